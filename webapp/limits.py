@@ -1,0 +1,69 @@
+"""Every limit on input, in one table. docs/classroom.md lists the same rows."""
+
+from typing import NamedTuple
+
+from webapp.errors import InputError, TooLargeError
+
+
+class Limit(NamedTuple):
+    name: str
+    most: int
+    unit: str
+
+    def refusal(self, amount: int) -> str:
+        return f"{amount:,} {self.unit} is past the {self.name} limit of {self.most:,}."
+
+    def check(self, amount: int, field: str | None = None, advice: str = "") -> None:
+        """Refuse a request for too much work."""
+        if amount > self.most:
+            raise InputError(f"{self.refusal(amount)} {advice}".strip(), field)
+
+    def check_size(self, amount: int, field: str | None = None) -> None:
+        """Refuse input that is itself too big."""
+        if amount > self.most:
+            raise TooLargeError(self.refusal(amount), field)
+
+
+BOARD_SIDE = Limit("board size", 10, "cells a side")
+ADDRESS = Limit("address", 8_000, "bytes")
+REQUEST_BODY = Limit("form and upload", 2_000_000, "bytes")
+BOARD_TEXT = Limit("board text", 20_000, "characters")
+PASTED_TEXT = Limit("pasted text", 500_000, "characters")
+INPUT_FILE = Limit("input file", 20_000_000, "bytes")
+BATCH = Limit("batch", 200_000, "boards")
+PAGE_BATCH = Limit("page batch", 1_000, "puzzles")
+TRACE = Limit("checked trace", 5_000, "boards")
+SOLUTION = Limit("checked solution", 200_000, "moves")
+SHUFFLE = Limit("shuffle", 10_000, "moves")
+COMPARED_RUNS = Limit("comparison", 4, "runs")
+OPEN_BRANCHES = Limit("open branches", 40, "branches")
+EXPERIMENT = Limit("experiment", 20_000, "searches")
+EXPORT = Limit("export", 2_000_000, "steps")
+TREE_EXPORT = Limit("tree export", 20_000, "steps")
+LISTS = Limit("open and closed lists", 200, "steps")
+
+ALL = [value for value in list(globals().values()) if isinstance(value, Limit)]
+
+
+class StepBudget(NamedTuple):
+    """How many steps a search may take on boards of up to `cells` cells."""
+
+    cells: int
+    default: int
+    most: int
+
+
+# A frontier search keeps every node, so memory sets these. Ten cells get enough for their whole space.
+FRONTIER_STEPS = (
+    StepBudget(9, 1_000_000, 4_000_000),
+    StepBudget(10, 2_000_000, 4_000_000),
+    StepBudget(16, 1_000_000, 3_000_000),
+    StepBudget(36, 500_000, 1_500_000),
+    StepBudget(100, 250_000, 1_000_000),
+)
+# A depth-first search keeps only checkpoints, so patience sets these.
+DEEPENING_STEPS = (
+    StepBudget(16, 4_000_000_000, 100_000_000_000),
+    StepBudget(25, 200_000_000, 100_000_000_000),
+    StepBudget(100, 50_000_000, 100_000_000_000),
+)

@@ -1,0 +1,1 @@
+"""Boards, goals, parity, and reading them from text."""

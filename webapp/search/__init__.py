@@ -1,0 +1,1 @@
+"""The searches: their options, their heuristics and their compiled loops."""

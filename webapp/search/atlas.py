@@ -1,0 +1,74 @@
+"""The true distance of every board of a small puzzle, from one BFS out of the goal."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from webapp.puzzle.board import Board, Puzzle, Shape
+from webapp.search.encoding import move_letters, move_table
+from webapp.search.frontier_search import FrontierSearch
+from webapp.search.heuristics import load_heuristic
+from webapp.search.kernels import ranks
+from webapp.search.kernels.jit import Array
+from webapp.search.options import Options
+from webapp.search.progress import finish
+
+MOST_CELLS = 9
+_ALPHABETICAL = "dlru"
+_LONGER_THAN_ANY = 64
+
+
+class _Space:
+    """All boards around the goal whose tiles are in order and whose blank is on a given cell."""
+
+    def __init__(self, shape: Shape, blank: int) -> None:
+        self.goal = Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
+        unreachable = self.goal.swap(1, 2)
+        heuristic = finish(load_heuristic("manhattan", self.goal))
+        search = FrontierSearch(Puzzle(self.goal, unreachable), Options("bfs"), heuristic)
+        finish(search.run())
+        self.encoding = search.encoding
+        self.states = search.record.states[: search.steps]
+        self.depths = search.record.nodes["g"][: search.steps].astype(np.uint8)
+        self.distances = np.zeros(math.factorial(shape.cells), np.uint8)
+        self.distances[self.ranks(self.states)] = self.depths
+
+    def ranks(self, states: Array) -> Array:
+        found = np.empty(len(states), np.int32)
+        ranks.rank_states(states, self.goal.shape.cells, found)
+        return found
+
+
+_space = lru_cache(maxsize=16)(_Space)
+
+
+class Atlas:
+    def __init__(self, goal: Board) -> None:
+        self._space = _space(goal.shape, goal.blank)
+        self._inward = bytes.maketrans(goal.tiles, self._space.goal.tiles)
+        self._goal = goal
+
+    @property
+    def depths(self) -> Array:
+        """The distance of each board, nearest first."""
+        return self._space.depths
+
+    def boards(self, indices: Array | slice) -> list[Board]:
+        outward = bytes.maketrans(self._space.goal.tiles, self._goal.tiles)
+        boards = self._space.encoding.decode(self._space.states[indices])
+        return [Board(board.shape, board.tiles.translate(outward)) for board in boards]
+
+    def at_distance(self, distance: int) -> range:
+        """The indices of the boards exactly this far from the goal."""
+        first, end = np.searchsorted(self.depths, [distance, distance + 1]).tolist()
+        return range(first, end)
+
+    def shortest_path(self, board: Board) -> str:
+        """The alphabetically first of the shortest paths from a board that can reach the goal."""
+        shape = board.shape
+        state = self._space.encoding.encode([Board(shape, board.tiles.translate(self._inward))])
+        route = np.empty(_LONGER_THAN_ANY, np.uint8)
+        moves = move_table(shape, _ALPHABETICAL)
+        length = ranks.walk_downhill(self._space.distances, moves, state, shape.cells, board.blank, route)
+        return move_letters(route[:length])

@@ -1,0 +1,248 @@
+"""Runs the depth-first loop: raises the bound, keeps checkpoints, and replays from them."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.puzzle.board import Puzzle
+from webapp.search.encoding import arrival_move, move_letters, start_arrival
+from webapp.search.heuristics import Heuristic
+from webapp.search.kernels import deepening_loop as loop
+from webapp.search.kernels.children import WAYS_IN
+from webapp.search.kernels.deepening_loop import Cursor, Log, Sweep
+from webapp.search.kernels.jit import Array
+from webapp.search.options import TENTHS, Options, tenths
+from webapp.search.progress import Progress, Work
+
+LOG_LENGTH = 256
+# Steps between checkpoints at first: a few milliseconds of replay.
+_PACKED_INTERVAL, _WIDE_INTERVAL = 1 << 18, 1 << 14
+_CHECKPOINT_BYTES = 24_000_000
+_CHECKPOINT_OVERHEAD = 400
+_NOTHING_OVER = 1 << 62
+
+
+class Tag(NamedTuple):
+    g: int
+    h: int
+    f: int
+    move: str
+
+
+def unpack(tag: int) -> Tag:
+    g, h = tag >> loop.G_SHIFT & loop.G_MASK, tag >> loop.H_SHIFT & loop.H_MASK
+    return Tag(g, h, tag >> loop.F_SHIFT, arrival_move(tag & loop.ARRIVAL_MASK))
+
+
+class Iteration(NamedTuple):
+    number: int
+    bound: int
+    """In tenths."""
+    first_step: int
+    sweep: Sweep
+
+    @property
+    def deepest(self) -> int:
+        return self.bound // TENTHS + 1
+
+
+class Checkpoint(NamedTuple):
+    """The used parts of a cursor, as it stood after `step`."""
+
+    step: int
+    iteration: Iteration
+    words: Array
+
+
+class Position(NamedTuple):
+    """A search as it stands after some step, with the nodes that it entered last."""
+
+    iteration: Iteration
+    cursor: Cursor
+    log: Log
+
+    @property
+    def step(self) -> int:
+        return int(self.cursor.totals[loop.STEPS])
+
+    @property
+    def line(self) -> Array:
+        """The step and the tag of each node on the current path, the start first."""
+        by_move = self.cursor.trail.reshape(-1, 4, 2)
+        latest = by_move[np.arange(len(by_move)), by_move[:, :, 0].argmax(axis=1)]
+        line: Array = latest[: latest[:, 0].argmax() + 1]
+        return line
+
+    @property
+    def route(self) -> str:
+        """The moves along the current path."""
+        return move_letters(self.line[1:, 1] >> loop.MOVE_SHIFT & 3)
+
+    @property
+    def pending(self) -> Array:
+        """The tags on the stack, the next one last."""
+        return self.cursor.tags[: self.cursor.totals[loop.DEPTH]]
+
+    @property
+    def path_found(self) -> str | None:
+        ending = self.cursor.totals[loop.FOUND]
+        if ending == loop.GOAL_ON_STACK:
+            goal = unpack(int(self.pending[-1]))
+            return self.route[: goal.g - 1] + goal.move
+        return self.route if ending == loop.GOAL_ENTERED else None
+
+    @property
+    def next_bound(self) -> int | None:
+        """The lowest f that this iteration has cut off so far."""
+        overshoot = int(self.cursor.totals[loop.OVERSHOOT])
+        over = (self.iteration.sweep.ceiling + overshoot) >> loop.F_SHIFT
+        return over if overshoot < loop.NO_CHILD // 2 else None
+
+
+class DeepeningSearch:
+    """Other threads may replay the steps so far while `run` goes on."""
+
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
+        self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
+        self.limit = options.step_limit(puzzle.shape)
+        # Only the wide loop can test on generation.
+        self.encoding = heuristic.encoding(wide=options.goal_test == "generate")
+        self.interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
+        self.iterations: list[Iteration] = []
+        self.checkpoints: list[Checkpoint] = []
+        self.steps = self.nbytes = 0
+        self.ended = False
+        self.path: str | None = None
+        self.seconds = 0.0
+        self._moves = heuristic.moves(options.order)
+        self._start = heuristic.encode(self.encoding, [puzzle.start])
+        self._goal = self.encoding.encode([puzzle.goal])
+        self._h_unit = (options.h_weight << loop.F_SHIFT) + (1 << loop.H_SHIFT)
+        self._start_tag = heuristic(puzzle.start) * self._h_unit + start_arrival(puzzle.start)
+        self._rises = self._tag_rises()
+
+    def _tag_rises(self) -> Array:
+        def way_in(arrivals: Array) -> Array:
+            packed: Array = arrivals + ((arrivals % WAYS_IN % 4) << loop.MOVE_SHIFT)
+            return packed
+
+        moves = self._moves
+        one_move = (TENTHS << loop.F_SHIFT) + (1 << loop.G_SHIFT)
+        rises = one_move + way_in(moves.arrivals.astype(np.int64)) - way_in(np.arange(len(moves.counts)))[:, None]
+        rises[np.arange(4) >= moves.counts[:, None]] = loop.NO_CHILD
+        by_tile: Array = rises[:, :, None] + moves.h_changes.astype(np.int64) * self._h_unit
+        return by_tile
+
+    def run(self) -> Work[None]:
+        began = perf_counter()
+        position = self._begin_iteration(unpack(self._start_tag).f, 0)
+        while True:
+            due = (self.steps // self.interval + 1) * self.interval
+            self._advance(position, min(due, self.limit))
+            self.steps = position.step
+            self.path = position.path_found
+            if self.path is not None or self.steps == self.limit:
+                break
+            if position.cursor.totals[loop.DEPTH]:
+                self._save(position)
+            else:
+                previewed = int(position.cursor.totals[loop.PREVIEWED])
+                position = self._begin_iteration(position.next_bound or 0, previewed)
+            self.seconds += perf_counter() - began
+            bound = tenths(position.iteration.bound)
+            yield Progress("Searching", self.steps, bound=bound, nbytes=self.nbytes)
+            began = perf_counter()
+        self.seconds += perf_counter() - began
+        self.ended = True
+
+    def _begin_iteration(self, bound: int, previewed: int) -> Position:
+        deepest = bound // TENTHS + 1
+        start_h = unpack(self._start_tag).h
+        highest = bound // self.options.h_weight if self.options.guided else start_h + deepest
+        g_binning, h_binning = ((most // loop.TALLY_SIDE).bit_length() for most in (deepest, highest))
+        ceiling = (bound + 1) << loop.F_SHIFT
+        early = self.options.goal_test == "generate"
+        sweep = Sweep(self._rises, self._h_unit, ceiling, g_binning, h_binning, early)
+        position = self._blank_position(Iteration(len(self.iterations) + 1, bound, self.steps + 1, sweep))
+        position.cursor.totals[:] = self.steps, 1, previewed, _NOTHING_OVER, loop.NO_GOAL
+        position.cursor.states[0], position.cursor.tags[0] = self._start[0], self._start_tag
+        self._save(position)
+        self.iterations.append(position.iteration)
+        return position
+
+    def _blank_position(self, iteration: Iteration, log_length: int = LOG_LENGTH) -> Position:
+        rows = 2 * iteration.deepest + 6
+        cursor = Cursor(
+            np.zeros(5, np.int64),
+            self.encoding.empty(rows),
+            np.empty(rows, np.int64),
+            np.zeros(8 * (iteration.deepest + 1), np.int64),
+            np.zeros(((iteration.deepest >> iteration.sweep.g_binning) + 1) * loop.TALLY_SIDE, np.int64),
+        )
+        return Position(iteration, cursor, Log(self.encoding.empty(log_length), np.empty(log_length, np.int64)))
+
+    def _advance(self, position: Position, step: int) -> None:
+        loop.search_depth_first(
+            position.cursor,
+            position.log,
+            self._moves,
+            self.heuristic.refinement(),
+            position.iteration.sweep,
+            self._goal,
+            step,
+        )
+
+    def _save(self, position: Position) -> None:
+        totals, states, tags, trail, tally = position.cursor
+        depth, bins = totals[loop.DEPTH], np.flatnonzero(tally)
+        # A bin's number and its count share a word.
+        words = np.concatenate([totals, states[:depth].ravel(), tags[:depth], trail, tally[bins] << 16 | bins])
+        self.checkpoints.append(Checkpoint(position.step, position.iteration, words))
+        self.nbytes += words.nbytes + _CHECKPOINT_OVERHEAD
+        if self.nbytes > _CHECKPOINT_BYTES and len(self.checkpoints) > 2 * len(self.iterations) + 2:
+            self.interval *= 2
+            self.checkpoints = [
+                point
+                for point in self.checkpoints
+                if point.step % self.interval == 0 or point.step < point.iteration.first_step
+            ]
+            self.nbytes = sum(point.words.nbytes + _CHECKPOINT_OVERHEAD for point in self.checkpoints)
+
+    def restore(self, checkpoint: Checkpoint, log_length: int = LOG_LENGTH) -> Position:
+        position = self._blank_position(checkpoint.iteration, log_length)
+        totals, states, tags, trail, tally = position.cursor
+        depth, words = checkpoint.words[loop.DEPTH], checkpoint.words
+        for part in (totals, states[:depth].reshape(-1), tags[:depth], trail):
+            part[:], words = words[: len(part)], words[len(part) :]
+        tally[words & 0xFFFF] = words >> 16
+        return position
+
+    def checkpoint_before(self, step: int) -> Checkpoint:
+        checkpoints = self.checkpoints
+        return checkpoints[bisect_right(checkpoints, step - 1, key=lambda point: point.step) - 1]
+
+    def iteration_at(self, step: int) -> Iteration:
+        index = bisect_right(self.iterations, step, key=lambda iteration: iteration.first_step)
+        return self.iterations[max(index - 1, 0)]
+
+    def replay(self, step: int, logged: int = 1) -> Position:
+        """The search after `step`, with at least the iteration's last `logged` nodes in its log."""
+        first = max(step - logged + 1, self.iteration_at(step).first_step)
+        position = self.restore(self.checkpoint_before(first))
+        self._advance(position, step)
+        return position
+
+    def entered(self, first: int, last: int, chunk: int = 1 << 14) -> Iterator[tuple[int, Array, Array]]:
+        """The nodes entered from step `first` to `last`, in chunks: the first step, states and tags."""
+        position = None
+        while first <= last:
+            if position is None or not position.cursor.totals[loop.DEPTH]:
+                position = self.restore(self.checkpoint_before(first), chunk)
+                self._advance(position, first - 1)
+            self._advance(position, min(last, first | (chunk - 1)))
+            span = slice(first % chunk, position.step % chunk + 1)
+            yield first, position.log.states[span], position.log.tags[span]
+            first = position.step + 1

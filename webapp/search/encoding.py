@@ -1,0 +1,77 @@
+"""Between boards and the arrays that kernels use."""
+
+from collections.abc import Container, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.puzzle.board import MOVES, OPPOSITE, Board, Shape, exits
+from webapp.search.kernels.children import NO_MOVE, WAYS_IN, Moves
+from webapp.search.kernels.jit import Array
+
+MOST_PACKED_CELLS = 16
+_FROM_HEX = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))
+_TO_LETTERS = bytes.maketrans(bytes(range(4)), MOVES.encode())
+
+
+class Encoding(NamedTuple):
+    shape: Shape
+    wide: bool
+    spare_words: int = 0
+
+    @property
+    def board_words(self) -> int:
+        return -(-self.shape.cells // 8)
+
+    def empty(self, rows: int) -> Array:
+        return np.empty((rows, self.board_words + self.spare_words) if self.wide else rows, np.int64)
+
+    def encode(self, boards: Sequence[Board]) -> Array:
+        if not self.wide:
+            digits = "".join(board.tiles.hex()[1::2].ljust(16, "0") for board in boards)
+            return np.frombuffer(bytes.fromhex(digits), ">i8").astype(np.int64)
+        words = self.board_words + self.spare_words
+        data = b"".join(board.tiles.ljust(8 * words, b"\0") for board in boards)
+        return np.frombuffer(data, ">i8").astype(np.int64).reshape(-1, words)
+
+    def decode(self, states: Array) -> list[Board]:
+        data = states.astype(">i8").tobytes()
+        if not self.wide:
+            data = data.hex().encode().translate(_FROM_HEX)
+        stride, cells = (8 * states.shape[1] if self.wide else 16), self.shape.cells
+        return [Board(self.shape, data[first : first + cells]) for first in range(0, len(data), stride)]
+
+
+def start_arrival(board: Board) -> int:
+    return board.blank * WAYS_IN + NO_MOVE
+
+
+def arrival_move(arrival: int) -> str:
+    """The move that led here; empty for the start."""
+    return MOVES[arrival % WAYS_IN : arrival % WAYS_IN + 1]
+
+
+def move_letters(numbers: Array) -> str:
+    return numbers.astype(np.uint8).tobytes().translate(_TO_LETTERS).decode()
+
+
+def child_moves(legal: Container[str], last_move: str, order: str) -> list[str]:
+    """The moves that make a node's children, in the order in which they are made."""
+    return [move for move in order if move in legal and move != OPPOSITE.get(last_move)]
+
+
+@lru_cache(maxsize=128)
+def move_table(shape: Shape, order: str) -> Moves:
+    """The children of each arrival, with no heuristic. Unused entries leave the blank where it is."""
+    rows = shape.cells * WAYS_IN
+    counts, arrivals = np.zeros(rows, np.uint8), np.zeros((rows, 4), np.uint16)
+    cells = np.repeat(np.arange(shape.cells, dtype=np.uint8), 4 * WAYS_IN).reshape(rows, 4)
+    for arrival in range(rows):
+        targets = exits(shape)[arrival // WAYS_IN]
+        moves = child_moves(targets, arrival_move(arrival), order)
+        counts[arrival] = len(moves)
+        for index, move in enumerate(moves):
+            cells[arrival, index] = targets[move]
+            arrivals[arrival, index] = targets[move] * WAYS_IN + MOVES.index(move)
+    return Moves(counts, cells, arrivals, np.zeros((0, 0, 0), np.int16))

@@ -1,0 +1,171 @@
+"""Runs the frontier loop: sets up its record, gives it room as it grows, and drives it in slices."""
+
+import math
+from time import perf_counter
+
+import numpy as np
+
+from webapp.puzzle.board import Puzzle
+from webapp.search.encoding import start_arrival
+from webapp.search.heuristics import Heuristic
+from webapp.search.kernels import avl, frontier_loop, queue, visited
+from webapp.search.kernels.frontier_loop import GOAL_NODE, NEVER, NODE, STEP, STEPS, Record, Rules
+from webapp.search.kernels.jit import Array
+from webapp.search.kernels.queue import Queue, Ranking
+from webapp.search.kernels.visited import VisitedSet
+from webapp.search.options import Options
+from webapp.search.progress import Progress, Work
+
+# Room for a short search, then for all of the 8-puzzle, then for the limit. Untouched room costs no memory.
+_ROOM_STAGES = (12_288, 196_608)
+_SLICE_STEPS = 200_000
+_H_RANGE, _G_RANGE = 1 << 13, 1 << 23
+_DUPLICATES = {"best": frontier_loop.BEST, "first": frontier_loop.FIRST, "keep": frontier_loop.KEEP}
+_STRUCTURES = {
+    "auto": visited.AUTO,
+    "cantor": visited.CANTOR,
+    "chained-hash": visited.CHAINED_HASH,
+    "ordered-set": visited.ORDERED_SET,
+}
+
+
+def _ranking(options: Options) -> Ranking:
+    if options.algorithm == "dfs":
+        return Ranking(-1, 0, 0)  # Deepest first, and siblings in order, is a stack.
+    per_g, per_h = options.g_weight, options.h_weight
+    if options.ties == "low-g" and not per_g:
+        return Ranking(1, _G_RANGE * options.guided, 0)
+    if options.ties in ("low-h", "low-g") and options.guided:
+        # Among equal f, the lower g is the higher h.
+        return Ranking(per_g * _H_RANGE, per_h * _H_RANGE + (1 if options.ties == "low-h" else -1), 0)
+    return Ranking(per_g, per_h, queue.NODE_MASK if options.ties == "lifo" else 0)
+
+
+def _rules(options: Options) -> Rules:
+    duplicates = options.duplicates
+    # DFS never queues a state twice, and BFS never finds a cheaper path.
+    if options.algorithm in ("bfs", "dfs") and duplicates == "best":
+        duplicates = "first"
+    return Rules(_ranking(options), _DUPLICATES[duplicates], options.goal_test == "generate")
+
+
+def _regrown(array: Array, rows: int, used: int) -> Array:
+    grown = np.empty((rows, *array.shape[1:]), array.dtype)
+    grown[:used].view(np.uint8)[:] = array[:used].view(np.uint8)  # Bytes copy far faster than fields.
+    return grown
+
+
+class FrontierSearch:
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
+        self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
+        self.limit = options.step_limit(puzzle.shape)
+        self.rules = _rules(options)
+        self.encoding = heuristic.encoding()
+        self.seconds = 0.0
+        h = heuristic(puzzle.start)
+        self.record = Record(
+            heuristic.encode(self.encoding, [puzzle.start]),
+            np.array([(-1, 0, NEVER, NEVER, h, start_arrival(puzzle.start))], NODE),
+            np.array([(-1, 1, 1, 1, 0)], STEP),
+            np.array([0, -1, 0]),
+        )
+        none = np.zeros((1, avl.TREE_COLUMNS), np.int32)
+        cells = puzzle.shape.cells
+        self.visited = VisitedSet(_STRUCTURES[options.visited], cells, none[0], none[0], none, none.copy())
+
+    @property
+    def steps(self) -> int:
+        return int(self.record.totals[STEPS])
+
+    @property
+    def node_count(self) -> int:
+        return int(self.record.steps["nodes"][self.steps])
+
+    @property
+    def goal_node(self) -> int | None:
+        node = int(self.record.totals[GOAL_NODE])
+        return None if node < 0 else node
+
+    @property
+    def _ended(self) -> bool:
+        exhausted = not self.record.steps["frontier"][self.steps]
+        return self.goal_node is not None or self.steps == self.limit or exhausted
+
+    @property
+    def visited_bytes(self) -> int:
+        """What the visited set holds beyond the boards themselves."""
+        if self.rules.duplicates == frontier_loop.KEEP:
+            return 0
+        if self.visited.kind == visited.ORDERED_SET:
+            return 9 * self.node_count  # Two links and a balance; the journal is only for the page.
+        return self.visited.buckets.nbytes + 4 * self.node_count * (self.visited.kind != visited.CANTOR)
+
+    def bytes_for(self, nodes: int, steps: int) -> int:
+        in_set = 48 if self.visited.kind == visited.ORDERED_SET else 4
+        per_node = self.record.states[:1].nbytes + NODE.itemsize + in_set
+        return nodes * per_node + steps * STEP.itemsize + self.visited.buckets.nbytes
+
+    def run(self) -> Work[None]:
+        began = perf_counter()
+        moves, refinement = self.heuristic.moves(self.options.order), self.heuristic.refinement()
+        goal = self.encoding.encode([self.puzzle.goal])
+        pending = Queue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), _no_tails())
+        slice_steps = _SLICE_STEPS // (8 if self.encoding.wide else 1)
+        while not self._ended:
+            if self.node_count + 4 >= len(self.record.nodes):
+                pending = self._make_room(pending)
+            last = min(self.limit, self.steps + slice_steps)
+            frontier_loop.search_frontier(
+                self.record, pending, self.visited, moves, refinement, self.rules, goal, last
+            )
+            if self.steps == last and not self._ended:
+                self.seconds += perf_counter() - began
+                nodes = self.node_count + 3 * slice_steps
+                needed = self.bytes_for(nodes, last + slice_steps) + 8 * nodes
+                yield Progress("Searching", self.steps, total=self.limit, nbytes=needed)
+                began = perf_counter()
+        self.seconds += perf_counter() - began
+
+    def _make_room(self, pending: Queue) -> Queue:
+        count, steps = self.node_count, self.steps
+        most = 3 * self.limit + 8
+        room = min(next((stage for stage in _ROOM_STAGES if stage > count + 4), most), most)
+        states, nodes, step_rows, totals = self.record
+        self.record = Record(
+            _regrown(states, room, count),
+            _regrown(nodes, room, count),
+            _regrown(step_rows, min(room, self.limit) + 1, steps + 1),
+            totals,
+        )
+        self._grow_visited(room, count)
+        heap = _regrown(pending.heap, room + 1, int(pending.heap[0]) + 1)
+        return Queue(heap, _regrown(pending.behind, room, count), pending.tails)
+
+    def _grow_visited(self, room: int, count: int) -> None:
+        old = self.visited
+        if self.rules.duplicates == frontier_loop.KEEP:
+            return
+        fresh = not self.steps or old.kind == visited.AUTO
+        if old.kind == visited.AUTO and old.cells <= 9 and room > _ROOM_STAGES[0]:
+            old = old._replace(kind=visited.CANTOR)  # Worth its table once a search is long.
+        if old.kind == visited.ORDERED_SET:
+            tree = _regrown(old.tree, room + 1, 1 if fresh else count + 1)
+            journal = _regrown(old.journal, avl.CHANGES_PER_INSERT * room, int(old.journal[0, 0]) + 1)
+            self.visited = old._replace(tree=tree, journal=journal)
+        else:
+            self.visited = old._replace(chains=_regrown(old.chains, room, count))
+            if fresh:
+                self.visited = self.visited._replace(buckets=np.zeros(self._bucket_count(room), np.int32))
+        if fresh:
+            visited.insert_nodes(self.visited, self.record.states, count)
+
+    def _bucket_count(self, room: int) -> int:
+        if self.visited.kind == visited.CANTOR:
+            return math.factorial(self.visited.cells)
+        if self.visited.kind == visited.CHAINED_HASH:
+            return visited.HASH_MODULUS
+        return 3 * room if room <= _ROOM_STAGES[-1] else room
+
+
+def _no_tails() -> Array:
+    return np.full(queue.TAIL_SLOTS, np.iinfo(np.int64).min)

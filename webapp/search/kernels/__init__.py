@@ -1,0 +1,1 @@
+"""All compiled code. Editing any file here recompiles all of it: see jit.py."""

@@ -1,0 +1,115 @@
+"""BFS, DFS, A* and greedy search: one loop, which records all that it does.
+
+Nodes are numbered in the order in which they are queued, so the nodes that exist after any step are a prefix.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.search.kernels.children import WAYS_IN, Moves, Refinement, begin_expansion, refined_change
+from webapp.search.kernels.jit import Array, inline, kernel
+from webapp.search.kernels.machine import at, i64
+from webapp.search.kernels.queue import Queue, Ranking, pop, push
+from webapp.search.kernels.states import same, store_child, tile_at
+from webapp.search.kernels.visited import VisitedSet, find_or_insert
+
+NEVER = 2**31 - 1
+NODE = np.dtype(
+    [
+        ("parent", "i4"),
+        ("g", "i4"),
+        ("taken", "i4"),  # The step that took it off the frontier.
+        ("successor", "i4"),  # The cheaper node with the same board that replaced it.
+        ("h", "i2"),
+        ("arrival", "u2"),
+    ],
+    align=True,
+)
+# The node that a step took, and the totals after it.
+STEP = np.dtype([(name, "i4") for name in ("node", "nodes", "generated", "frontier", "visited")], align=True)
+BEST, FIRST, KEEP = range(3)
+STEPS, GOAL_NODE, PROBES = range(3)
+
+
+class Record(NamedTuple):
+    states: Array
+    nodes: Array
+    steps: Array
+    totals: Array
+    """STEPS so far, the GOAL_NODE or -1, and the visited set's PROBES."""
+
+
+class Rules(NamedTuple):
+    ranking: Ranking
+    duplicates: int
+    test_on_generation: bool
+
+
+@kernel
+def search_frontier(
+    record: Record,
+    queue: Queue,
+    visited: VisitedSet,
+    moves: Moves,
+    refinement: Refinement,
+    rules: Rules,
+    goal: Array,
+    last_step: int,
+) -> None:
+    """Go on until the goal, `last_step`, or the end of the record's room."""
+    states, nodes, steps, totals = record
+    step, probes = totals[STEPS], totals[PROBES]
+    count, generated = i64(steps[step].nodes), i64(steps[step].generated)
+    frontier, closed = i64(steps[step].frontier), i64(steps[step].visited)
+    goal_node = -1
+    while goal_node < 0 and frontier and step < last_step and count + 4 < len(nodes):
+        node = pop(queue, rules.ranking)
+        parent = nodes[at(node)]
+        if parent.successor != NEVER:
+            continue
+        step, frontier, closed = step + 1, frontier - 1, closed + 1
+        parent.taken = step
+        state, arrival, g = states[at(node)], at(parent.arrival), parent.g + 1
+        blank, children = parent.arrival // WAYS_IN, i64(moves.counts[arrival])
+        if same(states, state, goal[0]):
+            goal_node, children = node, 0
+        begin_expansion(states, refinement, state)
+
+        for index in range(children):
+            cell = i64(moves.cells[arrival, index])
+            tile = tile_at(states, state, cell)
+            store_child(states, count, state, tile, cell, blank)
+            h = parent.h + moves.h_changes[arrival, index, at(tile)]
+            h += refined_change(states, refinement, state, states[at(count)], tile, cell, blank)
+            _write_node(nodes, count, node, g, h, moves.arrivals[arrival, index])
+            generated += 1
+            if rules.test_on_generation and same(states, states[at(count)], goal[0]):
+                goal_node = count
+                break
+            if rules.duplicates != KEEP:
+                twin, cost = find_or_insert(visited, states, count)
+                probes += cost
+                if twin != count:
+                    if rules.duplicates == FIRST:
+                        continue
+                    while nodes[at(twin)].successor != NEVER:
+                        twin = nodes[at(twin)].successor
+                    if nodes[at(twin)].g <= g:
+                        continue
+                    nodes[at(twin)].successor = count
+                    reopened = nodes[at(twin)].taken != NEVER
+                    closed, frontier = closed - reopened, frontier - (not reopened)
+            push(queue, rules.ranking, g, h, count)
+            count, frontier = count + 1, frontier + 1
+
+        row = steps[at(step)]
+        row.node, row.nodes, row.generated, row.frontier, row.visited = node, count, generated, frontier, closed
+    totals[STEPS], totals[GOAL_NODE], totals[PROBES] = step, goal_node, probes
+
+
+@inline
+def _write_node(nodes: Array, node: int, parent: int, g: int, h: int, arrival: int) -> None:
+    row = nodes[at(node)]
+    row.parent, row.g, row.h, row.arrival = parent, g, h, arrival
+    row.taken = row.successor = NEVER

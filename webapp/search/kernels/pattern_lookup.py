@@ -1,0 +1,74 @@
+"""A whole board against a pattern database.
+
+The board is seen in two views, itself and its mirror image, and h is the larger of their sums.
+Each view has up to four patterns, which makes eight slots. A slot's place word holds its occupied cells,
+its order and its distance.
+"""
+
+from typing import NamedTuple
+
+from webapp.search.kernels.jit import Array, inline, kernel
+from webapp.search.kernels.machine import at, i64
+from webapp.search.kernels.pattern_index import TILES, distance_of, index_of, order_of, rotate, slide
+from webapp.search.kernels.states import wide_tile
+
+VIEWS, PATTERNS = 2, 4
+SLOTS = VIEWS * PATTERNS
+CELL, SOURCE, SLOT, LABEL = range(4)
+_ORDER_SHIFT, DISTANCE_SHIFT = 32, 48
+
+
+class Patterns(NamedTuple):
+    tables: Array
+    """A descriptor for each slot."""
+    views: Array
+    """By view: where each CELL appears, the SOURCE of what each cell shows, and each tile's SLOT and its LABEL there."""
+
+
+@inline
+def distance_in(place: int) -> int:
+    return place >> DISTANCE_SHIFT
+
+
+@inline
+def with_distance(place: int, distance: int) -> int:
+    return place | (distance << DISTANCE_SHIFT)
+
+
+@inline
+def read_places(patterns: Patterns, state: Array, cells: int, places: Array) -> None:
+    """Fill in each slot's cells and order, with distance 0."""
+    places[:] = 0
+    for view in range(VIEWS):
+        maps = patterns.views[view]
+        for cell in range(cells):
+            tile = at(wide_tile(state, i64(maps[SOURCE, cell])))
+            if tile:
+                slot = at(maps[SLOT, tile])
+                labels = ((places[slot] >> _ORDER_SHIFT) << 4) | maps[LABEL, tile]
+                places[slot] = (labels << _ORDER_SHIFT) | (places[slot] & 0xFFFFFFFF) | (1 << cell)
+    for slot in range(SLOTS):
+        order = order_of(places[slot] >> _ORDER_SHIFT, patterns.tables[slot, TILES])
+        places[slot] = (order << _ORDER_SHIFT) | (places[slot] & 0xFFFFFFFF)
+
+
+@inline
+def move_place(patterns: Patterns, view: int, slot: int, place: int, cell: int, blank: int) -> tuple[int, int]:
+    """The place, with distance 0, and the table index after a tile slides from `cell` into the blank."""
+    table, shown = patterns.tables[at(slot)], patterns.views[view, CELL]
+    source = i64(shown[at(cell)])
+    occupied, rotation = slide(table, place & 0xFFFFFFFF, source, i64(shown[at(blank)]))
+    order = rotate(table, rotation, (place >> _ORDER_SHIFT) & 0xFFFF)
+    return (order << _ORDER_SHIFT) | occupied, index_of(table, occupied, order, source)
+
+
+@kernel
+def measure_places(patterns: Patterns, state: Array, cells: int, blank: int, places: Array) -> None:
+    """Fill in each slot's place, distance included."""
+    read_places(patterns, state, cells, places)
+    for slot in range(SLOTS):
+        table, place = patterns.tables[slot], places[slot]
+        if table[TILES]:
+            seen_at = i64(patterns.views[slot // PATTERNS, CELL, blank])
+            distance = distance_of(table, place & 0xFFFFFFFF, place >> _ORDER_SHIFT, seen_at)
+            places[slot] = with_distance(place, distance)

@@ -1,0 +1,69 @@
+"""The structures that find duplicates. Each maps a board to the first node that held it.
+
+All but the ordered set are buckets with chains, and differ in how a board picks its bucket.
+A Cantor rank is a bucket that no two boards share. Entries are node + 1, and 0 ends a chain.
+"""
+
+from typing import NamedTuple
+
+from webapp.search.kernels import avl
+from webapp.search.kernels.jit import Array, inline, kernel
+from webapp.search.kernels.machine import at
+from webapp.search.kernels.states import State, cantor_rank, same, scramble, tile_at
+
+AUTO, CANTOR, CHAINED_HASH, ORDERED_SET = range(4)
+HASH_MODULUS = 1_000_003
+
+
+class VisitedSet(NamedTuple):
+    kind: int
+    cells: int
+    buckets: Array
+    chains: Array
+    tree: Array
+    journal: Array
+
+
+@inline
+def bucket_of(visited: VisitedSet, states: Array, state: State) -> int:
+    if visited.kind == AUTO:
+        return (scramble(states, state) * len(visited.buckets)) >> 31
+    if visited.kind == CANTOR:
+        return cantor_rank(states, state, visited.cells)
+    number, base = 0, max(visited.cells, 10)
+    for cell in range(visited.cells):
+        number = number * base + tile_at(states, state, cell)
+        if number >> 55:
+            number %= HASH_MODULUS
+    return number % HASH_MODULUS
+
+
+@inline
+def find_or_insert(visited: VisitedSet, states: Array, node: int) -> tuple[int, int]:
+    """The first node with this node's board, which is itself if it is new, and the probes made."""
+    if visited.kind == ORDERED_SET:
+        return avl.find_or_insert(visited.tree, visited.journal, states, node)
+    state = states[at(node)]
+    bucket = at(bucket_of(visited, states, state))
+    entry, probes = visited.buckets[bucket], 1
+    if visited.kind == CANTOR and entry:
+        return entry - 1, probes
+    while entry:
+        probes += 1
+        if same(states, state, states[at(entry - 1)]):
+            return entry - 1, probes
+        entry = visited.chains[at(entry - 1)]
+    visited.chains[at(node)] = visited.buckets[bucket]
+    visited.buckets[bucket] = node + 1
+    return node, probes
+
+
+@kernel
+def insert_nodes(visited: VisitedSet, states: Array, count: int) -> None:
+    for node in range(count):
+        find_or_insert(visited, states, node)
+
+
+@kernel
+def bucket_for(visited: VisitedSet, states: Array) -> int:
+    return bucket_of(visited, states, states[0])

@@ -1,0 +1,63 @@
+"""Builds one pattern table."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.puzzle.board import Shape
+from webapp.search.kernels import pattern_build
+from webapp.search.kernels.jit import Array
+from webapp.search.patterns.geometry import Geometry, geometry
+
+_WORDS_PER_TASK = 1 << 18
+
+
+class TableSpec(NamedTuple):
+    shape: Shape
+    homes: int
+    """The pattern's home cells, a bit each."""
+    goal_block: int
+
+    @property
+    def geometry(self) -> Geometry:
+        return geometry(self.shape, self.homes.bit_count())
+
+    @property
+    def entries(self) -> int:
+        return len(self.geometry.block_sets) * self.geometry.orders
+
+    @property
+    def nbytes(self) -> int:
+        return 8 * len(self.geometry.block_sets) * self.geometry.words
+
+
+def build_table(spec: TableSpec, report: Callable[[int], None]) -> Array:
+    """A breadth-first search from the goal, which reports how many entries it has reached."""
+    space = spec.geometry
+    table, blocks = space.descriptor(spec.homes), len(space.block_sets)
+    edges, parities = np.empty((blocks, 4 * space.tiles + 1), np.int32), np.empty(blocks, np.uint8)
+    pattern_build.list_edges(table, space.block_sets, edges, parities)
+    planes, bits = np.zeros((2, blocks, space.words), np.int64), np.zeros((blocks, space.words), np.int64)
+    tallies = np.zeros((blocks, 2), np.int64)
+    planes[:, spec.goal_block, 0] = tallies[spec.goal_block] = reached = 1
+    tasks = [np.array_split(np.flatnonzero(parities == p), 1 + bits.size // _WORDS_PER_TASK) for p in (0, 1)]
+
+    def spread(some_blocks: Array, distance: int) -> int:
+        marks = np.zeros(64 * space.words, np.uint8)
+        bit = distance >> 1 & 1
+        return pattern_build.spread_wave(table, some_blocks, edges, planes, tallies, bits, marks, bit)
+
+    with ThreadPoolExecutor(os.cpu_count()) as workers:
+        for distance in count(1):
+            level = tasks[distance % 2]
+            before = reached
+            for found in workers.map(spread, level, [distance] * len(level)):
+                reached += found
+                report(reached)
+            if reached == before:
+                break
+    return bits.reshape(-1).view(np.uint8)

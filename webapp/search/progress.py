@@ -1,0 +1,30 @@
+"""Long work is a generator that reports between short slices, so its caller can pause or drop it."""
+
+from collections.abc import Generator
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Progress(NamedTuple):
+    activity: str
+    done: int = 0
+    unit: str = "steps"
+    total: int | None = None
+    bound: float | None = None
+    nbytes: int = 0
+    """The memory that the work will hold by the end of its next slice."""
+    partial: Any = None
+    """The result so far, if that can already be used."""
+
+
+Work = Generator[Progress, None, T]
+
+
+def finish(work: Work[T]) -> T:
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result

@@ -1,0 +1,1 @@
+"""Work in the background: one computation for each run, within a budget of memory and cores."""

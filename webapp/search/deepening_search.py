@@ -1,7 +1,7 @@
 """Runs the depth-first loop: raises the bound, keeps checkpoints, and replays from them."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from time import perf_counter
 from typing import NamedTuple
 
@@ -110,7 +110,7 @@ class DeepeningSearch:
         self.limit = options.step_limit(puzzle.shape)
         # Only the wide loop can test on generation.
         self.encoding = heuristic.encoding(wide=options.goal_test == "generate")
-        self.interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
+        self.interval = self.first_interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
         self.iterations: list[Iteration] = []
         self.checkpoints: list[Checkpoint] = []
         self.steps = self.nbytes = 0
@@ -138,7 +138,7 @@ class DeepeningSearch:
 
     def run(self) -> Work[None]:
         began = perf_counter()
-        position = self._begin_iteration(unpack(self._start_tag).f, 0)
+        position = self._begin_iteration(unpack(self._start_tag).f, 0, 1)
         while True:
             due = (self.steps // self.interval + 1) * self.interval
             self._advance(position, min(due, self.limit))
@@ -149,8 +149,8 @@ class DeepeningSearch:
             if position.cursor.totals[loop.DEPTH]:
                 self._save(position)
             else:
-                previewed = int(position.cursor.totals[loop.PREVIEWED])
-                position = self._begin_iteration(position.next_bound or 0, previewed)
+                previewed, peak = position.cursor.totals[[loop.PREVIEWED, loop.PEAK]].tolist()
+                position = self._begin_iteration(position.next_bound or 0, previewed, peak)
             self.seconds += perf_counter() - began
             bound = tenths(position.iteration.bound)
             yield Progress("Searching", self.steps, bound=bound, nbytes=self.nbytes)
@@ -158,7 +158,7 @@ class DeepeningSearch:
         self.seconds += perf_counter() - began
         self.ended = True
 
-    def _begin_iteration(self, bound: int, previewed: int) -> Position:
+    def _begin_iteration(self, bound: int, previewed: int, peak: int) -> Position:
         deepest = bound // TENTHS + 1
         start_h = unpack(self._start_tag).h
         highest = bound // self.options.h_weight if self.options.guided else start_h + deepest
@@ -167,7 +167,7 @@ class DeepeningSearch:
         early = self.options.goal_test == "generate"
         sweep = Sweep(self._rises, self._h_unit, ceiling, g_binning, h_binning, early)
         position = self._blank_position(Iteration(len(self.iterations) + 1, bound, self.steps + 1, sweep))
-        position.cursor.totals[:] = self.steps, 1, previewed, _NOTHING_OVER, loop.NO_GOAL
+        position.cursor.totals[:] = self.steps, 1, previewed, _NOTHING_OVER, loop.NO_GOAL, peak
         position.cursor.states[0], position.cursor.tags[0] = self._start[0], self._start_tag
         self._save(position)
         self.iterations.append(position.iteration)
@@ -176,7 +176,7 @@ class DeepeningSearch:
     def _blank_position(self, iteration: Iteration, log_length: int = LOG_LENGTH) -> Position:
         rows = 2 * iteration.deepest + 6
         cursor = Cursor(
-            np.zeros(5, np.int64),
+            np.zeros(6, np.int64),
             self.encoding.empty(rows),
             np.empty(rows, np.int64),
             np.zeros(8 * (iteration.deepest + 1), np.int64),
@@ -222,11 +222,16 @@ class DeepeningSearch:
 
     def checkpoint_before(self, step: int) -> Checkpoint:
         checkpoints = self.checkpoints
-        return checkpoints[bisect_right(checkpoints, step - 1, key=lambda point: point.step) - 1]
+        return checkpoints[max(bisect_right(checkpoints, step - 1, key=lambda point: point.step) - 1, 0)]
 
     def iteration_at(self, step: int) -> Iteration:
         index = bisect_right(self.iterations, step, key=lambda iteration: iteration.first_step)
         return self.iterations[max(index - 1, 0)]
+
+    def last_step(self, iteration: Iteration) -> int:
+        """The iteration's last step so far."""
+        steps, following = self.steps, self.iterations[iteration.number : iteration.number + 1]
+        return following[0].first_step - 1 if following else steps
 
     def replay(self, step: int, logged: int = 1) -> Position:
         """The search after `step`, with at least the iteration's last `logged` nodes in its log."""
@@ -234,6 +239,16 @@ class DeepeningSearch:
         position = self.restore(self.checkpoint_before(first))
         self._advance(position, step)
         return position
+
+    def tour(self, steps: Iterable[int]) -> Iterator[Position]:
+        """The search after each of these ascending steps. Each position lasts until the next is asked for."""
+        position = None
+        for step in steps:
+            checkpoint = self.checkpoint_before(step)
+            if position is None or position.step <= checkpoint.step:
+                position = self.restore(checkpoint)
+            self._advance(position, step)
+            yield position
 
     def entered(self, first: int, last: int, chunk: int = 1 << 14) -> Iterator[tuple[int, Array, Array]]:
         """The nodes entered from step `first` to `last`, in chunks: the first step, states and tags."""

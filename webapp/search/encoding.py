@@ -35,12 +35,17 @@ class Encoding(NamedTuple):
         data = b"".join(board.tiles.ljust(8 * words, b"\0") for board in boards)
         return np.frombuffer(data, ">i8").astype(np.int64).reshape(-1, words)
 
-    def decode(self, states: Array) -> list[Board]:
+    def tiles(self, states: Array) -> Array:
+        """A row of tiles for each state."""
         data = states.astype(">i8").tobytes()
         if not self.wide:
             data = data.hex().encode().translate(_FROM_HEX)
-        stride, cells = (8 * states.shape[1] if self.wide else 16), self.shape.cells
-        return [Board(self.shape, data[first : first + cells]) for first in range(0, len(data), stride)]
+        stride = 8 * states.shape[1] if self.wide else 16
+        return np.frombuffer(data, np.uint8).reshape(-1, stride)[:, : self.shape.cells]
+
+    def decode(self, states: Array) -> list[Board]:
+        data, cells = self.tiles(states).tobytes(), self.shape.cells
+        return [Board(self.shape, data[first : first + cells]) for first in range(0, len(data), cells)]
 
 
 def start_arrival(board: Board) -> int:

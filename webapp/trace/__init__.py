@@ -1,0 +1,1 @@
+"""A recorded search, and how it stood at any step."""

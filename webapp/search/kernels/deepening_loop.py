@@ -19,7 +19,7 @@ MOVE_SHIFT, H_SHIFT, G_SHIFT, F_SHIFT = 9, 11, 24, 41
 ARRIVAL_MASK, H_MASK, G_MASK = (1 << MOVE_SHIFT) - 1, (1 << 13) - 1, (1 << 17) - 1
 NO_CHILD = 1 << 61
 """A rise in the tag that no bound admits."""
-STEPS, DEPTH, PREVIEWED, OVERSHOOT, FOUND = range(5)
+STEPS, DEPTH, PREVIEWED, OVERSHOOT, FOUND, PEAK = range(6)
 NO_GOAL, GOAL_ENTERED, GOAL_ON_STACK = range(3)
 TALLY_SIDE = 128
 
@@ -28,7 +28,7 @@ class Cursor(NamedTuple):
     """Where a search stands."""
 
     totals: Array
-    """STEPS so far, the stack's DEPTH, the children PREVIEWED, the least OVERSHOOT of a tag, and FOUND."""
+    """STEPS so far, the stack's DEPTH and PEAK, the children PREVIEWED, a tag's least OVERSHOOT, and FOUND."""
     states: Array
     tags: Array
     trail: Array
@@ -64,7 +64,7 @@ def search_depth_first(
 ) -> None:
     """Go on until the goal, `last_step`, or the end of the iteration."""
     totals, states, tags, trail, tally = cursor
-    step, depth, previewed = totals[STEPS], totals[DEPTH], totals[PREVIEWED]
+    step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
     overshoot, found = np.uint64(totals[OVERSHOOT]), NO_GOAL
     early = states.ndim == 2 and sweep.test_on_generation
     while depth and step < last_step:
@@ -100,8 +100,9 @@ def search_depth_first(
             overshoot = min(overshoot, np.uint64(child - sweep.ceiling))
             depth += wanted | (child < sweep.ceiling)
 
+        peak = max(peak, depth)
         if early and depth and same(states, states[depth - 1], goal[0]):
             found = GOAL_ON_STACK
             break
     totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
-    totals[OVERSHOOT], totals[FOUND] = overshoot, found
+    totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak

@@ -32,8 +32,13 @@ class Queue(NamedTuple):
 
 
 @inline
+def priority_of(ranking: Ranking, g: int, h: int) -> int:
+    return g * ranking.per_g + h * ranking.per_h
+
+
+@inline
 def key_of(ranking: Ranking, g: int, h: int, node: int) -> int:
-    return ((g * ranking.per_g + h * ranking.per_h) << NODE_BITS) | (node ^ ranking.age_flip)
+    return (priority_of(ranking, g, h) << NODE_BITS) | (node ^ ranking.age_flip)
 
 
 @inline

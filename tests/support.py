@@ -1,0 +1,72 @@
+"""Small helpers that many tests use."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from tests import reference
+from webapp.puzzle.board import Board, Puzzle, Shape
+from webapp.puzzle.puzzles import read_puzzle
+from webapp.puzzle.shuffle import wander
+from webapp.search import options as tables
+from webapp.search.presets import parse_run
+from webapp.search.progress import finish
+from webapp.trace.tracing import run_search
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT.parent / "shared" / "data"
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public test data is not in ../shared/data")
+
+EASY = "2,8,3/1,6,4/7,0,5"
+POJ = "2,3,4/1,5,0/7,6,8"
+HARDEST = "8,6,7/2,5,4/3,0,1"
+KORF_1 = "14,13,15,7/11,12,9,5/6,0,2,1/4,8,10,3"
+KORF_88 = "15,2,12,11/14,13,9,5/1,3,8,7/0,10,6,4"
+
+
+def table(name):
+    if not DATA.is_dir():
+        return []
+    return list(csv.DictReader((DATA / name).read_text().splitlines(), delimiter="\t"))
+
+
+def puzzle_of(start, goal=""):
+    return read_puzzle(start, goal)[0]
+
+
+def trace_of(start, goal="", run="astar"):
+    puzzle = puzzle_of(start, goal)
+    return finish(run_search(puzzle, parse_run(run, {}, puzzle.shape)))
+
+
+def random_puzzle(random, shapes, most_moves=40):
+    shape = Shape(*random.choice(shapes))
+    goal = Board.of(shape, random.sample(range(shape.cells), shape.cells))
+    return Puzzle(wander(goal, random.randint(0, most_moves), random), goal)
+
+
+def random_options(random, **fixed):
+    chosen = {
+        "algorithm": random.choice(list(tables.ALGORITHMS)),
+        "heuristic": random.choice([name for name in tables.HEURISTICS if not name.startswith("pdb")]),
+        "weight": random.choice(["1", "1", "1.1", "1.5", "2.7", "10"]),
+        "order": random.choice(list(tables.ORDERS)),
+        "ties": random.choice(list(tables.TIES)),
+        "goal_test": random.choice(list(tables.GOAL_TESTS)),
+        "duplicates": random.choice(list(tables.DUPLICATES)),
+    }
+    return chosen | fixed
+
+
+def model_of(puzzle, limit, **options):
+    start, goal = (tuple(board.tiles) for board in puzzle)
+    return reference.Search(start, goal, puzzle.shape.cols, limit, **options)
+
+
+def follows_to_goal(puzzle, moves):
+    """Checked with the reference model's own moves."""
+    tiles = tuple(puzzle.start.tiles)
+    for move in moves:
+        tiles = reference.slide(tiles, puzzle.shape.cols, move)
+    return tiles == tuple(puzzle.goal.tiles)

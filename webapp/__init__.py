@@ -1,0 +1,1 @@
+"""Tilescope: step through searches on sliding-tile puzzles."""

@@ -41,6 +41,7 @@ EXPERIMENT = Limit("experiment", 20_000, "searches")
 EXPORT = Limit("export", 2_000_000, "steps")
 TREE_EXPORT = Limit("tree export", 20_000, "steps")
 LISTS = Limit("open and closed lists", 200, "steps")
+LIST_LENGTH = Limit("printed list", 600, "nodes")
 
 ALL = [value for value in list(globals().values()) if isinstance(value, Limit)]
 

@@ -1,5 +1,6 @@
 """From boards that were read to puzzles: which is a start, and which a goal."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
 from webapp.puzzle.reader import Reading, read_boards
 from webapp.puzzle.rows import goal_name
+from webapp.puzzle.tiles import shape_fault
 
 
 class Puzzles(NamedTuple):
@@ -30,6 +32,20 @@ def blaming(field: str) -> Iterator[None]:
 def read_board(text: str, shape: Shape | None, field: str) -> Board:
     """Exactly one board, of this shape if one is given."""
     return _read_one(text, shape, field).boards[0].board
+
+
+def read_shape(text: str) -> Shape:
+    sides = re.fullmatch(r"(\d{1,4}) ?[x×] ?(\d{1,4})", text.strip().lower())
+    shape = Shape(int(sides[1]), int(sides[2])) if sides else None
+    if shape is None or shape_fault(shape):
+        raise InputError(f"A size is rows x columns, from 2x2 to 10x10, not “{text[:24]}”.", "size")
+    return shape
+
+
+def read_goal(text: str, shape: Shape) -> Board:
+    """A goal of a known shape, by name or written out."""
+    name = goal_name(text) if text.strip() else DEFAULT_GOAL
+    return named_goal(name, shape) if name else read_board(text, shape, "goal")
 
 
 def _read_one(text: str, shape: Shape | None, field: str) -> Reading:

@@ -5,18 +5,25 @@ from functools import lru_cache
 
 import numpy as np
 
-from webapp.puzzle.board import Board, Puzzle, Shape
+from webapp.puzzle.board import MOVES, Board, Puzzle, Shape, exits
 from webapp.search.encoding import move_letters, move_table
 from webapp.search.frontier_search import FrontierSearch
-from webapp.search.heuristics import load_heuristic
+from webapp.search.heuristics import Heuristic, load_heuristic
 from webapp.search.kernels import ranks
 from webapp.search.kernels.jit import Array
 from webapp.search.options import Options
 from webapp.search.progress import finish
 
 MOST_CELLS = 9
-_ALPHABETICAL = "dlru"
 _LONGER_THAN_ANY = 64
+
+
+def survey(heuristic: Heuristic) -> FrontierSearch:
+    """A record of every board with its h, nearest to the goal first and always in the same order."""
+    unreachable = heuristic.goal.swap(1, 2)
+    search = FrontierSearch(Puzzle(heuristic.goal, unreachable), Options("bfs"), heuristic)
+    finish(search.run())
+    return search
 
 
 class _Space:
@@ -24,10 +31,7 @@ class _Space:
 
     def __init__(self, shape: Shape, blank: int) -> None:
         self.goal = Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
-        unreachable = self.goal.swap(1, 2)
-        heuristic = finish(load_heuristic("manhattan", self.goal))
-        search = FrontierSearch(Puzzle(self.goal, unreachable), Options("bfs"), heuristic)
-        finish(search.run())
+        search = survey(finish(load_heuristic("zero", self.goal)))
         self.encoding = search.encoding
         self.states = search.record.states[: search.steps]
         self.depths = search.record.nodes["g"][: search.steps].astype(np.uint8)
@@ -64,11 +68,24 @@ class Atlas:
         first, end = np.searchsorted(self.depths, [distance, distance + 1]).tolist()
         return range(first, end)
 
-    def shortest_path(self, board: Board) -> str:
-        """The alphabetically first of the shortest paths from a board that can reach the goal."""
+    def neighbours(self) -> Array:
+        """For each move and board, the index of the board that follows; its own where the move is illegal."""
+        space = self._space
+        tiles, everyone = space.encoding.tiles(space.states), np.arange(len(space.states))
+        blanks, index_of = tiles.argmin(axis=1), np.empty(len(space.distances), np.int32)
+        index_of[space.ranks(space.states)] = everyone
+        found = []
+        for move in MOVES:
+            cells = np.array([ways.get(move, cell) for cell, ways in enumerate(exits(self._goal.shape))])[blanks]
+            tile = tiles[everyone, cells].astype(np.int64)
+            found.append(index_of[space.ranks(space.states ^ tile << 60 - 4 * cells ^ tile << 60 - 4 * blanks)])
+        return np.array(found)
+
+    def shortest_path(self, board: Board, order: str = MOVES) -> str:
+        """The first in `order` of the shortest paths from a board that can reach the goal."""
         shape = board.shape
         state = self._space.encoding.encode([Board(shape, board.tiles.translate(self._inward))])
         route = np.empty(_LONGER_THAN_ANY, np.uint8)
-        moves = move_table(shape, _ALPHABETICAL)
+        moves = move_table(shape, order)
         length = ranks.walk_downhill(self._space.distances, moves, state, shape.cells, board.blank, route)
         return move_letters(route[:length])

@@ -122,7 +122,7 @@ class FrontierSearch:
                 self.seconds += perf_counter() - began
                 nodes = self.node_count + 3 * slice_steps
                 needed = self.bytes_for(nodes, last + slice_steps) + 8 * nodes
-                yield Progress("Searching", self.steps, total=self.limit, nbytes=needed)
+                yield Progress("Searching", self.steps, nbytes=needed)
                 began = perf_counter()
         self.seconds += perf_counter() - began
 

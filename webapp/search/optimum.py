@@ -4,7 +4,7 @@ A small puzzle is looked up. A larger one climbs a ladder: plain IDA*, then the 
 then the large one. Each rung is tried for about as long as the next one takes to get ready.
 """
 
-from webapp.puzzle.board import Puzzle
+from webapp.puzzle.board import MOVES, Puzzle
 from webapp.search import atlas
 from webapp.search.deepening_search import DeepeningSearch
 from webapp.search.heuristics import load_heuristic
@@ -24,7 +24,7 @@ def reference_path(puzzle: Puzzle) -> Work[Optimum]:
     """A modest try that always ends the same way, whatever tables are on disk. Pages show this one."""
     cells = puzzle.shape.cells
     if cells <= atlas.MOST_CELLS:
-        return _looked_up(puzzle)
+        return _looked_up(puzzle, MOVES)
     optimum = yield from _without_tables(puzzle, _GLANCE_STEPS if cells <= 16 else _REFERENCE_STEPS)
     if optimum.moves is not None or cells > 16:
         return optimum
@@ -34,13 +34,15 @@ def reference_path(puzzle: Puzzle) -> Work[Optimum]:
 class Solver:
     """Remembers the work that it has done, so that a batch earns the large tables as a whole."""
 
-    def __init__(self) -> None:
+    def __init__(self, order: str = MOVES) -> None:
+        """Where a puzzle is looked up, its answer is the first shortest path in `order`."""
+        self._order = order
         self._nodes_before_large = _NODES_BEFORE_LARGE
 
     def solve(self, puzzle: Puzzle) -> Work[Optimum]:
         shape, goal = puzzle.shape, puzzle.goal
         if shape.cells <= atlas.MOST_CELLS:
-            return _looked_up(puzzle)
+            return _looked_up(puzzle, self._order)
         if shape.cells > MOST_PATTERN_CELLS:
             return (yield from _without_tables(puzzle, Options("idastar").step_limit(shape)))
         has_large = shape == (4, 4)
@@ -59,8 +61,8 @@ class Solver:
         return optimum
 
 
-def _looked_up(puzzle: Puzzle) -> Optimum:
-    moves = atlas.Atlas(puzzle.goal).shortest_path(puzzle.start)
+def _looked_up(puzzle: Puzzle, order: str) -> Optimum:
+    moves = atlas.Atlas(puzzle.goal).shortest_path(puzzle.start, order)
     return Optimum(moves, len(moves))
 
 

@@ -236,6 +236,11 @@ def parse_options(given: Mapping[str, str], shape: Shape) -> Options:
     return options
 
 
+def named_options(given: Mapping[str, str], shape: Shape) -> Options | None:
+    """None if no option is given at all, which asks for the fastest means."""
+    return parse_options(given, shape) if any(given.get(name, "").strip() for name in OPTIONS) else None
+
+
 def _check_fit(options: Options, shape: Shape) -> None:
     if options.heuristic == "pdb-large" and shape != (4, 4):
         raise InputError(f"pdb-large serves 4×4 boards only, and this one is {shape}. Try pdb.", "heuristic")

@@ -17,6 +17,10 @@ class Progress(NamedTuple):
     partial: Any = None
     """The result so far, if that can already be used."""
 
+    def __str__(self) -> str:
+        amount = f"{self.done / self.total:.0%}" if self.total else f"{self.done:,} {self.unit}"
+        return f"{self.activity}: {amount}" + ("" if self.bound is None else f", bound {self.bound}")
+
 
 Work = Generator[Progress, None, T]
 
@@ -28,3 +32,14 @@ def finish(work: Work[T]) -> T:
         except StopIteration as end:
             result: T = end.value
             return result
+
+
+def reporting_as(outer: Progress, work: Work[T]) -> Work[T]:
+    """Do one part of a larger work, and report only its memory."""
+    while True:
+        try:
+            inner = next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield outer._replace(nbytes=inner.nbytes)

@@ -1,0 +1,1 @@
+"""What people do with searches: get answers, check their own work, run experiments and export."""

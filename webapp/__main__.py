@@ -1,0 +1,3 @@
+from webapp.cli.main import main
+
+main()

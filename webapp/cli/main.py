@@ -1,0 +1,151 @@
+"""The `tilescope` command. Each subcommand imports its work late, so that help and errors are instant."""
+
+import gc
+import os
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+import click
+
+from webapp.errors import InputError
+from webapp.search.options import OPTIONS
+from webapp.search.presets import PRESETS, with_preset
+from webapp.study.judges import JUDGES
+
+BAD_INPUT = 2
+Command = Callable[..., Any]
+
+
+class _Refusal(click.ClickException):
+    exit_code = BAD_INPUT
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # NumPy's BLAS would start a thread a core for nothing.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _Refusal(f"In the goal: {error}" if error.field == "goal" else str(error)) from None
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+def _search_options(command: Command) -> Command:
+    command = click.option("--preset", type=click.Choice(list(PRESETS)), help="A known method.")(command)
+    for name, option in reversed(OPTIONS.items()):
+        listed = f" One of: {', '.join(option.choices)}." if option.choices and name != "order" else ""
+        command = click.option(f"--{name.replace('_', '-')}", help=option.help + listed)(command)
+    return command
+
+
+_goal_option = click.option("--goal", help="A board, or blank-last (the default), blank-first or spiral.")
+
+
+def _given(values: dict[str, str | None]) -> dict[str, str]:
+    return with_preset({name: value for name, value in values.items() if value is not None})
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tilescope")
+@click.pass_context
+def tilescope(ctx: click.Context) -> None:
+    """Step through searches on sliding-tile puzzles. With no command, serve the app."""
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(serve)
+
+
+@tilescope.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves other machines too.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(host: str, port: int, no_browser: bool) -> None:
+    """Serve the app."""
+    from webapp.cli.serve import serve_app
+
+    serve_app(host, port, open_browser=not no_browser)
+
+
+@tilescope.command()
+@click.argument("file", type=click.File("rb"), required=False)
+@click.option("--start", help="A board, in place of a file.")
+@_goal_option
+@_search_options
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a puzzle.")
+@click.option("--judge", type=click.Choice(list(JUDGES)), help="Read and write as this judge does.")
+def solve(file: BinaryIO | None, as_json: bool, judge: str | None, **values: str | None) -> None:
+    """Solve the boards in FILE, or on standard input. With no search option, optimally and fast."""
+    from webapp.cli.solve import solve_all
+
+    raise SystemExit(solve_all(file, _given(values), values["start"], as_json, judge))
+
+
+@tilescope.command()
+@click.option("--start", required=True, help="A board.")
+@_goal_option
+@_search_options
+@click.option("--format", "form", type=click.Choice(["csv", "jsonl", "dot"]), default="csv", show_default=True)
+@click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
+@click.option("--last", type=click.IntRange(1), help="The last step to write.")
+def trace(form: str, first: int, last: int | None, **values: str | None) -> None:
+    """Write a search, one record a step."""
+    from webapp.cli.trace import write_trace
+
+    raise SystemExit(write_trace(_given(values), form, first, last))
+
+
+@tilescope.command()
+@click.option("--start", required=True, help="A board.")
+@_goal_option
+@click.option("--moves", required=True, help="Moves of the blank, or a list of boards; - reads standard input.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def check(start: str, goal: str | None, moves: str, as_json: bool) -> None:
+    """Say whether a solution is legal, reaches the goal and is shortest."""
+    from webapp.cli.check import check_solution
+
+    raise SystemExit(check_solution(start, goal or "", moves, as_json))
+
+
+@tilescope.group(invoke_without_command=True)
+@click.pass_context
+def tables(ctx: click.Context) -> None:
+    """List, build or clear the pattern tables."""
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(list_tables)
+
+
+@tables.command("list")
+def list_tables() -> None:
+    """Show the tables on disk."""
+    from webapp.cli.tables import show_tables
+
+    show_tables()
+
+
+@tables.command()
+@click.argument("heuristic", type=click.Choice(["pdb", "pdb-large"]), required=False)
+@click.option("--size", default="4x4", show_default=True, help="Rows x columns.")
+@_goal_option
+def build(heuristic: str | None, size: str, goal: str | None) -> None:
+    """Build tables ahead of need. With no HEURISTIC, all that serve the size."""
+    from webapp.cli.tables import build_tables
+
+    build_tables(heuristic, size, goal or "")
+
+
+@tables.command()
+def clear() -> None:
+    """Delete every table. They are built again when needed."""
+    from webapp.cli.tables import delete_tables
+
+    delete_tables()
+
+
+def main() -> None:
+    # Importing numba makes a great many objects and no garbage; collecting meanwhile only slows the start.
+    gc.set_threshold(200_000)
+    try:
+        tilescope(prog_name="tilescope")
+    finally:
+        gc.freeze()

@@ -1,0 +1,51 @@
+"""Input from files, and progress on a terminal."""
+
+import sys
+import threading
+from time import monotonic
+from typing import BinaryIO, TypeVar
+
+import click
+
+from webapp import limits
+from webapp.puzzle.rows import decode
+from webapp.runs.warm import is_compiled
+from webapp.search.progress import Work
+
+T = TypeVar("T")
+ANSWERED, WRONG, LIMIT_REACHED = 0, 1, 3
+_REDRAW_SECONDS = 0.2
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def read_text(file: BinaryIO) -> str:
+    data = file.read(limits.INPUT_FILE.most + 1)
+    limits.INPUT_FILE.check_size(len(data))
+    return decode(data)
+
+
+class Runner:
+    """Drives work slice by slice, so that Ctrl-C is prompt, and shows its progress on a terminal."""
+
+    def __init__(self) -> None:
+        self.stopped = threading.Event()
+        self._visible = sys.stderr.isatty()
+        self._drawn = monotonic()
+        if self._visible and not is_compiled():
+            click.echo("Search kernels compile on first use, which can take some seconds.", err=True)
+
+    def finish(self, work: Work[T]) -> T:
+        shown = False
+        try:
+            while not self.stopped.is_set():
+                progress = next(work)
+                if self._visible and monotonic() > self._drawn + _REDRAW_SECONDS:
+                    self._drawn, shown = monotonic(), True
+                    click.echo(f"{_CLEAR_LINE}{progress}", err=True, nl=False)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        finally:
+            if shown:
+                click.echo(_CLEAR_LINE, err=True, nl=False)
+        raise KeyboardInterrupt

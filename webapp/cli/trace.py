@@ -1,0 +1,33 @@
+"""`tilescope trace`."""
+
+import sys
+from dataclasses import replace
+
+import click
+
+from webapp.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
+from webapp.puzzle.parity import solvable
+from webapp.puzzle.puzzles import read_puzzle
+from webapp.search.options import parse_options
+from webapp.study.answers import impossible
+from webapp.study.exports import FORMATS, step_range
+from webapp.trace.tracing import run_search
+
+
+def write_trace(given: dict[str, str], form: str, first: int, last: int | None) -> int:
+    puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
+    options, export = parse_options(given, puzzle.shape), FORMATS[form]
+    for note in notes:
+        click.echo(note, err=True)
+    if not solvable(puzzle):
+        click.echo(impossible(puzzle), err=True)
+        return ANSWERED
+    limit = options.step_limit(puzzle.shape)
+    trace = Runner().finish(run_search(puzzle, replace(options, limit=min(limit, last or limit))))
+    for piece in export.write(trace, step_range(trace, first, last, export.limit)):
+        sys.stdout.buffer.write(piece.encode())
+    sys.stdout.flush()
+    if trace.summary.moves is None and trace.steps != last:
+        click.echo(f"The search stopped at its limit of {limit:,} steps.", err=True)
+        return LIMIT_REACHED
+    return ANSWERED

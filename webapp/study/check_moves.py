@@ -1,0 +1,127 @@
+"""Is this solution legal, complete and shortest, and if not, where does it go wrong?"""
+
+from typing import Any, NamedTuple
+
+from webapp.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, exits
+from webapp.puzzle.moves import NOT_A_MOVE
+from webapp.puzzle.parity import solvable
+from webapp.search.optimum import Solver, reference_path
+from webapp.search.pattern_solver import Optimum
+from webapp.search.progress import Work
+from webapp.study.answers import impossible
+from webapp.trace.explain import plural
+
+
+class Detour(NamedTuple):
+    """The first move that leaves every shortest path."""
+
+    number: int
+    better: str
+    """A shortest path from the board before it."""
+
+
+class MovesCheck(NamedTuple):
+    puzzle: Puzzle
+    moves: str
+    legal_moves: int
+    reaches_goal: bool
+    works_for_tiles: bool
+    shortest: str | None
+    detour: Detour | None
+
+    @property
+    def legal(self) -> bool:
+        return self.legal_moves == len(self.moves)
+
+    @property
+    def is_shortest(self) -> bool | None:
+        return None if self.shortest is None else self.reaches_goal and len(self.moves) == len(self.shortest)
+
+    def before(self, number: int) -> Board:
+        """The board before the move with this number, counted from 1."""
+        return self.puzzle.start.after(self.moves[: number - 1])
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "legal": self.legal,
+            "reaches_goal": self.reaches_goal,
+            "length": len(self.moves),
+            "optimal_length": None if self.shortest is None else len(self.shortest),
+            "shortest": self.is_shortest,
+            "first_illegal": None if self.legal else self.legal_moves + 1,
+            "first_detour": self.detour and self.detour.number,
+            "works_as_tile_moves": self.works_for_tiles,
+            "message": " ".join(self.sentences()),
+        }
+
+    def sentences(self) -> list[str]:
+        """The verdict first."""
+        said = [self._verdict()]
+        if self.works_for_tiles:
+            said.append(
+                "It does reach the goal if each letter is the way the tile goes. Here a letter is the way "
+                "the blank goes, so swap u with d, and l with r."
+            )
+        elif not solvable(self.puzzle):
+            said.append(impossible(self.puzzle))
+        elif self.detour:
+            number, better = self.detour
+            instead = f"{better[0]} stays on one" if better else "the goal was already reached"
+            said.append(f"Move {number} ({self.moves[number - 1]}) is the first to leave every shortest path; {instead}.")
+        elif self.is_shortest and self.moves != self.shortest:
+            said.append("There is more than one shortest answer, so yours may differ from a judge's sample.")
+        return said
+
+    def _verdict(self) -> str:
+        length = plural(len(self.moves), "move")
+        if not self.legal:
+            number, move = self.legal_moves + 1, self.moves[self.legal_moves]
+            if move == NOT_A_MOVE:
+                return f"Move {number} is illegal: the next board is not one slide away."
+            return f"Move {number} is illegal: the blank is at the edge and cannot go {DIRECTION[move]}."
+        if not self.reaches_goal:
+            return f"Legal, but the goal is not reached after {length}."
+        if self.shortest is None:
+            return f"It reaches the goal in {length}. Whether that is the shortest is out of reach."
+        if self.is_shortest:
+            return f"Correct: it reaches the goal in {length}, and nothing is shorter."
+        return f"It reaches the goal in {length}; the shortest is {len(self.shortest)}."
+
+
+def _play(puzzle: Puzzle, moves: str) -> tuple[int, bool]:
+    """How many moves are legal, and whether they all are and end at the goal."""
+    blank, table = puzzle.start.blank, exits(puzzle.shape)
+    for made, move in enumerate(moves):
+        if move not in table[blank]:
+            return made, False
+        blank = table[blank][move]
+    return len(moves), puzzle.start.after(moves) == puzzle.goal
+
+
+def check_moves(puzzle: Puzzle, moves: str) -> Work[MovesCheck]:
+    legal, reaches = _play(puzzle, moves)
+    for_tiles = not reaches and _play(puzzle, moves.translate(str.maketrans(OPPOSITE)))[1]
+    check = MovesCheck(puzzle, moves, legal, reaches, for_tiles, None, None)
+    if not solvable(puzzle):
+        return check
+    solver = Solver()
+
+    def onward(made: int) -> Work[Optimum]:
+        rest = Puzzle(puzzle.start.after(moves[:made]), puzzle.goal)
+        return solver.solve(rest) if puzzle.shape.cells <= 16 else reference_path(rest)
+
+    shortest, least, _ = yield from onward(0)
+    if shortest is None or (reaches and len(moves) == least):
+        return check._replace(shortest=moves if reaches and len(moves) == least and not shortest else shortest)
+    # A path that has left every shortest path never rejoins one, so the place can be bisected.
+    on_course, off_course, better = 0, min(legal, least) + 1, shortest
+    while off_course - on_course > 1:
+        middle = (on_course + off_course) // 2
+        rest, left, _ = yield from onward(middle)
+        if middle + left > least:
+            off_course = middle
+        elif rest is None:
+            return check._replace(shortest=shortest)
+        else:
+            on_course, better = middle, rest
+    return check._replace(shortest=shortest, detour=Detour(off_course, better) if off_course <= legal else None)

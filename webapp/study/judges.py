@@ -1,0 +1,58 @@
+"""The input and output formats of contest judges."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from webapp.errors import InputError
+from webapp.puzzle.board import MOVES, Puzzle, Shape
+from webapp.puzzle.goals import named_goal
+from webapp.puzzle.puzzles import blaming, pair_up, require_shape
+from webapp.puzzle.reader import read_boards
+
+
+class Judge(NamedTuple):
+    label: str
+    shape: Shape | None
+    goal: str | None
+    """None where each start is followed by its goal."""
+    solved: Callable[[str], str]
+    unsolvable: str
+    prefix: str = ""
+    order: str = MOVES
+    """Of several shortest paths, the first in this order is printed."""
+
+    def read(self, text: str) -> list[Puzzle]:
+        with blaming("start"):
+            reading = read_boards(text, self.shape)
+            for read in reading.boards:
+                require_shape(read.board, self.shape or read.board.shape, read.line)
+            if self.goal is None:
+                puzzles = pair_up(reading)
+            else:
+                puzzles = [Puzzle(read.board, named_goal(self.goal, read.board.shape)) for read in reading.boards]
+            if reading.count not in (None, len(puzzles)) and self.shape:
+                raise InputError(f"The first line promises {reading.count} puzzles, but {len(puzzles)} follow.")
+        return puzzles
+
+    def write(self, case: int, moves: str | None) -> str:
+        return self.prefix.format(case) + (self.unsolvable if moves is None else self.solved(moves)) + "\n"
+
+
+def _length(moves: str) -> str:
+    return str(len(moves))
+
+
+_EIGHT, _FIFTEEN = Shape(3, 3), Shape(4, 4)
+JUDGES = {
+    "min-steps": Judge("Minimum steps between two matrices", None, None, _length, "Impossible"),
+    "poj1077": Judge("POJ 1077, HDU 1043, AcWing 179", _EIGHT, "blank-last", str, "unsolvable"),
+    "hdu3567": Judge("HDU 3567", _EIGHT, None, lambda moves: f"{len(moves)}\n{moves}", "-1\n", "Case {}: ", "dlru"),
+    "p1379": Judge("Luogu P1379", _EIGHT, "spiral", _length, "-1"),
+    "uva10181": Judge("UVa 10181", _FIFTEEN, "blank-last", str.upper, "This puzzle is not solvable."),
+}
+
+
+def find_judge(name: str) -> Judge:
+    if name not in JUDGES:
+        raise InputError(f"judge must be one of {', '.join(JUDGES)}, not “{name[:24]}”.", "judge")
+    return JUDGES[name]

@@ -40,6 +40,7 @@ OPEN_BRANCHES = Limit("open branches", 40, "branches")
 EXPERIMENT = Limit("experiment", 20_000, "searches")
 EXPORT = Limit("export", 2_000_000, "steps")
 TREE_EXPORT = Limit("tree export", 20_000, "steps")
+DRAWN_PATH = Limit("drawn path", 500, "moves")
 LISTS = Limit("open and closed lists", 200, "steps")
 LIST_LENGTH = Limit("printed list", 600, "nodes")
 

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import socket
 import threading
 import webbrowser
@@ -14,7 +13,6 @@ from webapp import limits
 from webapp.errors import InputError
 from webapp.runs.warm import is_compiled, warm_kernels
 from webapp.views.app import create_app
-from webapp.views.guards import HOSTS_VARIABLE
 
 _THREADS = 8
 _CONNECTIONS = 900
@@ -29,9 +27,8 @@ def serve_app(host: str, port: int, open_browser: bool) -> None:
     if not is_compiled():
         click.echo("Compiling the search kernels. This happens once, and takes about 20 seconds.", err=True)
     warm_kernels()
-    # Given a socket that is already listening, waitress would queue visitors until it runs, which suits.
     server = waitress.create_server(
-        create_app([host, *os.environ.get(HOSTS_VARIABLE, "").split(",")]),
+        create_app([host]),
         sockets=[listener],
         threads=_THREADS,
         connection_limit=_CONNECTIONS,

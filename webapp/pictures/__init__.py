@@ -1,0 +1,1 @@
+"""SVG drawings. Their looks come from static/css/pictures.css, by class."""

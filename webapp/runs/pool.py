@@ -56,8 +56,8 @@ class Pool:
             self._jobs.move_to_end(key)
             return self._jobs[key]
 
-    def pursue(self, job: Job[T], patience: float) -> T | None:
-        """Keep the job running, and wait for it until it is `patience` seconds old."""
+    def pursue(self, job: Job[T], deadline: float) -> T | None:
+        """Keep the job running, and wait for it until this moment at the latest."""
         with self._lock:
             job.wanted = monotonic()
             if not job.active and not job.finished.is_set():
@@ -66,7 +66,7 @@ class Pool:
         if not job.finished.is_set():
             # Waiting ties up one of the server's threads, so only a few may wait long.
             patient = self._patient_places.acquire(blocking=False)
-            job.finished.wait(job.created + (patience if patient else min(patience, _IMPATIENT_SECONDS)) - monotonic())
+            job.finished.wait((deadline if patient else min(deadline, job.created + _IMPATIENT_SECONDS)) - monotonic())
             if patient:
                 self._patient_places.release()
         if job.error:

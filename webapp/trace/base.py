@@ -30,6 +30,7 @@ class Trace(ABC):
         self._weights = self.options.g_weight, self.options.h_weight
         self._shown_h = self.options.guided if self.options.informed else None
         self._known: dict[str, Any] = {}
+        self._estimates: dict[str, list[int]] = {}
 
     def node(self, board: Board, g: int, h: int, move: str) -> Node:
         """`h` is the recorded estimate, which an unguided search does not show."""
@@ -42,6 +43,12 @@ class Trace(ABC):
             move: node.board.slide(move) for move in child_moves(node.board.exits, node.move, self.options.order)
         }
         return [self.node(board, node.g + 1, self.heuristic(board), move) for move, board in boards.items()]
+
+    def path_estimates(self, moves: str) -> list[int]:
+        """The recorded h of each board along a path."""
+        if moves not in self._estimates:
+            self._estimates[moves] = [self.heuristic(board) for board in self.puzzle.start.walk(moves)]
+        return self._estimates[moves]
 
     def timeline_steps(self) -> list[int]:
         return sorted({self.steps * point // TIMELINE_POINTS for point in range(TIMELINE_POINTS + 1)})

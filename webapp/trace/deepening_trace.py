@@ -202,7 +202,8 @@ class DeepeningTrace(Trace):
         visited = [step - iteration.first_step + 1 for step, iteration in zip(steps, iterations, strict=True)]
         bounds = [tenths(iteration.bound) for iteration in iterations]
         held = [pending + depth for pending, depth in zip(frontier, depths, strict=True)]
-        return Timeline(steps, list(frontier), visited, bounds, held, len(steps) <= steps[-1])
+        rises = [(iteration.first_step, tenths(iteration.bound)) for iteration in search.iterations]
+        return Timeline(steps, list(frontier), visited, bounds, held, len(steps) <= steps[-1], rises)
 
     def _extent(self) -> tuple[int, int]:
         search = self._search

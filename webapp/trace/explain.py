@@ -1,11 +1,17 @@
 """A step in plain words."""
 
+from webapp.puzzle.board import OPPOSITE
 from webapp.search.options import TENTHS, Options, tenths
 from webapp.trace.frame import Child, Deepening, Frame, Node
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def moved_tile(node: Node) -> int | None:
+    """The tile that slid to make this node."""
+    return node.board.moved_tile(OPPOSITE[node.move]) if node.move else None
 
 
 def score(node: Node, options: Options) -> str:

@@ -176,3 +176,5 @@ class Timeline(NamedTuple):
     held: list[int]
     """The nodes that the algorithm itself must keep in memory."""
     sampled: bool
+    rises: list[tuple[int, Number]]
+    """The steps that reach a new f, depth or bound, each with that value."""

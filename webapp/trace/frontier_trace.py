@@ -230,7 +230,10 @@ class FrontierTrace(Trace):
         levels = [tenths(f) for f in self._f_tenths(np.maximum(rows["node"], 0)).tolist()]
         frontier, visited = rows["frontier"], rows["visited"]
         held = (frontier + visited).tolist()
-        return Timeline(steps, frontier.tolist(), visited.tolist(), levels, held, len(steps) <= self.steps)
+        rising = self._level_steps[:: 1 + len(self._level_steps) // len(steps)]
+        reached = map(tenths, self._f_tenths(self._steps["node"][rising]).tolist())
+        rises = list(zip(rising.tolist(), reached, strict=True))
+        return Timeline(steps, frontier.tolist(), visited.tolist(), levels, held, len(steps) <= self.steps, rises)
 
     def _extent(self) -> tuple[int, int]:
         nodes = self._nodes[: self._count(self.steps)]

@@ -1,0 +1,1 @@
+"""Pages and JSON. Only this package knows Flask."""

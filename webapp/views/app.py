@@ -1,0 +1,32 @@
+"""The application factory."""
+
+import os
+from collections.abc import Iterable
+
+from flask import Flask
+
+from webapp import limits
+from webapp.runs.pool import Pool
+from webapp.search.optimum import Solver
+from webapp.views import api, check, compare, experiment, export, failures, form, guards, markup, search
+from webapp.views.assets import STATIC, TEMPLATES
+
+_ONE_YEAR = 365 * 24 * 3600
+
+
+def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
+    app = Flask("webapp", template_folder=TEMPLATES, static_folder=STATIC, static_url_path="/static")
+    app.config.update(
+        DEBUG=False,
+        MAX_CONTENT_LENGTH=limits.REQUEST_BODY.most,
+        MAX_FORM_MEMORY_SIZE=limits.REQUEST_BODY.most,
+        SEND_FILE_MAX_AGE_DEFAULT=_ONE_YEAR,
+    )
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions["tilescope"] = pool or Pool(), Solver()
+    guards.install(app, [*hosts, *os.environ.get(guards.HOSTS_VARIABLE, "").split(",")])
+    failures.install(app)
+    markup.install(app)
+    for module in (form, search, compare, check, experiment, export, api):
+        app.register_blueprint(module.routes)
+    return app

@@ -1,0 +1,117 @@
+"""The textbook's experiment, the heuristic report, and exercises made to order."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from webapp.errors import InputError
+from webapp.pictures.plots import Series, line_plot
+from webapp.pictures.svg import Picture
+from webapp.puzzle.board import Board, Puzzle, Shape
+from webapp.puzzle.goals import GOALS
+from webapp.puzzle.puzzles import read_goal, read_shape
+from webapp.runs.service import StillRunningError
+from webapp.search.options import HEURISTICS, parse_options
+from webapp.search.presets import run_text
+from webapp.study import exercises
+from webapp.study.comparison import short_names
+from webapp.study.experiment import Design, Results, results_csv, run_experiment
+from webapp.study.heuristic_report import heuristic_report
+from webapp.views import asking
+from webapp.views.asking import number
+from webapp.views.export import download, svg_download
+
+routes = Blueprint("experiment", __name__)
+TEXTBOOK_RUNS = ["bfs", "astar:misplaced", "astar:manhattan"]
+TEXTBOOK = {"first": 6, "last": 28, "stride": 2, "boards": 100, "seed": 1}
+_OFFERED_RUNS = [
+    *TEXTBOOK_RUNS,
+    *("astar:linear-conflict", "astar:pdb", "astar:manhattan:weight=2", "greedy:manhattan"),
+    *("idastar:manhattan", "idastar:misplaced", "iddfs", "dfs"),
+]
+
+
+def _eight_puzzle_goal() -> Board:
+    return read_goal(request.args.get("goal") or "blank-first", Shape(3, 3))
+
+
+def _design() -> Design:
+    goal = _eight_puzzle_goal()
+    first, last, stride, boards, seed = (number(name, usual, int(name != "seed")) for name, usual in TEXTBOOK.items())
+    runs = tuple(asking.asked_runs(request.args, goal, TEXTBOOK_RUNS))
+    design = Design(goal, runs, range(first, last + 1, stride), boards, seed)
+    design.check()
+    return design
+
+
+def _plot(design: Design, results: Results) -> Picture:
+    series = [
+        Series(name, [(depth, cells[index].generated) for depth, cells in results.items()])
+        for index, name in enumerate(short_names(list(design.runs)))
+    ]
+    return line_plot(series, "Depth of the solution", "Mean nodes generated", log=True, width=560)
+
+
+@routes.get("/experiment")
+def page() -> ResponseReturnValue:
+    shown: dict[str, Any] = {}
+    chosen = request.args.getlist("run") or TEXTBOOK_RUNS
+    try:
+        form = asking.choice("format", ("", "csv", "svg"), "")
+        if request.args and not asking.flag("paused"):
+            design = _design()
+            shown = {"design": design, "names": short_names(list(design.runs))}
+            chosen = [run_text(run) for run in design.runs]
+            results = asking.service().result(design, lambda: run_experiment(design))
+            if form == "csv":
+                return download(results_csv(design, results), "experiment.csv", "text/csv")
+            if form == "svg":
+                return svg_download(_plot(design, results), "experiment")
+            shown |= {"results": results, "plot": _plot(design, results)}
+    except InputError as error:
+        shown = {"error": error}
+    except StillRunningError as waiting:
+        if form:
+            raise
+        results = waiting.progress.partial or {}
+        shown |= {"progress": waiting.progress, "results": results, "plot": _plot(design, results)}
+    template = "experiment/results.html" if asking.wants_fragment() else "experiment/page.html"
+    values = TEXTBOOK | {name: value for name, value in request.args.items() if name in (*TEXTBOOK, "goal")}
+    offered = list(dict.fromkeys([*_OFFERED_RUNS, *filter(None, chosen)]))
+    body = render_template(template, values=values, chosen=chosen, offered=offered, **shown)
+    return body, 400 if "error" in shown else 200
+
+
+@routes.get("/heuristics")
+def heuristics() -> ResponseReturnValue:
+    goal = _eight_puzzle_goal()
+    report = asking.service().result(("report", goal), lambda: heuristic_report(goal))
+    curves = {HEURISTICS[name].label: found.mean_by_distance for name, found in report.findings.items() if name != "zero"}
+    curves["True distance"] = list(range(len(report.findings["zero"].mean_by_distance)))
+    series = [Series(name, list(enumerate(means))) for name, means in curves.items()]
+    plot = line_plot(series, "True distance to the goal", "Mean h", log=False, width=620)
+    if asking.choice("format", ("", "svg"), ""):
+        return svg_download(plot, "heuristics")
+    return render_template("experiment/heuristics.html", goal=goal, report=report, plot=plot, GOALS=GOALS)
+
+
+@routes.get("/exercise")
+def exercise() -> ResponseReturnValue:
+    """With a seed, go to the board that it makes. Without one, show the form."""
+    values, error = request.args.to_dict(), None
+    try:
+        if "seed" in values:
+            goal = read_goal(values.get("goal", ""), read_shape(values.get("size") or "3x3"))
+            options, seed, distance = parse_options(values, goal.shape), number("seed"), number("distance", -1)
+            start = asking.service().result(
+                ("exercise", goal, options, seed, distance),
+                lambda: exercises.board_at_distance(goal, distance, seed)
+                if distance >= 0
+                else exercises.board_for_hand_tracing(goal, options, seed),
+            )
+            predict = 1 if asking.flag("predict") else None
+            return redirect(asking.address("search", Puzzle(start, goal), options, step=1, predict=predict), 303)
+    except InputError as refused:
+        error = refused
+    return render_template("experiment/exercise.html", values=values, error=error, GOALS=GOALS), 400 if error else 200

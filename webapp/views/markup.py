@@ -1,0 +1,88 @@
+"""What templates can call. Boards are written here, as a page holds too many for a macro to be quick."""
+
+from functools import cache, lru_cache
+
+from flask import Flask, request
+from markupsafe import Markup
+
+from webapp.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, Shape, describe_move
+from webapp.search.options import HEURISTICS, OPTIONS, Options
+from webapp.search.presets import PRESETS
+from webapp.trace import explain
+from webapp.trace.frame import Node
+from webapp.views.asking import address, fields
+from webapp.views.assets import static_address
+
+STANDINGS = {
+    "current": "current",
+    "visited": "visited",
+    "frontier": "on the frontier",
+    "unreached": "not yet reached",
+    "cutoff": "cut off by the bound",
+}
+_TILES = ['<i class="gap"></i>', *(f"<i>{tile}</i>" for tile in range(1, 100))]
+
+
+@cache
+def board_classes(shape: Shape) -> str:
+    return f"board c{shape.cols} r{shape.rows}" + " dense" * (shape.cells > 10)
+
+
+def _tiles(board: Board, marked: tuple[int | None, ...]) -> str:
+    cells = [_TILES[tile] for tile in board.tiles]
+    for tile in filter(None, marked):
+        cells[board.tiles.index(tile)] = f"<b>{tile}</b>"
+    return "".join(cells)
+
+
+def board_html(board: Board, *marked: int | None) -> Markup:
+    """The marked tiles stand out."""
+    classes = board_classes(board.shape)
+    return Markup(f'<span class="{classes}" role="img" aria-label="{board}">{_tiles(board, marked)}</span>')
+
+
+@lru_cache(maxsize=4096)
+def card(board: Board, moved: int | None, caption: str, standing: str = "", action: str = "inspect") -> Markup:
+    """A board that can be clicked. Nothing here is text from a user."""
+    said = ", ".join(filter(None, [str(board), caption, STANDINGS.get(standing)]))
+    return Markup(
+        f'<button type="button" class="card {standing}" data-{action}="{board}" aria-label="{said}">'
+        f'<span class="{board_classes(board.shape)}">{_tiles(board, (moved,))}</span><small>{caption}</small></button>'
+    )
+
+
+def node_card(node: Node, options: Options, standing: str = "", action: str = "inspect") -> Markup:
+    caption = explain.score(node, options).replace(" ", "")
+    return card(node.board, explain.moved_tile(node), caption, standing, action)
+
+
+def _thousands(number: int | None) -> str:
+    return "–" if number is None else f"{number:,}"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{2 if seconds < 0.01 else 0}f} ms"
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(thousands=_thousands, duration=_duration, plural=explain.plural)
+    app.jinja_env.globals.update(
+        address=address,
+        fields=fields,
+        asset=static_address,
+        to_root=lambda: "../" * (request.path.count("/") - 1),
+        board_html=board_html,
+        board_classes=board_classes,
+        card=card,
+        node_card=node_card,
+        describe_move=describe_move,
+        explain=explain,
+        Puzzle=Puzzle,
+        DIRECTION=DIRECTION,
+        OPPOSITE=OPPOSITE,
+        OPTIONS=OPTIONS,
+        HEURISTICS=HEURISTICS,
+        PRESETS=PRESETS,
+        STANDINGS=STANDINGS,
+    )

@@ -1,0 +1,10 @@
+"""The app for gunicorn and other WSGI servers, with its kernels ready."""
+
+import gc
+
+from webapp.runs.warm import warm_kernels
+from webapp.views.app import create_app
+
+warm_kernels()
+app = create_app()
+gc.freeze()

@@ -44,7 +44,9 @@ def distances(goal, cols):
 
 @cache
 def fewest_to_remove(line):
-    keep = next(n for n in range(len(line), -1, -1) if any(list(c) == sorted(c) for c in combinations(line, n)))
+    keep = next(
+        n for n in range(len(line), -1, -1) if any(list(c) == sorted(c) for c in combinations(line, n))
+    )
     return len(line) - keep
 
 
@@ -171,10 +173,15 @@ class Search:
         self.expanded += 1
         children = [self.make(*successor) for successor in self.successors(node)]
         early = self.goal_test == "generate"
-        fates = ["goal" if early and c.tiles == self.goal else "new" if c.f <= bound else "cutoff" for c in children]
+        fates = [
+            "goal" if early and c.tiles == self.goal else "new" if c.f <= bound else "cutoff"
+            for c in children
+        ]
         within = [child for child in children if child.f <= bound]
         self.steps.append(
-            Step(node, list(zip(children, fates, strict=True)), within + waiting, self.entered, self.generated)
+            Step(
+                node, list(zip(children, fates, strict=True)), within + waiting, self.entered, self.generated
+            )
         )
         for index, (child, fate) in enumerate(zip(children, fates, strict=True)):
             self.generated += 1

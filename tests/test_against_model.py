@@ -98,7 +98,9 @@ def test_pages_marks_and_inspection_agree(seed):
         assert plain(frame.visited.items) == modelled(step.visited[offsets[1] :][:7])
 
         standing = dict.fromkeys((node.tiles for node in step.frontier), "frontier")
-        standing |= dict.fromkeys((node.tiles for node in step.visited), "visited") | {step.node.tiles: "current"}
+        standing |= dict.fromkeys((node.tiles for node in step.visited), "visited") | {
+            step.node.tiles: "current"
+        }
         expected = [standing.get(tuple(board.tiles), "unreached") for board in boards]
         assert trace.standings(moves, boards, number) == expected
         board, mark = random.choice(list(zip(boards, expected, strict=True)))

@@ -47,7 +47,9 @@ def _given(values: dict[str, str | None]) -> dict[str, str]:
     return with_preset({name: value for name, value in values.items() if value is not None})
 
 
-@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="tilescope")
 @click.pass_context
 def tilescope(ctx: click.Context) -> None:
@@ -58,7 +60,9 @@ def tilescope(ctx: click.Context) -> None:
 
 @tilescope.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 serves other machines too.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes a free one."
+)
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(host: str, port: int, no_browser: bool) -> None:
     """Serve the app."""
@@ -85,7 +89,9 @@ def solve(file: BinaryIO | None, as_json: bool, judge: str | None, **values: str
 @click.option("--start", required=True, help="A board.")
 @_goal_option
 @_search_options
-@click.option("--format", "form", type=click.Choice(["csv", "jsonl", "dot"]), default="csv", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(["csv", "jsonl", "dot"]), default="csv", show_default=True
+)
 @click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
 @click.option("--last", type=click.IntRange(1), help="The last step to write.")
 def trace(form: str, first: int, last: int | None, **values: str | None) -> None:
@@ -98,7 +104,9 @@ def trace(form: str, first: int, last: int | None, **values: str | None) -> None
 @tilescope.command()
 @click.option("--start", required=True, help="A board.")
 @_goal_option
-@click.option("--moves", required=True, help="Moves of the blank, or a list of boards; - reads standard input.")
+@click.option(
+    "--moves", required=True, help="Moves of the blank, or a list of boards; - reads standard input."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def check(start: str, goal: str | None, moves: str, as_json: bool) -> None:
     """Say whether a solution is legal, reaches the goal and is shortest."""

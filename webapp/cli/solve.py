@@ -20,7 +20,9 @@ from webapp.study.answers import Answer, solve
 from webapp.study.judges import JUDGES
 
 
-def solve_all(file: BinaryIO | None, given: dict[str, str], start: str | None, as_json: bool, judge: str | None) -> int:
+def solve_all(
+    file: BinaryIO | None, given: dict[str, str], start: str | None, as_json: bool, judge: str | None
+) -> int:
     if file and start is not None:
         raise InputError("Give a file or --start, not both.")
     if judge and "goal" in given:
@@ -28,7 +30,9 @@ def solve_all(file: BinaryIO | None, given: dict[str, str], start: str | None, a
     if start is None and file is None and sys.stdin.isatty():
         raise InputError("Give a board with --start, a file, or - to type on standard input.")
     text = read_text(file or sys.stdin.buffer) if start is None else start
-    puzzles, notes = Puzzles(JUDGES[judge].read(text), []) if judge else read_puzzles(text, given.get("goal", ""))
+    puzzles, notes = (
+        Puzzles(JUDGES[judge].read(text), []) if judge else read_puzzles(text, given.get("goal", ""))
+    )
     for note in [] if as_json else notes:
         click.echo(note, err=bool(judge))
     status, solver = ANSWERED, Solver(JUDGES[judge].order) if judge else Solver()
@@ -55,7 +59,11 @@ def _answers(puzzles: list[Puzzle], given: dict[str, str], solver: Solver) -> It
         return runner.finish(solve(puzzle, options[puzzle.shape], solver))
 
     # Small boards are too quick to gain from threads, and recorded searches too large to run side by side.
-    if len(puzzles) == 1 or any(options.values()) or all(shape.cells <= atlas.MOST_CELLS for shape in options):
+    if (
+        len(puzzles) == 1
+        or any(options.values())
+        or all(shape.cells <= atlas.MOST_CELLS for shape in options)
+    ):
         yield from map(answer, puzzles)
         return
     workers = ThreadPoolExecutor(os.cpu_count())

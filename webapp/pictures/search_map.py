@@ -61,7 +61,9 @@ def _marks(census: Census, scale: MapScale, x: Scale, y: Scale) -> str:
         side = f"h{width - 1:.1f}v{height - 1:.1f}h{1 - width:.1f}z"
         shades[shade].append(f"M{across - width / 2 + 0.5:.1f} {up - height / 2 + 0.5:.1f}{side}")
         if width >= 30 and height >= 24 and count > 1:
-            labels.append(text(across - width / 2 + 4, up - height / 2 + 12, compact(count), f"count on{shade}"))
+            labels.append(
+                text(across - width / 2 + 4, up - height / 2 + 12, compact(count), f"count on{shade}")
+            )
     for place, count in frontier.items():
         (across, up), radius = centre(*place), max(min(room, 30) * (0.2 + 0.26 * weight(count)), 1.6)
         arcs = "".join(f"a{radius:.1f} {radius:.1f} 0 1 0 {way * radius:.1f} 0" for way in (2, -2))
@@ -88,7 +90,9 @@ def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
         ends = [(g, (level - g) / per_h) for g in reach]
     points = [(x(g), y(h)) for g, h in ends]
     (across, up), side = points[0], "end" if points[0][0] > x.end - 80 else "start"
-    words = text(across + (-6 if side == "end" else 10), max(up - 4, y.end + 8), f"{name} {level}", f"halo {side}")
+    words = text(
+        across + (-6 if side == "end" else 10), max(up - 4, y.end + 8), f"{name} {level}", f"halo {side}"
+    )
     return line(points, "contour") + words
 
 
@@ -101,7 +105,10 @@ def _key(frame: Frame, left: float, has_path: bool) -> str:
             f'<circle class="rings" cx="{starts[1]}" cy="12" r="5"/>',
             diamond(starts[2], 12, 6),
             star(starts[3], 12) * has_path,
-            *(text(at + 12, 16, said, "start") for at, said in zip(starts, words + ["optimal path"] * has_path, strict=False)),
+            *(
+                text(at + 12, 16, said, "start")
+                for at, said in zip(starts, words + ["optimal path"] * has_path, strict=False)
+            ),
         ]
     )
 
@@ -115,7 +122,11 @@ def draw_map(
     y = Scale(-0.5, scale.h + 0.5, height - 40, 34 if keyed else 8)
     h_title = "h: estimate of moves left" if trace.options.guided else "Manhattan distance (not used)"
     census = trace.census(frame.step)
-    parts = [draw_axes(x, y, "g: moves made", h_title), _marks(census, scale, x, y), _contour(trace, frame, x, y)]
+    parts = [
+        draw_axes(x, y, "g: moves made", h_title),
+        _marks(census, scale, x, y),
+        _contour(trace, frame, x, y),
+    ]
     if path is not None:
         points = [(x(g), y(h)) for g, h in enumerate(trace.path_estimates(path))]
         parts += [line(points, "path-halo"), line(points, "path-line"), star(*points[-1])]

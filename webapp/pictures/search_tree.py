@@ -127,7 +127,9 @@ def draw_tree(trace: Trace, step: int, opened: Collection[int], path: list[Board
             (end_x, end_y), start_y = at(child), y + height + 19
             bold = " on-path" * (on_path(branch) and on_path(child))
             live = " live" * (trace.options.kind.deepening and _leads_to(child.twig, step))
-            edges.append(f'<path class="edge{bold}{live}" d="M{x:.0f} {start_y:.0f}L{end_x:.0f} {end_y:.0f}"/>')
+            edges.append(
+                f'<path class="edge{bold}{live}" d="M{x:.0f} {start_y:.0f}L{end_x:.0f} {end_y:.0f}"/>'
+            )
             edges.append(text((x + end_x) / 2, (start_y + end_y) / 2 + 2, child.twig.node.move, "halo move"))
         nodes.append(_node(trace, twig, step, x - width / 2, y, on_path(branch)))
         if branch.folded:

@@ -13,7 +13,9 @@ from webapp.puzzle.rows import normalise
 NOT_A_MOVE = "?"
 """Stands where one board of a list does not follow from the last."""
 _NAMES = {word: move for move, word in DIRECTION.items()} | dict(zip("↑↓←→", "udlr", strict=True))
-_HEADING = re.compile(r"\A\s*(?:case #?\d+:)?(?:\s*(?:moves|path|path_to_goal|solution) ?[:=])?(?:\s*\d{1,6}\b)?")
+_HEADING = re.compile(
+    r"\A\s*(?:case #?\d+:)?(?:\s*(?:moves|path|path_to_goal|solution) ?[:=])?(?:\s*\d{1,6}\b)?"
+)
 _TOKEN = re.compile(rf"({'|'.join(_NAMES)}|[udlr])|[-\s,;.>\[\]\"]+|(.\w{{0,20}})")
 
 
@@ -40,7 +42,8 @@ def read_moves(text: str, start: Board) -> str:
         if token[2]:
             line = text.count("\n", 0, token.start()) + 1
             raise InputError(
-                f"Line {line}, after move {len(moves)}: “{token[2]}” is not a move. Use u, d, l and r.", "moves"
+                f"Line {line}, after move {len(moves)}: “{token[2]}” is not a move. Use u, d, l and r.",
+                "moves",
             )
         if token[1]:
             moves.append(_NAMES.get(token[1], token[1]))

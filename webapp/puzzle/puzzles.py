@@ -111,7 +111,9 @@ def pair_up(reading: Reading) -> list[Puzzle]:
     puzzles = []
     for first, second in zip(boards[::2], boards[1::2], strict=True):
         if first.role and first.role == second.role:
-            raise InputError(f"Line {second.line}: two boards are both labelled as the {first.role}.", "start")
+            raise InputError(
+                f"Line {second.line}: two boards are both labelled as the {first.role}.", "start"
+            )
         start, goal = (second, first) if first.role == "goal" or second.role == "start" else (first, second)
         with blaming("start"):
             require_shape(goal.board, start.board.shape, goal.line)

@@ -115,7 +115,9 @@ def _is_size_line(rows: list[Row], index: int) -> bool:
     if row.unspaced is None and len(row.cells) == 2 and EMPTY not in row.cells:
         height, width = row.cells
         fits = len(rows) - index - 1 == height and len(below[0].cells) == width if below else False
-        whole = _Grid(0, Shape(len(rows) - index, 2), [c for r in rows[index:] for c in r.cells] if fits else [])
+        whole = _Grid(
+            0, Shape(len(rows) - index, 2), [c for r in rows[index:] for c in r.cells] if fits else []
+        )
         return (fits and not as_board(whole.shape, whole.cells)) or (
             len(below) == 1 and len(below[0].cells) == height * width > 2
         )
@@ -141,7 +143,9 @@ def _read_section(size: Row | None, rows: list[Row], shape: Shape | None, readin
     boards = _boards([_spread(row) for row in rows], shape) if rows else []
     if size and not (boards and boards[0].board.shape == (shape if number is None else (number, number))):
         if number is None or reading.boards or reading.count is not None:
-            raise InputError(f"Line {size.line}: this is not a row of tiles, nor the size of a board below it.")
+            raise InputError(
+                f"Line {size.line}: this is not a row of tiles, nor the size of a board below it."
+            )
         reading.count = number
     elif number is not None and len(boards) == number and not reading.boards:
         reading.count = number
@@ -178,7 +182,9 @@ def _without_margins(rows: list[Row]) -> list[Row]:
     marked = any(BLANK in row.cells for row in rows)
     spans = [[index for index, cell in enumerate(row.cells) if cell != EMPTY] or [0] for row in rows]
     if marked:
-        return [Row(row.line, row.cells[span[0] : span[-1] + 1]) for row, span in zip(rows, spans, strict=True)]
+        return [
+            Row(row.line, row.cells[span[0] : span[-1] + 1]) for row, span in zip(rows, spans, strict=True)
+        ]
     first, end = min(span[0] for span in spans), max(span[-1] for span in spans) + 1
     if len(rows) == 1 and not _one_line_grid(Row(0, rows[0].cells[first:end]), None):
         return rows
@@ -191,7 +197,9 @@ def _layouts(rows: list[Row], shape: Shape | None) -> Iterator[list[_Grid]]:
     for height in range(min(len(rows), limits.BOARD_SIDE.most), 1, -1):
         if len(rows) % height == 0 and _starts_with_board(rows[:height]):
             yield _stacked(rows, height)
-    yield [grid for row in rows for grid in _one_line_grid(row, shape) or [_Grid(row.line, Shape(1, width), [])]]
+    yield [
+        grid for row in rows for grid in _one_line_grid(row, shape) or [_Grid(row.line, Shape(1, width), [])]
+    ]
     if width % 2 == 0 and 2 <= len(rows) <= limits.BOARD_SIDE.most:
         sides = (slice(width // 2), slice(width // 2, width))
         yield [_stacked([Row(row.line, row.cells[side]) for row in rows], len(rows))[0] for side in sides]

@@ -142,7 +142,9 @@ def _take_heading(part: str, into: list[Paragraph]) -> str:
 
 
 def _is_cells(word: str, line: str) -> bool:
-    return word in _BLANK_WORDS or bool(re.fullmatch("[a-fx]+", word) and re.search(r"\b[\da-fx]{16}\b", line))
+    return word in _BLANK_WORDS or bool(
+        re.fullmatch("[a-fx]+", word) and re.search(r"\b[\da-fx]{16}\b", line)
+    )
 
 
 def _row_texts(line: str, one_of_many: bool) -> list[str]:

@@ -66,7 +66,9 @@ class Pool:
         if not job.finished.is_set():
             # Waiting ties up one of the server's threads, so only a few may wait long.
             patient = self._patient_places.acquire(blocking=False)
-            job.finished.wait((deadline if patient else min(deadline, job.created + _IMPATIENT_SECONDS)) - monotonic())
+            job.finished.wait(
+                (deadline if patient else min(deadline, job.created + _IMPATIENT_SECONDS)) - monotonic()
+            )
             if patient:
                 self._patient_places.release()
         if job.error:
@@ -90,7 +92,10 @@ class Pool:
                 return
         except Exception as error:
             job.work.close()
-            job.error, job.progress = error.with_traceback(None) if _expected(error) else error, Progress("Failed")
+            job.error, job.progress = (
+                error.with_traceback(None) if _expected(error) else error,
+                Progress("Failed"),
+            )
             self._charge(job, 0, may_refuse=False)
         finally:
             if in_lane:
@@ -134,7 +139,9 @@ class Pool:
             full = self.nbytes > self._budget
         if may_refuse and nbytes > self._budget:
             megabytes = self._budget // 10**6
-            raise InputError(f"This search is past the memory limit of {megabytes} MB. Lower its limit.", "limit")
+            raise InputError(
+                f"This search is past the memory limit of {megabytes} MB. Lower its limit.", "limit"
+            )
         if may_refuse and full and nbytes > 2 * _JOB_OVERHEAD:
             raise BusyError("The server's memory is full of large searches. A lower step limit needs less.")
 

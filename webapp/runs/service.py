@@ -76,7 +76,9 @@ class Service:
         return self.result(("reference", puzzle), lambda: reference_path(puzzle))
 
     def answer_of(self, trace: Trace) -> Answer:
-        return answers.from_trace(trace, self.reference(trace.puzzle) if answers.needs_reference(trace) else None)
+        return answers.from_trace(
+            trace, self.reference(trace.puzzle) if answers.needs_reference(trace) else None
+        )
 
     def fastest(self, puzzle: Puzzle) -> Answer:
         return self.result(("fastest", puzzle), lambda: answers.solve(puzzle, None, self._solver))

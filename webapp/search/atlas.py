@@ -76,9 +76,13 @@ class Atlas:
         index_of[space.ranks(space.states)] = everyone
         found = []
         for move in MOVES:
-            cells = np.array([ways.get(move, cell) for cell, ways in enumerate(exits(self._goal.shape))])[blanks]
+            cells = np.array([ways.get(move, cell) for cell, ways in enumerate(exits(self._goal.shape))])[
+                blanks
+            ]
             tile = tiles[everyone, cells].astype(np.int64)
-            found.append(index_of[space.ranks(space.states ^ tile << 60 - 4 * cells ^ tile << 60 - 4 * blanks)])
+            found.append(
+                index_of[space.ranks(space.states ^ tile << 60 - 4 * cells ^ tile << 60 - 4 * blanks)]
+            )
         return np.array(found)
 
     def shortest_path(self, board: Board, order: str = MOVES) -> str:

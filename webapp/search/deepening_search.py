@@ -131,7 +131,9 @@ class DeepeningSearch:
 
         moves = self._moves
         one_move = (TENTHS << loop.F_SHIFT) + (1 << loop.G_SHIFT)
-        rises = one_move + way_in(moves.arrivals.astype(np.int64)) - way_in(np.arange(len(moves.counts)))[:, None]
+        rises = (
+            one_move + way_in(moves.arrivals.astype(np.int64)) - way_in(np.arange(len(moves.counts)))[:, None]
+        )
         rises[np.arange(4) >= moves.counts[:, None]] = loop.NO_CHILD
         by_tile: Array = rises[:, :, None] + moves.h_changes.astype(np.int64) * self._h_unit
         return by_tile
@@ -182,7 +184,9 @@ class DeepeningSearch:
             np.zeros(8 * (iteration.deepest + 1), np.int64),
             np.zeros(((iteration.deepest >> iteration.sweep.g_binning) + 1) * loop.TALLY_SIDE, np.int64),
         )
-        return Position(iteration, cursor, Log(self.encoding.empty(log_length), np.empty(log_length, np.int64)))
+        return Position(
+            iteration, cursor, Log(self.encoding.empty(log_length), np.empty(log_length, np.int64))
+        )
 
     def _advance(self, position: Position, step: int) -> None:
         loop.search_depth_first(
@@ -199,7 +203,9 @@ class DeepeningSearch:
         totals, states, tags, trail, tally = position.cursor
         depth, bins = totals[loop.DEPTH], np.flatnonzero(tally)
         # A bin's number and its count share a word.
-        words = np.concatenate([totals, states[:depth].ravel(), tags[:depth], trail, tally[bins] << 16 | bins])
+        words = np.concatenate(
+            [totals, states[:depth].ravel(), tags[:depth], trail, tally[bins] << 16 | bins]
+        )
         self.checkpoints.append(Checkpoint(position.step, position.iteration, words))
         self.nbytes += words.nbytes + _CHECKPOINT_OVERHEAD
         if self.nbytes > _CHECKPOINT_BYTES and len(self.checkpoints) > 2 * len(self.iterations) + 2:

@@ -55,7 +55,11 @@ def _root(start: Board, database: Database) -> Array:
     root = np.zeros(loop.NODE_WORDS, np.int64)
     state = Encoding(start.shape, wide=True).encode([start])[0]
     places = database.places(start)
-    root[: len(state)], root[loop.PLACES : loop.ROUTE], root[loop.ARRIVAL] = state, places, start_arrival(start)
+    root[: len(state)], root[loop.PLACES : loop.ROUTE], root[loop.ARRIVAL] = (
+        state,
+        places,
+        start_arrival(start),
+    )
     root[loop.SUM :] = (places >> DISTANCE_SHIFT).reshape(VIEWS, -1).sum(axis=1)
     return root
 

@@ -19,7 +19,9 @@ def why_not_next(board: Board, frontier: list[Node], taken: list[Board]) -> str:
     held = next((node for node in frontier if node.board == board), None)
     if held:
         measure = "depth" if held.h is None else "f"
-        return f"your board has {measure} {held.f}, but the next on the frontier has {measure} {frontier[0].f}"
+        return (
+            f"your board has {measure} {held.f}, but the next on the frontier has {measure} {frontier[0].f}"
+        )
     if board in taken:
         return f"your board was already expanded at step {taken.index(board) + 1}"
     if not taken:

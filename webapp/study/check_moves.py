@@ -67,7 +67,9 @@ class MovesCheck(NamedTuple):
         elif self.detour:
             number, better = self.detour
             instead = f"{better[0]} stays on one" if better else "the goal was already reached"
-            said.append(f"Move {number} ({self.moves[number - 1]}) is the first to leave every shortest path; {instead}.")
+            said.append(
+                f"Move {number} ({self.moves[number - 1]}) is the first to leave every shortest path; {instead}."
+            )
         elif self.is_shortest and self.moves != self.shortest:
             said.append("There is more than one shortest answer, so yours may differ from a judge's sample.")
         return said
@@ -112,7 +114,9 @@ def check_moves(puzzle: Puzzle, moves: str) -> Work[MovesCheck]:
 
     shortest, least, _ = yield from onward(0)
     if shortest is None or (reaches and len(moves) == least):
-        return check._replace(shortest=moves if reaches and len(moves) == least and not shortest else shortest)
+        return check._replace(
+            shortest=moves if reaches and len(moves) == least and not shortest else shortest
+        )
     # A path that has left every shortest path never rejoins one, so the place can be bisected.
     on_course, off_course, better = 0, min(legal, least) + 1, shortest
     while off_course - on_course > 1:
@@ -124,4 +128,6 @@ def check_moves(puzzle: Puzzle, moves: str) -> Work[MovesCheck]:
             return check._replace(shortest=shortest)
         else:
             on_course, better = middle, rest
-    return check._replace(shortest=shortest, detour=Detour(off_course, better) if off_course <= legal else None)
+    return check._replace(
+        shortest=shortest, detour=Detour(off_course, better) if off_course <= legal else None
+    )

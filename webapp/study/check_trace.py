@@ -85,18 +85,26 @@ def _conventions(base: Options) -> Iterator[Options]:
 def _with_and_without_blank(options: Options) -> list[Options]:
     plain = options.heuristic.removesuffix("-with-blank")
     varies = options.informed and f"{plain}-with-blank" in _BY_HAND
-    return [replace(options, heuristic=name) for name in (plain, f"{plain}-with-blank")] if varies else [options]
+    return (
+        [replace(options, heuristic=name) for name in (plain, f"{plain}-with-blank")] if varies else [options]
+    )
 
 
 def _other_methods() -> list[Options]:
     methods = [Options(algorithm) for algorithm in ALGORITHMS]
-    return [replace(method, heuristic=name) for method in methods for name in _BY_HAND[: 5 if method.informed else 1]]
+    return [
+        replace(method, heuristic=name)
+        for method in methods
+        for name in _BY_HAND[: 5 if method.informed else 1]
+    ]
 
 
 class _Checker:
     def __init__(self, puzzle: Puzzle, boards: list[Board]) -> None:
         self.puzzle, self.boards = puzzle, boards
-        self._tiles = np.frombuffer(b"".join(board.tiles for board in boards), np.uint8).reshape(len(boards), -1)
+        self._tiles = np.frombuffer(b"".join(board.tiles for board in boards), np.uint8).reshape(
+            len(boards), -1
+        )
         self.agreement: dict[Options, int] = {}
 
     def run(self, options: Options, steps: int | None = None) -> Work[Trace]:

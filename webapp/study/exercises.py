@@ -25,7 +25,9 @@ def farthest(goal: Board) -> int:
 
 def board_at_distance(goal: Board, distance: int, seed: int) -> Work[Board]:
     if distance > farthest(goal):
-        raise InputError(f"The most moves that can be asked for with this goal is {farthest(goal)}.", "distance")
+        raise InputError(
+            f"The most moves that can be asked for with this goal is {farthest(goal)}.", "distance"
+        )
     random = Random(seed)
     if goal.shape.cells <= atlas.MOST_CELLS:
         boards = atlas.Atlas(goal)

@@ -33,7 +33,9 @@ class Design(NamedTuple):
     def check(self) -> None:
         deepest = int(Atlas(self.goal).depths[-1])
         if not self.depths or self.depths[-1] > deepest:
-            raise InputError(f"Depths must rise from the first to the last, which is at most {deepest}.", "last")
+            raise InputError(
+                f"Depths must rise from the first to the last, which is at most {deepest}.", "last"
+            )
         limits.EXPERIMENT.check(self.searches, "boards", "Use fewer boards, depths or runs.")
 
 

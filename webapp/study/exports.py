@@ -31,7 +31,9 @@ def _csv(trace: Trace, steps: range) -> Iterator[str]:
 
 def _json_lines(trace: Trace, steps: range) -> Iterator[str]:
     for piece in _pieces(trace, steps):
-        rows = (dict(zip(trace.columns, (step, str(board), *rest), strict=True)) for step, board, *rest in piece)
+        rows = (
+            dict(zip(trace.columns, (step, str(board), *rest), strict=True)) for step, board, *rest in piece
+        )
         yield "\n".join(map(json.dumps, rows)) + "\n"
 
 
@@ -42,7 +44,9 @@ def _dot(trace: Trace, steps: range) -> Iterator[str]:
     for piece in _pieces(trace, steps):
         lines = []
         for step, board, move, parent, g, h, f, *_ in piece:
-            grid = "\\n".join(" ".join(str(tile or "_").rjust(width, "\u00a0") for tile in row) for row in board.rows)
+            grid = "\\n".join(
+                " ".join(str(tile or "_").rjust(width, "\u00a0") for tile in row) for row in board.rows
+            )
             values = f"g={g}" if h is None else f"g={g} h={h} f={f}"
             bold = ", penwidth=3" * (board == trace.puzzle.goal)
             lines.append(f'  {step} [label="step {step}\\n{grid}\\n{values}", tooltip="{board}"{bold}];\n')

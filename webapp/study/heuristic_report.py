@@ -63,6 +63,8 @@ def heuristic_report(goal: Board) -> Work[Report]:
             too_high=int((h > depths).sum()),
             overestimate=witness(h > depths, h, depths),
             inconsistency=witness(h > lowest_next + 1, h, lowest_next),
-            falls_below={other: witness(h < rival, h, rival) for other, rival in values.items() if other != name},
+            falls_below={
+                other: witness(h < rival, h, rival) for other, rival in values.items() if other != name
+            },
         )
     return Report(len(depths), findings)

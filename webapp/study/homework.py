@@ -26,7 +26,11 @@ class Lists(NamedTuple):
         heads = ["Step", *["Bound"] * bounded, "Taken", "Open (next first)", "Closed (oldest first)"]
         table = [heads, ["---"] * len(heads)]
         table += [[str(step), *[str(bound)] * bounded, *lists] for step, *lists, bound in self.rows]
-        key = [["Name", "Board"], ["---", "---"], *([name, f"`{board}`"] for board, name in self.names.items())]
+        key = [
+            ["Name", "Board"],
+            ["---", "---"],
+            *([name, f"`{board}`"] for board, name in self.names.items()),
+        ]
         parts = ["\n".join(f"| {' | '.join(row)} |" for row in rows) for rows in (table, key)]
         return "\n\n".join(["# " + self.title.replace("*", "\\*"), *parts]) + "\n"
 
@@ -49,7 +53,9 @@ def open_and_closed(trace: Trace, steps: range) -> Lists:
     rows = []
     for step in [0] * (steps[0] == 1) + list(steps):
         frame = trace.frame(step, Paging(length=limits.LIST_LENGTH.most))
-        limits.LIST_LENGTH.check(max(frame.frontier.size, frame.visited.size), "last", "Choose earlier steps.")
+        limits.LIST_LENGTH.check(
+            max(frame.frontier.size, frame.visited.size), "last", "Choose earlier steps."
+        )
         closed = ", ".join(map(name, reversed(frame.visited.items)))
         taken = entry(frame.node) if frame.node else ""
         bound = frame.deepening.bound if frame.deepening else None

@@ -29,9 +29,13 @@ class Judge(NamedTuple):
             if self.goal is None:
                 puzzles = pair_up(reading)
             else:
-                puzzles = [Puzzle(read.board, named_goal(self.goal, read.board.shape)) for read in reading.boards]
+                puzzles = [
+                    Puzzle(read.board, named_goal(self.goal, read.board.shape)) for read in reading.boards
+                ]
             if reading.count not in (None, len(puzzles)) and self.shape:
-                raise InputError(f"The first line promises {reading.count} puzzles, but {len(puzzles)} follow.")
+                raise InputError(
+                    f"The first line promises {reading.count} puzzles, but {len(puzzles)} follow."
+                )
         return puzzles
 
     def write(self, case: int, moves: str | None) -> str:
@@ -46,7 +50,9 @@ _EIGHT, _FIFTEEN = Shape(3, 3), Shape(4, 4)
 JUDGES = {
     "min-steps": Judge("Minimum steps between two matrices", None, None, _length, "Impossible"),
     "poj1077": Judge("POJ 1077, HDU 1043, AcWing 179", _EIGHT, "blank-last", str, "unsolvable"),
-    "hdu3567": Judge("HDU 3567", _EIGHT, None, lambda moves: f"{len(moves)}\n{moves}", "-1\n", "Case {}: ", "dlru"),
+    "hdu3567": Judge(
+        "HDU 3567", _EIGHT, None, lambda moves: f"{len(moves)}\n{moves}", "-1\n", "Case {}: ", "dlru"
+    ),
     "p1379": Judge("Luogu P1379", _EIGHT, "spiral", _length, "-1"),
     "uva10181": Judge("UVa 10181", _FIFTEEN, "blank-last", str.upper, "This puzzle is not solvable."),
 }

@@ -35,7 +35,9 @@ def ask(trace: Trace, step: int, pick: Board | None, typed: list[str]) -> Questi
     if step >= trace.steps or coming.node is None:
         return None
     random, waiting = Random(step), trace.frame(step, Paging(length=200)).frontier.items
-    choices = waiting[:_NEXT_UP] + random.sample(waiting[_NEXT_UP:], min(_OTHERS, max(len(waiting) - _NEXT_UP, 0)))
+    choices = waiting[:_NEXT_UP] + random.sample(
+        waiting[_NEXT_UP:], min(_OTHERS, max(len(waiting) - _NEXT_UP, 0))
+    )
     choices = choices or [coming.node]
     picked = next((node for node in waiting or choices if node.board == pick), None)
     random.shuffle(choices)
@@ -54,12 +56,24 @@ def _mark(trace: Trace, coming: Frame, taken: Node, picked: Node) -> tuple[bool,
         return True, f"Right. {why_taken(coming, options)}"
     if options.algorithm == "dfs" or options.kind.deepening:
         if picked.g == taken.g:
-            return True, f"Right: it ties with its sibling. This run makes children in the order {options.order}."
-        return False, f"Not yet. A depth-first search takes the deepest node, at depth {taken.g}; yours is at {picked.g}."
+            return (
+                True,
+                f"Right: it ties with its sibling. This run makes children in the order {options.order}.",
+            )
+        return (
+            False,
+            f"Not yet. A depth-first search takes the deepest node, at depth {taken.g}; yours is at {picked.g}.",
+        )
     measure = "f" if options.informed else "depth"
     if picked.f == taken.f:
-        return True, f"Right: it ties for the lowest {measure}, {taken.f}. This run breaks the tie another way."
-    return False, f"Not yet. Yours has {score(picked, options)}, but a node with {measure} {taken.f} is waiting."
+        return (
+            True,
+            f"Right: it ties for the lowest {measure}, {taken.f}. This run breaks the tie another way.",
+        )
+    return (
+        False,
+        f"Not yet. Yours has {score(picked, options)}, but a node with {measure} {taken.f} is waiting.",
+    )
 
 
 def _guess(trace: Trace, child: Node, typed: str) -> Guess:

@@ -40,7 +40,8 @@ class Trace(ABC):
     def offspring(self, node: Node) -> list[Node]:
         """All the children that the node can have, in order."""
         boards = {
-            move: node.board.slide(move) for move in child_moves(node.board.exits, node.move, self.options.order)
+            move: node.board.slide(move)
+            for move in child_moves(node.board.exits, node.move, self.options.order)
         }
         return [self.node(board, node.g + 1, self.heuristic(board), move) for move, board in boards.items()]
 

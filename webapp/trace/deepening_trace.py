@@ -122,9 +122,13 @@ class DeepeningTrace(Trace):
             return Frame(0, None, [], frontier, visited, 0, 1, deepening=deepening)
         node = recent[0]
         is_goal = node.board == self.puzzle.goal
-        children = [] if is_goal else [Child(child, self._fate(child, position)) for child in self.offspring(node)]
+        children = (
+            [] if is_goal else [Child(child, self._fate(child, position)) for child in self.offspring(node)]
+        )
         generated = self._generated(position)
-        return Frame(step, node, children, frontier, visited, step - is_goal, generated, is_goal, deepening=deepening)
+        return Frame(
+            step, node, children, frontier, visited, step - is_goal, generated, is_goal, deepening=deepening
+        )
 
     def _fate(self, child: Node, position: Position) -> Fate:
         if self.options.goal_test == "generate" and child.board == self.puzzle.goal:
@@ -150,7 +154,9 @@ class DeepeningTrace(Trace):
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
         position, sighted = self._at(step), self._sighted(moves)
         seen = sighted.during(position.iteration)
-        marks: dict[Board, Standing] = dict.fromkeys(self.encoding.decode(self._pending(position)[0]), "frontier")
+        marks: dict[Board, Standing] = dict.fromkeys(
+            self.encoding.decode(self._pending(position)[0]), "frontier"
+        )
         marks |= dict.fromkeys((sighted.boards[i] for i in np.unique(seen[seen[:, 0] <= step, 1])), "visited")
         if step:
             marks[self._entered(position, 0, 1)[0].board] = "current"
@@ -178,11 +184,15 @@ class DeepeningTrace(Trace):
             return Whereabouts("current" if entry == step else "visited", there.route, parent, entry)
         for node in self._listed(*self._pending(position)):
             if node.board == board:
-                return Whereabouts("frontier", route[: node.g - 1] + node.move, line[node.g - 1] if step else 0)
+                return Whereabouts(
+                    "frontier", route[: node.g - 1] + node.move, line[node.g - 1] if step else 0
+                )
         for child in self.offspring(self._entered(position, 0, 1)[0]) if step else []:
             if child.board == board and on_path[-1] != self.puzzle.goal:
                 return Whereabouts("cutoff", route + child.move, step)
-        return Whereabouts("unreached", searched_from=first if first > position.iteration.first_step else None)
+        return Whereabouts(
+            "unreached", searched_from=first if first > position.iteration.first_step else None
+        )
 
     def _last_entry(self, board: Board, first: int, last: int) -> int | None:
         wanted, entry = self.heuristic.encode(self.encoding, [board]), None
@@ -210,7 +220,8 @@ class DeepeningTrace(Trace):
         before = search.iteration_at(self.steps).first_step - 1
         censuses = [self._census(position) for position in (search.replay(self.steps), search.replay(before))]
         reach = [
-            ((np.argwhere(c.visited + c.frontier).max(axis=0, initial=0) + 1) << [c.g_binning, c.h_binning]) - 1
+            ((np.argwhere(c.visited + c.frontier).max(axis=0, initial=0) + 1) << [c.g_binning, c.h_binning])
+            - 1
             for c in censuses
         ]
         g, h = np.max(reach, axis=0).tolist()
@@ -240,7 +251,9 @@ class DeepeningTrace(Trace):
             line, board = now.line.tolist(), self.puzzle.start.after(now.route)
             for depth in range(len(line) - 1, -1, -1):
                 entry, (g, h, _, move) = line[depth][0], unpack(line[depth][1])
-                yield Twig(self.node(board, g, h, move), line[depth - 1][0] if depth else 0, entry, step - entry)
+                yield Twig(
+                    self.node(board, g, h, move), line[depth - 1][0] if depth else 0, entry, step - entry
+                )
                 board = board.slide(OPPOSITE[move]) if move else board
 
         def children(parent: Twig, taken: int) -> list[Twig]:
@@ -262,7 +275,9 @@ class DeepeningTrace(Trace):
         return Tree(step - now.iteration.first_step + 1, lineage(), children)
 
     def taken_tiles(self, first: int, last: int) -> Array:
-        return np.concatenate([self.encoding.tiles(states) for _, states, _ in self._search.entered(first, last)])
+        return np.concatenate(
+            [self.encoding.tiles(states) for _, states, _ in self._search.entered(first, last)]
+        )
 
     def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]:
         line = self._search.replay(first).line[:, 0].tolist()
@@ -271,4 +286,15 @@ class DeepeningTrace(Trace):
             number, bound, before = iteration.number, tenths(iteration.bound), iteration.first_step - 1
             for step, (board, g, h, f, move) in enumerate(self._listed(states, tags), start):
                 line[g:] = [step]
-                yield step, board, move or None, line[g - 1] if g else None, g, h, f, number, bound, step - before
+                yield (
+                    step,
+                    board,
+                    move or None,
+                    line[g - 1] if g else None,
+                    g,
+                    h,
+                    f,
+                    number,
+                    bound,
+                    step - before,
+                )

@@ -57,7 +57,9 @@ def _why_entered(node: Node, deepening: Deepening, options: Options) -> str:
     if not node.g and deepening.iteration == 1:
         return f"The first bound is the start's own {measure}, {bound}"
     if not node.g:
-        return f"Iteration {deepening.iteration} starts afresh with bound {bound}, the lowest {measure} cut off"
+        return (
+            f"Iteration {deepening.iteration} starts afresh with bound {bound}, the lowest {measure} cut off"
+        )
     within = f"{measure} {node.f} ≤ {bound}"
     if deepening.backtracked:
         return f"After backing up {plural(deepening.backtracked, 'level')}, it is the next untried child with {within}"

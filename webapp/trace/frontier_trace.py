@@ -233,7 +233,9 @@ class FrontierTrace(Trace):
         rising = self._level_steps[:: 1 + len(self._level_steps) // len(steps)]
         reached = map(tenths, self._f_tenths(self._steps["node"][rising]).tolist())
         rises = list(zip(rising.tolist(), reached, strict=True))
-        return Timeline(steps, frontier.tolist(), visited.tolist(), levels, held, len(steps) <= self.steps, rises)
+        return Timeline(
+            steps, frontier.tolist(), visited.tolist(), levels, held, len(steps) <= self.steps, rises
+        )
 
     def _extent(self) -> tuple[int, int]:
         nodes = self._nodes[: self._count(self.steps)]
@@ -283,5 +285,7 @@ class FrontierTrace(Trace):
             steps = self._steps[start : min(start + _RECORD_CHUNK, last + 1)]
             born = self._nodes["taken"][np.maximum(self._nodes["parent"][steps["node"]], 0)].tolist()
             rows = zip(self._listed(steps["node"]), born, steps.tolist(), strict=True)
-            for step, ((board, g, h, f, move), parent, (_, _, made, frontier, visited)) in enumerate(rows, start):
+            for step, ((board, g, h, f, move), parent, (_, _, made, frontier, visited)) in enumerate(
+                rows, start
+            ):
                 yield step, board, move or None, parent if g else None, g, h, f, frontier, visited, made

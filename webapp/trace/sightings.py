@@ -51,7 +51,9 @@ class Sightings:
         if is_short(search, iteration):
             return [(iteration.first_step, last)]
         checkpoints = search.checkpoints
-        first, end = (bisect_left(checkpoints, s, key=lambda p: p.step) for s in (iteration.first_step - 1, last))
+        first, end = (
+            bisect_left(checkpoints, s, key=lambda p: p.step) for s in (iteration.first_step - 1, last)
+        )
         ranks = str.maketrans(search.options.order, "0123")
         route_at = cache(lambda index: search.restore(checkpoints[index]).route.translate(ranks))
         wanted, index, stretches = self.moves.translate(ranks), first, {}

@@ -54,7 +54,9 @@ def number(name: str, default: int = 0, least: int = 0) -> int:
 def choice(name: str, allowed: Any, default: str) -> str:
     value = request.args.get(name) or default
     if value not in allowed:
-        raise InputError(f"{name} must be one of {', '.join(filter(None, allowed))}, not “{value[:24]}”.", name)
+        raise InputError(
+            f"{name} must be one of {', '.join(filter(None, allowed))}, not “{value[:24]}”.", name
+        )
     return value
 
 
@@ -85,7 +87,11 @@ def service() -> Service:
 def fields(puzzle: Puzzle | None = None, options: Options | None = None, **more: Any) -> dict[str, Any]:
     boards = {"start": str(puzzle.start), "goal": str(puzzle.goal)} if puzzle else {}
     everything = boards | (options.changes() if options else {}) | more
-    return {name: str(value) if isinstance(value, Board) else value for name, value in everything.items() if value is not None}
+    return {
+        name: str(value) if isinstance(value, Board) else value
+        for name, value in everything.items()
+        if value is not None
+    }
 
 
 def address(page: str, puzzle: Puzzle | None = None, options: Options | None = None, **more: Any) -> str:

@@ -42,7 +42,9 @@ def _plots(names: list[str], traces: list[Trace]) -> dict[str, Picture]:
     for name, trace in zip(names, traces, strict=True):
         timeline, expanded = trace.timeline, trace.summary.expanded
         ends = [step - 1 for step, _ in timeline.rises[1:]] + [expanded]
-        growth.append(Series(name, [(level, end) for (_, level), end in zip(timeline.rises, ends, strict=True)]))
+        growth.append(
+            Series(name, [(level, end) for (_, level), end in zip(timeline.rises, ends, strict=True)])
+        )
         shares = [100 * step / timeline.steps[-1] for step in timeline.steps]
         memory.append(Series(name, list(zip(shares, timeline.held, strict=True))))
     summaries = [trace.summary for trace in traces]
@@ -87,7 +89,9 @@ def _context(traces: list[Trace], names: list[str], runs: Service) -> dict[str, 
             "shortest": None if path is None else len(path),
             "verdict": verdict(names, [trace.summary for trace in traces]),
             "plots": _plots(names, traces),
-            "difference": first_difference(traces[0], traces[1], DIFFERENCE_STEPS) if len(traces) == 2 else None,
+            "difference": first_difference(traces[0], traces[1], DIFFERENCE_STEPS)
+            if len(traces) == 2
+            else None,
         }
     return context
 

@@ -55,9 +55,11 @@ class Editor:
     def board(self, side: str) -> Board:
         cells, cols = [cell.strip() or "0" for cell in self.cells[side]], self.shape.cols
         for index, cell in enumerate(cells):
-            if len(cell) > 1 and not cell.isdecimal() or not cell.isdecimal() and cell.lower() not in "x_-.*":
+            if (len(cell) > 1 and not cell.isdecimal()) or (not cell.isdecimal() and cell.lower() not in "x_-.*"):
                 row, col = divmod(index, cols)
-                raise InputError(f"Row {row + 1} column {col + 1}: “{cell[:12]}” is not a tile.", f"{side}_cell")
+                raise InputError(
+                    f"Row {row + 1} column {col + 1}: “{cell[:12]}” is not a tile.", f"{side}_cell"
+                )
         text = "/".join(",".join(cells[first : first + cols]) for first in range(0, len(cells), cols))
         return read_board(text, self.shape, f"{side}_cell")
 
@@ -66,7 +68,9 @@ class Editor:
 
     @property
     def goal_name(self) -> str | None:
-        return next((name for name in GOALS if _cells(named_goal(name, self.shape)) == self.cells["goal"]), None)
+        return next(
+            (name for name in GOALS if _cells(named_goal(name, self.shape)) == self.cells["goal"]), None
+        )
 
     @property
     def text_digest(self) -> str:
@@ -75,7 +79,10 @@ class Editor:
 
     @property
     def has_unread_text(self) -> bool:
-        return any(self.values.get(side, "").strip() for side in SIDES) and self.values.get("read") != self.text_digest
+        return (
+            any(self.values.get(side, "").strip() for side in SIDES)
+            and self.values.get("read") != self.text_digest
+        )
 
     def act(self, action: str) -> None:
         name, _, argument = action.partition(":")

@@ -38,7 +38,9 @@ def _eight_puzzle_goal() -> Board:
 
 def _design() -> Design:
     goal = _eight_puzzle_goal()
-    first, last, stride, boards, seed = (number(name, usual, int(name != "seed")) for name, usual in TEXTBOOK.items())
+    first, last, stride, boards, seed = (
+        number(name, usual, int(name != "seed")) for name, usual in TEXTBOOK.items()
+    )
     runs = tuple(asking.asked_runs(request.args, goal, TEXTBOOK_RUNS))
     design = Design(goal, runs, range(first, last + 1, stride), boards, seed)
     design.check()
@@ -87,7 +89,11 @@ def page() -> ResponseReturnValue:
 def heuristics() -> ResponseReturnValue:
     goal = _eight_puzzle_goal()
     report = asking.service().result(("report", goal), lambda: heuristic_report(goal))
-    curves = {HEURISTICS[name].label: found.mean_by_distance for name, found in report.findings.items() if name != "zero"}
+    curves = {
+        HEURISTICS[name].label: found.mean_by_distance
+        for name, found in report.findings.items()
+        if name != "zero"
+    }
     curves["True distance"] = list(range(len(report.findings["zero"].mean_by_distance)))
     series = [Series(name, list(enumerate(means))) for name, means in curves.items()]
     plot = line_plot(series, "True distance to the goal", "Mean h", log=False, width=620)
@@ -103,15 +109,25 @@ def exercise() -> ResponseReturnValue:
     try:
         if "seed" in values:
             goal = read_goal(values.get("goal", ""), read_shape(values.get("size") or "3x3"))
-            options, seed, distance = parse_options(values, goal.shape), number("seed"), number("distance", -1)
+            options, seed, distance = (
+                parse_options(values, goal.shape),
+                number("seed"),
+                number("distance", -1),
+            )
             start = asking.service().result(
                 ("exercise", goal, options, seed, distance),
-                lambda: exercises.board_at_distance(goal, distance, seed)
-                if distance >= 0
-                else exercises.board_for_hand_tracing(goal, options, seed),
+                lambda: (
+                    exercises.board_at_distance(goal, distance, seed)
+                    if distance >= 0
+                    else exercises.board_for_hand_tracing(goal, options, seed)
+                ),
             )
             predict = 1 if asking.flag("predict") else None
-            return redirect(asking.address("search", Puzzle(start, goal), options, step=1, predict=predict), 303)
+            return redirect(
+                asking.address("search", Puzzle(start, goal), options, step=1, predict=predict), 303
+            )
     except InputError as refused:
         error = refused
-    return render_template("experiment/exercise.html", values=values, error=error, GOALS=GOALS), 400 if error else 200
+    return render_template(
+        "experiment/exercise.html", values=values, error=error, GOALS=GOALS
+    ), 400 if error else 200

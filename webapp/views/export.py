@@ -35,7 +35,10 @@ def svg_download(picture: Picture, name: str) -> Response:
 @routes.get("/export")
 def export() -> ResponseReturnValue:
     puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
-    form, runs = asking.choice("format", (*FORMATS, *_PICTURES, "path", "lists", "markdown"), "csv"), asking.service()
+    form, runs = (
+        asking.choice("format", (*FORMATS, *_PICTURES, "path", "lists", "markdown"), "csv"),
+        asking.service(),
+    )
     name = f"{options.algorithm}-{form}"
     if form in _PICTURES:
         trace = runs.trace(puzzle, options, number("step"))
@@ -50,7 +53,9 @@ def export() -> ResponseReturnValue:
     trace = runs.trace(puzzle, options, last)
     if form in FORMATS:
         _, media_type, limit, write = FORMATS[form]
-        return download(write(trace, step_range(trace, first, last, limit)), f"{options.algorithm}.{form}", media_type)
+        return download(
+            write(trace, step_range(trace, first, last, limit)), f"{options.algorithm}.{form}", media_type
+        )
     steps = step_range(trace, first, last, limits.LISTS)
     lists = open_and_closed(trace, steps)
     if form == "markdown":

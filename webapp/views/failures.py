@@ -56,6 +56,8 @@ def install(app: Flask) -> None:
     def still_running(waiting: StillRunningError) -> Response:
         progress = waiting.progress
         if _is_api():
-            fields = {name: getattr(progress, name) for name in ("activity", "done", "unit", "total", "bound")}
+            fields = {
+                name: getattr(progress, name) for name in ("activity", "done", "unit", "total", "bound")
+            }
             return make_response(jsonify(status="running", **fields), 202)
         return make_response(render_template("waiting.html", progress=progress), 202, {"Refresh": "1"})

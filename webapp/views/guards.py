@@ -36,7 +36,10 @@ def install(app: Flask, hosts: Iterable[str]) -> None:
         host = request.host.lower()
         name = host if host.endswith("]") else host.rsplit(":", 1)[0]
         if name not in names and not _is_address(name):
-            abort(400, f"This server does not answer to that host name. Its owner can list it in {HOSTS_VARIABLE}.")
+            abort(
+                400,
+                f"This server does not answer to that host name. Its owner can list it in {HOSTS_VARIABLE}.",
+            )
         length = len(request.path) + len(request.query_string)
         if length > limits.ADDRESS.most:
             abort(414, limits.ADDRESS.refusal(length))

@@ -42,7 +42,9 @@ def board_html(board: Board, *marked: int | None) -> Markup:
 
 
 @lru_cache(maxsize=4096)
-def card(board: Board, moved: int | None, caption: str, standing: str = "", action: str = "inspect") -> Markup:
+def card(
+    board: Board, moved: int | None, caption: str, standing: str = "", action: str = "inspect"
+) -> Markup:
     """A board that can be clicked. Nothing here is text from a user."""
     said = ", ".join(filter(None, [str(board), caption, STANDINGS.get(standing)]))
     return Markup(

@@ -67,7 +67,9 @@ def _step_context(trace: Trace, runs: Service, view: str) -> dict[str, Any]:
     else:
         context["picture"] = draw_picture(view, trace, frame, path)
     if predicting:
-        context["question"] = predict.ask(trace, step, asking.board("pick", trace.puzzle), request.args.getlist("f"))
+        context["question"] = predict.ask(
+            trace, step, asking.board("pick", trace.puzzle), request.args.getlist("f")
+        )
         return context
     if path is not None:
         context["optimal"] = path_strip(trace, path, step, "path_at")

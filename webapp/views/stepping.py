@@ -41,7 +41,9 @@ def path_strip(trace: Trace, moves: str, step: int, parameter: str) -> Strip:
     boards = list(trace.puzzle.start.after(moves[:lead]).walk(moves[lead : offset + length - 1]))
     shown = boards[offset - lead :]
     stops = []
-    for index, (board, standing) in enumerate(zip(shown, trace.standings(moves, shown, step), strict=True), offset):
+    for index, (board, standing) in enumerate(
+        zip(shown, trace.standings(moves, shown, step), strict=True), offset
+    ):
         moved = boards[index - lead - 1].tiles[board.blank] if index else None
         stops.append(Stop(index, board, moved, moves[index - 1] if index else "", standing))
     return Strip(moves, parameter, offset, length, stops)

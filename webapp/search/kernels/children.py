@@ -8,7 +8,7 @@ a table too. Linear conflict and pattern databases need more, and use wide state
 from typing import NamedTuple
 
 from webapp.search.kernels.jit import Array, inline, kernel
-from webapp.search.kernels.machine import at, i64, count_ones
+from webapp.search.kernels.machine import at, count_ones, i64
 from webapp.search.kernels.pattern_index import next_distance
 from webapp.search.kernels.pattern_lookup import (
     PATTERNS,
@@ -99,11 +99,15 @@ def refined_change(
     cols = refinement.cols
     if line not in ((cell % cols, blank % cols) if axis else (cell // cols, blank // cols)):
         return 0
-    return 2 * (line_conflicts(refinement, child, axis, line) - line_conflicts(refinement, parent, axis, line))
+    return 2 * (
+        line_conflicts(refinement, child, axis, line) - line_conflicts(refinement, parent, axis, line)
+    )
 
 
 @inline
-def _pattern_change(refinement: Refinement, parent: Array, child: Array, tile: int, cell: int, blank: int) -> int:
+def _pattern_change(
+    refinement: Refinement, parent: Array, child: Array, tile: int, cell: int, blank: int
+) -> int:
     """A state's last word holds its slots' distances, a byte each."""
     patterns, last = refinement.patterns, len(parent) - 1
     for view in range(VIEWS):

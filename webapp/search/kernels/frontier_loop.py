@@ -104,7 +104,13 @@ def search_frontier(
             count, frontier = count + 1, frontier + 1
 
         row = steps[at(step)]
-        row.node, row.nodes, row.generated, row.frontier, row.visited = node, count, generated, frontier, closed
+        row.node, row.nodes, row.generated, row.frontier, row.visited = (
+            node,
+            count,
+            generated,
+            frontier,
+            closed,
+        )
     totals[STEPS], totals[GOAL_NODE], totals[PROBES] = step, goal_node, probes
 
 

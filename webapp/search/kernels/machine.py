@@ -64,7 +64,10 @@ def _copy_row(typer: Any, target: Any, source: Any, words: Any) -> Any:
     """Copy a fixed number of words between rows that do not overlap, with vector moves."""
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
-        rows = [context.make_array(kind)(context, builder, row) for kind, row in zip((target, source), args[:2], strict=True)]
+        rows = [
+            context.make_array(kind)(context, builder, row)
+            for kind, row in zip((target, source), args[:2], strict=True)
+        ]
         cgutils.raw_memcpy(builder, rows[0].data, rows[1].data, args[2], 8, align=8)
 
     return types.void(target, source, types.int64), emit

@@ -13,7 +13,6 @@ from webapp.search.kernels.pattern_index import (
     neighbour,
     opening,
     order_of,
-
     slide,
 )
 
@@ -90,7 +89,14 @@ def list_edges(table: Array, block_sets: Array, edges: Array, parities: Array) -
 
 @kernel
 def spread_wave(
-    table: Array, blocks: Array, edges: Array, planes: Array, tallies: Array, bits: Array, marks: Array, bit: int
+    table: Array,
+    blocks: Array,
+    edges: Array,
+    planes: Array,
+    tallies: Array,
+    bits: Array,
+    marks: Array,
+    bit: int,
 ) -> int:
     """Find the entries of these blocks that lie one move beyond the wave, and return how many.
 

@@ -53,7 +53,9 @@ def read_places(patterns: Patterns, state: Array, cells: int, places: Array) -> 
 
 
 @inline
-def move_place(patterns: Patterns, view: int, slot: int, place: int, cell: int, blank: int) -> tuple[int, int]:
+def move_place(
+    patterns: Patterns, view: int, slot: int, place: int, cell: int, blank: int
+) -> tuple[int, int]:
     """The place, with distance 0, and the table index after a tile slides from `cell` into the blank."""
     table, shown = patterns.tables[at(slot)], patterns.views[view, CELL]
     source = i64(shown[at(cell)])

@@ -9,9 +9,17 @@ from typing import NamedTuple
 
 from webapp.search.kernels.children import WAYS_IN, Moves
 from webapp.search.kernels.jit import Array, kernel
-from webapp.search.kernels.machine import at, i64, copy_row, prefetch
+from webapp.search.kernels.machine import at, copy_row, i64, prefetch
 from webapp.search.kernels.pattern_index import BITS, next_distance
-from webapp.search.kernels.pattern_lookup import SLOT, SLOTS, VIEWS, Patterns, distance_in, move_place, with_distance
+from webapp.search.kernels.pattern_lookup import (
+    SLOT,
+    SLOTS,
+    VIEWS,
+    Patterns,
+    distance_in,
+    move_place,
+    with_distance,
+)
 from webapp.search.kernels.states import wide_slide, wide_tile
 
 # A node is a row: a wide state, its pattern places, its moves at two bits each, and four small numbers.
@@ -85,7 +93,10 @@ def sweep_bound(space: Workspace, patterns: Patterns, moves: Moves, bound: int, 
             row[at(ROUTE + (g >> 5))] |= (child[_ARRIVAL] - i64(cell) * WAYS_IN) << (2 * (g & 31))
             row[ARRIVAL], row[G] = child[_ARRIVAL], g + 1
             for view in range(VIEWS):
-                row[at(PLACES + child[_SLOT + view])], row[SUM + view] = child[_PLACE + view], child[_SUM + view]
+                row[at(PLACES + child[_SLOT + view])], row[SUM + view] = (
+                    child[_PLACE + view],
+                    child[_SUM + view],
+                )
             depth += 1
             if not child[_SUM]:
                 found = True

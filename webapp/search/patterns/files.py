@@ -27,7 +27,9 @@ def _family(shape: Shape, tiles: int) -> str:
 
 
 def table_path(spec: TableSpec) -> Path:
-    return table_folder() / f"{_family(spec.shape, spec.homes.bit_count())}-{spec.homes:x}-{spec.goal_block}.pdb"
+    return (
+        table_folder() / f"{_family(spec.shape, spec.homes.bit_count())}-{spec.homes:x}-{spec.goal_block}.pdb"
+    )
 
 
 def any_table(shape: Shape, tiles: int) -> bool:

@@ -7,7 +7,7 @@ import threading
 import webbrowser
 
 import click
-import waitress
+from waitress.server import create_server
 
 from webapp import limits
 from webapp.errors import InputError
@@ -25,9 +25,9 @@ def serve_app(host: str, port: int, open_browser: bool) -> None:
     except (OSError, UnicodeError) as error:
         raise InputError(f"Cannot serve on {host} port {port}: {error}. Try another --port.") from None
     if not is_compiled():
-        click.echo("Compiling the search kernels. This happens once, and takes about 20 seconds.", err=True)
+        click.echo("Compiling the search kernels. This happens once, and takes 10 to 30 seconds.", err=True)
     warm_kernels()
-    server = waitress.create_server(
+    server = create_server(
         create_app([host]),
         sockets=[listener],
         threads=_THREADS,

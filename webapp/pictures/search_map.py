@@ -91,7 +91,10 @@ def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
     points = [(x(g), y(h)) for g, h in ends]
     (across, up), side = points[0], "end" if points[0][0] > x.end - 80 else "start"
     words = text(
-        across + (-6 if side == "end" else 10), max(up - 4, y.end + 8), f"{name} {level}", f"halo {side}"
+        across + (0 if side == "end" else -8 if across > x.start + 30 else 10),
+        up - 6,
+        f"{name} {level}",
+        f"halo {side}",
     )
     return line(points, "contour") + words
 
@@ -114,12 +117,12 @@ def _key(frame: Frame, left: float, has_path: bool) -> str:
 
 
 def draw_map(
-    trace: Trace, frame: Frame, scale: MapScale, path: str | None, size: tuple[int, int] = (620, 420)
+    trace: Trace, frame: Frame, scale: MapScale, path: str | None, size: tuple[int, int] = (620, 456)
 ) -> Picture:
     """A small map has no key of its own."""
     (width, height), keyed = size, size[0] > 560
     x = Scale(-0.5, scale.g + 0.5, 50, width - 10)
-    y = Scale(-0.5, scale.h + 0.5, height - 40, 34 if keyed else 8)
+    y = Scale(-0.5, scale.h + 0.5, height - 40, 46 if keyed else 18)
     h_title = "h: estimate of moves left" if trace.options.guided else "Manhattan distance (not used)"
     census = trace.census(frame.step)
     parts = [

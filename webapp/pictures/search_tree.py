@@ -13,7 +13,7 @@ from webapp.trace.frame import Tree, Twig
 
 _ANCESTORS_SHOWN = 2
 _CLIMB = 4
-_MARGIN, _EDGE_ROOM, _STUB_ROOM = 18, 46, 46
+_MARGIN, _EDGE_ROOM, _STUB_ROOM = 18, 50, 46
 
 
 @dataclass
@@ -51,10 +51,14 @@ def _grow(tree: Tree, twig: Twig, step: int, unfolded: Collection[int] | None) -
     return Branch(twig, [_grow(tree, child, step, unfolded) for child in tree.children(twig, taken)])
 
 
-def outline(trace: Trace, step: int, opened: Collection[int]) -> Outline:
-    """A small tree is laid out as it will be at its horizon, so that its nodes never move."""
+def outline(trace: Trace, step: int, opened: Collection[int], foresight: bool = True) -> Outline:
+    """A small tree is laid out as it will be at its horizon, so that its nodes never move.
+
+    That layout hints at what comes next, so it can be done without.
+    """
     horizon = trace.tree_horizon(step)
     if horizon is not None:
+        horizon = horizon if foresight else step
         tree = trace.tree(horizon)
         return Outline(_grow(tree, list(tree.lineage)[-1], horizon, None))
     tree = trace.tree(step)
@@ -91,7 +95,7 @@ def _node(trace: Trace, twig: Twig, step: int, left: float, top: float, on_path:
     parts = [board_drawing(node.board, moved_tile(node))]
     parts.append(text(width / 2, height + 14, score(node, trace.options).replace(" ", ""), "score"))
     if twig.taken is not None and twig.taken <= step:
-        order = f"{twig.taken:,}" if twig.taken < 100_000 else f"…{twig.taken % 1000:03}"
+        order = f"{twig.taken:,}" if twig.taken < 10**7 else "…" + f"{twig.taken:,}"[-7:]
         span = 10 + 6 * len(order)
         parts.append(f'<rect class="order" x="-7" y="-12" width="{span}" height="14" rx="7"/>')
         parts.append(text(span / 2 - 7, -1, order, "order-text"))
@@ -104,8 +108,10 @@ def _node(trace: Trace, twig: Twig, step: int, left: float, top: float, on_path:
     )
 
 
-def draw_tree(trace: Trace, step: int, opened: Collection[int], path: list[Board]) -> Picture:
-    shown = outline(trace, step, opened)
+def draw_tree(
+    trace: Trace, step: int, opened: Collection[int], path: list[Board], foresight: bool = True
+) -> Picture:
+    shown = outline(trace, step, opened, foresight)
     columns = _place(shown.root, 0, 0)
     width, height = board_size(trace.puzzle.shape)
     longest = max(len(score(b.twig.node, trace.options)) for b in shown.root.walk(trace.steps))
@@ -130,7 +136,11 @@ def draw_tree(trace: Trace, step: int, opened: Collection[int], path: list[Board
             edges.append(
                 f'<path class="edge{bold}{live}" d="M{x:.0f} {start_y:.0f}L{end_x:.0f} {end_y:.0f}"/>'
             )
-            edges.append(text((x + end_x) / 2, (start_y + end_y) / 2 + 2, child.twig.node.move, "halo move"))
+            edges.append(
+                text(
+                    0.6 * x + 0.4 * end_x, 0.6 * start_y + 0.4 * end_y + 3, child.twig.node.move, "halo move"
+                )
+            )
         nodes.append(_node(trace, twig, step, x - width / 2, y, on_path(branch)))
         if branch.folded:
             label = f"Open {plural(branch.folded, 'node')}"

@@ -37,7 +37,7 @@ def read_moves(text: str, start: Board) -> str:
         boards = read_board_list(text, start, "moves")
         boards = boards if boards[0] == start else [start, *boards]
         return "".join(board.move_to(following) or NOT_A_MOVE for board, following in pairwise(boards))
-    moves = []
+    moves: list[str] = []
     for token in _TOKEN.finditer(text, first):
         if token[2]:
             line = text.count("\n", 0, token.start()) + 1

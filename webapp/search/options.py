@@ -164,9 +164,9 @@ class Options:
             return None
         heuristic = HEURISTICS[self.heuristic]
         reasons = {
-            f"{heuristic.label.lower()} can overestimate the moves left": not heuristic.admissible,
+            "its h is inadmissible (it can overestimate)": not heuristic.admissible,
             f"a weight of {tenths(self.weight)} inflates h": self.weight > TENTHS,
-            "the first path to a state stays even when a cheaper one turns up": self.duplicates == "first",
+            "a cheaper path to a known state is dropped": self.duplicates == "first",
         }
         return ", and ".join(reason for reason, holds in reasons.items() if holds) or None
 

@@ -1,4 +1,4 @@
-"""Follows somebody's own choices through a best-first search, and finds the first that no tie-break allows."""
+"""Follows somebody's choices through a best-first search, and finds the first that no tie-break allows."""
 
 from typing import NamedTuple
 

@@ -67,9 +67,8 @@ class MovesCheck(NamedTuple):
         elif self.detour:
             number, better = self.detour
             instead = f"{better[0]} stays on one" if better else "the goal was already reached"
-            said.append(
-                f"Move {number} ({self.moves[number - 1]}) is the first to leave every shortest path; {instead}."
-            )
+            move = self.moves[number - 1]
+            said.append(f"Move {number} ({move}) is the first to leave every shortest path; {instead}.")
         elif self.is_shortest and self.moves != self.shortest:
             said.append("There is more than one shortest answer, so yours may differ from a judge's sample.")
         return said

@@ -1,6 +1,6 @@
 """Why does this trace differ from ours: another convention, another tie-break, or a real mistake?"""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -110,9 +110,9 @@ class _Checker:
     def run(self, options: Options, steps: int | None = None) -> Work[Trace]:
         return run_search(self.puzzle, replace(options, limit=steps or len(self.boards)))
 
-    def try_conventions(self, base: Options, wanted: tuple[str, ...] | None = None) -> Work[None]:
+    def try_conventions(self, base: Options, ruled_out: Container[str] = ()) -> Work[None]:
         for options in _conventions(base):
-            if options in self.agreement or (wanted is not None and options.duplicates not in wanted):
+            if options in self.agreement or options.duplicates in ruled_out:
                 continue
             # Most conventions part ways early, so a long trace gets a short trial first.
             for steps in dict.fromkeys((min(len(self.boards), 256), len(self.boards))):
@@ -172,8 +172,9 @@ def check_trace(puzzle: Puzzle, boards: list[Board], chosen: Options) -> Work[Tr
 
     nearest = min(checker.agreement, key=lambda options: (-checker.agreement[options], distance(options)))
     for base in [] if checker.matching else _other_methods():
-        slips = (yield from checker.slips(base)) if base.algorithm in _BEST_FIRST else None
-        yield from checker.try_conventions(base, slips and tuple(rule for rule in slips if not slips[rule]))
+        # Following the trace once rules out most best-first methods with all their conventions.
+        slips = (yield from checker.slips(base)) if base.algorithm in _BEST_FIRST else {}
+        yield from checker.try_conventions(base, ruled_out=[rule for rule, slip in slips.items() if slip])
     matching = sorted(checker.matching, key=distance)
     if checker.agreement[chosen] == len(boards):
         return TraceCheck(chosen, boards, None, matching, None, chosen)
@@ -196,7 +197,7 @@ def _real_slip(checker: _Checker, family: list[Options], nearest: Options) -> Wo
         step = checker.agreement[nearest] + 1
         ours, frontier = yield from checker.frontier_before(nearest, step)
         return Slip(step, checker.reason(step, ours, frontier, nearest), frontier)
-    slips = []
+    slips: list[Slip | None] = []
     for base in sorted(family, key=lambda options: options.heuristic != nearest.heuristic):
         slips += (yield from checker.slips(base)).values()
     return max(filter(None, slips), key=lambda slip: slip.step) if all(slips) else None

@@ -41,7 +41,8 @@ class Report(NamedTuple):
 
 
 def heuristic_report(goal: Board) -> Work[Report]:
-    atlas, values = Atlas(goal), {}
+    atlas = Atlas(goal)
+    values: dict[str, Array] = {}
     for name in REPORTED:
         yield Progress("Measuring heuristics", len(values), "heuristics", len(REPORTED))
         search = survey((yield from load_heuristic(name, goal)))

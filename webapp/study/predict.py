@@ -62,7 +62,7 @@ def _mark(trace: Trace, coming: Frame, taken: Node, picked: Node) -> tuple[bool,
             )
         return (
             False,
-            f"Not yet. A depth-first search takes the deepest node, at depth {taken.g}; yours is at {picked.g}.",
+            f"Not yet. The deepest node goes first, at depth {taken.g}; yours is at {picked.g}.",
         )
     measure = "f" if options.informed else "depth"
     if picked.f == taken.f:

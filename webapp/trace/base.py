@@ -148,7 +148,7 @@ def match_states(states: Array, wanted: Array) -> Array:
 
 
 def first_difference(one: Trace, other: Trace, most: int) -> int | None:
-    """The first step, up to `most`, at which two runs take different boards, or at which just one has ended."""
+    """The first step, up to `most`, at which two runs take different boards or just one has ended."""
     shared, first = min(one.steps, other.steps), 1
     while first <= min(shared, most):
         last = min(8 * first + 64, first + (1 << 16), shared)

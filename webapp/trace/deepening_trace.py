@@ -180,7 +180,7 @@ class DeepeningTrace(Trace):
         entry = line[len(on_path) - 1 - on_path[::-1].index(board)] if board in on_path else None
         if entry := entry or self._last_entry(board, first, step):
             there = self._search.replay(entry)
-            parent = int(there.line[-2, 0]) if there.route else entry - 1
+            parent = int(there.line[-2, 0]) if there.route else 0
             return Whereabouts("current" if entry == step else "visited", there.route, parent, entry)
         for node in self._listed(*self._pending(position)):
             if node.board == board:

@@ -60,10 +60,11 @@ def _why_entered(node: Node, deepening: Deepening, options: Options) -> str:
         return (
             f"Iteration {deepening.iteration} starts afresh with bound {bound}, the lowest {measure} cut off"
         )
-    within = f"{measure} {node.f} ≤ {bound}"
+    within = f"within the bound ({measure}\u00a0{node.f}\u00a0≤\u00a0{bound})"
     if deepening.backtracked:
-        return f"After backing up {plural(deepening.backtracked, 'level')}, it is the next untried child with {within}"
-    return f"It is the first child of the last node with {within}"
+        climb = plural(deepening.backtracked, "level")
+        return f"After backing up {climb}, it is the next untried child {within}"
+    return f"It is the last node's first child {within}"
 
 
 def fate_words(child: Child) -> tuple[str, str]:

@@ -88,7 +88,7 @@ class Frame(NamedTuple):
     deepening: Deepening | None = None
 
     def as_json(self) -> dict[str, Any]:
-        body = {
+        body: dict[str, Any] = {
             "step": self.step,
             "node": self.node and self.node.as_json(),
             "children": [{"move": c.node.move, **c.node.as_json(), "fate": c.fate} for c in self.children],

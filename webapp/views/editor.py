@@ -11,7 +11,15 @@ from webapp.errors import InputError
 from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.examples import EXAMPLES, FIRST_EXAMPLE
 from webapp.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
-from webapp.puzzle.puzzles import blaming, read_board, read_goal, read_puzzle, read_puzzles, read_shape
+from webapp.puzzle.puzzles import (
+    Puzzles,
+    blaming,
+    read_board,
+    read_goal,
+    read_puzzle,
+    read_puzzles,
+    read_shape,
+)
 from webapp.puzzle.reader import read_boards
 from webapp.puzzle.shuffle import random_board, usual_shuffle_moves, wander
 from webapp.search.options import OPTIONS, whole_number
@@ -55,7 +63,7 @@ class Editor:
     def board(self, side: str) -> Board:
         cells, cols = [cell.strip() or "0" for cell in self.cells[side]], self.shape.cols
         for index, cell in enumerate(cells):
-            if (len(cell) > 1 and not cell.isdecimal()) or (not cell.isdecimal() and cell.lower() not in "x_-.*"):
+            if not cell.isdecimal() and cell.lower() not in tuple("x_-.*"):
                 row, col = divmod(index, cols)
                 raise InputError(
                     f"Row {row + 1} column {col + 1}: “{cell[:12]}” is not a tile.", f"{side}_cell"
@@ -135,7 +143,7 @@ class Editor:
         start, goal, judge = (self.values.get(name, "") for name in (*SIDES, "judge"))
         limits.PASTED_TEXT.check_size(len(start), "start")
         if judge:
-            puzzles, notes = find_judge(judge).read(start), []
+            puzzles, notes = Puzzles(find_judge(judge).read(start), [])
         elif goal.strip() and not start.strip():
             self.cells["goal"], self.values["goal"] = _cells(read_goal(goal, self.shape)), ""
             self.notes = ["Read the goal."]

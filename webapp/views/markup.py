@@ -49,7 +49,8 @@ def card(
     said = ", ".join(filter(None, [str(board), caption, STANDINGS.get(standing)]))
     return Markup(
         f'<button type="button" class="card {standing}" data-{action}="{board}" aria-label="{said}">'
-        f'<span class="{board_classes(board.shape)}">{_tiles(board, (moved,))}</span><small>{caption}</small></button>'
+        f'<span class="{board_classes(board.shape)}">{_tiles(board, (moved,))}</span>'
+        f"<small>{caption}</small></button>"
     )
 
 

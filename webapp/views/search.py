@@ -43,7 +43,7 @@ def draw_picture(view: str, trace: Trace, frame: Frame, path: str | None) -> Pic
     if view == "map":
         return draw_map(trace, frame, map_scale([trace], path), path)
     boards = [] if path is None else list(trace.puzzle.start.walk(path))
-    return draw_tree(trace, frame.step, asking.opened_branches(), boards)
+    return draw_tree(trace, frame.step, asking.opened_branches(), boards, foresight=not flag("predict"))
 
 
 def _jumped(trace: Trace, step: int, path: str | None) -> int:

@@ -28,7 +28,7 @@ class Cursor(NamedTuple):
     """Where a search stands."""
 
     totals: Array
-    """STEPS so far, the stack's DEPTH and PEAK, the children PREVIEWED, a tag's least OVERSHOOT, and FOUND."""
+    """STEPS so far, the stack's DEPTH and PEAK, children PREVIEWED, a tag's least OVERSHOOT, and FOUND."""
     states: Array
     tags: Array
     trail: Array

@@ -22,7 +22,7 @@ class Patterns(NamedTuple):
     tables: Array
     """A descriptor for each slot."""
     views: Array
-    """By view: where each CELL appears, the SOURCE of what each cell shows, and each tile's SLOT and its LABEL there."""
+    """By view: where each CELL appears, each cell's SOURCE, and each tile's SLOT and its LABEL there."""
 
 
 @inline

@@ -1,7 +1,6 @@
 """Pattern tables on disk: written whole or not at all, and checked each time they are opened."""
 
 import mmap
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -86,6 +85,6 @@ def write_table(spec: TableSpec, bits: Array) -> None:
         with partial.open("wb") as file:
             file.write(bits.data)
             file.write(_digest(spec, bits))
-        os.replace(partial, table_path(spec))
+        partial.replace(table_path(spec))
     finally:
         partial.unlink(missing_ok=True)

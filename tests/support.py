@@ -1,11 +1,14 @@
 """Small helpers that many tests use."""
 
 import csv
+import time
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from tests import reference
+from webapp.cli.main import tilescope
 from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.puzzles import read_puzzle
 from webapp.puzzle.shuffle import wander
@@ -70,3 +73,18 @@ def follows_to_goal(puzzle, moves):
     for move in moves:
         tiles = reference.slide(tiles, puzzle.shape.cols, move)
     return tiles == tuple(puzzle.goal.tiles)
+
+
+def settled(ask):
+    """Ask again for as long as the answer is "still running"."""
+    while (response := ask()).status_code == 202:
+        time.sleep(0.02)
+    return response
+
+
+def get_json(client, path, **query):
+    return settled(lambda: client.get(path, query_string=query)).json
+
+
+def run_cli(*arguments, stdin=None):
+    return CliRunner().invoke(tilescope, arguments, input=stdin, catch_exceptions=False)

@@ -26,7 +26,9 @@ _LABEL = re.compile(
     "|".join(rf"(?P<{role}>(?<![a-z])(?:{'|'.join(words)})(?![a-z]))" for role, words in _ROLES.items())
 )
 _GOAL_NAME = re.compile("|".join(name.replace("-", "[-_ ]?") for name in GOALS))
-_PLAIN_LINE = re.compile(r" *[\dx]+(?: [\dx]+)*")
+_PLAIN_LINE = re.compile(r"[\dx]+ *|[\dx]{1,2}(?: [\dx]{1,2})+ ?")
+_RUNS = re.compile(r"[\s,]*(?:[\dx_]{3,10}(?:[\s,]+|$)){2,10}")
+_TALL_LIST = re.compile(r"\[\s*\n(?:[ \t]*[^\s\[\],]+,?[ \t]*\n)+[ \t]*\],?")
 _ARROW = re.compile(r"[-=]{1,3}>|[→⇒⟶➔]")
 _RULE = re.compile(r"[-=+:|~` \t]*")
 _CALL = re.compile(r"\b(?:np\.|numpy\.)?(?:array|matrix|tensor|list|tuple|u?int\d*)(?=\()|,? *dtype=[\w.']+")
@@ -77,17 +79,21 @@ def goal_name(text: str) -> str | None:
 
 def split_paragraphs(text: str, hash_is_blank: bool = False) -> list[Paragraph]:
     comment = re.compile(r"//.*|#(?=.*[^\W\d_]{2}).*" if hash_is_blank else r"//.*|#.*")
-    lines = normalise(text).splitlines()
+    text = "\n".join(normalise(text).splitlines())
+    # A list printed with one item a line is one row. The lines after it keep their numbers.
+    lines = _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text).split(
+        "\n"
+    )
     filled = [line for line in lines if line.strip()]
     paragraphs = [Paragraph()]
     for number, line in enumerate(lines, 1):
-        if _PLAIN_LINE.fullmatch(line) and line[0] != " ":
+        if _PLAIN_LINE.fullmatch(line):
             paragraphs[-1].rows.append(_row(line, number))
         elif not line.strip():
             if paragraphs[-1].rows:
                 paragraphs.append(Paragraph())
         else:
-            beside = [other for other in lines[max(number - 3, 0) : number + 2] if other.strip()]
+            beside = [other for other in lines[max(number - 3, 0) : number + 2] if not _ARROW.search(other)]
             _read_line(comment.sub("", line), number, beside, len(filled) > 1, paragraphs)
     return [paragraph for paragraph in paragraphs if paragraph.rows or paragraph.goal_name]
 
@@ -149,7 +155,7 @@ def _is_cells(word: str, line: str) -> bool:
 
 def _row_texts(line: str, one_of_many: bool) -> list[str]:
     line = re.sub(r'"\s?"|\[\s?\](?=\s*(?:\[|$))|(?<=\])\s*\[\s?\]', " _ ", line)
-    if not re.search(r"\[[^\]]*\w\W+\w", line) and line.count("[") > 1 and "[[" not in line:
+    if not re.search(r"\w[^\w\]]+\w", line) and line.count("[") > 1 and "[[" not in line:
         line = re.sub(r"[\[\]]", " ", line)  # Each cell has its own brackets.
     line = re.sub(r'\][\s,;]*\[|"[\s,]*"(?=\w{3})|\\\\|\\n', "/", line)
     line = re.sub(r'\][\s,;\]"]*$', "", line)
@@ -160,6 +166,13 @@ def _row_texts(line: str, one_of_many: bool) -> list[str]:
         spaced = all(re.search(r"\S[\s,]+\S", piece.strip()) for piece in pieces)
         if spaced or (not one_of_many and all(len(piece.strip()) > 2 for piece in pieces)):
             line = line.replace(mark, "/") if len(pieces) > 1 else line.replace(mark, " ")
+    # No tile has three digits, so such runs are rows, or whole boards.
+    if (
+        _RUNS.fullmatch(line)
+        and len({len(run) for run in line.replace(",", " ").split()}) == 1
+        and re.search(r"\b[1-9x]", line)
+    ):
+        line = re.sub(r"[\s,]+", "/", line)
     return [text for text in line.split("/") if text.strip(" \t,;|:")]
 
 

@@ -1,0 +1,60 @@
+"""Every method at every size, on random boards: where is the worst gap?"""
+
+import json
+import os
+import tempfile
+from random import Random
+
+from tests.benchmarks.measuring import Client, percentile, query, report, timed
+from tests.servers import Server
+from tests.support import random_puzzle
+from webapp.puzzle.board import Puzzle
+from webapp.puzzle.shuffle import random_board, wander
+from webapp.search.presets import run_values
+
+RUNS = [
+    *("bfs", "bfs-set", "bfs-hash", "dfs", "greedy", "greedy:linear-conflict", "astar", "astar:misplaced"),
+    *("astar:linear-conflict", "astar:pdb", "astar:weight=2.5", "astar:ties=lifo", "astar:duplicates=keep"),
+    *("idastar:limit=20000000", "idastar:pdb:limit=20000000", "iddfs:limit=20000000"),
+]
+
+
+def _size(client, shape, random):
+    goal = random_puzzle(random, [shape]).goal
+    puzzle = Puzzle(random_board(goal, random) if goal.shape.cells <= 16 else wander(goal, 60, random), goal)
+    worst = {}
+    for name in (run for run in RUNS if "pdb" not in run or goal.shape.cells <= 16):
+        search = query(puzzle, **run_values(name))
+        seconds = {"slowest search": client.time(f"/api/solve?{search}")}
+        answer = json.loads(client.ask(f"/api/solve?{search}"))
+        seconds["slowest first page"] = client.time(f"/search?{search}&step=1")
+        steps = [f"{search}&step={random.randint(1, answer['steps'])}" for _ in range(20)]
+        times = [
+            client.time(f"/search?{step}&view={view}", fragment=True)
+            for step in steps
+            for view in ("tree", "map")
+        ]
+        seconds["slowest fragment, p95"] = percentile(times)
+        seconds["slowest inspector"] = client.time(f"/search?{steps[0]}&inspect={goal}", fragment=True)
+        for work, taken in seconds.items():
+            worst[work] = max(worst.get(work, (0, "")), (taken, name))
+    for work, (taken, name) in worst.items():
+        report(f"{goal.shape}: {work} (`{name}`)", taken)
+    compared = f"/compare?{query(puzzle, run=['bfs', 'astar', 'greedy', 'idastar:limit=20000000'])}"
+    while b"data-pending" in client.ask(compared):
+        pass
+    times = [client.time(f"{compared}&step={random.randrange(10**6)}", fragment=True) for _ in range(20)]
+    report(f"{goal.shape}: fragment comparing four runs, p95", percentile(times))
+
+
+def run():
+    with tempfile.TemporaryDirectory() as empty:
+        server = Server(env=os.environ | {"TILESCOPE_CACHE": empty})
+        for label, aim in (("First start, compiling", ""), ("Later start", "2 s")):
+            report(label, timed(server.start), aim)
+            server.stop()
+    with Server() as server:
+        client, random = Client(server.port), Random(3)
+        report("The heuristic report", client.time("/heuristics"))
+        for shape in ((2, 2), (3, 3), (4, 4), (10, 10)):
+            _size(client, shape, random)

@@ -1,0 +1,66 @@
+"""What a user sees in Chromium. With a number of seconds, play that long and watch the page's memory."""
+
+import shutil
+import sys
+from contextlib import contextmanager
+from random import Random
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+
+from tests.benchmarks.measuring import query, relabelled, remark, report
+from tests.servers import Server
+from tests.support import HARDEST, puzzle_of
+
+PAINTED = """() => new Promise(done => new PerformanceObserver(list =>
+    done(list.getEntries()[0].startTime)).observe({type: 'largest-contentful-paint', buffered: true}))"""
+COUNT_FRAMES = "window.drawn = 0; document.addEventListener('frame', () => drawn++)"
+
+
+@contextmanager
+def chromium_page():
+    with Server() as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        yield browser.new_page(base_url=server.url, viewport={"width": 1366, "height": 768})
+
+
+def _play(page, run, speed):
+    page.goto(f"/search?start={HARDEST}&step=500&{run}")
+    page.get_by_label("Speed").select_option(speed)
+    page.evaluate(COUNT_FRAMES)
+    page.locator("#play").click()
+
+
+def run():
+    with chromium_page() as page:
+        random, times = Random(4), []
+        for _ in range(7):
+            page.goto(f"/?{query(relabelled(puzzle_of(HARDEST), random), algorithm='bfs')}")
+            page.get_by_role("button", name="Search", exact=True).click()
+            page.wait_for_url("**/search?*")
+            times.append(page.evaluate(PAINTED) / 1000)
+        report("From the button to the painted answer, 31-move BFS", median(times), "0.2 s")
+        for run in ("algorithm=bfs&view=tree", "algorithm=bfs&view=map", "algorithm=idastar&view=tree"):
+            _play(page, run, "300")
+            page.wait_for_timeout(5000)
+            remark(f"Playback, `{run}`", f"{page.evaluate('drawn') / 5:.0f} frames/s", "30")
+
+
+def watch_memory(seconds):
+    with chromium_page() as page:
+        tools = page.context.new_cdp_session(page)
+        _play(page, "algorithm=bfs", "30")
+        for tenth in range(1, 11):
+            page.wait_for_timeout(100 * seconds)
+            tools.send("HeapProfiler.collectGarbage")
+            heap, nodes = (
+                tools.send("Runtime.getHeapUsage")["usedSize"],
+                tools.send("Memory.getDOMCounters")["nodes"],
+            )
+            print(
+                f"{tenth * seconds / 10:.0f} s: {page.evaluate('drawn')} frames, {heap / 1e6:.2f} MB, {nodes} nodes"
+            )
+
+
+if __name__ == "__main__":
+    watch_memory(int(sys.argv[1]))

@@ -1,0 +1,33 @@
+"""What browser tests do again and again."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def expect_step(page, step):
+    """The frame, the counter and the address all stand at this step."""
+    expect(page.locator("#state data")).to_have_attribute("value", str(step))
+    expect(page.locator("#step")).to_have_value(str(step))
+    expect(page).to_have_url(re.compile(rf"[?&]step={step}(&|$)"))
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def grid(page, side):
+    return "".join(
+        page.locator(f"[name={side}_cell]").evaluate_all("cells => cells.map(c => c.value || '0')")
+    )
+
+
+def paste(page, locator, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    locator.focus()
+    page.keyboard.press("ControlOrMeta+v")
+
+
+def clipboard(page):
+    expect(page.locator("#notice")).to_have_text("Copied.")
+    return page.evaluate("navigator.clipboard.readText()")

@@ -1,0 +1,185 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import clipboard, expect_step, press
+from tests.servers import Server
+from tests.support import EASY, HARDEST, KORF_88, POJ, trace_of
+
+
+def test_25_quick_keys_or_clicks_move_exactly_25_steps(page):
+    page.goto(f"/search?start={POJ}")
+    for _ in range(25):
+        page.keyboard.press("ArrowRight")
+    expect_step(page, 25)
+    page.get_by_label("Step forward").click(click_count=25)
+    expect_step(page, 50)
+    expect(page.locator("#visited-size")).to_have_text("50")
+
+
+def test_keys_behind_a_jump_keep_their_order(page):
+    trace = trace_of(POJ)
+    page.goto(f"/search?start={POJ}&step=1")
+    for key in ("n", "n", "ArrowRight", "n", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect_step(page, trace.next_level(trace.next_level(trace.next_level(1)) + 1) - 1)
+    page.keyboard.press("Home")
+    page.keyboard.press("p")
+    expect_step(page, 1)
+
+
+def test_seek_play_and_reload(page):
+    page.goto(f"/search?start={HARDEST}&algorithm=bfs&view=map")
+    page.locator("#step").fill("90,000")
+    page.keyboard.press("Enter")
+    expect_step(page, 90000)
+    frame = page.locator(".work").inner_text()
+    page.reload()
+    expect_step(page, 90000)
+    assert page.locator(".work").inner_text() == frame
+    page.locator("#slider").click(
+        position={"x": page.locator("#slider").bounding_box()["width"] / 4, "y": 10}
+    )
+    assert 40_000 < int(page.locator("#step").input_value()) < 50_000
+    page.get_by_label("Speed").select_option("all-5")
+    page.keyboard.press("Space")
+    expect_step(page, 181439)
+    expect(page.locator("#play")).to_have_accessible_name("Play")
+    expect(page.locator("#announcer")).to_contain_text("it is the goal")
+
+
+def test_nothing_shifts_while_it_plays(page):
+    page.goto(f"/search?start={HARDEST}&algorithm=idastar")
+    boxes = "[...document.querySelectorAll('.panel, #slider, #step')].map(e => e.getBoundingClientRect().toJSON())"
+    before = page.evaluate(boxes)
+    for step in (1, 2, 9000, 14196):
+        page.locator("#step").fill(str(step))
+        page.keyboard.press("Enter")
+        expect_step(page, step)
+        assert page.evaluate(boxes) == before
+
+
+def test_the_lists_page_to_their_end(page):
+    page.goto(f"/search?start={POJ}&step=300")
+    first = page.get_by_role("region", name="Visited").locator(".card")
+    page.get_by_label("Next page of the visited list").click()
+    expect(first.first).to_have_attribute("data-inspect", str(trace_of(POJ).frame(282).node.board))
+    page.get_by_label("Show the visited list from").fill("300")
+    page.keyboard.press("Enter")
+    expect(first).to_have_count(1)
+    expect(first).to_have_attribute("data-inspect", POJ)
+
+
+def test_the_tree_opens_pans_and_zooms(page):
+    page.goto(f"/search?start={HARDEST}&algorithm=bfs&step=90000")
+    nodes, tree = page.locator("svg .node"), page.locator("svg.tree")
+    count, fitted = nodes.count(), tree.get_attribute("viewBox")
+    press(page, "Zoom in")
+    expect(tree).not_to_have_attribute("viewBox", fitted)
+    zoomed = tree.get_attribute("viewBox")
+    tree.drag_to(tree, source_position={"x": 20, "y": 20}, target_position={"x": 120, "y": 60})
+    expect(tree).not_to_have_attribute("viewBox", zoomed)
+    press(page, "Fit")
+    expect(tree).to_have_attribute("viewBox", fitted)
+    press(page, "Show more ancestors")
+    expect(nodes).not_to_have_count(count)
+    count = nodes.count()
+    page.get_by_role("button", name=re.compile("^Open ")).first.click()
+    expect(nodes).not_to_have_count(count)
+    expect(page).to_have_url(re.compile(r"open=\d+,\d+"))
+
+
+def test_the_inspector(page):
+    page.goto(f"/search?start={EASY}&goal=spiral&step=2")
+    page.locator("#optimal-strip .card").nth(4).click()
+    expect(page.locator("#standing")).to_have_text("not yet reached")
+    expect(page.locator("#distance")).to_have_text("1")
+    page.get_by_role("link", name="step 4").click()
+    expect_step(page, 4)
+    page.reload()
+    expect(page.locator("#standing")).to_have_text("on the frontier")
+    press(page, "Slide by hand")
+    page.locator("#slide-board").get_by_text("8").click()
+    expect(page.locator("#slide-status")).to_have_text("Solved in 1 move. The optimum is 1.")
+    page.keyboard.press("Escape")
+    page.get_by_label("Find a board").fill("283 104 765")
+    page.keyboard.press("Enter")
+    expect(page.locator("#standing")).to_have_text("visited")
+    page.get_by_role("link", name="Search from here").click()
+    expect(page.locator("#summary")).to_contain_text("4 moves")
+
+
+def test_the_path_plays_and_copies(page):
+    page.goto(f"/search?start={EASY}&goal=spiral")
+    press(page, "Copy moves")
+    assert clipboard(page) == "uuldr"
+    page.locator("#optimal-head").get_by_role("button", name="Play").click()
+    expect(page.locator("#slide-status")).to_have_text("Move 5 of 5: r, slide 8 left")
+    expect(page.locator("#slide-board .home")).to_have_count(8)
+    page.keyboard.press("Escape")
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog", name="Keys and terms")).to_be_visible()
+
+
+def test_a_long_search_shows_its_steps_so_far_and_can_be_cancelled(page):
+    page.goto(f"/search?start={KORF_88}&goal=blank-first&algorithm=idastar&step=1000")
+    expect(page.locator("#summary")).to_contain_text(re.compile(r"bound \d+, [\d.]+ million a second"))
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 1001)
+    expect(page.locator("#optimal-head")).to_contain_text("65 moves")
+    press(page, "Cancel")
+    expect(page.locator("#summary")).to_contain_text("Stopped after")
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 1002)
+    press(page, "Resume")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+
+
+def test_playback_survives_a_restart_of_the_server(page):
+    with Server() as server:
+        page.goto(f"{server.url}/search?start={HARDEST}&step=100")
+        page.get_by_label("Speed").select_option("5")
+        press(page, "Play")
+        expect(page.locator("#step")).not_to_have_value("100")
+        server.stop()
+        expect(page.locator("#notice")).to_contain_text("Lost the connection")
+        lost_at = page.locator("#step").input_value()
+        page.wait_for_timeout(1200)
+        expect(page.locator("#step")).to_have_value(lost_at)
+        with page.expect_response(lambda response: response.ok) as resumed:
+            server.start()
+        assert f"step={lost_at}" in resumed.value.url
+        expect(page.locator("#notice")).to_be_empty()
+        expect(page.locator("#step")).not_to_have_value(lost_at)
+        page.goto("about:blank")
+
+
+def test_the_page_asks_again_when_the_server_is_full(page):
+    page.goto(f"/search?start={POJ}&step=5")
+    page.route("**/search?*", lambda route: route.fulfill(status=503, headers={"Retry-After": "1"}), times=1)
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 6)
+
+
+def test_comparing(page):
+    page.goto(f"/search?start={POJ}")
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator("#verdict")).to_contain_text("A* expanded 102 times fewer nodes than BFS")
+    page.keyboard.press("End")
+    expect(page.locator(".own-step")).to_have_text(["Step 315", "Step 31,873", "Step 920"])
+    page.locator("#step").fill("15937")
+    page.keyboard.press("Enter")
+    page.get_by_label("Alignment").select_option("share")
+    expect(page.locator(".own-step")).to_have_text(["Step 158", "Step 15,937", "Step 461"])
+    page.get_by_label("Remove BFS").click()
+    page.get_by_title("Change this run").last.click()
+    form = page.locator(".menu[open] form")
+    form.locator("[name=algorithm]").select_option("astar")
+    form.locator("[name=ties]").select_option("lifo")
+    form.get_by_role("button").click()
+    expect(page).to_have_url(re.compile("run=astar:manhattan&run=astar:manhattan:ties=lifo"))
+    page.get_by_role("button", name="First difference").click()
+    current = page.locator(".run .card.current")
+    expect(current.first).not_to_have_attribute("data-inspect", current.last.get_attribute("data-inspect"))
+    page.get_by_role("link", name="Add a run").click()
+    expect(page.locator("#totals tbody tr")).to_have_count(3)

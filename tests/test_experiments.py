@@ -1,0 +1,50 @@
+import csv
+import io
+
+import pytest
+
+from tests import reference
+from tests.support import settled
+from webapp.puzzle.board import Shape
+from webapp.puzzle.goals import named_goal
+from webapp.search.progress import finish
+from webapp.study.experiment import effective_branching
+from webapp.study.heuristic_report import heuristic_report
+
+# Russell and Norvig, Figure 3.26: BFS, A* misplaced, A* Manhattan.
+BOOK = {6: (128, 24, 19), 10: (1033, 116, 48), 14: (6783, 678, 174), 18: (41558, 4102, 751)}
+
+
+def test_the_textbook_table_shows_the_books_trends(client):
+    text = settled(lambda: client.get("/experiment?first=6&last=18&stride=4&format=csv")).text
+    rows = list(csv.DictReader(io.StringIO(text)))
+    for depth, figures in BOOK.items():
+        means = [float(row["generated"]) for row in rows if row["depth"] == str(depth)]
+        assert means == sorted(means, reverse=True)
+        assert all(0.25 < ours / theirs < 1.5 for ours, theirs in zip(means, figures, strict=True))
+
+
+@pytest.mark.parametrize(("nodes", "depth", "factor"), [(53, 5, 1.92), (63, 5, 2), (7, 6, 1)])
+def test_effective_branching(nodes, depth, factor):
+    assert effective_branching(nodes, depth) == factor  # The first is the book's worked example.
+
+
+def test_the_report_agrees_with_the_model():
+    goal = named_goal("blank-last", Shape(3, 3))
+    tiles, findings = tuple(goal.tiles), finish(heuristic_report(goal)).findings
+    distances = reference.distances(tiles, 3)
+    for name in ("manhattan", "misplaced", "linear-conflict", "pdb", "zero"):
+        assert (findings[name].overestimate, findings[name].inconsistency) == (None, None)
+    too_high = [
+        d for board, d in distances.items() if reference.estimate("index-distance", board, tiles, 3) > d
+    ]
+    found = findings["index-distance"]
+    assert (found.too_high, found.overestimate.against) == (len(too_high), min(too_high))
+    assert found.inconsistency.value > found.inconsistency.against + 1
+    assert findings["manhattan"].falls_below["misplaced"] is None
+    board, lower, higher = findings["misplaced"].falls_below["manhattan"]
+    assert [reference.estimate(n, tuple(board.tiles), tiles, 3) for n in ("misplaced", "manhattan")] == [
+        lower,
+        higher,
+    ]
+    assert lower < higher

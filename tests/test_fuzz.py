@@ -1,0 +1,158 @@
+"""No input gives a traceback or a 500. `make fuzz` runs these for longer."""
+
+from contextlib import suppress
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support import EASY, POJ, run_cli
+from webapp.errors import InputError
+from webapp.puzzle.board import Shape
+from webapp.puzzle.examples import EXAMPLES
+from webapp.puzzle.goals import GOALS
+from webapp.puzzle.puzzles import read_puzzles
+from webapp.search.options import OPTIONS, parse_options
+from webapp.search.presets import PRESETS, parse_run, run_text
+from webapp.study.judges import JUDGES
+
+PIECES = [
+    *'0123456789 \n\t,;/|[]x_-#.:="',
+    "\n\n",
+    "10",
+    "15",
+    "->",
+    "start",
+    "goal",
+    "spiral",
+    "3x3",
+    "²",
+    "٣",
+]
+BOARDS = [POJ, POJ, POJ, EASY, "0,3/2,1", "1,2/3,0", "4,5,0/1,2,3", "1,2,3,4/5,6,7,8/0,10,11,12/9,13,14,15"]
+junk = st.one_of(st.text(max_size=12), st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
+numbers = st.one_of(st.integers(0, 40), st.integers(0, 40), st.integers(-1, 10**25)).map(str)
+
+
+def mostly(*usual):
+    """Usually a sound value, so that requests get past the parser."""
+    sound = st.one_of(
+        *(one if isinstance(one, st.SearchStrategy) else st.sampled_from(list(one)) for one in usual)
+    )
+    return st.integers(0, 24).flatmap(lambda roll: junk if roll == 7 else sound)
+
+
+@st.composite
+def damaged(draw):
+    text = draw(st.sampled_from(BOARDS)).replace("/", draw(st.sampled_from(["/", "\n"])))
+    text = text.replace(",", draw(st.sampled_from([",", " ", "", "\t"])))
+    cut = draw(st.integers(0, len(text)))
+    return (
+        text[:cut]
+        + draw(junk)
+        + text[cut + draw(st.integers(0, 2)) :]
+        + draw(st.sampled_from(["", "\n" + text]))
+    )
+
+
+options = {
+    name: mostly([choice for choice in option.choices or ["1", "2.5", "10"] if choice != "pdb-large"])
+    for name, option in OPTIONS.items()
+} | {"limit": st.integers(1, 3000).map(str), "preset": mostly(PRESETS), "goal": mostly(GOALS, ["blank-last"])}
+parameters = options | {
+    **dict.fromkeys(
+        ["step", "frontier_at", "visited_at", "path_at", "found_at", "open", "f"], mostly(numbers)
+    ),
+    **dict.fromkeys(
+        ["first", "last", "stride", "seed", "distance", "edit", "rows", "cols", "shuffle"], mostly(numbers)
+    ),
+    **dict.fromkeys(["inspect", "pick", "expansions"], mostly(BOARDS, damaged())),
+    **dict.fromkeys(["predict", "paused", "whole"], mostly(["", "1"])),
+    "view": mostly(["tree", "map", "lookup"]),
+    "jump": mostly(["level", "path"]),
+    "align": mostly(["step", "share"]),
+    "svg": mostly(["expanded", "memory", "totals"]),
+    "run": st.lists(
+        mostly(PRESETS, ["bfs", "dfs", "greedy:zero", "idastar:pdb", "astar:weight=2"]), max_size=5
+    ),
+    "format": mostly(["csv", "jsonl", "dot", "tree", "map", "path", "lists", "markdown", "svg"]),
+    "moves": mostly(st.text("udlr", max_size=20), damaged()),
+    "size": mostly(["3x3", "2x2", "2x5", "10x10"]),
+    "judge": mostly(JUDGES),
+    "action": mostly(
+        [
+            "search",
+            "compare",
+            "resize",
+            "swap",
+            "shuffle",
+            "read",
+            "goal:spiral",
+            "preset:korf",
+            f"example:{EXAMPLES[0].name}",
+        ]
+    ),
+    **dict.fromkeys(
+        ["start_cell", "goal_cell"], st.one_of(st.permutations("012345678"), st.lists(junk, max_size=9))
+    ),
+}
+PAGES = [
+    "/",
+    "/search",
+    "/search",
+    "/compare",
+    "/check",
+    "/experiment",
+    "/heuristics",
+    "/exercise",
+    "/export",
+]
+ROUTES = [("GET", path) for path in (*PAGES, "/api/solve", "/api/step")]
+ROUTES += [("POST", path) for path in ("/", "/check", "/api/check")]
+
+
+@st.composite
+def some(draw, strategies):
+    names = draw(st.lists(st.sampled_from(list(strategies)), max_size=8, unique=True))
+    return {name: draw(strategies[name]) for name in [*names, "limit"]}
+
+
+@given(st.one_of(junk, damaged()), st.one_of(st.just(""), junk, damaged()))
+def test_the_reader_gives_valid_puzzles_or_a_message(start, goal):
+    with suppress(InputError):
+        for puzzle in read_puzzles(start, goal).items:
+            assert puzzle.start.shape == puzzle.goal.shape
+            assert sorted(puzzle.start.tiles) == sorted(puzzle.goal.tiles) == list(range(puzzle.shape.cells))
+
+
+@given(some(options))
+def test_options_survive_the_trip_through_an_address(given):
+    try:
+        parsed = parse_options(given, Shape(3, 3))
+    except InputError as error:
+        assert error.field in OPTIONS
+    else:
+        assert parse_run(run_text(parsed), {}, Shape(3, 3)) == parsed
+
+
+@given(st.sampled_from(ROUTES), mostly(BOARDS), some(parameters), st.booleans())
+def test_no_route_fails(client, route, start, values, fragment):
+    method, path = route
+    sent = {"query_string" if method == "GET" else "data": {"start": start, "boards": "2"} | values}
+    response = client.open(path, method=method, headers={"HX-Request": "true"} if fragment else {}, **sent)
+    assert response.status_code in (200, 202, 303, 400, 413)
+    assert response.data
+
+
+@given(
+    st.sampled_from(["solve", "trace", "check", "judge"]), mostly(BOARDS, damaged()), some(options), st.data()
+)
+def test_no_command_fails(command, start, values, data):
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in values.items()]
+    if command == "judge":
+        stdin = data.draw(st.one_of(st.just(start.encode()), st.binary(max_size=30)))
+        result = run_cli("solve", "--judge", data.draw(st.sampled_from(list(JUDGES))), stdin=stdin)
+    else:
+        own = [f"--moves={data.draw(parameters['moves'])}"] if command == "check" else flags
+        result = run_cli(command, f"--start={start}", *own)
+    assert result.exit_code in (0, 1, 2, 3)
+    assert result.output

@@ -1,0 +1,145 @@
+"""Sweeps against the true distances of the plain model."""
+
+from itertools import permutations
+from random import Random
+
+import numpy as np
+import pytest
+
+from tests import reference
+from tests.support import follows_to_goal, random_options, random_puzzle, trace_of
+from webapp.puzzle.board import Board, Puzzle, Shape
+from webapp.puzzle.goals import named_goal
+from webapp.puzzle.parity import mending_swap, solvable
+from webapp.puzzle.shuffle import random_board, wander
+from webapp.search.atlas import survey
+from webapp.search.heuristics import load_heuristic
+from webapp.search.optimum import Solver
+from webapp.search.options import HEURISTICS, Options, parse_options
+from webapp.search.pattern_solver import solve_with_patterns
+from webapp.search.patterns.database import open_database
+from webapp.search.progress import finish
+from webapp.trace.tracing import run_search
+
+EIGHT = named_goal("blank-last", Shape(3, 3))
+ADMISSIBLE = [name for name, choice in HEURISTICS.items() if choice.admissible and name != "pdb-large"]
+
+
+def true_distances(goal):
+    return reference.distances(tuple(goal.tiles), goal.shape.cols)
+
+
+@pytest.mark.parametrize("count", [1500, pytest.param(181440, marks=pytest.mark.exhaustive)])
+def test_astar_gives_the_true_distance(count):
+    for tiles, distance in Random(1).sample(list(true_distances(EIGHT).items()), count):
+        puzzle = Puzzle(Board.of(EIGHT.shape, tiles), EIGHT)
+        assert len(finish(run_search(puzzle, Options())).summary.moves) == distance
+
+
+def test_whatever_is_called_optimal_is():
+    random, distances, claims = Random(2), true_distances(EIGHT), 0
+    for _ in range(1500):
+        start = wander(EIGHT, random.randint(0, 22), random)
+        options = parse_options(random_options(random, limit="100000"), EIGHT.shape)
+        if options.doubt is None and (
+            moves := finish(run_search(Puzzle(start, EIGHT), options)).summary.moves
+        ):
+            claims += 1
+            assert len(moves) == distances[tuple(start.tiles)], options
+    assert claims > 400
+
+
+def assert_admissible_and_consistent(name, goal):
+    heuristic = finish(load_heuristic(name, goal))
+    search, distances = survey(heuristic), true_distances(goal)
+    boards = map(tuple, search.encoding.tiles(search.record.states[: search.steps]).tolist())
+    values = dict(zip(boards, search.record.nodes["h"].tolist(), strict=False))
+    assert values.keys() == distances.keys()
+    assert all(0 <= values[tiles] <= distance for tiles, distance in distances.items())
+    for tiles, h in values.items():
+        for move in "dr":
+            assert abs(values.get(reference.slide(tiles, goal.shape.cols, move), h) - h) <= 1
+    for tiles in Random(3).sample(list(values), 10):
+        assert heuristic(Board.of(goal.shape, tiles)) == values[tiles]
+    return values
+
+
+@pytest.mark.parametrize("name", ADMISSIBLE)
+def test_admissible_heuristics_on_every_eight_puzzle_board(name):
+    values = assert_admissible_and_consistent(name, EIGHT)
+    assert name == "zero" or max(values.values()) >= 8
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (2, 3), (3, 2), (2, 4), (4, 2)])
+def test_pattern_tables_on_small_shapes_with_the_blank_anywhere(shape):
+    shape, random = Shape(*shape), Random(4)
+    for blank in range(shape.cells):
+        tiles = random.sample(range(1, shape.cells), shape.cells - 1)
+        goal = Board.of(shape, [*tiles[:blank], 0, *tiles[blank:]])
+        values = assert_admissible_and_consistent("pdb", goal)
+        if shape.cells <= 6:
+            assert values == true_distances(goal)  # One pattern holds every tile.
+
+
+@pytest.mark.parametrize("name", ["pdb", pytest.param("pdb-large", marks=pytest.mark.exhaustive)])
+def test_pattern_tables_on_random_fifteen_puzzles(name):
+    random = Random(5)
+    for _ in range(24):
+        start, goal = random_puzzle(random, [(4, 4)], 45)
+        heuristic = finish(load_heuristic(name, goal))
+        moves = trace_of(str(start), str(goal), "idastar:linear-conflict").summary.moves
+        assert all(heuristic(board) <= len(moves) - made for made, board in enumerate(start.walk(moves)))
+        database = finish(open_database(name, goal))
+        assert len(finish(solve_with_patterns(start, database, 0, 10**9)).moves) == len(moves)
+        for board in (random_board(goal, random) for _ in range(20)):
+            h = heuristic(board)
+            assert h >= reference.estimate("manhattan", tuple(board.tiles), tuple(goal.tiles), 4)
+            assert {abs(heuristic(board.slide(move)) - h) for move in board.exits} == {1}
+
+
+@pytest.mark.parametrize("shape", [(3, 4), (4, 3), (2, 6), (3, 5), (4, 5), (5, 5)])
+def test_the_pattern_solver_agrees_with_plain_ida_star(shape):
+    random, shape = Random(6), Shape(*shape)
+    goal = named_goal("blank-last", shape)
+    database = finish(open_database("pdb", goal))
+    for _ in range(10):
+        start = wander(goal, 36, random)
+        moves = finish(solve_with_patterns(start, database, 0, 10**9)).moves
+        assert follows_to_goal(Puzzle(start, goal), moves)
+        assert len(moves) == len(trace_of(str(start), run="idastar").summary.moves)
+
+
+def test_the_fastest_solver_on_small_shapes_with_any_goal():
+    random = Random(7)
+    for _ in range(12):
+        goal = random_puzzle(random, [(2, 2), (3, 2), (2, 4)]).goal
+        for start in (random_board(goal, random) for _ in range(20)):
+            moves = finish(Solver().solve(Puzzle(start, goal))).moves
+            assert follows_to_goal(Puzzle(start, goal), moves)
+            assert len(moves) == true_distances(goal)[tuple(start.tiles)]
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (2, 3), (3, 2)])
+def test_parity_is_exactly_reachability(shape):
+    shape = Shape(*shape)
+    boards = [Board.of(shape, tiles) for tiles in permutations(range(shape.cells))]
+    for goal in Random(8).sample(boards, 10):
+        for start in boards:
+            assert solvable(Puzzle(start, goal)) == (tuple(start.tiles) in true_distances(goal))
+        unreachable = goal.swap(2, 3)
+        assert unreachable.swap(*mending_swap(Puzzle(unreachable, goal))) == goal
+
+
+def test_shuffles_are_solvable_and_cover_the_space():
+    goal, random = named_goal("spiral", Shape(2, 3)), Random(9)
+    drawn = {tuple(random_board(goal, random).tiles) for _ in range(6000)}
+    assert drawn == set(true_distances(goal))
+
+
+def test_the_visited_structure_never_changes_a_long_trace():
+    for run in ("bfs", "astar:misplaced", "greedy:misplaced"):
+        names = ("auto", "cantor", "chained-hash", "ordered-set")
+        traces = [trace_of("8,6,7/2,5,4/3,0,1", run=f"{run}:visited={name}") for name in names]
+        taken = [trace.taken_tiles(1, trace.steps) for trace in traces]
+        assert all(np.array_equal(taken[0], other) for other in taken[1:])
+        assert len({trace.summary.probes for trace in traces}) == 4

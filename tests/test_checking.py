@@ -44,6 +44,20 @@ def test_solutions(client, moves, expected):
     assert {name: result[name] for name in expected} == expected
 
 
+@pytest.mark.parametrize(
+    ("goal", "moves", "said"),
+    [
+        ("spiral", "rdluu", "read from its end"),
+        ("spiral", "lurdd", "from the goal to the start"),
+        ("", "uuldr", "does reach the spiral goal"),
+        ("", "unsolvable", "Correct: there is no solution"),
+        ("spiral", "Impossible", "Wrong: this puzzle can be solved"),
+    ],
+)
+def test_the_usual_misreadings_are_named(client, goal, moves, said):
+    assert said in check(client, start=EASY, goal=goal, moves=moves)["message"]
+
+
 def test_the_first_detour_is_where_the_true_distance_first_fails_to_fall():
     random, distances = Random(1), reference.distances(tuple(GOAL.tiles), 3)
     for _ in range(100):

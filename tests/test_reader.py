@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from webapp.errors import InputError
 from webapp.puzzle.board import Board, Shape
-from webapp.puzzle.moves import read_moves
+from webapp.puzzle.moves import read_board_list, read_moves
 from webapp.puzzle.puzzles import read_puzzle, read_puzzles
 from webapp.puzzle.rows import decode
 
@@ -129,14 +129,14 @@ def test_two_boards_are_a_batch_if_counted_or_given_a_goal():
         ("1 2 3\n4 5 0\n7 7 6", "7 appears twice; 8 is missing"),
         ("1 2 3\n4 0 6\n7 8 0", "The blank appears twice; 5 is missing"),
         ("1 2 3\n4 5 6\n7 12 0", "12 is too large for a 3×3 board; 8 is missing"),
-        ("1 2 3\n4 5\n6 7 8 0", "Line 2 has 2 cells"),
+        ("1 2 3\n4 5\n6 7 8 0", "Line 2 has 2 cells, but line 1 has 3"),
         ("1 2 3\n4 5 0\n7 8", "Line 3 has 2 cells"),
         ("1,2,3/4,5,6/7,8", "Row 3 has 2 cells"),
         ("1 2 3\n4 5 6\n7 8 -1", "Line 3: “-1” is negative"),
         ("1 2 3\n4 5.5 6\n7 8 0", "Line 2: “5.5” is not a whole number"),
         ("1 2 3\n4 5 0\n6 7 eight", "Line 3: “eight” is not a tile"),
         ("1 2 3\n4 5 0\nsix 7 8", "Line 3: “six” is not a tile"),
-        ("1 2 3 4 5 0", "6 tiles on one line cannot be a square board"),
+        ("1 2 3 4 5 0", "6 tiles, and no square board has that many"),
         ("1234567891011121314150", "need spaces or commas"),
         ("1 2\n3 0\n\n1 2 3\n4 5 0", "the shapes must match"),
         ("4\n1 2 3\n4 5 6\n7 8 0", "The first line says 4"),
@@ -200,3 +200,21 @@ def test_any_board_in_any_style_reads_back(data, board, encoding):
 )
 def test_solutions_in_any_form(text):
     assert read_moves(text, read_puzzle(START)[0].start) == "uuldr"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. 283164705\n2. 283104765",
+        "1) 2 8 3 1 6 4 7 0 5\n2) 2 8 3 1 0 4 7 6 5",
+        "Step 1: [2,8,3,1,6,4,7,0,5]\nStep 2: [2,8,3,1,0,4,7,6,5]",
+        "A: 283164705 (0+5=5)\nB: 283104765 (U) f(n)=5",
+        "283164705 g=0, h=5, f=5\n283104765 g=1, h=4, f = 1 + 4 = 5",
+        "2 8 3\n1 6 4\n7 _ 5\nf=5\n2 8 3\n1 _ 4\n7 6 5\nf=5",
+        "283164705, 283104765",
+        "2 8 3   2 8 3\n1 6 4   1 0 4\n7 0 5   7 6 5",
+    ],
+)
+def test_traces_with_notes_beside_the_boards(text):
+    boards = read_board_list(text, read_puzzle(START)[0].start, "expansions")
+    assert list(map(str, boards)) == [START, "2,8,3/1,0,4/7,6,5"]

@@ -4,7 +4,7 @@
 {
   const holder = document.getElementById("picture");
   const followButton = document.querySelector("[data-camera=follow]");
-  const READABLE = 0.74;
+  const READABLE = 0.78;
   const LARGEST_FIT = 1.35;
   const camera = { x: 0, y: 0, scale: 1, mode: "follow" };
   let size = null;

@@ -5,6 +5,7 @@
   const CELL = ".editable input";
   const form = document.getElementById("editor");
   const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+  let movedOnTo = null; // A space after a finished tile must not skip this cell.
 
   function neighbour(cell, [down, right]) {
     const cells = [...cell.parentElement.children];
@@ -29,7 +30,8 @@
   page.on("keydown", CELL, (cell, event) => {
     if (event.key === " " || event.key === ",") {
       event.preventDefault();
-      cell.nextElementSibling?.focus();
+      if (cell !== movedOnTo) cell.nextElementSibling?.focus();
+      movedOnTo = cell.nextElementSibling === document.activeElement ? document.activeElement : cell;
     }
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
@@ -41,7 +43,8 @@
     edited(cell);
     // Go on to the next cell once no further digit could make a tile.
     const complete = cell.value && !(cell.value * 10 < cell.parentElement.children.length && cell.value > 0);
-    if (complete) cell.nextElementSibling?.focus();
+    movedOnTo = complete ? cell.nextElementSibling : null;
+    movedOnTo?.focus();
   });
 
   document.addEventListener("paste", (event) => {

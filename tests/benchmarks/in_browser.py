@@ -57,9 +57,7 @@ def watch_memory(seconds):
                 tools.send("Runtime.getHeapUsage")["usedSize"],
                 tools.send("Memory.getDOMCounters")["nodes"],
             )
-            print(
-                f"{tenth * seconds / 10:.0f} s: {page.evaluate('drawn')} frames, {heap / 1e6:.2f} MB, {nodes} nodes"
-            )
+            print(f"{tenth}0%: {page.evaluate('drawn')} frames, {heap / 1e6:.2f} MB, {nodes} nodes")
 
 
 if __name__ == "__main__":

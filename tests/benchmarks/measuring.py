@@ -63,7 +63,8 @@ def relabelled(puzzle, random):
 
 def query(puzzle, **more):
     return urlencode(
-        {"start": puzzle.start, "goal": puzzle.goal} | {k: v for k, v in more.items() if v}, doseq=True
+        {"start": str(puzzle.start), "goal": str(puzzle.goal)} | {k: v for k, v in more.items() if v},
+        doseq=True,
     )
 
 

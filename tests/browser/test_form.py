@@ -8,7 +8,9 @@ from tests.browser.steps import expect_step, grid, paste, press
 def test_type_a_puzzle_search_and_come_back(page):
     page.goto("/")
     page.get_by_label("Start row 1 column 1").click()
-    page.keyboard.type("234150768")
+    page.keyboard.type("2 3 4 1 5 x 768")
+    press(page, "Spiral")
+    expect(page.get_by_label("Goal row 2 column 1")).to_have_value("8")
     press(page, "Blank last")
     expect(page.get_by_label("Goal row 2 column 1")).to_have_value("4")
     page.get_by_label("Algorithm").select_option("bfs")
@@ -19,11 +21,11 @@ def test_type_a_puzzle_search_and_come_back(page):
     expect_step(page, 4)
     page.go_back()
     expect(page.get_by_label("Algorithm")).to_have_value("bfs")
-    assert (grid(page, "start"), grid(page, "goal")) == ("234150768", "123456780")
+    assert (grid(page, "start").replace("x", "0"), grid(page, "goal")) == ("234150768", "123456780")
 
 
 def test_tiles_swap_by_pointer_and_by_keyboard(page):
-    page.goto("/")
+    page.goto("/?start=283164705")
     page.get_by_label("Start row 1 column 1").drag_to(page.get_by_label("Start row 3 column 3"))
     assert grid(page, "start") == "583164702"
     page.get_by_label("Start row 3 column 2").focus()
@@ -34,7 +36,7 @@ def test_tiles_swap_by_pointer_and_by_keyboard(page):
 
 
 def test_a_mistake_is_named_and_what_was_typed_stays(page):
-    page.goto("/")
+    page.goto("/?start=283164705")
     page.get_by_label("Start row 1 column 2").fill("7")
     press(page, "Search")
     expect(page.get_by_role("group", name="Start")).to_contain_text("7 appears twice; 8 is missing")

@@ -50,13 +50,16 @@ def test_seek_play_and_reload(page):
 
 def test_nothing_shifts_while_it_plays(page):
     page.goto(f"/search?start={HARDEST}&algorithm=idastar")
-    boxes = "[...document.querySelectorAll('.panel, #slider, #step')].map(e => e.getBoundingClientRect().toJSON())"
-    before = page.evaluate(boxes)
+    parts, boxes = (
+        page.locator(".panel, #slider, #step"),
+        "all => all.map(e => e.getBoundingClientRect().toJSON())",
+    )
+    before = parts.evaluate_all(boxes)
     for step in (1, 2, 9000, 14196):
         page.locator("#step").fill(str(step))
         page.keyboard.press("Enter")
         expect_step(page, step)
-        assert page.evaluate(boxes) == before
+        assert parts.evaluate_all(boxes) == before
 
 
 def test_the_lists_page_to_their_end(page):

@@ -14,4 +14,4 @@ def check_solution(start: str, goal: str, moves: str, as_json: bool) -> int:
     text = read_text(sys.stdin.buffer) if moves == "-" else moves
     check = Runner().finish(check_moves(puzzle, read_moves(text, puzzle.start)))
     print(json.dumps(check.as_json()) if as_json else "\n".join(notes + check.sentences()))
-    return ANSWERED if check.reaches_goal else WRONG
+    return ANSWERED if check.accepted else WRONG

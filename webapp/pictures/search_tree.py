@@ -101,7 +101,7 @@ def _node(trace: Trace, twig: Twig, step: int, left: float, top: float, on_path:
         parts.append(text(span / 2 - 7, -1, order, "order-text"))
     if standing == "cutoff":
         parts.append(f'<path class="cut" d="M{width / 2 - 9} -7h18"/>')
-    parts += [diamond(-11, height / 2, 6) * (standing == "current"), star(width, 0) * on_path]
+    parts += [diamond(-2, height / 2, 7) * (standing == "current"), star(width, 0) * on_path]
     return (
         f'<g class="node {standing}" transform="translate({left:.0f} {top:.0f})" data-inspect="{node.board}" '
         f'tabindex="0" role="button" aria-label="{node.board}, {standing}">{"".join(parts)}</g>'

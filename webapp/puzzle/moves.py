@@ -16,21 +16,33 @@ _NAMES = {word: move for move, word in DIRECTION.items()} | dict(zip("↑↓←�
 _HEADING = re.compile(
     r"\A\s*(?:case #?\d+:)?(?:\s*(?:moves|path|path_to_goal|solution) ?[:=])?(?:\s*\d{1,6}\b)?"
 )
+# What people write beside the boards of a trace: a number or letter in front, scores, and the move.
+_ANNOTATION = re.compile(
+    r"^[ \t]*(?:step ?\d+\b[.:\]]?|\d+[.:\]](?=[ \t]+[\[\w]+[ \t]*[^\s.])|[a-z]\d{0,4}[.:\]](?= ))(?<!x\])"
+    r"|\[?\b(?:[fgh](?:\[n\])?|depth|cost) ?[=:] ?\d[\d.]*(?: ?\+ ?\d+ ?= ?\d+)?[,;\]]*"
+    r"|\[?\b\d+ ?\+ ?\d+ ?= ?\d+\]?"
+    r"|\[(?:[udlr]|up|down|left|right|start|goal)\]",
+    re.MULTILINE,
+)
+_NO_SOLUTION = re.compile(r"\s*(?:unsolvable|impossible|-1|this puzzle is not solvable)\.?\s*")
 _TOKEN = re.compile(rf"({'|'.join(_NAMES)}|[udlr])|[-\s,;.>\[\]\"]+|(.\w{{0,20}})")
 
 
 def read_board_list(text: str, like: Board, field: str) -> list[Board]:
     with blaming(field):
         limits.PASTED_TEXT.check_size(len(text))
-        reading = read_boards(text, like.shape)
+        reading = read_boards(_ANNOTATION.sub("", normalise(text)), like.shape)
         for read in reading.boards:
             require_shape(read.board, like.shape, read.line)
     return [read.board for read in reading.boards]
 
 
-def read_moves(text: str, start: Board) -> str:
+def read_moves(text: str, start: Board) -> str | None:
+    """None if the text claims that there is no solution."""
     limits.PASTED_TEXT.check_size(len(text), "moves")
     text = normalise(text)
+    if _NO_SOLUTION.fullmatch(text):
+        return None
     heading = _HEADING.match(text)
     first = heading.end() if heading else 0
     if len(re.findall(r"\d", text[first:])) >= 2:

@@ -4,6 +4,7 @@ One rule settles nearly everything: a reading counts only if it uses every row a
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -200,9 +201,14 @@ def _layouts(rows: list[Row], shape: Shape | None) -> Iterator[list[_Grid]]:
     yield [
         grid for row in rows for grid in _one_line_grid(row, shape) or [_Grid(row.line, Shape(1, width), [])]
     ]
-    if width % 2 == 0 and 2 <= len(rows) <= limits.BOARD_SIDE.most:
-        sides = (slice(width // 2), slice(width // 2, width))
-        yield [_stacked([Row(row.line, row.cells[side]) for row in rows], len(rows))[0] for side in sides]
+    height, cols = shape or (len(rows), width // 2)
+    if 2 <= cols < width and width % cols == 0 and len(rows) % height == 0:
+        bands = [rows[top : top + height] for top in range(0, len(rows), height)]
+        yield [
+            _stacked([Row(row.line, row.cells[left : left + cols]) for row in band], height)[0]
+            for band in bands
+            for left in range(0, width, cols)
+        ]
 
 
 def _starts_with_board(rows: list[Row]) -> bool:
@@ -263,17 +269,12 @@ def _explain(
     highest = sorted(cell for row in run for cell in row.cells)[len(run) * width * 3 // 4]
     one_a_line = bool(_one_line_grid(run[0], shape)) and (len(run) == 1 or highest <= width)
     if len(runs) > 1 and not (one_a_line and len(run) == 1 and width > 4):
-        usual = max(runs, key=len)[0]
-        odd = next(row for row in rows if len(row.cells) != len(usual.cells))
-        where = f"Row {rows.index(odd) + 1}" if rows[0].line == rows[-1].line else f"Line {odd.line}"
-        raise InputError(
-            f"{where} has {len(odd.cells)} cell{'s' * (len(odd.cells) != 1)} where the others have "
-            f"{len(usual.cells)}. Rows must be equally long; mark the blank with 0."
-        )
+        _refuse_ragged(rows)
     if len(run) == 1 and not one_a_line:
+        needed = f"a {shape} board has {shape.cells}" if shape else "no square board has that many"
         raise InputError(
-            f"Line {run[0].line}: {width} tile{'s' * (width != 1)} on one line cannot be a square board. "
-            "If none is missing or extra, part the rows with / or with line ends."
+            f"Line {run[0].line} has {width} tile{'s' * (width != 1)}, and {needed}."
+            + " If none is missing or extra, part the rows with / or with line ends." * (shape is None)
         )
     if one_a_line:
         grids = [grid for row in run for grid in _one_line_grid(row, shape)]
@@ -284,3 +285,17 @@ def _explain(
     grid = next((g for g in grids if shape_fault(g.shape) or not as_board(g.shape, g.cells)), grids[0])
     fault = shape_fault(grid.shape) or "; ".join(tile_faults(grid.shape, grid.cells))
     raise InputError(f"Line {grid.line}: {fault}." if grid.line > 1 else f"{fault[:1].upper()}{fault[1:]}.")
+
+
+def _refuse_ragged(rows: list[Row]) -> NoReturn:
+    widths = Counter(len(row.cells) for row in rows)
+    usual = max(rows, key=lambda row: (widths[len(row.cells)], len(row.cells) == len(rows)))
+    odd = next(row for row in rows if len(row.cells) != len(usual.cells))
+    on_one_line = rows[0].line == rows[-1].line
+    here, there = (
+        f"row {rows.index(row) + 1}" if on_one_line else f"line {row.line}" for row in (odd, usual)
+    )
+    raise InputError(
+        f"{here.capitalize()} has {len(odd.cells)} cell{'s' * (len(odd.cells) != 1)}, but {there} has "
+        f"{len(usual.cells)}. Rows must be equally long; mark the blank with 0."
+    )

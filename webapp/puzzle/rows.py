@@ -27,7 +27,7 @@ _LABEL = re.compile(
 )
 _GOAL_NAME = re.compile("|".join(name.replace("-", "[-_ ]?") for name in GOALS))
 _PLAIN_LINE = re.compile(r"[\dx]+ *|[\dx]{1,2}(?: [\dx]{1,2})+ ?")
-_RUNS = re.compile(r"[\s,]*(?:[\dx_]{3,10}(?:[\s,]+|$)){2,10}")
+_RUNS = re.compile(r"[\s,]*(?:[\dx_]{3,10}(?:[\s,]+|$)){2,10}|[\s,]*(?:[\dx_]{9}(?:[\s,]+|$)){2,}")
 _TALL_LIST = re.compile(r"\[\s*\n(?:[ \t]*[^\s\[\],]+,?[ \t]*\n)+[ \t]*\],?")
 _ARROW = re.compile(r"[-=]{1,3}>|[→⇒⟶➔]")
 _RULE = re.compile(r"[-=+:|~` \t]*")

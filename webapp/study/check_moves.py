@@ -4,12 +4,17 @@ from typing import Any, NamedTuple
 
 from webapp.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, exits
 from webapp.puzzle.moves import NOT_A_MOVE
-from webapp.puzzle.parity import solvable
+from webapp.puzzle.parity import reachable_goals, solvable
 from webapp.search.optimum import Solver, reference_path
 from webapp.search.pattern_solver import Optimum
 from webapp.search.progress import Work
 from webapp.study.answers import impossible
 from webapp.trace.explain import plural
+
+_AS_TILE_MOVES = (
+    "It does reach the goal if each letter is the way the tile goes. Here a letter is the way the blank "
+    "goes, so swap u with d, and l with r."
+)
 
 
 class Detour(NamedTuple):
@@ -25,9 +30,15 @@ class MovesCheck(NamedTuple):
     moves: str
     legal_moves: int
     reaches_goal: bool
-    works_for_tiles: bool
+    misreading: str | None
+    """How the string would have to be read in order to work."""
     shortest: str | None
     detour: Detour | None
+    claims_impossible: bool = False
+
+    @property
+    def accepted(self) -> bool:
+        return not solvable(self.puzzle) if self.claims_impossible else self.reaches_goal
 
     @property
     def legal(self) -> bool:
@@ -50,18 +61,15 @@ class MovesCheck(NamedTuple):
             "shortest": self.is_shortest,
             "first_illegal": None if self.legal else self.legal_moves + 1,
             "first_detour": self.detour and self.detour.number,
-            "works_as_tile_moves": self.works_for_tiles,
+            "works_as_tile_moves": self.misreading == _AS_TILE_MOVES,
             "message": " ".join(self.sentences()),
         }
 
     def sentences(self) -> list[str]:
         """The verdict first."""
         said = [self._verdict()]
-        if self.works_for_tiles:
-            said.append(
-                "It does reach the goal if each letter is the way the tile goes. Here a letter is the way "
-                "the blank goes, so swap u with d, and l with r."
-            )
+        if self.misreading:
+            said.append(self.misreading)
         elif not solvable(self.puzzle):
             said.append(impossible(self.puzzle))
         elif self.detour:
@@ -69,12 +77,14 @@ class MovesCheck(NamedTuple):
             instead = f"{better[0]} stays on one" if better else "the goal was already reached"
             move = self.moves[number - 1]
             said.append(f"Move {number} ({move}) is the first to leave every shortest path; {instead}.")
-        elif self.is_shortest and self.moves != self.shortest:
+        elif self.is_shortest and self.accepted and self.moves != self.shortest:
             said.append("There is more than one shortest answer, so yours may differ from a judge's sample.")
         return said
 
     def _verdict(self) -> str:
         length = plural(len(self.moves), "move")
+        if self.claims_impossible:
+            return "Correct: there is no solution." if self.accepted else "Wrong: this puzzle can be solved."
         if not self.legal:
             number, move = self.legal_moves + 1, self.moves[self.legal_moves]
             if move == NOT_A_MOVE:
@@ -99,10 +109,26 @@ def _play(puzzle: Puzzle, moves: str) -> tuple[int, bool]:
     return len(moves), puzzle.start.after(moves) == puzzle.goal
 
 
-def check_moves(puzzle: Puzzle, moves: str) -> Work[MovesCheck]:
+def _misreading(puzzle: Puzzle, moves: str) -> str | None:
+    flipped = moves.translate(str.maketrans(OPPOSITE))
+    readings = [
+        (puzzle, flipped, _AS_TILE_MOVES),
+        (puzzle, moves[::-1], "It does reach the goal when read from its end: the path was not reversed."),
+        (puzzle, flipped[::-1], "It leads from the goal to the start: reverse it, and flip each letter."),
+        *(
+            (Puzzle(puzzle.start, goal), moves, f"It does reach the {name} goal: is that the one meant?")
+            for name, goal in reachable_goals(puzzle.start).items()
+        ),
+    ]
+    return next((said for meant, played, said in readings if _play(meant, played)[1]), None)
+
+
+def check_moves(puzzle: Puzzle, claim: str | None) -> Work[MovesCheck]:
+    """A claim of None is that there is no solution."""
+    moves = claim or ""
     legal, reaches = _play(puzzle, moves)
-    for_tiles = not reaches and _play(puzzle, moves.translate(str.maketrans(OPPOSITE)))[1]
-    check = MovesCheck(puzzle, moves, legal, reaches, for_tiles, None, None)
+    misreading = _misreading(puzzle, moves) if moves and not reaches else None
+    check = MovesCheck(puzzle, moves, legal, reaches, misreading, None, None, claim is None)
     if not solvable(puzzle):
         return check
     solver = Solver()

@@ -57,6 +57,8 @@ class TraceCheck(NamedTuple):
             if match.doubt and not self.options.doubt:
                 return f"This is {match.title}{rules}. It can miss the shortest path: {match.doubt}."
             return f"This is correct {match.title}{rules}."
+        if self.slip and self.slip.step == 1:
+            return "The first board is not the start. List the start first, or correct the Start field."
         if self.slip:
             return f"Step {self.slip.step} is a real mistake: {self.slip.reason}."
         return (
@@ -122,7 +124,7 @@ class _Checker:
                 if self.agreement[options] < steps:
                     break
             if len(self.agreement) % 24 == 0:
-                yield Progress("Trying conventions", len(self.agreement), "conventions")
+                yield Progress("Trying conventions", len(self.agreement), "so far")
 
     def slips(self, base: Options) -> Work[dict[str, Slip | None]]:
         """By the rule for duplicates."""

@@ -161,5 +161,8 @@ class Editor:
         self.batch = puzzles if judge or len(puzzles) > 1 else []
         what = "start and goal" if goal_said else "start"
         many = f"{len(puzzles):,} puzzles; the grids show the first"
-        self.notes = [f"Read {many if len(puzzles) > 1 else f'a {self.shape} {what}'}.", *notes]
+        self.notes = [
+            f"Read {many if len(puzzles) > 1 else f'a {self.shape} {what}'}. If that is right, press Search.",
+            *notes,
+        ]
         self.values |= {"read": self.text_digest} if self.batch else {"start": "", "goal": ""}

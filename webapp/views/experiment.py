@@ -9,11 +9,11 @@ from webapp.errors import InputError
 from webapp.pictures.plots import Series, line_plot
 from webapp.pictures.svg import Picture
 from webapp.puzzle.board import Board, Puzzle, Shape
-from webapp.puzzle.goals import GOALS
+from webapp.puzzle.goals import GOALS, named_goal
 from webapp.puzzle.puzzles import read_goal, read_shape
 from webapp.runs.service import StillRunningError
 from webapp.search.options import HEURISTICS, parse_options
-from webapp.search.presets import run_text
+from webapp.search.presets import parse_run, run_text
 from webapp.study import exercises
 from webapp.study.comparison import short_names
 from webapp.study.experiment import Design, Results, results_csv, run_experiment
@@ -33,7 +33,7 @@ _OFFERED_RUNS = [
 
 
 def _eight_puzzle_goal() -> Board:
-    return read_goal(request.args.get("goal") or "blank-first", Shape(3, 3))
+    return read_goal(request.args.get("goal", ""), Shape(3, 3))
 
 
 def _design() -> Design:
@@ -80,7 +80,8 @@ def page() -> ResponseReturnValue:
         shown |= {"progress": waiting.progress, "results": results, "plot": _plot(design, results)}
     template = "experiment/results.html" if asking.wants_fragment() else "experiment/page.html"
     values = TEXTBOOK | {name: value for name, value in request.args.items() if name in (*TEXTBOOK, "goal")}
-    offered = list(dict.fromkeys([*_OFFERED_RUNS, *filter(None, chosen)]))
+    offered = {run: parse_run(run, {}, Shape(3, 3)).label for run in _OFFERED_RUNS}
+    offered |= {run: run for run in chosen if run and run not in offered}
     body = render_template(template, values=values, chosen=chosen, offered=offered, **shown)
     return body, 400 if "error" in shown else 200
 
@@ -99,7 +100,9 @@ def heuristics() -> ResponseReturnValue:
     plot = line_plot(series, "True distance to the goal", "Mean h", log=False, width=620)
     if asking.choice("format", ("", "svg"), ""):
         return svg_download(plot, "heuristics")
-    return render_template("experiment/heuristics.html", goal=goal, report=report, plot=plot, GOALS=GOALS)
+    return render_template(
+        "experiment/heuristics.html", goal=goal, report=report, plot=plot, GOALS=GOALS, named_goal=named_goal
+    )
 
 
 @routes.get("/exercise")

@@ -37,7 +37,7 @@ def run():
         for _ in range(7):
             page.goto(f"/?{query(relabelled(puzzle_of(HARDEST), random), algorithm='bfs')}")
             page.get_by_role("button", name="Search", exact=True).click()
-            page.wait_for_url("**/search?*")
+            page.wait_for_url(lambda url: "/search" in url)
             times.append(page.evaluate(PAINTED) / 1000)
         report("From the button to the painted answer, 31-move BFS", median(times), "0.2 s")
         for run in ("algorithm=bfs&view=tree", "algorithm=bfs&view=map", "algorithm=idastar&view=tree"):

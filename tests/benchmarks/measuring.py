@@ -17,15 +17,15 @@ from webapp.puzzle.board import Board, Puzzle
 def _flood_the_eight_puzzle():
     sides = [[o for o in range(9) if abs(c // 3 - o // 3) + abs(c % 3 - o % 3) == 1] for c in range(9)]
     solved = (*range(1, 9), 0)
-    depths, waiting = {solved: 0}, deque([solved])
+    seen, waiting = {solved}, deque([solved])
     while waiting:
         board = waiting.popleft()
         gap = board.index(0)
         for side in sides[gap]:
             cells = list(board)
             cells[gap], cells[side] = cells[side], 0
-            if (after := tuple(cells)) not in depths:
-                depths[after] = depths[board] + 1
+            if (after := tuple(cells)) not in seen:
+                seen.add(after)
                 waiting.append(after)
 
 

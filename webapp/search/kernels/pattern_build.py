@@ -1,75 +1,52 @@
 """Building pattern tables: a breadth-first search that moves whole blocks of entries at a time."""
 
 from webapp.search.kernels.jit import Array, inline, kernel
-from webapp.search.kernels.machine import at, count_ones, lowest_one, peek16
+from webapp.search.kernels.machine import at, count_ones, lowest_one
 from webapp.search.kernels.pattern_index import (
-    CELLS,
-    COLS,
-    ORDERS,
-    ROTATIONS,
-    TILES,
-    block_of,
-    distance_parity,
-    neighbour,
-    opening,
-    order_of,
-    slide,
+    CELLS, TILES, block_of, carry, distance_parity, neighbour, opening, order_of, slide
 )
 
+# A rotation is the change of order when a tile goes from one place in the reading to another.
 ROTATION_BITS = 6
 
 
 @kernel
-def number_blocks(table: Array, sets: Array, blocks: Array, block_sets: Array) -> int:
-    """Give a number to each region of free cells that each set of occupied cells leaves."""
-    count = 0
+def number_regions(table: Array, sets: Array, regions: Array, counts: Array) -> None:
+    """Number the regions of free cells that each set of occupied cells leaves."""
     for rank in range(len(sets)):
-        free = ~sets[rank] & ((1 << table[CELLS]) - 1)
+        free, count = ~sets[rank] & ((1 << table[CELLS]) - 1), 0
         while free:
             pending = free & -free
             free ^= pending
             while pending:
                 cell = lowest_one(pending)
                 pending &= pending - 1
-                blocks[rank, cell] = count
+                regions[rank, cell] = count
                 for direction in range(4):
                     other = neighbour(table, cell, direction)
                     if other >= 0 and free >> other & 1:
                         free ^= 1 << other
                         pending |= 1 << other
-            block_sets[count] = sets[rank]
             count += 1
-    return count
-
-
-@inline
-def _without(labels: int, shift: int) -> int:
-    return ((labels >> (shift + 4)) << shift) | (labels & ((1 << shift) - 1))
+        counts[rank] = count
 
 
 @kernel
-def fill_rotations(table: Array, rotations: Array) -> None:
-    tiles = table[TILES]
-    for order in range(table[ORDERS]):
-        labels, unused, rest, radix = 0, 0x76543210, order, table[ORDERS]
-        for left in range(tiles, 0, -1):
-            radix //= left
-            digit, rest = rest // radix, rest % radix
-            labels = (labels << 4) | ((unused >> (4 * digit)) & 15)
-            unused = _without(unused, 4 * digit)
-        for before in range(tiles):
-            shift = 4 * (tiles - 1 - before)
-            label, others = (labels >> shift) & 15, _without(labels, shift)
-            for after in range(max(before - table[COLS] + 1, 0), min(before + table[COLS], tiles)):
-                shift = 4 * (tiles - 1 - after)
-                moved = ((((others >> shift) << 4) | label) << shift) | (others & ((1 << shift) - 1))
-                rotations[before * tiles + after, order] = order_of(moved, tiles)
+def block_number(table: Array, occupied: int, blank: int) -> int:
+    return block_of(table, occupied, blank)
+
+
+@kernel
+def fill_rotations(table: Array, labels_by_order: Array, rotations: Array) -> None:
+    for rotation in range(len(rotations)):
+        before, after = divmod(rotation, table[TILES])
+        for order in range(len(labels_by_order)):
+            rotations[rotation, order] = order_of(table, carry(labels_by_order[order], before, after))
 
 
 @kernel
 def list_edges(table: Array, block_sets: Array, edges: Array, parities: Array) -> None:
     """For each block, its neighbours with the rotation that leads back from each; -1 ends a row."""
-    tiles = table[TILES]
     for block in range(len(block_sets)):
         occupied = rest = block_sets[block]
         parities[block] = distance_parity(table, occupied)
@@ -80,16 +57,16 @@ def list_edges(table: Array, block_sets: Array, edges: Array, parities: Array) -
             for direction in range(4):
                 target = opening(table, occupied, block, cell, direction)
                 if target >= 0:
-                    after, rotation = slide(table, occupied, cell, target)
-                    back = rotation % tiles * tiles + rotation // tiles
-                    edges[block, count] = (block_of(table, after, cell) << ROTATION_BITS) | back
+                    moved, before, after = slide(occupied, cell, target)
+                    back = 0 if before == after else after * table[TILES] + before
+                    edges[block, count] = (block_of(table, moved, cell) << ROTATION_BITS) | back
                     count += 1
         edges[block, count] = -1
 
 
 @kernel
 def spread_wave(
-    table: Array,
+    rotations: Array,
     blocks: Array,
     edges: Array,
     planes: Array,
@@ -104,11 +81,11 @@ def spread_wave(
     `tallies` counts each block's entries in the wave and seen; `marks` is scratch, a byte an order.
     """
     wave, seen = planes[0], planes[1]
-    words, tiles, total = wave.shape[1], table[TILES], 0
+    words, total = wave.shape[1], 0
     mark_words = marks.view(wave.dtype)
     for block in blocks:
         tallies[block, 0] = 0
-        if tallies[block, 1] == table[ORDERS]:
+        if tallies[block, 1] == rotations.shape[1]:
             continue
         touched = False
         for edge in edges[block]:
@@ -120,8 +97,8 @@ def spread_wave(
             if not touched:
                 wave[block, :] = 0
                 touched = True
-            if rotation % (tiles + 1):
-                _mark_rotated(table, rotation, wave[source], marks)
+            if rotation:
+                _mark_rotated(rotations[rotation], wave[source], marks)
             else:
                 for word in range(words):
                     wave[block, word] |= wave[source, word]
@@ -141,12 +118,11 @@ def spread_wave(
 
 
 @inline
-def _mark_rotated(table: Array, rotation: int, orders: Array, marks: Array) -> None:
-    rotated = table[ROTATIONS] + 2 * rotation * table[ORDERS]
+def _mark_rotated(rotated: Array, orders: Array, marks: Array) -> None:
     for word in range(len(orders)):
         rest = orders[word]
         while rest:
-            marks[at(peek16(rotated, 64 * word + lowest_one(rest)))] = 1
+            marks[at(rotated[at(64 * word + lowest_one(rest))])] = 1
             rest &= rest - 1
 
 
@@ -158,3 +134,23 @@ def _take_marks(mark_words: Array, word: int) -> int:
         packed |= (((mark_words[at(8 * word + byte)] * 0x0102040810204080) >> 56) & 255) << (8 * byte)
         mark_words[at(8 * word + byte)] = 0
     return packed
+
+
+@kernel
+def transpose_bits(source: Array, target: Array, square: Array) -> None:
+    """Turn a row for each block into a row for each order, 64 by 64 bits at a time in `square`."""
+    for band in range(target.shape[1]):
+        for word in range(source.shape[1]):
+            for row in range(64):
+                square[row] = source[64 * band + row, word] if 64 * band + row < len(source) else 0
+            span, low = 32, 0xFFFFFFFF
+            while span:
+                for row in range(64):
+                    if not row & span:
+                        swapped = ((square[row] >> span) ^ square[at(row + span)]) & low
+                        square[row] ^= swapped << span
+                        square[at(row + span)] ^= swapped
+                span >>= 1
+                low ^= low << span
+            for row in range(min(64, len(target) - 64 * word)):
+                target[64 * word + row, band] = square[row]

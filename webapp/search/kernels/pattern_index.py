@@ -1,50 +1,60 @@
 """Where an arrangement of a pattern's tiles stands in its table.
 
-An entry's index is its block times a stride, plus its order. The block is the set of occupied cells
-with the blank's connected region; the order is the rank of the tiles as read row by row. A move changes
-the order only by carrying one tile past a few others, which a small table of rotations gives.
+An entry's index is its order times a stride, plus its block. The block is the set of occupied cells
+with the blank's connected region; the order is the rank of the tiles' labels as read row by row.
+Both come from tables small enough to stay in the processor's cache. Most moves keep the order, so most
+lookups fall near the one before.
 
 An entry is one bit: bit 1 of its distance. Neighbours differ by exactly 1, so that bit tells a step up
 from a step down, and a walk downhill recovers the whole distance.
 """
 
-from webapp.search.kernels.jit import Array, inline, kernel
+from webapp.search.kernels.jit import Array, inline
 from webapp.search.kernels.machine import count_ones, lowest_one, peek8, peek16, peek32
-from webapp.search.kernels.states import rank_step
 
 # A descriptor is a row of numbers and addresses that describes one table.
-COLS, CELLS, TILES, ORDERS, STRIDE, LOW_RANKS, HIGH_RANKS, BLOCKS, ROTATIONS, BITS, GOAL, GOAL_SET = range(12)
-DESCRIPTOR_SIZE = 12
-LOW_BITS = 13
-
-
-@inline
-def set_rank(table: Array, occupied: int) -> int:
-    low = peek16(table[LOW_RANKS], occupied & ((1 << LOW_BITS) - 1))
-    return peek32(table[HIGH_RANKS], occupied >> LOW_BITS) + low
+COLS, CELLS, TILES, STRIDE, GOAL, GOAL_SET = range(6)
+BITS, LOW_RANKS, HIGH_RANKS, FIRST_BLOCKS, REGIONS, HEAD_ORDERS, TAIL_ORDERS = range(6, 13)
+DESCRIPTOR_SIZE = 13
+LOW_CELLS = 13
+# Labels are packed in a word, the first lowest. The head is the first four.
+LABEL_BITS, HEAD_LABELS = 3, 4
+_HEAD_BITS = LABEL_BITS * HEAD_LABELS
 
 
 @inline
 def block_of(table: Array, occupied: int, blank: int) -> int:
-    return peek32(table[BLOCKS], set_rank(table, occupied) * table[CELLS] + blank)
+    low = peek16(table[LOW_RANKS], occupied & ((1 << LOW_CELLS) - 1))
+    rank = peek32(table[HIGH_RANKS], occupied >> LOW_CELLS) + low
+    return peek32(table[FIRST_BLOCKS], rank) + peek8(table[REGIONS], rank * table[CELLS] + blank)
 
 
 @inline
-def index_of(table: Array, occupied: int, order: int, blank: int) -> int:
-    return block_of(table, occupied, blank) * table[STRIDE] + order
+def order_of(table: Array, labels: int) -> int:
+    head = peek16(table[HEAD_ORDERS], labels & ((1 << _HEAD_BITS) - 1))
+    return head + peek16(table[TAIL_ORDERS], labels >> _HEAD_BITS)
 
 
 @inline
-def slide(table: Array, occupied: int, source: int, target: int) -> tuple[int, int]:
-    """The occupied cells after a tile slides, and the rotation that this applies to the order."""
+def index_of(table: Array, occupied: int, labels: int, blank: int) -> int:
+    return order_of(table, labels) * table[STRIDE] + block_of(table, occupied, blank)
+
+
+@inline
+def slide(occupied: int, source: int, target: int) -> tuple[int, int, int]:
+    """The occupied cells after a tile slides, and its place in the reading before and after."""
     others = occupied ^ (1 << source)
     before, after = count_ones(others & ((1 << source) - 1)), count_ones(others & ((1 << target) - 1))
-    return others | (1 << target), before * table[TILES] + after
+    return others | (1 << target), before, after
 
 
 @inline
-def rotate(table: Array, rotation: int, order: int) -> int:
-    return peek16(table[ROTATIONS], rotation * table[ORDERS] + order)
+def carry(labels: int, before: int, after: int) -> int:
+    """Take the label at one place out, and put it in at another."""
+    below, beneath = (1 << (LABEL_BITS * before)) - 1, (1 << (LABEL_BITS * after)) - 1
+    label = (labels >> (LABEL_BITS * before)) & ((1 << LABEL_BITS) - 1)
+    others = (labels & below) | ((labels >> LABEL_BITS) & ~below)
+    return (others & beneath) | (label << (LABEL_BITS * after)) | ((others & ~beneath) << LABEL_BITS)
 
 
 @inline
@@ -84,35 +94,30 @@ def distance_parity(table: Array, occupied: int) -> int:
     return parity & 1
 
 
-@kernel
-def distance_of(table: Array, occupied: int, order: int, blank: int) -> int:
-    """Walk downhill to the goal and count the moves; -1 if the goal cannot be reached."""
-    index = index_of(table, occupied, order, blank)
-    residue = 2 * (peek8(table[BITS], index >> 3) >> (index & 7) & 1) + distance_parity(table, occupied)
-    for moves in range(255):
-        if index == table[GOAL]:
-            return moves
-        block, tiles, downhill = index // table[STRIDE], occupied, False
-        while tiles and not downhill:
-            cell = lowest_one(tiles)
-            tiles &= tiles - 1
-            for direction in range(4):
-                target = opening(table, occupied, block, cell, direction)
-                if target < 0:
-                    continue
-                after, rotation = slide(table, occupied, cell, target)
-                reordered = rotate(table, rotation, order)
-                index = index_of(table, after, reordered, cell)
-                if next_distance(table, index, residue) < residue:
-                    occupied, order, residue, downhill = after, reordered, residue - 1, True
-                    break
-    return -1
+@inline
+def _step_down(table: Array, occupied: int, labels: int, blank: int, distance: int) -> tuple[int, int, int]:
+    """A neighbour that is one move nearer, given the distance modulo 4."""
+    block, tiles = block_of(table, occupied, blank), occupied
+    while tiles:
+        cell = lowest_one(tiles)
+        tiles &= tiles - 1
+        for direction in range(4):
+            target = opening(table, occupied, block, cell, direction)
+            if target >= 0:
+                moved, before, after = slide(occupied, cell, target)
+                carried = carry(labels, before, after)
+                if next_distance(table, index_of(table, moved, carried, cell), distance) < distance:
+                    return moved, carried, cell
+    return occupied, labels, blank
 
 
 @inline
-def order_of(labels: int, tiles: int) -> int:
-    """The rank of a sequence of labels that is packed in nibbles, the first highest."""
-    rank = seen = 0
-    for left in range(tiles, 1, -1):
-        rank, seen = rank_step(rank, seen, (labels >> (4 * left - 4)) & 15, left)
-    return rank
+def distance_of(table: Array, occupied: int, labels: int, blank: int) -> int:
+    """Walk downhill to the goal and count the moves; -1 if the goal cannot be reached."""
+    index = index_of(table, occupied, labels, blank)
+    residue = 2 * (peek8(table[BITS], index >> 3) >> (index & 7) & 1) + distance_parity(table, occupied)
+    for moves in range(255):
+        if index_of(table, occupied, labels, blank) == table[GOAL]:
+            return moves
+        occupied, labels, blank = _step_down(table, occupied, labels, blank, residue - moves)
+    return -1

@@ -2,20 +2,20 @@
 
 The board is seen in two views, itself and its mirror image, and h is the larger of their sums.
 Each view has up to four patterns, which makes eight slots. A slot's place word holds its occupied cells,
-its order and its distance.
+its labels and its distance.
 """
 
 from typing import NamedTuple
 
 from webapp.search.kernels.jit import Array, inline, kernel
 from webapp.search.kernels.machine import at, i64
-from webapp.search.kernels.pattern_index import TILES, distance_of, index_of, order_of, rotate, slide
+from webapp.search.kernels.pattern_index import LABEL_BITS, TILES, carry, distance_of, index_of, slide
 from webapp.search.kernels.states import wide_tile
 
 VIEWS, PATTERNS = 2, 4
 SLOTS = VIEWS * PATTERNS
 CELL, SOURCE, SLOT, LABEL = range(4)
-_ORDER_SHIFT, DISTANCE_SHIFT = 32, 48
+_LABELS_SHIFT, DISTANCE_SHIFT = 32, 56
 
 
 class Patterns(NamedTuple):
@@ -23,6 +23,16 @@ class Patterns(NamedTuple):
     """A descriptor for each slot."""
     views: Array
     """By view: where each CELL appears, each cell's SOURCE, and each tile's SLOT and its LABEL there."""
+
+
+@inline
+def _cells_in(place: int) -> int:
+    return place & ((1 << _LABELS_SHIFT) - 1)
+
+
+@inline
+def _labels_in(place: int) -> int:
+    return (place & ((1 << DISTANCE_SHIFT) - 1)) >> _LABELS_SHIFT
 
 
 @inline
@@ -37,19 +47,16 @@ def with_distance(place: int, distance: int) -> int:
 
 @inline
 def read_places(patterns: Patterns, state: Array, cells: int, places: Array) -> None:
-    """Fill in each slot's cells and order, with distance 0."""
+    """Fill in each slot's cells and labels, with distance 0."""
     places[:] = 0
     for view in range(VIEWS):
         maps = patterns.views[view]
-        for cell in range(cells):
+        for cell in range(cells - 1, -1, -1):
             tile = at(wide_tile(state, i64(maps[SOURCE, cell])))
             if tile:
                 slot = at(maps[SLOT, tile])
-                labels = ((places[slot] >> _ORDER_SHIFT) << 4) | maps[LABEL, tile]
-                places[slot] = (labels << _ORDER_SHIFT) | (places[slot] & 0xFFFFFFFF) | (1 << cell)
-    for slot in range(SLOTS):
-        order = order_of(places[slot] >> _ORDER_SHIFT, patterns.tables[slot, TILES])
-        places[slot] = (order << _ORDER_SHIFT) | (places[slot] & 0xFFFFFFFF)
+                labels = (_labels_in(places[slot]) << LABEL_BITS) | maps[LABEL, tile]
+                places[slot] = (labels << _LABELS_SHIFT) | _cells_in(places[slot]) | (1 << cell)
 
 
 @inline
@@ -58,10 +65,10 @@ def move_place(
 ) -> tuple[int, int]:
     """The place, with distance 0, and the table index after a tile slides from `cell` into the blank."""
     table, shown = patterns.tables[at(slot)], patterns.views[view, CELL]
-    source = i64(shown[at(cell)])
-    occupied, rotation = slide(table, place & 0xFFFFFFFF, source, i64(shown[at(blank)]))
-    order = rotate(table, rotation, (place >> _ORDER_SHIFT) & 0xFFFF)
-    return (order << _ORDER_SHIFT) | occupied, index_of(table, occupied, order, source)
+    source = i64(shown[at(cell)]) & 31
+    occupied, before, after = slide(_cells_in(place), source, i64(shown[at(blank)]) & 31)
+    labels = carry(_labels_in(place), before, after)
+    return (labels << _LABELS_SHIFT) | occupied, index_of(table, occupied, labels, source)
 
 
 @kernel
@@ -72,5 +79,5 @@ def measure_places(patterns: Patterns, state: Array, cells: int, blank: int, pla
         table, place = patterns.tables[slot], places[slot]
         if table[TILES]:
             seen_at = i64(patterns.views[slot // PATTERNS, CELL, blank])
-            distance = distance_of(table, place & 0xFFFFFFFF, place >> _ORDER_SHIFT, seen_at)
+            distance = distance_of(table, _cells_in(place), _labels_in(place), seen_at)
             places[slot] = with_distance(place, distance)

@@ -94,18 +94,11 @@ def scramble(states: Array, state: State) -> int:
 
 
 @inline
-def rank_step(rank: int, seen: int, item: int, items_left: int) -> tuple[int, int]:
-    """Take the next item of a permutation into its lexicographic rank.
-
-    Nibble i of `seen` counts the items read so far that are smaller than i.
-    """
-    digit = item - ((seen >> (4 * item)) & 15)
-    return rank * items_left + digit, seen + (0x1111111111111110 << (4 * item))
-
-
-@inline
 def cantor_rank(states: Array, state: State, cells: int) -> int:
+    """The board's place in lexicographic order. Nibble i of `seen` counts the smaller tiles read so far."""
     rank = seen = 0
     for cell in range(cells - 1):
-        rank, seen = rank_step(rank, seen, tile_at(states, state, cell), cells - cell)
+        tile = tile_at(states, state, cell)
+        rank = rank * (cells - cell) + tile - ((seen >> (4 * tile)) & 15)
+        seen += 0x1111111111111110 << (4 * tile)
     return rank

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from itertools import count, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from webapp.puzzle.board import Shape
 from webapp.search.kernels import pattern_build
 from webapp.search.kernels.jit import Array
-from webapp.search.patterns.geometry import Geometry, geometry
+from webapp.search.patterns.geometry import Geometry, geometry, pack_labels
 
 _WORDS_PER_TASK = 1 << 18
 
@@ -32,24 +32,35 @@ class TableSpec(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return 8 * len(self.geometry.block_sets) * self.geometry.words
+        return 8 * self.geometry.orders * self.geometry.words_per_order
 
 
 def build_table(spec: TableSpec, report: Callable[[int], None]) -> Array:
-    """A breadth-first search from the goal, which reports how many entries it has reached."""
+    """Reports how many entries it has reached as it goes."""
+    by_block = _search_from_goal(spec, report)
+    by_order = np.empty((spec.geometry.orders, spec.geometry.words_per_order), np.int64)
+    pattern_build.transpose_bits(by_block, by_order, np.empty(64, np.int64))
+    return by_order.reshape(-1).view(np.uint8)
+
+
+def _search_from_goal(spec: TableSpec, report: Callable[[int], None]) -> Array:
     space = spec.geometry
+    words = -(-space.orders // 64)
     table, blocks = space.descriptor(spec.homes), len(space.block_sets)
     edges, parities = np.empty((blocks, 4 * space.tiles + 1), np.int32), np.empty(blocks, np.uint8)
     pattern_build.list_edges(table, space.block_sets, edges, parities)
-    planes, bits = np.zeros((2, blocks, space.words), np.int64), np.zeros((blocks, space.words), np.int64)
+    rotations = np.empty((space.tiles**2, space.orders), np.uint16)
+    labels = np.fromiter(map(pack_labels, permutations(range(space.tiles))), np.int64)
+    pattern_build.fill_rotations(table, labels, rotations)
+    planes, bits = np.zeros((2, blocks, words), np.int64), np.zeros((blocks, words), np.int64)
     tallies = np.zeros((blocks, 2), np.int64)
     planes[:, spec.goal_block, 0] = tallies[spec.goal_block] = reached = 1
     tasks = [np.array_split(np.flatnonzero(parities == p), 1 + bits.size // _WORDS_PER_TASK) for p in (0, 1)]
 
     def spread(some_blocks: Array, distance: int) -> int:
-        marks = np.zeros(64 * space.words, np.uint8)
+        marks = np.zeros(64 * words, np.uint8)
         bit = distance >> 1 & 1
-        return pattern_build.spread_wave(table, some_blocks, edges, planes, tallies, bits, marks, bit)
+        return pattern_build.spread_wave(rotations, some_blocks, edges, planes, tallies, bits, marks, bit)
 
     with ThreadPoolExecutor(os.cpu_count()) as workers:
         for distance in count(1):
@@ -60,4 +71,4 @@ def build_table(spec: TableSpec, report: Callable[[int], None]) -> Array:
                 report(reached)
             if reached == before:
                 break
-    return bits.reshape(-1).view(np.uint8)
+    return bits

@@ -14,7 +14,7 @@ from webapp.search.patterns.builder import TableSpec
 
 _DIGEST_BYTES = 16
 # A table made by other code fails its check, and is built again.
-_MAKER = source_digest("pattern_index", "pattern_build", "states")
+_MAKER = source_digest("pattern_index", "pattern_build")
 
 
 def table_folder() -> Path:

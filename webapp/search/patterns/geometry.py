@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -11,57 +12,64 @@ from webapp.search.kernels import pattern_index as index
 from webapp.search.kernels.jit import Array
 
 
+def pack_labels(labels: tuple[int, ...]) -> int:
+    return sum(label << index.LABEL_BITS * place for place, label in enumerate(labels))
+
+
 class Geometry:
     """Descriptors point into this object's arrays, so it must outlive them."""
 
     def __init__(self, shape: Shape, tiles: int) -> None:
-        self.shape, self.tiles = shape, tiles
-        self.orders = math.factorial(tiles)
-        self.words = -(-self.orders // 64)
-        sets = self._rank_sets()
-        self._blocks = np.zeros((len(sets), shape.cells), np.uint32)
-        self._rotations = np.zeros((tiles * tiles, self.orders), np.uint16)
-        block_sets = np.empty(len(sets) * (shape.cells - tiles), np.int64)
-        count = pattern_build.number_blocks(self.descriptor(), sets, self._blocks, block_sets)
-        self.block_sets = block_sets[:count].copy()
-        pattern_build.fill_rotations(self.descriptor(), self._rotations)
+        self.tiles, self.orders = tiles, math.factorial(tiles)
+        self._arrays: dict[int, Array] = {}
+        self._descriptor = np.zeros(index.DESCRIPTOR_SIZE, np.int64)
+        self._descriptor[[index.COLS, index.CELLS, index.TILES]] = shape.cols, shape.cells, tiles
+        self._rank_orders()
+        sets = self._rank_sets(shape.cells)
+        regions, counts = np.zeros((len(sets), shape.cells), np.uint8), np.empty(len(sets), np.int64)
+        pattern_build.number_regions(self._descriptor, sets, regions, counts)
+        self._arrays |= {index.REGIONS: regions, index.FIRST_BLOCKS: (counts.cumsum() - counts).astype(np.uint32)}
+        self.block_sets = np.repeat(sets, counts)
+        self.words_per_order = -(-len(self.block_sets) // 64)
+        self._descriptor[index.STRIDE] = 64 * self.words_per_order
+        self._descriptor[list(self._arrays)] = [array.ctypes.data for array in self._arrays.values()]
 
-    def _rank_sets(self) -> Array:
+    def _rank_orders(self) -> None:
+        """Make the two tables that sum to the lexicographic rank of a sequence of labels."""
+        labels, in_head = range(self.tiles), min(self.tiles, index.HEAD_LABELS)
+        heads, tails = np.zeros((2, 1 << index.LABEL_BITS * index.HEAD_LABELS), np.uint16)
+        for rank, head in enumerate(permutations(labels, in_head)):
+            heads[pack_labels(head)] = rank * math.factorial(self.tiles - in_head)
+        for chosen in combinations(labels, self.tiles - in_head):
+            for rank, tail in enumerate(permutations(chosen)):
+                tails[pack_labels(tail)] = rank
+        self._arrays |= {index.HEAD_ORDERS: heads, index.TAIL_ORDERS: tails}
+
+    def _rank_sets(self, cells: int) -> Array:
         """List the sets of cells in ascending order, and make the two tables that sum to a set's rank."""
-        lows = np.arange(1 << min(self.shape.cells, index.LOW_BITS))
+        lows = np.arange(1 << min(cells, index.LOW_CELLS))
         by_size = [lows[np.bitwise_count(lows) == size] for size in range(self.tiles + 1)]
-        self._low_ranks = np.zeros(len(lows), np.uint16)
+        low_ranks = np.zeros(len(lows), np.uint16)
         for group in by_size:
-            self._low_ranks[group] = np.arange(len(group))
+            low_ranks[group] = np.arange(len(group))
         runs = [
-            by_size[self.tiles - high.bit_count()] | (high << index.LOW_BITS)
+            by_size[self.tiles - high.bit_count()] | (high << index.LOW_CELLS)
             if high.bit_count() <= self.tiles
             else lows[:0]
-            for high in range(1 << max(self.shape.cells - index.LOW_BITS, 0))
+            for high in range(1 << max(cells - index.LOW_CELLS, 0))
         ]
-        self._high_ranks = np.cumsum([0, *map(len, runs)]).astype(np.uint32)
+        high_ranks = np.cumsum([0, *map(len, runs)]).astype(np.uint32)
+        self._arrays |= {index.LOW_RANKS: low_ranks, index.HIGH_RANKS: high_ranks}
         return np.concatenate(runs)
 
     def block(self, occupied: int, blank: int) -> int:
-        high, low = divmod(occupied, 1 << index.LOW_BITS)
-        return int(self._blocks[self._high_ranks[high] + self._low_ranks[low], blank])
+        return pattern_build.block_number(self._descriptor, occupied, blank)
 
-    def descriptor(self, goal_set: int = 0, goal_block: int = 0, bits: Array | None = None) -> Array:
-        fields = {
-            index.COLS: self.shape.cols,
-            index.CELLS: self.shape.cells,
-            index.TILES: self.tiles,
-            index.ORDERS: self.orders,
-            index.STRIDE: 64 * self.words,
-            index.LOW_RANKS: self._low_ranks.ctypes.data,
-            index.HIGH_RANKS: self._high_ranks.ctypes.data,
-            index.BLOCKS: self._blocks.ctypes.data,
-            index.ROTATIONS: self._rotations.ctypes.data,
-            index.BITS: 0 if bits is None else bits.ctypes.data,
-            index.GOAL: goal_block * 64 * self.words,
-            index.GOAL_SET: goal_set,
-        }
-        return np.array([fields[field] for field in range(index.DESCRIPTOR_SIZE)], np.int64)
+    def descriptor(self, goal_set: int, goal_block: int = 0, bits: Array | None = None) -> Array:
+        table = self._descriptor.copy()
+        table[index.GOAL_SET], table[index.GOAL] = goal_set, goal_block
+        table[index.BITS] = 0 if bits is None else bits.ctypes.data
+        return table
 
 
 geometry = lru_cache(maxsize=8)(Geometry)

@@ -7,32 +7,17 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import deque
 from functools import cache
+from pathlib import Path
 from urllib.parse import urlencode
 
 from webapp.puzzle.board import Board, Puzzle
 
 
-def _flood_the_eight_puzzle():
-    sides = [[o for o in range(9) if abs(c // 3 - o // 3) + abs(c % 3 - o % 3) == 1] for c in range(9)]
-    solved = (*range(1, 9), 0)
-    seen, waiting = {solved}, deque([solved])
-    while waiting:
-        board = waiting.popleft()
-        gap = board.index(0)
-        for side in sides[gap]:
-            cells = list(board)
-            cells[gap], cells[side] = cells[side], 0
-            if (after := tuple(cells)) not in seen:
-                seen.add(after)
-                waiting.append(after)
-
-
 @cache
 def yardstick():
-    """Y: the CPU seconds that plain Python takes to visit the whole 8-puzzle, at the best of five."""
-    return min(timed(_flood_the_eight_puzzle, time.process_time) for _ in range(5))
+    """Taken in a bare process, where the collector has nothing else to look through."""
+    return float(subprocess.check_output([sys.executable, Path(__file__).with_name("yardstick.py")]))
 
 
 def timed(action, clock=time.perf_counter):

@@ -159,7 +159,9 @@ def test_playback_survives_a_restart_of_the_server(page):
 
 def test_the_page_asks_again_when_the_server_is_full(page):
     page.goto(f"/search?start={POJ}&step=5")
-    page.route(re.compile("/search"), lambda route: route.fulfill(status=503, headers={"Retry-After": "1"}), times=1)
+    page.route(
+        re.compile("/search"), lambda route: route.fulfill(status=503, headers={"Retry-After": "1"}), times=1
+    )
     page.keyboard.press("ArrowRight")
     expect_step(page, 6)
 

@@ -127,44 +127,41 @@ class FrontierSearch:
         self.seconds += perf_counter() - began
 
     def _make_room(self, pending: Queue) -> Queue:
-        count, steps = self.node_count, self.steps
-        most = 3 * self.limit + 8
+        count, steps, most = self.node_count, self.steps, 3 * self.limit + 8
         room = min(next((stage for stage in _ROOM_STAGES if stage > count + 4), most), most)
-        states, nodes, step_rows, totals = self.record
         self.record = Record(
-            _regrown(states, room, count),
-            _regrown(nodes, room, count),
-            _regrown(step_rows, min(room, self.limit) + 1, steps + 1),
-            totals,
+            _regrown(self.record.states, room, count),
+            _regrown(self.record.nodes, room, count),
+            _regrown(self.record.steps, min(room, self.limit) + 1, steps + 1),
+            self.record.totals,
         )
-        self._grow_visited(room, count)
+        if self.rules.duplicates != frontier_loop.KEEP:
+            self._grow_visited(room, count)
         heap = _regrown(pending.heap, room + 1, int(pending.heap[0]) + 1)
         return Queue(heap, _regrown(pending.behind, room, count), pending.tails)
 
     def _grow_visited(self, room: int, count: int) -> None:
-        old = self.visited
-        if self.rules.duplicates == frontier_loop.KEEP:
-            return
-        fresh = not self.steps or old.kind == visited.AUTO
-        if old.kind == visited.AUTO and old.cells <= 9 and room > _ROOM_STAGES[0]:
-            old = old._replace(kind=visited.CANTOR)  # Worth its table once a search is long.
-        if old.kind == visited.ORDERED_SET:
-            tree = _regrown(old.tree, room + 1, 1 if fresh else count + 1)
-            journal = _regrown(old.journal, avl.CHANGES_PER_INSERT * room, int(old.journal[0, 0]) + 1)
-            self.visited = old._replace(tree=tree, journal=journal)
+        kind, cells, buckets, chains, tree, journal = self.visited
+        afresh = not self.steps or kind == visited.AUTO
+        if kind == visited.AUTO and cells <= 9 and room > _ROOM_STAGES[0]:
+            kind = visited.CANTOR  # Worth its table once a search is long.
+        if kind == visited.ORDERED_SET:
+            tree = _regrown(tree, room + 1, 1 if afresh else count + 1)
+            journal = _regrown(journal, avl.CHANGES_PER_INSERT * room, int(journal[0, 0]) + 1)
         else:
-            self.visited = old._replace(chains=_regrown(old.chains, room, count))
-            if fresh:
-                self.visited = self.visited._replace(buckets=np.zeros(self._bucket_count(room), np.int32))
-        if fresh:
+            chains = _regrown(chains, room, count)
+            buckets = np.zeros(_bucket_count(kind, cells, room), np.int32) if afresh else buckets
+        self.visited = VisitedSet(kind, cells, buckets, chains, tree, journal)
+        if afresh:
             visited.insert_nodes(self.visited, self.record.states, count)
 
-    def _bucket_count(self, room: int) -> int:
-        if self.visited.kind == visited.CANTOR:
-            return math.factorial(self.visited.cells)
-        if self.visited.kind == visited.CHAINED_HASH:
-            return visited.HASH_MODULUS
-        return 3 * room if room <= _ROOM_STAGES[-1] else room
+
+def _bucket_count(kind: int, cells: int, room: int) -> int:
+    if kind == visited.CANTOR:
+        return math.factorial(cells)
+    if kind == visited.CHAINED_HASH:
+        return visited.HASH_MODULUS
+    return 3 * room if room <= _ROOM_STAGES[-1] else room
 
 
 def _no_tails() -> Array:

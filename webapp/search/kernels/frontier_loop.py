@@ -10,9 +10,9 @@ import numpy as np
 from webapp.search.kernels.children import WAYS_IN, Moves, Refinement, begin_expansion, refined_change
 from webapp.search.kernels.jit import Array, inline, kernel
 from webapp.search.kernels.machine import at, i64
-from webapp.search.kernels.queue import Queue, Ranking, pop, push
+from webapp.search.kernels.queue import Queue, Ranking, peek, pop, push
 from webapp.search.kernels.states import same, store_child, tile_at
-from webapp.search.kernels.visited import VisitedSet, find_or_insert
+from webapp.search.kernels.visited import AUTO, CHAINED_HASH, VisitedSet, expect, find_or_insert
 
 NEVER = 2**31 - 1
 NODE = np.dtype(
@@ -63,6 +63,7 @@ def search_frontier(
     count, generated = i64(steps[step].nodes), i64(steps[step].generated)
     frontier, closed = i64(steps[step].frontier), i64(steps[step].visited)
     goal_node = -1
+    looks_ahead = rules.duplicates != KEEP and visited.kind in (AUTO, CHAINED_HASH)
     while goal_node < 0 and frontier and step < last_step and count + 4 < len(nodes):
         node = pop(queue, rules.ranking)
         parent = nodes[at(node)]
@@ -74,6 +75,8 @@ def search_frontier(
         blank, children = parent.arrival // WAYS_IN, i64(moves.counts[arrival])
         if same(states, state, goal[0]):
             goal_node, children = node, 0
+        if looks_ahead and frontier:
+            _expect_children(record, visited, moves, peek(queue, rules.ranking), count)
         begin_expansion(states, refinement, state)
 
         for index in range(children):
@@ -112,6 +115,16 @@ def search_frontier(
             closed,
         )
     totals[STEPS], totals[GOAL_NODE], totals[PROBES] = step, goal_node, probes
+
+
+@inline
+def _expect_children(record: Record, visited: VisitedSet, moves: Moves, node: int, spare_row: int) -> None:
+    """A hash lookup is a cache miss, so those of the likely next node are begun a step early."""
+    states, arrival = record.states, record.nodes[at(node)].arrival
+    for index in range(moves.counts[at(arrival)]):
+        state, cell = states[at(node)], i64(moves.cells[at(arrival), index])
+        store_child(states, spare_row, state, tile_at(states, state, cell), cell, arrival // WAYS_IN)
+        expect(visited, states, spare_row)
 
 
 @inline

@@ -3,7 +3,15 @@
 from webapp.search.kernels.jit import Array, inline, kernel
 from webapp.search.kernels.machine import at, count_ones, lowest_one
 from webapp.search.kernels.pattern_index import (
-    CELLS, TILES, block_of, carry, distance_parity, neighbour, opening, order_of, slide
+    CELLS,
+    TILES,
+    block_of,
+    carry,
+    distance_parity,
+    neighbour,
+    opening,
+    order_of,
+    slide,
 )
 
 # A rotation is the change of order when a tile goes from one place in the reading to another.

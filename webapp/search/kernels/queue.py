@@ -67,9 +67,13 @@ def _tail_slot(key: int) -> int:
 
 
 @inline
+def peek(queue: Queue, ranking: Ranking) -> int:
+    return (queue.heap[1] & NODE_MASK) ^ ranking.age_flip
+
+
+@inline
 def pop(queue: Queue, ranking: Ranking) -> int:
-    heap = queue.heap
-    node = (heap[1] & NODE_MASK) ^ ranking.age_flip
+    heap, node = queue.heap, peek(queue, ranking)
     follower = queue.behind[at(node)]
     queue.behind[at(node)] = GONE
     if follower != LAST:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from webapp.search.kernels import avl
 from webapp.search.kernels.jit import Array, inline, kernel
-from webapp.search.kernels.machine import at
+from webapp.search.kernels.machine import at, i64, prefetch
 from webapp.search.kernels.states import State, cantor_rank, same, scramble, tile_at
 
 AUTO, CANTOR, CHAINED_HASH, ORDERED_SET = range(4)
@@ -25,17 +25,37 @@ class VisitedSet(NamedTuple):
 
 
 @inline
+def _as_number(states: Array, state: State, cells: int) -> int:
+    """The board read as one number, or something with the same remainder."""
+    if states.ndim == 1:  # noqa: SIM102 (numba drops a branch only on a plain test)
+        if cells <= 10:
+            # Decimal digits, a nibble each, are joined in twos, then fours, then eights.
+            digits = (state >> (64 - 4 * cells)) & ((1 << (4 * cells)) - 1)
+            digits -= (2**4 - 10) * ((digits >> 4) & 0x0F0F0F0F0F)
+            digits -= (2**8 - 10**2) * ((digits >> 8) & 0x00FF00FF)
+            digits -= (2**16 - 10**4) * ((digits >> 16) & 0xFFFF)
+            return digits - (2**32 - 10**8) * (digits >> 32)
+    number, base = 0, max(cells, 10)
+    for cell in range(cells):
+        number = number * base + tile_at(states, state, cell)
+        if number >> 55:
+            number %= HASH_MODULUS
+    return number
+
+
+@inline
 def bucket_of(visited: VisitedSet, states: Array, state: State) -> int:
     if visited.kind == AUTO:
         return (scramble(states, state) * len(visited.buckets)) >> 31
     if visited.kind == CANTOR:
         return cantor_rank(states, state, visited.cells)
-    number, base = 0, max(visited.cells, 10)
-    for cell in range(visited.cells):
-        number = number * base + tile_at(states, state, cell)
-        if number >> 55:
-            number %= HASH_MODULUS
-    return number % HASH_MODULUS
+    return i64(at(_as_number(states, state, visited.cells)) % at(HASH_MODULUS))
+
+
+@inline
+def expect(visited: VisitedSet, states: Array, node: int) -> None:
+    """Start fetching the bucket of a board that will be looked up soon."""
+    prefetch(i64(visited.buckets.ctypes.data) + 4 * bucket_of(visited, states, states[at(node)]))
 
 
 @inline

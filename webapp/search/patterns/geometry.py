@@ -28,7 +28,10 @@ class Geometry:
         sets = self._rank_sets(shape.cells)
         regions, counts = np.zeros((len(sets), shape.cells), np.uint8), np.empty(len(sets), np.int64)
         pattern_build.number_regions(self._descriptor, sets, regions, counts)
-        self._arrays |= {index.REGIONS: regions, index.FIRST_BLOCKS: (counts.cumsum() - counts).astype(np.uint32)}
+        self._arrays |= {
+            index.REGIONS: regions,
+            index.FIRST_BLOCKS: (counts.cumsum() - counts).astype(np.uint32),
+        }
         self.block_sets = np.repeat(sets, counts)
         self.words_per_order = -(-len(self.block_sets) // 64)
         self._descriptor[index.STRIDE] = 64 * self.words_per_order

@@ -68,6 +68,16 @@
   let reply;
   player.addEventListener("htmx:after:request", (event) => (reply = event.detail.ctx.response));
 
+  // Drawing boards is most of a frame's cost, so a region that has not changed is left alone.
+  const drawn = new Map();
+  player.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+    ctx.text = ctx.text.replace(/<hx-partial hx-target="#(?!state)([\w-]+)".*?<\/hx-partial>/gs, (region, name) => {
+      const unchanged = drawn.get(name) === region;
+      drawn.set(name, region);
+      return unchanged ? "" : region;
+    });
+  });
+
   async function load() {
     if (loading) return;
     loading = true;

@@ -66,7 +66,7 @@ def test_the_lists_page_to_their_end(page):
     page.goto(f"/search?start={POJ}&step=300")
     first = page.get_by_role("region", name="Visited").locator(".card")
     page.get_by_label("Next page of the visited list").click()
-    expect(first.first).to_have_attribute("data-inspect", str(trace_of(POJ).frame(282).node.board))
+    expect(first.first).to_have_attribute("data-inspect", str(trace_of(POJ).frame(290).node.board))
     page.get_by_label("Show the visited list from").fill("300")
     page.keyboard.press("Enter")
     expect(first).to_have_count(1)

@@ -30,7 +30,7 @@ class Strip(NamedTuple):
 
 
 def page_length(shape: Shape) -> int:
-    return 18 if shape.cells <= 9 else 12 if shape.cells <= 25 else 4
+    return 10 if shape.cells <= 25 else 4
 
 
 def path_strip(trace: Trace, moves: str, step: int, parameter: str) -> Strip:

@@ -16,6 +16,7 @@ from webapp.views.app import create_app
 
 _THREADS = 8
 _CONNECTIONS = 900
+_USUAL_GC_THRESHOLD = 700
 
 
 def serve_app(host: str, port: int, open_browser: bool) -> None:
@@ -44,4 +45,5 @@ def serve_app(host: str, port: int, open_browser: bool) -> None:
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     gc.freeze()
+    gc.set_threshold(_USUAL_GC_THRESHOLD)
     server.run()

@@ -13,7 +13,7 @@ from webapp.search.progress import Progress, Work
 
 T = TypeVar("T")
 
-MEMORY_BUDGET = 600_000_000
+MEMORY_BUDGET = 550_000_000
 MOST_LONG_JOBS = 64
 ABANDONED_SECONDS = 4.0
 _SHORT_SECONDS = 0.05

@@ -13,6 +13,7 @@ from webapp.search.kernels.frontier_loop import GOAL_NODE, NEVER, NODE, STEP, ST
 from webapp.search.kernels.jit import Array
 from webapp.search.kernels.queue import Queue, Ranking
 from webapp.search.kernels.visited import VisitedSet
+from webapp.search.memory import regrown, zeros
 from webapp.search.options import Options
 from webapp.search.progress import Progress, Work
 
@@ -47,12 +48,6 @@ def _rules(options: Options) -> Rules:
     if options.algorithm in ("bfs", "dfs") and duplicates == "best":
         duplicates = "first"
     return Rules(_ranking(options), _DUPLICATES[duplicates], options.goal_test == "generate")
-
-
-def _regrown(array: Array, rows: int, used: int) -> Array:
-    grown = np.empty((rows, *array.shape[1:]), array.dtype)
-    grown[:used].view(np.uint8)[:] = array[:used].view(np.uint8)  # Bytes copy far faster than fields.
-    return grown
 
 
 class FrontierSearch:
@@ -105,6 +100,11 @@ class FrontierSearch:
         per_node = self.record.states[:1].nbytes + NODE.itemsize + in_set
         return nodes * per_node + steps * STEP.itemsize + self.visited.buckets.nbytes
 
+    def _bytes_by(self, step: int) -> int:
+        """The most that the search, with its queue, can hold after this step."""
+        nodes = self.node_count + 3 * (step - self.steps)
+        return self.bytes_for(nodes, step) + 8 * nodes
+
     def run(self) -> Work[None]:
         began = perf_counter()
         moves, refinement = self.heuristic.moves(self.options.order), self.heuristic.refinement()
@@ -112,33 +112,31 @@ class FrontierSearch:
         pending = Queue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), _no_tails())
         slice_steps = _SLICE_STEPS // (8 if self.encoding.wide else 1)
         while not self._ended:
+            last = min(self.limit, self.steps + slice_steps)
+            if self.node_count + 4 >= _ROOM_STAGES[-1] or self.steps >= slice_steps:
+                self.seconds += perf_counter() - began
+                yield Progress("Searching", self.steps, nbytes=self._bytes_by(last))
+                began = perf_counter()
             if self.node_count + 4 >= len(self.record.nodes):
                 pending = self._make_room(pending)
-            last = min(self.limit, self.steps + slice_steps)
             frontier_loop.search_frontier(
                 self.record, pending, self.visited, moves, refinement, self.rules, goal, last
             )
-            if self.steps == last and not self._ended:
-                self.seconds += perf_counter() - began
-                nodes = self.node_count + 3 * slice_steps
-                needed = self.bytes_for(nodes, last + slice_steps) + 8 * nodes
-                yield Progress("Searching", self.steps, nbytes=needed)
-                began = perf_counter()
         self.seconds += perf_counter() - began
 
     def _make_room(self, pending: Queue) -> Queue:
         count, steps, most = self.node_count, self.steps, 3 * self.limit + 8
         room = min(next((stage for stage in _ROOM_STAGES if stage > count + 4), most), most)
         self.record = Record(
-            _regrown(self.record.states, room, count),
-            _regrown(self.record.nodes, room, count),
-            _regrown(self.record.steps, min(room, self.limit) + 1, steps + 1),
+            regrown(self.record.states, room, count),
+            regrown(self.record.nodes, room, count),
+            regrown(self.record.steps, min(room, self.limit) + 1, steps + 1),
             self.record.totals,
         )
         if self.rules.duplicates != frontier_loop.KEEP:
             self._grow_visited(room, count)
-        heap = _regrown(pending.heap, room + 1, int(pending.heap[0]) + 1)
-        return Queue(heap, _regrown(pending.behind, room, count), pending.tails)
+        heap = regrown(pending.heap, room + 1, int(pending.heap[0]) + 1)
+        return Queue(heap, regrown(pending.behind, room, count), pending.tails)
 
     def _grow_visited(self, room: int, count: int) -> None:
         kind, cells, buckets, chains, tree, journal = self.visited
@@ -146,11 +144,11 @@ class FrontierSearch:
         if kind == visited.AUTO and cells <= 9 and room > _ROOM_STAGES[0]:
             kind = visited.CANTOR  # Worth its table once a search is long.
         if kind == visited.ORDERED_SET:
-            tree = _regrown(tree, room + 1, 1 if afresh else count + 1)
-            journal = _regrown(journal, avl.CHANGES_PER_INSERT * room, int(journal[0, 0]) + 1)
+            tree = regrown(tree, room + 1, 1 if afresh else count + 1)
+            journal = regrown(journal, avl.CHANGES_PER_INSERT * room, int(journal[0, 0]) + 1)
         else:
-            chains = _regrown(chains, room, count)
-            buckets = np.zeros(_bucket_count(kind, cells, room), np.int32) if afresh else buckets
+            chains = regrown(chains, room, count)
+            buckets = zeros(_bucket_count(kind, cells, room), np.dtype(np.int32)) if afresh else buckets
         self.visited = VisitedSet(kind, cells, buckets, chains, tree, journal)
         if afresh:
             visited.insert_nodes(self.visited, self.record.states, count)

@@ -1,5 +1,7 @@
 """Building pattern tables: a breadth-first search that moves whole blocks of entries at a time."""
 
+from typing import NamedTuple
+
 from webapp.search.kernels.jit import Array, inline, kernel
 from webapp.search.kernels.machine import at, count_ones, lowest_one
 from webapp.search.kernels.pattern_index import (
@@ -72,53 +74,53 @@ def list_edges(table: Array, block_sets: Array, edges: Array, parities: Array) -
         edges[block, count] = -1
 
 
+class Flood(NamedTuple):
+    """A search in two bits an entry. Until an entry is settled, its bit says whether it is in the wave."""
+
+    settled: Array
+    bits: Array
+    tallies: Array
+    """By block: its entries in the wave, and all that have been reached."""
+
+
 @kernel
 def spread_wave(
-    rotations: Array,
-    blocks: Array,
-    edges: Array,
-    planes: Array,
-    tallies: Array,
-    bits: Array,
-    marks: Array,
-    bit: int,
+    flood: Flood, blocks: Array, edges: Array, rotations: Array, marks: Array, distance: int
 ) -> int:
-    """Find the entries of these blocks that lie one move beyond the wave, and return how many.
+    """Settle these blocks' last wave, find their entries at this distance, and return how many.
 
-    A move always changes a block's parity, so the old wave and the new one share a plane.
-    `tallies` counts each block's entries in the wave and seen; `marks` is scratch, a byte an order.
+    A move always changes a block's parity, so the blocks that are read are never among those written.
+    `marks` is zeroed scratch, a byte an order.
     """
-    wave, seen = planes[0], planes[1]
-    words, total = wave.shape[1], 0
-    mark_words = marks.view(wave.dtype)
+    settled, bits, tallies = flood
+    mark_words = marks.view(bits.dtype)
+    words, total = bits.shape[1], 0
     for block in blocks:
+        if tallies[block, 0]:
+            for word in range(words):
+                wave = bits[block, word] & ~settled[block, word]
+                settled[block, word] |= wave
+                bits[block, word] ^= wave * (
+                    distance >> 1 & 1
+                )  # That wave lay 2 nearer, so its bit is the other.
         tallies[block, 0] = 0
-        if tallies[block, 1] == rotations.shape[1]:
-            continue
         touched = False
         for edge in edges[block]:
-            if edge < 0:
+            if edge < 0 or tallies[block, 1] == rotations.shape[1]:
                 break
             source, rotation = edge >> ROTATION_BITS, edge & ((1 << ROTATION_BITS) - 1)
             if not tallies[source, 0]:
                 continue
-            if not touched:
-                wave[block, :] = 0
-                touched = True
+            touched = True
             if rotation:
-                _mark_rotated(rotations[rotation], wave[source], marks)
+                _mark_rotated(rotations[rotation], bits[source], settled[source], marks)
             else:
                 for word in range(words):
-                    wave[block, word] |= wave[source, word]
-        if not touched:
-            continue
+                    bits[block, word] |= bits[source, word] & ~(settled[source, word] | settled[block, word])
         found = 0
-        for word in range(words):
-            fresh = (wave[block, word] | _take_marks(mark_words, word)) & ~seen[block, word]
-            wave[block, word] = fresh
-            seen[block, word] |= fresh
-            bits[block, word] |= fresh * bit
-            found += count_ones(fresh)
+        for word in range(words * touched):
+            bits[block, word] |= _take_marks(mark_words, word) & ~settled[block, word]
+            found += count_ones(bits[block, word] & ~settled[block, word])
         tallies[block, 0] = found
         tallies[block, 1] += found
         total += found
@@ -126,12 +128,12 @@ def spread_wave(
 
 
 @inline
-def _mark_rotated(rotated: Array, orders: Array, marks: Array) -> None:
-    for word in range(len(orders)):
-        rest = orders[word]
-        while rest:
-            marks[at(rotated[at(64 * word + lowest_one(rest))])] = 1
-            rest &= rest - 1
+def _mark_rotated(rotated: Array, bits: Array, settled: Array, marks: Array) -> None:
+    for word in range(len(bits)):
+        wave = bits[word] & ~settled[word]
+        while wave:
+            marks[at(rotated[at(64 * word + lowest_one(wave))])] = 1
+            wave &= wave - 1
 
 
 @inline

@@ -11,6 +11,7 @@ import numpy as np
 from webapp.puzzle.board import Shape
 from webapp.search.kernels import pattern_build
 from webapp.search.kernels.jit import Array
+from webapp.search.memory import zeros
 from webapp.search.patterns.geometry import Geometry, geometry, pack_labels
 
 _WORDS_PER_TASK = 1 << 18
@@ -52,23 +53,21 @@ def _search_from_goal(spec: TableSpec, report: Callable[[int], None]) -> Array:
     rotations = np.empty((space.tiles**2, space.orders), np.uint16)
     labels = np.fromiter(map(pack_labels, permutations(range(space.tiles))), np.int64)
     pattern_build.fill_rotations(table, labels, rotations)
-    planes, bits = np.zeros((2, blocks, words), np.int64), np.zeros((blocks, words), np.int64)
-    tallies = np.zeros((blocks, 2), np.int64)
-    planes[:, spec.goal_block, 0] = tallies[spec.goal_block] = reached = 1
+    settled, bits = (zeros(blocks * words, np.dtype(np.int64)).reshape(blocks, words) for _ in range(2))
+    flood = pattern_build.Flood(settled, bits, np.zeros((blocks, 2), np.int64))
+    bits[spec.goal_block, 0] = flood.tallies[spec.goal_block] = reached = 1
     tasks = [np.array_split(np.flatnonzero(parities == p), 1 + bits.size // _WORDS_PER_TASK) for p in (0, 1)]
 
     def spread(some_blocks: Array, distance: int) -> int:
         marks = np.zeros(64 * words, np.uint8)
-        bit = distance >> 1 & 1
-        return pattern_build.spread_wave(rotations, some_blocks, edges, planes, tallies, bits, marks, bit)
+        return pattern_build.spread_wave(flood, some_blocks, edges, rotations, marks, distance)
 
     with ThreadPoolExecutor(os.cpu_count()) as workers:
         for distance in count(1):
             level = tasks[distance % 2]
-            before = reached
             for found in workers.map(spread, level, [distance] * len(level)):
                 reached += found
                 report(reached)
-            if reached == before:
+            if not flood.tallies[:, 0].any():
                 break
     return bits

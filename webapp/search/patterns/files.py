@@ -1,7 +1,6 @@
 """Pattern tables on disk: written whole or not at all, and checked each time they are opened."""
 
 import mmap
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import xxhash
 from webapp.puzzle.board import Shape
 from webapp.search.cache_folder import cache_folder
 from webapp.search.kernels.jit import Array, source_digest
+from webapp.search.memory import prefer_huge_pages
 from webapp.search.patterns.builder import TableSpec
 
 _DIGEST_BYTES = 16
@@ -72,9 +72,7 @@ def read_table(spec: TableSpec) -> Array | None:
         return None
     if len(mapping) != spec.nbytes + _DIGEST_BYTES:
         return None
-    with suppress(AttributeError, OSError):  # Only some systems have huge pages.
-        mapping.madvise(mmap.MADV_HUGEPAGE)
-    bits = np.frombuffer(mapping, np.uint8, spec.nbytes)
+    bits = np.frombuffer(prefer_huge_pages(mapping), np.uint8, spec.nbytes)
     return bits if _digest(spec, bits) == mapping[-_DIGEST_BYTES:] else None
 
 

@@ -18,7 +18,7 @@ _LARGE_BYTES = 10_000_000
 _log = logging.getLogger(__name__)
 _lock = threading.Lock()
 _large_build = threading.Lock()
-"""Building takes three times a table's size, so large ones take turns."""
+"""Building takes twice a table's size, so large ones take turns."""
 
 
 class _Opening:

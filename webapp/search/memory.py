@@ -1,0 +1,33 @@
+"""Arrays for records. Large ones are mapped directly, as the allocator would keep their memory once freed."""
+
+import mmap
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from webapp.search.kernels.jit import Array
+
+_LARGE_BYTES = 4 << 20
+
+
+def prefer_huge_pages(mapping: mmap.mmap) -> mmap.mmap:
+    with suppress(AttributeError, OSError):  # Only some systems have them.
+        mapping.madvise(mmap.MADV_HUGEPAGE)
+    return mapping
+
+
+def zeros(length: int, dtype: np.dtype[Any]) -> Array:
+    if length * dtype.itemsize < _LARGE_BYTES:
+        return np.zeros(length, dtype)
+    return np.frombuffer(
+        prefer_huge_pages(mmap.mmap(-1, length * dtype.itemsize, access=mmap.ACCESS_COPY)), dtype
+    )
+
+
+def regrown(array: Array, rows: int, used: int) -> Array:
+    """A longer array that begins with the rows in use."""
+    allocate = np.empty if rows * array[:1].nbytes < _LARGE_BYTES else zeros
+    grown: Array = allocate(rows * array[:1].size, array.dtype).reshape(rows, *array.shape[1:])
+    grown[:used].view(np.uint8)[:] = array[:used].view(np.uint8)  # Bytes copy far faster than fields.
+    return grown

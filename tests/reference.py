@@ -101,7 +101,7 @@ class Search:
     def make(self, tiles, path):
         g = len(path)
         if self.algorithm in ("bfs", "dfs", "iddfs"):
-            return Node(tiles, g, None, Fraction(g), path, self.generated)
+            return Node(tiles, g, 0 if self.algorithm == "iddfs" else None, Fraction(g), path, self.generated)
         h = estimate(self.heuristic, tiles, self.goal, self.cols)
         f = Fraction(h) if self.algorithm == "greedy" else g + Fraction(self.weight) * h
         return Node(tiles, g, h, f, path, self.generated)

@@ -21,6 +21,7 @@ START, GOAL = "2,8,3/1,6,4/7,0,5", "1,2,3/8,0,4/7,6,5"
     [
         "2 8 3\n1 6 4\n7 0 5",
         "283164705",
+        "2.000000000000000000e+00 8e+00 3e+00\n1e+00 6e+00 4e+00\n7e+00 0e+00 5e+00",
         "283\n164\n7x5",
         "283 164 705",
         "283/164/7_5",
@@ -71,6 +72,10 @@ def test_one_board(text):
         "283164705\n123804765",
         "283164705 123804765",
         "283164705 -> 123804765",
+        "Final exam\n283164705\n123804765",
+        "Intro to AI: spiral puzzles\n283164705\n123804765\nEND",
+        "to: 123804765\nfrom: 283164705",
+        '{"goal": "spiral", "start": [[2,8,3],[1,6,4],[7,0,5]]}',
         "1\n283164705\n123804765",
         "GOAL STATE:\n1 2 3\n8 0 4\n7 6 5\nInitial state:\n2 8 3\n1 6 4\n7 0 5",
         f"start={START} goal={GOAL}",
@@ -142,6 +147,7 @@ def test_two_boards_are_a_batch_if_counted_or_given_a_goal():
         ("4\n1 2 3\n4 5 6\n7 8 0", "The first line says 4"),
         ("123456780\n123456780\n123456770\n123456780", "Line 3: 7 appears twice"),
         ("\n".join(" ".join(str(11 * row + col) for col in range(11)) for row in range(11)), "limit of 10"),
+        ("start: 283164705\ngoal: snail", "A goal is announced"),
         (" \n# nothing\n", "There is no board here"),
     ],
 )

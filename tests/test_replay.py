@@ -23,7 +23,7 @@ def test_a_replayed_step_equals_one_reached_directly(monkeypatch, run, budget):
     direct = with_interval(monkeypatch, 1 << 40, run)
     monkeypatch.setattr(deepening_search, "_CHECKPOINT_BYTES", budget)
     replayed = with_interval(monkeypatch, 32, run)
-    assert replayed.nbytes <= budget
+    assert replayed.nbytes - direct.nbytes <= budget
     starts = [step for step, _ in direct.timeline.rises]
     steps = {start + offset for start in starts for offset in (-1, 0, 1)}
     for step in steps | set(Random(1).sample(range(direct.steps), 60)) | {direct.steps}:

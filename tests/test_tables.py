@@ -35,7 +35,7 @@ def contents():
         lambda data: data[: len(data) // 2],
         lambda data: b"",
         lambda data: data + b"\0",
-        lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:],
+        lambda data: data[:90] + bytes([data[90] ^ 1]) + data[91:],
         lambda data: bytes(len(data)),
     ],
 )

@@ -12,6 +12,7 @@ STEPPING = [
     f"/search?start={HARDEST}&algorithm=bfs&step=90000&view=map",
     f"/search?start={HARDEST}&algorithm=idastar&step=9000&inspect={HARDEST}",
     "/search?start=1,5,2/4,0,8/7,6,3&preset=poj1077&step=12&view=lookup",
+    f"/search?start={HARDEST}&preset=bfs-set&step=90000&view=lookup",
     f"/search?start={KORF_1}&goal=blank-first&algorithm=idastar&heuristic=pdb&step=30000",
     f"/search?start={EASY}&goal=spiral&predict=1&step=2&pick=2,0,3/1,8,4/7,6,5&f=5&f=6",
     f"/search?start={TEN}&goal={TEN.replace('99,0', '0,99')}&step=1",
@@ -45,6 +46,7 @@ def test_accessible_and_within_the_window(page, address):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         if address in STEPPING and width > 390:
             assert page.evaluate("document.documentElement.scrollHeight") <= height
+            assert page.locator(".work").evaluate("work => work.scrollHeight - work.clientHeight") <= 1
     page.evaluate("document.querySelectorAll('details:not(.menu)').forEach(fold => fold.open = true)")
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)

@@ -10,30 +10,21 @@ from typing import NamedTuple
 
 import webencodings
 
+from webapp import limits
 from webapp.errors import InputError
 from webapp.puzzle.goals import GOALS
+from webapp.puzzle.headings import BLANK_WORDS, find_heading, labelled_parts, spelled_goal
 
 BLANK, EMPTY = 0, -1
 
-_BLANK_WORDS = {"x", "b", "o", "e", "blank", "empty", "space", "none", "null", "nil", "nan", "na"}
 _BLANK_SIGNS = re.compile(r"[-_.*#?·•□■▢◻⬜⬛∅ø–—−×]+")
-_COMMON_CELLS = {str(tile): tile for tile in range(100)} | dict.fromkeys(_BLANK_WORDS, BLANK)
-_ROLES = {
-    "start": ("start", "starting", "initial", "init", "begin", "from", "source", "初始", "起始"),
-    "goal": ("goal", "target", "final", "end", "finish", "to", "destination", "目标"),
-}
-_LABEL = re.compile(
-    "|".join(rf"(?P<{role}>(?<![a-z])(?:{'|'.join(words)})(?![a-z]))" for role, words in _ROLES.items())
-)
-_GOAL_NAME = re.compile("|".join(name.replace("-", "[-_ ]?") for name in GOALS))
+_COMMON_CELLS = {str(tile): tile for tile in range(100)} | dict.fromkeys(BLANK_WORDS, BLANK)
 _PLAIN_LINE = re.compile(r"[\dx]+ *|[\dx]{1,2}(?: [\dx]{1,2})+ ?")
 _RUNS = re.compile(r"[\s,]*(?:[\dx_]{3,10}(?:[\s,]+|$)){2,10}|[\s,]*(?:[\dx_]{9}(?:[\s,]+|$)){2,}")
 _TALL_LIST = re.compile(r"\[\s*\n(?:[ \t]*[^\s\[\],]+,?[ \t]*\n)+[ \t]*\],?")
 _ARROW = re.compile(r"[-=]{1,3}>|[→⇒⟶➔]")
 _RULE = re.compile(r"[-=+:|~` \t]*")
-_CALL = re.compile(r"\b(?:np\.|numpy\.)?(?:array|matrix|tensor|list|tuple|u?int\d*)(?=\()|,? *dtype=[\w.']+")
-_NAMING = re.compile(r"^[^=:(\[{]*?[^\W\d_]{2}(?:[^=:]{0,60})[=:]|^\s*[a-z]\w?\s*=")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_CALL = re.compile(r"\b(?:np\.|numpy\.)?(?:array|matrix|tensor|list|tuple|u?int\d*)(?=\()|,? ?dtype=[\w.']+")
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a")
     | dict.fromkeys(map(chr, range(0x2500, 0x2580)), "-")
@@ -72,19 +63,16 @@ def normalise(text: str) -> str:
 
 
 def goal_name(text: str) -> str | None:
-    match = _GOAL_NAME.fullmatch(normalise(text).strip(' \t\r\n":='))
-    letters = match and re.sub("[-_ ]", "", match[0])
-    return next((name for name in GOALS if name.replace("-", "") == letters), None)
+    return spelled_goal(normalise(text))
 
 
 def split_paragraphs(text: str, hash_is_blank: bool = False) -> list[Paragraph]:
-    comment = re.compile(r"//.*|#(?=.*[^\W\d_]{2}).*" if hash_is_blank else r"//.*|#.*")
+    comment = re.compile(r"//.*|#(?!#)(?=.{0,60}[^\W\d_]{2}).*" if hash_is_blank else r"//.*|#.*")
     text = "\n".join(normalise(text).splitlines())
     # A list printed with one item a line is one row. The lines after it keep their numbers.
-    lines = _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text).split(
-        "\n"
-    )
-    filled = [line for line in lines if line.strip()]
+    text = _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text)
+    lines, one_of_many = text.split("\n"), "\n" in text.strip()
+    limits.LINE.check_size(max(map(len, lines)))
     paragraphs = [Paragraph()]
     for number, line in enumerate(lines, 1):
         if _PLAIN_LINE.fullmatch(line):
@@ -94,63 +82,36 @@ def split_paragraphs(text: str, hash_is_blank: bool = False) -> list[Paragraph]:
                 paragraphs.append(Paragraph())
         else:
             beside = [other for other in lines[max(number - 3, 0) : number + 2] if not _ARROW.search(other)]
-            _read_line(comment.sub("", line), number, beside, len(filled) > 1, paragraphs)
+            _read_line(comment.sub("", line), number, beside, one_of_many, paragraphs)
+    last = paragraphs[-1]
+    if (
+        last.role == "goal"
+        and not last.rows
+        and not last.goal_name
+        and not re.search(r"\bend\W*$", text[-20:])
+    ):
+        raise InputError(f"A goal is announced, but no board follows, nor one of {', '.join(GOALS)}.")
     return [paragraph for paragraph in paragraphs if paragraph.rows or paragraph.goal_name]
 
 
 def _read_line(line: str, number: int, beside: list[str], one_of_many: bool, into: list[Paragraph]) -> None:
     if _RULE.fullmatch(line):
         return
-    line = _CALL.sub("", line)
+    line = _CALL.sub("", line).replace("n/a", "na")
     halves = _ARROW.split(line)
     if len(halves) == 2 and one_of_many and all(0 < len(half.split()) < 4 for half in halves):
         halves = [" ".join(halves)]  # The arrow stands between two matrices written side by side.
     for index, half in enumerate(halves):
         if index:
             into.append(Paragraph(role="goal"))
-        for part in _labelled_parts(half):
-            rest = _take_heading(part, into)
-            into[-1].rows += [_row(text, number, beside) for text in _row_texts(rest, one_of_many)]
-
-
-def _labelled_parts(line: str) -> list[str]:
-    """Cut a line in front of each label that follows a board."""
-    cuts = [0]
-    for label in _LABEL.finditer(line):
-        if len(re.findall(r"\d", line[cuts[-1] : label.start()])) >= 3:
-            cuts.append(label.start())
-    return [line[first:end] for first, end in zip(cuts, [*cuts[1:], len(line)], strict=True)]
-
-
-def _take_heading(part: str, into: list[Paragraph]) -> str:
-    """Start a new paragraph at a label or title, and return the rest of the line."""
-    words = [word for word in _WORD.finditer(part) if not _is_cells(word[0], part)]
-    naming = _NAMING.match(part[:200])
-    if not words and not naming:
-        return part
-    end = max(words[-1].end() if words else 0, naming.end() if naming else 0)
-    heading, rest = part[:end], part[end:]
-    if re.match(r'[\s\[|"]*(?:\d+|[x_])[\s,;|]+[\dx_]', heading):
-        return part  # A row of tiles with a stray word in it, which is reported as such.
-    if not naming and re.fullmatch(r"[\s,]+\d+[\s,]+\d+\s*", rest) and not _LABEL.search(heading):
-        return part
-    label = _LABEL.search(heading)
-    if into[-1].rows or into[-1].goal_name:
-        into.append(Paragraph())
-    into[-1].titled = True
-    into[-1].role = label.lastgroup if label else into[-1].role
-    name = _GOAL_NAME.search(part)
-    if name and into[-1].role != "start":
-        into[-1].goal_name, into[-1].role = goal_name(name[0]), "goal"
-        return ""
-    is_board_text = len(re.findall(r"\d", rest)) >= 2 and re.search(r"\d\W+\w|\w\W+\d|\d{3}", rest)
-    return rest.lstrip(' ":=') if is_board_text else ""
-
-
-def _is_cells(word: str, line: str) -> bool:
-    return word in _BLANK_WORDS or bool(
-        re.fullmatch("[a-fx]+", word) and re.search(r"\b[\da-fx]{16}\b", line)
-    )
+        for part in labelled_parts(half):
+            if heading := find_heading(part):
+                if into[-1].rows or into[-1].goal_name:
+                    into.append(Paragraph())
+                into[-1].titled, into[-1].goal_name = True, heading.goal_name
+                into[-1].role = heading.role or into[-1].role
+            texts = _row_texts(heading.rest if heading else part, one_of_many)
+            into[-1].rows += [_row(text, number, beside) for text in texts]
 
 
 def _row_texts(line: str, one_of_many: bool) -> list[str]:
@@ -158,12 +119,13 @@ def _row_texts(line: str, one_of_many: bool) -> list[str]:
     if not re.search(r"\w[^\w\]]+\w", line) and line.count("[") > 1 and "[[" not in line:
         line = re.sub(r"[\[\]]", " ", line)  # Each cell has its own brackets.
     line = re.sub(r'\][\s,;]*\[|"[\s,]*"(?=\w{3})|\\\\|\\n', "/", line)
-    line = re.sub(r'\][\s,;\]"]*$', "", line)
+    closed = line.find("]", len(line.rstrip(' \t,;]"')))
+    line = line if closed < 0 else line[:closed]
     line = re.sub(r'[\[\]"]', " ", line)
     # A bar or semicolon parts rows only where something else parts the cells.
     for mark in ";|":
         pieces = [piece for piece in line.split(mark) if piece.strip()]
-        spaced = all(re.search(r"\S[\s,]+\S", piece.strip()) for piece in pieces)
+        spaced = all(re.search(r"[^\s,][\s,]+\S|,,", piece.strip()) for piece in pieces)
         if spaced or (not one_of_many and all(len(piece.strip()) > 2 for piece in pieces)):
             line = line.replace(mark, "/") if len(pieces) > 1 else line.replace(mark, " ")
     # No tile has three digits, so such runs are rows, or whole boards.
@@ -209,10 +171,10 @@ def _aligned_tokens(text: str, beside: list[str]) -> list[str]:
 def read_cell(token: str, line: int) -> int:
     if not token:
         return EMPTY
-    if token in _BLANK_WORDS or _BLANK_SIGNS.fullmatch(token):
+    if token in BLANK_WORDS or _BLANK_SIGNS.fullmatch(token):
         return BLANK
-    if whole := re.fullmatch(r"(\d{1,9})(?:\.0*)?", token):
-        return int(whole[1])
+    if re.fullmatch(r"\d{1,9}(\.\d*)?(e[-+]\d\d?)?", token) and float(token).is_integer():
+        return int(float(token))
     if re.fullmatch(r"[-−–]\d[\d.]*", token):
         fault = "is negative; tiles count from 1, and the blank is 0"
     elif re.fullmatch(r"\d*\.\d+", token):

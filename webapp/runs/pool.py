@@ -17,13 +17,14 @@ MEMORY_BUDGET = 550_000_000
 MOST_LONG_JOBS = 64
 ABANDONED_SECONDS = 4.0
 _SHORT_SECONDS = 0.05
-_JOB_OVERHEAD = 200_000
+_JOB_OVERHEAD = 400_000
+_GROWTH_WHEN_READ = 30
 _PATIENT_REQUESTS, _IMPATIENT_SECONDS = 4, 0.15
 
 
 class Job(Generic[T]):
-    def __init__(self, key: Hashable, work: Work[T]) -> None:
-        self.key, self.work = key, work
+    def __init__(self, key: Hashable, work: Work[T], overhead: int) -> None:
+        self.key, self.work, self.overhead = key, work, overhead
         self.progress = Progress("Starting")
         self.result: T | None = None
         self.error: Exception | None = None
@@ -48,11 +49,11 @@ class Pool:
         self._patient_places = threading.Semaphore(_PATIENT_REQUESTS)
         self.nbytes = 0
 
-    def job(self, key: Hashable, begin: Callable[[], Work[T]]) -> Job[T]:
+    def job(self, key: Hashable, begin: Callable[[], Work[T]], input_bytes: int = 0) -> Job[T]:
         """The one job with this key. It runs only while somebody keeps calling `pursue`."""
         with self._lock:
             if key not in self._jobs:
-                self._jobs[key] = Job(key, begin())
+                self._jobs[key] = Job(key, begin(), _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes)
             self._jobs.move_to_end(key)
             return self._jobs[key]
 
@@ -125,7 +126,7 @@ class Pool:
 
     def _charge(self, job: Job[Any], nbytes: int, may_refuse: bool) -> None:
         """Make room by dropping the jobs used longest ago. Costly ones that are in use stay."""
-        nbytes += _JOB_OVERHEAD
+        nbytes += job.overhead
         with self._lock:
             if self._jobs.setdefault(job.key, job) is not job:
                 return
@@ -142,7 +143,7 @@ class Pool:
             raise InputError(
                 f"This search is past the memory limit of {megabytes} MB. Lower its limit.", "limit"
             )
-        if may_refuse and full and nbytes > 2 * _JOB_OVERHEAD:
+        if may_refuse and full and nbytes > 2 * job.overhead:
             raise BusyError("The server's memory is full of large searches. A lower step limit needs less.")
 
     def _forget(self, job: Job[Any]) -> None:

@@ -38,7 +38,8 @@ class Run(NamedTuple):
 class Service:
     """One request's way to the pool. All its waiting together lasts at most `patience` seconds."""
 
-    def __init__(self, pool: Pool, solver: Solver, patience: float) -> None:
+    def __init__(self, pool: Pool, solver: Solver, patience: float, input_bytes: int) -> None:
+        self._input_bytes = input_bytes
         self._pool, self._solver, self._patience = pool, solver, patience
         self._deadline = monotonic() + patience
 
@@ -46,7 +47,7 @@ class Service:
         return self._pool.pursue(job, min(job.created + self._patience, self._deadline))
 
     def result(self, key: Hashable, begin: Callable[[], Work[T]]) -> T:
-        job = self._pool.job(key, begin)
+        job = self._pool.job(key, begin, self._input_bytes)
         result = self._pursue(job)
         if result is None:
             raise StillRunningError(job.progress)

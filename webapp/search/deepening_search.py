@@ -54,6 +54,7 @@ class Checkpoint(NamedTuple):
 
     step: int
     iteration: Iteration
+    levels: int
     words: Array
 
 
@@ -113,7 +114,7 @@ class DeepeningSearch:
         self.interval = self.first_interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
         self.iterations: list[Iteration] = []
         self.checkpoints: list[Checkpoint] = []
-        self.steps = self.nbytes = 0
+        self.steps = self._checkpoint_bytes = 0
         self.ended = False
         self.path: str | None = None
         self.seconds = 0.0
@@ -123,6 +124,10 @@ class DeepeningSearch:
         self._h_unit = (options.h_weight << loop.F_SHIFT) + (1 << loop.H_SHIFT)
         self._start_tag = heuristic(puzzle.start) * self._h_unit + start_arrival(puzzle.start)
         self._rises = self._tag_rises()
+
+    @property
+    def nbytes(self) -> int:
+        return self._checkpoint_bytes + self._rises.nbytes + self._moves.h_changes.nbytes
 
     def _tag_rises(self) -> Array:
         def way_in(arrivals: Array) -> Array:
@@ -201,27 +206,32 @@ class DeepeningSearch:
 
     def _save(self, position: Position) -> None:
         totals, states, tags, trail, tally = position.cursor
-        depth, bins = totals[loop.DEPTH], np.flatnonzero(tally)
+        depth, levels, bins = totals[loop.DEPTH], len(position.line), np.flatnonzero(tally)
         # A bin's number and its count share a word.
         words = np.concatenate(
-            [totals, states[:depth].ravel(), tags[:depth], trail, tally[bins] << 16 | bins]
+            [totals, states[:depth].ravel(), tags[:depth], trail[: 8 * levels], tally[bins] << 16 | bins]
         )
-        self.checkpoints.append(Checkpoint(position.step, position.iteration, words))
-        self.nbytes += words.nbytes + _CHECKPOINT_OVERHEAD
-        if self.nbytes > _CHECKPOINT_BYTES and len(self.checkpoints) > 2 * len(self.iterations) + 2:
+        self.checkpoints.append(Checkpoint(position.step, position.iteration, levels, words))
+        self._checkpoint_bytes += words.nbytes + _CHECKPOINT_OVERHEAD
+        if (
+            self._checkpoint_bytes > _CHECKPOINT_BYTES
+            and len(self.checkpoints) > 2 * len(self.iterations) + 2
+        ):
             self.interval *= 2
             self.checkpoints = [
                 point
                 for point in self.checkpoints
                 if point.step % self.interval == 0 or point.step < point.iteration.first_step
             ]
-            self.nbytes = sum(point.words.nbytes + _CHECKPOINT_OVERHEAD for point in self.checkpoints)
+            self._checkpoint_bytes = sum(
+                point.words.nbytes + _CHECKPOINT_OVERHEAD for point in self.checkpoints
+            )
 
     def restore(self, checkpoint: Checkpoint, log_length: int = LOG_LENGTH) -> Position:
         position = self._blank_position(checkpoint.iteration, log_length)
         totals, states, tags, trail, tally = position.cursor
         depth, words = checkpoint.words[loop.DEPTH], checkpoint.words
-        for part in (totals, states[:depth].reshape(-1), tags[:depth], trail):
+        for part in (totals, states[:depth].reshape(-1), tags[:depth], trail[: 8 * checkpoint.levels]):
             part[:], words = words[: len(part)], words[len(part) :]
         tally[words & 0xFFFF] = words >> 16
         return position

@@ -13,7 +13,7 @@ from webapp.search.kernels.frontier_loop import GOAL_NODE, NEVER, NODE, STEP, ST
 from webapp.search.kernels.jit import Array
 from webapp.search.kernels.queue import Queue, Ranking
 from webapp.search.kernels.visited import VisitedSet
-from webapp.search.memory import regrown, zeros
+from webapp.search.memory import regrown, trimmed, zeros
 from webapp.search.options import Options
 from webapp.search.progress import Progress, Work
 
@@ -122,7 +122,15 @@ class FrontierSearch:
             frontier_loop.search_frontier(
                 self.record, pending, self.visited, moves, refinement, self.rules, goal, last
             )
+        self._give_back_room()
         self.seconds += perf_counter() - began
+
+    def _give_back_room(self) -> None:
+        states, nodes, steps, totals = self.record
+        rows = self.node_count + 1  # A goal that was made but not queued lies just past the others.
+        self.record = Record(
+            trimmed(states, rows), trimmed(nodes, rows), trimmed(steps, self.steps + 1), totals
+        )
 
     def _make_room(self, pending: Queue) -> Queue:
         count, steps, most = self.node_count, self.steps, 3 * self.limit + 8

@@ -31,3 +31,8 @@ def regrown(array: Array, rows: int, used: int) -> Array:
     grown: Array = allocate(rows * array[:1].size, array.dtype).reshape(rows, *array.shape[1:])
     grown[:used].view(np.uint8)[:] = array[:used].view(np.uint8)  # Bytes copy far faster than fields.
     return grown
+
+
+def trimmed(array: Array, used: int) -> Array:
+    """Without its spare rows, if those could hold much memory. A mapping's untouched rows hold none."""
+    return regrown(array, used, used) if 3 * used < 2 * len(array) and array.nbytes < _LARGE_BYTES else array

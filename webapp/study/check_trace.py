@@ -9,7 +9,7 @@ import numpy as np
 
 from webapp.puzzle.board import Board, Puzzle
 from webapp.search.options import ALGORITHMS, OPTIONS, Options
-from webapp.search.progress import Progress, Work
+from webapp.search.progress import Progress, Work, reporting_as
 from webapp.study.audit import Slip, first_slip, why_not_next
 from webapp.trace.base import Trace
 from webapp.trace.explain import plural
@@ -110,7 +110,12 @@ class _Checker:
         self.agreement: dict[Options, int] = {}
 
     def run(self, options: Options, steps: int | None = None) -> Work[Trace]:
-        return run_search(self.puzzle, replace(options, limit=steps or len(self.boards)))
+        work = run_search(self.puzzle, replace(options, limit=steps or len(self.boards)))
+        return reporting_as(self._progress, work)
+
+    @property
+    def _progress(self) -> Progress:
+        return Progress("Trying conventions", len(self.agreement), "so far")
 
     def try_conventions(self, base: Options, ruled_out: Container[str] = ()) -> Work[None]:
         for options in _conventions(base):
@@ -124,7 +129,7 @@ class _Checker:
                 if self.agreement[options] < steps:
                     break
             if len(self.agreement) % 24 == 0:
-                yield Progress("Trying conventions", len(self.agreement), "so far")
+                yield self._progress
 
     def slips(self, base: Options) -> Work[dict[str, Slip | None]]:
         """By the rule for duplicates."""

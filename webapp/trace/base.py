@@ -28,7 +28,7 @@ class Trace(ABC):
         self.puzzle, self.options, self.heuristic = search.puzzle, search.options, search.heuristic
         self.encoding = search.encoding
         self._weights = self.options.g_weight, self.options.h_weight
-        self._shown_h = self.options.guided if self.options.informed else None
+        self._shown_h = self.options.guided if self.options.informed or self.options.kind.deepening else None
         self._known: dict[str, Any] = {}
         self._estimates: dict[str, list[int]] = {}
 

@@ -81,7 +81,8 @@ def wants_fragment() -> bool:
 
 def service() -> Service:
     pool, solver = current_app.extensions["tilescope"]
-    return Service(pool, solver, _API_PATIENCE if request.path.startswith("/api/") else _PAGE_PATIENCE)
+    patience = _API_PATIENCE if request.path.startswith("/api/") else _PAGE_PATIENCE
+    return Service(pool, solver, patience, request.content_length or len(request.query_string))
 
 
 def fields(puzzle: Puzzle | None = None, options: Options | None = None, **more: Any) -> dict[str, Any]:

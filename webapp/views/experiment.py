@@ -52,7 +52,7 @@ def _plot(design: Design, results: Results) -> Picture:
         Series(name, [(depth, cells[index].generated) for depth, cells in results.items()])
         for index, name in enumerate(short_names(list(design.runs)))
     ]
-    return line_plot(series, "Depth of the solution", "Mean nodes generated", log=True, width=560)
+    return line_plot(series, "Depth of the solution", "Mean nodes generated", log=True)
 
 
 @routes.get("/experiment")

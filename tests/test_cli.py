@@ -60,6 +60,11 @@ def test_a_bad_board_in_a_batch_is_named_by_line():
     assert "Line 41: 7 appears twice" in result.stderr
 
 
+def test_an_oversized_batch_is_refused():
+    result = run_cli("solve", stdin="123456780\n" * 500_001)
+    assert result.exit_code == 2 and "batch limit of 5,000,000 bytes" in result.stderr
+
+
 def test_json_is_the_api_object_one_a_line(client):
     result = run_cli("solve", "--json", "--algorithm", "bfs", "--goal", "blank-last", stdin=f"{POJ}\n{EASY}")
     expected = [client.get(f"/api/solve?start={start}&algorithm=bfs").json for start in (POJ, EASY)]

@@ -30,8 +30,7 @@ REQUEST_BODY = Limit("form and upload", 2_000_000, "bytes")
 BOARD_TEXT = Limit("board text", 20_000, "characters")
 LINE = Limit("line length", 10_000, "characters")
 PASTED_TEXT = Limit("pasted text", 500_000, "characters")
-INPUT_FILE = Limit("input file", 20_000_000, "bytes")
-BATCH = Limit("batch", 200_000, "boards")
+BATCH = Limit("batch", 5_000_000, "bytes")
 PAGE_BATCH = Limit("page batch", 1_000, "puzzles")
 TRACE = Limit("checked trace", 5_000, "boards")
 SOLUTION = Limit("checked solution", 200_000, "moves")
@@ -44,8 +43,6 @@ TREE_EXPORT = Limit("tree export", 20_000, "steps")
 DRAWN_PATH = Limit("drawn path", 500, "moves")
 LISTS = Limit("open and closed lists", 200, "steps")
 LIST_LENGTH = Limit("printed list", 600, "nodes")
-
-ALL = [value for value in list(globals().values()) if isinstance(value, Limit)]
 
 
 class StepBudget(NamedTuple):

@@ -10,6 +10,7 @@ import click
 from webapp.errors import InputError
 from webapp.search.options import OPTIONS
 from webapp.search.presets import PRESETS, with_preset
+from webapp.study.exports import FORMATS
 from webapp.study.judges import JUDGES
 
 BAD_INPUT = 2
@@ -89,9 +90,7 @@ def solve(file: BinaryIO | None, as_json: bool, judge: str | None, **values: str
 @click.option("--start", required=True, help="A board.")
 @_goal_option
 @_search_options
-@click.option(
-    "--format", "form", type=click.Choice(["csv", "jsonl", "dot"]), default="csv", show_default=True
-)
+@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="csv", show_default=True)
 @click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
 @click.option("--last", type=click.IntRange(1), help="The last step to write.")
 def trace(form: str, first: int, last: int | None, **values: str | None) -> None:

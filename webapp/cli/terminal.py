@@ -8,8 +8,9 @@ from typing import BinaryIO, TypeVar
 import click
 
 from webapp import limits
+from webapp.errors import TooLargeError
 from webapp.puzzle.rows import decode
-from webapp.runs.warm import is_compiled
+from webapp.runs.warm import has_any_kernel
 from webapp.search.progress import Work
 
 T = TypeVar("T")
@@ -19,8 +20,9 @@ _CLEAR_LINE = "\r\x1b[K"
 
 
 def read_text(file: BinaryIO) -> str:
-    data = file.read(limits.INPUT_FILE.most + 1)
-    limits.INPUT_FILE.check_size(len(data))
+    data = file.read(limits.BATCH.most + 1)
+    if len(data) > limits.BATCH.most:
+        raise TooLargeError(f"The input is past the batch limit of {limits.BATCH.most:,} bytes. Split it.")
     return decode(data)
 
 
@@ -31,7 +33,7 @@ class Runner:
         self.stopped = threading.Event()
         self._visible = sys.stderr.isatty()
         self._drawn = monotonic()
-        if self._visible and not is_compiled():
+        if self._visible and not has_any_kernel():
             click.echo("Search kernels compile on first use, which can take some seconds.", err=True)
 
     def finish(self, work: Work[T]) -> T:

@@ -66,7 +66,6 @@ def _read(paragraphs: list[Paragraph], shape: Shape | None) -> Reading:
             reading.boards[first] = reading.boards[first]._replace(role=paragraph.role)
     if not reading.boards:
         raise InputError("There is no board here. Write its tiles row by row, such as 1,2,3/4,5,6/7,8,0.")
-    limits.BATCH.check_size(len(reading.boards))
     if reading.count is not None and len(reading.boards) not in (reading.count, 2 * reading.count):
         found = len(reading.boards)
         raise InputError(

@@ -93,10 +93,7 @@ class Pool:
                 return
         except Exception as error:
             job.work.close()
-            job.error, job.progress = (
-                error.with_traceback(None) if _expected(error) else error,
-                Progress("Failed"),
-            )
+            job.error, job.progress = error, Progress("Failed")
             self._charge(job, 0, may_refuse=False)
         finally:
             if in_lane:
@@ -151,7 +148,3 @@ class Pool:
             del self._jobs[job.key]
             self.nbytes -= job.nbytes
             job.nbytes = 0
-
-
-def _expected(error: Exception) -> bool:
-    return isinstance(error, BusyError | InputError)

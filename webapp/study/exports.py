@@ -1,15 +1,19 @@
 """A trace as CSV, JSON lines or DOT, streamed in pieces."""
 
+from __future__ import annotations
+
 import csv
 import io
 import json
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webapp import limits
 from webapp.errors import InputError
-from webapp.trace.base import Trace
+
+if TYPE_CHECKING:  # The command line lists the formats before it needs numba.
+    from webapp.trace.base import Trace
 
 _ROWS_A_PIECE = 2048
 

@@ -16,7 +16,7 @@ from webapp.search.kernels.jit import Array
 from webapp.search.kernels.pattern_index import DESCRIPTOR_SIZE
 from webapp.search.kernels.pattern_lookup import PATTERNS, SLOTS, VIEWS, Patterns
 from webapp.search.patterns import files, store
-from webapp.search.patterns.builder import TableSpec
+from webapp.search.patterns.builder import TableSpec, build_table
 from webapp.search.patterns.geometry import geometry
 from webapp.search.patterns.layouts import partition
 from webapp.search.progress import Work
@@ -85,6 +85,13 @@ class Database:
 def open_database(name: str, goal: Board) -> Work[Database]:
     plan = _plan(name, goal)
     return Database(goal, plan, (yield from store.open_tables(list(plan.specs.values()))))
+
+
+def unsaved_database(name: str, goal: Board) -> Database:
+    plan = _plan(name, goal)
+    return Database(
+        goal, plan, {spec: build_table(spec, lambda reached: None) for spec in plan.specs.values()}
+    )
 
 
 def _largest_pattern(name: str, shape: Shape) -> int:

@@ -1,9 +1,16 @@
 import sys
 
-from tests.benchmarks import corners, eight, fifteen, in_browser, load
+from tests.benchmarks import corners, eight, fifteen, growth, in_browser, load
 from tests.benchmarks.measuring import yardstick
 
-GROUPS = {"eight": eight, "fifteen": fifteen, "browser": in_browser, "corners": corners, "load": load}
+GROUPS = {
+    "eight": eight,
+    "fifteen": fifteen,
+    "browser": in_browser,
+    "corners": corners,
+    "growth": growth,
+    "load": load,
+}
 
 print(f"Y = {yardstick():.3f} s")
 for name in sys.argv[1:] or GROUPS:

@@ -92,8 +92,9 @@ def _join_double_spaced(paragraphs: list[Paragraph]) -> list[Paragraph]:
 def _lone_number(row: Row) -> int | None:
     text = row.unspaced
     if text is None:
-        filled = [cell for cell in row.cells if cell != EMPTY]
-        return filled[0] if len(filled) == 1 and len(row.cells) > 2 else None
+        # A spreadsheet pads a lone number to the width of the rows below.
+        padded = len(row.cells) > 2 and row.cells[0] != EMPTY and set(row.cells[1:]) == {EMPTY}
+        return row.cells[0] if padded else None
     return int(text) if text.isdecimal() and len(text) < 8 else None
 
 

@@ -20,6 +20,7 @@ BLANK, EMPTY = 0, -1
 _BLANK_SIGNS = re.compile(r"[-_.*#?·•□■▢◻⬜⬛∅ø–—−×]+")
 _COMMON_CELLS = {str(tile): tile for tile in range(100)} | dict.fromkeys(BLANK_WORDS, BLANK)
 _PLAIN_LINE = re.compile(r"[\dx]+ *|[\dx]{1,2}(?: [\dx]{1,2})+ ?")
+_BARE_ROW = re.compile(r"[\d ]+")
 _RUNS = re.compile(r"[\s,]*(?:[\dx_]{3,10}(?:[\s,]+|$)){2,10}|[\s,]*(?:[\dx_]{9}(?:[\s,]+|$)){2,}")
 _TALL_LIST = re.compile(r"\[\s*\n(?:[ \t]*[^\s\[\],]+,?[ \t]*\n)+[ \t]*\],?")
 _ARROW = re.compile(r"[-=]{1,3}>|[→⇒⟶➔]")
@@ -81,7 +82,7 @@ def split_paragraphs(text: str, hash_is_blank: bool = False) -> list[Paragraph]:
             if paragraphs[-1].rows:
                 paragraphs.append(Paragraph())
         else:
-            beside = [other for other in lines[max(number - 3, 0) : number + 2] if not _ARROW.search(other)]
+            beside = lines[max(number - 3, 0) : number + 2]
             _read_line(comment.sub("", line), number, beside, one_of_many, paragraphs)
     last = paragraphs[-1]
     if (
@@ -155,7 +156,7 @@ def _aligned_tokens(text: str, beside: list[str]) -> list[str]:
     tokens = text.split()
     spans = [match.span() for match in re.finditer(r"\S+", text)]
     for other in beside:
-        if len(other.split()) != len(tokens) + 1:
+        if len(other.split()) != len(tokens) + 1 or not _BARE_ROW.fullmatch(other):
             continue
         columns = [match.span() for match in re.finditer(r"\S+", other)]
         gaps = [

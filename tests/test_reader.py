@@ -1,6 +1,7 @@
 """Boards as people write them."""
 
 import json
+from random import Random
 
 import numpy as np
 import pytest
@@ -112,6 +113,18 @@ def test_start_and_goal_together(text):
 )
 def test_near_ambiguities(text, expected):
     assert str(read_puzzle(text)[0].start) == expected
+
+
+@pytest.mark.parametrize("rows", [2, 3, 4, 5])
+def test_boards_two_cells_wide_are_not_taken_for_sizes(rows):
+    random, shape = Random(rows), Shape(rows, 2)
+    for _ in range(300):
+        start, goal = (Board.of(shape, random.sample(range(shape.cells), shape.cells)) for _ in range(2))
+        assert read_puzzle(f"{start}\n{goal}")[0] == (start, goal)
+        bare = str(start).replace(",", "").replace("/", "\n")
+        assert {
+            read_puzzle(text)[0].start for text in (f"{rows} 2\n{start}", bare, bare.replace("0", "x"))
+        } == {start}
 
 
 def test_taking_the_highest_tile_as_the_blank_is_said():

@@ -6,6 +6,7 @@ One rule settles nearly everything: a reading counts only if it uses every row a
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple, NoReturn
@@ -101,9 +102,9 @@ def _lone_number(row: Row) -> int | None:
 def _under_size_lines(rows: list[Row]) -> Iterator[tuple[Row | None, list[Row]]]:
     """Cut in front of each line that gives a size or a count."""
     if len(rows) >= 4 and all(row.unspaced and len(row.unspaced) < 3 for row in rows):
-        column = Row(rows[0].line, [read_cell(row.unspaced or "", row.line) for row in rows])
-        if _one_line_grid(column, None):
-            rows = [column]
+        with suppress(InputError):
+            column = Row(rows[0].line, [read_cell(row.unspaced or "", row.line) for row in rows])
+            rows = [column] if _first_valid(iter([_one_line_grid(column, None)])) else rows
     heads = [index for index in range(len(rows)) if _is_size_line(rows, index)]
     if not heads or heads[0]:
         yield None, rows[: heads[0] if heads else None]
@@ -115,13 +116,11 @@ def _is_size_line(rows: list[Row], index: int) -> bool:
     row, below = rows[index], rows[index + 1 : index + 3]
     if row.unspaced is None and len(row.cells) == 2 and EMPTY not in row.cells:
         height, width = row.cells
-        fits = len(rows) - index - 1 == height and len(below[0].cells) == width if below else False
-        whole = _Grid(
-            0, Shape(len(rows) - index, 2), [c for r in rows[index:] for c in r.cells] if fits else []
-        )
-        return (fits and not as_board(whole.shape, whole.cells)) or (
-            len(below) == 1 and len(below[0].cells) == height * width > 2
-        )
+        if len(below) == 1 and len(below[0].cells) == height * width > 2:
+            return True
+        fits = len(rows) - index - 1 == height > 0 and len(below[0].cells) == width
+        # In a board two cells wide, a row of tiles can look like a size.
+        return fits and (width != 2 or (index == 0 and _starts_with_board(rows[1:])))
     if _lone_number(row) is None:
         return _size_by_sides(row) is not None
     width = len(row.unspaced or "")

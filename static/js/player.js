@@ -22,6 +22,7 @@
   let pending = false; // Asking again will show more.
   let stale = false;
   let loading = false;
+  let stalled = false; // The server is away or full, so the clock of playback stands still.
   let playback = null;
   let timer;
   let addressTimer;
@@ -61,6 +62,8 @@
     step = adoptStep ? Number(state.value) : Math.min(step, partial ? Infinity : steps);
     if (!playback && byId("announcer").textContent !== state.textContent) byId("announcer").textContent = state.textContent;
     for (const tab of document.querySelectorAll("button[data-view]")) tab.ariaPressed = tab.dataset.view === state.dataset.view;
+    // A morph leaves alone what was typed, so each pager is set back to the page that it shows.
+    for (const box of document.querySelectorAll("[data-size]:not(:focus)")) box.value = box.defaultValue;
     showPosition();
     document.dispatchEvent(new Event("frame"));
   }
@@ -91,11 +94,11 @@
       if (!reply || reply.status > 500) {
         if (reply?.status !== 503) page.tell("Lost the connection. Trying again…");
         stale = true;
-        playback?.hold();
+        stalled = true;
         await new Promise((resolve) => setTimeout(resolve, 1000 * reply?.headers.get("Retry-After") || RETRY_MS));
-        playback?.resume();
         continue;
       }
+      stalled = false;
       if (reply.status === 200) {
         if (byId("notice").textContent !== "Copied.") page.tell("");
         readState(Boolean(jump));
@@ -169,13 +172,12 @@
     if (step >= steps && !partial) moveTo(0);
     let position = step + 0.5;
     let before = performance.now();
-    let held = false;
-    playback = { hold: () => (held = true), resume: () => (held = false) };
+    playback = {};
     const tick = () => {
       const now = performance.now();
       const [all, seconds] = speed.value.split("-");
       const rate = seconds ? steps / seconds : Number(all);
-      if (!held && steps < Infinity && !byId("notice").textContent.startsWith("Lost")) {
+      if (!stalled && steps < Infinity) {
         position = Math.min(position + (rate * (now - before)) / 1000, steps);
       }
       before = now;
@@ -256,7 +258,17 @@
   });
 
   const typedNumber = (box) => Number(box.value.replace(/[\s,_]/g, "") || NaN);
-  page.on("change", "[data-position]", (box) => set({ [box.id]: Math.max(Math.floor(typedNumber(box)) - 1, 0) || "" }));
+  function showFrom(box, offset) {
+    offset = Math.min(Math.max(Math.floor(offset), 0), box.dataset.size - 1) || 0;
+    box.value = offset + 1;
+    set({ [box.id]: offset || "" });
+  }
+  page.on("change", "[data-size]", (box) => showFrom(box, typedNumber(box) - 1));
+  page.on("click", "[data-turn]", (button) => {
+    const box = button.parentElement.querySelector("input");
+    const offset = Number(view.get(box.id)) + Number(button.dataset.turn);
+    if (offset < box.dataset.size) showFrom(box, offset);
+  });
   page.on("change", "[data-parameter]", (select) => set({ [select.dataset.parameter]: select.value }));
   page.on("change", "#player select", (select) => byKeyboard || select.blur());
   slider.addEventListener("input", () => {

@@ -52,7 +52,7 @@ def _class_of(label, clients, port, aim, prefix=""):
         client = Client(port, prefix)
         while not over.wait(0.4):
             body = client.ask(f"{LONG_SEARCH}&whole=1", fragment=True).decode()
-            progress.extend(int(done.replace(",", "")) for done in re.findall(r"Searching: ([\d,]+)", body))
+            progress.extend(map(int, re.findall(r'data-steps="(\d+)"', body)))
 
     with ThreadPoolExecutor(clients + 1) as threads:
         waiter = threads.submit(hardest)

@@ -65,8 +65,8 @@ def test_nothing_shifts_while_it_plays(page):
 def test_the_lists_page_to_their_end(page):
     page.goto(f"/search?start={POJ}&step=300")
     first = page.get_by_role("region", name="Visited").locator(".card")
-    page.get_by_label("Next page of the visited list").click()
-    expect(first.first).to_have_attribute("data-inspect", str(trace_of(POJ).frame(290).node.board))
+    page.get_by_label("Next page of the visited list").click(click_count=5)
+    expect(first.first).to_have_attribute("data-inspect", str(trace_of(POJ).frame(250).node.board))
     page.get_by_label("Show the visited list from").fill("300")
     page.keyboard.press("Enter")
     expect(first).to_have_count(1)
@@ -126,7 +126,7 @@ def test_the_path_plays_and_copies(page):
 
 def test_a_long_search_shows_its_steps_so_far_and_can_be_cancelled(page):
     page.goto(f"/search?start={KORF_88}&goal=blank-first&algorithm=idastar&step=1000")
-    expect(page.locator("#summary")).to_contain_text(re.compile(r"bound \d+, [\d.]+ million a second"))
+    expect(page.locator("#summary")).to_contain_text(re.compile(r"steps, bound \d+, [\d.]+M a second"))
     page.keyboard.press("ArrowRight")
     expect_step(page, 1001)
     expect(page.locator("#optimal-head")).to_contain_text("65 moves")

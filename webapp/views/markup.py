@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from flask import Flask, request
 from markupsafe import Markup
 
+from webapp.pictures.axes import compact
 from webapp.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, Shape, describe_move
 from webapp.search.options import HEURISTICS, OPTIONS, Options
 from webapp.search.presets import PRESETS
@@ -69,7 +70,9 @@ def _duration(seconds: float) -> str:
 
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(thousands=_thousands, duration=_duration, plural=explain.plural)
+    app.jinja_env.filters.update(
+        thousands=_thousands, compact=compact, duration=_duration, plural=explain.plural
+    )
     app.jinja_env.globals.update(
         address=address,
         fields=fields,

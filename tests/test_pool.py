@@ -1,7 +1,9 @@
 """Sharing, pausing and refusing work."""
 
+import gc
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -87,6 +89,27 @@ def test_running_jobs_are_bounded_too_while_small_ones_still_pass():
     assert result_of(pool, "small", lambda: sized(MB)).nbytes == MB
     until(lambda: not hog.active)
     assert result_of(pool, "large", lambda: sized(20 * MB)).nbytes == 20 * MB
+
+
+def test_a_refusal_keeps_no_dropped_search_alive():
+    class Large:
+        nbytes = 20 * MB
+
+    def large():
+        yield Progress("Working")
+        return Large()
+
+    pool = Pool(budget=30 * MB)
+    gc.disable()
+    try:
+        first = weakref.ref(result_of(pool, "first", large))
+        refused = pool.job("too large", lambda: sized(40 * MB))
+        pool.job("first", large)
+        with pytest.raises(InputError):
+            until(lambda: pool.pursue(refused, 0))
+        until(lambda: first() is None)
+    finally:
+        gc.enable()
 
 
 def test_a_full_server_answers_503_but_serves_short_searches(monkeypatch):

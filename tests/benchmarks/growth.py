@@ -1,10 +1,7 @@
 """Ten times the usual job, and input past each limit, as whole processes."""
 
-import os
-import resource
 import subprocess
 import sys
-import tempfile
 import time
 from random import Random
 
@@ -14,22 +11,24 @@ from tests.support import HARDEST, KORF_1, puzzle_of, trace_of
 from webapp.puzzle.shuffle import random_board
 
 CAP_BYTES, CAP_SECONDS = 1_500_000_000, 5
+# A child's peak memory starts from its parent's, so a bare process stands in between.
+METER = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 IDA = ["--start", KORF_1, "--goal", "blank-first", "--algorithm", "idastar"]
 
 
 def _usage(arguments, text="", capped=False):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
-        resource.setrlimit(resource.RLIMIT_CPU, (CAP_SECONDS, CAP_SECONDS))
-
-    with tempfile.TemporaryFile() as stdin:
-        stdin.write(text.encode())
-        stdin.seek(0)
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        command = [sys.executable, "-m", "webapp", *arguments]
-        process = subprocess.Popen(command, stdin=stdin, preexec_fn=cap if capped else None, **quiet)
-        _, status, usage = os.wait4(process.pid, 0)
-    return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    """The exit status, CPU seconds and peak megabytes of a `tilescope` process."""
+    caps = ["prlimit", f"--as={CAP_BYTES}", f"--cpu={CAP_SECONDS}"] * capped
+    command = [sys.executable, "-c", METER, *caps, sys.executable, "-m", "webapp", *arguments]
+    status, cpu, kilobytes = subprocess.run(
+        command, input=text, text=True, capture_output=True
+    ).stdout.split()
+    return int(status), float(cpu), int(kilobytes) / 1000
 
 
 def _time_refusal(client, address, form):

@@ -1,4 +1,4 @@
-"""The first half of reading boards: from text to paragraphs of rows of cells.
+"""From text to paragraphs of rows of cells.
 
 A cell is a tile's number, BLANK for a blank mark, or EMPTY for a cell with nothing in it.
 """

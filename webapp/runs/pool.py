@@ -4,7 +4,9 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from copy import copy
 from time import monotonic, thread_time
+from traceback import clear_frames
 from typing import Any, Generic, TypeVar
 
 from webapp.errors import BusyError, InputError
@@ -75,7 +77,7 @@ class Pool:
         if job.error:
             with self._lock:
                 self._forget(job)
-            raise job.error
+            raise copy(job.error) from job.error
         return job.result
 
     def _drive(self, job: Job[Any]) -> None:
@@ -93,6 +95,8 @@ class Pool:
                 return
         except Exception as error:
             job.work.close()
+            # A traceback's frames would keep dropped searches alive until the next full collection.
+            clear_frames(error.__traceback__)
             job.error, job.progress = error, Progress("Failed")
             self._charge(job, 0, may_refuse=False)
         finally:

@@ -9,6 +9,8 @@ import numpy as np
 from webapp.search.kernels.jit import Array
 
 _LARGE_BYTES = 4 << 20
+_HUGE_BYTES = 16 << 20
+"""Below this, clearing huge pages costs an array that is filled in order more than they save."""
 
 
 def prefer_huge_pages(mapping: mmap.mmap) -> mmap.mmap:
@@ -17,18 +19,24 @@ def prefer_huge_pages(mapping: mmap.mmap) -> mmap.mmap:
     return mapping
 
 
+def _mapped(length: int, dtype: np.dtype[Any], huge: bool) -> Array:
+    mapping = mmap.mmap(-1, length * dtype.itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(prefer_huge_pages(mapping) if huge else mapping, dtype)
+
+
 def zeros(length: int, dtype: np.dtype[Any]) -> Array:
-    if length * dtype.itemsize < _LARGE_BYTES:
-        return np.zeros(length, dtype)
-    return np.frombuffer(
-        prefer_huge_pages(mmap.mmap(-1, length * dtype.itemsize, access=mmap.ACCESS_COPY)), dtype
-    )
+    return np.zeros(length, dtype) if length * dtype.itemsize < _LARGE_BYTES else _mapped(length, dtype, True)
 
 
 def regrown(array: Array, rows: int, used: int) -> Array:
     """A longer array that begins with the rows in use."""
-    allocate = np.empty if rows * array[:1].nbytes < _LARGE_BYTES else zeros
-    grown: Array = allocate(rows * array[:1].size, array.dtype).reshape(rows, *array.shape[1:])
+    length, nbytes = rows * array[:1].size, rows * array[:1].nbytes
+    flat = (
+        np.empty(length, array.dtype)
+        if nbytes < _LARGE_BYTES
+        else _mapped(length, array.dtype, nbytes > _HUGE_BYTES)
+    )
+    grown = flat.reshape(rows, *array.shape[1:])
     grown[:used].view(np.uint8)[:] = array[:used].view(np.uint8)  # Bytes copy far faster than fields.
     return grown
 

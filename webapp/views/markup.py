@@ -92,3 +92,5 @@ def install(app: Flask) -> None:
         PRESETS=PRESETS,
         STANDINGS=STANDINGS,
     )
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)  # So that the first visitor does not wait for them to compile.

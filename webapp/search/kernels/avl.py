@@ -5,7 +5,7 @@ Each link that a rotation overwrites goes into a journal, so that a lookup can b
 """
 
 from webapp.search.kernels.jit import Array, inline
-from webapp.search.kernels.machine import at, i64
+from webapp.search.kernels.machine import at, i64, prefetch
 from webapp.search.kernels.states import follows, same
 
 LEFT, RIGHT, BALANCE, LAST_CHANGE = range(4)
@@ -25,13 +25,17 @@ def find_or_insert(tree: Array, journal: Array, states: Array, node: int) -> tup
     pivot_parent = 0
     while row:
         probes += 1
-        other = states[at(row - 1)]
+        other, left, right = states[at(row - 1)], tree[at(row), LEFT], tree[at(row), RIGHT]
+        # Whichever way the comparison goes, the next level is then already on its way from memory.
+        for child in (left, right):
+            prefetch(i64(tree.ctypes.data) + child * tree.strides[0])
+            prefetch(i64(states.ctypes.data) + (child - 1) * states.strides[0])
         if same(states, state, other):
             return row - 1, probes
         leans = tree[at(row), BALANCE] != 0
         pivot, pivot_parent = (row, above) if leans else (pivot, pivot_parent)
         above, side = row, i64(follows(states, state, other))
-        row = tree[at(row), at(side)]
+        row = right if side else left
     for column in range(TREE_COLUMNS):
         tree[at(node + 1), column] = 0
     tree[at(above), at(side)] = node + 1

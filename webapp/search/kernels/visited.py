@@ -48,7 +48,10 @@ def bucket_of(visited: VisitedSet, states: Array, state: State) -> int:
     if visited.kind == AUTO:
         return (scramble(states, state) * len(visited.buckets)) >> 31
     if visited.kind == CANTOR:
-        return cantor_rank(states, state, visited.cells)
+        # With the usual size as a constant, the loop is unrolled.
+        return (
+            cantor_rank(states, state, 9) if visited.cells == 9 else cantor_rank(states, state, visited.cells)
+        )
     return i64(at(_as_number(states, state, visited.cells)) % at(HASH_MODULUS))
 
 

@@ -23,7 +23,8 @@
     const [focusX, focusY] = svg.dataset.focus.split(" ").map(Number);
     if (camera.mode !== "free") {
       const fit = Math.min(size.width / width, size.height / height, LARGEST_FIT * unit());
-      camera.scale = camera.mode === "fit" ? fit : Math.max(fit, READABLE * unit());
+      // A tree that very nearly fits is better whole than a little larger.
+      camera.scale = camera.mode === "fit" || fit > 0.88 * READABLE * unit() ? fit : READABLE * unit();
       camera.x = centre(camera.x, focusX, width, size.width / camera.scale);
       camera.y = centre(camera.y, focusY + 40, height, size.height / camera.scale);
     }

@@ -5,13 +5,14 @@ import logging
 import socket
 import threading
 import webbrowser
+from functools import partial
 
 import click
 from waitress.server import create_server
 
 from webapp import limits
 from webapp.errors import InputError
-from webapp.runs.warm import is_compiled, warm_kernels
+from webapp.runs.warm import announce_compiling, warm_kernels
 from webapp.views.app import create_app
 
 _THREADS = 8
@@ -25,8 +26,7 @@ def serve_app(host: str, port: int, open_browser: bool) -> None:
         listener = socket.create_server((host, port), family=family)
     except (OSError, UnicodeError) as error:
         raise InputError(f"Cannot serve on {host} port {port}: {error}. Try another --port.") from None
-    if not is_compiled():
-        click.echo("Compiling the search kernels. This happens once, and takes 10 to 30 seconds.", err=True)
+    announce_compiling(partial(click.echo, err=True))
     warm_kernels()
     server = create_server(
         create_app([host]),

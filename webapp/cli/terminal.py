@@ -10,7 +10,7 @@ import click
 from webapp import limits
 from webapp.errors import TooLargeError
 from webapp.puzzle.rows import decode
-from webapp.runs.warm import has_any_kernel
+from webapp.runs.warm import announce_compiling
 from webapp.search.progress import Work
 
 T = TypeVar("T")
@@ -33,8 +33,8 @@ class Runner:
         self.stopped = threading.Event()
         self._visible = sys.stderr.isatty()
         self._drawn = monotonic()
-        if self._visible and not has_any_kernel():
-            click.echo("Search kernels compile on first use, which can take some seconds.", err=True)
+        if self._visible:
+            announce_compiling(lambda message: click.echo(_CLEAR_LINE + message, err=True))
 
     def finish(self, work: Work[T]) -> T:
         shown = False

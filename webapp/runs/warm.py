@@ -1,26 +1,35 @@
 """Gets every kernel compiled, or loaded from the cache, before anybody waits for it."""
 
-from contextlib import suppress
+from collections.abc import Callable
+
+from numba.core import event
 
 from webapp.puzzle.board import Puzzle, Shape
 from webapp.puzzle.goals import named_goal
 from webapp.search.atlas import Atlas
-from webapp.search.kernels.jit import KERNEL_FOLDER
 from webapp.search.options import Options
 from webapp.search.pattern_solver import solve_with_patterns
 from webapp.search.patterns.database import unsaved_database
 from webapp.search.progress import finish
 from webapp.trace.tracing import run_search
 
-_COMPILED = KERNEL_FOLDER / "complete"
+
+class _FirstCompilation(event.Listener):  # type: ignore[misc]
+    def __init__(self, tell: Callable[[str], None]) -> None:
+        self._tell, self._told = tell, False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self._told:
+            self._told = True
+            self._tell("Compiling the search kernels. This happens once, and takes up to 30 seconds.")
+
+    def on_end(self, _: event.Event) -> None:
+        """numba requires it."""
 
 
-def is_compiled() -> bool:
-    return _COMPILED.exists()
-
-
-def has_any_kernel() -> bool:
-    return any(KERNEL_FOLDER.glob("*/*.nbi"))
+def announce_compiling(tell: Callable[[str], None]) -> None:
+    """Only numba knows whether its cache will serve, so wait until it begins to compile."""
+    event.register("numba:compile", _FirstCompilation(tell))
 
 
 def warm_kernels() -> None:
@@ -36,5 +45,3 @@ def warm_kernels() -> None:
             trace.frame(1), trace.census(1), trace.tree(1), trace.locate(goal, 1)
     Atlas(goal).shortest_path(puzzle.start)
     finish(solve_with_patterns(puzzle.start, unsaved_database("pdb", goal), 0, 100))
-    with suppress(OSError):
-        _COMPILED.touch()

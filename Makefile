@@ -19,7 +19,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 fuzz: .venv/installed
-	$(BIN)/pytest tests/test_fuzz.py tests/test_reader.py --hypothesis-profile long
+	$(BIN)/pytest tests/views/test_fuzz.py tests/puzzle --hypothesis-profile long
 
 bench: browser
 	$(BIN)/python -m tests.benchmarks $(ONLY)

@@ -2,19 +2,17 @@
 
 import gc
 import os
-from collections.abc import Callable
 from typing import Any, BinaryIO
 
 import click
 
+from webapp.cli import course_commands
+from webapp.cli.flags import given_options, goal_option, search_options
 from webapp.errors import InputError
-from webapp.search.options import OPTIONS
-from webapp.search.presets import PRESETS, with_preset
 from webapp.study.exports import FORMATS
 from webapp.study.judges import JUDGES
 
 BAD_INPUT = 2
-Command = Callable[..., Any]
 
 
 class _Refusal(click.ClickException):
@@ -31,21 +29,6 @@ class _Commands(click.Group):
             raise _Refusal(f"In the goal: {error}" if error.field == "goal" else str(error)) from None
         except KeyboardInterrupt:
             ctx.exit(130)
-
-
-def _search_options(command: Command) -> Command:
-    command = click.option("--preset", type=click.Choice(list(PRESETS)), help="A known method.")(command)
-    for name, option in reversed(OPTIONS.items()):
-        listed = f" One of: {', '.join(option.choices)}." if option.choices and name != "order" else ""
-        command = click.option(f"--{name.replace('_', '-')}", help=option.help + listed)(command)
-    return command
-
-
-_goal_option = click.option("--goal", help="A board, or blank-last (the default), blank-first or spiral.")
-
-
-def _given(values: dict[str, str | None]) -> dict[str, str]:
-    return with_preset({name: value for name, value in values.items() if value is not None})
 
 
 @click.group(
@@ -75,21 +58,21 @@ def serve(host: str, port: int, no_browser: bool) -> None:
 @tilescope.command()
 @click.argument("file", type=click.File("rb"), required=False)
 @click.option("--start", help="A board, in place of a file.")
-@_goal_option
-@_search_options
+@goal_option
+@search_options
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a puzzle.")
 @click.option("--judge", type=click.Choice(list(JUDGES)), help="Read and write as this judge does.")
 def solve(file: BinaryIO | None, as_json: bool, judge: str | None, **values: str | None) -> None:
     """Solve the boards in FILE, or on standard input. With no search option, optimally and fast."""
     from webapp.cli.solve import solve_all
 
-    raise SystemExit(solve_all(file, _given(values), values["start"], as_json, judge))
+    raise SystemExit(solve_all(file, given_options(values), values["start"], as_json, judge))
 
 
 @tilescope.command()
 @click.option("--start", required=True, help="A board.")
-@_goal_option
-@_search_options
+@goal_option
+@search_options
 @click.option("--format", "form", type=click.Choice(list(FORMATS)), default="csv", show_default=True)
 @click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
 @click.option("--last", type=click.IntRange(1), help="The last step to write.")
@@ -97,21 +80,11 @@ def trace(form: str, first: int, last: int | None, **values: str | None) -> None
     """Write a search, one record a step."""
     from webapp.cli.trace import write_trace
 
-    raise SystemExit(write_trace(_given(values), form, first, last))
+    raise SystemExit(write_trace(given_options(values), form, first, last))
 
 
-@tilescope.command()
-@click.option("--start", required=True, help="A board.")
-@_goal_option
-@click.option(
-    "--moves", required=True, help="Moves of the blank, or a list of boards; - reads standard input."
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def check(start: str, goal: str | None, moves: str, as_json: bool) -> None:
-    """Say whether a solution is legal, reaches the goal and is shortest."""
-    from webapp.cli.check import check_solution
-
-    raise SystemExit(check_solution(start, goal or "", moves, as_json))
+for command in course_commands.COMMANDS:
+    tilescope.add_command(command)
 
 
 @tilescope.group(invoke_without_command=True)
@@ -133,7 +106,7 @@ def list_tables() -> None:
 @tables.command()
 @click.argument("heuristic", type=click.Choice(["pdb", "pdb-large"]), required=False)
 @click.option("--size", default="4x4", show_default=True, help="Rows x columns.")
-@_goal_option
+@goal_option
 def build(heuristic: str | None, size: str, goal: str | None) -> None:
     """Build tables ahead of need. With no HEURISTIC, all that serve the size."""
     from webapp.cli.tables import build_tables

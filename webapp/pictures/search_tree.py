@@ -8,8 +8,9 @@ from webapp.pictures.axes import compact
 from webapp.pictures.svg import Picture, board_drawing, board_size, diamond, star, text
 from webapp.puzzle.board import Board
 from webapp.trace.base import Trace
-from webapp.trace.explain import moved_tile, plural, score
+from webapp.trace.explain import moved_tile, score
 from webapp.trace.frame import Tree, Twig
+from webapp.wording import plural
 
 _ANCESTORS_SHOWN = 2
 _CLIMB = 4

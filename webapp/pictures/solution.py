@@ -3,7 +3,7 @@
 from webapp import limits
 from webapp.pictures.svg import Picture, board_drawing, board_size, star, text
 from webapp.puzzle.board import Board
-from webapp.trace.explain import plural
+from webapp.wording import plural
 
 _WIDTH, _GAP, _MARGIN = 900, 34, 16
 

@@ -9,7 +9,7 @@ from webapp.search.optimum import Solver, reference_path
 from webapp.search.pattern_solver import Optimum
 from webapp.search.progress import Work
 from webapp.study.answers import impossible
-from webapp.trace.explain import plural
+from webapp.wording import plural
 
 _AS_TILE_MOVES = (
     "It does reach the goal if each letter is the way the tile goes. Here a letter is the way the blank "

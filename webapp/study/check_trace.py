@@ -12,9 +12,9 @@ from webapp.search.options import ALGORITHMS, OPTIONS, Options
 from webapp.search.progress import Progress, Work, reporting_as
 from webapp.study.audit import Slip, first_slip, why_not_next
 from webapp.trace.base import Trace
-from webapp.trace.explain import plural
 from webapp.trace.frame import Node, Paging
 from webapp.trace.tracing import run_search
+from webapp.wording import plural
 
 _CONVENTIONS = ("duplicates", "goal_test", "ties", "order")
 _BY_HAND = ("manhattan", "misplaced", "manhattan-with-blank", "misplaced-with-blank", "index-distance")

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from webapp.search.options import Options
-from webapp.trace.explain import plural
 from webapp.trace.frame import Summary
+from webapp.wording import plural
 
 
 def short_names(runs: list[Options]) -> list[str]:

@@ -3,10 +3,7 @@
 from webapp.puzzle.board import OPPOSITE
 from webapp.search.options import TENTHS, Options, tenths
 from webapp.trace.frame import Child, Deepening, Frame, Node
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from webapp.wording import plural
 
 
 def moved_tile(node: Node) -> int | None:

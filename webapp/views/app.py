@@ -8,9 +8,41 @@ from flask import Flask
 from webapp import limits
 from webapp.runs.pool import Pool
 from webapp.search.optimum import Solver
-from webapp.views import api, check, compare, experiment, export, failures, form, guards, markup, search
+from webapp.views import (
+    api,
+    check,
+    compare,
+    exercise,
+    experiment,
+    export,
+    failures,
+    form,
+    grading,
+    guards,
+    lab,
+    markup,
+    picture,
+    search,
+    solution,
+    travel,
+)
 from webapp.views.assets import STATIC, TEMPLATES
 
+_PAGES = (
+    form,
+    search,
+    picture,
+    solution,
+    compare,
+    check,
+    grading,
+    exercise,
+    lab,
+    experiment,
+    export,
+    travel,
+    api,
+)
 _ONE_YEAR = 365 * 24 * 3600
 
 
@@ -27,6 +59,6 @@ def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
     guards.install(app, [*hosts, *os.environ.get(guards.HOSTS_VARIABLE, "").split(",")])
     failures.install(app)
     markup.install(app)
-    for module in (form, search, compare, check, experiment, export, api):
+    for module in _PAGES:
         app.register_blueprint(module.routes)
     return app

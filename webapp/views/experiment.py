@@ -1,20 +1,19 @@
-"""The textbook's experiment, the heuristic report, and exercises made to order."""
+"""The textbook's experiment and the heuristic report."""
 
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.errors import InputError
 from webapp.pictures.plots import Series, line_plot
 from webapp.pictures.svg import Picture
-from webapp.puzzle.board import Board, Puzzle, Shape
+from webapp.puzzle.board import Board, Shape
 from webapp.puzzle.goals import GOALS, named_goal
-from webapp.puzzle.puzzles import read_goal, read_shape
+from webapp.puzzle.puzzles import read_goal
 from webapp.runs.service import StillRunningError
-from webapp.search.options import HEURISTICS, parse_options
+from webapp.search.options import HEURISTICS
 from webapp.search.presets import parse_run, run_text
-from webapp.study import exercises
 from webapp.study.comparison import short_names
 from webapp.study.experiment import Design, Results, results_csv, run_experiment
 from webapp.study.heuristic_report import heuristic_report
@@ -103,34 +102,3 @@ def heuristics() -> ResponseReturnValue:
     return render_template(
         "experiment/heuristics.html", goal=goal, report=report, plot=plot, GOALS=GOALS, named_goal=named_goal
     )
-
-
-@routes.get("/exercise")
-def exercise() -> ResponseReturnValue:
-    """With a seed, go to the board that it makes. Without one, show the form."""
-    values, error = request.args.to_dict(), None
-    try:
-        if "seed" in values:
-            goal = read_goal(values.get("goal", ""), read_shape(values.get("size") or "3x3"))
-            options, seed, distance = (
-                parse_options(values, goal.shape),
-                number("seed"),
-                number("distance", -1),
-            )
-            start = asking.service().result(
-                ("exercise", goal, options, seed, distance),
-                lambda: (
-                    exercises.board_at_distance(goal, distance, seed)
-                    if distance >= 0
-                    else exercises.board_for_hand_tracing(goal, options, seed)
-                ),
-            )
-            predict = 1 if asking.flag("predict") else None
-            return redirect(
-                asking.address("search", Puzzle(start, goal), options, step=1, predict=predict), 303
-            )
-    except InputError as refused:
-        error = refused
-    return render_template(
-        "experiment/exercise.html", values=values, error=error, GOALS=GOALS
-    ), 400 if error else 200

@@ -13,6 +13,7 @@ from webapp.trace import explain
 from webapp.trace.frame import Node
 from webapp.views.asking import address, fields
 from webapp.views.assets import static_address
+from webapp.wording import plural
 
 STANDINGS = {
     "current": "current",
@@ -70,9 +71,7 @@ def _duration(seconds: float) -> str:
 
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(
-        thousands=_thousands, compact=compact, duration=_duration, plural=explain.plural
-    )
+    app.jinja_env.filters.update(thousands=_thousands, compact=compact, duration=_duration, plural=plural)
     app.jinja_env.globals.update(
         address=address,
         fields=fields,

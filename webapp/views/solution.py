@@ -1,0 +1,5 @@
+"""A good solution at once, improved while the user waits."""
+
+from flask import Blueprint
+
+routes = Blueprint("solution", __name__)

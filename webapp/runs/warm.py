@@ -1,38 +1,32 @@
-"""Gets every kernel compiled, or loaded from the cache, before anybody waits for it."""
+"""Gets every kernel compiled, or loaded from the cache, before anybody waits for it.
+
+Importing this module does not import numba.
+"""
 
 from collections.abc import Callable
-
-from numba.core import event
+from functools import cache
 
 from webapp.puzzle.board import Puzzle, Shape
 from webapp.puzzle.goals import named_goal
-from webapp.search.atlas import Atlas
-from webapp.search.options import Options
-from webapp.search.pattern_solver import solve_with_patterns
-from webapp.search.patterns.database import unsaved_database
-from webapp.search.progress import finish
-from webapp.trace.tracing import run_search
+from webapp.search import kernel_files
 
-
-class _FirstCompilation(event.Listener):  # type: ignore[misc]
-    def __init__(self, tell: Callable[[str], None]) -> None:
-        self._tell, self._told = tell, False
-
-    def on_start(self, _: event.Event) -> None:
-        if not self._told:
-            self._told = True
-            self._tell("Compiling the search kernels. This happens once, and takes up to 30 seconds.")
-
-    def on_end(self, _: event.Event) -> None:
-        """numba requires it."""
+COMPILING = "Compiling the search kernels. This happens once, and takes up to 30 seconds."
 
 
 def announce_compiling(tell: Callable[[str], None]) -> None:
-    """Only numba knows whether its cache will serve, so wait until it begins to compile."""
-    event.register("numba:compile", _FirstCompilation(tell))
+    """Tell once, when the first kernel turns out not to be cached."""
+    kernel_files.before_compiling.append(cache(lambda: tell(COMPILING)))
 
 
 def warm_kernels() -> None:
+    """Do a tiny piece of each kind of work. A new kernel needs a line here that reaches it."""
+    from webapp.search.atlas import Atlas
+    from webapp.search.options import Options
+    from webapp.search.pattern_solver import solve_with_patterns
+    from webapp.search.patterns.database import unsaved_database
+    from webapp.search.progress import finish
+    from webapp.trace.tracing import run_search
+
     goal = named_goal("blank-last", Shape(2, 3))
     puzzle = Puzzle(goal.after("ul"), goal)
     for heuristic in ("manhattan", "linear-conflict"):

@@ -8,7 +8,8 @@ import xxhash
 
 from webapp.puzzle.board import Shape
 from webapp.search.cache_folder import cache_folder
-from webapp.search.kernels.jit import Array, source_digest
+from webapp.search.kernel_files import source_digest
+from webapp.search.kernels.jit import Array
 from webapp.search.memory import prefer_huge_pages
 from webapp.search.patterns.builder import TableSpec
 

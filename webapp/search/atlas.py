@@ -33,8 +33,8 @@ class _Space:
         self.goal = Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
         search = survey(finish(load_heuristic("zero", self.goal)))
         self.encoding = search.encoding
-        self.states = search.record.states[: search.steps]
-        self.depths = search.record.nodes["g"][: search.steps].astype(np.uint8)
+        self.states = search.ledger.states[: search.steps]
+        self.depths = search.ledger.nodes["g"][: search.steps].astype(np.uint8)
         self.distances = np.zeros(math.factorial(shape.cells), np.uint8)
         self.distances[self.ranks(self.states)] = self.depths
 

@@ -6,10 +6,12 @@ from time import perf_counter
 import numpy as np
 
 from webapp.puzzle.board import Puzzle
+from webapp.search.compiled_record import CompiledRecord
 from webapp.search.encoding import start_arrival
+from webapp.search.fates import NEVER
 from webapp.search.heuristics import Heuristic
 from webapp.search.kernels import avl, frontier_loop, queue, visited
-from webapp.search.kernels.frontier_loop import GOAL_NODE, NEVER, NODE, STEP, STEPS, Record, Rules
+from webapp.search.kernels.frontier_loop import GOAL_NODE, NODE, STEP, STEPS, Ledger, Rules
 from webapp.search.kernels.jit import Array
 from webapp.search.kernels.queue import Queue, Ranking
 from webapp.search.kernels.visited import VisitedSet
@@ -58,10 +60,10 @@ class FrontierSearch:
         self.encoding = heuristic.encoding()
         self.seconds = 0.0
         h = heuristic(puzzle.start)
-        self.record = Record(
+        self.ledger = Ledger(
             heuristic.encode(self.encoding, [puzzle.start]),
             np.array([(-1, 0, NEVER, NEVER, h, start_arrival(puzzle.start))], NODE),
-            np.array([(-1, 1, 1, 1, 0)], STEP),
+            np.array([(-1, 1, 1, 1, 0, 0)], STEP),
             np.array([0, -1, 0]),
         )
         none = np.zeros((1, avl.TREE_COLUMNS), np.int32)
@@ -70,20 +72,20 @@ class FrontierSearch:
 
     @property
     def steps(self) -> int:
-        return int(self.record.totals[STEPS])
+        return int(self.ledger.totals[STEPS])
 
     @property
     def node_count(self) -> int:
-        return int(self.record.steps["nodes"][self.steps])
+        return int(self.ledger.steps["nodes"][self.steps])
 
     @property
     def goal_node(self) -> int | None:
-        node = int(self.record.totals[GOAL_NODE])
+        node = int(self.ledger.totals[GOAL_NODE])
         return None if node < 0 else node
 
     @property
     def _ended(self) -> bool:
-        exhausted = not self.record.steps["frontier"][self.steps]
+        exhausted = not self.ledger.steps["frontier"][self.steps]
         return self.goal_node is not None or self.steps == self.limit or exhausted
 
     @property
@@ -97,7 +99,7 @@ class FrontierSearch:
 
     def bytes_for(self, nodes: int, steps: int) -> int:
         in_set = 48 if self.visited.kind == visited.ORDERED_SET else 4
-        per_node = self.record.states[:1].nbytes + NODE.itemsize + in_set
+        per_node = self.ledger.states[:1].nbytes + NODE.itemsize + in_set
         return nodes * per_node + steps * STEP.itemsize + self.visited.buckets.nbytes
 
     def _bytes_by(self, step: int) -> int:
@@ -117,29 +119,32 @@ class FrontierSearch:
                 self.seconds += perf_counter() - began
                 yield Progress("Searching", self.steps, nbytes=self._bytes_by(last))
                 began = perf_counter()
-            if self.node_count + 4 >= len(self.record.nodes):
+            if self.node_count + 4 >= len(self.ledger.nodes):
                 pending = self._make_room(pending)
             frontier_loop.search_frontier(
-                self.record, pending, self.visited, moves, refinement, self.rules, goal, last
+                self.ledger, pending, self.visited, moves, refinement, self.rules, goal, last
             )
         self._give_back_room()
         self.seconds += perf_counter() - began
 
+    def record(self) -> CompiledRecord:
+        return CompiledRecord(self.ledger, self.encoding, self.options, self.rules.ranking, self.seconds)
+
     def _give_back_room(self) -> None:
-        states, nodes, steps, totals = self.record
+        states, nodes, steps, totals = self.ledger
         rows = self.node_count + 1  # A goal that was made but not queued lies just past the others.
-        self.record = Record(
+        self.ledger = Ledger(
             trimmed(states, rows), trimmed(nodes, rows), trimmed(steps, self.steps + 1), totals
         )
 
     def _make_room(self, pending: Queue) -> Queue:
         count, steps, most = self.node_count, self.steps, 3 * self.limit + 8
         room = min(next((stage for stage in _ROOM_STAGES if stage > count + 4), most), most)
-        self.record = Record(
-            regrown(self.record.states, room, count),
-            regrown(self.record.nodes, room, count),
-            regrown(self.record.steps, min(room, self.limit) + 1, steps + 1),
-            self.record.totals,
+        self.ledger = Ledger(
+            regrown(self.ledger.states, room, count),
+            regrown(self.ledger.nodes, room, count),
+            regrown(self.ledger.steps, min(room, self.limit) + 1, steps + 1),
+            self.ledger.totals,
         )
         if self.rules.duplicates != frontier_loop.KEEP:
             self._grow_visited(room, count)
@@ -159,7 +164,7 @@ class FrontierSearch:
             buckets = zeros(_bucket_count(kind, cells, room), np.dtype(np.int32)) if afresh else buckets
         self.visited = VisitedSet(kind, cells, buckets, chains, tree, journal)
         if afresh:
-            visited.insert_nodes(self.visited, self.record.states, count)
+            visited.insert_nodes(self.visited, self.ledger.states, count)
 
 
 def _bucket_count(kind: int, cells: int, room: int) -> int:

@@ -9,10 +9,11 @@ import numpy as np
 
 from webapp.puzzle.board import Board, Shape
 from webapp.search.encoding import MOST_PACKED_CELLS, Encoding, move_table
-from webapp.search.kernels import children
-from webapp.search.kernels.children import WAYS_IN, Moves, Refinement
+from webapp.search.kernels import refinement as refining
+from webapp.search.kernels.children import WAYS_IN, Moves
 from webapp.search.kernels.jit import Array
 from webapp.search.kernels.pattern_lookup import SLOTS
+from webapp.search.kernels.refinement import Refinement
 from webapp.search.options import Options
 from webapp.search.patterns.database import NO_PATTERNS, Database, open_database
 from webapp.search.progress import Work
@@ -56,7 +57,7 @@ def _costs_by_home(name: str, shape: Shape) -> Array:
 class Heuristic:
     """A sum over tiles. Subclasses add what such a sum cannot say."""
 
-    kind = children.TILE_SUM
+    kind = refining.TILE_SUM
     spare_words = 0
     patterns = NO_PATTERNS
 
@@ -79,7 +80,7 @@ class Heuristic:
 
     def encoding(self, wide: bool = False) -> Encoding:
         shape = self.goal.shape
-        wide = wide or shape.cells > MOST_PACKED_CELLS or self.kind != children.TILE_SUM
+        wide = wide or shape.cells > MOST_PACKED_CELLS or self.kind != refining.TILE_SUM
         return Encoding(shape, wide, self.spare_words)
 
     def encode(self, encoding: Encoding, boards: list[Board]) -> Array:
@@ -97,7 +98,7 @@ class Heuristic:
 
 
 class LinearConflict(Heuristic):
-    kind = children.LINEAR_CONFLICT
+    kind = refining.LINEAR_CONFLICT
 
     def __init__(self, goal: Board) -> None:
         super().__init__("manhattan", goal)
@@ -105,7 +106,7 @@ class LinearConflict(Heuristic):
     def parts(self, board: Board) -> list[Part]:
         rows, cols = board.shape
         leavers = np.empty(rows + cols, np.int64)
-        children.count_line_conflicts(self.refinement(), self.encoding().encode([board])[0], leavers)
+        refining.count_line_conflicts(self.refinement(), self.encoding().encode([board])[0], leavers)
         parts = []
         for index in np.flatnonzero(leavers).tolist():
             in_column = index >= rows
@@ -118,7 +119,7 @@ class LinearConflict(Heuristic):
 
 
 class PatternSum(Heuristic):
-    kind = children.PATTERN_SUM
+    kind = refining.PATTERN_SUM
     spare_words = 1
 
     def __init__(self, database: Database) -> None:

@@ -46,7 +46,7 @@ def heuristic_report(goal: Board) -> Work[Report]:
     for name in REPORTED:
         yield Progress("Measuring heuristics", len(values), "heuristics", len(REPORTED))
         search = survey((yield from load_heuristic(name, goal)))
-        values[name] = search.record.nodes["h"][: search.steps].copy()
+        values[name] = search.ledger.nodes["h"][: search.steps].copy()
     depths, neighbours = atlas.depths, atlas.neighbours()
 
     def witness(fails: Array, h: Array, against: Array) -> Witness | None:

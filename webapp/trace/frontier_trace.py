@@ -8,9 +8,10 @@ import numpy as np
 
 from webapp.puzzle.board import Board
 from webapp.search.encoding import arrival_move, move_letters
+from webapp.search.fates import NEVER
 from webapp.search.frontier_search import FrontierSearch
 from webapp.search.kernels import scans
-from webapp.search.kernels.frontier_loop import KEEP, NEVER, PROBES
+from webapp.search.kernels.frontier_loop import KEEP, PROBES
 from webapp.search.kernels.jit import Array
 from webapp.search.kernels.queue import NODE_MASK, Ranking
 from webapp.search.options import tenths
@@ -45,9 +46,9 @@ class FrontierTrace(Trace):
 
     def __init__(self, search: FrontierSearch) -> None:
         super().__init__(search)
-        self._search = search
-        self._states, self._nodes = search.record.states, search.record.nodes
-        self._steps = search.record.steps[: search.steps + 1]
+        self._search, self.record = search, search.record()
+        self._states, self._nodes = search.ledger.states, search.ledger.nodes
+        self._steps = search.ledger.steps[: search.steps + 1]
         self._holders: dict[Board, Array] = {}
 
     @property
@@ -96,7 +97,7 @@ class FrontierTrace(Trace):
             peak_frontier=int(self._steps["frontier"].max()),
             seconds=search.seconds,
             last_f=tenths(int(self._f_tenths(last["node"]))),
-            probes=int(search.record.totals[PROBES]) if looks_up else None,
+            probes=int(search.ledger.totals[PROBES]) if looks_up else None,
             visited_bytes=search.visited_bytes if looks_up else None,
         )
 
@@ -135,7 +136,7 @@ class FrontierTrace(Trace):
         rows = self._steps["node"][step:0:-1]
         if reopened:
             rows = rows[: offset + paging.length + reopened]
-            rows = rows[self._nodes["successor"][rows] >= self._count(step)]
+            rows = rows[self._nodes["replacement"][rows] >= self._count(step)]
         return Listing(size, offset, self._listed(rows[offset : offset + paging.length]))
 
     def _children(self, node: Node, step: int) -> Iterator[tuple[Child, int]]:
@@ -182,7 +183,7 @@ class FrontierTrace(Trace):
                 line, row = [], look_up(self._search, board, count).found
                 while row is not None and row != NEVER:
                     line.append(row)
-                    row = int(self._nodes["successor"][row])
+                    row = int(self._nodes["replacement"][row])
                 known[board] = np.array(line, np.int64)
         return [known[board] for board in boards]
 
@@ -191,7 +192,7 @@ class FrontierTrace(Trace):
         if not len(rows) or rows[0] >= count:
             return "unreached", int(rows[0]) if len(rows) else None
         if len(rows) > 1:
-            rows = rows[(rows < count) & (self._nodes["successor"][rows] >= count)]
+            rows = rows[(rows < count) & (self._nodes["replacement"][rows] >= count)]
             taken = self._nodes["taken"][rows]
             rows = rows[taken == step] if step in taken else rows[[taken.argmin()]]
         taken = self._nodes["taken"][rows[0]]
@@ -258,8 +259,8 @@ class FrontierTrace(Trace):
         scans.count_descendants(self._nodes[: len(below)], below)
 
         def twig(row: int) -> Twig:
-            _, _, taken, successor, *_ = self._nodes[row].tolist()
-            replaced = None if successor == NEVER else self._born(successor)
+            _, _, taken, replacement, *_ = self._nodes[row].tolist()
+            replaced = None if replacement == NEVER else self._born(replacement)
             node, size = self._listed([row])[0], int(below[row])
             return Twig(node, self._born(row), None if taken == NEVER else taken, size, replaced)
 
@@ -285,7 +286,7 @@ class FrontierTrace(Trace):
             steps = self._steps[start : min(start + _RECORD_CHUNK, last + 1)]
             born = self._nodes["taken"][np.maximum(self._nodes["parent"][steps["node"]], 0)].tolist()
             rows = zip(self._listed(steps["node"]), born, steps.tolist(), strict=True)
-            for step, ((board, g, h, f, move), parent, (_, _, made, frontier, visited)) in enumerate(
+            for step, ((board, g, h, f, move), parent, (_, _, made, frontier, visited, _)) in enumerate(
                 rows, start
             ):
                 yield step, board, move or None, parent if g else None, g, h, f, frontier, visited, made

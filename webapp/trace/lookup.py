@@ -49,7 +49,7 @@ def look_up(search: FrontierSearch, board: Board, node_count: int) -> Lookup:
 
 
 def _board(search: FrontierSearch, node: int) -> Board:
-    return search.encoding.decode(search.record.states[node : node + 1])[0]
+    return search.encoding.decode(search.ledger.states[node : node + 1])[0]
 
 
 def _descend(search: FrontierSearch, board: Board, node_count: int) -> Lookup:

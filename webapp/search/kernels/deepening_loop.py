@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.search.kernels.children import WAYS_IN, Moves, Refinement, begin_expansion, refined_change
+from webapp.search.kernels.children import WAYS_IN, Moves
 from webapp.search.kernels.jit import Array, kernel
 from webapp.search.kernels.machine import at, i64
+from webapp.search.kernels.refinement import Refinement, begin_expansion, refined_change
 from webapp.search.kernels.states import same, store, store_child, tile_at
 
 # A tag, from the low end: the arrival, the last move, h, g, and f in tenths.

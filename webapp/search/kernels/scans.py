@@ -13,7 +13,7 @@ VISITED, FRONTIER = range(2)
 def take_census(nodes: Array, step: int, g_binning: int, h_binning: int, bins: Array) -> None:
     """Count the VISITED and FRONTIER nodes by g and h."""
     for node in nodes:
-        live = node.successor >= len(nodes)
+        live = node.replacement >= len(nodes)
         bins[at(node.taken > step), at(node.g >> g_binning), at(node.h >> h_binning)] += live
 
 
@@ -32,8 +32,8 @@ def list_frontier(
     for index in range(len(nodes)):
         node = nodes[index]
         keys[at(size)] = key_of(ranking, node.g, node.h, index)
-        size += (node.taken > step) & (node.successor >= len(nodes))
-        rival = (node.taken > step) & (node.successor >= older) & (index < older)
+        size += (node.taken > step) & (node.replacement >= len(nodes))
+        rival = (node.taken > step) & (node.replacement >= older) & (index < older)
         same_f += rival & (priority_of(f_rule, node.g, node.h) == f)
         same_priority += rival & (priority_of(ranking, node.g, node.h) == priority)
     return same_f, same_priority

@@ -1,99 +1,176 @@
-// The large board with sliding tiles: it plays a path, or lets the user slide by hand.
+// <slide-board>: a large board with sliding tiles. It plays a path, or lets the user slide by hand.
+// Its markup is in templates/parts/slide.html, and it follows its data-moves attribute.
 "use strict";
 
-{
-  const [dialog, tray, status, seek] = ["slide", "slide-board", "slide-status", "slide-seek"].map((id) => document.getElementById(id));
-  const playButton = dialog.querySelector("[data-slide=play]");
-  const parse = (text) => text.split(/[,/]/).map(Number);
-  const goal = parse(dialog.dataset.goal);
-  const cols = dialog.dataset.goal.split("/")[0].split(",").length;
-  const OFFSETS = { u: -cols, d: cols, l: -1, r: 1 };
-  const TILE_GOES = { u: "down", d: "up", l: "right", r: "left" };
-  const MOVE_MS = 520;
-  let tiles, moves, made, byHand, optimum, timer;
+class SlideBoard extends HTMLElement {
+  static observedAttributes = ["data-moves"];
+  static TILE_GOES = { u: "down", d: "up", l: "right", r: "left" };
+  static LONGEST_PLAY_SECONDS = 60;
 
-  function shift(offset) {
-    const blank = tiles.indexOf(0);
-    [tiles[blank], tiles[blank + offset]] = [tiles[blank + offset], 0];
+  #request = null;
+
+  connectedCallback() {
+    if (this.tray) return;
+    const parts = [".sliding", ".slide-status", "[type=range]", "select", "[data-slide=play]"];
+    [this.tray, this.status, this.seek, this.speed, this.playButton] = parts.map((part) => this.querySelector(part));
+    this.goal = SlideBoard.#parse(this.dataset.goal);
+    this.cols = this.dataset.goal.split("/")[0].split(",").length;
+    this.offsets = { u: -this.cols, d: this.cols, l: -1, r: 1 };
+
+    this.addEventListener("click", (event) => this.#clicked(event.target.closest("button")));
+    this.addEventListener("keydown", (event) => this.#pressed(event));
+    this.seek.addEventListener("input", () => this.#stopAt(this.seek.valueAsNumber));
+    this.load(this.dataset.start, this.dataset.moves);
   }
 
-  function words() {
-    const count = `${made.toLocaleString("en")} move${made === 1 ? "" : "s"}`;
-    if (byHand) {
-      const solved = tiles.every((tile, cell) => tile === goal[cell]);
-      const lead = solved ? `Solved in ${count}` : made ? count : "Click a tile, or use the arrow keys";
-      return lead + (optimum === "" ? "." : `. The optimum is ${optimum}.`);
-    }
-    if (!made) return "The start";
-    const move = moves[made - 1];
-    const tile = tiles[tiles.indexOf(0) - OFFSETS[move]];
-    return `Move ${made.toLocaleString("en")} of ${moves.length.toLocaleString("en")}: ${move}, slide ${tile} ${TILE_GOES[move]}`;
+  disconnectedCallback() {
+    this.pause();
   }
 
-  function show(target) {
-    target = Math.min(Math.max(target, 0), moves.length);
-    while (made < target) shift(OFFSETS[moves[made++]]);
-    while (made > target) shift(-OFFSETS[moves[--made]]);
-    for (const button of tray.children) {
-      const cell = tiles.indexOf(Number(button.textContent));
-      button.style.setProperty("--row", Math.floor(cell / cols));
-      button.style.setProperty("--col", cell % cols);
-      button.classList.toggle("home", tiles[cell] === goal[cell]);
-    }
-    Object.assign(seek, { max: moves.length, value: made });
-    status.textContent = words();
+  attributeChangedCallback(name, before, moves) {
+    if (this.tray && moves !== before) this.load(this.dataset.start, moves);
   }
 
-  function setPlaying(on) {
-    clearInterval(timer);
-    playButton.classList.toggle("playing", on);
-    if (!on) return;
-    if (made === moves.length) show(0);
-    timer = setInterval(() => (made < moves.length ? show(made + 1) : setPlaying(false)), MOVE_MS);
+  // With an `optimum`, which is "" if unknown, the user makes the moves.
+  load(board, moves, optimum) {
+    this.pause();
+    Object.assign(this, { tiles: SlideBoard.#parse(board), moves, made: 0, optimum, byHand: optimum !== undefined });
+    this.toggleAttribute("data-by-user", this.byHand);
+    this.buttons = this.goal.map((_, tile) => {
+      return Object.assign(document.createElement("button"), { type: "button", textContent: tile, tabIndex: -1 });
+    });
+    this.tray.replaceChildren(...this.buttons.slice(1));
+    this.drawn = [];
+    const rates = [...this.speed.options].map((option) => option.value);
+    this.speed.value = rates.find((rate) => moves.length / rate <= SlideBoard.LONGEST_PLAY_SECONDS) ?? rates.at(-1);
+    this.#show(0);
   }
 
-  function open(title, board, path, best) {
-    [tiles, moves, made, byHand, optimum] = [parse(board), path, 0, best !== undefined, best];
-    document.getElementById("slide-title").textContent = title;
-    const button = (tile) => Object.assign(document.createElement("button"), { textContent: tile, tabIndex: -1 });
-    tray.replaceChildren(...tiles.filter(Boolean).map(button));
-    show(0);
-    dialog.showModal();
-    playButton.focus();
-    setPlaying(!byHand);
+  play() {
+    if (this.made === this.moves.length) this.#show(0);
+    this.#setPlaying(true);
+    this.#next(this.made, performance.now());
   }
 
-  function slideByHand(move) {
-    const blank = tiles.indexOf(0);
-    const cell = blank + OFFSETS[move];
-    const sameRow = Math.floor(cell / cols) === Math.floor(blank / cols);
-    if (!byHand || !(cell in tiles) || ("lr".includes(move) && !sameRow)) return;
-    moves = moves.slice(0, made) + move;
-    show(made + 1);
+  pause() {
+    cancelAnimationFrame(this.#request);
+    this.#setPlaying(false);
   }
 
-  page.on("click", "[data-play]", (button) => open("The path", dialog.dataset.start, button.dataset.play || button.parentElement.dataset.moves));
-  page.on("click", "[data-by-hand]", (button) => open("Slide by hand", button.dataset.byHand, "", button.dataset.optimum));
-  page.on("click", "#slide-board button", (button) => {
-    const offset = tiles.indexOf(Number(button.textContent)) - tiles.indexOf(0);
-    slideByHand(Object.keys(OFFSETS).find((move) => OFFSETS[move] === offset));
-  });
-  page.on("click", "[data-slide]", (button) => {
-    const order = button.dataset.slide;
-    setPlaying(order === "play" && !playButton.classList.contains("playing"));
-    show({ first: 0, back: made - 1, forward: made + 1, play: made }[order]);
-  });
-  seek.addEventListener("input", () => {
-    setPlaying(false);
-    show(seek.valueAsNumber);
-  });
-  dialog.addEventListener("keydown", (event) => {
-    if (!event.key.startsWith("Arrow") || event.target === seek) return;
+  static #parse(board) {
+    return board.split(/[,/]/).map(Number);
+  }
+
+  #setPlaying(on) {
+    this.playing = on;
+    this.playButton.classList.toggle("playing", on);
+    this.status.setAttribute("aria-live", on ? "off" : "polite");
+    if (!on) this.tray.style.removeProperty("--glide");
+  }
+
+  #next(position, before) {
+    this.#request = requestAnimationFrame(() => {
+      const now = performance.now();
+      position += (this.speed.value * (now - before)) / 1000;
+      // A tile arrives before the next one leaves.
+      this.tray.style.setProperty("--glide", `${Math.min(0.22, 0.9 / this.speed.value)}s`);
+      if (Math.floor(position) > this.made) this.#show(Math.floor(position));
+      if (this.made < this.moves.length) this.#next(position, now);
+      else this.pause();
+    });
+  }
+
+  #stopAt(made) {
+    this.pause();
+    this.#show(made);
+  }
+
+  #shift(offset) {
+    const blank = this.tiles.indexOf(0);
+    [this.tiles[blank], this.tiles[blank + offset]] = [this.tiles[blank + offset], 0];
+  }
+
+  #show(wanted) {
+    const target = Math.min(Math.max(wanted, 0), this.moves.length);
+    // Tiles that have far to go would glide through one another.
+    this.tray.classList.toggle("leaping", Math.abs(target - this.made) > 1);
+    while (this.made < target) this.#shift(this.offsets[this.moves[this.made++]]);
+    while (this.made > target) this.#shift(-this.offsets[this.moves[--this.made]]);
+    this.tiles.forEach((tile, cell) => {
+      if (this.drawn[cell] === tile) return;
+      const button = this.buttons[tile];
+      button.style.setProperty("--row", Math.floor(cell / this.cols));
+      button.style.setProperty("--col", cell % this.cols);
+      button.classList.toggle("home", tile === this.goal[cell]);
+    });
+    this.drawn = [...this.tiles];
+    Object.assign(this.seek, { max: this.moves.length, value: this.made });
+    this.status.textContent = this.byHand ? this.#score() : this.#lastMove();
+  }
+
+  #score() {
+    const count = this.made === 1 ? "1 move" : `${this.made.toLocaleString("en")} moves`;
+    const ending = this.optimum === "" ? "." : `. The optimum is ${this.optimum}.`;
+    if (this.tiles.every((tile, cell) => tile === this.goal[cell])) return `Solved in ${count}${ending}`;
+    return (this.made ? count : "Click a tile, or use the arrow keys") + ending;
+  }
+
+  #lastMove() {
+    if (!this.made) return "The start";
+    const move = this.moves[this.made - 1];
+    const tile = this.tiles[this.tiles.indexOf(0) - this.offsets[move]];
+    const [made, all] = [this.made, this.moves.length].map((count) => count.toLocaleString("en"));
+    return `Move ${made} of ${all}: ${move}, slide ${tile} ${SlideBoard.TILE_GOES[move]}`;
+  }
+
+  #slideByHand(move) {
+    const blank = this.tiles.indexOf(0);
+    const cell = blank + this.offsets[move];
+    const sameRow = Math.floor(cell / this.cols) === Math.floor(blank / this.cols);
+    if (!this.byHand || !(cell in this.tiles) || ("lr".includes(move) && !sameRow)) return;
+    this.moves = this.moves.slice(0, this.made) + move;
+    this.#stopAt(this.made + 1);
+  }
+
+  #clicked(button) {
+    const order = button?.dataset.slide;
+    const places = { first: 0, back: this.made - 1, forward: this.made + 1, last: this.moves.length };
+    if (order === "play") return this.playing ? this.pause() : this.play();
+    if (order) return this.#stopAt(places[order]);
+    if (!button) return;
+    const offset = this.tiles.indexOf(Number(button.textContent)) - this.tiles.indexOf(0);
+    this.#slideByHand(Object.keys(this.offsets).find((move) => this.offsets[move] === offset));
+  }
+
+  #pressed(event) {
+    if (event.target === this.speed || event.altKey || event.ctrlKey || event.metaKey) return;
+    const stride = event.shiftKey ? 10 : 1;
+    const [back, on] = [this.made - stride, this.made + stride];
+    const places = { ArrowLeft: back, ArrowUp: back, ArrowRight: on, ArrowDown: on, Home: 0, End: Infinity };
+    if (!(event.key in places)) return;
     event.preventDefault();
-    const way = event.key.slice(5).toLowerCase();
-    setPlaying(false);
-    if (byHand) slideByHand(Object.keys(TILE_GOES).find((move) => TILE_GOES[move] === way));
-    else show(made + (way === "left" || way === "up" ? -1 : 1));
+    const way = event.key.replace("Arrow", "").toLowerCase();
+    const move = Object.keys(this.offsets).find((move) => SlideBoard.TILE_GOES[move] === way);
+    if (this.byHand && move && event.target !== this.seek) this.#slideByHand(move);
+    else this.#stopAt(places[event.key]);
+  }
+}
+customElements.define("slide-board", SlideBoard);
+
+// Buttons that open the board in its dialog.
+{
+  function open(title, start, moves, optimum) {
+    const dialog = document.getElementById("slide");
+    const board = dialog.querySelector("slide-board");
+    dialog.querySelector("h2").textContent = title;
+    dialog.onclose = () => board.pause();
+    board.load(start ?? board.dataset.start, moves, optimum);
+    dialog.showModal();
+    board.playButton.focus();
+    if (!board.byHand) board.play();
+  }
+  page.on("click", "[data-play]", ({ dataset, parentElement }) => {
+    open("The path", dataset.from, dataset.play || parentElement.dataset.moves);
   });
-  dialog.addEventListener("close", () => setPlaying(false));
+  page.on("click", "[data-by-hand]", ({ dataset }) => open("Slide by hand", dataset.byHand, "", dataset.optimum));
 }

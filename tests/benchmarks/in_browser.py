@@ -14,7 +14,7 @@ from tests.support import HARDEST, puzzle_of
 
 PAINTED = """() => new Promise(done => new PerformanceObserver(list =>
     done(list.getEntries()[0].startTime)).observe({type: 'largest-contentful-paint', buffered: true}))"""
-COUNT_FRAMES = "window.drawn = 0; document.addEventListener('frame', () => drawn++)"
+COUNT_FRAMES = "window.drawn = 0; document.addEventListener('tilescope:frame', () => drawn++)"
 
 
 @contextmanager

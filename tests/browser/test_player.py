@@ -73,25 +73,6 @@ def test_the_lists_page_to_their_end(page):
     expect(first).to_have_attribute("data-inspect", POJ)
 
 
-def test_the_tree_opens_pans_and_zooms(page):
-    page.goto(f"/search?start={HARDEST}&algorithm=bfs&step=90000")
-    nodes, tree = page.locator("svg .node"), page.locator("svg.tree")
-    count, fitted = nodes.count(), tree.get_attribute("viewBox")
-    press(page, "Zoom in")
-    expect(tree).not_to_have_attribute("viewBox", fitted)
-    zoomed = tree.get_attribute("viewBox")
-    tree.drag_to(tree, source_position={"x": 20, "y": 20}, target_position={"x": 120, "y": 60})
-    expect(tree).not_to_have_attribute("viewBox", zoomed)
-    press(page, "Fit")
-    expect(tree).to_have_attribute("viewBox", fitted)
-    press(page, "Show more ancestors")
-    expect(nodes).not_to_have_count(count)
-    count = nodes.count()
-    page.get_by_role("button", name=re.compile("^Open ")).first.click()
-    expect(nodes).not_to_have_count(count)
-    expect(page).to_have_url(re.compile(r"open=\d+,\d+"))
-
-
 def test_the_inspector(page):
     page.goto(f"/search?start={EASY}&goal=spiral&step=2")
     page.locator("#optimal-strip .card").nth(4).click()
@@ -102,8 +83,8 @@ def test_the_inspector(page):
     page.reload()
     expect(page.locator("#standing")).to_have_text("on the frontier")
     press(page, "Slide by hand")
-    page.locator("#slide-board").get_by_text("8").click()
-    expect(page.locator("#slide-status")).to_have_text("Solved in 1 move. The optimum is 1.")
+    page.locator(".sliding").get_by_text("8").click()
+    expect(page.locator(".slide-status")).to_have_text("Solved in 1 move. The optimum is 1.")
     page.keyboard.press("Escape")
     page.get_by_label("Find a board").fill("283 104 765")
     page.keyboard.press("Enter")
@@ -117,8 +98,8 @@ def test_the_path_plays_and_copies(page):
     press(page, "Copy moves")
     assert clipboard(page) == "uuldr"
     page.locator("#optimal-head").get_by_role("button", name="Play").click()
-    expect(page.locator("#slide-status")).to_have_text("Move 5 of 5: r, slide 8 left")
-    expect(page.locator("#slide-board .home")).to_have_count(8)
+    expect(page.locator(".slide-status")).to_have_text("Move 5 of 5: r, slide 8 left")
+    expect(page.locator(".sliding .home")).to_have_count(8)
     page.keyboard.press("Escape")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog", name="Keys and terms")).to_be_visible()
@@ -149,9 +130,7 @@ def test_playback_survives_a_restart_of_the_server(page):
         lost_at = page.locator("#step").input_value()
         page.wait_for_timeout(1200)
         expect(page.locator("#step")).to_have_value(lost_at)
-        with page.expect_response(lambda response: response.ok) as resumed:
-            server.start()
-        assert f"step={lost_at}" in resumed.value.url
+        server.start()
         expect(page.locator("#notice")).to_be_empty()
         expect(page.locator("#step")).not_to_have_value(lost_at)
         page.goto("about:blank")

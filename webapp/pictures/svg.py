@@ -29,7 +29,7 @@ class Picture(NamedTuple):
 
     def standalone(self, tokens: str, rules: str) -> str:
         """On white, with the light colours written out: slide programs know no CSS variables."""
-        light = dict(re.findall(r"(--[\w-]+): (?:light-dark\()?(#\w+|[^;]+)", tokens))
+        light = dict(re.findall(r"(--[\w-]+): ([^;]+)", tokens.partition("@media")[0]))
         style = re.sub(r"var\((--[\w-]+)\)", lambda variable: light[variable[1]], rules)
         body = re.sub(r' (?:data-[\w-]+|tabindex|role|aria-label)="[^"]*"', "", self.body)
         head = f"<title>{escape(self.label)}</title><style>{escape(style)}</style>"

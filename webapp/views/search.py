@@ -1,6 +1,6 @@
 """The stepping page."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -12,6 +12,7 @@ from webapp.pictures.svg import Picture
 from webapp.pictures.timeline import draw_timeline
 from webapp.puzzle.parity import solvable
 from webapp.runs.service import Service, StillRunningError
+from webapp.search.options import Options
 from webapp.search.presets import run_text
 from webapp.study import predict
 from webapp.study.answers import Answer, advice
@@ -26,6 +27,19 @@ from webapp.views.inspector import inspect
 from webapp.views.stepping import impossible_page, page_length, path_strip, render_stepping, wants_whole
 
 routes = Blueprint("search", __name__)
+
+
+class Sight(NamedTuple):
+    """Which part of a run is on the screen."""
+
+    step: int
+    tab: str = "lists"
+    line: int | None = None
+    """Counted from 1 among the lines of code that the step runs. None shows the whole step."""
+    frontier_at: int = 0
+    visited_at: int = 0
+    path_at: int = 0
+    found_at: int = 0
 
 
 def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Answer | None, str | None, bool]:
@@ -53,54 +67,88 @@ def _jumped(trace: Trace, step: int, path: str | None) -> int:
     return trace.next_on_path(path, step) or step if jump and path is not None else step
 
 
-def _step_context(trace: Trace, runs: Service, view: str) -> dict[str, Any]:
+def tabs_for(options: Options, predicting: bool = False) -> list[str]:
+    tabs = ["lists", "code"] if predicting else ["lists", "path", "code"]
+    if options.visited != "auto" and options.duplicates != "keep":
+        tabs.append("lookup")
+    return tabs
+
+
+def frame_context(trace: Trace, answer: Answer | None, path: str | None, sight: Sight) -> dict[str, Any]:
+    """What the regions show of one step. It needs no request, so a saved file is drawn from it too."""
+    paging = Paging(sight.frontier_at, sight.visited_at, page_length(trace.puzzle.shape))
+    context: dict[str, Any] = {
+        "answer": answer,
+        "frame": trace.frame(sight.step, paging),
+        "tab": sight.tab,
+        "line": sight.line,
+    }
+    if sight.tab == "lookup" and isinstance(trace, FrontierTrace):
+        context["lookups"] = trace.lookups(sight.step)
+    if path is not None:
+        context["optimal"] = path_strip(trace, path, sight.step, "path_at", sight.path_at)
+    if answer and answer.moves is not None and answer.moves != path:
+        context["found"] = path_strip(trace, answer.moves, sight.step, "found_at", sight.found_at)
+    return context
+
+
+def run_context(trace: Trace, answer: Answer | None) -> dict[str, Any]:
+    """What is the same at every step."""
+    unsolved = answer is not None and answer.moves is None
+    return {
+        "timeline": draw_timeline(trace.timeline),
+        "advice": advice(trace.puzzle, trace.options)[1] if unsolved else [],
+    }
+
+
+def _asked_sight(tabs: list[str]) -> Sight:
+    tab = asking.choice("tab", ("lists", "path", "code", "lookup"), "lists")
+    if flag("code"):
+        tab = "code"
+    elif request.args.get("view") == "lookup":
+        tab = "lookup"
+    offsets = {name: number(name) for name in ("frontier_at", "visited_at", "path_at", "found_at")}
+    return Sight(number("step"), tab if tab in tabs else "lists", number("line") or None, **offsets)
+
+
+def _step_context(trace: Trace, runs: Service, view: str, sight: Sight) -> dict[str, Any]:
     answer, path, pending = known_result(trace, runs, flag("paused"))
-    predicting, shape = flag("predict"), trace.puzzle.shape
-    step = _jumped(trace, min(number("step"), trace.steps), path)
-    frame = trace.frame(step, Paging(number("frontier_at"), number("visited_at"), page_length(shape)))
-    path = None if predicting else path
+    step = _jumped(trace, min(sight.step, trace.steps), path)
+    if flag("predict"):
+        answer = path = None
+    context = frame_context(trace, answer, path, sight._replace(step=step))
     inspection = inspect(trace, step, runs, [] if path is None else list(trace.puzzle.start.walk(path)))
-    context: dict[str, Any] = {"answer": answer, "frame": frame, "inspection": inspection}
+    context["inspection"] = inspection
     context["pending"] = pending or bool(inspection and inspection.pending)
-    if view == "lookup" and isinstance(trace, FrontierTrace):
-        context["lookups"] = trace.lookups(step)
-    else:
-        context["picture"] = draw_picture(view, trace, frame, path)
-    if predicting:
+    context["picture"] = draw_picture(view, trace, context["frame"], path)
+    if flag("predict"):
         context["question"] = predict.ask(
             trace, step, asking.board("pick", trace.puzzle), request.args.getlist("f")
         )
-        return context
-    if path is not None:
-        context["optimal"] = path_strip(trace, path, step, "path_at")
-    if answer and answer.moves is not None and answer.moves != path:
-        context["found"] = path_strip(trace, answer.moves, step, "found_at")
-    if wants_whole():
-        context["timeline"] = draw_timeline(trace.timeline)
-        context["advice"] = advice(trace.puzzle, trace.options)[1] if answer and answer.moves is None else []
+    elif wants_whole():
+        context |= run_context(trace, answer)
     return context
 
 
 def _page(asked: Asked) -> str:
     puzzle, options, notes, _ = asked
-    looks_up = options.visited != "auto" and options.duplicates != "keep"
-    views = ["tree", "map", *["lookup"] * looks_up]
-    view = asking.choice("view", ("tree", "map", "lookup"), "tree")
-    view = view if view in views else "tree"
+    view = asking.choice("view", ("tree", "space", "map", "lookup"), "tree").replace("lookup", "tree")
+    tabs = tabs_for(options, flag("predict"))
+    sight = _asked_sight(tabs)
     runs = asking.service()
-    run = runs.run(puzzle, options, number("step"), flag("paused"))
-    waiting = {"pending": options.kind.deepening or not flag("paused")}
+    run = runs.run(puzzle, options, sight.step, flag("paused"))
+    waiting = {"tab": sight.tab, "pending": options.kind.deepening or not flag("paused")}
     return render_stepping(
         "search",
-        **(_step_context(run.trace, runs, view) if run.trace else waiting),
+        **(_step_context(run.trace, runs, view, sight) if run.trace else waiting),
         puzzle=puzzle,
         options=options,
         notes=notes,
         run=run,
         trace=run.trace,
-        step=number("step"),
+        step=sight.step,
         view=view,
-        views=views,
+        tabs=tabs,
         predicting=flag("predict"),
         page_length=page_length(puzzle.shape),
         rivals=list(dict.fromkeys([run_text(options), *USUAL_RUNS]))[:3],

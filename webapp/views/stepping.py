@@ -1,14 +1,18 @@
 """What the stepping page and the comparison share: the player's state, path strips and "Impossible"."""
 
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
-from flask import render_template
+from flask import render_template, request
 
 from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.parity import mending_swap, parity, reachable_goals
+from webapp.search.options import OPTIONS
 from webapp.trace.base import Trace
 from webapp.trace.frame import Paging
-from webapp.views.asking import flag, number, wants_fragment
+from webapp.views.asking import flag, wants_fragment
+
+_NOT_OF_THE_VIEW = {"start", "goal", "preset", "run", "step", "jump", "whole", *OPTIONS}
 
 
 class Stop(NamedTuple):
@@ -28,15 +32,19 @@ class Strip(NamedTuple):
     page_length: int
     stops: list[Stop]
 
+    @property
+    def fits_beside_lists(self) -> bool:
+        return len(self.moves) < 6 and self.stops[0].board.shape.cells <= 9
+
 
 def page_length(shape: Shape) -> int:
     return 10 if shape.cells <= 25 else 4
 
 
-def path_strip(trace: Trace, moves: str, step: int, parameter: str) -> Strip:
+def path_strip(trace: Trace, moves: str, step: int, parameter: str, offset: int) -> Strip:
     cells = trace.puzzle.shape.cells
     length = 40 if cells <= 9 else 84 if cells <= 16 else 1000 // cells
-    offset = Paging(length=length).clamp(number(parameter), len(moves) + 1)
+    offset = Paging(length=length).clamp(offset, len(moves) + 1)
     lead = max(offset - 1, 0)
     boards = list(trace.puzzle.start.after(moves[:lead]).walk(moves[lead : offset + length - 1]))
     shown = boards[offset - lead :]
@@ -54,9 +62,25 @@ def wants_whole() -> bool:
     return not wants_fragment() or flag("whole")
 
 
+def _view_query() -> str:
+    """The parameters that say how a search is shown. The player keeps them from here on."""
+    view = [(name, value) for name, value in request.args.items(multi=True) if name not in _NOT_OF_THE_VIEW]
+    # Lookup is a tab beside the picture, which view=lookup opens too.
+    return urlencode([("tab", "lookup") if pair == ("view", "lookup") else pair for pair in view])
+
+
 def render_stepping(folder: str, **context: Any) -> str:
-    template = f"{folder}/{'fragment' if wants_fragment() else 'page'}.html"
-    return render_template(template, whole=wants_whole(), paused=flag("paused"), **context)
+    shared = {
+        "whole": wants_whole(),
+        "paused": flag("paused"),
+        "view_query": _view_query(),
+        "speed": request.args.get("speed", "2"),
+        "embedded": flag("embed"),
+        "presenting": flag("present"),
+        "hiding": flag("hide"),
+    }
+    template = "fragment.html" if wants_fragment() else "page.html"
+    return render_template(f"{folder}/{template}", **shared | context)
 
 
 def impossible_page(puzzle: Puzzle, notes: list[str], page: str, carried: dict[str, Any]) -> str:

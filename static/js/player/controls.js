@@ -1,0 +1,68 @@
+// The player's bar: its buttons, slider, step box and speed.
+"use strict";
+
+function connectControls({ root, player, on }) {
+  const ids = ["slider", "step", "steps", "speed", "play", "announcer"];
+  const [slider, stepBox, total, speed, playButton, announcer] = ids.map((id) => root.querySelector(`#${id}`));
+  const setText = (element, text) => element.textContent === text || (element.textContent = text);
+  let typing = false;
+
+  const orders = {
+    first: () => player.seek(() => 0),
+    back: () => player.seek((step) => step - 1),
+    forward: () => player.seek((step) => step + 1),
+    last: () => player.seek(() => player.steps),
+    play: () => player.togglePlay(),
+    "previous-line": () => player.previousLine(),
+    "next-line": () => player.nextLine(),
+  };
+  on("click", "[data-go]", (button) => orders[button.dataset.go]());
+  on("click", "[data-jump]", (button) => player.jump(button.dataset.jump));
+
+  slider?.addEventListener("input", () => {
+    const target = slider.valueAsNumber;
+    player.seek(() => target);
+  });
+
+  player.playback.speed = speed.value;
+  speed.addEventListener("change", () => (player.playback.speed = speed.value));
+
+  stepBox.addEventListener("focus", () => {
+    player.playback.stop();
+    stepBox.select();
+  });
+  stepBox.addEventListener("input", () => (typing = true));
+  stepBox.addEventListener("blur", () => (typing = false));
+  stepBox.addEventListener("change", () => {
+    const target = typedNumber(stepBox);
+    typing = false;
+    player.seek(() => target);
+  });
+  // Focus stays close by, but where the arrow keys and Space work again.
+  stepBox.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    (slider ?? playButton).focus();
+  });
+
+  root.addEventListener("tilescope:step", ({ detail: { step, steps, partial, playing } }) => {
+    const known = steps < Infinity;
+    if (slider) {
+      if (known && slider.max !== String(steps)) slider.max = steps;
+      slider.value = step;
+      setText(total, (known ? steps.toLocaleString("en") : "") + (partial || !known ? "…" : ""));
+    }
+    if (!typing) stepBox.value = step;
+    const digits = String(String(known ? Math.max(steps, step) : step).length);
+    if (stepBox.style.getPropertyValue("--digits") !== digits) stepBox.style.setProperty("--digits", digits);
+    if (playButton.classList.contains("playing") !== playing) {
+      playButton.classList.toggle("playing", playing);
+      playButton.setAttribute("aria-label", playing ? "Pause" : "Play");
+    }
+    if (!playing) setText(announcer, player.state.textContent);
+  });
+}
+
+function typedNumber(box) {
+  return Number(box.value.replace(/[\s,_]/g, "") || NaN);
+}

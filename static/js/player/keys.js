@@ -1,0 +1,55 @@
+// The keyboard. Any button can name its own keys in data-key.
+"use strict";
+
+function connectKeys({ root, player, on }) {
+  const find = (selector) => root.querySelector(selector);
+  const stride = (event) => (event.shiftKey ? 10 : 1);
+  const inCode = () => root.dataset.tab === "code";
+
+  function actionFor(event) {
+    switch (event.key) {
+      case "ArrowLeft":
+        return () => player.seek((step) => step - stride(event));
+      case "ArrowRight":
+        return () => player.seek((step) => step + stride(event));
+      case "ArrowUp":
+        return inCode() && (() => player.previousLine());
+      case "ArrowDown":
+        return inCode() && (() => player.nextLine());
+      // A presenter's clicker sends these two.
+      case "PageUp":
+        return () => (inCode() ? player.previousLine() : player.seek((step) => step - 1));
+      case "PageDown":
+        return () => (inCode() ? player.nextLine() : player.seek((step) => step + 1));
+      case "/":
+        return find("#find") && (() => find("#find").inspect.focus());
+      case "Escape":
+        if (find("#inspected")) return () => player.set({ inspect: "" });
+        return player.has("present") && (() => find("#present").click());
+      default: {
+        const name = event.key === " " ? "space" : event.key.toLowerCase();
+        const button = find(`[data-key~="${CSS.escape(name)}"]`);
+        return button && (() => button.click());
+      }
+    }
+  }
+
+  let byKeyboard = false;
+  root.addEventListener("pointerdown", () => (byKeyboard = false));
+  // After a choice made with the mouse, the arrow keys step again and do not change the choice.
+  on("change", "#player select", (select) => byKeyboard || select.blur());
+
+  root.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    byKeyboard ||= key === "Tab";
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (find("dialog[open]") || (key === "Escape" && find(".menu[open]"))) return;
+    if (target.matches("input:not(#slider), select, textarea") && key !== "Escape") return;
+    // Space presses a button that was reached by Tab. After a click it means play, as everywhere else.
+    if (key === " " && byKeyboard && target.matches("button, summary")) return;
+    const action = actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}

@@ -1,0 +1,212 @@
+// The player owns the view: the step, and the address's other parameters. A transport draws what that names.
+//
+// It tells the rest of the page through three events on the root:
+//   tilescope:step    at once, whenever the step is set, so that a picture need not wait for the frame
+//   tilescope:viewed  when another parameter has changed
+//   tilescope:frame   when a frame has been put on the page
+"use strict";
+
+class Player {
+  static ONLY_FOR_ONE_STEP = ["line", "frontier_at", "visited_at", "other_at", "pick", "f"];
+  static POLL_MS = 400;
+  static FRAME_GAP_MS = 90; // No one reads boards faster, and the time between is the picture's.
+
+  step = 0;
+  steps = Infinity; // Unknown while the search has not begun, and while the user predicts.
+  lines = 0; // How many lines of code this step runs.
+  waiting = false; // There is nothing to show yet.
+  partial = false; // The search is unfinished, so `steps` may grow.
+  pending = false; // Asking again will show more.
+
+  #actions = [];
+  #stale = false;
+  #loading = null;
+  #jump = null;
+  #poll;
+  #refused = false;
+
+  constructor(root, transport, view) {
+    Object.assign(this, { root, transport, view });
+    this.regions = new Regions(root);
+    this.playback = new Playback(this);
+    this.#readState(true);
+  }
+
+  get state() {
+    return this.root.querySelector("#state data");
+  }
+
+  get atEnd() {
+    return this.step >= this.steps && !this.partial;
+  }
+
+  // Whether the answer must be kept off the screen.
+  get secret() {
+    return this.has("predict") || (this.has("hide") && !this.atEnd);
+  }
+
+  has(flag) {
+    return !["", "0"].includes(this.view.get(flag) ?? "");
+  }
+
+  query() {
+    return new URLSearchParams([...this.view, ["step", this.step]]);
+  }
+
+  begin() {
+    this.#tell("viewed");
+    this.#frameArrived();
+  }
+
+  tellStep() {
+    this.#tell("step");
+  }
+
+  // What the user asks for. Each waits its turn, as where a jump lands is known only once its frame has come.
+
+  seek(where) {
+    this.#interrupt(() => this.moveTo(where(this.step)));
+  }
+
+  togglePlay() {
+    this.#inTurn(() => this.playback.toggle());
+  }
+
+  jump(kind) {
+    this.#interrupt(async () => {
+      await this.#loading;
+      this.#leaveStep();
+      this.#jump = kind;
+      await this.refresh();
+    });
+  }
+
+  nextLine() {
+    this.#interrupt(async () => {
+      await this.#loading;
+      const line = Number(this.view.get("line"));
+      if (line < this.lines) return this.#change({ line: line + 1 });
+      if (this.atEnd) return;
+      this.moveTo(this.step + 1);
+      this.#change({ line: 1 });
+    });
+  }
+
+  previousLine() {
+    this.#interrupt(async () => {
+      await this.#loading;
+      const line = this.has("line") ? Math.min(this.view.get("line"), this.lines) : this.lines + 1;
+      if (line > 1) return this.#change({ line: line - 1 });
+      if (this.step === 0) return;
+      this.moveTo(this.step - 1);
+      await this.#loading;
+      this.#change({ line: this.lines || "" });
+    });
+  }
+
+  // Takes what URLSearchParams takes. An empty value removes its parameter.
+  set(changes) {
+    this.#inTurn(() => this.#change(changes));
+  }
+
+  moveTo(target) {
+    const step = Math.max(0, Math.min(Math.floor(target), Math.max(this.steps, this.step)));
+    if (step !== this.step && Number.isFinite(step)) {
+      this.step = step;
+      this.#leaveStep();
+      this.refresh();
+    }
+    this.tellStep();
+  }
+
+  // One request is in flight at a time. Input meanwhile changes the view, so none is lost.
+  refresh() {
+    this.#stale = true;
+    return (this.#loading ??= this.#load());
+  }
+
+  #change(parameters) {
+    const changes = new URLSearchParams(parameters);
+    if (changes.has("step")) {
+      this.playback.stop();
+      this.moveTo(Number(changes.get("step")));
+      changes.delete("step");
+    }
+    for (const name of changes.keys()) this.view.delete(name);
+    // An empty guess at f keeps the later guesses in their places.
+    for (const [name, value] of changes) if (value || name === "f") this.view.append(name, value);
+    this.#tell("viewed");
+    this.tellStep();
+    this.refresh();
+  }
+
+  #leaveStep() {
+    for (const name of Player.ONLY_FOR_ONE_STEP) this.view.delete(name);
+  }
+
+  #interrupt(action) {
+    this.playback.stop();
+    this.#inTurn(action);
+  }
+
+  async #inTurn(action) {
+    if (this.#actions.push(action) > 1) return;
+    while (this.#actions.length) {
+      const unfinished = this.#actions[0]();
+      if (unfinished) await unfinished;
+      this.#actions.shift();
+    }
+  }
+
+  async #load() {
+    await null; // Changes that are made together go in one request.
+    while (this.#stale) {
+      const gap = new Promise((resolve) => setTimeout(resolve, Player.FRAME_GAP_MS));
+      await this.#loadFrame();
+      if (this.playback.playing || this.#stale) await gap;
+    }
+    this.#loading = null;
+  }
+
+  async #loadFrame() {
+    const [query, jump] = [this.query(), this.#jump];
+    if (jump) query.set("jump", jump);
+    if (this.pending || this.partial) query.set("whole", 1);
+    [this.#stale, this.#jump] = [false, null];
+    clearTimeout(this.#poll);
+    try {
+      await this.regions.draw(await this.transport.frame(query));
+    } catch (refusal) {
+      this.#refused = true;
+      this.playback.stop();
+      return page.tell(refusal.message);
+    }
+    if (this.#refused) page.tell("");
+    this.#refused = false;
+    this.#readState(Boolean(jump));
+    this.#frameArrived();
+  }
+
+  #readState(adoptStep) {
+    const { value, dataset } = this.state;
+    this.steps = dataset.steps ? Number(dataset.steps) : Infinity;
+    this.lines = Number(dataset.lines ?? 0);
+    this.partial = "partial" in dataset;
+    this.pending = "pending" in dataset;
+    this.waiting = !dataset.steps && !("endless" in dataset);
+    if (adoptStep && value) this.step = Number(value);
+    else if (!this.partial) this.step = Math.min(this.step, this.steps);
+  }
+
+  #frameArrived() {
+    this.tellStep();
+    this.#tell("frame");
+    if (this.pending) this.#poll = setTimeout(() => this.refresh(), Player.POLL_MS);
+  }
+
+  #tell(what) {
+    const { step, steps, partial, pending, secret } = this;
+    const detail = { step, steps, partial, pending, secret, playing: this.playback.playing };
+    this.root.dispatchEvent(new CustomEvent(`tilescope:${what}`, { detail, bubbles: true }));
+  }
+}

@@ -1,18 +1,22 @@
 """Sharing, pausing and refusing work."""
 
 import gc
+import re
 import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 
 from tests.support import KORF_1, KORF_88, POJ, get_json, settled
-from webapp.errors import BusyError, InputError
+from webapp.errors import InputError
 from webapp.runs import pool as pool_module
+from webapp.runs import service as service_module
 from webapp.runs.pool import Pool
+from webapp.runs.service import Service
 from webapp.search.progress import Progress
 from webapp.views.app import create_app
 
@@ -34,6 +38,12 @@ def result_of(pool, key, begin):
 
 def sized(nbytes):
     yield Progress("Working", nbytes=nbytes)
+    return SimpleNamespace(nbytes=nbytes)
+
+
+def growing(nbytes, slices):
+    for done, _ in zip(range(1, slices + 1), endless(), strict=False):
+        yield Progress("Working", done, nbytes=nbytes * done // slices)
     return SimpleNamespace(nbytes=nbytes)
 
 
@@ -78,17 +88,102 @@ def test_the_cache_keeps_to_its_budget_and_drops_the_oldest():
     assert result_of(pool, 0, lambda: sized(1)) is not results[0]
 
 
-def test_running_jobs_are_bounded_too_while_small_ones_still_pass():
-    pool = Pool(budget=30 * MB, abandoned_after=1)
-    hog = pool.job("hog", lambda: endless(25 * MB))
+def test_large_work_waits_its_turn_while_small_work_passes():
+    pool = Pool(budget=300 * MB, abandoned_after=60)
+    hog, large = pool.job("hog", lambda: endless(250 * MB)), pool.job("large", lambda: sized(200 * MB))
     until(lambda: pool.pursue(hog, 0) or hog.is_long)
-    with pytest.raises(BusyError):
-        result_of(pool, "large", lambda: sized(20 * MB))
-    with pytest.raises(InputError, match="memory limit"):
-        result_of(pool, "too large", lambda: sized(40 * MB))
+    until(lambda: pool.pursue(large, 0) or large.ahead)
+    assert str(large.status) == "Waiting its turn: 1 ahead of it"
     assert result_of(pool, "small", lambda: sized(MB)).nbytes == MB
-    until(lambda: not hog.active)
-    assert result_of(pool, "large", lambda: sized(20 * MB)).nbytes == 20 * MB
+    assert not large.finished.is_set()
+    pool.let_go(hog)
+    assert result_of(pool, "large", lambda: sized(1)).nbytes == 200 * MB
+
+
+def test_work_that_can_never_fit_is_refused_for_good():
+    pool, begun = Pool(budget=30 * MB), []
+    for _ in range(3):
+        with pytest.raises(InputError, match="memory limit of 30 MB"):
+            result_of(pool, "too large", lambda: begun.append(1) or sized(40 * MB))
+    assert begun == [1]
+
+
+def test_finished_jobs_are_not_in_use():
+    pool = Pool(budget=300 * MB, abandoned_after=600)
+    for key in range(6):
+        assert result_of(pool, key, lambda: growing(100 * MB, slices=30)).nbytes == 100 * MB
+        assert pool.nbytes <= 300 * MB
+
+
+def test_a_result_that_grows_is_counted_again():
+    pool = Pool(budget=35 * MB)
+    first, second = (result_of(pool, key, lambda: sized(10 * MB)) for key in range(2))
+    second.nbytes = 30 * MB
+    result_of(pool, "another", lambda: sized(1))
+    assert 30 * MB < pool.nbytes <= 35 * MB
+    assert result_of(pool, 0, lambda: sized(1)) is not first
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_crowd_is_served_within_the_budget(seed, monkeypatch):
+    """Each asks for one to three runs at once, as a page does, and is refused only if they cannot fit."""
+    monkeypatch.setattr(service_module, "run_search", lambda _, nbytes: growing(nbytes, slices=5))
+    pool, random, peaks = Pool(budget=500 * MB, abandoned_after=30), Random(seed), []
+    crowd = [
+        random.sample([30 * MB, 90 * MB, 140 * MB, 240 * MB, 400 * MB], random.randint(1, 3))
+        for _ in range(20)
+    ]
+
+    def visit(person):
+        def shown():
+            service = Service(pool, None, 0, 0)
+            runs = [service.run(person, nbytes) for nbytes in crowd[person]]
+            peaks.append(pool.nbytes)
+            return all(run.trace for run in runs)
+
+        try:
+            until(shown)
+        except InputError as error:
+            return str(error).startswith("Together") and "refused"
+        return "served"
+
+    with ThreadPoolExecutor(len(crowd)) as people:
+        outcomes = list(people.map(visit, range(len(crowd))))
+    assert outcomes == ["served" if sum(sizes) < 500 * MB else "refused" for sizes in crowd]
+    assert max(peaks) <= 550 * MB
+
+
+def test_a_comparison_that_cannot_fit_gets_one_final_refusal():
+    client = create_app(pool=Pool(budget=130 * MB)).test_client()
+    address = f"/compare?start={KORF_1}&goal=blank-first&run=bfs&run=bfs:order=rldu&run=bfs:order=dulr"
+    replies = []
+    until(lambda: replies.append(client.get(address)) or replies[-1].status_code != 200)
+    assert replies[-1].status_code == 400 and "Together these searches" in replies[-1].text
+
+
+FAR = "start=15,2,12,11/14,13,9,5/1,3,8,7/0,10,6,4&goal=blank-first&step=2000000000"
+
+
+@pytest.mark.parametrize("page", ["search?algorithm=idastar", "compare?run=idastar&run=iddfs"])
+def test_stopped_is_said_only_of_a_search_that_stops(page):
+    pool = Pool(abandoned_after=600)
+    client = create_app(pool=pool).test_client()
+    address = f"/{page}&{FAR}"
+    until(lambda: 'data-set="paused=1&step=' in client.get(address).text)
+    on_its_way = client.get(f"{address}&paused=1").text
+    assert "Stopped" not in on_its_way and "data-pending" in on_its_way
+
+    cancel = re.search(r'data-set="(paused=1&step=\d+)"', on_its_way)[1]
+    until(lambda: "Cancel" not in client.get(address.replace("step=2000000000", cancel)).text)
+    stopped = client.get(address.replace("step=2000000000", cancel)).text
+    assert "Stopped after" in stopped and "data-pending" not in stopped
+    until(lambda: not pool._long_jobs)
+
+
+def test_a_paused_link_shows_its_step_on_a_new_server():
+    client = create_app().test_client()
+    address = f"/search?algorithm=idastar&{FAR.replace('2000000000', '12345')}&paused=1"
+    until(lambda: "Step 12345." in client.get(address).text.replace("12,345", "12345"))
 
 
 def test_a_refusal_keeps_no_dropped_search_alive():

@@ -11,25 +11,28 @@ class Lanes:
     """The job that has had the least time goes first, and the very long ones go round in order."""
 
     def __init__(self, lanes: int) -> None:
-        self._free = lanes
-        self._waiting: list[tuple[float, int, threading.Event]] = []
+        self._lanes = lanes
+        self._holders: set[int] = set()
+        self._waiting: list[tuple[float, int, int, threading.Event]] = []
         self._tickets = count()
         self._lock = threading.Lock()
 
-    def take_turn(self, seconds_used: float, holding: bool) -> None:
-        """Wait for a lane. One that is held is given up only after joining the queue, so it may be kept."""
-        called = threading.Event()
+    def take_turn(self, seconds_used: float) -> None:
+        """Wait for a lane. This thread's own is given up only after joining the queue, so it may be kept."""
+        called, rank = threading.Event(), min(seconds_used, _SENIOR_SECONDS)
         with self._lock:
-            heapq.heappush(self._waiting, (min(seconds_used, _SENIOR_SECONDS), next(self._tickets), called))
-            self._call_next(freed=holding)
+            heapq.heappush(self._waiting, (rank, next(self._tickets), threading.get_ident(), called))
+            self._hand_on()
         called.wait()
 
     def leave(self) -> None:
+        """Give up this thread's lane, if it has one."""
         with self._lock:
-            self._call_next(freed=True)
+            self._hand_on()
 
-    def _call_next(self, freed: bool) -> None:
-        self._free += freed
-        if self._free and self._waiting:
-            self._free -= 1
-            heapq.heappop(self._waiting)[2].set()
+    def _hand_on(self) -> None:
+        self._holders.discard(threading.get_ident())
+        if self._waiting and len(self._holders) < self._lanes:
+            _, _, thread, called = heapq.heappop(self._waiting)
+            self._holders.add(thread)
+            called.set()

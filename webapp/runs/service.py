@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Hashable
 from time import monotonic
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from webapp.puzzle.board import Puzzle
-from webapp.runs.pool import Job, Pool
+from webapp.runs.job import Job
+from webapp.runs.pool import Pool
 from webapp.search.optimum import Solver, reference_path
 from webapp.search.options import Options
 from webapp.search.pattern_solver import Optimum
@@ -23,6 +24,8 @@ class StillRunningError(Exception):
 
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
+        self.known: dict[str, Any] = {}
+        """What can be said already, for the JSON reply."""
 
 
 class Run(NamedTuple):
@@ -33,6 +36,18 @@ class Run(NamedTuple):
     progress: Progress | None = None
     """None once the search has ended."""
     seconds: float = 0
+    driven: bool = False
+    """The search goes on, so asking again will show more."""
+    reached: int | None = None
+    """The last step that an unfinished search can show, if it can show any."""
+
+
+def _approaches(job: Job[Trace], step: int | None) -> bool:
+    """Whether the job is new, or shows its steps as it goes and has yet to get to this one."""
+    partial: Trace | None = job.progress.partial
+    if partial is None:
+        return job.is_new
+    return step is not None and partial.steps < step
 
 
 class Service:
@@ -42,6 +57,7 @@ class Service:
         self._input_bytes = input_bytes
         self._pool, self._solver, self._patience = pool, solver, patience
         self._deadline = monotonic() + patience
+        self._runs: list[Job[Trace]] = []
 
     def _pursue(self, job: Job[T]) -> T | None:
         return self._pool.pursue(job, min(job.created + self._patience, self._deadline))
@@ -50,21 +66,33 @@ class Service:
         job = self._pool.job(key, begin, self._input_bytes)
         result = self._pursue(job)
         if result is None:
-            raise StillRunningError(job.progress)
+            raise StillRunningError(job.status)
         return result
 
     def run(self, puzzle: Puzzle, options: Options, step: int | None = None, paused: bool = False) -> Run:
-        """A paused run is driven only as far as is needed to show the step."""
+        """A paused run is driven only while that brings the step nearer, as when its link is opened anew."""
         job = self._pool.job((puzzle, options), lambda: run_search(puzzle, options))
+        self._join(job)
+        driven = not paused or job.finished.is_set() or _approaches(job, step)
+        if driven:
+            trace = self._pursue(job)
+            self._join(job)
+            if trace is not None:
+                return Run(trace)
+        partial: Trace | None = job.progress.partial
+        viewable = partial is not None and step is not None and partial.steps >= step
+        if paused and (viewable or not driven):
+            self._pool.let_go(job)
+            driven = False
+        progress, reached = job.status if driven else job.progress, partial.steps if partial else None
+        return Run(partial if viewable else None, progress, job.seconds, driven, reached)
 
-        def viewable() -> Trace | None:
-            partial: Trace | None = job.progress.partial
-            return partial if partial and step is not None and partial.steps >= step else None
-
-        idle = paused and (viewable() is not None or not options.kind.deepening)
-        if trace := job.result if idle else self._pursue(job):
-            return Run(trace)
-        return Run(viewable(), job.progress, job.seconds)
+    def _join(self, job: Job[Trace]) -> None:
+        """The runs that one request asks for must fit in memory together."""
+        if job not in self._runs:
+            self._runs.append(job)
+        if len(self._runs) > 1:
+            self._pool.keep_together(self._runs)
 
     def trace(self, puzzle: Puzzle, options: Options, step: int | None = None) -> Trace:
         """The whole run, or one that has at least got to this step."""

@@ -59,5 +59,5 @@ def install(app: Flask) -> None:
             fields = {
                 name: getattr(progress, name) for name in ("activity", "done", "unit", "total", "bound")
             }
-            return make_response(jsonify(status="running", **fields), 202)
+            return make_response(jsonify({"status": "running"} | fields | waiting.known), 202)
         return make_response(render_template("waiting.html", progress=progress), 202, {"Refresh": "1"})

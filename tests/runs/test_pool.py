@@ -1,6 +1,7 @@
 """Sharing, pausing and refusing work."""
 
 import gc
+import html
 import re
 import threading
 import time
@@ -24,7 +25,7 @@ MB = 1_000_000
 
 
 def until(condition):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 25
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
@@ -164,19 +165,19 @@ def test_a_comparison_that_cannot_fit_gets_one_final_refusal():
 FAR = "start=15,2,12,11/14,13,9,5/1,3,8,7/0,10,6,4&goal=blank-first&step=2000000000"
 
 
-@pytest.mark.parametrize("page", ["search?algorithm=idastar", "compare?run=idastar&run=iddfs"])
-def test_stopped_is_said_only_of_a_search_that_stops(page):
+@pytest.mark.parametrize("route", ["search?algorithm=idastar", "compare?run=idastar&run=iddfs"])
+def test_stopped_is_said_only_of_a_search_that_stops(route):
     pool = Pool(abandoned_after=600)
     client = create_app(pool=pool).test_client()
-    address = f"/{page}&{FAR}"
-    until(lambda: 'data-set="paused=1&step=' in client.get(address).text)
+    address = f"/{route}&{FAR}"
+    until(lambda: client.get(address).text.count("Searching:") == max(route.count("run="), 1))
     on_its_way = client.get(f"{address}&paused=1").text
-    assert "Stopped" not in on_its_way and "data-pending" in on_its_way
+    assert "Stopped" not in on_its_way
 
-    cancel = re.search(r'data-set="(paused=1&step=\d+)"', on_its_way)[1]
+    cancel = re.search(r'data-set="(paused=1&step=\d+)"', html.unescape(on_its_way))[1]
     until(lambda: "Cancel" not in client.get(address.replace("step=2000000000", cancel)).text)
     stopped = client.get(address.replace("step=2000000000", cancel)).text
-    assert "Stopped after" in stopped and "data-pending" not in stopped
+    assert "Stopped after" in stopped and "Cancel" not in stopped
     until(lambda: not pool._long_jobs)
 
 
@@ -202,6 +203,7 @@ def test_a_refusal_keeps_no_dropped_search_alive():
         pool.job("first", large)
         with pytest.raises(InputError):
             until(lambda: pool.pursue(refused, 0))
+        result_of(pool, "second", large)
         until(lambda: first() is None)
     finally:
         gc.enable()

@@ -28,7 +28,7 @@ class Job(Generic[T]):
         """A thread drives it, or waits to."""
         self.collected = False
         """Somebody has been given the result."""
-        self.companions: list[Hashable] = []
+        self.companions: set[Hashable] = set()
         """The keys of the jobs that are shown on one page with it."""
 
         self.nbytes = 0

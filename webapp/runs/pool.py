@@ -75,15 +75,17 @@ class Pool:
     def keep_together(self, jobs: list[Job[Any]]) -> None:
         """These share a page, so they share a place in the queue, and those that finish first are kept."""
         with self._changed:
+            keys, queued = {job.key for job in jobs}, min(job.queued for job in jobs)
+            for job in jobs:
+                job.queued = queued
+                if not keys <= job.companions:
+                    job.companions = keys
             ended = sum(job.need for job in jobs if job.finished.is_set())
             growing = max((job.need for job in jobs if not job.finished.is_set()), default=0)
             if ended + growing > self._shelf.budget:
-                for job in jobs:
+                for job in self._shelf.companions(jobs[0]):
                     job.wanted_until = monotonic()
                 raise self._refusal("Together these searches are", "Lower their limit, or compare fewer.")
-            keys, queued = [job.key for job in jobs], min(job.queued for job in jobs)
-            for job in jobs:
-                job.companions, job.queued = keys, queued
 
     def _refusal(self, subject: str, advice: str) -> InputError:
         megabytes = self._shelf.budget // 10**6

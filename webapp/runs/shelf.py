@@ -60,8 +60,10 @@ class Shelf:
     def in_use(self, job: Job[Any]) -> bool:
         if not job.is_wanted:
             return job.active
-        companions = filter(None, map(self._jobs.get, job.companions))
-        return not job.collected or not all(other.collected for other in companions)
+        return not job.collected or not all(other.collected for other in self.companions(job))
+
+    def companions(self, job: Job[Any]) -> list[Job[Any]]:
+        return [self._jobs[key] for key in job.companions if key in self._jobs]
 
     def forget(self, job: Job[Any]) -> None:
         if self.find(job.key) is job:

@@ -33,6 +33,10 @@ class Strip(NamedTuple):
     stops: list[Stop]
 
     @property
+    def is_whole(self) -> bool:
+        return len(self.stops) > len(self.moves)
+
+    @property
     def fits_beside_lists(self) -> bool:
         return len(self.moves) < 6 and self.stops[0].board.shape.cells <= 9
 

@@ -1,5 +1,7 @@
 import re
+from itertools import pairwise
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import clipboard, expect_step, press
@@ -167,3 +169,122 @@ def test_comparing(page):
     expect(current.first).not_to_have_attribute("data-inspect", current.last.get_attribute("data-inspect"))
     page.get_by_role("link", name="Add a run").click()
     expect(page.locator("#totals tbody tr")).to_have_count(3)
+
+
+def test_playing_stays_within_webkits_ration_and_outlives_a_refusal(page):
+    page.add_init_script("""
+        window.writes = [];
+        const write = history.replaceState.bind(history);
+        history.replaceState = (...given) => {
+            if (writes.push(performance.now()) <= 2) throw new DOMException("Too many", "SecurityError");
+            write(...given);
+        };""")
+    page.goto(f"/search?start={POJ}&play=1&speed=300")
+    expect_step(page, 315)
+    assert "play=" not in page.url
+    for _ in range(40):
+        page.keyboard.press("ArrowLeft")
+    expect_step(page, 275)
+    assert min(later - sooner for sooner, later in pairwise(page.evaluate("writes"))) > 30_000 / 100
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(502, "Lost the connection"), (413, "error 413"), (200, "not from Tilescope")]
+)
+def test_a_proxys_page_never_reaches_the_screen(page, status, words):
+    page.goto(f"/search?start={POJ}&step=5")
+    reply = {"status": status, "content_type": "text/html", "body": "<html><body><h1>nginx</h1>"}
+    page.route(re.compile(r"/search\?"), lambda route: route.fulfill(**reply))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#notice")).to_contain_text(words)
+    assert "nginx" not in page.content()
+    page.unroute_all()
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 7)
+    expect(page.locator("#notice")).to_be_empty()
+
+
+def test_the_picture_hears_of_a_step_before_its_frame_and_can_steer(page):
+    page.goto(f"/search?start={POJ}&step=5")
+    heard = page.evaluate("""() => {
+        const [heard, root, picture] = [[], document.body, document.querySelector("#picture")];
+        root.addEventListener("tilescope:step", ({ detail }) => heard.push([detail.step, detail.steps]));
+        const send = (name, detail) => picture.dispatchEvent(new CustomEvent(name, {detail, bubbles: true}));
+        send("tilescope:seek", { step: 40 });
+        send("tilescope:view", { colour: "f" });
+        return heard[0];
+    }""")
+    assert heard == [40, 315]
+    expect_step(page, 40)
+    page.reload()
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("&colour=f&.*step=41"))
+
+
+def test_focus_is_kept(page):
+    page.goto(f"/search?start={POJ}&step=15")
+    page.locator("#current .children .card").first.focus()
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 16)
+    expect(page.locator("#current .children .card").first).to_be_focused()
+    card = page.get_by_role("region", name="Visited").locator(".card").nth(2)
+    card.press("Enter")
+    expect(page.locator("#inspected")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator("#inspected")).to_have_count(0)
+    expect(card).to_be_focused()
+    page.get_by_label("Next page of the visited list").press("Enter")
+    expect(page.get_by_label("Next page of the visited list")).to_be_disabled()
+    expect(page.get_by_role("region", name="Visited").locator(":focus")).to_have_count(1)
+
+
+def test_predicting_gives_nothing_away(page):
+    html = page.goto(f"/search?start={POJ}&predict=1&step=2").text()
+    assert not re.search(r"(?<![\w.,-])315(?![\w.,-])", html)
+    expect(page.locator("#slider, #steps, [data-go=last], [href^=compare], [action=export]")).to_have_count(0)
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 3)
+    page.goto(f"/search?start={EASY}&goal=spiral&predict=1&step=4")
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+    expect_step(page, 6)
+
+
+def test_presenting_with_a_clicker_and_the_answer_hidden(page):
+    page.goto(f"/search?start={EASY}&goal=spiral&step=3")
+    page.keyboard.press("f")
+    page.wait_for_function("() => document.fullscreenElement")
+    expect(page.get_by_role("link", name="Compare")).to_be_hidden()
+    assert page.locator("#picture").bounding_box()["width"] > 1300
+    page.keyboard.press("h")
+    answer = page.get_by_text("5 moves, optimal")
+    for key, step in (("PageUp", 2), ("PageDown", 3), ("PageDown", 4), ("PageDown", 5)):
+        page.keyboard.press(key)
+        expect_step(page, step)
+        expect(answer).to_be_hidden()
+        expect(page.locator("#steps")).to_be_hidden()
+    page.reload()
+    expect(answer).to_be_hidden()
+    page.keyboard.press("PageDown")
+    expect(answer).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("link", name="Compare")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("present"))
+
+
+def test_a_path_of_thousands_of_moves_plays_and_scrubs(page):
+    trace = trace_of(POJ, run="dfs")
+    moves = trace.summary.moves
+    assert len(moves) > 1000
+    page.goto(f"/search?start={POJ}&algorithm=dfs")
+    page.locator("#found-head").get_by_role("button", name="Play path").click()
+    assert len(moves) / int(page.get_by_label("Moves a second").input_value()) <= 60
+    expect(page.locator(".slide-status")).to_contain_text("Move")
+    page.get_by_label("Move", exact=True).fill("777")
+    cells = page.locator(".sliding button").evaluate_all(
+        "all => all.map(b => 3 * b.style.getPropertyValue('--row') + +b.style.getPropertyValue('--col'))"
+    )
+    assert cells == [trace.puzzle.start.after(moves[:777]).tiles.index(tile) for tile in range(1, 9)]
+    page.keyboard.press("End")
+    expect(page.locator(".sliding .home")).to_have_count(8)

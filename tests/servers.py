@@ -1,10 +1,32 @@
 """Real servers on loopback, for browser tests and benchmarks."""
 
 import http.client
+import re
 import socket
 import subprocess
 import sys
 import time
+
+from tests.support import ROOT
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def documented(language, containing):
+    """A block of code from the page on hosting."""
+    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/classroom.md").read_text("utf-8"), re.DOTALL)
+    return next(block for block in blocks if containing in block)
+
+
+def gunicorn_command():
+    line = documented("sh", "gunicorn --").split("gunicorn", 1)[1].replace("\\\n", "")
+    options = line.replace("0.0.0.0:8000", "127.0.0.1:{port}").split()
+    return [sys.executable, "-m", "gunicorn", "--log-level", "error", *options]
 
 
 def free_port():

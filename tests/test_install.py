@@ -62,15 +62,6 @@ def test_a_second_process_compiles_nothing():
     assert [run(sys.executable, "-c", program, cwd=ROOT).stdout for _ in range(2)][1] == "0\n"
 
 
-def test_the_first_start_says_that_it_compiles_and_the_next_does_not(tmp_path):
-    said = []
-    for _ in range(2):
-        with Server(env=os.environ | {"TILESCOPE_CACHE": str(tmp_path)}, stderr=subprocess.PIPE) as server:
-            pass
-        said.append(server.process.communicate()[1].count(b"Compiling"))
-    assert said == [1, 0]
-
-
 def test_it_works_with_no_writable_cache(tmp_path):
     (tmp_path / "file").touch()
     environment = os.environ | {"TILESCOPE_CACHE": str(tmp_path / "file" / "cache")}

@@ -58,21 +58,47 @@ const page = {
   page.on("change", "[data-option]", explainOptions);
   addEventListener("pageshow", explainOptions);
 
-  // The player looks after its own requests.
+  // The player tries its own requests again.
   const byPlayer = (event) => event.detail.ctx?.sourceElement?.id === "player";
+  const RETRY_MS = 2000;
   let openFolds = [];
   document.addEventListener("htmx:after:request", (event) => {
+    const { response, text, sourceElement: source } = event.detail.ctx;
+    if (!response.headers.has("X-Tilescope") && (response.status >= 400 || /<html/i.test(text))) {
+      event.preventDefault(); // A proxy's page must not take the place of what was typed.
+      return explainProxy(event, response.status, source);
+    }
     if (byPlayer(event)) return;
-    const { response, sourceElement: source } = event.detail.ctx;
     openFolds = [...document.querySelectorAll("details[id][open]")].map((fold) => fold.id);
     page.tell("");
     if (response.status === 503) setTimeout(() => again(source), 1000 * response.headers.get("Retry-After"));
   });
-  document.addEventListener("htmx:error", (event) => {
+  document.addEventListener("htmx:error", reconnect);
+
+  function reconnect(event) {
     if (byPlayer(event)) return;
     page.tell("Lost the connection. Trying again…");
-    setTimeout(() => again(event.detail.ctx?.sourceElement), 2000);
-  });
+    setTimeout(() => again(event.detail.ctx?.sourceElement), RETRY_MS);
+  }
+
+  function explainProxy(event, status, source) {
+    if (status > 500) return reconnect(event);
+    if (status !== 413) {
+      return page.tell(`Something between this page and Tilescope answered ${status}. You may need to sign in again.`);
+    }
+    // The file would otherwise go with every later request.
+    for (const input of source.closest("form")?.querySelectorAll("[type=file]") ?? []) input.value = "";
+    page.tell("That is more than the server accepts. Send a smaller file or less text.");
+  }
+
+  function showAddress(address) {
+    try {
+      if (new URL(address, location.href).href !== location.href) history.replaceState(null, "", address);
+    } catch {
+      // Safari throws once a page has used up its ration. The next result writes the address again.
+    }
+  }
+
   function again(source) {
     if (!source?.isConnected) return;
     const verb = source.hasAttribute("hx-post") ? "post" : "get";
@@ -82,7 +108,7 @@ const page = {
     if (byPlayer(event)) return;
     for (const id of openFolds) document.getElementById(id)?.setAttribute("open", "");
     const result = document.getElementById("result");
-    if (result) history.replaceState(null, "", result.dataset.address ?? "check");
+    if (result) showAddress(result.dataset.address ?? "check");
     (document.getElementById("problem") ?? result ?? document.querySelector(".note"))?.scrollIntoView({ block: "nearest" });
     explainOptions();
   });

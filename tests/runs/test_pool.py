@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.servers import until
 from tests.support import KORF_1, KORF_88, POJ, get_json, settled
 from webapp.errors import InputError
 from webapp.runs import pool as pool_module
@@ -22,13 +23,6 @@ from webapp.search.progress import Progress
 from webapp.views.app import create_app
 
 MB = 1_000_000
-
-
-def until(condition):
-    deadline = time.monotonic() + 25
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 def result_of(pool, key, begin):

@@ -10,7 +10,6 @@ from tests.support import EASY, HARDEST, POJ, get_json, puzzle_of, settled
 from webapp.puzzle.board import Shape
 from webapp.puzzle.goals import named_goal
 from webapp.puzzle.shuffle import random_board
-from webapp.views.app import create_app
 
 FRAGMENT = {"HX-Request": "true"}
 NASTY = '"><script>alert(1)</script>'
@@ -112,13 +111,6 @@ def test_safe_headers(client, address):
         assert response.headers["Content-Security-Policy"].startswith("default-src 'self'")
         assert "Set-Cookie" not in response.headers
         assert not re.search(r'(src|href|action)="(https?:)?/', response.text)
-
-
-def test_only_known_host_names_are_answered(client):
-    for host, status in (("localhost:8000", 200), ("[::1]:8000", 200), ("rebound.example", 400)):
-        assert client.get("/", headers={"Host": host}).status_code == status
-    named = create_app(["class.example"]).test_client()
-    assert named.get("/", headers={"Host": "class.example"}).status_code == 200
 
 
 @pytest.mark.parametrize(

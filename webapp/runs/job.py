@@ -5,18 +5,20 @@ from collections.abc import Callable, Hashable
 from time import monotonic
 from typing import Generic, TypeVar
 
+from webapp.search import readiness
 from webapp.search.progress import Progress, Work
 
 T = TypeVar("T")
 
 _SHORT_SECONDS = 0.05
+_STARTING = Progress("Starting")
 
 
 class Job(Generic[T]):
     def __init__(self, key: Hashable, begin: Callable[[], Work[T]], overhead: int) -> None:
         self.key, self._begin, self.overhead = key, begin, overhead
         self.work = begin()
-        self.progress = Progress("Starting")
+        self.progress = _STARTING
         self.result: T | None = None
         self.error: Exception | None = None
         self.finished = threading.Event()
@@ -44,7 +46,7 @@ class Job(Generic[T]):
 
     def begin_again(self) -> None:
         self.work.close()
-        self.work, self.progress, self.displaced = self._begin(), Progress("Starting"), False
+        self.work, self.progress, self.displaced = self._begin(), _STARTING, False
 
     def end(self, result: T | None) -> None:
         self.work.close()
@@ -71,4 +73,8 @@ class Job(Generic[T]):
     @property
     def status(self) -> Progress:
         ahead = self.ahead
-        return self.progress if ahead is None else Progress("Waiting its turn", ahead, "ahead of it")
+        if ahead is not None:
+            return Progress("Waiting its turn", ahead, "ahead of it")
+        if readiness.compiling.is_set() and self.progress is _STARTING:
+            return Progress("Compiling the search kernels", int(monotonic() - self.created), "s so far")
+        return self.progress

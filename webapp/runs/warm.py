@@ -3,14 +3,48 @@
 Importing this module does not import numba.
 """
 
+import os
+import subprocess
+import sys
+import threading
 from collections.abc import Callable
 from functools import cache
+from importlib.metadata import version
+from pathlib import Path
 
 from webapp.puzzle.board import Puzzle, Shape
 from webapp.puzzle.goals import named_goal
-from webapp.search import kernel_files
+from webapp.search import kernel_files, readiness
+from webapp.search.cache_folder import writable
 
 COMPILING = "Compiling the search kernels. This happens once, and takes up to 30 seconds."
+
+
+def warm_in_background(tell: Callable[[str], None]) -> None:
+    """Compiling would hold the GIL and numba's lock, so another process fills an empty cache."""
+    tell_once = cache(tell)
+    announce_compiling(tell_once)
+    complete = kernel_files.kernel_folder(version("numba")) / "complete"
+    if not complete.exists() and writable(complete.parent):
+        readiness.compiling.set()
+        tell_once(COMPILING)
+    threading.Thread(target=_fill_and_load, args=(complete,), daemon=True).start()
+
+
+def _fill_and_load(complete: Path) -> None:
+    if readiness.compiling.is_set():
+        command = [sys.executable, "-P", "-m", "webapp.runs.compile_kernels"]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        try:
+            # Whatever fails there fails again here, where it is shown.
+            with subprocess.Popen(
+                command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+            ) as child:
+                child.wait()
+        finally:
+            readiness.compiling.clear()
+    warm_kernels()
+    kernel_files.write_checked(complete, b"")
 
 
 def announce_compiling(tell: Callable[[str], None]) -> None:

@@ -1,6 +1,5 @@
 """The application factory."""
 
-import os
 from collections.abc import Iterable
 
 from flask import Flask
@@ -10,8 +9,10 @@ from webapp.runs.pool import Pool
 from webapp.search.optimum import Solver
 from webapp.views import (
     api,
+    assets,
     check,
     compare,
+    downloads,
     exercise,
     experiment,
     export,
@@ -56,7 +57,10 @@ def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["tilescope"] = pool or Pool(), Solver()
-    guards.install(app, [*hosts, *os.environ.get(guards.HOSTS_VARIABLE, "").split(",")])
+    guards.install(app, hosts)
+    # Flask runs the last of these hooks first, so a refused download still gets the guards' headers.
+    downloads.install(app)
+    assets.install(app)
     failures.install(app)
     markup.install(app)
     for module in _PAGES:

@@ -1,14 +1,26 @@
-"""Where the templates and static files are."""
+"""Where the templates and static files are, and how the static files are served."""
 
 from functools import cache
 from pathlib import Path
 
 import xxhash
+from flask import Flask, Response, request
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds both folders inside the package; a checkout holds them beside it.
 _HOME = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES, STATIC = _HOME / "templates", _HOME / "static"
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def install(app: Flask) -> None:
+    @app.after_request
+    def name_the_type(response: Response) -> Response:
+        """Python asks the Windows registry, which may call a script plain text. Browsers then refuse it."""
+        media_type = _MEDIA_TYPES.get(Path(request.path).suffix)
+        if request.endpoint == "static" and media_type and response.status_code < 300:
+            response.mimetype = media_type
+        return response
 
 
 @cache

@@ -2,9 +2,11 @@
 
 import gc
 
+from webapp.runs.lanes import share_the_interpreter
 from webapp.runs.warm import warm_kernels
 from webapp.views.app import create_app
 
 warm_kernels()
 app = create_app()
+share_the_interpreter()
 gc.freeze()

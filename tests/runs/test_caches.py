@@ -1,0 +1,86 @@
+"""The kernel cache heals and stays small, and nothing pulls a table from under a live server."""
+
+import os
+import subprocess
+import sys
+import time
+from urllib.request import urlopen
+
+import numpy as np
+import pytest
+
+from tests.servers import Server, until
+from tests.support import EASY, ROOT
+from webapp.search import kernel_files
+from webapp.search.patterns import files
+
+KERNEL = """
+from webapp.runs.warm import announce_compiling
+from webapp.search.kernels.jit import kernel
+
+@kernel
+def double(number):
+    return 2 * number
+
+announce_compiling(lambda _: print("compiled", end=" "))
+print(double(21))
+"""
+DAMAGE = [
+    lambda content: b"",
+    lambda content: content[: len(content) // 2],
+    lambda content: content[:900] + bytes(2000) + content[2900:],
+]
+
+
+@pytest.fixture
+def run_kernel(tmp_path):
+    program = tmp_path / "program.py"
+    program.write_text(KERNEL)
+    environment = os.environ | {"TILESCOPE_CACHE": str(tmp_path), "PYTHONPATH": str(ROOT)}
+    return lambda: subprocess.check_output([sys.executable, program], env=environment, text=True).strip()
+
+
+def test_a_damaged_kernel_is_compiled_again_once(run_kernel, tmp_path):
+    assert run_kernel() == "compiled 42"
+    (path,) = tmp_path.glob("kernels/*/*.kernel")
+    for damage in DAMAGE:
+        path.write_bytes(damage(path.read_bytes()))
+        assert run_kernel() == "compiled 42"
+    assert run_kernel() == "42"
+
+
+def test_versions_that_go_unused_are_removed(run_kernel, tmp_path):
+    for name, idle in (("old", kernel_files.UNUSED_SECONDS + 60), ("in use", 3600)):
+        folder = tmp_path / "kernels" / name
+        folder.mkdir(parents=True)
+        (folder / "file").touch()
+        os.utime(folder, (time.time() - idle,) * 2)
+    run_kernel()
+    assert not (tmp_path / "kernels/old").exists() and (tmp_path / "kernels/in use/file").exists()
+
+
+def test_announcing_imports_no_compiler():
+    program = "import sys, webapp.runs.warm as w; w.announce_compiling(print); print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "False\n"
+
+
+def test_the_first_start_serves_while_it_compiles_and_the_next_compiles_nothing(tmp_path):
+    def said_by(visit):
+        with Server(env=os.environ | {"TILESCOPE_CACHE": str(tmp_path)}, stderr=subprocess.PIPE) as server:
+            visit(server)
+        return server.process.communicate()[1].count(b"Compiling")
+
+    def complete():
+        return any(tmp_path.glob("kernels/*/complete"))
+
+    def shows_a_search(server):
+        with urlopen(f"{server.url}/search?start={EASY}&goal=spiral&algorithm=astar&step=1") as response:
+            return b"5 moves, optimal" in response.read()
+
+    def first_visit(server):
+        until(lambda: shows_a_search(server))
+        assert not complete()
+        until(complete, seconds=300)
+
+    assert said_by(first_visit) == 1
+    assert said_by(lambda server: until(lambda: shows_a_search(server))) == 0

@@ -19,7 +19,9 @@ def until(condition, seconds=60):
 
 def documented(language, containing):
     """A block of code from the page on hosting."""
-    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/classroom.md").read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(
+        rf"```{language}\n(.*?)```", (ROOT / "docs/classroom.md").read_text("utf-8"), re.DOTALL
+    )
     return next(block for block in blocks if containing in block)
 
 

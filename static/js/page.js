@@ -20,9 +20,12 @@ const page = {
 
 {
   async function copy(button, text) {
-    // Browsers offer the clipboard only on HTTPS and on localhost.
-    if (!navigator.clipboard) return prompt("Copy this:", text);
-    await navigator.clipboard.writeText(text);
+    try {
+      await navigator.clipboard.writeText(text);
+    } catch {
+      // Browsers offer the clipboard only on HTTPS and on localhost, and may refuse it to a frame.
+      return prompt("Copy this:", text);
+    }
     page.tell("Copied.");
     setTimeout(() => page.tell(""), 1500);
   }
@@ -58,31 +61,27 @@ const page = {
   page.on("change", "[data-option]", explainOptions);
   addEventListener("pageshow", explainOptions);
 
-  // The player tries its own requests again.
-  const byPlayer = (event) => event.detail.ctx?.sourceElement?.id === "player";
   const RETRY_MS = 2000;
   let openFolds = [];
   document.addEventListener("htmx:after:request", (event) => {
     const { response, text, sourceElement: source } = event.detail.ctx;
     if (!response.headers.has("X-Tilescope") && (response.status >= 400 || /<html/i.test(text))) {
       event.preventDefault(); // A proxy's page must not take the place of what was typed.
-      return explainProxy(event, response.status, source);
+      return explainProxy(response.status, source);
     }
-    if (byPlayer(event)) return;
     openFolds = [...document.querySelectorAll("details[id][open]")].map((fold) => fold.id);
     page.tell("");
     if (response.status === 503) setTimeout(() => again(source), 1000 * response.headers.get("Retry-After"));
   });
-  document.addEventListener("htmx:error", reconnect);
+  document.addEventListener("htmx:error", (event) => reconnect(event.detail.ctx?.sourceElement));
 
-  function reconnect(event) {
-    if (byPlayer(event)) return;
+  function reconnect(source) {
     page.tell("Lost the connection. Trying again…");
-    setTimeout(() => again(event.detail.ctx?.sourceElement), RETRY_MS);
+    setTimeout(() => again(source), RETRY_MS);
   }
 
-  function explainProxy(event, status, source) {
-    if (status > 500) return reconnect(event);
+  function explainProxy(status, source) {
+    if (status > 500) return reconnect(source);
     if (status !== 413) {
       return page.tell(`Something between this page and Tilescope answered ${status}. You may need to sign in again.`);
     }
@@ -105,7 +104,7 @@ const page = {
     htmx.ajax(verb, source.getAttribute(`hx-${verb}`), { source });
   }
   document.addEventListener("htmx:after:swap", (event) => {
-    if (byPlayer(event)) return;
+    if (event.detail.ctx?.sourceElement?.id === "player") return; // It looks after its own frames.
     for (const id of openFolds) document.getElementById(id)?.setAttribute("open", "");
     const result = document.getElementById("result");
     if (result) showAddress(result.dataset.address ?? "check");

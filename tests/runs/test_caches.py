@@ -4,15 +4,18 @@ import os
 import subprocess
 import sys
 import time
+from collections import OrderedDict
+from contextlib import ExitStack
 from urllib.request import urlopen
 
-import numpy as np
 import pytest
 
 from tests.servers import Server, until
-from tests.support import EASY, ROOT
+from tests.support import EASY, KORF_1, ROOT, puzzle_of
 from webapp.search import kernel_files
-from webapp.search.patterns import files
+from webapp.search.patterns import files, store
+from webapp.search.patterns.database import open_database
+from webapp.search.progress import finish
 
 KERNEL = """
 from webapp.runs.warm import announce_compiling
@@ -84,3 +87,25 @@ def test_the_first_start_serves_while_it_compiles_and_the_next_compiles_nothing(
 
     assert said_by(first_visit) == 1
     assert said_by(lambda server: until(lambda: shows_a_search(server))) == 0
+
+
+def test_open_tables_outlive_a_rebuild_by_another_version_and_a_clearing(monkeypatch, tmp_path):
+    monkeypatch.setattr(files, "table_folder", lambda: tmp_path)
+    monkeypatch.setattr(store, "_openings", OrderedDict())
+    start, goal = puzzle_of(KORF_1, "blank-first")
+    database = finish(open_database("pdb", goal))
+    distances = database.distances(start).tolist()
+    ours = {path: path.read_bytes() for path in files.table_files()}
+
+    with ExitStack() as held:
+        open_files = {path: held.enter_context(path.open("rb")) for path in ours}
+        with monkeypatch.context() as other_version:
+            other_version.setattr(files, "_MAKER", "other code")
+            other_version.setattr(store, "_openings", OrderedDict())
+            finish(open_database("pdb", goal))
+        theirs = {path: path.read_bytes() for path in ours}
+        finish(open_database("pdb", goal))
+        assert {path: path.read_bytes() for path in ours} == theirs != ours
+        files.clear_tables()
+        assert {path: file.read() for path, file in open_files.items()} == ours
+    assert database.distances(start).tolist() == distances

@@ -50,7 +50,10 @@ def test_only_known_host_names_are_answered(host, status, monkeypatch):
     [
         ("", "'none'"),
         ("https://Courses.example.edu/", "https://courses.example.edu"),
-        ("self, https://*.example.edu http://localhost:4000", "'self' https://*.example.edu http://localhost:4000"),
+        (
+            "self, https://*.example.edu http://localhost:4000",
+            "'self' https://*.example.edu http://localhost:4000",
+        ),
     ],
 )
 def test_only_listed_sites_may_frame_the_app(setting, allowed, monkeypatch):
@@ -59,7 +62,9 @@ def test_only_listed_sites_may_frame_the_app(setting, allowed, monkeypatch):
     assert policy.split("; ")[-1] == f"frame-ancestors {allowed}"
 
 
-@pytest.mark.parametrize("setting", ["*", "https:", "https://a.example/course", "a.example;script-src", "https://*"])
+@pytest.mark.parametrize(
+    "setting", ["*", "https:", "https://a.example/course", "a.example;script-src", "https://*"]
+)
 def test_a_bad_framing_list_stops_the_start(setting, monkeypatch):
     monkeypatch.setenv("TILESCOPE_FRAME_ANCESTORS", setting)
     with pytest.raises(InputError, match="not a site"):
@@ -81,12 +86,14 @@ def test_the_system_does_not_choose_media_types(client, name, media_type, monkey
 def test_a_low_limit_on_open_files_breaks_nothing(hard, tmp_path):
     """Under a hard limit the extra connections wait. Otherwise the server raises its own."""
     limited = f'ulimit -Sn 256 && ulimit -Hn {hard} && exec "$@"'
-    with (tmp_path / "log").open("w") as log, Server(["sh", "-c", limited, "sh", *Server().command], stderr=log) as server:
-        with ExitStack() as idle:
-            for _ in range(300):
-                idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-            if hard == 256:
-                idle.close()
-            with urlopen(f"{server.url}/static/icon.svg", timeout=20) as response:
-                assert response.status == 200
+    with (
+        (tmp_path / "log").open("w") as log,
+        Server(["sh", "-c", limited, "sh", *Server().command], stderr=log) as server,ExitStack() as idle
+    ):
+        for _ in range(300):
+            idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        if hard == 256:
+            idle.close()
+        with urlopen(f"{server.url}/static/icon.svg", timeout=20) as response:
+            assert response.status == 200
     assert "Too many open files" not in (tmp_path / "log").read_text()

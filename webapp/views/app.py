@@ -25,7 +25,6 @@ from webapp.views import (
     picture,
     search,
     solution,
-    travel,
 )
 from webapp.views.assets import STATIC, TEMPLATES
 
@@ -41,7 +40,6 @@ _PAGES = (
     lab,
     experiment,
     export,
-    travel,
     api,
 )
 _ONE_YEAR = 365 * 24 * 3600

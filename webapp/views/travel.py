@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from urllib.parse import urlencode
 
-from flask import Blueprint, Response, request
+from flask import Response, request
 
 from webapp import limits
 from webapp.errors import InputError
@@ -19,7 +19,6 @@ from webapp.views.saving import SavedFile, content_policy
 from webapp.views.search import Sight, frame_context, run_context, tabs_for
 from webapp.views.stepping import page_length
 
-routes = Blueprint("travel", __name__)
 SAVED_STEPS = limits.Limit("saved file", 2_000, "steps")
 USUAL_STEPS = 1_000
 _LOOKS = ("view", "colour", "rejected", "hide", "present", "play", "speed")

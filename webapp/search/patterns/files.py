@@ -1,6 +1,12 @@
-"""Pattern tables on disk: written whole or not at all, and checked each time they are opened."""
+"""Pattern tables on disk: written whole or not at all, and checked each time they are opened.
+
+Open tables are mapped, and a process dies if a file that it has mapped is cut short.
+So a file is never changed: it is only deleted or replaced, which leaves its mappings whole.
+"""
 
 import mmap
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -44,13 +50,15 @@ def clear_tables() -> int:
     """Delete every table, and return the bytes freed."""
     freed = 0
     for path in [*table_files(), *table_folder().glob("*.partial")]:
-        freed += path.stat().st_size
-        path.unlink()
+        with suppress(FileNotFoundError):  # A build may have just renamed it.
+            size = path.stat().st_size
+            path.unlink()
+            freed += size
     return freed
 
 
 def file_stamp(spec: TableSpec) -> tuple[int, ...] | None:
-    """Differs once the file has been touched in any way."""
+    """Differs once the file has been touched in any way. Its first number names the file itself."""
     try:
         status = table_path(spec).stat()
     except OSError:
@@ -79,7 +87,7 @@ def read_table(spec: TableSpec) -> Array | None:
 
 def write_table(spec: TableSpec, bits: Array) -> None:
     """The caller holds the table's lock. No sync is needed, as a torn file fails its check."""
-    partial = table_path(spec).with_suffix(".partial")
+    partial = table_path(spec).with_suffix(f".{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
             file.write(bits.data)

@@ -35,7 +35,12 @@ class _Opening:
     def spoiled(self) -> bool:
         if not self.bits.done():
             return False
-        return bool(self.bits.exception()) or self.stamp not in (None, files.file_stamp(self.spec))
+        if self.bits.exception() or self.stamp is None:
+            return bool(self.bits.exception())
+        now = files.file_stamp(self.spec)
+        # Where another version has put its own file, ours is still mapped, and two servers need not fight.
+        replaced = now is not None and now[0] != self.stamp[0]
+        return now != self.stamp and not replaced
 
     def _run(self) -> None:
         try:

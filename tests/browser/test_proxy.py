@@ -1,0 +1,37 @@
+"""What stands between the browser and the app may answer in its place."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import grid, press
+
+
+def answer_once(page, status):
+    body = f"<html><body><h1>{status} from a proxy</h1></body></html>"
+    page.route(
+        "**/", lambda route: route.fulfill(status=status, content_type="text/html", body=body), times=1
+    )
+
+
+@pytest.mark.parametrize(
+    ("status", "said"), [(413, "more than the server accepts"), (200, "sign in"), (403, "403")]
+)
+def test_a_proxys_page_leaves_the_form_alone(page, status, said):
+    page.goto("/")
+    before = grid(page, "start")
+    answer_once(page, status)
+    press(page, "Shuffle")
+    expect(page.locator("#notice")).to_contain_text(said)
+    assert grid(page, "start") == before and "from a proxy" not in page.content()
+
+
+@pytest.mark.parametrize("status", [502, 503, 504])
+def test_a_request_that_a_proxy_could_not_pass_on_is_made_again(page, status):
+    page.goto("/")
+    start = grid(page, "start")
+    answer_once(page, status)
+    press(page, "Swap start and goal")
+    expect(page.locator("#notice")).to_contain_text("Trying again")
+    expect(page.locator("#notice")).to_be_empty()
+    expect(page.locator("[name=goal_cell]").first).to_have_value(start[0])
+    assert grid(page, "goal") == start

@@ -1,115 +1,113 @@
-"""The system's own WebKit and Firefox, which Playwright cannot drive. Both take WebDriver's commands."""
+"""Just enough WebDriver for the system's own WebKit and Firefox, which Playwright cannot drive."""
 
+import http.client
 import json
 import os
-import shutil
 import signal
 import socket
 import subprocess
-import time
-import urllib.request
-from base64 import b64decode
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
-import pytest
+from tests.servers import free_port, until
 
-from tests.servers import free_port
-
-KEYS = {"ArrowRight": "\ue014", "ArrowDown": "\ue015", "End": "\ue010", "Tab": "\ue004"}
-
-
-def eventually(look, seconds=60):
-    """The first true value that `look` gives."""
-    deadline = time.monotonic() + seconds
-    while not (seen := look()):
-        assert time.monotonic() < deadline, "It never came."
-        time.sleep(0.05)
-    return seen
+RIGHT, LEFT, END, HOME = "\ue014", "\ue012", "\ue010", "\ue011"
+# Each command as Marionette names it, and as a WebDriver path. Both take the same parameters.
+_PATHS = {
+    "Navigate": "url",
+    "ExecuteScript": "execute/sync",
+    "PerformActions": "actions",
+    "SetWindowRect": "window/rect",
+}
 
 
 class Browser:
-    """`send` takes a command's name in Firefox, its path in WebDriver, and its parameters."""
-
     def __init__(self, send):
         self.send = send
+        send("SetWindowRect", {"width": 1366, "height": 900})
 
     def goto(self, url):
-        self.send("Navigate", "url", {"url": url})
+        self.send("Navigate", {"url": url})
 
-    def evaluate(self, expression):
-        return self.send("ExecuteScript", "execute/sync", {"script": f"return {expression}", "args": []})
+    def evaluate(self, expression, *arguments):
+        return self.send("ExecuteScript", {"script": f"return {expression}", "args": arguments})
 
-    def wait_for(self, expression):
-        return eventually(lambda: self.evaluate(expression))
+    def expect(self, expression, value):
+        until(lambda: self.evaluate(expression) == value, seconds=30)
 
-    def press(self, *keys):
-        strokes = [{"type": way, "value": KEYS.get(key, key)} for key in keys for way in ("keyDown", "keyUp")]
-        self.send("PerformActions", "actions", {"actions": [{"type": "key", "id": "k", "actions": strokes}]})
+    def click(self, selector):
+        element = self.evaluate("document.querySelector(arguments[0])", selector)
+        self.evaluate("arguments[0].scrollIntoView({block: 'nearest'})", element)
+        actions = [
+            {"type": "pointerMove", "origin": element, "x": 0, "y": 0},
+            {"type": "pointerDown", "button": 0},
+            {"type": "pointerUp", "button": 0},
+        ]
+        self.send("PerformActions", {"actions": [{"type": "pointer", "id": "mouse", "actions": actions}]})
 
-    def screenshot(self):
-        return b64decode(self.send("TakeScreenshot", "screenshot", None))
+    def type(self, keys):
+        actions = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        self.send("PerformActions", {"actions": [{"type": "key", "id": "keyboard", "actions": actions}]})
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
-def _listening(command, port):
-    def is_open():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
+def _running(command, port, home):
+    """In a process group of its own, so that its children end with it."""
+    environment = os.environ | {"HOME": str(home), "TMPDIR": str(home), "NO_AT_BRIDGE": "1"}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, start_new_session=True, **quiet) as process:
+    with subprocess.Popen(command, env=environment, start_new_session=True, **quiet) as process:
         try:
-            eventually(is_open)
+            until(lambda: _listens(port))
             yield
         finally:
             os.killpg(process.pid, signal.SIGTERM)
 
 
-def _require(*programs):
-    for program in programs:
-        if not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
+@contextmanager
+def webkit(home):
+    port = free_port()
+
+    def post(path, parameters):
+        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=90)) as connection:
+            connection.request("POST", path, json.dumps(parameters))
+            response = connection.getresponse()
+            value = json.load(response)["value"]
+        assert response.status == 200, value
+        return value
+
+    with _running(["xvfb-run", "--auto-servernum", "WebKitWebDriver", f"--port={port}"], port, home):
+        session = post("/session", {"capabilities": {}})["sessionId"]
+        yield Browser(lambda name, parameters: post(f"/session/{session}/{_PATHS[name]}", parameters))
 
 
 @contextmanager
-def webkit(folder):
-    _require("WebKitWebDriver", "xvfb-run")
+def firefox(home):
     port = free_port()
+    # With no start page and no name look-ups, it talks to nothing but the test's server.
+    settings = {"marionette.port": port, "browser.startup.page": 0, "network.dns.disabled": True}
+    lines = [f'user_pref("{name}", {json.dumps(value)});' for name, value in settings.items()]
+    (home / "user.js").write_text("\n".join(lines))
 
-    def ask(path, parameters):
-        body = None if parameters is None else json.dumps(parameters).encode()
-        with urllib.request.urlopen(f"http://127.0.0.1:{port}/{path}", body, timeout=120) as reply:
-            return json.load(reply)["value"]
+    def receive():
+        length = b"".join(iter(lambda: stream.read(1) or b":", b":"))
+        return json.loads(stream.read(int(length)))
 
-    driver = ["WebKitWebDriver", f"--port={port}"]
-    with _listening(
-        ["env", f"HOME={folder}", "xvfb-run", "-a", "-s", "-screen 0 1400x900x24", *driver], port
+    def send(name, parameters):
+        message = json.dumps([0, 1, f"WebDriver:{name}", parameters]).encode()
+        connection.sendall(b"%d:%s" % (len(message), message))
+        _, _, error, result = receive()
+        assert error is None, error
+        return result.get("value")
+
+    with (
+        _running(["firefox-esr", "--headless", "--marionette", "--profile", home, "about:blank"], port, home),
+        socket.create_connection(("127.0.0.1", port), timeout=90) as connection,
+        connection.makefile("rb") as stream,
     ):
-        session = ask("session", {"capabilities": {}})["sessionId"]
-        yield Browser(lambda _, path, parameters: ask(f"session/{session}/{path}", parameters))
-
-
-@contextmanager
-def firefox(folder):
-    _require("firefox-esr")
-    port = free_port()
-    (folder / "user.js").write_text(f'user_pref("marionette.port", {port});')
-    command = ["firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", folder]
-    with _listening(command, port), socket.create_connection(("127.0.0.1", port), timeout=120) as line:
-        replies = line.makefile("rb")
-
-        # Marionette's messages are JSON, each after its length and a colon.
-        def receive():
-            length = b"".join(iter(lambda: replies.read(1), b":"))
-            return json.loads(replies.read(int(length)))
-
-        def send(name, _, parameters):
-            message = json.dumps([0, 1, f"WebDriver:{name}", parameters or {}]).encode()
-            line.sendall(b"%d:%s" % (len(message), message))
-            *_, error, result = receive()
-            assert error is None, error
-            return (result or {}).get("value")
-
         receive()
-        send("NewSession", None, {})
+        send("NewSession", {})
         yield Browser(send)

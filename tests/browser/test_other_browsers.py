@@ -1,40 +1,129 @@
-"""The main job in WebKit and Firefox, where those are installed."""
+"""Smoke tests in WebKit and Firefox, where Debian's `webkit2gtk-driver`, `xvfb` and `firefox-esr` are."""
+
+import shutil
+import sys
 
 import pytest
+from flask import Response
 
 from tests.browser import drivers
-from tests.support import EASY, POJ, trace_of
-from webapp.views.travel import search_file
+from tests.browser.drivers import END, HOME, LEFT, RIGHT
+from tests.servers import Server
+from tests.support import EASY, HARDEST, ROOT
+from webapp.views.app import create_app
 
-SHOWN_STEP = "document.querySelector('#state data').value"
+PROGRAMS = {"webkit": ["WebKitWebDriver", "xvfb-run"], "firefox": ["firefox-esr"]}
+# WebDriver has no way to read the console, so each page first loads this.
+WATCHER = """
+const note = (fault) => (sessionStorage.faults = `${sessionStorage.faults ?? ""}${fault}\\n`);
+addEventListener("error", (event) => note(event.message ?? event.target.outerHTML), true);
+addEventListener("unhandledrejection", (event) => note(event.reason));
+addEventListener("securitypolicyviolation", (event) => note(event.violatedDirective));
+console.error = note;
+"""
+STEP = "Number(document.querySelector('#state data')?.value)"
+STEP_IN_ADDRESS = "Number(new URLSearchParams(location.search).get('step'))"
+START = "[...document.querySelectorAll('[name=start_cell]')].map((cell) => cell.value || 0).join('')"
 
 
-@pytest.fixture(scope="module", params=[drivers.webkit, drivers.firefox], ids=["webkit", "firefox"])
-def other(request, tmp_path_factory):
-    with request.param(tmp_path_factory.mktemp("profile")) as browser:
-        yield browser
+def watched_app():
+    app = create_app()
+    app.add_url_rule("/watcher.js", "watcher", lambda: Response(WATCHER, mimetype="text/javascript"))
+
+    @app.after_request
+    def watch(response):
+        if response.mimetype == "text/html":
+            response.data = response.data.replace(b"<head>", b'<head><script src="/watcher.js"></script>')
+        return response
+
+    return app
 
 
 @pytest.fixture(autouse=True)
 def clean_console():
-    """Chromium is not needed here."""
+    """These tests need no Chromium."""
 
 
-def test_many_keys_and_playback_reach_the_end(other, base_url):
-    other.goto(f"{base_url}/search?start={POJ}&speed=300")
-    other.wait_for("document.querySelector('#state data').dataset.steps === '315'")
-    other.press(*["ArrowRight"] * 120)
-    other.wait_for(f"{SHOWN_STEP} === '120' && location.search.endsWith('step=120')")
-    other.press(" ")
-    other.wait_for(f"{SHOWN_STEP} === '315' && location.search.endsWith('step=315')")
-    assert "it is the goal" in other.evaluate("document.querySelector('#current').textContent")
-    assert other.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(243, 242, 238)"
+@pytest.fixture(scope="module")
+def site():
+    command = [
+        sys.executable,
+        "-m",
+        "waitress",
+        "--listen=127.0.0.1:{port}",
+        "--call",
+        f"{__name__}:watched_app",
+    ]
+    with Server(command, cwd=ROOT) as server:
+        yield server.url
 
 
-def test_a_saved_file_steps(other, tmp_path):
-    file = tmp_path / "search.html"
-    file.write_text(search_file(trace_of(EASY, "spiral")), "utf-8")
-    other.goto(file.as_uri())
-    other.press("End")
-    other.wait_for(f"{SHOWN_STEP} === '6'")
-    assert "it is the goal" in other.evaluate("document.querySelector('#current').textContent")
+@pytest.fixture(scope="module", params=PROGRAMS)
+def launched(request, tmp_path_factory):
+    if not all(map(shutil.which, PROGRAMS[request.param])):
+        pytest.skip(f"{request.param} is not installed")
+    with getattr(drivers, request.param)(tmp_path_factory.mktemp(request.param)) as browser:
+        yield browser
+
+
+def take_faults(tab):
+    return tab.evaluate("[sessionStorage.faults, sessionStorage.clear()][0]")
+
+
+@pytest.fixture
+def tab(launched):
+    yield launched
+    assert not take_faults(launched)
+
+
+def expect_step(tab, step):
+    tab.expect(STEP, step)
+    tab.expect(STEP_IN_ADDRESS, step)
+
+
+def test_a_fault_would_be_noticed(tab, site):
+    tab.goto(site)
+    tab.evaluate("void document.head.append(Object.assign(document.createElement('script'), {src: 'no.js'}))")
+    tab.expect("Boolean(sessionStorage.faults)", True)
+    assert "no.js" in take_faults(tab)
+
+
+def test_a_board_is_typed_over_another_and_searched(tab, site):
+    tab.goto(site)
+    for goal in ("#goal-blank-first", "#goal-blank-last"):
+        tab.click(goal)
+        tab.expect(f"document.querySelector('{goal}').ariaPressed", "true")
+    tab.click("[name=start_cell]")
+    tab.type("867254301")
+    tab.expect(START, "867254301")
+    tab.click("button[value=search]")
+    tab.expect("document.querySelector('#summary')?.textContent.includes('31 moves, optimal')", True)
+
+
+def test_keys_and_buttons_step(tab, site):
+    tab.goto(f"{site}/search?start={EASY}&goal=spiral&algorithm=bfs&step=1")
+    tab.click("[data-go=forward]")
+    expect_step(tab, 2)
+    for keys, step in ((RIGHT * 3, 5), (LEFT, 4), (END, 35), (HOME, 0)):
+        tab.type(keys)
+        expect_step(tab, step)
+
+
+def test_a_long_playback_reaches_the_end_after_the_ration_of_addresses_is_spent(tab, site):
+    tab.goto(f"{site}/search?start={HARDEST}&algorithm=astar&step=0")
+    tab.evaluate("""(() => {
+        const speed = document.getElementById("speed");
+        speed.value = "all-5";
+        speed.dispatchEvent(new Event("change", { bubbles: true }));
+        try { for (let n = 0; n < 300; n++) history.replaceState(null, "", location.href); } catch {}
+    })()""")
+    tab.click("#play")
+    expect_step(tab, 6745)
+
+
+@pytest.mark.parametrize(
+    "address", [f"compare?start={HARDEST}&step=50", "check", "experiment", "exercise?seed=1"]
+)
+def test_other_pages_load_and_fit(tab, site, address):
+    tab.goto(f"{site}/{address}")
+    tab.expect("document.documentElement.scrollWidth <= innerWidth && typeof htmx", "object")

@@ -59,7 +59,9 @@ def test_fragments_stay_under_100_kb(client, start, run):
 
 
 def test_a_very_long_path_is_paged(client):
-    address = "/search?start=6,1,8/4,0,2/7,3,5&goal=blank-first&algorithm=dfs&step=51016&found_at=46120&tab=path"
+    address = (
+        "/search?start=6,1,8/4,0,2/7,3,5&goal=blank-first&algorithm=dfs&step=51016&found_at=46120&tab=path"
+    )
     page = client.get(address, headers=FRAGMENT).text
     assert re.search(r'class="card current" data-inspect="0,1,2/3,4,5/6,7,8" aria-label="[^"]*46142 ', page)
     assert "46,142 moves; the shortest is 20" in client.get(address).text

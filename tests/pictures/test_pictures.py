@@ -2,13 +2,11 @@
 
 from collections import Counter
 from random import Random
-from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import EASY, HARDEST, POJ, model_of, puzzle_of, trace_of
+from tests.support import HARDEST, POJ, model_of, puzzle_of, trace_of
 from webapp.pictures.search_map import draw_map, map_scale
-from webapp.pictures.search_tree import draw_tree, outline
 from webapp.study.comparison import short_names, verdict
 from webapp.trace.base import first_difference
 
@@ -26,11 +24,6 @@ RUNS = [
 
 def some_steps(trace):
     return [0, 1, 2, 7, trace.steps, *Random(1).sample(range(trace.steps), min(trace.steps, 20))]
-
-
-def drawn_nodes(trace, step, opened=()):
-    tree = ElementTree.fromstring(draw_tree(trace, step, opened, []).__html__())
-    return [node.attrib for node in tree.iter("g") if node.get("class", "").startswith("node ")]
 
 
 @pytest.mark.parametrize("run", RUNS)
@@ -56,37 +49,6 @@ def test_the_map_puts_each_node_in_its_own_bin(algorithm):
         assert {(g, h): bins[g, h] for g, h in zip(*bins.nonzero(), strict=True)} == Counter(
             (n.g, n.h) for n in nodes
         )
-
-
-@pytest.mark.parametrize("run", ["astar", "bfs", "idastar", "astar:misplaced"])
-def test_a_small_tree_is_whole_and_its_nodes_stay_put(run):
-    trace, places = trace_of(EASY, "spiral", run), set()
-    for step in range(trace.steps + 1):
-        frame, nodes = trace.frame(step), drawn_nodes(trace, step)
-        kinds = Counter(node["class"].split()[1] for node in nodes)
-        assert (kinds["visited"] + kinds["current"], kinds["frontier"]) == (
-            frame.visited.size,
-            frame.frontier.size,
-        )
-        now = {(node["data-inspect"], node["transform"]) for node in nodes}
-        assert places <= now
-        places = now
-
-
-@pytest.mark.parametrize("run", ["bfs", "dfs", "idastar", "astar:duplicates=first"])
-def test_a_large_tree_accounts_for_every_node_as_it_opens(run):
-    trace = trace_of(HARDEST, run=run)
-    for step in (step for step in some_steps(trace) if trace.tree_horizon(step) is None):
-        frame, opened, drawn = trace.frame(step), set(), 0
-        for _ in range(3):
-            shown = outline(trace, step, opened)
-            branches = list(shown.root.walk(step))
-            counted = [b for b in branches if b.twig.taken or not frame.deepening]
-            total = frame.visited.size + (0 if frame.deepening else frame.frontier.size)
-            assert len(counted) + sum(b.folded for b in branches) + shown.elsewhere == total
-            assert len(drawn_nodes(trace, step, opened)) == len(branches) >= drawn
-            drawn = len(branches)
-            opened |= {shown.way_up, *(b.twig.taken for b in branches if b.folded)}
 
 
 def test_the_comparisons_sentence_and_first_difference():

@@ -77,7 +77,8 @@ def test_too_much_is_refused_with_its_size_and_a_way_on(client, form):
 )
 def test_pictures_stand_alone_on_white(client, address):
     response = settled(lambda: client.get(address))
-    title, style, ground, *drawing = ElementTree.fromstring(response.text)
+    title, ground, *drawing = ElementTree.fromstring(response.text)
     assert (response.mimetype, ground.get("fill")) == ("image/svg+xml", "#fff")
     assert title.text and drawing
-    assert "var(" not in style.text and "light-dark" not in style.text
+    # Slide programs read presentation attributes and little else.
+    assert not any(word in response.text for word in ("var(", "<style", "class=", "style="))

@@ -1,14 +1,15 @@
 """A drawing, for a page or for a file."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 from markupsafe import Markup, escape
 
+from webapp.pictures.styles import Styles
 from webapp.puzzle.board import Board, Shape
 
-_SVG = "http://www.w3.org/2000/svg"
+SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 
 class Picture(NamedTuple):
@@ -27,15 +28,17 @@ class Picture(NamedTuple):
     def __html__(self) -> Markup:
         return Markup(self._element(f'{self.attributes} aria-label="{escape(self.label)}"', self.body))
 
-    def standalone(self, tokens: str, rules: str) -> str:
-        """On white, with the light colours written out: slide programs know no CSS variables."""
-        light = dict(re.findall(r"(--[\w-]+): ([^;]+)", tokens.partition("@media")[0]))
-        style = re.sub(r"var\((--[\w-]+)\)", lambda variable: light[variable[1]], rules)
-        body = re.sub(r' (?:data-[\w-]+|tabindex|role|aria-label)="[^"]*"', "", self.body)
-        head = f"<title>{escape(self.label)}</title><style>{escape(style)}</style>"
-        ground = '<rect width="100%" height="100%" fill="#fff"/>'
-        size = f'xmlns="{_SVG}" width="{self.width:.0f}" height="{self.height:.0f}"'
-        return self._element(size, head + ground + body)
+    def standalone(self, styles: Styles) -> str:
+        """On white, in the light colours."""
+        head = f'<title>{escape(self.label)}</title><rect width="100%" height="100%" fill="#fff"/>'
+        size = f'width="{self.width:.0f}" height="{self.height:.0f}"'
+        root = ElementTree.fromstring(self._element(size, head + self.body))
+        styles.write_into(root)
+        # A halo is a stroke behind the letters. Slide programs would paint it over them.
+        for haloed in root.iterfind(".//text[@paint-order]"):
+            haloed.set("stroke", "none")
+        root.set("xmlns", SVG_NAMESPACE)
+        return ElementTree.tostring(root, encoding="unicode")
 
 
 def text(x: float, y: float, words: object, kind: str = "") -> str:

@@ -20,7 +20,7 @@ from webapp.trace.base import Trace, first_difference
 from webapp.trace.frame import Frame, Paging
 from webapp.views import asking
 from webapp.views.asking import flag, number
-from webapp.views.export import svg_download
+from webapp.views.attachments import svg_download
 from webapp.views.form import USUAL_RUNS, back_to_form
 from webapp.views.search import known_result
 from webapp.views.stepping import impossible_page, render_stepping, wants_whole

@@ -19,7 +19,7 @@ from webapp.study.experiment import Design, Results, results_csv, run_experiment
 from webapp.study.heuristic_report import heuristic_report
 from webapp.views import asking
 from webapp.views.asking import number
-from webapp.views.export import download, svg_download
+from webapp.views.attachments import download, svg_download
 
 routes = Blueprint("experiment", __name__)
 TEXTBOOK_RUNS = ["bfs", "astar:misplaced", "astar:manhattan"]

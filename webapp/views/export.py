@@ -1,49 +1,60 @@
 """Downloads: records, pictures, and the open and closed lists."""
 
-from collections.abc import Iterable
-
 from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp import limits
 from webapp.errors import InputError
+from webapp.pictures.files import TREE_FORMATS
+from webapp.pictures.poster import Look
+from webapp.pictures.search_map import draw_map, map_scale
 from webapp.pictures.solution import draw_path
-from webapp.pictures.svg import Picture
+from webapp.runs.service import Service
 from webapp.study.exports import FORMATS, step_range
 from webapp.study.homework import open_and_closed
-from webapp.views import asking
+from webapp.trace.base import Trace
+from webapp.views import asking, travel
 from webapp.views.asking import flag, number
-from webapp.views.assets import picture_styles
-from webapp.views.search import draw_picture, known_result
+from webapp.views.attachments import download, file_styles, svg_download
+from webapp.views.picture import asked_tree, picture_offer, shortest_path
 
 routes = Blueprint("export", __name__)
-_PICTURES = ("tree", "map")
 
 
-def download(body: str | Iterable[str], name: str, media_type: str) -> Response:
-    """`name` is always the app's own wording."""
-    disposition = f'attachment; filename="tilescope-{name}"'
-    return Response(body, mimetype=media_type, headers={"Content-Disposition": disposition})
-
-
-def svg_download(picture: Picture, name: str) -> Response:
-    response = download(picture.standalone(*picture_styles()), f"{name}.svg", "image/svg+xml")
-    response.headers["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
-    return response
+def _picture(form: str, trace: Trace, runs: Service, step: int) -> Response:
+    secret = flag("predict") or (flag("hide") and (trace.running or step < trace.steps))
+    path, name = None if secret else shortest_path(trace, runs)[0], f"{trace.options.algorithm}-{form}"
+    if form == "map":
+        return svg_download(draw_map(trace, trace.frame(step), map_scale([trace], path), path), name)
+    said = request.args.get("rejected")
+    tree = asked_tree(
+        trace, runs, step, flag("rejected") if said else picture_offer(trace.puzzle, [trace]).shows_rejected
+    )
+    look = Look(file_styles().tokens, asking.choice("colour", ("state", "f", "step"), "state"), path)
+    suffix, media_type, write = TREE_FORMATS[form]
+    key = (form, trace.puzzle, trace.options, tree.wish, step, look.colouring, path)
+    file = runs.result(key, lambda: write(tree, step, look))
+    return download(bytes(file), f"{trace.options.algorithm}-tree.{suffix}", media_type)
 
 
 @routes.get("/export")
 def export() -> ResponseReturnValue:
-    puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
-    form, runs = (
-        asking.choice("format", (*FORMATS, *_PICTURES, "path", "lists", "markdown"), "csv"),
-        asking.service(),
+    form = asking.choice(
+        "format", (*FORMATS, *TREE_FORMATS, "map", "path", "html", "lists", "markdown"), "csv"
     )
-    name = f"{options.algorithm}-{form}"
-    if form in _PICTURES:
-        trace = runs.trace(puzzle, options, number("step"))
-        path = None if flag("predict") else known_result(trace, runs)[1]
-        return svg_download(draw_picture(form, trace, trace.frame(number("step")), path), name)
+    if flag("predict") and form not in TREE_FORMATS:
+        raise InputError(
+            "That would give the answers away. While predicting, only the tree can be saved.", "format"
+        )
+    if form == "html":
+        return travel.export_file()
+    puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
+    runs, name = asking.service(), f"{options.algorithm}-{form}"
+    if form in (*TREE_FORMATS, "map"):
+        # With no step, a picture is of the whole run.
+        step = number("step") if request.args.get("step") or flag("predict") else None
+        trace = runs.trace(puzzle, options, step)
+        return _picture(form, trace, runs, trace.steps if step is None else min(step, trace.steps))
     if form == "path":
         moves = runs.trace(puzzle, options).summary.moves
         if moves is None:

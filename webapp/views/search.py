@@ -7,8 +7,6 @@ from flask.typing import ResponseReturnValue
 
 from webapp.errors import InputError
 from webapp.pictures.search_map import draw_map, map_scale
-from webapp.pictures.search_tree import draw_tree
-from webapp.pictures.svg import Picture
 from webapp.pictures.timeline import draw_timeline
 from webapp.puzzle.parity import solvable
 from webapp.runs.service import Service, StillRunningError
@@ -24,6 +22,7 @@ from webapp.views import asking
 from webapp.views.asking import Asked, flag, number
 from webapp.views.form import USUAL_RUNS, back_to_form
 from webapp.views.inspector import inspect
+from webapp.views.picture import picture_offer
 from webapp.views.stepping import impossible_page, page_length, path_strip, render_stepping, wants_whole
 
 routes = Blueprint("search", __name__)
@@ -51,13 +50,6 @@ def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Ans
     except StillRunningError:
         return None, None, True
     return answer, answer.shortest, False
-
-
-def draw_picture(view: str, trace: Trace, frame: Frame, path: str | None) -> Picture:
-    if view == "map":
-        return draw_map(trace, frame, map_scale([trace], path), path)
-    boards = [] if path is None else list(trace.puzzle.start.walk(path))
-    return draw_tree(trace, frame.step, asking.opened_branches(), boards, foresight=not flag("predict"))
 
 
 def _jumped(trace: Trace, step: int, path: str | None) -> int:
@@ -120,7 +112,8 @@ def _step_context(trace: Trace, runs: Service, view: str, sight: Sight) -> dict[
     inspection = inspect(trace, step, runs, [] if path is None else list(trace.puzzle.start.walk(path)))
     context["inspection"] = inspection
     context["pending"] = pending or bool(inspection and inspection.pending)
-    context["picture"] = draw_picture(view, trace, context["frame"], path)
+    if view == "map" and not flag("predict"):
+        context["map"] = draw_map(trace, context["frame"], map_scale([trace], path), path)
     if flag("predict"):
         context["question"] = predict.ask(
             trace, step, asking.board("pick", trace.puzzle), request.args.getlist("f")
@@ -148,6 +141,7 @@ def _page(asked: Asked) -> str:
         trace=run.trace,
         step=sight.step,
         view=view,
+        offer=picture_offer(puzzle, [run.trace], predicting=flag("predict")),
         tabs=tabs,
         predicting=flag("predict"),
         page_length=page_length(puzzle.shape),

@@ -15,6 +15,7 @@ from webapp.study.answers import Answer
 from webapp.trace.base import Trace
 from webapp.views import asking
 from webapp.views.asking import number
+from webapp.views.picture import picture_files, picture_offer
 from webapp.views.saving import SavedFile, content_policy
 from webapp.views.search import Sight, frame_context, run_context, tabs_for
 from webapp.views.stepping import page_length
@@ -74,6 +75,7 @@ def search_file(
     carried = carried_steps(trace.steps, first, last, step or 0)
     answer = answer or _answer_of(trace)
     path, tabs = answer.shortest, tabs_for(trace.options)
+    view = (looks or {}).get("view", "tree")
     file = SavedFile(
         carried,
         trace.steps,
@@ -83,7 +85,9 @@ def search_file(
         trace=trace,
         tabs=tabs,
         page_length=page_length(trace.puzzle.shape),
+        offer=picture_offer(trace.puzzle, [trace], saved_on=view),
     )
+    file.files = picture_files(trace, path, view)
     for tab in tabs:
         for each in file.frame_steps:
             _add_step(file, trace, answer, each, tab)

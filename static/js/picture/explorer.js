@@ -1,0 +1,143 @@
+// Pointing at nodes, by mouse, touch or keyboard: naming one, inspecting it, and going to its step.
+"use strict";
+
+class Explorer {
+  static #STANDINGS = {
+    [Standing.unborn]: "not reached",
+    [Standing.ghost]: "no longer held",
+    [Standing.duplicate]: "dropped as a duplicate",
+    [Standing.cutoff]: "cut off",
+    [Standing.frontier]: "on the frontier",
+    [Standing.visited]: "visited",
+    [Standing.current]: "current",
+    [Standing.goal]: "the goal",
+  };
+  pointed = null; // {sheet, node}
+  #byKeyboard = false;
+
+  constructor(picture) {
+    this.picture = picture;
+    this.tip = picture.element.querySelector(".tip");
+    this.voice = picture.element.querySelector("[aria-live]");
+    const { canvas } = picture;
+    canvas.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.#hover(event));
+    canvas.addEventListener("pointerleave", () => this.#byKeyboard || this.#point(-1));
+    canvas.addEventListener("click", (event) => {
+      this.#hover(event);
+      this.#inspect();
+    });
+    canvas.addEventListener("dblclick", () => this.#seek());
+    canvas.addEventListener("focus", () => canvas.matches(":focus-visible") && this.#enter());
+    canvas.addEventListener("blur", () => {
+      this.#byKeyboard = false;
+      this.#point(-1);
+    });
+    canvas.addEventListener("keydown", (event) => this.#byKeyboard && this.#press(event));
+  }
+
+  #hover(event) {
+    const { painter, canvas } = this.picture;
+    this.#byKeyboard = false;
+    this.#point(event.buttons ? -1 : painter.nodeAt(...d3.pointer(event, canvas)));
+  }
+
+  #point(node, sheet = this.picture.painter.sheet) {
+    if (node === (this.pointed?.node ?? -1) && (node < 0 || sheet === this.pointed.sheet)) return;
+    this.pointed = node < 0 ? null : { sheet, node };
+    this.picture.canvas.classList.toggle("pointing", node >= 0);
+    this.picture.gallery.point(node < 0 ? null : sheet.board(node));
+    if (this.#byKeyboard && this.pointed) this.voice.textContent = `${sheet.board(node)}. ${this.#facts().join(". ")}.`;
+  }
+
+  #facts() {
+    const { sheet, node } = this.pointed;
+    const { step } = this.picture.scene;
+    const standing = sheet.standing(node, step);
+    const at = (moment) => `at step ${moment.toLocaleString("en")}`;
+    const depth = `Depth ${sheet.depth[node].toLocaleString("en")}, ${Explorer.#STANDINGS[standing]}`;
+    if (standing === Standing.unborn) return [depth];
+    const when = sheet.taken[node] <= step ? `Taken ${at(sheet.taken[node])}` : `Made ${at(sheet.born[node])}`;
+    return [depth, sheet.score(node), when].filter(Boolean);
+  }
+
+  #tell(type, detail) {
+    this.picture.element.dispatchEvent(new CustomEvent(`tilescope:${type}`, { detail, bubbles: true }));
+  }
+
+  #inspect() {
+    if (!this.pointed) return;
+    const { sheet, node } = this.pointed;
+    const asked = { inspect: sheet.board(node), node: sheet.name(node) };
+    const { opens } = this.picture.element.dataset;
+    if (!opens) return this.#tell("view", asked);
+    location.assign(`${opens}&${new URLSearchParams({ step: this.picture.scene.step, ...asked })}`);
+  }
+
+  #seek() {
+    if (!this.pointed || this.picture.element.dataset.opens) return;
+    const { sheet, node } = this.pointed;
+    const step = sheet.taken[node] < Infinity ? sheet.taken[node] : sheet.born[node];
+    if (step < Infinity) this.#tell("seek", { step });
+  }
+
+  #enter() {
+    const { painter, scene } = this.picture;
+    if (!painter.sheet) return;
+    this.#byKeyboard = true;
+    this.#point(Math.max(painter.sheet.latest(scene.step), 0));
+  }
+
+  #press(event) {
+    if (!this.pointed || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { sheet, node } = this.pointed;
+    const go = (other = -1) => {
+      if (other < 0) return;
+      this.#point(other, sheet);
+      this.picture.reveal(sheet.x[other], sheet.y[other]);
+    };
+    const action = {
+      ArrowUp: () => go(sheet.parent[node]),
+      ArrowDown: () => go(sheet.children(node, this.picture.scene.step)[0]),
+      ArrowLeft: () => go(this.#beside(-1)),
+      ArrowRight: () => go(this.#beside(1)),
+      Enter: () => this.#inspect(),
+      g: () => this.#seek(),
+    }[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  // The nearest node of the same depth, to the left (-1) or right (1). Of several in one place, the latest.
+  #beside(way) {
+    const { sheet, node } = this.pointed;
+    let [best, nearest] = [-1, Infinity];
+    for (let other = 0; other < sheet.length; other++) {
+      const gap = way * (sheet.x[other] - sheet.x[node]);
+      const level = sheet.depth[other] === sheet.depth[node] && sheet.side[other] === sheet.side[node];
+      if (level && gap > 0 && gap <= nearest && sheet.born[other] <= this.picture.scene.step) [best, nearest] = [other, gap];
+    }
+    return best;
+  }
+
+  // The tip holds a readable board, whatever the zoom, and stays on the side with more room.
+  showTip() {
+    const { painter, camera, inks, scene } = this.picture;
+    const { tip } = this;
+    tip.hidden = !this.pointed;
+    if (!this.pointed) return;
+    const { sheet, node } = this.pointed;
+    const spot = painter.spot(sheet, node);
+    const gap = spot.size / 2 + 14;
+    const [onLeft, above] = [spot.x > camera.width / 2, spot.y > camera.height / 2];
+    tip.style.left = `${spot.x + (onLeft ? -gap : gap)}px`;
+    tip.style.top = `${spot.y}px`;
+    tip.style.translate = `${onLeft ? "-100%" : 0} ${above ? "-100%" : 0}`;
+    const line = (words) => Object.assign(document.createElement("span"), { textContent: words });
+    tip.querySelector("p").replaceChildren(...this.#facts().map(line));
+    const board = tip.querySelector(".tiles");
+    board.style.gridTemplateColumns = `repeat(${sheet.about.cols}, auto)`;
+    board.style.background = inks.states[sheet.standing(node, scene.step)].wash;
+    board.replaceChildren(...Array.from(sheet.tiles(node), (tile) => line(tile || "")));
+  }
+}

@@ -1,0 +1,149 @@
+// All the pictures under one player, with their toolbar and legend. It turns the page's view into a scene
+// for each, keeps their cameras together, and draws them at most once a frame.
+"use strict";
+
+class Gallery {
+  static #ADDRESS_MS = 300;
+  static #GLOW_SECONDS = 0.35;
+  position = { step: 0, steps: Infinity, playing: false, secret: false };
+  #free = null; // The view that a person chose: {left, right, top, bottom}, in shares of the tree's width and in levels.
+  #pointed = null;
+  #rate = 0; // Steps a second.
+  #frame = 0;
+  #drawnAt = 0;
+  #addressTimer = 0;
+
+  constructor(root) {
+    this.root = root;
+    this.pictures = Array.from(root.querySelectorAll("[data-sheet]"), (element) => new Picture(element, this));
+    this.tools = new PictureTools(root, this);
+    this.#readCamera();
+    root.addEventListener("tilescope:step", ({ detail }) => this.#stepTo(detail));
+    root.addEventListener("tilescope:viewed", () => this.redraw());
+    root.addEventListener("tilescope:frame", ({ detail }) => this.#framed(detail));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+      this.inks = null;
+      this.redraw();
+    });
+  }
+
+  get view() {
+    return this.root.player.view;
+  }
+
+  #stepTo(position) {
+    const now = performance.now();
+    if (!position.playing || !this.position.playing) this.#rate = 0;
+    else this.#rate += ((1000 * (position.step - this.position.step)) / Math.max(now - this.steppedAt, 1) - this.#rate) / 8;
+    [this.position, this.steppedAt] = [position, now];
+    this.started = true;
+    this.redraw();
+  }
+
+  #framed({ pending, partial }) {
+    if (!pending && !partial) {
+      for (const { supply } of this.pictures) if (supply.overview?.about.provisional) supply.reopen();
+    }
+    this.redraw();
+  }
+
+  // A comparison can keep its runs level by their share of the steps.
+  stepOf(picture) {
+    const { step, steps } = this.position;
+    const own = picture.supply.overview?.about.runSteps;
+    return this.view.get("align") === "share" && own && steps < Infinity ? Math.ceil((step * own) / steps) : step;
+  }
+
+  // The box that a picture fits to. Trees side by side share their scale of depth.
+  framed(picture) {
+    const trees = this.pictures.filter((one) => one.ready && one.camera.about?.form === "tree");
+    if (!trees.includes(picture)) return picture.reached;
+    return { ...picture.reached, bottom: Math.max(...trees.map((tree) => tree.reached.bottom)) };
+  }
+
+  point(board) {
+    this.#pointed = board;
+    this.redraw();
+  }
+
+  // A person moved this picture's camera to `view`, or back to the whole with null. The others go along.
+  look(picture, view, atOnce = false) {
+    const { left, right, top, bottom } = picture.camera.about;
+    const [across, down] = [(x) => (x - left) / (right - left || 1), (y) => (y - top) / (bottom - top || 1)];
+    const shares = view && { left: across(view.left), right: across(view.right), top: down(view.top), bottom: down(view.bottom) };
+    this.setCamera(view ? "free" : "fit", shares);
+    if (view) picture.camera.aim(view, atOnce);
+    for (const other of this.pictures) if (view && other !== picture) this.#lookAlike(other, picture, atOnce);
+  }
+
+  #lookAlike(picture, leader, atOnce) {
+    if (!picture.ready) return;
+    const { left, right, top, bottom, form } = picture.camera.about;
+    const [x, y] = [(share) => left + share * (right - left || 1), (share) => top + share * (bottom - top || 1)];
+    const view = { left: x(this.#free.left), right: x(this.#free.right), top: y(this.#free.top), bottom: y(this.#free.bottom) };
+    if (form === "tree" && leader?.camera.about.form === "tree") {
+      // The same levels, and no closer than the leader: a small tree would be left with one node in sight.
+      const { target } = leader.camera;
+      const spare = Math.max(Math.min(target.right - target.left, picture.whole.right - picture.whole.left) - (view.right - view.left), 0);
+      Object.assign(view, { left: view.left - spare / 2, right: view.right + spare / 2, top: target.top, bottom: target.bottom });
+    } else if (form === "space") {
+      const spare = ((view.bottom - view.top) * picture.camera.width) / picture.camera.height - (view.right - view.left);
+      Object.assign(view, { left: view.left - spare / 2, right: view.right + spare / 2 });
+    }
+    picture.camera.aim(view, atOnce);
+  }
+
+  setCamera(mode, shares = null) {
+    [this.camera, this.#free] = [mode, shares];
+    const written = { fit: "", follow: "follow" }[mode] ?? Object.values(shares).map((share) => +share.toFixed(8)).join(",");
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => {
+      if (written === (this.view.get("camera") ?? "")) return;
+      this.root.dispatchEvent(new CustomEvent("tilescope:view", { detail: { camera: written } }));
+    }, Gallery.#ADDRESS_MS);
+    this.redraw();
+  }
+
+  #readCamera() {
+    const written = this.view.get("camera") ?? "";
+    const [left, right, top, bottom] = written.split(",").map(Number);
+    const sound = right - left > 1e-9 && bottom - top > 1e-9 && Math.abs(left) + right + Math.abs(top) + bottom < 1e4;
+    this.#free = sound ? { left, right, top, bottom } : null;
+    this.camera = sound ? "free" : written === "follow" ? "follow" : "fit";
+  }
+
+  redraw() {
+    this.#frame ||= requestAnimationFrame(() => this.draw());
+  }
+
+  draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    if (!this.started) return;
+    const now = performance.now();
+    const elapsed = Math.min(now - this.#drawnAt, 40);
+    this.#drawnAt = now;
+    const { form, colour, query } = this.tools.read(this.view);
+    if (this.form && form !== this.form && this.camera === "free") this.setCamera("fit");
+    this.form = form;
+    if (form === "map") return this.tools.show();
+    this.inks ??= new Inks(this.root);
+    const { playing, secret } = this.position;
+    const marked = this.#pointed ?? this.view.get("inspect")?.match(/^[\d,]+(\/[\d,]+)+$/)?.[0];
+    const glow = this.#rate > 20 ? this.#rate * Gallery.#GLOW_SECONDS : 0;
+    for (const picture of this.pictures) {
+      const step = this.stepOf(picture);
+      const scene = { step, playing, secret, colour, marked, camera: this.camera, glow: Math.min(glow, step / 8) };
+      picture.prepare(scene, query);
+      if (this.#free && !picture.camera.target) this.#lookAlike(picture);
+    }
+    const again = this.pictures.map((picture) => picture.draw(this.inks, elapsed));
+    this.tools.show();
+    this.root.dispatchEvent(new Event("tilescope:drawn"));
+    if (again.includes(true)) this.redraw();
+  }
+}
+
+for (const root of document.querySelectorAll("[data-stage]")) {
+  if (root.querySelector("[data-sheet]")) root.gallery ??= new Gallery(root);
+}

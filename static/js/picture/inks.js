@@ -1,0 +1,58 @@
+// The colours of a picture: the page's own, and a ramp for colouring by f or by step.
+"use strict";
+
+class Inks {
+  static TONES = 32;
+  static #STATE_TOKENS = {
+    [Standing.unborn]: "ground",
+    [Standing.ghost]: "ghost",
+    [Standing.duplicate]: "ghost",
+    [Standing.cutoff]: "cutoff",
+    [Standing.frontier]: "frontier",
+    [Standing.visited]: "visited",
+    [Standing.current]: "current",
+    [Standing.goal]: "path",
+  };
+
+  constructor(element) {
+    const style = getComputedStyle(element);
+    const token = (name) => style.getPropertyValue(`--${name}`).trim();
+    for (const name of ["panel", "ink", "muted", "rule", "path", "current", "link", "font"]) this[name] = token(name);
+    const ink = (colour) => {
+      const { r, g, b } = d3.rgb(colour);
+      const paler = (share) => d3.interpolateRgb(colour, this.panel)(share);
+      return { line: String(colour), wash: paler(0.82), gap: paler(0.5), pixel: (b << 16) | (g << 8) | r };
+    };
+    const tones = (...names) => d3.quantize(d3.piecewise(d3.interpolateRgb, names.map(token)), Inks.TONES).map(ink);
+    this.paper = ink(this.panel).pixel | 0xff000000;
+    this.states = Object.values(Inks.#STATE_TOKENS).map((name) => ink(token(name)));
+    this.ages = tones("visited-early", "visited", "visited-late");
+    this.embers = tones("current", "visited-late");
+    this.ramp = tones("ramp0", "ramp1", "ramp2", "ramp3", "ramp4");
+  }
+
+  // A function from a node and its standing to its ink. Nodes taken in the last `glow` steps are still warm.
+  chooser(sheet, { step, colour, glow }) {
+    const { states, ages, embers, ramp } = this;
+    const { taken, f } = sheet;
+    const tone = (share) => Math.min(Math.max(Math.floor(share * Inks.TONES), 0), Inks.TONES - 1);
+    if (colour === "f") {
+      const [low, high] = sheet.about.fRange;
+      return (node, standing) =>
+        standing < Standing.frontier || Number.isNaN(f[node]) ? states[standing] : ramp[tone((f[node] - low) / (high - low || 1))];
+    }
+    if (colour === "step") {
+      const last = sheet.about.lastStep;
+      return (node, standing) =>
+        taken[node] <= step && standing !== Standing.ghost ? ramp[tone(taken[node] / last)] : states[Math.min(standing, Standing.ghost)];
+    }
+    // Visited nodes are shaded by age, so that a dense level keeps its structure.
+    const first = sheet.about.iterations.findLast((start) => start <= step) ?? 0;
+    const shaded = step - first > 200;
+    return (node, standing) => {
+      if (standing !== Standing.visited) return states[standing];
+      if (step - taken[node] < glow) return embers[tone((step - taken[node]) / glow)];
+      return shaded ? ages[tone((taken[node] - first) / (step - first))] : states[standing];
+    };
+  }
+}

@@ -1,0 +1,242 @@
+// Paints a sheet at one step through a camera. The largest nodes get the pen, and all the others hairlines.
+"use strict";
+
+class Painter {
+  static #MOST_BY_PEN = 1100;
+  static #LONGEST_LINEAGE = 150;
+  #raster = new Raster();
+  #sizes = new Int32Array(64);
+  shown = new Int32Array(0); // The first `count` are the nodes on screen.
+  count = 0;
+
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.context = canvas.getContext("2d", { alpha: false });
+  }
+
+  // `scene` has the step, the colouring, the glow, and whether the optimal path is a secret.
+  begin(camera, inks, scene) {
+    const { canvas, context } = this;
+    const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+    context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
+    Object.assign(this, { camera, inks, scene, count: 0 });
+    if (camera.about) this.pen = new Pen(context, inks, camera.about, camera.unit);
+  }
+
+  blank() {
+    this.context.fillStyle = this.inks.panel;
+    this.context.fillRect(0, 0, this.camera.width, this.camera.height);
+  }
+
+  spot(sheet, node) {
+    const { camera } = this;
+    const size = Math.min(sheet.room[node] * camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard());
+    const y = sheet.y[node];
+    const turn = sheet.about.lanes ? (y === sheet.about.lanes.levels - 1) - (y === 0) : 0;
+    return { x: camera.screenX(sheet.x[node]), y: camera.screenY(y), size, turn };
+  }
+
+  nodes(sheet, mostByPen = Painter.#MOST_BY_PEN) {
+    this.sheet = sheet;
+    this.#cull(sheet);
+    let [least, byPen] = [this.#sizes.length, 0];
+    while (least && byPen + this.#sizes[least - 1] <= mostByPen) byPen += this.#sizes[--least];
+    const inkOf = this.inks.chooser(sheet, this.scene);
+    if (byPen < this.count) this.#hairlines(sheet, inkOf, least);
+    else this.blank();
+    this.pen.largestDot = this.camera.unit * Math.min(Math.max(80 / Math.sqrt(this.count), 2.6), 5);
+    if (sheet.about.lanes && this.camera.scaleY < 4) this.#thread(sheet, inkOf);
+    this.#byPen(sheet, inkOf, least);
+  }
+
+  // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.
+  #cull(sheet) {
+    const { camera, scene } = this;
+    const { x, y, parent, room, born, dropped } = sheet;
+    const [scale, widest] = [camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard()];
+    const [left, right] = [camera.view.left - widest / scale, camera.view.right + widest / scale];
+    const [top, bottom] = [camera.view.top - 0.5, camera.view.bottom + 0.5];
+    const { step } = scene;
+    const hasGround = sheet.about.form === "space";
+    if (this.shown.length < sheet.length) {
+      this.shown = new Int32Array(sheet.length);
+      this.later = new Int32Array(sheet.length);
+      this.sizeOf = new Uint8Array(sheet.length);
+    }
+    const { shown, later, sizeOf } = this;
+    const sizes = this.#sizes.fill(0);
+    let [faint, strong] = [0, 0];
+    for (let node = 0; node < sheet.length; node++) {
+      if (born[node] > step && !hasGround) continue;
+      const above = parent[node] < 0 ? node : parent[node];
+      if ((x[node] < left && x[above] < left) || (x[node] > right && x[above] > right)) continue;
+      if ((y[node] < top && y[above] < top) || (y[node] > bottom && y[above] > bottom)) continue;
+      sizeOf[node] = Math.min(room[node] * scale, widest, sizes.length - 1);
+      sizes[sizeOf[node]]++;
+      if (born[node] > step || dropped[node] <= step) shown[faint++] = node;
+      else later[strong++] = node;
+    }
+    shown.set(later.subarray(0, strong), faint);
+    this.count = faint + strong;
+  }
+
+  #hairlines(sheet, inkOf, least) {
+    const { camera, shown, sizeOf, count } = this;
+    const { x, y, parent } = sheet;
+    const { scaleX, scaleY } = camera;
+    const { left, top } = camera.view;
+    const { step } = this.scene;
+    const raster = this.#raster;
+    raster.clear(camera.width, camera.height, this.inks.paper);
+    for (let index = 0; index < count; index++) {
+      const node = shown[index];
+      if (sizeOf[node] >= least) continue;
+      const standing = sheet.standing(node, step);
+      const ink = inkOf(node, standing).pixel;
+      const above = parent[node] < 0 ? node : parent[node];
+      const fromX = (x[above] - left) * scaleX;
+      const fromY = (y[above] - top) * scaleY;
+      const toX = (x[node] - left) * scaleX;
+      const toY = (y[node] - top) * scaleY;
+      if (fromY === toY && above !== node && sheet.about.lanes) continue;
+      const short = Math.abs(toX - fromX) + Math.abs(toY - fromY) < 2;
+      if (!short) raster.line(fromX, fromY, toX, toY, ink, standing < Standing.frontier ? 0.6 : 1);
+      if (short || (sizeOf[node] >= 3 && standing)) raster.dot(toX, toY, sizeOf[node] >= 5 ? 3 : 2, ink);
+    }
+    raster.showOn(this.context);
+  }
+
+  // From afar, a thread's long branch is one winding line, in the colours of some of its nodes.
+  #thread(sheet, inkOf) {
+    const { pen, scene, camera } = this;
+    const { levels, pitch } = sheet.about.lanes;
+    const width = camera.unit * Math.min(0.6 + (camera.scaleX * pitch) / 16, 5);
+    const spotAt = (depth) => {
+      const [lane, along] = [Math.floor(depth / levels), depth % levels];
+      const y = lane % 2 ? levels - 1 - along : along;
+      return { x: camera.screenX(lane * pitch), y: camera.screenY(y), size: 0, turn: (y === levels - 1) - (y === 0) };
+    };
+    const lanes = new Map(); // Of each lane, the deepest node of the branch that has been taken.
+    for (const node of this.shown.subarray(0, this.count)) {
+      if (sheet.taken[node] > scene.step || sheet.x[node] !== Math.floor(sheet.depth[node] / levels) * pitch) continue;
+      lanes.set(sheet.x[node] / pitch, node);
+    }
+    for (const [lane, node] of lanes) {
+      const colour = inkOf(node, Standing.visited).line;
+      const end = lanes.has(lane + 1) ? (lane + 1) * levels - 1 : sheet.depth[node];
+      pen.edge(spotAt(lane * levels), spotAt(end), colour, width);
+      if (lanes.has(lane + 1)) pen.edge(spotAt(end), spotAt(end + 1), colour, width);
+    }
+  }
+
+  #byPen(sheet, inkOf, least) {
+    const { pen, scene, camera } = this;
+    const drawn = [];
+    for (const node of this.shown.subarray(0, this.count)) {
+      if (this.sizeOf[node] < least) continue;
+      const standing = sheet.standing(node, scene.step);
+      drawn.push({ node, standing, spot: this.spot(sheet, node), ink: inkOf(node, standing) });
+    }
+    for (const { node, standing, spot, ink } of drawn) {
+      if (sheet.parent[node] < 0) continue;
+      const width = drawn.length > 300 ? 1 : camera.unit * Math.min(1.1 + spot.size / 40, 1.8);
+      const rejected = standing === Standing.duplicate || standing === Standing.cutoff;
+      pen.edge(this.spot(sheet, sheet.parent[node]), spot, rejected ? ink.gap : ink.line, width);
+    }
+    this.drawn = drawn;
+  }
+
+  // The lines that stand out go over the edges, and under the nodes.
+  finish(current) {
+    const { pen, sheet, scene } = this;
+    const path = scene.secret ? [] : this.#pathNodes(sheet);
+    if (current) this.#lineage(current.sheet, current.node);
+    this.#path(sheet, path);
+    for (const { node, spot, standing, ink } of this.drawn) {
+      if (standing || pen.isBoard(spot.size)) pen.node(sheet, node, spot, standing, ink);
+    }
+    if (current && current.sheet !== sheet) this.#family(current.sheet, current.node);
+    for (const node of path) {
+      const spot = this.spot(sheet, node);
+      if (pen.isBoard(spot.size) || sheet.onPath[node] === 2) pen.star(spot);
+    }
+    const atGoal = current && !scene.secret && current.sheet.onPath[current.node] === 2;
+    const spot = current && this.spot(current.sheet, current.node);
+    if (current && (!atGoal || pen.isBoard(spot.size))) pen.diamond(spot);
+  }
+
+  #pathNodes(sheet) {
+    sheet.pathNodes ??= [...sheet.onPath.keys()].filter((node) => sheet.onPath[node]);
+    return sheet.pathNodes.filter((node) => sheet.standing(node, this.scene.step) > Standing.ghost);
+  }
+
+  #edges(sheet, nodes) {
+    return nodes.filter((node) => sheet.parent[node] >= 0).map((node) => [this.spot(sheet, sheet.parent[node]), this.spot(sheet, node)]);
+  }
+
+  #path(sheet, nodes) {
+    const { pen, inks, camera, scene } = this;
+    if (sheet.about.form === "space") return this.#pathAcrossSpace(sheet, nodes);
+    pen.ribbon(this.#edges(sheet, nodes), inks.path, 3.2 * camera.unit);
+    const { meeting } = sheet.about;
+    if (meeting && scene.step >= sheet.about.lastStep) {
+      const ends = meeting.map(([x, y]) => ({ x: camera.screenX(x), y: camera.screenY(y), size: 0 }));
+      pen.ribbon([ends], inks.path, 3.2 * camera.unit);
+    }
+  }
+
+  // A board has one place, under one of its parents. A move from another is drawn as a thin arc round the rings.
+  #pathAcrossSpace(sheet, nodes) {
+    const { pen, inks, camera, context } = this;
+    const polar = (node) => [Math.hypot(sheet.x[node], sheet.y[node]), Math.atan2(sheet.y[node], sheet.x[node])];
+    const byRing = new Map(nodes.map((node) => [Math.round(polar(node)[0]), node]));
+    const straight = [];
+    for (const [ring, node] of byRing) {
+      const before = byRing.get(ring - 1);
+      if (before === sheet.parent[node]) straight.push(node);
+      if (before === sheet.parent[node] || before === undefined) continue;
+      const from = polar(before)[1];
+      const turn = ((polar(node)[1] - from + 3 * Math.PI) % (2 * Math.PI)) - Math.PI;
+      context.beginPath();
+      for (let share = 0; share <= 1; share += 1 / 64) {
+        const [radius, angle] = [ring - 1 + share, from + share * turn];
+        context.lineTo(camera.screenX(radius * Math.cos(angle)), camera.screenY(radius * Math.sin(angle)));
+      }
+      pen.stroke(inks.path, 1.8 * camera.unit, [4, 5]);
+    }
+    pen.ribbon(this.#edges(sheet, straight), inks.path, 3.2 * camera.unit);
+  }
+
+  // In the space, edges are shortest ways from the start and not the search's own, so there is no lineage.
+  #lineage(sheet, node) {
+    if (sheet.about.form === "space") return;
+    const line = [];
+    for (; node >= 0 && line.length < Painter.#LONGEST_LINEAGE; node = sheet.parent[node]) line.push(node);
+    this.pen.ribbon(this.#edges(sheet, line), this.inks.current, 2.2 * this.camera.unit);
+  }
+
+  // The sheet on screen may be a sample, so the current node and its children are drawn from their own.
+  #family(sheet, node) {
+    const inkOf = this.inks.chooser(sheet, this.scene);
+    for (const member of [node, ...sheet.children(node, this.scene.step)]) {
+      const [spot, standing] = [this.spot(sheet, member), sheet.standing(member, this.scene.step)];
+      if (spot.size < 4) continue;
+      const ink = inkOf(member, standing);
+      if (member !== node) this.pen.edge(this.spot(sheet, node), spot, ink.line, 1.2);
+      this.pen.node(sheet, member, spot, standing, ink);
+    }
+  }
+
+  // The node on screen under this point, or the nearest within a few pixels; -1 if there is none.
+  nodeAt(x, y) {
+    let [best, nearest] = [-1, 12];
+    for (const node of this.shown.subarray(0, this.count)) {
+      const spot = this.spot(this.sheet, node);
+      const half = this.pen.isBoard(spot.size) ? spot.size / 2 : 0;
+      const gap = Math.hypot(Math.max(Math.abs(spot.x - x) - half, 0), Math.max(Math.abs(spot.y - y) - this.pen.reach(spot.size), 0));
+      if (gap <= nearest) [best, nearest] = [node, gap];
+    }
+    return best;
+  }
+}

@@ -1,0 +1,194 @@
+// Draws one node, edge or mark, as richly as its size allows. A size is the width of the node's board in pixels.
+"use strict";
+
+class Pen {
+  // The least width of a cell, in pixels, for each level of detail.
+  static BOARD = 6.5;
+  static LABELS = 11;
+  largestDot = 5;
+
+  constructor(context, inks, about, unit) {
+    Object.assign(this, { context, inks, unit, rows: about.rows, cols: about.cols, curved: about.form === "tree" });
+    this.digitShare = about.rows * about.cols > 10 ? 0.62 : 0.8;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    context.lineJoin = context.lineCap = "round";
+  }
+
+  isBoard(size) {
+    return size >= Pen.BOARD * this.cols;
+  }
+
+  radius(size) {
+    return Math.min(Math.max(size * 0.42, 1.4), this.largestDot);
+  }
+
+  // From a node's middle to its top.
+  reach(size) {
+    return this.isBoard(size) ? (size * this.rows) / this.cols / 2 : this.radius(size);
+  }
+
+  #captionSize(size) {
+    return size < Pen.LABELS * this.cols ? 0 : Math.min(Math.round(size * 0.26), 15 * this.unit);
+  }
+
+  text(words, x, y, size, colour, weight = 600) {
+    const font = `${weight} ${Math.round(size)}px ${this.inks.font}`;
+    if (font !== this.font) this.context.font = this.font = font;
+    this.context.fillStyle = colour;
+    this.context.fillText(words, x, y + size * 0.05);
+  }
+
+  stroke(colour, width, dashes = []) {
+    const { context } = this;
+    context.strokeStyle = colour;
+    context.lineWidth = width;
+    context.setLineDash(dashes);
+    context.stroke();
+  }
+
+  fill(colour) {
+    this.context.fillStyle = colour;
+    this.context.fill();
+  }
+
+  // Adds the edge between two spots ({x, y, size}) to the path.
+  // At the top (-1) and the bottom (1) of a thread, a spot also says which way an edge would turn.
+  trace(from, to) {
+    const { context } = this;
+    if (from.turn && to.turn && from.y === to.y) {
+      const reach = from.turn * (this.isBoard(from.size) ? this.reach(from.size) : 0);
+      const bulge = reach + from.turn * 16 * this.unit;
+      context.moveTo(from.x, from.y + reach);
+      return context.bezierCurveTo(from.x, from.y + bulge, to.x, to.y + bulge, to.x, to.y + reach);
+    }
+    if (!this.curved) {
+      context.moveTo(from.x, from.y);
+      return context.lineTo(to.x, to.y);
+    }
+    const clearance = (spot, below) =>
+      this.isBoard(spot.size) ? this.reach(spot.size) + (below ? 1.25 * this.#captionSize(spot.size) : 0) : 0;
+    const down = to.y > from.y;
+    const start = from.y + (down ? 1 : -1) * clearance(from, down);
+    const end = to.y - (down ? 1 : -1) * clearance(to, !down);
+    const bend = 0.42 * (end - start);
+    context.moveTo(from.x, start);
+    context.bezierCurveTo(from.x, start + bend, to.x, end - bend, to.x, end);
+  }
+
+  edge(from, to, colour, width, dashes) {
+    this.context.beginPath();
+    this.trace(from, to);
+    this.stroke(colour, width, dashes);
+  }
+
+  // Edges that stand out from whatever they cross.
+  ribbon(pairs, colour, width) {
+    this.context.beginPath();
+    for (const [from, to] of pairs) this.trace(from, to);
+    this.context.globalAlpha = 0.85;
+    this.stroke(this.inks.panel, width + 2.5);
+    this.context.globalAlpha = 1;
+    this.stroke(colour, width);
+  }
+
+  node(sheet, node, spot, standing, ink) {
+    if (this.isBoard(spot.size)) return this.#board(sheet, node, spot, standing, ink);
+    const { context } = this;
+    const radius = this.radius(spot.size);
+    context.beginPath();
+    if (standing === Standing.cutoff) {
+      context.rect(spot.x - radius, spot.y - 0.8, 2 * radius, 1.6);
+      return this.fill(ink.line);
+    }
+    if (standing === Standing.visited || standing === Standing.ghost || radius < 2.2) {
+      context.fillStyle = ink.line;
+      return context.fillRect(spot.x - 0.85 * radius, spot.y - 0.85 * radius, 1.7 * radius, 1.7 * radius);
+    }
+    context.arc(spot.x, spot.y, radius - 0.5, 0, 2 * Math.PI);
+    this.fill(standing >= Standing.current ? ink.line : this.inks.panel);
+    this.stroke(ink.line, 1.4);
+  }
+
+  #outline({ x, y, size }, margin = 0) {
+    const reach = this.reach(size) + margin;
+    const half = this.isBoard(size) ? size / 2 + margin : reach;
+    this.context.beginPath();
+    this.context.roundRect(x - half, y - reach, 2 * half, 2 * reach, this.isBoard(size) ? size / this.cols / 4 + margin : reach);
+  }
+
+  #board(sheet, node, spot, standing, ink) {
+    const { context, inks, cols } = this;
+    const cell = spot.size / cols;
+    const [left, top] = [spot.x - spot.size / 2, spot.y - this.reach(spot.size)];
+    const faint = standing < Standing.frontier;
+    const bold = standing >= Standing.current;
+    const waits = standing === Standing.frontier || standing === Standing.duplicate || standing === Standing.cutoff;
+    this.#outline(spot);
+    this.fill(faint ? inks.panel : ink.wash);
+    this.stroke(ink.line, Math.min(0.7 + cell / 14, 2) * (bold ? 2 : 1), waits && cell >= Pen.LABELS ? [cell / 4, cell / 4] : []);
+
+    const tiles = sheet.tiles(node);
+    const blank = tiles.indexOf(0);
+    const square = (at, colour) => {
+      context.fillStyle = colour;
+      context.fillRect(left + ((at % cols) + 0.16) * cell, top + (Math.floor(at / cols) + 0.16) * cell, 0.68 * cell, 0.68 * cell);
+    };
+    square(blank, faint ? ink.wash : ink.gap);
+    const labelled = cell >= Pen.LABELS;
+    if (labelled && sheet.parent[node] >= 0) square(blank - sheet.stride(node), inks.panel);
+    const colour = standing <= Standing.ghost ? ink.line : faint ? inks.muted : inks.ink;
+    const digit = Math.max(cell * this.digitShare, Math.min(cell, 9) * (this.digitShare + 0.2));
+    tiles.forEach((tile, at) => {
+      if (tile) this.text(tile, left + ((at % cols) + 0.5) * cell, top + (Math.floor(at / cols) + 0.5) * cell, digit, colour);
+    });
+    if (labelled && standing > Standing.ghost) this.#labels(sheet, node, spot, standing, ink);
+  }
+
+  #labels(sheet, node, spot, standing, ink) {
+    const { context, inks } = this;
+    const [size, reach] = [this.#captionSize(spot.size), this.reach(spot.size)];
+    const score = standing === Standing.duplicate ? "seen" : sheet.score(node);
+    const fitted = Math.min(size, (1.85 * spot.size) / score.length);
+    this.text(score, spot.x, spot.y + reach + 0.75 * size, fitted, standing === Standing.cutoff ? ink.line : inks.ink, 500);
+    if (standing !== Standing.visited && standing !== Standing.current) return;
+    const order = sheet.taken[node].toLocaleString("en");
+    const digit = Math.min(0.9 * size, (1.6 * spot.size) / order.length);
+    const [width, height] = [digit * (0.62 * order.length + 0.7), 1.25 * digit];
+    const [left, top] = [spot.x - spot.size / 2 - 0.2 * digit, spot.y - reach - 0.86 * height];
+    context.beginPath();
+    context.roundRect(left, top, width, height, height / 2);
+    this.fill(ink.line);
+    this.text(order, left + width / 2, top + height / 2, digit, inks.panel, 700);
+  }
+
+  #mark(points, x, y, radius, colour) {
+    const { context } = this;
+    context.beginPath();
+    points.forEach((share, index) => {
+      const angle = (2 * Math.PI * index) / points.length;
+      context.lineTo(x + share * radius * Math.sin(angle), y - share * radius * Math.cos(angle));
+    });
+    context.closePath();
+    this.stroke(this.inks.panel, Math.min(radius / 3, 3));
+    this.fill(colour);
+  }
+
+  // The current node's diamond stands at the corner of a board, and in place of anything smaller.
+  diamond({ x, y, size }) {
+    if (!this.isBoard(size)) return this.#mark([1, 1, 1, 1], x, y, 8 * this.unit, this.inks.current);
+    this.#mark([1, 1, 1, 1], x - size / 2 - 1, y + this.reach(size) + 1, Math.min(size / 7 + 2, 10), this.inks.current);
+  }
+
+  star({ x, y, size }) {
+    const points = Array.from({ length: 10 }, (_, index) => (index % 2 ? 0.45 : 1));
+    if (!this.isBoard(size)) return this.#mark(points, x, y, 11 * this.unit, this.inks.path);
+    this.#mark(points, x + size / 2 + 1, y - this.reach(size) - 2, Math.min(size / 6 + 1, 11), this.inks.path);
+  }
+
+  ring(spot, colour) {
+    this.#outline(spot, this.isBoard(spot.size) ? 4 : 6);
+    this.stroke(this.inks.panel, 5);
+    this.stroke(colour, 2.5);
+  }
+}

@@ -1,0 +1,174 @@
+// One search's picture: its sheets, its camera and its canvas.
+"use strict";
+
+class Picture {
+  camera = new Camera();
+  scene = { step: 0 };
+  #reached = {};
+  #holders = {};
+
+  constructor(element, gallery) {
+    Object.assign(this, { element, gallery });
+    this.canvas = element.querySelector("canvas");
+    this.note = element.querySelector(".picture-note");
+    this.painter = new Painter(this.canvas);
+    this.supply = new SheetSupply(gallery.root.transport, () => gallery.redraw());
+    this.explorer = new Explorer(this);
+    this.minimap = new Minimap(element.querySelector(".minimap"), (x, y) => this.centre(x, y));
+    element.picture = this;
+    watchGestures(this.canvas, (event) => this.#wants(event), (...change) => this.move(...change));
+    new ResizeObserver(() => this.#measure()).observe(element);
+  }
+
+  get ready() {
+    return Boolean(this.supply.overview) && this.camera.width > 1;
+  }
+
+  #measure() {
+    const { camera, element } = this;
+    if (!element.clientWidth || !element.clientHeight) return;
+    const unit = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+    Object.assign(camera, { width: element.clientWidth, height: element.clientHeight, unit: Math.min(unit, 1.5), view: null });
+    this.gallery.draw();
+  }
+
+  // The page keeps a one-finger swipe, and the wheel once there is no further to zoom out.
+  #wants(event) {
+    if (!this.ready) return false;
+    if (event.type === "wheel") return event.deltaY < 0 || event.ctrlKey || this.scene.camera !== "fit";
+    return !event.touches || event.touches.length > 1 || "present" in this.gallery.root.dataset;
+  }
+
+  // Takes in what the page now shows, and asks for whatever that needs.
+  prepare(scene, query) {
+    this.scene = scene;
+    if (!this.gallery.root.player.waiting) this.supply.open(this.element.dataset.sheet + query, scene.step);
+    const { overview } = this.supply;
+    if (!this.ready) return;
+    const { about } = overview;
+    if (about.form !== this.camera.about?.form) this.camera.view = null;
+    if (about !== this.camera.about) this.explorer.pointed = null;
+    this.camera.adapt(about);
+    scene.step = Math.min(scene.step, about.lastStep);
+    if (scene.step === about.lastStep) scene.glow = 0;
+  }
+
+  // The box around all that has been made so far.
+  get reached() {
+    const [sheet, { step }] = [this.supply.overview, this.scene];
+    if (this.#reached.sheet !== sheet || this.#reached.step !== step) {
+      const box = sheet.box((node) => sheet.born[node] <= step || sheet.about.form === "space");
+      this.#reached = { sheet, step, box };
+    }
+    return this.#reached.box;
+  }
+
+  get whole() {
+    return this.camera.fitting(this.gallery.framed(this));
+  }
+
+  move(factor, atX = this.camera.width / 2, atY = this.camera.height / 2, byX = 0, byY = 0) {
+    if (!this.ready) return;
+    const { camera, whole } = this;
+    const view = camera.panned(camera.zoomed(factor, atX, atY, whole), byX, byY, whole);
+    const holdsAll = (low, high) => view[high] - view[low] > 0.999 * (whole[high] - whole[low]);
+    const fits = factor < 1 && holdsAll("left", "right") && holdsAll("top", "bottom");
+    this.gallery.look(this, fits ? null : view, Math.abs(factor - 1) < 0.1);
+  }
+
+  centre(x, y) {
+    const { left, right, top, bottom } = this.camera.target;
+    const [across, down] = [(right - left) / 2, (bottom - top) / 2];
+    this.gallery.look(this, { left: x - across, right: x + across, top: y - down, bottom: y + down });
+  }
+
+  reveal(x, y) {
+    const { left, right, top, bottom } = this.camera.target;
+    if (x < left || x > right || y < top || y > bottom) this.centre(x, y);
+  }
+
+  // The current node, or the nearest to it in time while the exact one has not come.
+  #current(shown) {
+    const { step, playing, camera } = this.scene;
+    const sheet = this.supply.forStep(step, !playing || camera === "follow") ?? shown;
+    const node = sheet.latest(step);
+    const exact = sheet.taken[node] === step || sheet.about.cuts.length > 0;
+    return node >= 0 && (exact || playing) ? { sheet, node } : null;
+  }
+
+  #aim() {
+    const { camera, scene } = this;
+    if (scene.camera === "free" && camera.target) return camera.aim(camera.target);
+    if (scene.camera !== "follow") return camera.aim(this.whole);
+    const sheet = this.supply.forStep(scene.step, true);
+    if (!sheet) return camera.aim(camera.target ?? this.whole);
+    const node = Math.max(sheet.latest(scene.step), 0);
+    const family = (other) => other === node || (sheet.parent[other] === node && sheet.born[other] <= scene.step);
+    camera.aim(camera.following(sheet.box(family)));
+  }
+
+  // Says whether another frame is needed.
+  draw(inks, elapsed) {
+    const { camera, painter, scene, supply } = this;
+    this.inks = inks;
+    if (!this.ready) {
+      painter.begin(camera, inks, scene);
+      painter.blank();
+      this.#say(supply.problem || (supply.busy ? "Drawing…" : ""), !supply.problem);
+      return false;
+    }
+    this.#aim();
+    const moving = camera.glide(elapsed);
+    const wanted = supply.forView(camera.target, camera.width, camera.height, scene.step);
+    const far = camera.view.right - camera.view.left > 3 * (camera.target.right - camera.target.left);
+    const sheet = far ? supply.overview : wanted;
+    painter.begin(camera, inks, scene);
+    painter.nodes(sheet);
+    painter.finish(this.#current(sheet));
+    drawRuler(painter, this.gallery.framed(this));
+    this.#ringBoard();
+    this.explorer.showTip();
+    const behind = this.minimap.show(supply.overview, this.whole, camera.view, inks, scene);
+    const { cuts, until } = supply.overview.about;
+    const cut = cuts.findLast(([first, last]) => first <= scene.step && scene.step <= last)?.[2];
+    const late = until !== null && this.gallery.stepOf(this) > until && supply.busy;
+    this.#say(late ? "Drawing…" : (cut ?? ""), moving || behind || supply.busy);
+    if (!scene.playing) this.canvas.ariaLabel = this.#description();
+    return moving || behind;
+  }
+
+  #say(words, busy) {
+    if (this.note.textContent !== words) this.note.textContent = words;
+    this.element.toggleAttribute("data-busy", busy);
+  }
+
+  // Every node that holds the board under the pointer, or the inspected one, in whichever picture.
+  #ringBoard() {
+    const { painter, scene, inks, explorer } = this;
+    if (scene.marked) {
+      const sheet = explorer.pointed?.sheet ?? this.supply.forBoard(scene.marked);
+      if (this.#holders.sheet !== sheet || this.#holders.board !== scene.marked) {
+        this.#holders = { sheet, board: scene.marked, nodes: sheet.holding(scene.marked) };
+      }
+    }
+    const { sheet, nodes } = scene.marked ? this.#holders : { nodes: [] };
+    this.ringed = nodes.filter((node) => sheet.born[node] <= scene.step || sheet.about.form === "space").slice(-64);
+    for (const node of this.ringed) painter.pen.ring(painter.spot(sheet, node), inks.ink);
+  }
+
+  #description() {
+    const [sheet, { step }] = [this.supply.overview, this.scene];
+    const number = (count) => count.toLocaleString("en");
+    const counts = new Array(8).fill(0);
+    let deepest = 0;
+    for (let node = 0; node < sheet.length; node++) {
+      counts[sheet.standing(node, step)]++;
+      if (sheet.born[node] <= step) deepest = Math.max(deepest, sheet.depth[node]);
+    }
+    const visited = counts[Standing.visited] + counts[Standing.current];
+    const exact = sheet.about.whole && !sheet.about.cuts.length;
+    const size = exact ? `${number(visited)} visited and ${number(counts[Standing.frontier])} on the frontier, ` : "";
+    const depth = `to depth ${exact ? "" : "about "}${number(deepest)}`;
+    return `${this.element.dataset.name} at step ${number(step)}: ${size}${depth}. Arrow keys move from node to node.`;
+  }
+}

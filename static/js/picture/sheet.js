@@ -1,0 +1,148 @@
+// Nodes of a search tree, as the server sends them: see webapp/pictures/sheet.py.
+// A sheet says when each node is born, taken and dropped, so any step can be drawn without asking again.
+"use strict";
+
+const Standing = Object.freeze({
+  unborn: 0,
+  ghost: 1,
+  duplicate: 2,
+  cutoff: 3,
+  frontier: 4,
+  visited: 5,
+  current: 6,
+  goal: 7,
+});
+
+class Sheet {
+  static #ARRAYS = {
+    int8: Int8Array,
+    uint8: Uint8Array,
+    int16: Int16Array,
+    int32: Int32Array,
+    float32: Float32Array,
+    float64: Float64Array,
+  };
+  static #WAITING = [Standing.frontier, Standing.duplicate, Standing.cutoff, Standing.goal]; // By `kind`.
+
+  constructor(buffer) {
+    const headerLength = new DataView(buffer).getUint32(0, true);
+    const { columns, ...about } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength)));
+    const column = (name) => {
+      const [type, offset, length] = columns[name];
+      return new Sheet.#ARRAYS[type](buffer, 4 + headerLength + offset, length);
+    };
+    this.about = about;
+    // Columns travel in the narrowest type that holds them. One type for each keeps the drawing loops quick.
+    for (const name of ["x", "y", "room", "g", "h", "f"]) this[name] = new Float64Array(column(name));
+    for (const name of ["parent", "depth", "move", "kind", "side", "onPath"]) this[name] = new Int32Array(column(name));
+    for (const name of ["born", "taken", "dropped"]) {
+      this[name] = new Float64Array(column(name)).map((step) => (step < 0 ? Infinity : step));
+    }
+    this.length = this.x.length;
+    this.cells = about.rows * about.cols;
+    this.sentTiles = column("tiles");
+  }
+
+  standing(node, step) {
+    if (this.born[node] > step) return Standing.unborn;
+    if (this.taken[node] === step) return Standing.current;
+    if (this.dropped[node] <= step) return Standing.ghost;
+    return this.taken[node] < step ? Standing.visited : Sheet.#WAITING[this.kind[node]];
+  }
+
+  // The node that was taken last, up to this step, or -1.
+  latest(step) {
+    let [best, when] = [-1, -1];
+    for (let node = 0; node < this.length; node++) {
+      if (this.taken[node] <= step && this.taken[node] > when) {
+        best = node;
+        when = this.taken[node];
+      }
+    }
+    return best;
+  }
+
+  children(node, step) {
+    const found = [];
+    for (let child = node + 1; child < this.length; child++) {
+      if (this.parent[child] === node && this.born[child] <= step) found.push(child);
+    }
+    return found;
+  }
+
+  // The box around these nodes, and the least room that any of them has.
+  box(wanted) {
+    const box = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity, room: Infinity };
+    for (let node = 0; node < this.length; node++) {
+      if (!wanted(node)) continue;
+      if (this.x[node] < box.left) box.left = this.x[node];
+      if (this.x[node] > box.right) box.right = this.x[node];
+      if (this.y[node] < box.top) box.top = this.y[node];
+      if (this.y[node] > box.bottom) box.bottom = this.y[node];
+      if (this.room[node] < box.room) box.room = this.room[node];
+    }
+    return box;
+  }
+
+  // How far the blank goes through the row-major cells to make this node.
+  stride(node) {
+    return [-this.about.cols, this.about.cols, -1, 1][this.move[node]];
+  }
+
+  tiles(node) {
+    this.allTiles ??= this.#slideAll();
+    return this.allTiles.subarray(node * this.cells, (node + 1) * this.cells);
+  }
+
+  // Only nodes without a parent come with tiles. Each of the others is its parent after one move.
+  #slideAll() {
+    const { cells } = this;
+    const all = new Uint8Array(this.length * cells);
+    let sent = 0;
+    for (let node = 0; node < this.length; node++) {
+      const [at, parent] = [node * cells, this.parent[node]];
+      if (parent < 0) {
+        all.set(this.sentTiles.subarray(sent, (sent += cells)), at);
+        continue;
+      }
+      all.copyWithin(at, parent * cells, (parent + 1) * cells);
+      const blank = all.indexOf(0, at);
+      all[blank] = all[blank + this.stride(node)];
+      all[blank + this.stride(node)] = 0;
+    }
+    return all;
+  }
+
+  board(node) {
+    const [tiles, { rows, cols }] = [this.tiles(node), this.about];
+    return Array.from({ length: rows }, (_, row) => tiles.subarray(row * cols, (row + 1) * cols).join(",")).join("/");
+  }
+
+  holding(board) {
+    const wanted = board.split(/[,/]/).map(Number);
+    this.allTiles ??= this.#slideAll();
+    const found = [];
+    for (let node = 0; node < this.length; node++) {
+      let cell = 0;
+      while (cell < this.cells && this.allTiles[node * this.cells + cell] === wanted[cell]) cell++;
+      if (cell === this.cells) found.push(node);
+    }
+    return found;
+  }
+
+  // What the inspector calls this node: its moves from the root, or for a deep one the step that took or made it.
+  name(node) {
+    const inSpace = this.about.form === "space";
+    let [moves, root] = ["", node];
+    for (; this.parent[root] >= 0 && moves.length < 200; root = this.parent[root]) moves = "udlr"[this.move[root]] + moves;
+    if (!inSpace && !this.depth[root]) return this.side[root] ? `~${moves}` : moves || ".";
+    if (this.taken[node] < Infinity) return String(this.taken[node]);
+    return inSpace ? "" : this.born[node] + "udlr"[this.move[node]];
+  }
+
+  // How the node's f comes about. In a prediction that is not sent for the frontier.
+  score(node) {
+    if (Number.isNaN(this.f[node])) return "";
+    return this.about.score.replace(/\{(\w)\}/g, (_, name) => +this[name][node].toFixed(2));
+  }
+}

@@ -1,0 +1,113 @@
+// Fetches the sheets that one picture needs. A small tree is one sheet. A large one has an overview with
+// about one node for each pixel, and further sheets for a window, for the current step and for a board.
+"use strict";
+
+class SheetSupply {
+  static #REFRESH_MS = 120;
+  #wanted = {};
+  #loading = new Set();
+  #failed = new Set();
+
+  constructor(transport, onChange) {
+    this.transport = transport;
+    this.onChange = onChange;
+    this.sheets = {};
+    this.problem = "";
+  }
+
+  get overview() {
+    return this.sheets.overview;
+  }
+
+  get busy() {
+    return this.#loading.size > 0;
+  }
+
+  // `address` names the tree. It may hold only some of the steps, as in a prediction or a very long IDA*.
+  open(address, step) {
+    const about = this.overview?.about;
+    const covered = about && about.since <= step && (about.until === null || step <= about.until);
+    if (address === this.address && (covered || this.#loading.has("overview") || this.problem)) return;
+    const asked = this.transport.saved ? address : `${address}&step=${step}`;
+    if (address === this.address && asked === this.#wanted.overview) return;
+    this.address = address;
+    this.#ask("overview", asked);
+  }
+
+  // For a search that was still running, or whose shortest path was not yet known.
+  reopen() {
+    if (!this.#loading.has("overview")) this.address = null;
+  }
+
+  // The sheet that shows this view best. A better one is asked for if there could be any.
+  forView(view, width, height, step) {
+    const { overview, window: detail } = this.sheets;
+    const [across, down] = [view.right - view.left, view.bottom - view.top];
+    const fineEnough = ({ about: { grain } }) =>
+      grain[0] <= (1.6 * across) / width && grain[1] <= (1.6 * down) / height;
+    if (this.transport.saved || step <= overview.about.wholeUntil || fineEnough(overview)) return overview;
+    const [left, right, top, bottom] = detail?.about.window ?? [];
+    const inside = left <= view.left && view.right <= right && top <= view.top && view.bottom <= bottom;
+    if (!inside || !fineEnough(detail)) {
+      const edges = [view.left - across / 3, view.right + across / 3, view.top - down / 3, view.bottom + down / 3];
+      const pixels = [width, height].map((side) => Math.round((5 / 3) * side));
+      if (!this.#loading.has("window")) this.#askPart("window", `window=${edges.map((edge) => edge.toFixed(2))}&pixels=${pixels}`);
+    }
+    const shared = (low, high, from, to) => Math.max(Math.min(high, to) - Math.max(low, from), 0) / (to - from);
+    const share = shared(left, right, view.left, view.right) * shared(top, bottom, view.top, view.bottom);
+    return share > 0.6 ? detail : overview;
+  }
+
+  // A sheet that is sure to hold the node of this step with its children, if one has come.
+  forStep(step, mayAsk) {
+    if (this.overview.about.whole) return this.overview;
+    const [first, last] = this.sheets.steps?.about.steps ?? [];
+    const covered = first <= step && step <= last;
+    if (mayAsk && !(covered && step < last - 4)) this.#askPart("steps", `around=${step}`);
+    return covered ? this.sheets.steps : null;
+  }
+
+  forBoard(board) {
+    if (this.overview.about.whole || this.transport.saved) return this.overview;
+    this.#askPart("board", `board=${board}`);
+    return this.sheets.board?.about.board === board ? this.sheets.board : this.overview;
+  }
+
+  #askPart(part, query) {
+    if (this.transport.saved || this.#loading.has("overview")) return;
+    this.#ask(part, `${this.#wanted.overview}&${query}`);
+  }
+
+  // One request of each kind is in flight at a time, and the latest wish wins.
+  async #ask(part, address) {
+    if (part !== "overview" && (this.#wanted[part] === address || this.#failed.has(part))) return;
+    this.#wanted[part] = address;
+    if (this.#loading.has(part)) return;
+    this.#loading.add(part);
+    for (let asked; asked !== this.#wanted[part] && this.#wanted[part]; ) {
+      asked = this.#wanted[part];
+      await this.#fetch(part, asked);
+      this.onChange();
+      if (part !== "overview") await new Promise((resolve) => setTimeout(resolve, SheetSupply.#REFRESH_MS));
+    }
+    this.#loading.delete(part);
+    this.onChange();
+  }
+
+  async #fetch(part, address) {
+    try {
+      const sheet = new Sheet(await this.transport.bytes(address));
+      if (part === "overview") {
+        this.sheets = { overview: sheet };
+        this.#wanted = { overview: this.#wanted.overview };
+        this.#failed.clear();
+        this.problem = "";
+      } else if (this.#wanted[part] && address.startsWith(`${this.#wanted.overview}&`)) {
+        this.sheets[part] = sheet;
+      }
+    } catch (error) {
+      this.#failed.add(part);
+      if (part === "overview") [this.sheets, this.problem] = [{}, `The picture could not be drawn. ${error.message}`];
+    }
+  }
+}

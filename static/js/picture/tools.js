@@ -1,0 +1,75 @@
+// The toolbar and the legend of a gallery.
+"use strict";
+
+class PictureTools {
+  static #ZOOM = 1.6;
+
+  constructor(root, gallery) {
+    this.gallery = gallery;
+    this.box = root.querySelector(".picture-box");
+    this.colours = this.box.querySelector("[data-colours]");
+    this.rejects = this.box.querySelector("[data-rejects]");
+    const set = (detail) => root.dispatchEvent(new CustomEvent("tilescope:view", { detail }));
+    this.colours.addEventListener("change", () => {
+      set({ colour: this.colours.value });
+      // After a choice made with the mouse, the arrow keys step again.
+      if (this.colours.matches(":hover")) this.colours.blur();
+    });
+    this.rejects?.addEventListener("click", () => set({ rejected: this.rejected ? "0" : "1" }));
+    for (const button of this.box.querySelectorAll("[data-camera]")) {
+      button.addEventListener("click", () => this.#press(button.dataset.camera));
+    }
+  }
+
+  #press(order) {
+    const { gallery } = this;
+    if (order === "fit" || order === "follow") return gallery.setCamera(gallery.camera === order ? "fit" : order);
+    // The buttons zoom on the current node of the widest tree, or on the middle if that is out of sight.
+    const width = ({ camera: { about } }) => about.right - about.left;
+    const [picture] = gallery.pictures.filter((one) => one.ready).sort((one, other) => width(other) - width(one));
+    if (!picture) return;
+    const { camera, painter, scene } = picture;
+    const node = Math.max(painter.sheet.latest(scene.step), 0);
+    const { left, right, top, bottom } = camera.target;
+    const [x, y] = [(painter.sheet.x[node] - left) / (right - left), (painter.sheet.y[node] - top) / (bottom - top)];
+    const [atX, atY] = x > 0 && x < 1 && y > 0 && y < 1 ? [x, y] : [0.5, 0.5];
+    const toMiddle = (share, side) => (order === "in" ? (0.5 - share) * side * 0.25 : 0);
+    const factor = order === "in" ? PictureTools.#ZOOM : 1 / PictureTools.#ZOOM;
+    picture.move(factor, atX * camera.width, atY * camera.height, toMiddle(atX, camera.width), toMiddle(atY, camera.height));
+  }
+
+  // What the address asks to see, and the part of a sheet's address that says so.
+  read(view) {
+    const offered = Array.from(this.box.querySelectorAll("[data-form]"), (tab) => tab.dataset.form);
+    this.form = offered.includes(view.get("view")) ? view.get("view") : "tree";
+    this.colour = ["f", "step"].includes(view.get("colour")) ? view.get("colour") : "state";
+    this.rejected = Boolean(this.rejects) && (view.get("rejected") || this.rejects.dataset.rejects) !== "0";
+    const flags = ["predict", "paused"].filter((flag) => this.gallery.root.player.has(flag));
+    if (this.rejected && this.form === "tree") flags.push("rejected");
+    const query = (this.form === "space" ? "&view=space" : "") + flags.map((flag) => `&${flag}=1`).join("");
+    return { form: this.form, colour: this.colour, query };
+  }
+
+  // The style sheet shows and hides the parts of the toolbar and legend by these attributes.
+  show() {
+    const { box, gallery, form, colour, rejected } = this;
+    const sheets = gallery.pictures.map(({ supply }) => supply.overview).filter(Boolean);
+    const has = ["ghost", "duplicate", "cutoff"].filter((name) =>
+      gallery.pictures.some(({ supply, scene }) => supply.overview?.about.firstSeen[name] <= scene.step),
+    );
+    if (!gallery.position.secret) has.push("path");
+    const ends = colour === "f" ? sheets[0]?.about.fRange : [1, sheets[0]?.about.lastStep];
+    const state = JSON.stringify([form, colour, rejected, gallery.camera, has, ends]);
+    if (state === this.shown) return;
+    this.shown = state;
+    Object.assign(box.dataset, { showing: form, colour, has: has.join(" ") });
+    for (const tab of box.querySelectorAll("[data-form]")) tab.ariaPressed = tab.dataset.form === form;
+    for (const button of box.querySelectorAll("[data-camera][aria-pressed]")) button.ariaPressed = button.dataset.camera === gallery.camera;
+    this.colours.value = colour === "state" ? "" : colour;
+    if (this.rejects) this.rejects.ariaPressed = rejected;
+    const words = gallery.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;
+    box.querySelectorAll(".ramp-end").forEach((end, index) => {
+      end.textContent = words?.[index] ?? ends?.[index]?.toLocaleString("en") ?? "";
+    });
+  }
+}

@@ -1,0 +1,123 @@
+"""A sheet is some of a tree's nodes, packed for static/js/picture/sheet.js.
+
+It holds the length of a JSON header in four bytes, that header, and then one array for each column.
+"""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from webapp.pictures.nodes import CUT_OFF, DUPLICATE, renumbered
+from webapp.pictures.sampling import Sample, Window, bounds_of, in_window, with_ancestors
+from webapp.pictures.tree import Tree
+from webapp.puzzle.board import Board
+from webapp.search.kernels.jit import Array
+from webapp.search.options import TENTHS, Options, tenths
+
+_STEPS_BEFORE, _STEPS_AFTER = 16, 64
+_MOST_HOLDERS = 256
+_ALIGNMENT = 8
+
+
+def score_pattern(options: Options) -> str:
+    """What stands under a board."""
+    if not options.informed:
+        return "g={g}"
+    if not options.g_weight:
+        return "h={h}"
+    weight = "" if options.weight == TENTHS else f"{tenths(options.weight)}·"
+    return "{g}+" + weight + "{h}={f}"
+
+
+def f_range(tree: Tree) -> tuple[float, float]:
+    rows = tree.overview.rows
+    known = tree.nodes.f[rows[tree.nodes.born[rows] < tree.nodes.never]].astype(float)
+    known = known[~np.isnan(known)]
+    return (round(known.min(), 2), round(known.max(), 2)) if len(known) else (0, 0)
+
+
+def cut_words(depth: int) -> str:
+    return f"This iteration is too large to hold, so it is drawn to depth {depth:,}."
+
+
+def overview_sheet(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
+    """`provisional` says that the search, or the hunt for a shortest path, was still going on."""
+    return _sheet(tree, tree.overview, path, provisional=provisional)
+
+
+def window_sheet(tree: Tree, path: str | None, window: Window, pixels: tuple[int, int]) -> bytes:
+    return _sheet(tree, in_window(tree.nodes, tree.layout, window, pixels), path, window=window)
+
+
+def steps_sheet(tree: Tree, path: str | None, step: int) -> bytes:
+    """The nodes that are taken and made around this step."""
+    nodes, first, last = tree.nodes, step - _STEPS_BEFORE, step + _STEPS_AFTER
+    latest = nodes.taken.max(where=nodes.taken <= step, initial=0)
+    near = ((first <= nodes.taken) & (nodes.taken <= last)) | ((first <= nodes.born) & (nodes.born <= last))
+    return _sheet(tree, Sample(np.flatnonzero(near | (nodes.taken == latest))), path, steps=(first, last))
+
+
+def board_sheet(tree: Tree, path: str | None, board: Board) -> bytes:
+    return _sheet(tree, Sample(tree.holding(board)[:_MOST_HOLDERS]), path, board=str(board))
+
+
+def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
+    trace, wish, nodes, layout, _ = tree
+    kinds, born = nodes.kind[sample.rows], nodes.born[sample.rows]
+    steps = {"ghost": nodes.dropped[sample.rows], "duplicate": born[kinds == DUPLICATE]}
+    steps["cutoff"] = born[kinds == CUT_OFF]
+    return {
+        "form": layout.form,
+        **layout.guides,
+        **bounds_of(layout, tree.overview.rows)._asdict(),
+        **trace.puzzle.shape._asdict(),
+        "leastRoom": float(layout.room[tree.overview.rows].min()),
+        "whole": len(sample.rows) == len(nodes),
+        "wholeUntil": sample.whole_until,
+        "grain": sample.grain,
+        "since": wish.until if wish.predicting else 0,
+        "until": wish.until,
+        "lastStep": nodes.last_step,
+        "runSteps": None if wish.predicting else trace.steps,
+        "iterations": nodes.iterations,
+        "cuts": [(first, last, cut_words(depth)) for first, last, depth in nodes.cuts],
+        "score": score_pattern(trace.options),
+        "fRange": f_range(tree),
+        "firstSeen": {name: int(column.min(initial=nodes.never)) for name, column in steps.items()},
+    }
+
+
+def _sheet(tree: Tree, sample: Sample, path: str | None, **more: Any) -> bytes:
+    nodes, layout, marks = tree.nodes, tree.layout, tree.path_marks(path)
+    rows = with_ancestors(nodes, layout, np.concatenate([sample.rows, np.array(list(marks), np.int64)]))
+    columns = {name: column[rows] for name, column in nodes.columns.items()}
+    columns["parent"] = renumbered(columns["parent"], rows, len(nodes))
+    for name in ("born", "taken", "dropped"):
+        columns[name] = np.where(columns[name] == nodes.never, -1, columns[name])
+    columns |= {"x": layout.x[rows], "y": layout.y[rows], "room": layout.room[rows]}
+    columns["onPath"] = np.zeros(len(rows), np.uint8)
+    columns["onPath"][rows.searchsorted(list(marks))] = list(marks.values())
+    columns["tiles"] = nodes.tiles(rows[columns["parent"] < 0]).ravel()
+    return _packed(_about(tree, sample) | more, columns)
+
+
+def _narrowest(column: Array) -> Array:
+    if column.dtype.kind == "f" and not (column == column.round()).all():
+        return column.astype("<f4")
+    low, high = column.min(initial=0), column.max(initial=0)
+    for kind in ("i1", "<i2", "<i4"):
+        if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
+            return column.astype(kind)
+    return column.astype("<f8")
+
+
+def _packed(about: dict[str, Any], columns: dict[str, Array]) -> bytes:
+    body, places = bytearray(), {}
+    for name, column in columns.items():
+        narrow = _narrowest(column)
+        places[name] = (narrow.dtype.name, len(body), len(narrow))
+        body += narrow.tobytes() + bytes(-narrow.nbytes % _ALIGNMENT)
+    header = json.dumps(about | {"columns": places}).encode()
+    header += b" " * (-(4 + len(header)) % _ALIGNMENT)
+    return len(header).to_bytes(4, "little") + header + body

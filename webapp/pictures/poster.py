@@ -95,7 +95,7 @@ class Poster:
         nodes = self._tree.nodes
         taken = nodes.taken[rows]
         cases = [nodes.born[rows] > step, taken == step, nodes.dropped[rows] <= step, taken < step]
-        return np.select(cases, [UNREACHED, CURRENT, GHOST, VISITED], FRONTIER + nodes.kind[rows])
+        return np.select(cases, [UNREACHED, CURRENT, GHOST, VISITED], FRONTIER + nodes.kind[rows].astype(int))
 
     def _ink_numbers(self, rows: Array, standings: Array) -> Array:
         nodes, ramp = self._tree.nodes, len(_TOKENS)

@@ -5,7 +5,7 @@ class Painter {
   static #MOST_BY_PEN = 1100;
   static #LONGEST_LINEAGE = 150;
   #raster = new Raster();
-  #sizes = new Int32Array(64);
+  #sizes = new Int32Array(128);
   shown = new Int32Array(0); // The first `count` are the nodes on screen.
   count = 0;
 
@@ -45,9 +45,17 @@ class Painter {
     const inkOf = this.inks.chooser(sheet, this.scene);
     if (byPen < this.count) this.#hairlines(sheet, inkOf, least);
     else this.blank();
-    this.pen.largestDot = this.camera.unit * Math.min(Math.max(80 / Math.sqrt(this.count), 2.6), 5);
+    this.#suitPen();
     if (sheet.about.lanes && this.camera.scaleY < 4) this.#thread(sheet, inkOf);
     this.#byPen(sheet, inkOf, least);
+  }
+
+  // A crowd has smaller dots. And a few tiny boards among many dots are only clutter, so they are dots too.
+  #suitPen() {
+    const { pen, count } = this;
+    pen.largestDot = this.camera.unit * Math.min(Math.max(80 / Math.sqrt(count), 2.6), 5);
+    const tooSmall = this.#sizes.subarray(0, Math.floor(Pen.BOARD * pen.cols)).reduce((sum, nodes) => sum + nodes);
+    if (tooSmall > 0.4 * count) pen.leastCell = Pen.LABELS;
   }
 
   // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.

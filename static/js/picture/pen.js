@@ -5,6 +5,7 @@ class Pen {
   // The least width of a cell, in pixels, for each level of detail.
   static BOARD = 6.5;
   static LABELS = 11;
+  leastCell = Pen.BOARD;
   largestDot = 5;
 
   constructor(context, inks, about, unit) {
@@ -16,7 +17,7 @@ class Pen {
   }
 
   isBoard(size) {
-    return size >= Pen.BOARD * this.cols;
+    return size >= this.leastCell * this.cols;
   }
 
   radius(size) {

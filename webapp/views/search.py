@@ -130,7 +130,7 @@ def _page(asked: Asked) -> str:
     sight = _asked_sight(tabs)
     runs = asking.service()
     run = runs.run(puzzle, options, sight.step, flag("paused"))
-    waiting = {"tab": sight.tab, "pending": options.kind.deepening or not flag("paused")}
+    waiting = {"tab": sight.tab, "pending": run.driven}
     return render_stepping(
         "search",
         **(_step_context(run.trace, runs, view, sight) if run.trace else waiting),

@@ -2,19 +2,25 @@
 
 import shutil
 import sys
+import time
 from contextlib import contextmanager
 from random import Random
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks.measuring import query, relabelled, remark, report
+from tests.benchmarks.measuring import query, relabelled, remark, report, timed
 from tests.servers import Server
-from tests.support import HARDEST, puzzle_of
+from tests.support import HARDEST, puzzle_of, trace_of
+from webapp.views.travel import search_file
 
 PAINTED = """() => new Promise(done => new PerformanceObserver(list =>
     done(list.getEntries()[0].startTime)).observe({type: 'largest-contentful-paint', buffered: true}))"""
-COUNT_FRAMES = "window.drawn = 0; document.addEventListener('tilescope:frame', () => drawn++)"
+COUNT_FRAMES = """() => {
+    window.painted = window.drawn = 0;
+    document.addEventListener("tilescope:frame", () => drawn++);
+    (function count() { painted++; requestAnimationFrame(count); })();
+}"""
 
 
 @contextmanager
@@ -40,10 +46,14 @@ def run():
             page.wait_for_url(lambda url: "/search" in url)
             times.append(page.evaluate(PAINTED) / 1000)
         report("From the button to the painted answer, 31-move BFS", median(times), "0.2 s")
-        for run in ("algorithm=bfs&view=tree", "algorithm=bfs&view=map", "algorithm=idastar&view=tree"):
+        for run in ("algorithm=bfs", "algorithm=bfs&view=map", "algorithm=idastar", "algorithm=astar&code=1"):
             _play(page, run, "300")
             page.wait_for_timeout(5000)
-            remark(f"Playback, `{run}`", f"{page.evaluate('drawn') / 5:.0f} frames/s", "30")
+            painted, drawn = (count / 5 for count in page.evaluate("[painted, drawn]"))
+            remark(f"Playback, `{run}`", f"{painted:.0f} frames/s, panels {drawn:.0f} times/s", "55")
+    trace = trace_of(HARDEST, run="astar:manhattan:limit=500")
+    remark("A saved file of 500 steps", f"{len(search_file(trace).encode()) / 1e6:.2f} MB", "1 MB")
+    report("Writing that file", timed(lambda: search_file(trace), time.process_time))
 
 
 def watch_memory(seconds):

@@ -16,6 +16,10 @@ STEPPING = [
     f"/search?start={KORF_1}&goal=blank-first&algorithm=idastar&heuristic=pdb&step=30000",
     f"/search?start={EASY}&goal=spiral&predict=1&step=2&pick=2,0,3/1,8,4/7,6,5&f=5&f=6",
     f"/search?start={TEN}&goal={TEN.replace('99,0', '0,99')}&step=1",
+    f"/search?start={HARDEST}&algorithm=greedy&step=40&tab=path",
+    f"/search?start={POJ}&step=40&code=1&line=3",
+    f"/search?start={HARDEST}&algorithm=idastar&step=9000&present=1&hide=1",
+    f"/search?start={EASY}&goal=spiral&step=4&embed=1",
 ]
 OTHERS = [
     "/",
@@ -32,6 +36,15 @@ OTHERS = [
     "/nowhere",
 ]
 
+# What must show whole, with no scrolling inside it.
+CUT_OFF = """() => [...document.querySelectorAll("#current, #summary, #step, .top h1, .pager input, .side-head")]
+    .filter((part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 2)
+    .map((part) => part.id || part.className)"""
+TOO_SMALL = """() => [...document.querySelectorAll("button, summary, select, input, a.button, header a")]
+    .filter((target) => target.checkVisibility({ visibilityProperty: true }))
+    .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+    .map((target) => target.outerHTML.slice(0, 80))"""
+
 
 def visit(page, address):
     page.goto(address)
@@ -41,9 +54,11 @@ def visit(page, address):
 @pytest.mark.parametrize("address", STEPPING + OTHERS, ids=lambda address: address[:60])
 def test_accessible_and_within_the_window(page, address):
     visit(page, address)
-    for width, height in ((390, 844), (1920, 1080), (1366, 768)):
+    for width, height in ((390, 844), (1920, 1080), (1280, 720), (1366, 650)):
         page.set_viewport_size({"width": width, "height": height})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        if address in STEPPING:
+            assert page.evaluate(CUT_OFF) == [], (width, height)
         if address in STEPPING and width > 390:
             assert page.evaluate("document.documentElement.scrollHeight") <= height
             assert page.locator(".work").evaluate("work => work.scrollHeight - work.clientHeight") <= 1
@@ -55,3 +70,20 @@ def test_accessible_and_within_the_window(page, address):
             (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
         ]
         assert grave == []
+
+
+def test_a_phone_has_a_short_page_with_large_targets_that_a_swipe_scrolls(browser, base_url):
+    phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(base_url=base_url, **phone) as context:
+        page = context.new_page()
+        visit(page, f"/search?start={HARDEST}&algorithm=idastar&step=9000")
+        assert page.evaluate("document.documentElement.scrollHeight") < 1400
+        assert page.evaluate(TOO_SMALL) == []
+        box = page.locator("#picture").bounding_box()
+        touch = context.new_cdp_session(page)
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.7
+        for kind, rise in [("touchStart", 0), *(("touchMove", rise) for rise in range(20, 200, 20))]:
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - rise}]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        page.wait_for_function("() => scrollY > 100")
+        expect(page.get_by_label("Step forward")).to_be_in_viewport()

@@ -2,8 +2,10 @@
 "use strict";
 
 class Playback {
+  static RISING_SECONDS = 14;
+
   playing = false;
-  speed = "2"; // Steps a second, or "all-30" for the whole run in 30 seconds.
+  speed = "2"; // Steps a second, "all-30" for the whole run in 30 seconds, or "rising".
 
   #request;
 
@@ -34,6 +36,8 @@ class Playback {
   #stepsPerSecond() {
     const { player } = this;
     if (player.transport.stalled || player.waiting) return 0;
+    // Growing by a steady factor gives short and long runs of one race each their share of the time.
+    if (this.speed === "rising") return Math.max(3, (player.step * Math.log(player.steps)) / Playback.RISING_SECONDS);
     const [rate, seconds] = this.speed.split("-");
     return seconds ? player.steps / seconds : Number(rate);
   }

@@ -8,6 +8,7 @@
 
 class Player {
   static ONLY_FOR_ONE_STEP = ["line", "frontier_at", "visited_at", "other_at", "pick", "f"];
+  static NOT_IN_A_FRAME = ["camera", "colour", "rejected", "present", "hide"];
   static POLL_MS = 400;
   static FRAME_GAP_MS = 90; // No one reads boards faster, and the time between is the picture's.
 
@@ -137,7 +138,7 @@ class Player {
     for (const [name, value] of changes) if (value || name === "f") this.view.append(name, value);
     this.#tell("viewed");
     this.tellStep();
-    this.refresh();
+    if ([...changes.keys()].some((name) => !Player.NOT_IN_A_FRAME.includes(name))) this.refresh();
   }
 
   #leaveStep() {

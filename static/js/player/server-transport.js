@@ -3,6 +3,7 @@
 
 class ServerTransport {
   static RETRY_MS = 1000;
+  static NOT_YET_MS = 150;
   static PATIENCE_MS = 60_000;
 
   saved = false;
@@ -48,7 +49,8 @@ class ServerTransport {
       }
       if (reply?.status === 503) this.#setStalled("The server is busy. Trying again…");
       else if (!reply?.ok) this.#setStalled("Lost the connection. Trying again…");
-      const wait = 1000 * reply?.headers.get("Retry-After") || ServerTransport.RETRY_MS;
+      const retry = 1000 * reply?.headers.get("Retry-After") || ServerTransport.RETRY_MS;
+      const wait = reply?.status === 202 ? ServerTransport.NOT_YET_MS : retry;
       await new Promise((resolve) => setTimeout(resolve, wait));
     }
   }

@@ -26,6 +26,7 @@ def clean_console(page):
     page.on(
         "console", lambda message: "Content Security Policy" in message.text and faults.append(message.text)
     )
-    page.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
+    near = ("http://127.0.0.1:", "file:", "blob:")
+    page.on("request", lambda request: request.url.startswith(near) or faults.append(request.url))
     yield
     assert faults == []

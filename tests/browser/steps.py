@@ -9,7 +9,7 @@ def expect_step(page, step):
     """The frame, the counter and the address all stand at this step."""
     expect(page.locator("#state data")).to_have_attribute("value", str(step))
     expect(page.locator("#step")).to_have_value(str(step))
-    expect(page).to_have_url(re.compile(rf"[?&]step={step}(&|$)"))
+    expect(page).to_have_url(re.compile(rf"[?&#]step={step}(&|$)"))
 
 
 def press(page, name):

@@ -26,13 +26,19 @@ def _legend(names: list[str], width: float) -> tuple[str, float]:
     return "".join(parts), y + 16
 
 
-def line_plot(series: list[Series], x_title: str, y_title: str, log: bool, width: int = 460) -> Picture:
+def _titled(title: str, log: bool) -> str:
+    return f"{title} (log scale)" if log else title
+
+
+def line_plot(
+    series: list[Series], x_title: str, y_title: str, log: bool, width: int = 460, log_x: bool = False
+) -> Picture:
     legend, top = _legend([one.name for one in series], width)
     height = top + 0.5 * width + 42
     xs, ys = ([point[axis] for one in series for point in one.points] or [0] for axis in (0, 1))
-    x = Scale(min(xs), max(xs), 60, width - 16)
-    y = Scale(log, max(*ys, 1) * (1.5 if log else 1.04), height - 42, top, log)
-    parts = [legend, draw_axes(x, y, x_title, y_title + " (log scale)" * log)]
+    x = Scale(1 if log_x else min(xs), max(xs), 60, width - 16, log_x)
+    y = Scale(1 if log else 0, max(*ys, 1) * (1.5 if log else 1.04), height - 42, top, log)
+    parts = [legend, draw_axes(x, y, _titled(x_title, log_x), _titled(y_title, log))]
     for index, (_, points) in enumerate(series):
         placed = [(x(across), y(up)) for across, up in points]
         parts.append(line(placed, f"series s{index}"))
@@ -42,14 +48,14 @@ def line_plot(series: list[Series], x_title: str, y_title: str, log: bool, width
 
 
 def bar_groups(names: list[str], groups: dict[str, list[int]], width: int = 460) -> Picture:
-    """A group whose values differ a hundredfold gets a log scale, and says so."""
+    """A group whose values differ twentyfold gets a log scale, and says so."""
     left = min(24 + _LETTER_WIDTH * max(map(len, names)), width // 2)
     room = (left - 24) // _LETTER_WIDTH
     parts, y = [], 0
     for title, values in groups.items():
-        log = max(values) >= 100 * max(min(values), 1)
-        x = Scale(log, max(*values, 1), left, width - 100, log)
-        parts.append(text(12, y + 20, title + " (log scale)" * log, "title start"))
+        log = max(values) >= 20 * max(min(values), 1)
+        x = Scale(1 if log else 0, max(*values, 1), left, width - 100, log)
+        parts.append(text(12, y + 20, _titled(title, log), "title start"))
         y += 28
         for index, (name, value) in enumerate(zip(names, values, strict=True)):
             length = max(x(value) - left, 2)

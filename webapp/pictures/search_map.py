@@ -100,20 +100,17 @@ def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
 
 
 def _key(frame: Frame, left: float, has_path: bool) -> str:
-    words = [f"{frame.visited.size:,} visited", f"{frame.frontier.size:,} frontier", "current"]
-    starts = [left, left + 150, left + 290, left + 380]
-    return "".join(
-        [
-            f'<rect class="bins shade3" x="{left - 6}" y="6" width="12" height="12"/>',
-            f'<circle class="rings" cx="{starts[1]}" cy="12" r="5"/>',
-            diamond(starts[2], 12, 6),
-            star(starts[3], 12) * has_path,
-            *(
-                text(at + 12, 16, said, "start")
-                for at, said in zip(starts, words + ["optimal path"] * has_path, strict=False)
-            ),
-        ]
-    )
+    parts = [
+        f'<rect class="bins shade3" x="{left - 6}" y="6" width="12" height="12"/>',
+        text(left + 12, 16, f"{frame.visited.size:,} visited", "start"),
+        f'<circle class="rings" cx="{left + 150}" cy="12" r="5"/>',
+        text(left + 162, 16, f"{frame.frontier.size:,} frontier", "start"),
+        diamond(left + 290, 12, 6),
+        text(left + 302, 16, "current", "start"),
+    ]
+    if has_path:
+        parts += [star(left + 380, 12), text(left + 392, 16, "optimal path", "start")]
+    return "".join(parts)
 
 
 def draw_map(
@@ -135,6 +132,7 @@ def draw_map(
         parts += [line(points, "path-halo"), line(points, "path-line"), star(*points[-1])]
     if frame.node:
         parts.append(diamond(x(frame.node.g), y(trace.heuristic(frame.node.board)), 8))
-    parts.append(_key(frame, x.start + 6, path is not None) * keyed)
+    if keyed:
+        parts.append(_key(frame, x.start + 6, path is not None))
     counts = f"{census.visited.sum():,} visited and {census.frontier.sum():,} frontier nodes"
     return Picture("map", width, height, "".join(parts), f"Map of {counts} by g and h at step {frame.step:,}")

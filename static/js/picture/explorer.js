@@ -46,6 +46,7 @@ class Explorer {
     this.pointed = node < 0 ? null : { sheet, node };
     this.picture.canvas.classList.toggle("pointing", node >= 0);
     this.picture.gallery.point(node < 0 ? null : sheet.board(node));
+    this.picture.gallery.redraw();
     if (this.#byKeyboard && this.pointed) this.voice.textContent = `${sheet.board(node)}. ${this.#facts().join(". ")}.`;
   }
 

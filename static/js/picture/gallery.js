@@ -21,6 +21,9 @@ class Gallery {
     root.addEventListener("tilescope:step", ({ detail }) => this.#stepTo(detail));
     root.addEventListener("tilescope:viewed", () => this.redraw());
     root.addEventListener("tilescope:frame", ({ detail }) => this.#framed(detail));
+    root.addEventListener("pointerover", ({ target }) => {
+      if (!target.matches("canvas")) this.point(target.closest("[data-inspect]")?.dataset.inspect ?? null);
+    });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
       this.inks = null;
       this.redraw();
@@ -62,6 +65,7 @@ class Gallery {
   }
 
   point(board) {
+    if (board === this.#pointed) return;
     this.#pointed = board;
     this.redraw();
   }

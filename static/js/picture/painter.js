@@ -41,13 +41,18 @@ class Painter {
     this.sheet = sheet;
     this.#cull(sheet);
     let [least, byPen] = [this.#sizes.length, 0];
+    if (this.#isFar(sheet)) mostByPen = 0;
     while (least && byPen + this.#sizes[least - 1] <= mostByPen) byPen += this.#sizes[--least];
     const inkOf = this.inks.chooser(sheet, this.scene);
     if (byPen < this.count) this.#hairlines(sheet, inkOf, least);
     else this.blank();
     this.#suitPen();
-    if (sheet.about.lanes && this.camera.scaleY < 4) this.#thread(sheet, inkOf);
+    if (this.#isFar(sheet)) this.#thread(sheet, inkOf);
     this.#byPen(sheet, inkOf, least);
+  }
+
+  #isFar(sheet) {
+    return Boolean(sheet.about.lanes) && this.camera.scaleY < 3;
   }
 
   // A crowd has smaller dots. And a few tiny boards among many dots are only clutter, so they are dots too.
@@ -95,7 +100,7 @@ class Painter {
     const { scaleX, scaleY } = camera;
     const { left, top } = camera.view;
     const { step } = this.scene;
-    const raster = this.#raster;
+    const [raster, far, { lanes }] = [this.#raster, this.#isFar(sheet), sheet.about];
     raster.clear(camera.width, camera.height, this.inks.paper);
     for (let index = 0; index < count; index++) {
       const node = shown[index];
@@ -107,7 +112,12 @@ class Painter {
       const fromY = (y[above] - top) * scaleY;
       const toX = (x[node] - left) * scaleX;
       const toY = (y[node] - top) * scaleY;
-      if (fromY === toY && above !== node && sheet.about.lanes) continue;
+      if (lanes && (far || fromY === toY)) {
+        // From afar, the nodes beside a thread are its fringe.
+        const spine = Math.floor(sheet.depth[node] / lanes.levels) * lanes.pitch;
+        if (far && x[node] !== spine) raster.line(toX, toY, (spine - left) * scaleX, toY, ink, 0.7);
+        continue;
+      }
       const short = Math.abs(toX - fromX) + Math.abs(toY - fromY) < 2;
       if (!short) raster.line(fromX, fromY, toX, toY, ink, standing < Standing.frontier ? 0.6 : 1);
       if (short || (sizeOf[node] >= 3 && standing)) raster.dot(toX, toY, sizeOf[node] >= 5 ? 3 : 2, ink);
@@ -119,7 +129,7 @@ class Painter {
   #thread(sheet, inkOf) {
     const { pen, scene, camera } = this;
     const { levels, pitch } = sheet.about.lanes;
-    const width = camera.unit * Math.min(0.6 + (camera.scaleX * pitch) / 16, 5);
+    const width = camera.unit * Math.min(0.6 + (camera.scaleX * pitch) / 10, 7);
     const spotAt = (depth) => {
       const [lane, along] = [Math.floor(depth / levels), depth % levels];
       const y = lane % 2 ? levels - 1 - along : along;

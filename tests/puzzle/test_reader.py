@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from webapp.errors import InputError
 from webapp.puzzle.board import Board, Shape
+from webapp.puzzle.files import decode
 from webapp.puzzle.moves import read_board_list, read_moves
 from webapp.puzzle.puzzles import read_puzzle, read_puzzles
-from webapp.puzzle.rows import decode
 
 START, GOAL = "2,8,3/1,6,4/7,0,5", "1,2,3/8,0,4/7,6,5"
 
@@ -153,7 +153,7 @@ def test_two_boards_are_a_batch_if_counted_or_given_a_goal():
         ("1 2 3\n4 5\n6 7 8 0", "Line 2 has 2 cells, but line 1 has 3"),
         ("1 2 3\n4 5 0\n7 8", "Line 3 has 2 cells"),
         ("1,2,3/4,5,6/7,8", "Row 3 has 2 cells"),
-        ("1 2 3\n4 5 6\n7 8 -1", "Line 3: “-1” is negative"),
+        ("1 2 3\n4 5 6\n7 8 -2", "Line 3: “-2” is negative"),
         ("1 2 3\n4 5.5 6\n7 8 0", "Line 2: “5.5” is not a whole number"),
         ("1 2 3\n4 5 0\n6 7 eight", "Line 3: “eight” is not a tile"),
         ("1 2 3\n4 5 0\nsix 7 8", "Line 3: “six” is not a tile"),

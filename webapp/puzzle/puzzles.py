@@ -1,17 +1,23 @@
 """From boards that were read to puzzles: which is a start, and which a goal."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import NamedTuple
 
 from webapp import limits
 from webapp.errors import InputError
 from webapp.puzzle.board import Board, Puzzle, Shape
+from webapp.puzzle.faults import shape_fault
 from webapp.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
-from webapp.puzzle.reader import Reading, read_boards
-from webapp.puzzle.rows import goal_name
-from webapp.puzzle.tiles import shape_fault
+from webapp.puzzle.labels import GOAL, START, goal_name
+from webapp.puzzle.reader import read_boards
+from webapp.puzzle.roles import Entry, Roles
+from webapp.wording import plural
+
+Pair = tuple[Board, Board | None]
 
 
 class Puzzles(NamedTuple):
@@ -31,7 +37,7 @@ def blaming(field: str) -> Iterator[None]:
 
 def read_board(text: str, shape: Shape | None, field: str) -> Board:
     """Exactly one board, of this shape if one is given."""
-    return _read_one(text, shape, field).boards[0].board
+    return _read_one(text, shape, field)[0]
 
 
 def read_shape(text: str) -> Shape:
@@ -48,15 +54,15 @@ def read_goal(text: str, shape: Shape) -> Board:
     return named_goal(name, shape) if name else read_board(text, shape, "goal")
 
 
-def _read_one(text: str, shape: Shape | None, field: str) -> Reading:
+def _read_one(text: str, shape: Shape | None, field: str) -> tuple[Board, list[str]]:
     with blaming(field):
         limits.BOARD_TEXT.check_size(len(text))
         reading = read_boards(text, shape)
         if len(reading.boards) > 1:
             raise InputError(f"This holds {len(reading.boards)} boards, where one is expected.")
-        if shape:
-            require_shape(reading.boards[0].board, shape)
-    return reading
+        board = reading.boards[0].board
+        require_shape(board, shape or board.shape)
+        return board, Roles(reading).notes
 
 
 def require_shape(board: Board, shape: Shape, line: int | None = None) -> None:
@@ -66,58 +72,79 @@ def require_shape(board: Board, shape: Shape, line: int | None = None) -> None:
 
 
 def read_puzzles(text: str, goal: str = "", shape: Shape | None = None) -> Puzzles:
-    """Two boards with no count line are a start and its goal, unless a goal is given apart."""
-    name = goal_name(goal) if goal.strip() else None
-    given = None
-    if goal.strip() and not name:
-        if not any(character.isdigit() for character in goal):
-            raise InputError(f"A goal is a board or one of {', '.join(GOALS)}.", "goal")
-        given = _goal_reading(goal, text)
-        shape = given.boards[0].board.shape
+    pairs, notes = read_pairs(text, goal, shape)
+    return Puzzles(
+        [Puzzle(start, end or named_goal(DEFAULT_GOAL, start.shape)) for start, end in pairs], notes
+    )
+
+
+def read_pairs(text: str, goal: str = "", shape: Shape | None = None) -> tuple[list[Pair], list[str]]:
+    """Each start, with its goal if the text or `goal` gives one."""
+    given, notes = _goal_apart(goal, text, shape) if goal.strip() else (None, [])
     with blaming("start"):
-        reading = read_boards(text, shape)
-    boards = reading.boards
-    labelled = any(read.role == "goal" for read in boards) and len(boards) > 1
-    if labelled and goal.strip():
-        boards = [read for read in boards if read.role != "goal"]
-    paired = len(boards) == 2 * (reading.count or 1) or (labelled and len(boards) % 2 == 0)
-    if paired and not goal.strip() and not reading.goal_name:
-        return Puzzles(pair_up(reading), reading.notes)
-    items = []
-    for read in boards:
-        target = given.boards[0].board if given else None
-        target = target or named_goal(name or reading.goal_name or DEFAULT_GOAL, read.board.shape)
+        reading = read_boards(text, given.board.shape if given and not given.name else shape)
+        roles = Roles(reading)
+    entries, notes = roles.entries, list(dict.fromkeys(roles.notes + notes))
+    starts = [entry for entry in entries if entry.role != GOAL]
+    goals = [entry for entry in entries if entry.role == GOAL]
+    if not starts:
+        starts, goals = [entry for entry in entries if not entry.name], []
+    if given:
+        if goals:
+            notes.append(f"The goal that is given apart replaces {plural(len(goals), 'goal')} in the text.")
         with blaming("goal"):
-            require_shape(target, read.board.shape, read.line if len(boards) > 1 else None)
-        items.append(Puzzle(read.board, target))
-    return Puzzles(items, sorted({*reading.notes, *(given.notes if given else [])}))
+            return [(start.board, _goal_for(start, given)) for start in starts], notes
+    with blaming("start"):
+        if len(goals) == 1 and not roles.is_table:
+            return [(start.board, _goal_for(start, goals[0])) for start in starts], notes
+        if goals or _are_pairs(starts, reading.count):
+            return [*pair_up(entries)], notes
+    return [(start.board, None) for start in starts], notes
 
 
-def _goal_reading(goal: str, starts: str) -> Reading:
+def _are_pairs(entries: list[Entry], count: int | None) -> bool:
+    """Two boards, or twice the count, or two on each line."""
+    if len(entries) == 2 * (count or 1):
+        return not all(entry.role == START for entry in entries)
+    return count is None and set(Counter(entry.line for entry in entries).values()) == {2}
+
+
+def _goal_for(start: Entry, goal: Entry) -> Board:
+    shape = start.board.shape
+    if goal.name:
+        return named_goal(goal.name, shape)
+    if goal.board.shape != shape:
+        place = f" on line {start.line}" if start.line > 1 else ""
+        raise InputError(
+            f"The goal is {goal.board.shape}, but the start{place} is {shape}: the shapes must match."
+        )
+    return goal.board
+
+
+def _goal_apart(goal: str, starts: str, shape: Shape | None) -> tuple[Entry, list[str]]:
     """A goal on one line takes its shape from the start, and the other way round."""
+    if name := goal_name(goal):
+        return Entry(named_goal(name, Shape(3, 3)), 1, GOAL, name), []
+    if not any(character.isdigit() for character in goal):
+        raise InputError(f"A goal is a board or one of {', '.join(GOALS)}.", "goal")
     try:
-        return _read_one(goal, None, "goal")
+        board, notes = _read_one(goal, None, "goal")
     except InputError as alone:
         try:
-            return _read_one(goal, read_boards(starts).boards[0].board.shape, "goal")
+            board, notes = _read_one(goal, read_boards(starts, shape).boards[0].board.shape, "goal")
         except InputError:
             raise alone from None
+    return Entry(board, 1, GOAL), notes
 
 
-def pair_up(reading: Reading) -> list[Puzzle]:
-    boards = reading.boards
-    if len(boards) % 2:
-        raise InputError(f"Line {boards[-1].line}: this start has no goal after it.", "start")
+def pair_up(entries: list[Entry]) -> list[Puzzle]:
     puzzles = []
-    for first, second in zip(boards[::2], boards[1::2], strict=True):
-        if first.role and first.role == second.role:
-            raise InputError(
-                f"Line {second.line}: two boards are both labelled as the {first.role}.", "start"
-            )
-        start, goal = (second, first) if first.role == "goal" or second.role == "start" else (first, second)
-        with blaming("start"):
-            require_shape(goal.board, start.board.shape, goal.line)
-        puzzles.append(Puzzle(start.board, goal.board))
+    for first, second in zip_longest(entries[::2], entries[1::2]):
+        if second is None or (first.role and first.role == second.role):
+            lack = "goal has no start" if first.role == GOAL else "start has no goal"
+            raise InputError(f"Line {first.line}: this {lack}.")
+        start, goal = (second, first) if first.role == GOAL or second.role == START else (first, second)
+        puzzles.append(Puzzle(start.board, _goal_for(start, goal)))
     return puzzles
 
 

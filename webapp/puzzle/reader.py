@@ -1,148 +1,143 @@
-"""The board reader: paragraphs of rows, with their size and count lines, become boards.
+"""The board reader: find the boards in a text, and account for every line that is in none.
 
-One rule settles nearly everything: a reading counts only if it uses every row and gives valid boards.
+Such a line is a size or a count, or is refused because it holds tiles, or is passed over.
 """
 
+import re
+from bisect import bisect
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from webapp.errors import InputError
 from webapp.puzzle.board import Shape
-from webapp.puzzle.grids import ReadBoard, boards_in, is_board, is_one_line_board
-from webapp.puzzle.rows import EMPTY, Paragraph, Row, read_cell, split_paragraphs
+from webapp.puzzle.faults import shape_fault
+from webapp.puzzle.layouts import Found, boards_at, boards_in_stream, same_again
+from webapp.puzzle.lines import Line, split_lines
+from webapp.puzzle.strays import refuse_stray_tiles
+from webapp.wording import plural
+
+_LONGEST_PREAMBLE = 200
+"""After so many lines with no board, grids among other cells are no longer tried in every height."""
+_SIDES = re.compile(r"(?:size)?\W{0,9}(\d\d?)(?: ?[x×*] ?|[\s,;\"]{1,9})(\d\d?)[\s,;\")\]]*")
 
 
 @dataclass
 class Reading:
-    boards: list[ReadBoard] = field(default_factory=list)
+    lines: list[Line]
+    boards: list[Found] = field(default_factory=list)
+    others: list[int] = field(default_factory=list)
+    """The lines, by index, that hold no board, size or count."""
     count: int | None = None
     """The number on a count line."""
-    goal_name: str | None = None
 
-    @property
-    def notes(self) -> list[str]:
-        sizes = {read.board.shape.cells for read in self.boards if read.highest_was_blank}
-        return [f"No blank was marked, so {size} is read as the blank." for size in sorted(sizes)]
+    def number(self, found: Found) -> int:
+        return self.lines[found.first].number
+
+    def bands(self) -> Iterator[list[Found]]:
+        """The boards, those that stand side by side together."""
+        return (list(band) for _, band in groupby(self.boards, lambda found: found.first))
+
+    def fills_its_lines(self, found: Found) -> bool:
+        for at, place in enumerate(found.places, found.first):
+            if not self.lines[at].plain or len(place) != len(self.lines[at].cells):
+                return False
+        return True
+
+    def beside(self, band: list[Found]) -> list[list[str]]:
+        """The text in front of each board of the band, and then behind the last, line by line."""
+        parts: list[list[str]] = [[] for _ in range(len(band) + 1)]
+        if self.fills_its_lines(band[0]):
+            return parts
+        for row, line in enumerate(self.lines[band[0].first : band[0].end]):
+            end = 0
+            for part, found in zip(parts, band, strict=False):
+                if row < len(found.places) and (place := found.places[row]):
+                    part.append(line.text[end : line.tokens[place[0]].start])
+                    end = line.tokens[place[-1]].end
+            parts[-1].append(line.text[end:])
+        return parts
 
 
-def read_boards(text: str, shape: Shape | None = None) -> Reading:
-    """Every board in the text. A known `shape` settles tiles that come with no rows."""
-    try:
-        return _read(split_paragraphs(text), shape)
-    except InputError as as_comment:
-        if "#" not in text:
-            raise
-        try:
-            return _read(split_paragraphs(text, hash_is_blank=True), shape)
-        except InputError:
-            raise as_comment from None
+def read_boards(text: str, shape: Shape | None = None, printed: bool = False) -> Reading:
+    """Every board in the text. A known `shape` settles tiles that come with no rows.
 
-
-def _read(paragraphs: list[Paragraph], shape: Shape | None) -> Reading:
-    reading = Reading(goal_name=next((p.goal_name for p in paragraphs if p.goal_name), None))
-    for paragraph in _join_double_spaced([p for p in paragraphs if p.rows]):
-        first = len(reading.boards)
-        for size, rows in _under_size_lines(paragraph.rows):
-            _read_section(size, rows, shape, reading)
-        if paragraph.role and len(reading.boards) > first:
-            reading.boards[first] = reading.boards[first]._replace(role=paragraph.role)
+    What a program `printed` may also hold bare counters and scores.
+    """
+    reading = find_boards(text, shape, printed)
+    if reading.boards and not printed:
+        _take_numbers(reading)
+    refuse_stray_tiles(reading.lines, reading.boards, reading.others, shape, printed)
     if not reading.boards:
         raise InputError("There is no board here. Write its tiles row by row, such as 1,2,3/4,5,6/7,8,0.")
-    if reading.count is not None and len(reading.boards) not in (reading.count, 2 * reading.count):
-        found = len(reading.boards)
-        raise InputError(
-            f"The first line says {reading.count}, which is neither the size of the board nor the count: "
-            f"{found} board{'s follow' if found > 1 else ' follows'}."
-        )
     return reading
 
 
-def _join_double_spaced(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """An empty line parts boards, unless what stands before it is a lone row or only numbers."""
-    joined: list[Paragraph] = []
-    unfinished = False
-    for paragraph in paragraphs:
-        only_numbers = all(_lone_number(row) is not None for row in paragraph.rows)
-        if unfinished and not paragraph.role and not paragraph.titled:
-            joined[-1].rows += paragraph.rows
+def find_boards(text: str, given: Shape | None, printed: bool) -> Reading:
+    """The boards and the other lines, with no account of those."""
+    lines = split_lines(text)
+    reading, shape, index = Reading(lines), given, 0
+    while index < len(lines):
+        found = same_again(lines, index, reading.boards[-1]) if reading.boards else []
+        found = found or _under_size_line(lines, index)
+        if not found and lines[index].cells:
+            if len(reading.others) > _LONGEST_PREAMBLE:
+                shape = shape or Shape(3, 3)
+            is_settled = printed or bool(reading.boards) or len(reading.others) > _LONGEST_PREAMBLE
+            found = boards_at(lines, index, shape, is_settled) or boards_in_stream(lines, index, given)
+        if printed and found and found[0].board.shape != given and lines[index].is_prose:
+            found = []  # "Choose 1, 2, 3, 4" is no 2×2 board.
+        if found:
+            reading.boards += found
+            shape, index = found[-1].board.shape, found[-1].end
         else:
-            joined.append(paragraph)
-        unfinished = only_numbers or len(paragraph.rows) == 1
-    return joined
+            reading.others.append(index)
+            index += 1
+    return reading
 
 
-def _lone_number(row: Row) -> int | None:
-    text = row.unspaced
-    if text is None:
-        # A spreadsheet pads a lone number to the width of the rows below.
-        padded = len(row.cells) > 2 and row.cells[0] != EMPTY and set(row.cells[1:]) == {EMPTY}
-        return row.cells[0] if padded else None
-    return int(text) if text.isdecimal() and len(text) < 8 else None
+def _under_size_line(lines: list[Line], index: int) -> list[Found]:
+    """The boards below this line, if it gives their rows and columns, or the side of a column of tiles."""
+    line = lines[index]
+    if (line.plain and len(line.cells) > 3) or index + 1 == len(lines) or not lines[index + 1].cells:
+        return []
+    if sides := _SIDES.fullmatch(line.text):
+        shape = Shape(int(sides[1]), int(sides[2]))
+    elif index == 0 and (side := line.lone_number) and len(lines) == side * side + 1:
+        shape = Shape(side, side)
+    else:
+        return []
+    if shape_fault(shape):
+        return []
+    found = boards_at(lines, index + 1, shape) or boards_in_stream(lines, index + 1, shape)
+    if not found or found[0].board.shape != shape:
+        return []
+    # Above narrow boards, a row of tiles can look like a size.
+    end = found[-1].end
+    rows_go_on = end < len(lines) and len(lines[end].cells) == len(line.cells)
+    return [] if rows_go_on and boards_at(lines, index, None) else found
 
 
-def _under_size_lines(rows: list[Row]) -> Iterator[tuple[Row | None, list[Row]]]:
-    """Cut in front of each line that gives a size or a count."""
-    if len(rows) >= 4 and all(row.unspaced and len(row.unspaced) < 3 for row in rows):
-        with suppress(InputError):
-            column = Row(rows[0].line, [read_cell(row.unspaced or "", row.line) for row in rows])
-            rows = [column] if is_one_line_board(column) else rows
-    heads = [index for index in range(len(rows)) if _is_size_line(rows, index)]
-    if not heads or heads[0]:
-        yield None, rows[: heads[0] if heads else None]
-    for head, end in zip(heads, [*heads[1:], len(rows)], strict=False):
-        yield rows[head], rows[head + 1 : end]
-
-
-def _is_size_line(rows: list[Row], index: int) -> bool:
-    row, below = rows[index], rows[index + 1 : index + 3]
-    if row.unspaced is None and len(row.cells) == 2 and EMPTY not in row.cells:
-        height, width = row.cells
-        if len(below) == 1 and len(below[0].cells) == height * width > 2:
-            return True
-        fits = len(rows) - index - 1 == height > 0 and len(below[0].cells) == width
-        # In a board two cells wide, a row of tiles can look like a size.
-        return fits and (width != 2 or (index == 0 and is_board(rows[1:])))
-    if _lone_number(row) is None:
-        return _size_by_sides(row) is not None
-    width = len(row.unspaced or "")
-    neighbours = [*below[:1], *rows[max(index - 1, 0) : index]]
-    among_unspaced = any(width == len(other.unspaced or "") > 1 for other in neighbours)
-    first_of_many = index == 0 and bool(below) and len(below[0].unspaced or "_" * 9) >= 9
-    return not among_unspaced and (width < 3 or first_of_many)
-
-
-def _size_by_sides(row: Row) -> Shape | None:
-    rows, cross, cols = (row.unspaced or "").replace("×", "x").partition("x")
-    sides = [int(side) for side in (rows, cols) if side.isdecimal() and len(side) == 1]
-    return Shape(*sides) if cross and len(sides) == 2 and sides[0] == sides[1] else None
-
-
-def _read_section(size: Row | None, rows: list[Row], shape: Shape | None, reading: Reading) -> None:
-    number = _lone_number(size) if size else None
-    if size and number is None:
-        shape = _size_by_sides(size) or Shape(*size.cells)
-    boards = boards_in([_spread(row) for row in rows], shape) if rows else []
-    if size and not (boards and boards[0].board.shape == (shape if number is None else (number, number))):
-        if number is None or reading.boards or reading.count is not None:
-            raise InputError(
-                f"Line {size.line}: this is not a row of tiles, nor the size of a board below it."
-            )
-        reading.count = number
-    elif number is not None and len(boards) == number and not reading.boards:
-        reading.count = number
-    reading.boards += boards
-
-
-def _spread(row: Row) -> Row:
-    """Read a run of characters as one tile each."""
-    if row.unspaced is None:
-        return row
-    text = row.unspaced
-    if len(text) == 16 and all(letter in text for letter in "abcdef"):
-        return Row(row.line, [int(c, 16) if c in "abcdef" else read_cell(c, row.line) for c in text])
-    if len(text) > 10 and text.isdecimal():
-        raise InputError(f"Line {row.line}: tiles above 9 need spaces or commas between them.")
-    if sum(not character.isdecimal() for character in text) > 1 or len(text) > 10:
-        return Row(row.line, [read_cell(text, row.line)])
-    return Row(row.line, [int(c) if c.isdecimal() else read_cell(c, row.line) for c in text])
+def _take_numbers(reading: Reading) -> None:
+    """A number alone on its line is the count, the size of the board below, or the number of a case."""
+    lines, boards = reading.lines, reading.boards
+    above_last = (at for at in reading.others if at < boards[-1].first)
+    numbers = {at: number for at in above_last if (number := lines[at].lone_number) is not None}
+    counting = list(numbers.values())
+    are_cases = len(counting) > 1 and counting in ([*range(len(counting))], [*range(1, len(counting) + 1)])
+    taken = set(numbers) if are_cases else set()
+    for at, number in () if are_cases else numbers.items():
+        shape = boards[bisect(boards, at, key=lambda found: found.first)].board.shape
+        is_side, is_first = (number, number) == shape, at < boards[0].first and reading.count is None
+        if is_first and (len(boards) == number or (len(boards) == 2 * number and not is_side)):
+            reading.count = number
+        elif not is_side and number not in (shape.cells - 1, shape.cells):
+            if is_first and len(lines[at].cells) < 6:
+                place = f"Line {lines[at].number}" if at else "The first line"
+                raise InputError(
+                    f"{place} says {number}, which is neither the size of the board nor the count: "
+                    f"{plural(len(boards), 'board follows', 'boards follow')}."
+                )
+            continue
+        taken.add(at)
+    reading.others = [at for at in reading.others if at not in taken]

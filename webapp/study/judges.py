@@ -6,8 +6,9 @@ from typing import NamedTuple
 from webapp.errors import InputError
 from webapp.puzzle.board import MOVES, Puzzle, Shape
 from webapp.puzzle.goals import named_goal
-from webapp.puzzle.puzzles import blaming, pair_up, require_shape
+from webapp.puzzle.puzzles import Puzzles, blaming, pair_up, require_shape
 from webapp.puzzle.reader import read_boards
+from webapp.puzzle.roles import Roles
 
 
 class Judge(NamedTuple):
@@ -22,21 +23,24 @@ class Judge(NamedTuple):
     """Of several shortest paths, the first in this order is printed."""
 
     def read(self, text: str) -> list[Puzzle]:
+        return self.read_with_notes(text).items
+
+    def read_with_notes(self, text: str) -> Puzzles:
         with blaming("start"):
             reading = read_boards(text, self.shape)
-            for read in reading.boards:
-                require_shape(read.board, self.shape or read.board.shape, read.line)
+            roles = Roles(reading)
+            boards = [entry for entry in roles.entries if not entry.name]
+            for entry in boards:
+                require_shape(entry.board, self.shape or entry.board.shape, entry.line)
             if self.goal is None:
-                puzzles = pair_up(reading)
+                puzzles = pair_up(roles.entries)
             else:
-                puzzles = [
-                    Puzzle(read.board, named_goal(self.goal, read.board.shape)) for read in reading.boards
-                ]
+                puzzles = [Puzzle(entry.board, named_goal(self.goal, entry.board.shape)) for entry in boards]
             if reading.count not in (None, len(puzzles)) and self.shape:
                 raise InputError(
                     f"The first line promises {reading.count} puzzles, but {len(puzzles)} follow."
                 )
-        return puzzles
+        return Puzzles(puzzles, roles.notes)
 
     def write(self, case: int, moves: str | None) -> str:
         return self.prefix.format(case) + (self.unsolvable if moves is None else self.solved(moves)) + "\n"

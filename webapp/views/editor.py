@@ -13,14 +13,13 @@ from webapp.puzzle.examples import EXAMPLES, FIRST_EXAMPLE
 from webapp.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
 from webapp.puzzle.puzzles import (
     Puzzles,
-    blaming,
     read_board,
     read_goal,
+    read_pairs,
     read_puzzle,
     read_puzzles,
     read_shape,
 )
-from webapp.puzzle.reader import read_boards
 from webapp.puzzle.shuffle import random_board, usual_shuffle_moves, wander
 from webapp.search.options import OPTIONS, whole_number
 from webapp.search.presets import find_preset, run_values
@@ -151,9 +150,7 @@ class Editor:
         else:
             puzzles, notes = read_puzzles(start, goal)
         limits.PAGE_BATCH.check_size(len(puzzles), "start")
-        with blaming("start"):
-            reading = read_boards(start, puzzles[0].shape)
-        goal_said = judge or goal.strip() or reading.goal_name or len(reading.boards) > 1
+        goal_said = judge or read_pairs(start, goal)[0][0][1]
         if goal_said or puzzles[0].shape != self.shape:
             self.show(puzzles[0])
         else:

@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 from webapp.errors import InputError
 from webapp.puzzle.board import Puzzle
 from webapp.puzzle.examples import EXAMPLES
+from webapp.puzzle.files import decode
 from webapp.puzzle.goals import GOALS
 from webapp.puzzle.puzzles import read_puzzle
-from webapp.puzzle.rows import decode
 from webapp.puzzle.shuffle import usual_shuffle_moves
 from webapp.runs.service import StillRunningError
 from webapp.search.options import parse_options

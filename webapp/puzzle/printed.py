@@ -1,0 +1,45 @@
+"""Boards in what a program printed, each with the text around it."""
+
+from typing import NamedTuple
+
+from webapp import limits
+from webapp.puzzle.board import Board, Shape
+from webapp.puzzle.lines import normalise
+from webapp.puzzle.puzzles import blaming, require_shape
+from webapp.puzzle.reader import read_boards
+
+
+class Printed(NamedTuple):
+    """The three texts are in lower case."""
+
+    board: Board
+    first_line: int
+    last_line: int
+    before: str
+    """The lines between the previous board and this one."""
+    beside: str
+    """What else stands on its own lines, up to the next board on them."""
+    after: str
+    """The lines between this board and the next."""
+
+
+def read_printed(text: str, shape: Shape, field: str) -> list[Printed]:
+    with blaming(field):
+        limits.PASTED_TEXT.check_size(len(text))
+        reading = read_boards(text, shape, printed=True)
+        for found in reading.boards:
+            require_shape(found.board, shape, reading.number(found))
+    texts = normalise(text).splitlines()
+    besides = []
+    for band in reading.bands():
+        in_front, *behind = reading.beside(band)
+        behind[0] = in_front + behind[0]
+        besides += ["\n".join(part.strip() for part in parts if part.strip()) for parts in behind]
+    firsts = [reading.number(found) for found in reading.boards]
+    lasts = [reading.lines[found.end - 1].number for found in reading.boards]
+    between = [
+        "\n".join(texts[last : first - 1])
+        for last, first in zip([0, *lasts], [*firsts, len(texts) + 1], strict=True)
+    ]
+    boards = [found.board for found in reading.boards]
+    return list(map(Printed, boards, firsts, lasts, between, besides, between[1:]))

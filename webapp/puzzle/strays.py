@@ -1,0 +1,112 @@
+"""Which text outside the boards may not be passed over, because it is what a broken board leaves."""
+
+import re
+from collections import Counter
+
+from webapp import limits
+from webapp.puzzle.board import Shape
+from webapp.puzzle.faults import explain, word_fault
+from webapp.puzzle.layouts import Found
+from webapp.puzzle.lines import EMPTY, SPREADSHEET_ERROR, Line
+
+_USUAL = Shape(3, 3)
+_DATE_OR_TIME = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d")
+_NO_VALUE = re.compile(r"\W*(?:nan|n/?a|null|none)\W*")
+
+
+def refuse_stray_tiles(
+    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None, printed: bool
+) -> None:
+    shapes = Counter(found.board.shape for found in boards)
+    shape = given if printed else _commonest(shapes) or given
+    strays = set(others)
+    for index, line in enumerate(lines):
+        for word in line.words:
+            if _is_damaged_board(word, shape or _USUAL):
+                raise word_fault(line, word, shape)
+            if index in strays and SPREADSHEET_ERROR.fullmatch(word):
+                raise word_fault(line, word, shape)
+        if index not in strays or not _holds_tiles(lines, index, shape or _USUAL, printed):
+            continue
+        # Some rows of a broken board can be a smaller board.
+        for found in boards:
+            own = found.board.shape
+            is_odd = own != given and ((own.rows != own.cols and shapes[own] == 1) or own != shape)
+            if is_odd and found.end == index and len(found.places) > 1 and not line.after_gap:
+                index, shapes[own] = found.first, 0
+            elif is_odd and found.first == index + 1:
+                shapes[own] = 0
+        raise explain(_block(lines, index, boards), _commonest(+shapes) or given)
+
+
+def _commonest(shapes: Counter[Shape]) -> Shape | None:
+    return max(shapes, key=lambda shape: (shapes[shape], shape.cells), default=None)
+
+
+def _block(lines: list[Line], first: int, boards: list[Found]) -> list[Line]:
+    """The line and those right under it, up to an empty line, prose or a board on one line."""
+    whole = {found.first for found in boards if len(found.places) == 1}
+    block = [lines[first]]
+    for at in range(first + 1, min(first + 3 * limits.BOARD_SIDE.most, len(lines))):
+        line = lines[at]
+        is_title = line.is_prose and not line.cells and not re.search(r"\d[\s,;]+\w+[\s,;]+\d|#", line.text)
+        if at in whole or is_title or (line.after_gap and not lines[first + 1].after_gap):
+            break
+        if line.cells or line.words:
+            block.append(line)
+    return block
+
+
+def _missing(cells: list[int], shape: Shape) -> int:
+    return len(set(range(shape.cells)).difference(max(cell, 0) for cell in cells))
+
+
+def _is_damaged_board(word: str, shape: Shape) -> bool:
+    """Such as 283164755 or 4127530ab: a board without spaces, but for a slip."""
+    if not 6 <= shape.cells <= 10 or abs(len(word) - shape.cells) > 1 or "." in word:
+        return False
+    missing = _missing([int(character) for character in word if character.isdecimal()], shape)
+    return missing <= (1 if word.isdecimal() else 2)
+
+
+def _holds_tiles(lines: list[Line], index: int, shape: Shape, printed: bool) -> bool:
+    line = lines[index]
+    cells = [cell for cell in line.cells if cell != EMPTY]
+    if _numbers_columns(cells, lines[index + 1 : index + 3]):
+        return False
+    if _is_nearly_a_board(lines, index, shape):
+        return True
+    if line.text.lstrip().startswith(("#", "//")):
+        return False
+    if printed:
+        # A bare counter is no row, unless it stands among rows that are as long.
+        near = lines[max(index - 1, 0) : index] + lines[index + 1 : index + 2]
+        is_counter = line.lone_number is not None and all(len(other.cells) != len(cells) for other in near)
+        return not line.words and not is_counter and len(cells) >= shape.cols and max(cells) < shape.cells
+    if not line.is_prose:
+        has_number = any(cell >= 0 for cell in cells) or any(word[-1].isdigit() for word in line.words)
+        return (has_number and not _DATE_OR_TIME.search(line.text)) or bool(_NO_VALUE.fullmatch(line.text))
+    # Among words, tiles stand out by their number: a whole row, or a row with one word in it.
+    names = [word for word in line.words if word not in ":=+"]
+    spaced = len(cells) - line.gaps().count("")
+    if spaced >= shape.cols:
+        return spaced > len(names) and max(cells) < 2 * shape.cells
+    fields = re.findall(r"[^\s,;|\[\]]+", line.text)
+    return len(fields) == shape.cols and len(line.words) == 1 and sum(map(str.isdecimal, fields)) > 1
+
+
+def _is_nearly_a_board(lines: list[Line], index: int, shape: Shape) -> bool:
+    """Whatever words stand beside them."""
+    line = lines[index]
+    rows = lines[index : index + shape.rows] if len(line.cells) == shape.cols else [line]
+    cells = [cell for row in rows for cell in row.cells]
+    if len(cells) < shape.cells - 1 or shape.cells < 6:
+        return False
+    return _missing(cells, shape) <= (1 if "" in line.gaps() else shape.cells // 4)
+
+
+def _numbers_columns(cells: list[int], below: list[Line]) -> bool:
+    """A data frame numbers its columns, above rows that begin with a number too."""
+    is_counting = len(cells) > 1 and cells in ([*range(len(cells))], [*range(1, len(cells) + 1)])
+    firsts = [line.cells[0] for line in below if len(line.cells) == len(cells) + 1]
+    return is_counting and firsts == cells[:2]

@@ -20,7 +20,8 @@ _NAMES = {name: move for names in _SPELLINGS for name, move in zip(names, MOVES,
 _FILLERS = {"move", "moved", "slide", "step", "tile", "blank", "the", "to", "then", "and", "go", "x"}
 _FILLERS |= {"start", "goal", "end", "done", "none", "action", "direction", *"向往移动空格将把步第"}
 _NO_SOLUTION = re.compile(
-    r"(?:unsolvable|impossible|-1|no solution(?: possible| exists| found)?|this puzzle is not solvable|无解)[.!]?"
+    r"(?:unsolvable|impossible|-1|no solution(?: possible| exists| found)?"
+    r"|this puzzle is not solvable|无解)[.!]?"
 )
 _NOT_MOVES = re.compile(
     r"^\s*\d+[.)]\s|^\s*step ?\d+|\b[fgh](?:\(n\))? ?[=:] ?[\d.]+|\b(?:cost|depth) ?[=:] ?\d+"

@@ -88,7 +88,8 @@ def test_a_low_limit_on_open_files_breaks_nothing(hard, tmp_path):
     limited = f'ulimit -Sn 256 && ulimit -Hn {hard} && exec "$@"'
     with (
         (tmp_path / "log").open("w") as log,
-        Server(["sh", "-c", limited, "sh", *Server().command], stderr=log) as server,ExitStack() as idle
+        Server(["sh", "-c", limited, "sh", *Server().command], stderr=log) as server,
+        ExitStack() as idle,
     ):
         for _ in range(300):
             idle.enter_context(socket.create_connection(("127.0.0.1", server.port)))

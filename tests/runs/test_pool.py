@@ -7,6 +7,7 @@ import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from random import Random
 from types import SimpleNamespace
 
@@ -18,7 +19,7 @@ from webapp.errors import InputError
 from webapp.runs import pool as pool_module
 from webapp.runs import service as service_module
 from webapp.runs.pool import Pool
-from webapp.runs.service import Service
+from webapp.runs.service import Service, StillRunningError
 from webapp.search.progress import Progress
 from webapp.views.app import create_app
 
@@ -146,6 +147,27 @@ def test_a_crowd_is_served_within_the_budget(seed, monkeypatch):
         outcomes = list(people.map(visit, range(len(crowd))))
     assert outcomes == ["served" if sum(sizes) < 500 * MB else "refused" for sizes in crowd]
     assert max(peaks) <= 550 * MB
+
+
+def test_a_run_is_kept_while_its_page_waits_for_more(monkeypatch):
+    """Otherwise a crowd that polls for its shortest paths would repeat its searches for ever."""
+    begun = []
+    monkeypatch.setattr(service_module, "run_search", lambda who, _: begun.append(who) or sized(200 * MB))
+    pool = Pool(budget=300 * MB, abandoned_after=600)
+
+    def page(who):
+        service = Service(pool, None, 0, 0)
+        run = service.run(who, None)
+        if run.trace:
+            with suppress(StillRunningError):
+                service.result(("path", who), endless)
+        return run
+
+    until(lambda: page("first").trace)
+    until(lambda: page("second").progress.activity == "Waiting its turn")
+    assert page("first").trace and begun == ["first", "second"]
+    for key in (("first", None), ("path", "first"), ("second", None)):
+        pool.let_go(pool.job(key, endless))
 
 
 def test_a_comparison_that_cannot_fit_gets_one_final_refusal():

@@ -74,6 +74,8 @@ class Pool:
 
     def keep_together(self, jobs: list[Job[Any]]) -> None:
         """These share a page, so they share a place in the queue, and those that finish first are kept."""
+        if len(jobs) < 2:
+            return
         with self._changed:
             keys, queued = {job.key for job in jobs}, min(job.queued for job in jobs)
             for job in jobs:

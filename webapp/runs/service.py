@@ -57,13 +57,23 @@ class Service:
         self._input_bytes = input_bytes
         self._pool, self._solver, self._patience = pool, solver, patience
         self._deadline = monotonic() + patience
-        self._runs: list[Job[Trace]] = []
+        self._jobs: list[Job[Any]] = []
+
+    def _job(self, key: Hashable, begin: Callable[[], Work[T]]) -> Job[T]:
+        """What one request asks for is kept together, or each part could push out the others in turn."""
+        job = self._pool.job(key, begin, 0 if self._jobs else self._input_bytes)
+        if job not in self._jobs:
+            self._jobs.append(job)
+        self._pool.keep_together(self._jobs)
+        return job
 
     def _pursue(self, job: Job[T]) -> T | None:
-        return self._pool.pursue(job, min(job.created + self._patience, self._deadline))
+        result = self._pool.pursue(job, min(job.created + self._patience, self._deadline))
+        self._pool.keep_together(self._jobs)
+        return result
 
     def result(self, key: Hashable, begin: Callable[[], Work[T]]) -> T:
-        job = self._pool.job(key, begin, self._input_bytes)
+        job = self._job(key, begin)
         result = self._pursue(job)
         if result is None:
             raise StillRunningError(job.status)
@@ -71,14 +81,10 @@ class Service:
 
     def run(self, puzzle: Puzzle, options: Options, step: int | None = None, paused: bool = False) -> Run:
         """A paused run is driven only while that brings the step nearer, as when its link is opened anew."""
-        job = self._pool.job((puzzle, options), lambda: run_search(puzzle, options))
-        self._join(job)
+        job = self._job((puzzle, options), lambda: run_search(puzzle, options))
         driven = not paused or job.finished.is_set() or _approaches(job, step)
-        if driven:
-            trace = self._pursue(job)
-            self._join(job)
-            if trace is not None:
-                return Run(trace)
+        if driven and (trace := self._pursue(job)) is not None:
+            return Run(trace)
         partial: Trace | None = job.progress.partial
         viewable = partial is not None and step is not None and partial.steps >= step
         if paused and (viewable or not driven):
@@ -86,13 +92,6 @@ class Service:
             driven = False
         progress, reached = job.status if driven else job.progress, partial.steps if partial else None
         return Run(partial if viewable else None, progress, job.seconds, driven, reached)
-
-    def _join(self, job: Job[Trace]) -> None:
-        """The runs that one request asks for must fit in memory together."""
-        if job not in self._runs:
-            self._runs.append(job)
-        if len(self._runs) > 1:
-            self._pool.keep_together(self._runs)
 
     def trace(self, puzzle: Puzzle, options: Options, step: int | None = None) -> Trace:
         """The whole run, or one that has at least got to this step."""

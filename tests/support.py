@@ -12,7 +12,9 @@ from webapp.cli.main import tilescope
 from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.puzzles import read_puzzle
 from webapp.puzzle.shuffle import wander
-from webapp.search import options as tables
+from webapp.search.choices import OPTIONS
+from webapp.search.heuristics import HEURISTICS
+from webapp.search.parsing import parse_options
 from webapp.search.presets import parse_run
 from webapp.search.progress import finish
 from webapp.trace.tracing import run_search
@@ -50,16 +52,38 @@ def random_puzzle(random, shapes, most_moves=40):
 
 
 def random_options(random, **fixed):
+    """Options that both writers cover."""
+    heuristics = [name for name, row in HEURISTICS.items() if row.compiled and not name.startswith("pdb")]
     chosen = {
-        "algorithm": random.choice(list(tables.ALGORITHMS)),
-        "heuristic": random.choice([name for name in tables.HEURISTICS if not name.startswith("pdb")]),
+        "algorithm": random.choice(["astar", "bfs", "idastar", "dfs", "iddfs", "greedy"]),
+        "heuristic": random.choice(heuristics),
         "weight": random.choice(["1", "1", "1.1", "1.5", "2.7", "10"]),
-        "order": random.choice(list(tables.ORDERS)),
-        "ties": random.choice(list(tables.TIES)),
-        "goal_test": random.choice(list(tables.GOAL_TESTS)),
-        "duplicates": random.choice(list(tables.DUPLICATES)),
+        "order": random.choice(list(OPTIONS["order"].choices)),
+        "ties": random.choice(["low-h", "low-g", "fifo", "lifo"]),
+        "goal_test": random.choice(["expand", "generate"]),
+        "duplicates": random.choice(["best", "first", "keep"]),
     }
     return chosen | fixed
+
+
+def any_options(random, **fixed):
+    """Any valid options at all, but for the pattern databases and Nilsson's score, which ask for more."""
+    chosen = {name: random.choice(list(option.choices)) for name, option in OPTIONS.items() if option.choices}
+    heuristics = [name for name in HEURISTICS if not name.startswith(("pdb", "nilsson"))]
+    numbers = {
+        "heuristic": random.choice([*heuristics, "max(misplaced,sum(dr+dc)/2)"]),
+        "weight": random.choice(["1", "1", "1", "1.5"]),
+        "visited": random.choice(["auto", "auto", "ordered-set"]),
+        "depth": str(random.randint(0, 8)),
+        "width": str(random.randint(1, 4)),
+        "seed": str(random.randint(0, 99)),
+    }
+    usual = {name: "" for name in ("undo", "cost", "duplicates", "ties") if random.random() < 0.6}
+    return chosen | numbers | usual | fixed
+
+
+def run_of(puzzle, **given):
+    return finish(run_search(puzzle, parse_options({k: str(v) for k, v in given.items()}, puzzle.shape)))
 
 
 def model_of(puzzle, limit, **options):

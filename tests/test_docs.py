@@ -12,7 +12,7 @@ import pytest
 from tests.support import ROOT, settled
 from webapp import limits
 from webapp.cli.main import tilescope
-from webapp.search.options import OPTIONS
+from webapp.search.choices import OPTIONS
 from webapp.search.presets import PRESETS
 from webapp.study.judges import JUDGES
 

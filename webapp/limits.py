@@ -34,9 +34,11 @@ BATCH = Limit("batch", 5_000_000, "bytes")
 PAGE_BATCH = Limit("page batch", 1_000, "puzzles")
 TRACE = Limit("checked trace", 5_000, "boards")
 SOLUTION = Limit("checked solution", 200_000, "moves")
+FORMULA = Limit("formula", 200, "characters")
+DEPTH = Limit("depth", 100_000, "moves")
+BEAM_WIDTH = Limit("beam width", 100_000, "nodes")
 SHUFFLE = Limit("shuffle", 10_000, "moves")
 COMPARED_RUNS = Limit("comparison", 4, "runs")
-OPEN_BRANCHES = Limit("open branches", 40, "branches")
 EXPERIMENT = Limit("experiment", 20_000, "searches")
 EXPORT = Limit("export", 2_000_000, "steps")
 TREE_EXPORT = Limit("tree export", 20_000, "steps")
@@ -60,6 +62,11 @@ FRONTIER_STEPS = (
     StepBudget(16, 1_000_000, 3_000_000),
     StepBudget(36, 500_000, 1_500_000),
     StepBudget(100, 250_000, 1_000_000),
+)
+# Options that no kernel covers run in plain Python, which takes some 400 bytes a node.
+PLAIN_STEPS = (
+    StepBudget(10, 300_000, 500_000),
+    StepBudget(100, 200_000, 300_000),
 )
 # A depth-first search keeps only checkpoints, so patience sets these.
 DEEPENING_STEPS = (

@@ -13,9 +13,10 @@ from webapp.puzzle.goals import named_goal
 from webapp.puzzle.parity import mending_swap, solvable
 from webapp.puzzle.shuffle import random_board, wander
 from webapp.search.atlas import survey
-from webapp.search.heuristics import load_heuristic
+from webapp.search.heuristics import HEURISTICS, load_heuristic
 from webapp.search.optimum import Solver
-from webapp.search.options import HEURISTICS, Options, parse_options
+from webapp.search.options import Options
+from webapp.search.parsing import parse_options
 from webapp.search.pattern_solver import solve_with_patterns
 from webapp.search.patterns.database import open_database
 from webapp.search.progress import finish
@@ -52,8 +53,8 @@ def test_whatever_is_called_optimal_is():
 def assert_admissible_and_consistent(name, goal):
     heuristic = finish(load_heuristic(name, goal))
     search, distances = survey(heuristic), true_distances(goal)
-    boards = map(tuple, search.encoding.tiles(search.record.states[: search.steps]).tolist())
-    values = dict(zip(boards, search.record.nodes["h"].tolist(), strict=False))
+    boards = map(tuple, search.encoding.tiles(search.ledger.states[: search.steps]).tolist())
+    values = dict(zip(boards, search.ledger.nodes["h"].tolist(), strict=False))
     assert values.keys() == distances.keys()
     assert all(0 <= values[tiles] <= distance for tiles, distance in distances.items())
     for tiles, h in values.items():

@@ -11,7 +11,8 @@ from webapp.puzzle.board import Shape
 from webapp.puzzle.examples import EXAMPLES
 from webapp.puzzle.goals import GOALS
 from webapp.puzzle.puzzles import read_puzzles
-from webapp.search.options import OPTIONS, parse_options
+from webapp.search.choices import OPTIONS
+from webapp.search.parsing import parse_options
 from webapp.search.presets import PRESETS, parse_run, run_text
 from webapp.study.judges import JUDGES
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from webapp.search.options import OPTIONS
+from webapp.search.choices import OPTIONS
 from webapp.search.presets import PRESETS, with_preset
 
 Command = Callable[..., Any]

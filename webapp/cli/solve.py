@@ -15,7 +15,7 @@ from webapp.puzzle.board import Puzzle
 from webapp.puzzle.puzzles import Puzzles, read_puzzles
 from webapp.search import atlas
 from webapp.search.optimum import Solver
-from webapp.search.options import named_options
+from webapp.search.parsing import named_options
 from webapp.study.answers import Answer, solve
 from webapp.study.judges import JUDGES
 
@@ -37,10 +37,10 @@ def solve_all(
         click.echo(note, err=bool(judge))
     status, solver = ANSWERED, Solver(JUDGES[judge].order) if judge else Solver()
     for case, answer in enumerate(_answers(puzzles, given, solver), 1):
-        status = LIMIT_REACHED if answer.status == "limit" else status
+        status = LIMIT_REACHED if answer.status in ("limit", "failed") else status
         if as_json:
             print(json.dumps(answer.as_json(notes)))
-        elif judge and answer.status == "limit":
+        elif judge and answer.status in ("limit", "failed"):
             click.echo(f"Puzzle {case}: {answer}", err=True)
             break
         elif judge:

@@ -5,7 +5,7 @@ import click
 from webapp.cli.terminal import Runner
 from webapp.errors import InputError
 from webapp.puzzle.puzzles import read_goal, read_shape
-from webapp.search.options import parse_options
+from webapp.search.parsing import parse_options
 from webapp.search.patterns import files
 from webapp.search.patterns.database import open_database
 

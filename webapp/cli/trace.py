@@ -8,7 +8,7 @@ import click
 from webapp.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
 from webapp.puzzle.parity import solvable
 from webapp.puzzle.puzzles import read_puzzle
-from webapp.search.options import parse_options
+from webapp.search.parsing import parse_options
 from webapp.study.answers import impossible
 from webapp.study.exports import FORMATS, step_range
 from webapp.trace.tracing import run_search
@@ -27,6 +27,9 @@ def write_trace(given: dict[str, str], form: str, first: int, last: int | None) 
     for piece in export.write(trace, step_range(trace, first, last, export.limit)):
         sys.stdout.buffer.write(piece.encode())
     sys.stdout.flush()
+    if trace.summary.failure:
+        click.echo(f"The search failed: {trace.summary.failure}.", err=True)
+        return LIMIT_REACHED
     if trace.summary.moves is None and trace.steps != last:
         click.echo(f"The search stopped at its limit of {limit:,} steps.", err=True)
         return LIMIT_REACHED

@@ -28,7 +28,7 @@ def comparison_plots(names: list[str], traces: list[Trace]) -> dict[str, Picture
     totals = {
         "Expanded": [summary.expanded for summary in summaries],
         "Generated": [summary.generated for summary in summaries],
-        "Largest frontier": [summary.peak_frontier for summary in summaries],
+        "Largest frontier": [summary.max_frontier for summary in summaries],
     }
     return {
         "expanded": line_plot(growth, "f or depth reached", "Nodes expanded", log=True, log_x=far_apart),

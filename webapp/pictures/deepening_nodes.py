@@ -9,8 +9,8 @@ from webapp.pictures.nodes import MADE_GOAL, NO_MOVE, QUEUED, Addition, Cut, Nod
 from webapp.search.deepening_search import DeepeningSearch
 from webapp.search.kernels import deepening_loop as loop
 from webapp.search.kernels.jit import Array
-from webapp.search.options import TENTHS
 from webapp.search.progress import Progress, Work
+from webapp.search.values import TENTHS
 from webapp.trace.deepening_trace import DeepeningTrace
 from webapp.trace.frame import Paging
 
@@ -79,7 +79,7 @@ def _never_entered(trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int)
 def deepening_nodes(trace: DeepeningTrace, last_step: int, most: int = MOST_NODES) -> Work[Nodes]:
     """Each iteration is a tree of its own, whose nodes are dropped when the next begins."""
     last_step = max(last_step, 1)
-    sweeps = yield from _sweeps(trace._search, last_step, most)
+    sweeps = yield from _sweeps(trace.search, last_step, most)
     parts = [part for sweep in sweeps for part in sweep.parts]
     taken, states, tags = map(np.concatenate, zip(*parts, strict=True))
     depth = _depths(tags).astype(np.int32)

@@ -9,7 +9,7 @@ import numpy as np
 from webapp.pictures.axes import Scale, compact, draw_axes
 from webapp.pictures.svg import Picture, diamond, line, star, text
 from webapp.search.kernels.jit import Array
-from webapp.search.options import TENTHS
+from webapp.search.values import TENTHS
 from webapp.trace.base import Trace
 from webapp.trace.frame import Census, Frame
 

@@ -13,7 +13,8 @@ from webapp.pictures.sampling import Sample, Window, bounds_of, in_window, with_
 from webapp.pictures.tree import Tree
 from webapp.puzzle.board import Board
 from webapp.search.kernels.jit import Array
-from webapp.search.options import TENTHS, Options, tenths
+from webapp.search.options import Options
+from webapp.search.values import TENTHS, tenths
 
 _STEPS_BEFORE, _STEPS_AFTER = 16, 64
 _MOST_HOLDERS = 256

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from webapp.puzzle.board import Puzzle
 from webapp.runs.job import Job
 from webapp.runs.pool import Pool
-from webapp.search.optimum import Solver, reference_path
+from webapp.search.optimum import Solver
 from webapp.search.options import Options
 from webapp.search.pattern_solver import Optimum
 from webapp.search.progress import Progress, Work
@@ -100,12 +100,13 @@ class Service:
             raise StillRunningError(run.progress or Progress("Searching"))
         return run.trace
 
-    def reference(self, puzzle: Puzzle) -> Optimum:
-        return self.result(("reference", puzzle), lambda: reference_path(puzzle))
+    def reference(self, puzzle: Puzzle, cost: str = "unit") -> Optimum:
+        return self.result(("reference", puzzle, cost), lambda: answers.reference_for(puzzle, cost))
 
     def answer_of(self, trace: Trace) -> Answer:
         return answers.from_trace(
-            trace, self.reference(trace.puzzle) if answers.needs_reference(trace) else None
+            trace,
+            self.reference(trace.puzzle, trace.options.cost) if answers.needs_reference(trace) else None,
         )
 
     def fastest(self, puzzle: Puzzle) -> Answer:

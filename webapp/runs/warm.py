@@ -70,6 +70,6 @@ def warm_kernels() -> None:
             Options("idastar", heuristic),
         ):
             trace = finish(run_search(puzzle, options))
-            trace.frame(1), trace.census(1), trace.tree(1), trace.locate(goal, 1)
+            trace.locate(goal, 1)
     Atlas(goal).shortest_path(puzzle.start)
     finish(solve_with_patterns(puzzle.start, unsaved_database("pdb", goal), 0, 100))

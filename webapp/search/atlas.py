@@ -63,6 +63,12 @@ class Atlas:
         boards = self._space.encoding.decode(self._space.states[indices])
         return [Board(board.shape, board.tiles.translate(outward)) for board in boards]
 
+    def tiles(self) -> Array:
+        """A row for each board."""
+        outward = np.frombuffer(bytes.maketrans(self._space.goal.tiles, self._goal.tiles), np.uint8)
+        tiles: Array = outward[self._space.encoding.tiles(self._space.states)]
+        return tiles
+
     def at_distance(self, distance: int) -> range:
         """The indices of the boards exactly this far from the goal."""
         first, end = np.searchsorted(self.depths, [distance, distance + 1]).tolist()

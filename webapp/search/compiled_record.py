@@ -13,8 +13,9 @@ from webapp.search.kernels.children import WAYS_IN
 from webapp.search.kernels.frontier_loop import GOAL_NODE, STEPS, Ledger
 from webapp.search.kernels.jit import Array
 from webapp.search.kernels.queue import Ranking
-from webapp.search.options import TENTHS, Options
+from webapp.search.options import Options
 from webapp.search.record import AGE_BITS, Events, Record, Steps
+from webapp.search.values import TENTHS, Number
 
 
 class CompiledRecord(Record):
@@ -31,7 +32,8 @@ class CompiledRecord(Record):
         self.parent, self.taken, self.h = (self._nodes[name] for name in ("parent", "taken", "h"))
         self.g = self.depth = self._nodes["g"]
         self.side = np.broadcast_to(np.uint8(0), count)
-        self.steps = Steps(*(steps[name] for name in Steps._fields[:-1]), steps["fates"][:, None].view("u1"))
+        totals = (steps[name] for name in ("node", "nodes", "generated", "frontier", "visited"))
+        self.steps = Steps._make([*totals, steps["fates"][:, None].view("u1")])
         self.events = Events() if goal < 0 else Events(self.route(goal), goal)
 
     @property
@@ -41,6 +43,12 @@ class CompiledRecord(Record):
 
     def route(self, row: int) -> str:
         return move_letters(self._nodes["arrival"][self.lineage(row)[1:]] % WAYS_IN)
+
+    def birth(self, row: int) -> int:
+        return int(self.taken[self.parent[row]]) if row else 0
+
+    def f_of(self, row: int) -> Number:
+        return self._options.f(int(self.g[row]), int(self.h[row]))
 
     def places(self, rows: Array) -> Array:
         per_g, per_h, age_flip = self._ranking

@@ -14,8 +14,9 @@ from webapp.search.kernels import deepening_loop as loop
 from webapp.search.kernels.children import WAYS_IN
 from webapp.search.kernels.deepening_loop import Cursor, Log, Sweep
 from webapp.search.kernels.jit import Array
-from webapp.search.options import TENTHS, Options, tenths
+from webapp.search.options import Options
 from webapp.search.progress import Progress, Work
+from webapp.search.values import TENTHS, tenths
 
 LOG_LENGTH = 256
 # Steps between checkpoints at first: a few milliseconds of replay.
@@ -110,7 +111,7 @@ class DeepeningSearch:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.limit = options.step_limit(puzzle.shape)
         # Only the wide loop can test on generation.
-        self.encoding = heuristic.encoding(wide=options.goal_test == "generate")
+        self.encoding = heuristic.tables.encoding(wide=options.goal_test == "generate")
         self.interval = self.first_interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
         self.iterations: list[Iteration] = []
         self.checkpoints: list[Checkpoint] = []
@@ -118,11 +119,11 @@ class DeepeningSearch:
         self.ended = False
         self.path: str | None = None
         self.seconds = 0.0
-        self._moves = heuristic.moves(options.order)
-        self._start = heuristic.encode(self.encoding, [puzzle.start])
+        self._moves = heuristic.tables.moves(options.order)
+        self._start = heuristic.tables.encode(self.encoding, [puzzle.start])
         self._goal = self.encoding.encode([puzzle.goal])
         self._h_unit = (options.h_weight << loop.F_SHIFT) + (1 << loop.H_SHIFT)
-        self._start_tag = heuristic(puzzle.start) * self._h_unit + start_arrival(puzzle.start)
+        self._start_tag = int(heuristic(puzzle.start)) * self._h_unit + start_arrival(puzzle.start)
         self._rises = self._tag_rises()
 
     @property
@@ -198,7 +199,7 @@ class DeepeningSearch:
             position.cursor,
             position.log,
             self._moves,
-            self.heuristic.refinement(),
+            self.heuristic.tables.refinement(),
             position.iteration.sweep,
             self._goal,
             step,

@@ -1,14 +1,15 @@
 """Between boards and the arrays that kernels use."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from webapp.puzzle.board import MOVES, OPPOSITE, Board, Shape, exits
+from webapp.puzzle.board import MOVES, Board, Shape
 from webapp.search.kernels.children import NO_MOVE, WAYS_IN, Moves
 from webapp.search.kernels.jit import Array
+from webapp.search.problem import child_moves
 
 MOST_PACKED_CELLS = 16
 _FROM_HEX = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))
@@ -28,12 +29,17 @@ class Encoding(NamedTuple):
         return np.empty((rows, self.board_words + self.spare_words) if self.wide else rows, np.int64)
 
     def encode(self, boards: Sequence[Board]) -> Array:
-        if not self.wide:
-            digits = "".join(board.tiles.hex()[1::2].ljust(16, "0") for board in boards)
-            return np.frombuffer(bytes.fromhex(digits), ">i8").astype(np.int64)
-        words = self.board_words + self.spare_words
-        data = b"".join(board.tiles.ljust(8 * words, b"\0") for board in boards)
-        return np.frombuffer(data, ">i8").astype(np.int64).reshape(-1, words)
+        tiles = np.frombuffer(b"".join(board.tiles for board in boards), np.uint8)
+        return self.pack(tiles.reshape(-1, self.shape.cells))
+
+    def pack(self, tiles: Array) -> Array:
+        """The state of each row of tiles."""
+        cells = 8 * (self.board_words + self.spare_words) if self.wide else MOST_PACKED_CELLS
+        padded = np.zeros((len(tiles), cells), np.uint8)
+        padded[:, : self.shape.cells] = tiles
+        if self.wide:
+            return padded.view(">i8").astype(np.int64)
+        return (padded[:, ::2] << 4 | padded[:, 1::2]).view(">i8").astype(np.int64).ravel()
 
     def tiles(self, states: Array) -> Array:
         """A row of tiles for each state."""
@@ -61,11 +67,6 @@ def move_letters(numbers: Array) -> str:
     return numbers.astype(np.uint8).tobytes().translate(_TO_LETTERS).decode()
 
 
-def child_moves(legal: Container[str], last_move: str, order: str) -> list[str]:
-    """The moves that make a node's children, in the order in which they are made."""
-    return [move for move in order if move in legal and move != OPPOSITE.get(last_move)]
-
-
 @lru_cache(maxsize=128)
 def move_table(shape: Shape, order: str) -> Moves:
     """The children of each arrival, with no heuristic. Unused entries leave the blank where it is."""
@@ -73,10 +74,9 @@ def move_table(shape: Shape, order: str) -> Moves:
     counts, arrivals = np.zeros(rows, np.uint8), np.zeros((rows, 4), np.uint16)
     cells = np.repeat(np.arange(shape.cells, dtype=np.uint8), 4 * WAYS_IN).reshape(rows, 4)
     for arrival in range(rows):
-        targets = exits(shape)[arrival // WAYS_IN]
-        moves = child_moves(targets, arrival_move(arrival), order)
-        counts[arrival] = len(moves)
-        for index, move in enumerate(moves):
+        targets = child_moves(shape, order, "skip")[arrival // WAYS_IN][arrival_move(arrival)]
+        counts[arrival] = len(targets)
+        for index, move in enumerate(targets):
             cells[arrival, index] = targets[move]
             arrivals[arrival, index] = targets[move] * WAYS_IN + MOVES.index(move)
     return Moves(counts, cells, arrivals, np.zeros((0, 0, 0), np.int16))

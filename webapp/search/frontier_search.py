@@ -22,6 +22,7 @@ from webapp.search.progress import Progress, Work
 # Room for a short search, then for all of the 8-puzzle, then for the limit. Untouched room costs no memory.
 _ROOM_STAGES = (12_288, 196_608)
 _SLICE_STEPS = 200_000
+_QUEUE_BYTES = 8
 _H_RANGE, _G_RANGE = 1 << 13, 1 << 23
 _DUPLICATES = {"best": frontier_loop.BEST, "first": frontier_loop.FIRST, "keep": frontier_loop.KEEP}
 _STRUCTURES = {
@@ -33,7 +34,7 @@ _STRUCTURES = {
 
 
 def _ranking(options: Options) -> Ranking:
-    if options.algorithm == "dfs":
+    if options.kind.discipline == "depth-first":
         return Ranking(-1, 0, 0)  # Deepest first, and siblings in order, is a stack.
     per_g, per_h = options.g_weight, options.h_weight
     if options.ties == "low-g" and not per_g:
@@ -45,11 +46,7 @@ def _ranking(options: Options) -> Ranking:
 
 
 def _rules(options: Options) -> Rules:
-    duplicates = options.duplicates
-    # DFS never queues a state twice, and BFS never finds a cheaper path.
-    if options.algorithm in ("bfs", "dfs") and duplicates == "best":
-        duplicates = "first"
-    return Rules(_ranking(options), _DUPLICATES[duplicates], options.goal_test == "generate")
+    return Rules(_ranking(options), _DUPLICATES[options.duplicate_rule], options.goal_test == "generate")
 
 
 class FrontierSearch:
@@ -57,11 +54,11 @@ class FrontierSearch:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.limit = options.step_limit(puzzle.shape)
         self.rules = _rules(options)
-        self.encoding = heuristic.encoding()
+        self.encoding = heuristic.tables.encoding()
         self.seconds = 0.0
         h = heuristic(puzzle.start)
         self.ledger = Ledger(
-            heuristic.encode(self.encoding, [puzzle.start]),
+            heuristic.tables.encode(self.encoding, [puzzle.start]),
             np.array([(-1, 0, NEVER, NEVER, h, start_arrival(puzzle.start))], NODE),
             np.array([(-1, 1, 1, 1, 0, 0)], STEP),
             np.array([0, -1, 0]),
@@ -97,19 +94,22 @@ class FrontierSearch:
             return 9 * self.node_count  # Two links and a balance; the journal is only for the page.
         return self.visited.buckets.nbytes + 4 * self.node_count * (self.visited.kind != visited.CANTOR)
 
-    def bytes_for(self, nodes: int, steps: int) -> int:
-        in_set = 48 if self.visited.kind == visited.ORDERED_SET else 4
-        per_node = self.ledger.states[:1].nbytes + NODE.itemsize + in_set
-        return nodes * per_node + steps * STEP.itemsize + self.visited.buckets.nbytes
+    def structure_bytes(self, nodes: int) -> int:
+        """The visited set with this many nodes in it, with all that the page needs to show it."""
+        return nodes * (48 if self.visited.kind == visited.ORDERED_SET else 4) + self.visited.buckets.nbytes
 
     def _bytes_by(self, step: int) -> int:
         """The most that the search, with its queue, can hold after this step."""
         nodes = self.node_count + 3 * (step - self.steps)
-        return self.bytes_for(nodes, step) + 8 * nodes
+        per_node = self.ledger.states[:1].nbytes + NODE.itemsize + _QUEUE_BYTES
+        return nodes * per_node + step * STEP.itemsize + self.structure_bytes(nodes)
 
     def run(self) -> Work[None]:
         began = perf_counter()
-        moves, refinement = self.heuristic.moves(self.options.order), self.heuristic.refinement()
+        moves, refinement = (
+            self.heuristic.tables.moves(self.options.order),
+            self.heuristic.tables.refinement(),
+        )
         goal = self.encoding.encode([self.puzzle.goal])
         pending = Queue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), _no_tails())
         slice_steps = _SLICE_STEPS // (8 if self.encoding.wide else 1)

@@ -8,10 +8,12 @@ from webapp.puzzle.board import MOVES, Puzzle
 from webapp.search import atlas
 from webapp.search.deepening_search import DeepeningSearch
 from webapp.search.heuristics import load_heuristic
-from webapp.search.options import MOST_PATTERN_CELLS, TENTHS, Options
+from webapp.search.heuristics.pattern_sum import MOST_PATTERN_CELLS
+from webapp.search.options import Options
 from webapp.search.pattern_solver import Optimum, solve_with_patterns
 from webapp.search.patterns.database import is_built, is_open, open_database
 from webapp.search.progress import Work
+from webapp.search.values import TENTHS
 
 _GLANCE_STEPS = 300_000
 _STEPS_BEFORE_BUILDING = 10_000_000

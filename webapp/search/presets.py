@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from webapp.errors import InputError
 from webapp.puzzle.board import Shape
-from webapp.search.options import OPTIONS, Options, parse_options
+from webapp.search.choices import OPTIONS
+from webapp.search.options import Options
+from webapp.search.parsing import parse_options
 
 
 class Preset(NamedTuple):
@@ -82,4 +84,5 @@ def parse_run(run: str, shared: Mapping[str, str], shape: Shape) -> Options:
 
 def run_text(options: Options) -> str:
     named = [f"{k}={v}" for k, v in options.changes().items() if k not in ("algorithm", "heuristic")]
-    return ":".join([options.algorithm, *[options.heuristic] * options.informed, *named])
+    method = [options.algorithm, options.heuristic] if options.informed else [options.algorithm]
+    return ":".join([*method, *named])

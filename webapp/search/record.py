@@ -13,6 +13,7 @@ import numpy as np
 from webapp.puzzle.board import Board
 from webapp.search.encoding import Encoding, move_letters
 from webapp.search.kernels.jit import Array
+from webapp.search.values import Number, whole
 
 Rows = Array | Sequence[int] | slice
 AGE_BITS = 24
@@ -44,9 +45,9 @@ class Events:
     """Why the search gave up below its limit."""
     notes: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
     """By step, whatever the algorithm noted."""
-    iterations: Sequence[tuple[int, float]] = ()
+    iterations: Sequence[tuple[int, Number]] = ()
     """The first step and the bound of each."""
-    lowest_cuts: Sequence[tuple[int, float]] = ()
+    lowest_cuts: Sequence[tuple[int, Number]] = ()
     """Each step that cut off a lower f than any before it in its iteration, with that f."""
 
 
@@ -92,6 +93,12 @@ class Record:
         """
         raise NotImplementedError
 
+    def birth(self, row: int) -> int:
+        return int(self.born[row])
+
+    def f_of(self, row: int) -> Number:
+        return whole(self.f[row].item())
+
     def count(self, step: int) -> int:
         """How many rows exist after this step."""
         return len(self) if step == len(self.steps.node) - 1 else int(self.steps.nodes[step])
@@ -122,6 +129,8 @@ class Record:
     def holding(self, boards: Iterable[Board]) -> dict[Board, list[int]]:
         """The rows that hold each of these boards, oldest first."""
         found: dict[Board, list[int]] = {board: [] for board in boards}
+        if not found:
+            return found
         wanted = self._digest(self.encoding.encode(list(found)))
         if len(found) <= _FEW_BOARDS:
             likely = np.logical_or.reduce([self._digests == digest for digest in wanted])

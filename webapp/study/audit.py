@@ -32,7 +32,7 @@ def why_not_next(board: Board, frontier: list[Node], taken: list[Board]) -> str:
 def first_slip(boards: list[Board], rules: Trace) -> Slip | None:
     """`rules` lends its options and heuristic; its own steps play no part."""
     (start, goal), duplicates = rules.puzzle, rules.options.duplicates
-    frontier = [rules.node(start, 0, rules.heuristic(start), "")]
+    frontier = rules.frame(0).frontier.items
     cheapest = {start: 0}
     for step, board in enumerate(boards, 1):
         if step > 1 and boards[step - 2] == goal:

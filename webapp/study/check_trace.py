@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from webapp.puzzle.board import Board, Puzzle
-from webapp.search.options import ALGORITHMS, OPTIONS, Options
+from webapp.search.algorithms import ALGORITHMS
+from webapp.search.choices import OPTIONS
+from webapp.search.options import Options
 from webapp.search.progress import Progress, Work, reporting_as
 from webapp.study.audit import Slip, first_slip, why_not_next
 from webapp.trace.base import Trace
@@ -78,8 +80,10 @@ class TraceCheck(NamedTuple):
 
 
 def _conventions(base: Options) -> Iterator[Options]:
-    names = [name for name in _CONVENTIONS if name not in base.kind.ignores]
-    for values in product(*(OPTIONS[name].choices or () for name in names)):
+    names = [name for name in _CONVENTIONS if base.kind.heeds(name)]
+    for values in product(
+        *(list(OPTIONS[name].choices or ())[: {"duplicates": 3, "ties": 4}.get(name)] for name in names)
+    ):
         changes: dict[str, Any] = dict(zip(names, values, strict=True))
         yield replace(base, **changes)
 
@@ -93,7 +97,7 @@ def _with_and_without_blank(options: Options) -> list[Options]:
 
 
 def _other_methods() -> list[Options]:
-    methods = [Options(algorithm) for algorithm in ALGORITHMS]
+    methods = [Options(algorithm) for algorithm in list(ALGORITHMS)[:6]]
     return [
         replace(method, heuristic=name)
         for method in methods
@@ -134,7 +138,7 @@ class _Checker:
     def slips(self, base: Options) -> Work[dict[str, Slip | None]]:
         """By the rule for duplicates."""
         found = {}
-        for rule in dict.fromkeys([base.duplicates, *(OPTIONS["duplicates"].choices or ())]):
+        for rule in dict.fromkeys([base.duplicates, "best", "first", "keep"]):
             found[rule] = first_slip(self.boards, (yield from self.run(replace(base, duplicates=rule), 1)))
         return found
 

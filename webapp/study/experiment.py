@@ -44,7 +44,9 @@ class Cell(NamedTuple):
     expanded: float
     branching: float
     unfinished: int
-    """Searches that stopped at their limit. They make the means too low."""
+    """Searches that failed or stopped at their limit. They make the means too low."""
+    max_frontier: float
+    max_depth: float
 
 
 Results = dict[int, list[Cell]]
@@ -79,7 +81,8 @@ def run_experiment(design: Design) -> Work[Results]:
             runs = [summaries[board] for board in boards]
             generated, expanded = fmean(run.generated for run in runs), fmean(run.expanded for run in runs)
             unfinished = sum(run.moves is None for run in runs)
-            cells.append(Cell(generated, expanded, effective_branching(generated, depth), unfinished))
+            peaks = fmean(run.max_frontier for run in runs), fmean(run.max_depth for run in runs)
+            cells.append(Cell(generated, expanded, effective_branching(generated, depth), unfinished, *peaks))
         results[depth] = cells
     return results
 
@@ -87,7 +90,8 @@ def run_experiment(design: Design) -> Work[Results]:
 def results_csv(design: Design, results: Results) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["depth", "run", "boards", "generated", "expanded", "branching_factor", "unfinished"])
+    means = ["generated", "expanded", "branching_factor", "unfinished", "max_frontier", "max_depth"]
+    writer.writerow(["depth", "run", "boards", *means])
     for depth, cells in results.items():
         writer.writerows(
             [depth, run_text(run), design.boards, *(round(value, 2) for value in cell)]

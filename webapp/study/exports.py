@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webapp import limits
 from webapp.errors import InputError
+from webapp.search.values import shown
 
 if TYPE_CHECKING:  # The command line lists the formats before it needs numba.
     from webapp.trace.base import Trace
@@ -51,8 +52,8 @@ def _dot(trace: Trace, steps: range) -> Iterator[str]:
             grid = "\\n".join(
                 " ".join(str(tile or "_").rjust(width, "\u00a0") for tile in row) for row in board.rows
             )
-            values = f"g={g}" if h is None else f"g={g} h={h} f={f}"
-            bold = ", penwidth=3" * (board == trace.puzzle.goal)
+            values = f"g={g}" if h is None else f"g={g} h={shown(h)} f={shown(f)}"
+            bold = ", penwidth=3" if board == trace.puzzle.goal else ""
             lines.append(f'  {step} [label="step {step}\\n{grid}\\n{values}", tooltip="{board}"{bold}];\n')
             if parent is not None and parent >= steps[0]:
                 lines.append(f'  {parent} -> {step} [label=" {move}"];\n')

@@ -1,30 +1,33 @@
-"""Every heuristic against the true distance of every 8-puzzle board."""
+"""Heuristics against the true distance of every 8-puzzle board."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from webapp.errors import InputError
 from webapp.puzzle.board import Board
-from webapp.search.atlas import Atlas, survey
-from webapp.search.heuristics import load_heuristic
+from webapp.search.heuristics import HEURISTICS, find_estimate, load_heuristic
 from webapp.search.kernels.jit import Array
-from webapp.search.options import HEURISTICS
-from webapp.search.progress import Progress, Work
+from webapp.search.progress import Progress, Work, reporting_as
+from webapp.search.proof import Space, judge, space_around, values_on
+from webapp.search.values import DECIMALS, Number, whole
 
-REPORTED = [name for name in HEURISTICS if name != "pdb-large"]
+_SLACK = 10.0**-DECIMALS
 
 
 class Witness(NamedTuple):
     """The board nearest to the goal that shows a failure, with the two numbers that clash."""
 
     board: Board
-    value: int
-    against: int
+    value: Number
+    against: Number
 
 
 class Findings(NamedTuple):
+    label: str
     mean: float
     mean_by_distance: list[float]
+    at_goal: Number
     exact: int
     too_high: int
     overestimate: Witness | None
@@ -40,32 +43,44 @@ class Report(NamedTuple):
     findings: dict[str, Findings]
 
 
-def heuristic_report(goal: Board) -> Work[Report]:
-    atlas = Atlas(goal)
+def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
+    """`own` is a formula, which then comes first."""
+    space = space_around(goal, "unit")
     values: dict[str, Array] = {}
-    for name in REPORTED:
-        yield Progress("Measuring heuristics", len(values), "heuristics", len(REPORTED))
-        search = survey((yield from load_heuristic(name, goal)))
-        values[name] = search.ledger.nodes["h"][: search.steps].copy()
-    depths, neighbours = atlas.depths, atlas.neighbours()
+    names = [name for name, estimate in HEURISTICS.items() if not estimate.misfit(goal.shape)]
+    for name in dict.fromkeys([own, *names] if own else names):
+        progress = Progress("Measuring heuristics", len(values), "heuristics", len(names) + bool(own))
+        yield progress
+        try:
+            heuristic = yield from load_heuristic(name, goal)
+        except InputError:  # It does not serve this goal.
+            if name == own:
+                raise
+            continue
+        values[name] = yield from reporting_as(progress, values_on(space, heuristic))
+    return Report(len(space.tiles), {name: _findings(space, name, values) for name in values})
 
-    def witness(fails: Array, h: Array, against: Array) -> Witness | None:
+
+def _findings(space: Space, name: str, values: dict[str, Array]) -> Findings:
+    h, depths = values[name], space.distances
+    too_high, falls_too_fast, best_neighbour = judge(space, h)
+
+    def witness(fails: Array, against: Array) -> Witness | None:
         first = int(fails.argmax())
-        board = atlas.boards(slice(first, first + 1))[0]
-        return Witness(board, int(h[first]), int(against[first])) if fails[first] else None
+        board = space.atlas.boards(slice(first, first + 1))[0]
+        return Witness(board, whole(h[first].item()), whole(against[first].item())) if fails[first] else None
 
-    findings = {}
-    for name, h in values.items():
-        lowest_next = h[neighbours].min(axis=0)
-        findings[name] = Findings(
-            mean=float(h.mean()),
-            mean_by_distance=(np.bincount(depths, h) / np.bincount(depths)).tolist(),
-            exact=int((h == depths).sum()),
-            too_high=int((h > depths).sum()),
-            overestimate=witness(h > depths, h, depths),
-            inconsistency=witness(h > lowest_next + 1, h, lowest_next),
-            falls_below={
-                other: witness(h < rival, h, rival) for other, rival in values.items() if other != name
-            },
-        )
-    return Report(len(depths), findings)
+    raised = h + _SLACK
+    return Findings(
+        label=find_estimate(name).label,
+        mean=float(h.mean()),
+        mean_by_distance=(np.bincount(depths, h) / np.bincount(depths)).tolist(),
+        at_goal=whole(h[0].item()),
+        exact=int((~too_high & (raised >= depths)).sum()),
+        too_high=int(too_high.sum()),
+        overestimate=witness(too_high, depths),
+        inconsistency=witness(falls_too_fast, best_neighbour),
+        falls_below={
+            other: witness(raised < rival, rival) for other, rival in values.items() if other != name
+        },
+    )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from webapp import limits
 from webapp.puzzle.board import Board
+from webapp.search.values import shown
 from webapp.trace.base import Trace
 from webapp.trace.frame import Node, Paging
 
@@ -22,10 +23,10 @@ class Lists(NamedTuple):
     names: dict[Board, str]
 
     def markdown(self) -> str:
-        bounded = self.rows[0].bound is not None
-        heads = ["Step", *["Bound"] * bounded, "Taken", "Open (next first)", "Closed (oldest first)"]
-        table = [heads, ["---"] * len(heads)]
-        table += [[str(step), *[str(bound)] * bounded, *lists] for step, *lists, bound in self.rows]
+        table = [["Step", "Bound", "Taken", "Open (next first)", "Closed (oldest first)"], ["---"] * 5]
+        table += [[str(step), shown(bound or 0), *lists] for step, *lists, bound in self.rows]
+        if self.rows[0].bound is None:
+            table = [[step, *lists] for step, _, *lists in table]
         key = [
             ["Name", "Board"],
             ["---", "---"],
@@ -47,8 +48,9 @@ def open_and_closed(trace: Trace, steps: range) -> Lists:
         return names.setdefault(node.board, _letters(len(names)))
 
     def entry(node: Node) -> str:
-        sums = trace.options.informed and node.f == node.g + (node.h or 0)
-        return f"{name(node)} ({f'{node.g}+{node.h}=' * sums}{node.f})"
+        if trace.options.informed and node.f == node.g + (node.h or 0):
+            return f"{name(node)} ({node.g}+{shown(node.h or 0)}={shown(node.f)})"
+        return f"{name(node)} ({shown(node.f)})"
 
     rows = []
     for step in [0] * (steps[0] == 1) + list(steps):

@@ -2,18 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
-import numpy as np
-
-from webapp.puzzle.board import Board
-from webapp.search.deepening_search import DeepeningSearch
-from webapp.search.encoding import child_moves
-from webapp.search.frontier_search import FrontierSearch
-from webapp.search.kernels import scans
+from webapp.puzzle.board import Board, Puzzle
+from webapp.search import problem
+from webapp.search.heuristics import Heuristic
 from webapp.search.kernels.jit import Array
-from webapp.search.options import tenths
-from webapp.trace.frame import Census, Frame, Node, Paging, Standing, Summary, Timeline, Tree, Whereabouts
+from webapp.search.options import Options
+from webapp.search.record import Record
+from webapp.search.values import Number
+from webapp.trace.frame import Census, Frame, Node, Paging, Summary, Timeline
+from webapp.trace.whereabouts import NodeName, Standing, Whereabouts, child_name
 
 TIMELINE_POINTS = 240
 _FIRST_PAGE = Paging()
@@ -21,35 +21,73 @@ T = TypeVar("T")
 
 
 class Trace(ABC):
-    columns: tuple[str, ...] = ("step", "board", "move", "parent_step", "g", "h", "f")
-    """The fields of `records`."""
+    record: Record
+    """Every trace has one but `DeepeningTrace`, which replays from checkpoints."""
 
-    def __init__(self, search: FrontierSearch | DeepeningSearch) -> None:
-        self.puzzle, self.options, self.heuristic = search.puzzle, search.options, search.heuristic
-        self.encoding = search.encoding
-        self._weights = self.options.g_weight, self.options.h_weight
-        self._shown_h = self.options.guided if self.options.informed or self.options.kind.deepening else None
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
+        self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
+        self._problem = problem.Problem(puzzle, options, heuristic)
         self._known: dict[str, Any] = {}
-        self._estimates: dict[str, list[int]] = {}
+        self._estimates: dict[str, list[Number]] = {}
 
-    def node(self, board: Board, g: int, h: int, move: str) -> Node:
-        """`h` is the recorded estimate, which an unguided search does not show."""
-        shown = None if self._shown_h is None else h * self._shown_h
-        return Node(board, g, shown, tenths(self._weights[0] * g + self._weights[1] * h), move)
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The fields of `records`."""
+        node = ("step", "board", "move", "parent_step", "g", "h", "f")
+        if self.options.kind.deepening:
+            return (*node, "iteration", "bound", "visited")
+        return (*node, "frontier", "visited", "generated")
+
+    def shown_h(self, h: Number) -> Number | None:
+        """A search that uses no heuristic records one all the same, and does not show it."""
+        if self.options.guided:
+            return h
+        return 0 if self.options.informed or self.options.kind.deepening else None
 
     def offspring(self, node: Node) -> list[Node]:
-        """All the children that the node can have, in order."""
-        boards = {
-            move: node.board.slide(move)
-            for move in child_moves(node.board.exits, node.move, self.options.order)
-        }
-        return [self.node(board, node.g + 1, self.heuristic(board), move) for move, board in boards.items()]
+        """All the children that a node which has been taken can have, in order."""
+        parent = problem.Node(node.board.tiles, None, node.move, node.g, 0, node.f, node.side)
+        return [
+            Node(
+                Board(self.puzzle.shape, child.tiles),
+                child.g,
+                self.shown_h(child.h),
+                child.f,
+                child.move,
+                node.depth + 1,
+                child_name(int(node.name), child.move) if node.name.isdecimal() else "",
+                node.side,
+            )
+            for child in self._problem.children(parent)
+        ]
 
-    def path_estimates(self, moves: str) -> list[int]:
+    def path_estimates(self, moves: str) -> list[Number]:
         """The recorded h of each board along a path."""
         if moves not in self._estimates:
             self._estimates[moves] = [self.heuristic(board) for board in self.puzzle.start.walk(moves)]
         return self._estimates[moves]
+
+    def path_costs(self, moves: str) -> list[int]:
+        """g for each board along a path."""
+        if self.options.cost == "unit":
+            return list(range(len(moves) + 1))
+        slid = (before.tiles[after.blank] for before, after in pairwise(self.puzzle.start.walk(moves)))
+        return list(accumulate(slid, initial=0))
+
+    def cost_of(self, moves: str | None) -> int | None:
+        if moves is None:
+            return None
+        return len(moves) if self.options.cost == "unit" else self.path_costs(moves)[-1]
+
+    def _untried(self, route: str, found: bool) -> int:
+        """A deepening search counts a child only when it tries it. These are shown, but not yet tried."""
+        ways = problem.child_moves(self.puzzle.shape, self.options.order, self.options.undo)
+        blank, last, untried = self.puzzle.start.blank, "", 0
+        for move in route:
+            siblings = ways[blank][last]
+            untried += len(siblings) - 1 - list(siblings).index(move)
+            blank, last = siblings[move], move
+        return untried if found else untried + len(ways[blank][last])
 
     def timeline_steps(self) -> list[int]:
         return sorted({self.steps * point // TIMELINE_POINTS for point in range(TIMELINE_POINTS + 1)})
@@ -57,6 +95,10 @@ class Trace(ABC):
     def frame(self, step: int, paging: Paging = _FIRST_PAGE) -> Frame:
         """A step past the end shows the last one."""
         return self._frame(min(step, self.steps), paging)
+
+    def locate(self, board: Board, step: int, name: NodeName | None = None) -> Whereabouts:
+        """The node of that name, if it holds this board; else the node that best speaks for the board."""
+        return (name and self._locate_node(board, step, name)) or self._locate_board(board, step)
 
     @property
     def running(self) -> bool:
@@ -105,10 +147,13 @@ class Trace(ABC):
     def _frame(self, step: int, paging: Paging) -> Frame: ...
 
     @abstractmethod
-    def census(self, step: int) -> Census: ...
+    def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None: ...
 
     @abstractmethod
-    def locate(self, board: Board, step: int) -> Whereabouts: ...
+    def _locate_board(self, board: Board, step: int) -> Whereabouts: ...
+
+    @abstractmethod
+    def census(self, step: int) -> Census: ...
 
     @abstractmethod
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
@@ -123,13 +168,6 @@ class Trace(ABC):
         """The next step that reaches a new f, depth or iteration."""
 
     @abstractmethod
-    def tree_horizon(self, step: int) -> int | None:
-        """If the tree is small at this step, the last step up to which it stays small."""
-
-    @abstractmethod
-    def tree(self, step: int) -> Tree: ...
-
-    @abstractmethod
     def taken_tiles(self, first: int, last: int) -> Array:
         """A row of tiles for each of these steps."""
 
@@ -138,13 +176,6 @@ class Trace(ABC):
 
     def marks_are_exact(self, step: int) -> bool:
         return True
-
-
-def match_states(states: Array, wanted: Array) -> Array:
-    """For each state, its row in `wanted`, or -1."""
-    matches = np.empty(len(states), np.int32)
-    scans.match_states(states, wanted, np.zeros(64 << len(wanted).bit_length(), np.int32), matches)
-    return matches
 
 
 def first_difference(one: Trace, other: Trace, most: int) -> int | None:

@@ -5,66 +5,66 @@ from typing import Any
 
 import numpy as np
 
-from webapp.puzzle.board import MOVES, OPPOSITE, Board, exits
+from webapp.puzzle.board import MOVES, OPPOSITE, Board
 from webapp.search.deepening_search import LOG_LENGTH, DeepeningSearch, Position, unpack
-from webapp.search.encoding import child_moves
 from webapp.search.kernels import deepening_loop as loop
 from webapp.search.kernels.jit import Array
-from webapp.search.options import tenths
+from webapp.search.problem import child_moves
+from webapp.search.values import tenths
 from webapp.trace import sightings
-from webapp.trace.base import Trace, match_states
+from webapp.trace.base import Trace
 from webapp.trace.frame import (
     Census,
     Child,
     Deepening,
-    Fate,
     Frame,
     Listing,
+    NamedList,
     Node,
     Paging,
-    Standing,
     Summary,
     Timeline,
-    Tree,
-    Twig,
-    Whereabouts,
 )
+from webapp.trace.whereabouts import Life, NodeName, Standing, Whereabouts, child_name
 
-_WHOLE_TREE_STEPS, _EARLY_TREE_STEPS = 28, 14
 _RECENT_STEPS = LOG_LENGTH // 2
 
 
 class DeepeningTrace(Trace):
-    columns = (*Trace.columns, "iteration", "bound", "visited")
-
     def __init__(self, search: DeepeningSearch) -> None:
-        super().__init__(search)
-        self._search = search
+        super().__init__(search.puzzle, search.options, search.heuristic)
+        self.search, self.encoding = search, search.encoding
         self._latest: Position | None = None
         self._sightings: dict[str, sightings.Sightings] = {}
 
     @property
     def steps(self) -> int:
-        return self._search.steps
+        return self.search.steps
 
     @property
     def running(self) -> bool:
-        return not self._search.ended
+        return not self.search.ended
 
     @property
     def nbytes(self) -> int:
-        return self._search.nbytes
+        return self.search.nbytes
 
     def _at(self, step: int) -> Position:
         """The parts of one page all ask for the same step."""
         position = self._latest
         if position is None or position.step != step:
-            position = self._latest = self._search.replay(step, _RECENT_STEPS)
+            position = self._latest = self.search.replay(step, _RECENT_STEPS)
         return position
 
     def _listed(self, states: Array, tags: Array) -> list[Node]:
         rows = zip(self.encoding.decode(states), map(unpack, tags.tolist()), strict=True)
-        return [self.node(board, g, h, move) for board, (g, h, _, move) in rows]
+        return [Node(board, g, self.shown_h(h), tenths(f), move, g) for board, (g, h, f, move) in rows]
+
+    def _waiting(self, position: Position, states: Array, tags: Array) -> list[Node]:
+        line = position.line[:, 0].tolist()
+        return [
+            node._replace(name=child_name(line[node.g - 1], node.move)) for node in self._listed(states, tags)
+        ]
 
     def _pending(self, position: Position) -> tuple[Array, Array]:
         """The frontier's states and tags, the next first. A goal past the bound is no part of it."""
@@ -73,19 +73,12 @@ class DeepeningTrace(Trace):
         return position.cursor.states[within], tags[within]
 
     def _generated(self, position: Position) -> int:
-        """All children previewed, less those along the path that are still to be tried."""
-        found, targets, order = position.path_found, exits(self.puzzle.shape), self.options.order
-        blank, last, untried = self.puzzle.start.blank, "", 0
-        for move in position.route if found is None else found:
-            siblings = child_moves(targets[blank], last, order)
-            untried += len(siblings) - 1 - siblings.index(move)
-            blank, last = targets[blank][move], move
-        if found is None:
-            untried += len(child_moves(targets[blank], last, order))
+        found = position.path_found
+        untried = self._untried(position.route if found is None else found, found is not None)
         return 1 + int(position.cursor.totals[loop.PREVIEWED]) - untried
 
     def _summary(self) -> Summary:
-        search = self._search
+        search = self.search
         position = search.replay(self.steps)
         totals = position.cursor.totals
         return Summary(
@@ -93,10 +86,20 @@ class DeepeningTrace(Trace):
             steps=position.step,
             expanded=position.step - bool(totals[loop.FOUND] == loop.GOAL_ENTERED),
             generated=self._generated(position),
-            peak_frontier=int(totals[loop.PEAK]),
+            max_frontier=int(totals[loop.PEAK]),
+            max_depth=self._max_depth(position),
             seconds=search.seconds,
             last_f=tenths(position.iteration.bound),
+            cost=self.cost_of(position.path_found),
         )
+
+    def _max_depth(self, position: Position) -> int:
+        """One more than the deepest node entered, leaving out the last, whose children were not tried."""
+        depths = [len(position.path_found or position.route)]
+        for step in {position.step - 1, position.iteration.first_step - 1} - {0}:
+            census = self._census(self.search.replay(step))
+            depths.append(int(np.flatnonzero(census.visited.any(axis=1))[-1] + 1) << census.g_binning)
+        return max(depths)
 
     def _frame(self, step: int, paging: Paging) -> Frame:
         position = self._at(step)
@@ -104,7 +107,7 @@ class DeepeningTrace(Trace):
         states, tags = self._pending(position)
         offset = paging.clamp(paging.frontier, len(tags))
         page = slice(offset, offset + paging.length)
-        frontier = Listing(len(tags), offset, self._listed(states[page], tags[page]))
+        frontier = Listing(len(tags), offset, self._waiting(position, states[page], tags[page]))
         size = step - iteration.first_step + 1
         offset = paging.clamp(paging.visited, size)
         visited = Listing(size, offset, self._entered(position, offset, min(paging.length, size - offset)))
@@ -118,91 +121,148 @@ class DeepeningTrace(Trace):
             iteration.first_step,
             recent[1].g + 1 - recent[0].g if size > 1 else 0,
         )
+        lists = list(map(NamedList, self.options.kind.piles, ("frontier", "visited"), (frontier, visited)))
+        frame = Frame(step, None, [], frontier, visited, lists, 0, 1, deepening=deepening)
         if not step:
-            return Frame(0, None, [], frontier, visited, 0, 1, deepening=deepening)
+            return frame
         node = recent[0]
         is_goal = node.board == self.puzzle.goal
-        children = (
-            [] if is_goal else [Child(child, self._fate(child, position)) for child in self.offspring(node)]
-        )
-        generated = self._generated(position)
-        return Frame(
-            step, node, children, frontier, visited, step - is_goal, generated, is_goal, deepening=deepening
+        children = [] if is_goal else [self._child(child, position) for child in self.offspring(node)]
+        return frame._replace(
+            node=node,
+            children=children,
+            expanded=step - is_goal,
+            generated=self._generated(position),
+            is_goal=is_goal,
         )
 
-    def _fate(self, child: Node, position: Position) -> Fate:
-        if self.options.goal_test == "generate" and child.board == self.puzzle.goal:
-            return "goal"
-        return "new" if child.f <= tenths(position.iteration.bound) else "cutoff"
+    def _child(self, node: Node, position: Position) -> Child:
+        within = node.f <= tenths(position.iteration.bound)
+        if self._is_early_goal(node.board):
+            return Child(node, "goal", None, "frontier" if within else "goal")
+        return Child(node, "new") if within else Child(node, "cutoff", None, "cutoff")
 
     def _entered(self, position: Position, skip: int, count: int) -> list[Node]:
         """Nodes of this iteration, newest first."""
         newest = position.step - skip
         if skip + count > _RECENT_STEPS:
-            position = self._search.replay(newest, count)
+            position = self.search.replay(newest, count)
         entries = (newest - np.arange(count)) % LOG_LENGTH
-        return self._listed(position.log.states[entries], position.log.tags[entries])
+        nodes = self._listed(position.log.states[entries], position.log.tags[entries])
+        return [node._replace(name=str(newest - age)) for age, node in enumerate(nodes)]
 
     def _sighted(self, moves: str) -> sightings.Sightings:
         if moves not in self._sightings:
-            self._sightings[moves] = sightings.Sightings(self._search, moves)
+            self._sightings[moves] = sightings.Sightings(self.search, moves)
         return self._sightings[moves]
 
     def marks_are_exact(self, step: int) -> bool:
-        return sightings.is_short(self._search, self._search.iteration_at(step))
+        return sightings.is_short(self.search, self.search.iteration_at(step))
 
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
         position, sighted = self._at(step), self._sighted(moves)
         seen = sighted.during(position.iteration)
-        marks: dict[Board, Standing] = dict.fromkeys(
-            self.encoding.decode(self._pending(position)[0]), "frontier"
-        )
-        marks |= dict.fromkeys((sighted.boards[i] for i in np.unique(seen[seen[:, 0] <= step, 1])), "visited")
-        if step:
-            marks[self._entered(position, 0, 1)[0].board] = "current"
-        return [marks.get(board, "unreached") for board in boards]
+        entered = {sighted.boards[index] for index in np.unique(seen[seen[:, 0] <= step, 1])}
+        waiting = set(self.encoding.decode(self._pending(position)[0]))
+        current = self._entered(position, 0, 1)[0].board if step else None
+        expanded = entered - {self.puzzle.goal}
+
+        def standing(board: Board) -> Standing:
+            if board in entered:
+                return "current" if board == current else "visited"
+            if board in waiting:
+                return "frontier"
+            if expanded.isdisjoint(map(board.slide, board.exits)):
+                return "unreached"
+            return "goal" if self._is_early_goal(board) else "cutoff"
+
+        return list(map(standing, boards))
+
+    def _is_early_goal(self, board: Board) -> bool:
+        return self.options.goal_test == "generate" and board == self.puzzle.goal
 
     def next_on_path(self, moves: str, step: int) -> int | None:
-        iteration = self._search.iteration_at(step)
-        steps = self._sighted(moves).during(iteration)[:, 0]
+        iteration = self.search.iteration_at(step)
+        steps, boards = self._sighted(moves).during(iteration).T
+        steps = steps[boards < len(set(self.puzzle.start.walk(moves)))]
         later = steps[steps > step]
         return int(later.min()) if len(later) else self.next_level(step)
 
     def next_level(self, step: int) -> int | None:
-        starts = (iteration.first_step for iteration in self._search.iterations)
+        starts = (iteration.first_step for iteration in self.search.iterations)
         return next((start for start in starts if step < start <= self.steps), None)
 
-    def locate(self, board: Board, step: int) -> Whereabouts:
-        position = self._at(step)
-        line, route = position.line[:, 0].tolist(), position.route
-        on_path = list(self.puzzle.start.walk(route)) if step else []
-        first = max(position.iteration.first_step, step - sightings.window(self._search))
-        entry = line[len(on_path) - 1 - on_path[::-1].index(board)] if board in on_path else None
-        if entry := entry or self._last_entry(board, first, step):
-            there = self._search.replay(entry)
-            parent = int(there.line[-2, 0]) if there.route else 0
-            return Whereabouts("current" if entry == step else "visited", there.route, parent, entry)
-        for node in self._listed(*self._pending(position)):
-            if node.board == board:
-                return Whereabouts(
-                    "frontier", route[: node.g - 1] + node.move, line[node.g - 1] if step else 0
-                )
-        for child in self.offspring(self._entered(position, 0, 1)[0]) if step else []:
-            if child.board == board and on_path[-1] != self.puzzle.goal:
-                return Whereabouts("cutoff", route + child.move, step)
-        return Whereabouts(
-            "unreached", searched_from=first if first > position.iteration.first_step else None
+    def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None:
+        if name.side or (name.step or 0) > self.steps:
+            return None
+        anchor = self.search.replay(name.step) if name.step else self._at(step)
+        route, iteration = anchor.route + name.moves if name.step else name.moves, anchor.iteration
+        if not self._is_route_to(board, route):
+            return None
+        taken = self._entry(route, anchor)
+        born = (
+            self._entry(route[:-1], anchor) if route else iteration.first_step if iteration.number > 1 else 0
         )
+        if born is None:
+            return None
+        if self.options.f(len(route), self.heuristic(board)) > tenths(iteration.bound):
+            life = Life(born, None, born, "goal" if self._is_early_goal(board) else "cutoff")
+        else:
+            following = self.search.iterations[iteration.number : iteration.number + 1]
+            forgotten = following[0].first_step if following else None
+            life = Life(born, taken, forgotten, "forgotten")
+        return Whereabouts(life.standing(step), life, route)
 
-    def _last_entry(self, board: Board, first: int, last: int) -> int | None:
-        wanted, entry = self.heuristic.encode(self.encoding, [board]), None
-        for start, states, _ in self._search.entered(first, last):
-            hits = np.flatnonzero(match_states(states, wanted) >= 0)
-            entry = start + int(hits[-1]) if len(hits) else entry
-        return entry
+    def _is_route_to(self, board: Board, route: str) -> bool:
+        """Whether these moves can be made in turn, and end on this board."""
+        ways, here, last = child_moves(self.puzzle.shape, MOVES, "skip"), self.puzzle.start, ""
+        for move in route:
+            if move not in ways[here.blank][last] or here == self.puzzle.goal:
+                return False
+            here, last = here.slide(move), move
+        return here == board
+
+    def _entry(self, route: str, near: Position) -> int | None:
+        """The step at which the iteration of this position enters the node of a route, if it does."""
+        if near.step and near.route.startswith(route):
+            return int(near.line[len(route), 0])
+        sighted = sightings.Sightings(self.search, route)
+        steps, boards = sighted.during(near.iteration).T
+        entries = steps[boards == sighted.boards.index(self.puzzle.start.after(route))].tolist()
+        return next((entry for entry in entries if self.search.replay(entry).route == route), None)
+
+    def _locate_board(self, board: Board, step: int) -> Whereabouts:
+        position = self._at(step)
+        first = max(position.iteration.first_step, step - sightings.window(self.search))
+        parents = {board.slide(move): OPPOSITE[move] for move in board.exits}
+        entries = self._last_entries([board, *parents], first, step)
+        if step:
+            entries = (
+                dict(zip(self.puzzle.start.walk(position.route), position.line[:, 0].tolist(), strict=True))
+                | entries
+            )
+        entries.pop(self.puzzle.goal if board != self.puzzle.goal else None, None)
+        waiting = [node for node in self._waiting(position, *self._pending(position)) if node.board == board]
+        made = [NodeName(entries[parent], move) for parent, move in parents.items() if parent in entries]
+        if board in entries:
+            name = NodeName(entries[board], "")
+        elif waiting or made:
+            name = NodeName.read(waiting[0].name) if waiting else max(made)
+        else:
+            return Whereabouts(
+                "unreached", searched_from=first if first > position.iteration.first_step else None
+            )
+        return self._locate_node(board, step, name) or Whereabouts("unreached")
+
+    def _last_entries(self, boards: list[Board], first: int, last: int) -> dict[Board | None, int]:
+        wanted, entries = self.heuristic.tables.encode(self.encoding, boards), dict[Board | None, int]()
+        for start, states, _ in self.search.entered(first, last):
+            matches = sightings.match_states(states, wanted)
+            entries |= {boards[matches[hit]]: start + hit for hit in np.flatnonzero(matches >= 0).tolist()}
+        return entries
 
     def _timeline(self) -> Timeline:
-        search, steps = self._search, self.timeline_steps()
+        search, steps = self.search, self.timeline_steps()
         if steps[-1] <= sightings.window(search):
             positions = search.tour(steps)
         else:
@@ -216,7 +276,7 @@ class DeepeningTrace(Trace):
         return Timeline(steps, list(frontier), visited, bounds, held, len(steps) <= steps[-1], rises)
 
     def _extent(self) -> tuple[int, int]:
-        search = self._search
+        search = self.search
         before = search.iteration_at(self.steps).first_step - 1
         censuses = [self._census(position) for position in (search.replay(self.steps), search.replay(before))]
         reach = [
@@ -237,54 +297,17 @@ class DeepeningTrace(Trace):
             frontier[g >> sweep.g_binning, h >> sweep.h_binning] += 1
         return Census(visited, frontier, sweep.g_binning, sweep.h_binning)
 
-    def tree_horizon(self, step: int) -> int | None:
-        iteration = self._search.iteration_at(step)
-        before, last = iteration.first_step - 1, self._search.last_step(iteration)
-        if last - before <= _WHOLE_TREE_STEPS:
-            return last
-        return before + _EARLY_TREE_STEPS if step <= before + _EARLY_TREE_STEPS else None
-
-    def tree(self, step: int) -> Tree:
-        now = self._at(step)
-
-        def lineage() -> Iterator[Twig]:
-            line, board = now.line.tolist(), self.puzzle.start.after(now.route)
-            for depth in range(len(line) - 1, -1, -1):
-                entry, (g, h, _, move) = line[depth][0], unpack(line[depth][1])
-                yield Twig(
-                    self.node(board, g, h, move), line[depth - 1][0] if depth else 0, entry, step - entry
-                )
-                board = board.slide(OPPOSITE[move]) if move else board
-
-        def children(parent: Twig, taken: int) -> list[Twig]:
-            if parent.node.board == self.puzzle.goal:
-                return []
-            last = taken + parent.below
-            position = now if last == step else self._search.replay(last)
-            entries = position.cursor.trail.reshape(-1, 4, 2)[parent.node.g + 1, :, 0].tolist()
-            ends = sorted([entry for entry in entries if entry > taken] + [last + 1])
-            twigs = []
-            for child in self.offspring(parent.node):
-                entry, fate = entries[MOVES.index(child.move)], self._fate(child, now)
-                if entry > taken:
-                    twigs.append(Twig(child, taken, entry, ends[ends.index(entry) + 1] - entry - 1))
-                else:
-                    twigs.append(Twig(child, taken, None, 0, None, fate == "cutoff", fate == "goal"))
-            return twigs
-
-        return Tree(step - now.iteration.first_step + 1, lineage(), children)
-
     def taken_tiles(self, first: int, last: int) -> Array:
         return np.concatenate(
-            [self.encoding.tiles(states) for _, states, _ in self._search.entered(first, last)]
+            [self.encoding.tiles(states) for _, states, _ in self.search.entered(first, last)]
         )
 
     def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]:
-        line = self._search.replay(first).line[:, 0].tolist()
-        for start, states, tags in self._search.entered(first, last):
-            iteration = self._search.iteration_at(start)
+        line = self.search.replay(first).line[:, 0].tolist()
+        for start, states, tags in self.search.entered(first, last):
+            iteration = self.search.iteration_at(start)
             number, bound, before = iteration.number, tenths(iteration.bound), iteration.first_step - 1
-            for step, (board, g, h, f, move) in enumerate(self._listed(states, tags), start):
+            for step, (board, g, h, f, move, *_) in enumerate(self._listed(states, tags), start):
                 line[g:] = [step]
                 yield (
                     step,

@@ -1,9 +1,27 @@
 """A step in plain words."""
 
 from webapp.puzzle.board import OPPOSITE
-from webapp.search.options import TENTHS, Options, tenths
-from webapp.trace.frame import Child, Deepening, Frame, Node
-from webapp.wording import plural
+from webapp.search.algorithms.base import Turn
+from webapp.search.options import Options
+from webapp.search.values import DECIMALS, TENTHS, shown, tenths
+from webapp.trace.frame import Child, Frame, Node
+
+STANDINGS: dict[str, str] = {
+    "current": "current",
+    "visited": "visited",
+    "frontier": "on the frontier",
+    "unreached": "not yet reached",
+    "cutoff": "cut off by the bound",
+    "seen": "dropped as a duplicate",
+    "passed": "passed over",
+    "replaced": "replaced by a cheaper path",
+    "stale": "skipped as stale",
+    "pruned": "dropped from the beam",
+    "forgotten": "forgotten",
+    "goal": "made, which ended the search",
+}
+_LONGEST_CAPTION = 13
+_TWINS = {"visited": "visited", "frontier": "queued"}
 
 
 def moved_tile(node: Node) -> int | None:
@@ -11,69 +29,104 @@ def moved_tile(node: Node) -> int | None:
     return node.board.moved_tile(OPPOSITE[node.move]) if node.move else None
 
 
+def is_backed_up(node: Node, options: Options) -> bool:
+    """Whether the algorithm has given the node an f that is not its own."""
+    return round(node.f - options.f(node.g, node.h or 0), DECIMALS - 1) != 0
+
+
 def score(node: Node, options: Options) -> str:
     """How the node's f comes about."""
     if not options.informed:
         return f"g = {node.g:,}"
+    h, f = shown(node.h or 0), shown(node.f)
     if not options.g_weight:
-        return f"f = h = {node.h}"
+        return f"f = h = {h}"
     weight = "" if options.weight == TENTHS else f"{tenths(options.weight)}·"
-    return f"{node.g} + {weight}{node.h} = {node.f}"
+    return f"{node.g} + {weight}{h} {'→' if is_backed_up(node, options) else '='} {f}"
+
+
+def caption(node: Node, options: Options) -> str:
+    """The score, short enough to stand under a small board."""
+    whole_sum = score(node, options).replace(" ", "")
+    return whole_sum if len(whole_sum) <= _LONGEST_CAPTION else f"f={shown(node.f)}"
+
+
+def known_part(node: Node, options: Options) -> str:
+    """What a student who predicts cannot read off the board: g, unless that is the whole answer."""
+    return f"g={node.g:,}" if options.guided and options.g_weight else ""
+
+
+def recipe(node: Node, options: Options) -> str:
+    """What f is made of."""
+    if is_backed_up(node, options):
+        return "backed up"
+    if not options.informed:
+        return "just g here"
+    if not options.g_weight:
+        return "just h here"
+    return "g + h" if options.weight == TENTHS else f"g + {tenths(options.weight)}·h"
+
+
+def _turn(frame: Frame, node: Node, options: Options) -> Turn:
+    turn = Turn(options, frame.step, node.depth, node.h or 0, node.f, node.side, frame.notes, *frame.rivals)
+    if not frame.deepening:
+        return turn
+    iteration, bound, *_, backtracked = frame.deepening
+    return turn._replace(iteration=iteration, bound=bound, backtracked=backtracked)
+
+
+def reason(frame: Frame, node: Node, options: Options) -> str:
+    """Why the frame's node was taken, with no full stop."""
+    if frame.step == 1 and not frame.deepening:
+        return "The search begins with the start"
+    return options.kind.why(_turn(frame, node, options))
+
+
+def sequel(frame: Frame, options: Options) -> tuple[str, str] | None:
+    """What the algorithm did once the children were made: its line of code, and a sentence."""
+    if frame.node is None or frame.is_goal:
+        return None
+    return options.kind.then(_turn(frame, frame.node, options))
 
 
 def why_taken(frame: Frame, options: Options) -> str:
-    node = frame.node
-    if node is None:
-        return "The frontier holds only the start. Step forward to take it."
-    if frame.deepening:
-        reason = _why_entered(node, frame.deepening, options)
-    elif frame.step == 1:
-        reason = "The start is the only node on the frontier"
-    elif options.algorithm == "bfs":
-        reason = f"It is the oldest node on the frontier, at depth {node.g}"
-    elif options.algorithm == "dfs":
-        reason = f"It is on top of the stack, at depth {node.g:,}"
-    else:
-        reason = f"It has the lowest f, {node.f}{_tie_break(frame, options)}"
-    return f"{reason}; it is the goal, so the search ends." if frame.is_goal else f"{reason}."
-
-
-def _tie_break(frame: Frame, options: Options) -> str:
-    on_f, on_all_but_age = frame.rivals
-    if not on_f:
-        return ", with no tie"
-    age = "newest" if options.ties == "lifo" else "oldest"
-    if on_all_but_age == on_f:
-        return f", and is the {age} of the {on_f + 1:,} that tie"
-    lower = f", and the lowest {options.ties[-1]} of the {on_f + 1:,} that tie"
-    return f"{lower}, then age decides" if on_all_but_age else lower
-
-
-def _why_entered(node: Node, deepening: Deepening, options: Options) -> str:
-    measure, bound = ("f" if options.informed else "depth"), deepening.bound
-    if not node.g and deepening.iteration == 1:
-        return f"The first bound is the start's own {measure}, {bound}"
-    if not node.g:
-        return (
-            f"Iteration {deepening.iteration} starts afresh with bound {bound}, the lowest {measure} cut off"
-        )
-    within = f"within the bound ({measure}\u00a0{node.f}\u00a0≤\u00a0{bound})"
-    if deepening.backtracked:
-        climb = plural(deepening.backtracked, "level")
-        return f"After backing up {climb}, it is the next untried child {within}"
-    return f"It is the last node's first child {within}"
+    if frame.node is None:
+        roots = "only the start" if frame.frontier.size == 1 else "the start and the goal"
+        return f"The frontier holds {roots}. Step forward to take the start."
+    said = reason(frame, frame.node, options)
+    if frame.is_goal:
+        return f"{said}; it is the goal, so the search ends."
+    sentences = [f"{said}."]
+    if then := sequel(frame, options):
+        sentences.append(then[1])
+    if any(child.fate == "met" for child in frame.children):
+        sentences.append("A child is known to the other side: the two meet there, and the search ends.")
+    if frame.failure:
+        sentences.append(f"The search fails: {frame.failure}.")
+    return " ".join(sentences)
 
 
 def fate_words(child: Child) -> tuple[str, str]:
     """A short label, and what it means for this child."""
-    twin, g = child.twin, child.node.g
-    if child.fate == "goal":
-        return "goal", "the search ends as soon as it is made"
-    if child.fate == "cutoff":
-        return "cut off", "over the bound"
+    twin = child.twin
     if twin is None:
-        return "new", "joins the frontier"
-    earlier = f"{'visited' if twin.visited else 'queued'} at step {twin.step:,}"
+        return {
+            "goal": ("goal", "the search ends as soon as it is made"),
+            "cutoff": ("cut off", "over the bound"),
+            "passed": ("passed over", "not kept"),
+            "seen": ("seen", "a duplicate"),
+        }.get(child.fate, ("new", "joins the frontier"))
+    earlier = f"{_TWINS.get(twin.standing, 'dropped')} at step {twin.step:,}"
+    if child.fate == "met":
+        return "they meet", f"the other side {earlier}".replace(" at", " it at")
     if child.fate == "seen":
-        return "seen", earlier + (f", where it cost more (g {twin.g})" if g < twin.g else "")
-    return ("reopened" if twin.visited else "better path"), f"{earlier} with g {twin.g}"
+        return "seen", earlier + (f", where it cost more (g {twin.g})" if child.node.g < twin.g else "")
+    return ("reopened" if child.fate == "reopened" else "better path"), f"{earlier} with g {twin.g}"
+
+
+def unmade_words(frame: Frame, move: str, options: Options) -> tuple[str, str]:
+    """For a move that the blank could make, but that gave no child."""
+    if frame.node and options.undo == "skip" and move == OPPOSITE.get(frame.node.move):
+        return "undo", "never made"
+    ended = any(child.fate in ("goal", "met") for child in frame.children)
+    return "not made", "the search ended first" if ended else "not tried"

@@ -1,23 +1,29 @@
-"""What a trace hands out. Pages, JSON and the command line all show these."""
+"""What a trace hands out. Pages, JSON, the command line and the library all show these."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping
+from math import inf
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from webapp.puzzle.board import Board
+from webapp.search.algorithms.base import Pile
+from webapp.search.fates import Fate
 from webapp.search.kernels.jit import Array
-
-Number = int | float
-Fate = Literal["new", "seen", "better", "reopened", "cutoff", "goal"]
-Standing = Literal["current", "visited", "frontier", "unreached", "cutoff", "replaced", "goal"]
+from webapp.search.values import Number
+from webapp.trace.whereabouts import Standing
 
 
 class Node(NamedTuple):
     board: Board
     g: int
-    h: int | None
+    h: Number | None
     f: Number
     move: str
-    """The move that led here; empty for the start."""
+    """The move that led here; empty for a root."""
+    depth: int = 0
+    name: str = ""
+    """Tells it from other nodes with the same board: see `NodeName`."""
+    side: int = 0
 
     def as_json(self) -> dict[str, Any]:
         return {"board": str(self.board), "g": self.g, "h": self.h, "f": self.f}
@@ -26,9 +32,9 @@ class Node(NamedTuple):
 class Twin(NamedTuple):
     """An earlier node with the same board as a child."""
 
-    visited: bool
+    standing: Standing
     step: int
-    """When it was taken if visited, else when it was queued."""
+    """When it came to stand so."""
     g: int
 
 
@@ -36,6 +42,8 @@ class Child(NamedTuple):
     node: Node
     fate: Fate
     twin: Twin | None = None
+    standing: Standing = "frontier"
+    """After the step that made it."""
 
 
 class Listing(NamedTuple):
@@ -47,10 +55,18 @@ class Listing(NamedTuple):
         return {"size": self.size, "offset": self.offset, "items": [item.as_json() for item in self.items]}
 
 
+class NamedList(NamedTuple):
+    pile: Pile
+    key: str
+    """Which of Paging's offsets turns its pages."""
+    listing: Listing
+
+
 class Paging(NamedTuple):
     frontier: int = 0
     visited: int = 0
     length: int = 20
+    other: int = 0
 
     def clamp(self, offset: int, size: int) -> int:
         """An offset past the end shows the last page."""
@@ -81,11 +97,16 @@ class Frame(NamedTuple):
     children: list[Child]
     frontier: Listing
     visited: Listing
+    lists: list[NamedList]
+    """The lists that fit this algorithm."""
     expanded: int
     generated: int
     is_goal: bool = False
     rivals: Rivals = Rivals()
     deepening: Deepening | None = None
+    notes: Mapping[str, Any] = MappingProxyType({})
+    failure: str | None = None
+    """Set at the step at which the search gives up."""
 
     def as_json(self) -> dict[str, Any]:
         body: dict[str, Any] = {
@@ -97,65 +118,36 @@ class Frame(NamedTuple):
             "expanded": self.expanded,
             "generated": self.generated,
         }
+        if len(self.lists) > 2:
+            body["lists"] = {pile.title: listing.as_json() for pile, _, listing in self.lists}
         if self.deepening:
             iteration, bound, next_bound, route, *_ = self.deepening
             body |= {"iteration": iteration, "bound": bound, "next_bound": next_bound, "path": route}
-        return body
+        if self.notes:
+            # JSON has no infinity.
+            body["noted"] = {name: None if value == inf else value for name, value in self.notes.items()}
+        return body | ({"failure": self.failure} if self.failure else {})
 
 
 class Summary(NamedTuple):
     moves: str | None
-    """None if the search reached its limit, or is still running."""
+    """None if the search failed, reached its limit, or is still running."""
     steps: int
     expanded: int
     generated: int
-    peak_frontier: int
+    max_frontier: int
+    max_depth: int
     seconds: float
     last_f: Number
+    cost: int | None = None
+    failure: str | None = None
+    """Why the search gave up below its limit."""
     probes: int | None = None
     visited_bytes: int | None = None
 
-
-class Whereabouts(NamedTuple):
-    """A board's standing at a step, and the node that holds it then or will hold it first."""
-
-    standing: Standing
-    route: str | None = None
-    generated: int | None = None
-    taken: int | None = None
-    searched_from: int | None = None
-    """Set if only the steps from this one on were looked through."""
-
-
-class Twig(NamedTuple):
-    """A node of the search tree, with the steps at which things happen to it."""
-
-    node: Node
-    born: int
-    taken: int | None
-    below: int
-    """Its descendants so far."""
-    replaced: int | None = None
-    cutoff: bool = False
-    made_goal: bool = False
-    """A goal that ended the search as it was made, and so was never queued."""
-
-    def standing(self, step: int) -> Standing:
-        if self.replaced is not None and self.replaced <= step:
-            return "replaced"
-        if self.taken is not None and self.taken <= step:
-            return "current" if self.taken == step else "visited"
-        return "goal" if self.made_goal else "cutoff" if self.cutoff else "frontier"
-
-
-class Tree(NamedTuple):
-    """The search tree at one step, to be read as far as needed."""
-
-    size: int
-    lineage: Iterator[Twig]
-    """The current node, then its ancestors."""
-    children: Callable[[Twig, int], list[Twig]]
-    """Of a node, given the step that took it."""
+    @property
+    def status(self) -> str:
+        return "solved" if self.moves is not None else "failed" if self.failure else "limit"
 
 
 class Census(NamedTuple):

@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 
 from webapp.search.deepening_search import DeepeningSearch, Iteration
+from webapp.search.kernels import scans
 from webapp.search.kernels.jit import Array
-from webapp.trace.base import match_states
 
 _WHOLE_INTERVALS = 4
 
@@ -20,8 +20,11 @@ class Sightings:
     def __init__(self, search: DeepeningSearch, moves: str) -> None:
         self._search, self.moves = search, moves
         boards = list(search.puzzle.start.walk(moves))
-        self.boards = list(dict.fromkeys(boards))
-        self._states = search.heuristic.encode(search.encoding, self.boards)
+        self.boards = list(
+            dict.fromkeys([*boards, *(board.slide(move) for board in boards for move in board.exits)])
+        )
+        """Those of the path, then their neighbours."""
+        self._states = search.heuristic.tables.encode(search.encoding, self.boards)
         g_weight, h_weight = search.options.g_weight, search.options.h_weight
         self._f = [g * g_weight + search.heuristic(board) * h_weight for g, board in enumerate(boards)]
         self._in_stretch = cache(self._scan)
@@ -64,6 +67,13 @@ class Sightings:
                 index = bisect_left(range(end), wanted[:depth], index + 1, key=route_at) - 1
             stretches[checkpoints[index].step + 1] = checkpoints[index + 1].step if index + 1 < end else last
         return list(stretches.items()) or [(1, 0)]
+
+
+def match_states(states: Array, wanted: Array) -> Array:
+    """For each state, its row in `wanted`, or -1."""
+    matches = np.empty(len(states), np.int32)
+    scans.match_states(states, wanted, np.zeros(64 << len(wanted).bit_length(), np.int32), matches)
+    return matches
 
 
 def is_short(search: DeepeningSearch, iteration: Iteration) -> bool:

@@ -1,23 +1,48 @@
-"""From a puzzle and options to a trace."""
+"""From a puzzle and options to a trace, by whichever writer suits them."""
+
+from dataclasses import replace
 
 from webapp.puzzle.board import Puzzle
+from webapp.search import readiness
 from webapp.search.deepening_search import DeepeningSearch
 from webapp.search.frontier_search import FrontierSearch
-from webapp.search.heuristics import heuristic_for
+from webapp.search.heuristics import Heuristic, heuristic_for
 from webapp.search.options import Options
 from webapp.search.progress import Work
+from webapp.search.proof import with_proof
+from webapp.search.recorder import record_search
 from webapp.trace.base import Trace
+from webapp.trace.compiled_trace import CompiledTrace
 from webapp.trace.deepening_trace import DeepeningTrace
-from webapp.trace.frontier_trace import FrontierTrace
+from webapp.trace.record_trace import RecordTrace
+
+_STEPS_WHILE_COMPILING = 200_000
 
 
 def run_search(puzzle: Puzzle, options: Options) -> Work[Trace]:
-    """The puzzle must be solvable. A depth-first run offers its steps so far as it goes."""
+    """The puzzle must be solvable. A compiled depth-first run offers its steps so far as it goes."""
     heuristic = yield from heuristic_for(options, puzzle.goal)
+    if not options.compiled:
+        options = yield from with_proof(options, heuristic)
+        return (yield from run_plain(puzzle, options, heuristic))
+    if readiness.compiling.is_set() and options.visited == "auto":
+        limit = options.step_limit(puzzle.shape)
+        trial = replace(options, limit=min(limit, _STEPS_WHILE_COMPILING))
+        record = yield from record_search(puzzle, trial, heuristic)
+        if record.events.moves is not None or trial.limit == limit:
+            return RecordTrace(puzzle, options, heuristic, record)
+    return (yield from run_compiled(puzzle, options, heuristic))
+
+
+def run_plain(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:
+    return RecordTrace(puzzle, options, heuristic, (yield from record_search(puzzle, options, heuristic)))
+
+
+def run_compiled(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:
     if not options.kind.deepening:
         recorded = FrontierSearch(puzzle, options, heuristic)
         yield from recorded.run()
-        return FrontierTrace(recorded)
+        return CompiledTrace(recorded)
     search = DeepeningSearch(puzzle, options, heuristic)
     trace = DeepeningTrace(search)
     for progress in search.run():

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, request
 
 from webapp.puzzle.parity import solvable
-from webapp.search.options import named_options
+from webapp.search.parsing import named_options
 from webapp.study.answers import Answer
 from webapp.trace.frame import Paging
 from webapp.views.asking import asked_search, number, service

@@ -61,6 +61,7 @@ def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
     assets.install(app)
     failures.install(app)
     markup.install(app)
+    markup.compile_templates(app)
     for module in _PAGES:
         app.register_blueprint(module.routes)
     return app

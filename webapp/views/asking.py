@@ -15,7 +15,8 @@ from webapp.puzzle.board import Board, Puzzle
 from webapp.puzzle.parity import solvable
 from webapp.puzzle.puzzles import read_board, read_puzzle
 from webapp.runs.service import Service
-from webapp.search.options import Options, parse_options, whole_number
+from webapp.search.options import Options
+from webapp.search.parsing import parse_options, whole_number
 from webapp.search.presets import parse_run, with_preset
 from webapp.study.answers import impossible
 
@@ -67,12 +68,6 @@ def flag(name: str) -> bool:
 def board(name: str, puzzle: Puzzle) -> Board | None:
     text = request.args.get(name, "")
     return read_board(text, puzzle.shape, name) if text.strip() else None
-
-
-def opened_branches() -> set[int]:
-    steps = [text for text in request.args.get("open", "").split(",") if text]
-    limits.OPEN_BRANCHES.check(len(steps), "open")
-    return {whole_number(text, "open") for text in steps}
 
 
 def wants_fragment() -> bool:

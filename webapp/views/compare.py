@@ -14,7 +14,9 @@ from webapp.puzzle.board import Puzzle
 from webapp.puzzle.parity import solvable
 from webapp.puzzle.puzzles import read_puzzle
 from webapp.runs.service import Run, Service
-from webapp.search.options import OPTIONS, Options, parse_options
+from webapp.search.choices import OPTIONS
+from webapp.search.options import Options
+from webapp.search.parsing import parse_options
 from webapp.search.presets import run_text, with_preset
 from webapp.study.comparison import short_names, verdict
 from webapp.trace.base import Trace, first_difference

@@ -21,7 +21,8 @@ from webapp.puzzle.puzzles import (
     read_shape,
 )
 from webapp.puzzle.shuffle import random_board, usual_shuffle_moves, wander
-from webapp.search.options import OPTIONS, whole_number
+from webapp.search.choices import OPTIONS
+from webapp.search.parsing import whole_number
 from webapp.search.presets import find_preset, run_values
 from webapp.study.judges import find_judge
 

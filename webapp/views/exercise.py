@@ -7,7 +7,7 @@ from webapp.errors import InputError
 from webapp.puzzle.board import Puzzle
 from webapp.puzzle.goals import GOALS
 from webapp.puzzle.puzzles import read_goal, read_shape
-from webapp.search.options import parse_options
+from webapp.search.parsing import parse_options
 from webapp.study import exercises
 from webapp.views import asking
 from webapp.views.asking import number

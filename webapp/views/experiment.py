@@ -12,7 +12,7 @@ from webapp.puzzle.board import Board, Shape
 from webapp.puzzle.goals import GOALS, named_goal
 from webapp.puzzle.puzzles import read_goal
 from webapp.runs.service import StillRunningError
-from webapp.search.options import HEURISTICS
+from webapp.search.heuristics import HEURISTICS
 from webapp.search.presets import parse_run, run_text
 from webapp.study.comparison import short_names
 from webapp.study.experiment import Design, Results, results_csv, run_experiment

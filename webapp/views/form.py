@@ -13,7 +13,7 @@ from webapp.puzzle.goals import GOALS
 from webapp.puzzle.puzzles import read_puzzle
 from webapp.puzzle.shuffle import usual_shuffle_moves
 from webapp.runs.service import StillRunningError
-from webapp.search.options import parse_options
+from webapp.search.parsing import parse_options
 from webapp.search.presets import run_text, with_preset
 from webapp.study.judge_output import judge_output
 from webapp.study.judges import JUDGES

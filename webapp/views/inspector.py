@@ -1,17 +1,33 @@
-"""Everything that is known of one board at one step."""
+"""Everything that is known of one node, or one board, at one step."""
 
 from typing import NamedTuple
+
+from flask import request
 
 from webapp.errors import InputError
 from webapp.puzzle.board import Board, Puzzle
 from webapp.puzzle.parity import solvable
 from webapp.runs.service import Service, StillRunningError
-from webapp.search.heuristics import Part
+from webapp.search.heuristics.base import Part
+from webapp.search.values import Number
 from webapp.trace.base import Trace
-from webapp.trace.frame import Whereabouts
+from webapp.trace.whereabouts import Life, NodeName, Whereabouts
 from webapp.views import asking
 
 _MOST_CELLS_FOR_DISTANCE = 12
+_ENDINGS = {
+    "replaced": "replaced by a cheaper path",
+    "stale": "skipped as stale",
+    "pruned": "dropped from the beam",
+    "forgotten": "forgotten",
+}
+
+
+class Happening(NamedTuple):
+    words: str
+    """In the tense that fits the step on show."""
+    step: int
+    to_come: bool
 
 
 class Inspection(NamedTuple):
@@ -19,31 +35,50 @@ class Inspection(NamedTuple):
     error: str | None = None
     place: Whereabouts | None = None
     """None if the board cannot be reached at all."""
-    h: int = 0
-    tile_costs: tuple[int, ...] = ()
+    history: tuple[Happening, ...] = ()
+    h: Number = 0
+    tile_costs: tuple[Number, ...] = ()
     parts: tuple[Part, ...] = ()
     distance: int | None = None
     pending: bool = False
 
 
+def history(life: Life | None, step: int) -> tuple[Happening, ...]:
+    if life is None:
+        return ()
+    events = [("generated", life.born), ("taken", life.taken), (_ENDINGS.get(life.ending), life.dropped)]
+    return tuple(
+        Happening(f"Will be {verb}" if when > step else verb.capitalize(), when, when > step)
+        for verb, when in events
+        if verb and when is not None
+    )
+
+
+def describe(trace: Trace, step: int, board: Board, name: NodeName | None) -> Inspection:
+    if not solvable(Puzzle(board, trace.puzzle.goal)):
+        return Inspection(board)
+    place, heuristic = trace.locate(board, step, name), trace.heuristic
+    costs, parts = tuple(heuristic.tile_costs(board)), tuple(heuristic.parts(board))
+    return Inspection(board, None, place, history(place.life, step), heuristic(board), costs, parts)
+
+
 def inspect(trace: Trace, step: int, runs: Service, path: list[Board]) -> Inspection | None:
     try:
-        board = asking.board("inspect", trace.puzzle)
+        board, name = asking.board("inspect", trace.puzzle), request.args.get("node", "").strip()
+        if board is None:
+            return None
+        found = describe(trace, step, board, NodeName.read(name) if name else None)
     except InputError as error:
         return Inspection(error=str(error))
-    if board is None:
-        return None
-    onward, heuristic = Puzzle(board, trace.puzzle.goal), trace.heuristic
-    if not solvable(onward):
-        return Inspection(board)
-    costs, parts = tuple(heuristic.tile_costs(board)), tuple(heuristic.parts(board))
-    found = Inspection(board, None, trace.locate(board, step), heuristic(board), costs, parts)
+    # With tile costs a distance in moves would be set beside an h that counts cost.
+    if found.place is None or trace.options.cost != "unit":
+        return found
     if board in path:
         return found._replace(distance=len(path) - 1 - path.index(board))
     if board.shape.cells > _MOST_CELLS_FOR_DISTANCE:
         return found
     try:
-        moves = runs.reference(onward).moves
+        moves = runs.reference(Puzzle(board, trace.puzzle.goal)).moves
     except StillRunningError:
         return found._replace(pending=True)
     return found._replace(distance=None if moves is None else len(moves))

@@ -7,27 +7,26 @@ from markupsafe import Markup
 
 from webapp.pictures.axes import compact
 from webapp.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, Shape, describe_move
-from webapp.search.options import HEURISTICS, OPTIONS, Options
+from webapp.search.choices import OPTIONS
+from webapp.search.heuristics import HEURISTICS
+from webapp.search.options import Options
+from webapp.search.parsing import usual_text
 from webapp.search.presets import PRESETS
+from webapp.search.values import shown
 from webapp.trace import explain
+from webapp.trace.explain import STANDINGS
 from webapp.trace.frame import Node
 from webapp.views.asking import address, fields
 from webapp.views.assets import static_address
 from webapp.wording import plural
 
-STANDINGS = {
-    "current": "current",
-    "visited": "visited",
-    "frontier": "on the frontier",
-    "unreached": "not yet reached",
-    "cutoff": "cut off by the bound",
-}
 _TILES = ['<i class="gap"></i>', *(f"<i>{tile}</i>" for tile in range(1, 100))]
 
 
 @cache
 def board_classes(shape: Shape) -> str:
-    return f"board c{shape.cols} r{shape.rows}" + " dense" * (shape.cells > 10)
+    classes = f"board c{shape.cols} r{shape.rows}"
+    return f"{classes} dense" if shape.cells > 10 else classes
 
 
 def _tiles(board: Board, marked: tuple[int | None, ...]) -> str:
@@ -45,20 +44,24 @@ def board_html(board: Board, *marked: int | None) -> Markup:
 
 @lru_cache(maxsize=4096)
 def card(
-    board: Board, moved: int | None, caption: str, standing: str = "", action: str = "inspect"
+    board: Board, moved: int | None, caption: str, standing: str = "", action: str = "inspect", name: str = ""
 ) -> Markup:
-    """A board that can be clicked. Nothing here is text from a user."""
+    """A board that can be clicked; with a `name`, one node of it. Nothing here is text from a user."""
     said = ", ".join(filter(None, [str(board), caption, STANDINGS.get(standing)]))
+    node = f' data-node="{name}"' if name else ""
     return Markup(
-        f'<button type="button" class="card {standing}" data-{action}="{board}" aria-label="{said}">'
+        f'<button type="button" class="card {standing}" data-{action}="{board}"{node} aria-label="{said}">'
         f'<span class="{board_classes(board.shape)}">{_tiles(board, (moved,))}</span>'
         f"<small>{caption}</small></button>"
     )
 
 
-def node_card(node: Node, options: Options, standing: str = "", action: str = "inspect") -> Markup:
-    caption = explain.score(node, options).replace(" ", "")
-    return card(node.board, explain.moved_tile(node), caption, standing, action)
+def node_card(
+    node: Node, options: Options, standing: str = "", action: str = "inspect", scored: bool = True
+) -> Markup:
+    caption = explain.caption(node, options) if scored else explain.known_part(node, options)
+    name = node.name if action == "inspect" else ""
+    return card(node.board, explain.moved_tile(node), caption, standing, action, name)
 
 
 def _thousands(number: int | None) -> str:
@@ -71,7 +74,9 @@ def _duration(seconds: float) -> str:
 
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(thousands=_thousands, compact=compact, duration=_duration, plural=plural)
+    app.jinja_env.filters.update(
+        thousands=_thousands, compact=compact, duration=_duration, plural=plural, shown=shown
+    )
     app.jinja_env.globals.update(
         address=address,
         fields=fields,
@@ -81,6 +86,7 @@ def install(app: Flask) -> None:
         board_classes=board_classes,
         card=card,
         node_card=node_card,
+        usual_text=usual_text,
         describe_move=describe_move,
         explain=explain,
         Puzzle=Puzzle,
@@ -91,5 +97,9 @@ def install(app: Flask) -> None:
         PRESETS=PRESETS,
         STANDINGS=STANDINGS,
     )
+
+
+def compile_templates(app: Flask) -> None:
+    """So that a server's first visitor does not wait for them."""
     for name in app.jinja_env.list_templates():
-        app.jinja_env.get_template(name)  # So that the first visitor does not wait for them to compile.
+        app.jinja_env.get_template(name)

@@ -16,10 +16,11 @@ from webapp.study import predict
 from webapp.study.answers import Answer, advice
 from webapp.study.exports import FORMATS
 from webapp.trace.base import Trace
-from webapp.trace.frame import Frame, Paging
-from webapp.trace.frontier_trace import FrontierTrace
+from webapp.trace.compiled_trace import CompiledTrace
+from webapp.trace.frame import Paging
 from webapp.views import asking
 from webapp.views.asking import Asked, flag, number
+from webapp.views.code_panel import code_panel
 from webapp.views.form import USUAL_RUNS, back_to_form
 from webapp.views.inspector import inspect
 from webapp.views.picture import picture_offer
@@ -37,6 +38,7 @@ class Sight(NamedTuple):
     """Counted from 1 among the lines of code that the step runs. None shows the whole step."""
     frontier_at: int = 0
     visited_at: int = 0
+    other_at: int = 0
     path_at: int = 0
     found_at: int = 0
 
@@ -61,22 +63,25 @@ def _jumped(trace: Trace, step: int, path: str | None) -> int:
 
 def tabs_for(options: Options, predicting: bool = False) -> list[str]:
     tabs = ["lists", "code"] if predicting else ["lists", "path", "code"]
-    if options.visited != "auto" and options.duplicates != "keep":
+    if options.compiled and options.visited != "auto" and options.duplicate_rule != "keep":
         tabs.append("lookup")
     return tabs
 
 
 def frame_context(trace: Trace, answer: Answer | None, path: str | None, sight: Sight) -> dict[str, Any]:
     """What the regions show of one step. It needs no request, so a saved file is drawn from it too."""
-    paging = Paging(sight.frontier_at, sight.visited_at, page_length(trace.puzzle.shape))
+    paging = Paging(sight.frontier_at, sight.visited_at, page_length(trace.puzzle.shape), sight.other_at)
     context: dict[str, Any] = {
         "answer": answer,
         "frame": trace.frame(sight.step, paging),
         "tab": sight.tab,
         "line": sight.line,
     }
-    if sight.tab == "lookup" and isinstance(trace, FrontierTrace):
-        context["lookups"] = trace.lookups(sight.step)
+    if sight.tab == "lookup" and isinstance(trace, CompiledTrace):
+        context["lookups"] = trace.lookups(context["frame"])
+    if sight.tab == "code":
+        context["code"] = code_panel(context["frame"], trace.options, sight.line)
+        context["lines"] = len(context["code"].moments)
     if path is not None:
         context["optimal"] = path_strip(trace, path, sight.step, "path_at", sight.path_at)
     if answer and answer.moves is not None and answer.moves != path:
@@ -86,7 +91,7 @@ def frame_context(trace: Trace, answer: Answer | None, path: str | None, sight: 
 
 def run_context(trace: Trace, answer: Answer | None) -> dict[str, Any]:
     """What is the same at every step."""
-    unsolved = answer is not None and answer.moves is None
+    unsolved = answer is not None and answer.status == "limit"
     return {
         "timeline": draw_timeline(trace.timeline),
         "advice": advice(trace.puzzle, trace.options)[1] if unsolved else [],
@@ -99,7 +104,9 @@ def _asked_sight(tabs: list[str]) -> Sight:
         tab = "code"
     elif request.args.get("view") == "lookup":
         tab = "lookup"
-    offsets = {name: number(name) for name in ("frontier_at", "visited_at", "path_at", "found_at")}
+    offsets = {
+        name: number(name) for name in ("frontier_at", "visited_at", "other_at", "path_at", "found_at")
+    }
     return Sight(number("step"), tab if tab in tabs else "lists", number("line") or None, **offsets)
 
 

@@ -7,12 +7,12 @@ from flask import render_template, request
 
 from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.parity import mending_swap, parity, reachable_goals
-from webapp.search.options import OPTIONS
+from webapp.search.choices import OPTIONS
 from webapp.trace.base import Trace
 from webapp.trace.frame import Paging
 from webapp.views.asking import flag, wants_fragment
 
-_NOT_OF_THE_VIEW = {"start", "goal", "preset", "run", "step", "jump", "whole", *OPTIONS}
+_NOT_OF_THE_VIEW = {"start", "goal", "preset", "formula", "run", "step", "jump", "whole", *OPTIONS}
 
 
 class Stop(NamedTuple):

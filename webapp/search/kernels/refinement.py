@@ -5,7 +5,7 @@ Both use wide states.
 
 from typing import NamedTuple
 
-from webapp.search.kernels.jit import Array, inline, kernel
+from webapp.search.kernels.jit import Array, inline
 from webapp.search.kernels.machine import at, count_ones, i64
 from webapp.search.kernels.pattern_index import next_distance
 from webapp.search.kernels.pattern_lookup import (
@@ -49,13 +49,6 @@ def line_conflicts(refinement: Refinement, state: Array, axis: int, line: int) -
             ends ^= bit | (above & -above)
             at_home += 1
     return at_home - count_ones(ends)
-
-
-@kernel
-def count_line_conflicts(refinement: Refinement, state: Array, rows_then_cols: Array) -> None:
-    for index in range(len(rows_then_cols)):
-        axis = i64(index >= refinement.rows)
-        rows_then_cols[index] = line_conflicts(refinement, state, axis, index - axis * refinement.rows)
 
 
 @inline

@@ -1,0 +1,97 @@
+"""Whatever is clicked, the inspector says the same of it as the page does."""
+
+import re
+from random import Random
+
+import pytest
+
+from tests.support import EASY, any_options, random_puzzle, run_of, trace_of
+from webapp.puzzle.puzzles import read_board
+from webapp.search.algorithms import ALGORITHMS
+from webapp.trace.frame import Paging
+from webapp.trace.whereabouts import NodeName
+from webapp.views.inspector import describe
+
+CARD = re.compile(r'class="card (\w+)" data-inspect="([^"]+)"(?: data-node="([^"]+)")?')
+
+
+def inspected(client, address):
+    page = client.get(address).text
+    text = re.sub(r"<[^>]+>", "", page[page.index('id="inspected"') :].split("</aside>")[0])
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_node_at_every_step(algorithm, seed):
+    """A node's story is read off the frames, and then asked for by its name at each step."""
+    random = Random(seed)
+    given = (
+        any_options(random, algorithm=algorithm, limit=14) if seed else {"algorithm": algorithm, "limit": 25}
+    )
+    trace = run_of(random_puzzle(random, [(3, 3)], 12), **given)
+    frames = [trace.frame(step, Paging(length=999)) for step in range(trace.steps + 1)]
+    routes = {".": "", "~": ""}
+    for frame in frames[1:]:
+        routes[frame.node.name] = describe(
+            trace, frame.step, frame.node.board, NodeName(frame.step, "")
+        ).place.route
+    for frame in frames:
+        shown = [(node, pile.holds) for pile, _, listing in frame.lists for node in listing.items]
+        shown = [(node, "current" if node == frame.node else holds) for node, holds in shown]
+        shown += [(child.node, child.standing) for child in frame.children]
+        for node, standing in shown:
+            name = NodeName.read(node.name)
+            found = describe(trace, frame.step, node.board, name)
+            assert (found.place.standing, len(found.place.route)) == (standing, node.depth)
+            assert trace.puzzle[node.side].after(found.place.route) == node.board
+            assert all(event.to_come == event.words.startswith("Will be") for event in found.history)
+            assert all(event.to_come == (event.step > frame.step) for event in found.history)
+            if (taken := found.place.life.taken) is not None:
+                assert frames[taken].node[:3] == node[:3]
+            # The picture names a node by its moves. Annealing stands on one of those many times.
+            by_route = NodeName(None, found.place.route, node.side)
+            if algorithm != "annealing":
+                assert describe(trace, frame.step, node.board, by_route).place == found.place
+        for other in frames[1:]:
+            place = trace.locate(other.node.board, frame.step, NodeName(other.step, ""))
+            is_listed = any(node.name == other.node.name for node in frame.visited.items)
+            assert (place.standing in ("visited", "current")) == (is_listed or other.step == frame.step)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_card_on_the_page(client, algorithm):
+    trace = trace_of(EASY, "spiral", f"{algorithm}:limit=12")
+    for step in range(trace.steps + 1):
+        page = client.get(f"/search?start={EASY}&goal=spiral&algorithm={algorithm}&limit=12&step={step}").text
+        cards = CARD.findall(page)
+        assert len(cards) >= 2
+        for standing, board, name in cards:
+            place = trace.locate(read_board(board, None, ""), step, NodeName.read(name) if name else None)
+            assert place.standing == standing or (standing, place.standing) == ("visited", "current")
+
+
+def test_a_child_that_was_cut_off_earlier_is_not_unreached(client):
+    search = "/search?start=283164705&goal=spiral&algorithm=idastar"
+    assert "Now: cut off by the bound Generated at step 2" in inspected(
+        client, f"{search}&step=3&inspect=283014765"
+    )
+    assert "ended on testing it" in inspected(client, f"{search}&goal_test=generate&step=9&inspect=123804765")
+
+
+def test_what_has_yet_to_happen_is_told_so(client):
+    said = inspected(client, "/search?start=283164705&goal=spiral&step=2&inspect=203184765&node=2u")
+    assert "Now: on the frontier Generated at step 2 Will be taken at step 3" in said
+
+
+def test_two_nodes_with_one_board_are_told_apart():
+    trace, board_would_mislead = trace_of("867254301", run="idastar"), 0
+    for step in (46, 93, 94):
+        frame = trace.frame(step, Paging(length=200))
+        shown = [(child.node, child.standing) for child in frame.children]
+        shown += [(node, "frontier") for node in frame.frontier.items]
+        shown += [(node, "visited") for node in frame.visited.items[1:]]
+        for node, standing in shown:
+            assert trace.locate(node.board, step, NodeName.read(node.name)).standing == standing
+            board_would_mislead += trace.locate(node.board, step).standing != standing
+    assert board_would_mislead

@@ -1,0 +1,69 @@
+"""What a plain algorithm has done so far. The recorder turns it into a record."""
+
+from typing import Any
+
+from webapp.errors import InputError
+from webapp.puzzle.board import MOVES
+from webapp.search.fates import NEVER, NEW, PASSED, Departure
+from webapp.search.problem import Node
+from webapp.search.values import Number
+
+_MOVE_NUMBERS = {move: number for number, move in enumerate(MOVES)}
+
+
+class Journal:
+    def __init__(self, start: Node) -> None:
+        self.step = 0
+        self.nodes: list[Node] = []
+        self.taken: list[Node] = []
+        self.fates = bytearray(4)
+        """Four to a step, one for each move."""
+        self.ranks: list[Any] = []
+        """By row, what its frontier orders it by; None if it joined none."""
+        self.departures: dict[int, Departure] = {}
+        self.notes: dict[int, dict[str, Any]] = {}
+        self.iterations: list[tuple[int, Number]] = []
+        self.lowest_cuts: list[tuple[int, Number]] = []
+        self.moves: str | None = None
+        self.failure: str | None = None
+        self.enlist(start)
+
+    def made(self, child: Node) -> None:
+        """Until the algorithm does something with a child, it counts as passed over."""
+        child.born = self.step
+        self.fates[4 * self.step + _MOVE_NUMBERS[child.move]] = PASSED
+
+    def judge(self, child: Node, fate: int) -> None:
+        self.fates[4 * child.born + _MOVE_NUMBERS[child.move]] = fate
+
+    def enlist(self, node: Node, rank: Any = None) -> None:
+        """Give the node a row, which puts it on the frontier."""
+        if node.row >= 0:
+            self.ranks[node.row] = rank
+            return
+        node.row = len(self.nodes)
+        self.nodes.append(node)
+        self.ranks.append(rank)
+        if node.parent and node.parent.taken == node.born:
+            slot = 4 * node.born + _MOVE_NUMBERS[node.move]
+            if self.fates[slot] == PASSED:
+                self.fates[slot] = NEW
+
+    def take(self, node: Node) -> None:
+        if node.taken != NEVER or node.dropped != NEVER:
+            raise InputError(
+                f"At step {self.step + 1} the algorithm takes a node that it has taken or dropped before. "
+                "Use search.again(node) to come back to one.",
+                "algorithm",
+            )
+        if node.row < 0:
+            self.enlist(node)
+        self.step = node.taken = self.step + 1
+        self.taken.append(node)
+        self.fates += b"\0\0\0\0"
+
+    def drop(self, node: Node, why: Departure, step: int | None = None) -> None:
+        """Take the node off the frontier or out of the visited set, by default in the current step."""
+        if node.row >= 0 and node.dropped == NEVER:
+            node.dropped = self.step if step is None else step
+            self.departures[node.row] = why

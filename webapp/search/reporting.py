@@ -1,0 +1,126 @@
+"""What an algorithm is handed: the problem, frontiers, and ways to say what it does."""
+
+from collections.abc import Callable
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from webapp.puzzle.board import OPPOSITE, Puzzle
+from webapp.search.duplicates import RULES, Reached
+from webapp.search.fates import CUTOFF, GOAL, MET, SEEN
+from webapp.search.frontier import Frontier, Key
+from webapp.search.journal import Journal
+from webapp.search.problem import FROM_GOAL, FROM_START, Node, Problem
+from webapp.search.values import Number
+
+if TYPE_CHECKING:
+    from webapp.search.heuristics.base import Heuristic
+    from webapp.search.options import Options
+
+_TIE_BREAKS: dict[str, Callable[[Node], Any]] = {
+    "low-h": lambda node: node.h,
+    "low-g": lambda node: node.g,
+    "low-board": lambda node: node.tiles,
+}
+
+
+class Search(Problem):
+    """A problem that notes each child made. The algorithm itself only yields the nodes that it takes."""
+
+    def __init__(self, puzzle: Puzzle, options: "Options", heuristic: "Heuristic") -> None:
+        super().__init__(puzzle, options, heuristic)
+        self.journal = Journal(self.start)
+        self.end = self.root(puzzle.goal, FROM_GOAL)
+        """The goal as a root, for a search that also grows from there."""
+        self.random = Random(options.seed)
+        self._tests_early = options.goal_test == "generate"
+        self._iteration_began = 0
+
+    # Frontiers
+
+    def queue(self) -> Frontier:
+        return Frontier(self.journal, lambda node: 0)
+
+    def stack(self) -> Frontier:
+        """Of the children of one node, the first made comes off first."""
+        return Frontier(self.journal, lambda node: -node.depth)
+
+    def priority_queue(self, key: Key) -> Frontier:
+        """Nodes with equal keys go by the `ties` option, where the algorithm heeds it."""
+        ties = self.options.ties if self.options.kind.heeds("ties") else "fifo"
+        if tie_break := _TIE_BREAKS.get(ties):
+            return Frontier(self.journal, lambda node: (key(node), tie_break(node)))
+        return Frontier(self.journal, key, newest_first=ties == "lifo")
+
+    def reached(self) -> Reached:
+        """The memory of boards that the `duplicates` option asks for."""
+        return RULES[self.options.duplicate_rule](self.journal, self.start)
+
+    # Children
+
+    def child(self, node: Node, move: str, cell: int) -> Node:
+        child = Problem.child(self, node, move, cell)
+        self.journal.made(child)
+        return child
+
+    def random_child(self, node: Node) -> Node:
+        return self.child(node, *self.random.choice(list(self.moves(node).items())))
+
+    def is_early_goal(self, child: Node) -> bool:
+        """Whether this child is the goal, in a run that tests children as they are made."""
+        if self._tests_early and child.parent and self.is_goal(child):
+            self.journal.judge(child, GOAL)
+            return True
+        return False
+
+    def reject(self, child: Node) -> None:
+        """Say that the child is a duplicate."""
+        self.journal.judge(child, SEEN)
+
+    def cut_off(self, child: Node) -> None:
+        """Say that the child lies beyond the bound."""
+        journal = self.journal
+        journal.judge(child, CUTOFF)
+        step, lowest = journal.lowest_cuts[-1] if journal.lowest_cuts else (-1, 0)
+        if step < self._iteration_began or child.f < lowest:
+            journal.lowest_cuts.append((journal.step, child.f))
+
+    # Coming back
+
+    def again(self, node: Node, f: Number | None = None) -> Node:
+        """A new node with the same path, for an algorithm that comes back to one. It may get another f."""
+        twin = Node(node.tiles, node.parent, node.move, node.g, node.h, node.f if f is None else f, node.side)
+        twin.born = self.journal.step
+        return twin
+
+    def forget(self, node: Node) -> None:
+        self.journal.drop(node, "forgotten")
+
+    def begin_iteration(self, bound: Number) -> Frontier:
+        """Forget every node, and give a stack that holds the start."""
+        journal, stack, start = self.journal, self.stack(), self.start
+        if journal.iterations:
+            for node in journal.taken[self._iteration_began - 1 :]:
+                journal.drop(node, "forgotten", journal.step + 1)
+            start = self.again(start)
+            start.born += 1
+        self._iteration_began = journal.step + 1
+        journal.iterations.append((self._iteration_began, bound))
+        stack.add(start)
+        return stack
+
+    # Words and endings
+
+    def note(self, **values: Any) -> None:
+        """Keep these with the current step, for its sentence and its JSON."""
+        self.journal.notes.setdefault(self.journal.step, {}).update(values)
+
+    def meet(self, child: Node, other: Node) -> Node:
+        """Join the paths of two nodes that hold one board, one from each side."""
+        self.journal.judge(child, MET)
+        forward, backward = (child, other) if child.side == FROM_START else (other, child)
+        self.journal.moves = forward.route + "".join(OPPOSITE[move] for move in reversed(backward.route))
+        return child
+
+    def give_up(self, reason: str) -> None:
+        """Say why the search ends without the goal, as a clause: "no child is better"."""
+        self.journal.failure = reason

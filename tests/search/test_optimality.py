@@ -18,7 +18,7 @@ from webapp.search.optimum import Solver
 from webapp.search.options import Options
 from webapp.search.parsing import parse_options
 from webapp.search.pattern_solver import solve_with_patterns
-from webapp.search.patterns.database import open_database
+from webapp.search.patterns.catalogue import open_catalogue
 from webapp.search.progress import finish
 from webapp.trace.tracing import run_search
 
@@ -90,8 +90,8 @@ def test_pattern_tables_on_random_fifteen_puzzles(name):
         heuristic = finish(load_heuristic(name, goal))
         moves = trace_of(str(start), str(goal), "idastar:linear-conflict").summary.moves
         assert all(heuristic(board) <= len(moves) - made for made, board in enumerate(start.walk(moves)))
-        database = finish(open_database(name, goal))
-        assert len(finish(solve_with_patterns(start, database, 0, 10**9)).moves) == len(moves)
+        catalogue = finish(open_catalogue(name, goal))
+        assert len(finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves) == len(moves)
         for board in (random_board(goal, random) for _ in range(20)):
             h = heuristic(board)
             assert h >= reference.estimate("manhattan", tuple(board.tiles), tuple(goal.tiles), 4)
@@ -102,10 +102,10 @@ def test_pattern_tables_on_random_fifteen_puzzles(name):
 def test_the_pattern_solver_agrees_with_plain_ida_star(shape):
     random, shape = Random(6), Shape(*shape)
     goal = named_goal("blank-last", shape)
-    database = finish(open_database("pdb", goal))
+    catalogue = finish(open_catalogue("pdb", goal))
     for _ in range(10):
         start = wander(goal, 36, random)
-        moves = finish(solve_with_patterns(start, database, 0, 10**9)).moves
+        moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
         assert follows_to_goal(Puzzle(start, goal), moves)
         assert len(moves) == len(trace_of(str(start), run="idastar").summary.moves)
 

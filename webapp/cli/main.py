@@ -7,6 +7,7 @@ from typing import Any, BinaryIO
 import click
 
 from webapp.cli import course_commands
+from webapp.cli.console import tolerate_any_encoding
 from webapp.cli.flags import given_options, goal_option, search_options
 from webapp.errors import InputError
 from webapp.study.exports import FORMATS
@@ -62,22 +63,23 @@ def serve(host: str, port: int, no_browser: bool) -> None:
 @search_options
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a puzzle.")
 @click.option("--judge", type=click.Choice(list(JUDGES)), help="Read and write as this judge does.")
-def solve(file: BinaryIO | None, as_json: bool, judge: str | None, **values: str | None) -> None:
+@click.option("--quick", is_flag=True, help="Give a good path at once, and how short the best could be.")
+def solve(file: BinaryIO | None, as_json: bool, judge: str | None, quick: bool, **values: str | None) -> None:
     """Solve the boards in FILE, or on standard input. With no search option, optimally and fast."""
     from webapp.cli.solve import solve_all
 
-    raise SystemExit(solve_all(file, given_options(values), values["start"], as_json, judge))
+    raise SystemExit(solve_all(file, given_options(values), values["start"], as_json, judge, quick))
 
 
 @tilescope.command()
 @click.option("--start", required=True, help="A board.")
 @goal_option
 @search_options
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="csv", show_default=True)
+@click.option("--format", "form", type=click.Choice([*FORMATS, "html"]), default="csv", show_default=True)
 @click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
 @click.option("--last", type=click.IntRange(1), help="The last step to write.")
 def trace(form: str, first: int, last: int | None, **values: str | None) -> None:
-    """Write a search, one record a step."""
+    """Write a search, one record a step, or as one page that plays without a server."""
     from webapp.cli.trace import write_trace
 
     raise SystemExit(write_trace(given_options(values), form, first, last))
@@ -123,6 +125,7 @@ def clear() -> None:
 
 
 def main() -> None:
+    tolerate_any_encoding()
     # Importing numba makes a great many objects and no garbage; collecting meanwhile only slows the start.
     gc.set_threshold(200_000)
     try:

@@ -5,14 +5,17 @@ import click
 from webapp.cli.terminal import Runner
 from webapp.errors import InputError
 from webapp.puzzle.puzzles import read_goal, read_shape
+from webapp.search.ladder import TOP_RUNGS
 from webapp.search.parsing import parse_options
 from webapp.search.patterns import files
+from webapp.search.patterns.catalogue import open_catalogue
 from webapp.search.patterns.database import open_database
+from webapp.wording import plural
 
 
 def show_tables() -> None:
     tables = files.table_files()
-    click.echo(f"{len(tables)} table{'s' * (len(tables) != 1)} in {files.table_folder()}")
+    click.echo(f"{plural(len(tables), 'table')} in {files.table_folder()}")
     for path in tables:
         click.echo(f"{path.stat().st_size / 1e6:9.2f} MB  {path.name}")
 
@@ -20,9 +23,11 @@ def show_tables() -> None:
 def build_tables(heuristic: str | None, size: str, goal: str) -> None:
     shape, runner = read_shape(size), Runner()
     # The two usual goals have the blank in a corner, and so share their tables.
-    for name in [heuristic] if heuristic else ["pdb", "pdb-large"][: 1 + (shape == (4, 4))]:
-        parse_options({"heuristic": name}, shape)
-        runner.finish(open_database(name, read_goal(goal, shape)))
+    board = read_goal(goal, shape)
+    parse_options({"heuristic": heuristic or "pdb"}, shape)
+    runner.finish(open_database(heuristic or "pdb", board))
+    if heuristic is None and shape in TOP_RUNGS:
+        runner.finish(open_catalogue(TOP_RUNGS[shape].tables, board))
     show_tables()
 
 

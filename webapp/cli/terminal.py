@@ -9,7 +9,7 @@ import click
 
 from webapp import limits
 from webapp.errors import TooLargeError
-from webapp.puzzle.rows import decode
+from webapp.puzzle.files import decode
 from webapp.runs.warm import announce_compiling
 from webapp.search.progress import Work
 

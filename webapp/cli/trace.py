@@ -1,6 +1,7 @@
 """`tilescope trace`."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 
 import click
@@ -11,20 +12,27 @@ from webapp.puzzle.puzzles import read_puzzle
 from webapp.search.parsing import parse_options
 from webapp.study.answers import impossible
 from webapp.study.exports import FORMATS, step_range
-from webapp.trace.tracing import run_search
 
 
 def write_trace(given: dict[str, str], form: str, first: int, last: int | None) -> int:
     puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
-    options, export = parse_options(given, puzzle.shape), FORMATS[form]
+    options = parse_options(given, puzzle.shape)
     for note in notes:
         click.echo(note, err=True)
     if not solvable(puzzle):
         click.echo(impossible(puzzle), err=True)
         return ANSWERED
+    from webapp.trace.tracing import run_search  # Only now, so that a refusal does not wait for numba.
+
     limit = options.step_limit(puzzle.shape)
     trace = Runner().finish(run_search(puzzle, replace(options, limit=min(limit, last or limit))))
-    for piece in export.write(trace, step_range(trace, first, last, export.limit)):
+    if form == "html":
+        from webapp.views.travel import search_file
+
+        pieces: Iterable[str] = [search_file(trace, first, last)]
+    else:
+        pieces = FORMATS[form].write(trace, step_range(trace, first, last, FORMATS[form].limit))
+    for piece in pieces:
         sys.stdout.buffer.write(piece.encode())
     sys.stdout.flush()
     if trace.summary.failure:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 from webapp.puzzle.board import Puzzle
 from webapp.runs.job import Job
 from webapp.runs.pool import Pool
-from webapp.search.optimum import Solver
+from webapp.search.bracket import Bracket, tighten
+from webapp.search.optimum import Optimum, Solver, reference_path
 from webapp.search.options import Options
-from webapp.search.pattern_solver import Optimum
 from webapp.search.progress import Progress, Work
 from webapp.study import answers
 from webapp.study.answers import Answer
@@ -111,3 +111,6 @@ class Service:
 
     def fastest(self, puzzle: Puzzle) -> Answer:
         return self.result(("fastest", puzzle), lambda: answers.solve(puzzle, None, self._solver))
+
+    def bracket(self, puzzle: Puzzle) -> Bracket:
+        return self.result(("bracket", puzzle), lambda: tighten(puzzle, self._solver, keep_shortening=True))

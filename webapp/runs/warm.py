@@ -54,10 +54,8 @@ def announce_compiling(tell: Callable[[str], None]) -> None:
 
 def warm_kernels() -> None:
     """Do a tiny piece of each kind of work. A new kernel needs a line here that reaches it."""
-    from webapp.search.atlas import Atlas
+    from webapp.search.optimum import warm_solvers
     from webapp.search.options import Options
-    from webapp.search.pattern_solver import solve_with_patterns
-    from webapp.search.patterns.database import unsaved_database
     from webapp.search.progress import finish
     from webapp.trace.tracing import run_search
 
@@ -71,5 +69,4 @@ def warm_kernels() -> None:
         ):
             trace = finish(run_search(puzzle, options))
             trace.locate(goal, 1)
-    Atlas(goal).shortest_path(puzzle.start)
-    finish(solve_with_patterns(puzzle.start, unsaved_database("pdb", goal), 0, 100))
+    warm_solvers()

@@ -11,10 +11,11 @@ from webapp.search.frontier_search import FrontierSearch
 from webapp.search.heuristics import Heuristic, load_heuristic
 from webapp.search.kernels import ranks
 from webapp.search.kernels.jit import Array
+from webapp.search.optimum import MOST_ATLAS_CELLS
 from webapp.search.options import Options
 from webapp.search.progress import finish
 
-MOST_CELLS = 9
+MOST_CELLS = MOST_ATLAS_CELLS
 _LONGER_THAN_ANY = 64
 
 

@@ -1,82 +1,99 @@
 """Shortest paths by the quickest means.
 
-A small puzzle is looked up. A larger one climbs a ladder: plain IDA*, then the small pattern database,
-then the large one. Each rung is tried for about as long as the next one takes to get ready.
+A small job is done in plain Python. Past that, a small puzzle is looked up, and a larger one climbs the
+ladder of `ladder.py`. Those need numba, which takes longer to import than a small job takes to do, so they
+are imported only when their turn comes.
 """
 
-from webapp.puzzle.board import MOVES, Puzzle
-from webapp.search import atlas
-from webapp.search.deepening_search import DeepeningSearch
-from webapp.search.heuristics import load_heuristic
-from webapp.search.heuristics.pattern_sum import MOST_PATTERN_CELLS
-from webapp.search.options import Options
-from webapp.search.pattern_solver import Optimum, solve_with_patterns
-from webapp.search.patterns.database import is_built, is_open, open_database
-from webapp.search.progress import Work
-from webapp.search.values import TENTHS
+from typing import NamedTuple
 
-_GLANCE_STEPS = 300_000
-_STEPS_BEFORE_BUILDING = 10_000_000
-_NODES_BEFORE_LARGE = 300_000_000
-_MOST_NODES_4X4, _MOST_NODES = 200_000_000_000, 2_000_000_000
-_REFERENCE_STEPS, _REFERENCE_NODES = 2_000_000, 100_000_000
+from webapp.puzzle.board import MOVES, Puzzle, Shape
+from webapp.puzzle.goals import named_goal
+from webapp.search import readiness
+from webapp.search.bounds import least_moves
+from webapp.search.meeting import meet_in_the_middle
+from webapp.search.progress import Work, finish
+
+ACTIVITY = "Finding the shortest path"
+MOST_ATLAS_CELLS = 9
+_MOST_PLAIN_BOARDS = 40_000
+"""Enough for any board of up to nine cells."""
+_NEAR_MOVES, _MOST_NEAR_BOARDS = 16, 10_000
+_MOST_PLAIN_BATCH = 30
+_REFERENCE_NODES = 100_000_000
 
 
-def reference_path(puzzle: Puzzle) -> Work[Optimum]:
+class Optimum(NamedTuple):
+    """A shortest path, or None with the least length that one could have."""
+
+    moves: str | None
+    lower_bound: int
+    generated: int = 0
+
+
+class _Allowance:
+    """Plain Python serves until it has cost this process about as much as loading the kernels would."""
+
+    boards = 400_000
+
+
+def reference_path(puzzle: Puzzle, nodes: int = _REFERENCE_NODES) -> Work[Optimum]:
     """A modest try that always ends the same way, whatever tables are on disk. Pages show this one."""
-    cells = puzzle.shape.cells
-    if cells <= atlas.MOST_CELLS:
-        return _looked_up(puzzle, MOVES)
-    optimum = yield from _without_tables(puzzle, _GLANCE_STEPS if cells <= 16 else _REFERENCE_STEPS)
-    if optimum.moves is not None or cells > 16:
+    if optimum := (yield from _plainly(puzzle, MOVES)):
         return optimum
-    return (yield from _with_tables(puzzle, "pdb", optimum, _REFERENCE_NODES))
+    if puzzle.shape.cells <= MOST_ATLAS_CELLS:
+        return _looked_up(puzzle, MOVES)
+    from webapp.search.ladder import climb_modestly
+
+    return (yield from climb_modestly(puzzle, nodes))
 
 
 class Solver:
     """Remembers the work that it has done, so that a batch earns the large tables as a whole."""
 
-    def __init__(self, order: str = MOVES) -> None:
-        """Where a puzzle is looked up, its answer is the first shortest path in `order`."""
-        self._order = order
-        self._nodes_before_large = _NODES_BEFORE_LARGE
+    def __init__(self, order: str = MOVES, batch: int = 1, cores: int = 1) -> None:
+        """On up to nine cells, the answer is the first shortest path in `order`. A board may use `cores`."""
+        self._order, self._batch, self._cores = order, batch, cores
+        self._nodes_spent: dict[Shape, int] = {}
 
     def solve(self, puzzle: Puzzle) -> Work[Optimum]:
-        shape, goal = puzzle.shape, puzzle.goal
-        if shape.cells <= atlas.MOST_CELLS:
+        """Whenever its progress has a bound, no path is shorter than that."""
+        if self._batch <= _MOST_PLAIN_BATCH and (optimum := (yield from _plainly(puzzle, self._order))):
+            return optimum
+        if puzzle.shape.cells <= MOST_ATLAS_CELLS:
             return _looked_up(puzzle, self._order)
-        if shape.cells > MOST_PATTERN_CELLS:
-            return (yield from _without_tables(puzzle, Options("idastar").step_limit(shape)))
-        has_large = shape == (4, 4)
-        optimum = Optimum(None, 0)
-        if has_large and is_open("pdb-large", goal):
-            return (yield from _with_tables(puzzle, "pdb-large", optimum, _MOST_NODES_4X4))
-        if not is_open("pdb", goal):
-            cheap = shape.cells <= 16 or is_built("pdb", goal)
-            optimum = yield from _without_tables(puzzle, _GLANCE_STEPS if cheap else _STEPS_BEFORE_BUILDING)
-        if optimum.moves is None and not (has_large and is_built("pdb-large", goal)):
-            budget = self._nodes_before_large if has_large else _MOST_NODES
-            optimum = yield from _with_tables(puzzle, "pdb", optimum, budget)
-            self._nodes_before_large -= optimum.generated * has_large
-        if optimum.moves is None and has_large:
-            return (yield from _with_tables(puzzle, "pdb-large", optimum, _MOST_NODES_4X4))
-        return optimum
+        from webapp.search.ladder import climb
+
+        return (yield from climb(puzzle, self._nodes_spent, self._cores))
+
+
+def _plainly(puzzle: Puzzle, order: str) -> Work[Optimum | None]:
+    small = puzzle.shape.cells <= MOST_ATLAS_CELLS
+    affordable = _Allowance.boards > 0 or readiness.compiling.is_set()
+    if not affordable or not (small or least_moves(puzzle) <= _NEAR_MOVES):
+        return None
+    moves, boards = yield from meet_in_the_middle(
+        puzzle, order, _MOST_PLAIN_BOARDS if small else _MOST_NEAR_BOARDS
+    )
+    _Allowance.boards -= boards
+    return None if moves is None else Optimum(moves, len(moves))
 
 
 def _looked_up(puzzle: Puzzle, order: str) -> Optimum:
-    moves = atlas.Atlas(puzzle.goal).shortest_path(puzzle.start, order)
+    from webapp.search.atlas import Atlas
+
+    moves = Atlas(puzzle.goal).shortest_path(puzzle.start, order)
     return Optimum(moves, len(moves))
 
 
-def _without_tables(puzzle: Puzzle, steps: int) -> Work[Optimum]:
-    name = "manhattan" if puzzle.shape.cells <= 16 else "linear-conflict"
-    heuristic = yield from load_heuristic(name, puzzle.goal)
-    search = DeepeningSearch(puzzle, Options("idastar", name, limit=steps), heuristic)
-    for progress in search.run():
-        yield progress._replace(activity="Finding the shortest path")
-    return Optimum(search.path, search.iterations[-1].bound // TENTHS)
+def warm_solvers() -> None:
+    """Do a tiny piece of work with each of the solvers' kernels, the one for quick answers first."""
+    from webapp.search.pattern_solver import solve_with_patterns
+    from webapp.search.patterns.catalogue import unsaved_catalogue
+    from webapp.search.quick.beam import beam_path
 
-
-def _with_tables(puzzle: Puzzle, name: str, so_far: Optimum, budget: int) -> Work[Optimum]:
-    database = yield from open_database(name, puzzle.goal)
-    return (yield from solve_with_patterns(puzzle.start, database, so_far.lower_bound, budget))
+    goal = named_goal("blank-last", Shape(2, 3))
+    puzzle = Puzzle(goal.after("ul"), goal)
+    finish(beam_path(puzzle, width=2, most_moves=2))
+    _looked_up(puzzle, MOVES)
+    finish(solve_with_patterns(puzzle.start, unsaved_catalogue("pdb", goal), 0, 100))

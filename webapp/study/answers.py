@@ -1,21 +1,28 @@
 """The answer to a puzzle, as JSON and the command line give it."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from webapp.errors import InputError
 from webapp.puzzle.board import Puzzle
 from webapp.puzzle.parity import mending_swap, reachable_goals, solvable
-from webapp.search.optimum import Solver, reference_path
+from webapp.search.bounds import least_moves
+from webapp.search.bracket import Bracket, quick_solution, tighten
+from webapp.search.optimum import MOST_ATLAS_CELLS, Optimum, Solver, reference_path
+from webapp.search.heuristics.pattern_sum import MOST_PATTERN_CELLS
 from webapp.search.options import Options
-from webapp.search.pattern_solver import Optimum
 from webapp.search.progress import Work
 from webapp.study.cheapest import cheapest_path
-from webapp.trace.base import Trace
-from webapp.trace.frame import Summary
-from webapp.trace.tracing import run_search
-from webapp.wording import plural
+from webapp.wording import listed, plural
+
+if TYPE_CHECKING:  # Traces need NumPy, and an answer to a small puzzle does not.
+    from webapp.trace.base import Trace
+    from webapp.trace.frame import Summary
 
 _COUNTERS = ("steps", "expanded", "generated", "max_frontier", "max_depth")
+_MOST_HOPEFUL_MOVES = 60
 
 
 class Answer(NamedTuple):
@@ -27,6 +34,8 @@ class Answer(NamedTuple):
     """What is known of the shortest path, whoever found it."""
     summary: Summary | None = None
     options: Options | None = None
+    best: Bracket | None = None
+    """For a quick answer, or in place of a path that the search did not find."""
 
     @property
     def shortest(self) -> str | None:
@@ -46,7 +55,9 @@ class Answer(NamedTuple):
         }
         if self.status == "unsolvable":
             body["reachable_goals"] = list(reachable_goals(self.puzzle.start))
-        elif self.optimum and self.shortest is None:
+        elif self.best and self.moves is None:
+            body |= best_so_far(self.best)
+        elif self.optimum and (self.best or self.shortest is None):
             body["lower_bound"] = self.optimum.lower_bound
         if self.summary and self.summary.failure:
             body["failure"] = self.summary.failure
@@ -66,14 +77,25 @@ class Answer(NamedTuple):
         by_tile = self.options is not None and self.options.cost != "unit"
         if self.optimum and not self.optimal and not by_tile:
             least = self.optimum.lower_bound
-            known = f"; the shortest is {'at least ' * (self.shortest is None)}{least}"
+            known = f"; the shortest is at least {least}" if self.shortest is None else f"; the shortest is {least}"
         if self.summary and self.summary.failure:
             return f"No path found: {self.summary.failure}{known}."
-        if self.moves is None:
-            return f"Stopped at the limit{known}. {advice(self.puzzle, self.options)[0]}"
-        cost = f" costing {self.summary.cost:,}" if by_tile and self.summary else ""
-        proof = "optimal" if self.optimal else f"not guaranteed optimal{known}"
-        return f"{plural(len(self.moves), 'move')}{cost}, {proof}\n{self.moves}".rstrip()
+        if self.moves is not None:
+            cost = f" costing {self.summary.cost:,}" if by_tile and self.summary else ""
+            proof = "optimal" if self.optimal else f"not guaranteed optimal{known}"
+            return f"{plural(len(self.moves), 'move')}{cost}, {proof}\n{self.moves}".rstrip()
+        lines = [f"Stopped at the limit{known}. {advice(self.puzzle, self.options)[0]}".rstrip()]
+        if self.best:
+            lines += [f"The best path known has {plural(len(self.best.moves), 'move')}:", self.best.moves]
+        return "\n".join(lines)
+
+
+def best_so_far(bracket: Bracket) -> dict[str, Any]:
+    return {
+        "lower_bound": bracket.lower_bound,
+        "best_length": len(bracket.moves),
+        "best_moves": bracket.moves,
+    }
 
 
 def impossible(puzzle: Puzzle) -> str:
@@ -84,15 +106,22 @@ def impossible(puzzle: Puzzle) -> str:
 
 
 def advice(puzzle: Puzzle, tried: Options | None) -> tuple[str, list[Options]]:
-    """What to try when a search has reached its limit."""
+    """Searches to try when one has reached its limit. Each is stronger, so advice never leads back."""
+    stronger = [] if tried is None else _within_reach(puzzle)
+    runs = stronger[stronger.index(tried) + 1 :] if tried in stronger else stronger
+    return f"Try {listed([run.label for run in runs], 'or')}." if runs else "", runs
+
+
+def _within_reach(puzzle: Puzzle) -> list[Options]:
+    """The searches that have a fair chance of a shortest path, the strongest last."""
     cells = puzzle.shape.cells
-    quick = [Options("astar", "linear-conflict", weight=30), Options("greedy", "linear-conflict")]
-    if tried is None:
-        return "Weighted A* or greedy search may find a path, though not the shortest.", quick
-    exact = [Options("idastar", "linear-conflict" if cells > 25 else "pdb")] if cells > 9 else [Options()]
-    exact += [Options("idastar", "pdb-large")] * (puzzle.shape == (4, 4) and tried.heuristic == "pdb")
-    runs = [run for run in exact + quick * (cells > 9) if run != tried]
-    return f"Try {' or '.join(run.label for run in runs[:2])}.", runs
+    if cells <= MOST_ATLAS_CELLS:
+        return [Options()]
+    if puzzle.shape == (4, 4):
+        return [Options("idastar", "pdb"), Options("idastar", "pdb-large")]
+    if least_moves(puzzle) > _MOST_HOPEFUL_MOVES:
+        return []
+    return [Options("idastar", "pdb" if cells <= MOST_PATTERN_CELLS else "linear-conflict")]
 
 
 def needs_reference(trace: Trace) -> bool:
@@ -121,14 +150,46 @@ def from_trace(trace: Trace, reference: Optimum | None) -> Answer:
     return Answer(trace.puzzle, status, summary.moves, optimal, optimum, summary, trace.options)
 
 
+def from_bracket(puzzle: Puzzle, bracket: Bracket) -> Answer:
+    """Solved only by a shortest path."""
+    if bracket.closed:
+        return Answer(puzzle, "solved", bracket.moves, True, _optimum_in(bracket))
+    return Answer(puzzle, "limit", optimum=_optimum_in(bracket), best=bracket)
+
+
+def _optimum_in(bracket: Bracket) -> Optimum:
+    return Optimum(bracket.moves if bracket.closed else None, bracket.lower_bound)
+
+
+def with_best(answer: Answer, quick: Bracket) -> Answer:
+    """Add what the quick solver knows to the answer of a search that reached its limit."""
+    known = answer.optimum or Optimum(None, 0)
+    best = Bracket(known.moves or quick.moves, max(known.lower_bound, quick.lower_bound))
+    return answer._replace(optimum=_optimum_in(best), best=best)
+
+
+def refuse_options_when_quick(options: Options | None) -> None:
+    if options is not None:
+        raise InputError("A quick answer picks its own method: leave out the search options.", "quick")
+
+
+def solve_quickly(puzzle: Puzzle) -> Work[Answer]:
+    """Solved whenever it can be, though perhaps not by a shortest path."""
+    if not solvable(puzzle):
+        return Answer(puzzle, "unsolvable")
+    bracket = yield from quick_solution(puzzle)
+    return Answer(puzzle, "solved", bracket.moves, bracket.closed, _optimum_in(bracket), best=bracket)
+
+
 def solve(puzzle: Puzzle, options: Options | None, solver: Solver) -> Work[Answer]:
     """With no options, by the fastest means."""
     if not solvable(puzzle):
         return Answer(puzzle, "unsolvable")
     if options is None:
-        optimum = yield from solver.solve(puzzle)
-        solved = optimum.moves is not None
-        return Answer(puzzle, "solved" if solved else "limit", optimum.moves, solved, optimum)
+        return from_bracket(puzzle, (yield from tighten(puzzle, solver)))
+    from webapp.trace.tracing import run_search
+
     trace = yield from run_search(puzzle, options)
     reference = (yield from reference_for(puzzle, options.cost)) if needs_reference(trace) else None
-    return from_trace(trace, reference)
+    answer = from_trace(trace, reference)
+    return with_best(answer, (yield from quick_solution(puzzle))) if answer.status == "limit" else answer

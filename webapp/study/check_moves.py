@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 from webapp.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, exits
 from webapp.puzzle.moves import NOT_A_MOVE
 from webapp.puzzle.parity import reachable_goals, solvable
-from webapp.search.optimum import Solver, reference_path
-from webapp.search.pattern_solver import Optimum
+from webapp.search.optimum import Optimum, Solver, reference_path
 from webapp.search.progress import Work
 from webapp.study.answers import impossible
 from webapp.wording import plural
@@ -88,7 +87,7 @@ class MovesCheck(NamedTuple):
         if not self.legal:
             number, move = self.legal_moves + 1, self.moves[self.legal_moves]
             if move == NOT_A_MOVE:
-                return f"Move {number} is illegal: the next board is not one slide away."
+                return f"Move {number} is illegal: no single slide does this."
             return f"Move {number} is illegal: the blank is at the edge and cannot go {DIRECTION[move]}."
         if not self.reaches_goal:
             return f"Legal, but the goal is not reached after {length}."

@@ -4,11 +4,16 @@ from typing import Any
 
 from flask import Blueprint, request
 
+from webapp.puzzle.board import Puzzle
 from webapp.puzzle.parity import solvable
+from webapp.runs.service import Service, StillRunningError
+from webapp.search.bracket import Bracket
+from webapp.search.options import Options
 from webapp.search.parsing import named_options
+from webapp.study import answers
 from webapp.study.answers import Answer
 from webapp.trace.frame import Paging
-from webapp.views.asking import asked_search, number, service
+from webapp.views.asking import asked_search, flag, number, service
 from webapp.views.check import run_check
 
 routes = Blueprint("api", __name__, url_prefix="/api")
@@ -16,13 +21,40 @@ routes = Blueprint("api", __name__, url_prefix="/api")
 
 @routes.get("/solve")
 def solve() -> dict[str, Any]:
-    puzzle, options, notes, given = asked_search(request.args)
-    runs = service()
+    puzzle, _, notes, given = asked_search(request.args)
+    options, runs = named_options(given, puzzle.shape), service()
+    if flag("quick"):
+        answers.refuse_options_when_quick(options)
     if not solvable(puzzle):
         return Answer(puzzle, "unsolvable").as_json(notes)
-    if named_options(given, puzzle.shape) is None:
-        return runs.fastest(puzzle).as_json(notes)
-    return runs.answer_of(runs.trace(puzzle, options)).as_json(notes)
+    try:
+        return _answer(puzzle, options, runs).as_json(notes)
+    except StillRunningError as waiting:
+        best = waiting.progress.partial if options is None else _best_so_far(puzzle, runs)
+        if best:
+            waiting.known = answers.best_so_far(best)
+        raise
+
+
+def _answer(puzzle: Puzzle, options: Options | None, runs: Service) -> Answer:
+    if options is None:
+        return _quick(puzzle, runs) if flag("quick") else runs.fastest(puzzle)
+    answer = runs.answer_of(runs.trace(puzzle, options))
+    if answer.status == "limit" and (best := _quick(puzzle, runs).best):
+        return answers.with_best(answer, best)
+    return answer
+
+
+def _quick(puzzle: Puzzle, runs: Service) -> Answer:
+    return runs.result(("quick", puzzle), lambda: answers.solve_quickly(puzzle))
+
+
+def _best_so_far(puzzle: Puzzle, runs: Service) -> Bracket | None:
+    try:
+        return _quick(puzzle, runs).best
+    except StillRunningError as waiting:
+        partial: Bracket | None = waiting.progress.partial
+        return partial
 
 
 @routes.get("/step")

@@ -6,11 +6,11 @@ from webapp.search.kernels.jit import Array, inline, kernel
 from webapp.search.kernels.machine import at, count_ones, lowest_one
 from webapp.search.kernels.pattern_index import (
     CELLS,
+    COLS,
     TILES,
     block_of,
     carry,
     distance_parity,
-    neighbour,
     opening,
     order_of,
     slide,
@@ -21,23 +21,25 @@ ROTATION_BITS = 6
 
 
 @kernel
-def number_regions(table: Array, sets: Array, regions: Array, counts: Array) -> None:
-    """Number the regions of free cells that each set of occupied cells leaves."""
+def find_pockets(table: Array, sets: Array, pocket_cells: Array, pockets: Array, counts: Array) -> None:
+    """For each set of occupied cells, number the regions of free cells, leaving out the largest."""
+    cols, everywhere = table[COLS], (1 << table[CELLS]) - 1
+    first_column = everywhere // ((1 << cols) - 1)
     for rank in range(len(sets)):
-        free, count = ~sets[rank] & ((1 << table[CELLS]) - 1), 0
+        free, largest, count = everywhere & ~sets[rank], 0, 0
         while free:
-            pending = free & -free
-            free ^= pending
-            while pending:
-                cell = lowest_one(pending)
-                pending &= pending - 1
-                regions[rank, cell] = count
-                for direction in range(4):
-                    other = neighbour(table, cell, direction)
-                    if other >= 0 and free >> other & 1:
-                        free ^= 1 << other
-                        pending |= 1 << other
-            count += 1
+            region, before = free & -free, 0
+            while region != before:
+                sideways = ((region << 1) & ~first_column) | ((region & ~first_column) >> 1)
+                region, before = free & (region | sideways | region << cols | region >> cols), region
+            free ^= region
+            if count_ones(region) > count_ones(largest):
+                region, largest = largest, region
+            pocket_cells[rank] |= region
+            count += region != 0
+            while region:
+                pockets[rank, lowest_one(region)] = count - 1
+                region &= region - 1
         counts[rank] = count
 
 

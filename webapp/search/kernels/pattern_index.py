@@ -14,8 +14,8 @@ from webapp.search.kernels.machine import count_ones, lowest_one, peek8, peek16,
 
 # A descriptor is a row of numbers and addresses that describes one table.
 COLS, CELLS, TILES, STRIDE, GOAL, GOAL_SET = range(6)
-BITS, LOW_RANKS, HIGH_RANKS, FIRST_BLOCKS, REGIONS, HEAD_ORDERS, TAIL_ORDERS = range(6, 13)
-DESCRIPTOR_SIZE = 13
+BITS, LOW_RANKS, HIGH_RANKS, POCKET_CELLS, FIRST_POCKETS, POCKETS, HEAD_ORDERS, TAIL_ORDERS = range(6, 14)
+DESCRIPTOR_SIZE = 14
 LOW_CELLS = 13
 # Labels are packed in a word, the first lowest. The head is the first four.
 LABEL_BITS, HEAD_LABELS = 3, 4
@@ -24,9 +24,12 @@ _HEAD_BITS = LABEL_BITS * HEAD_LABELS
 
 @inline
 def block_of(table: Array, occupied: int, blank: int) -> int:
+    """The blank is mostly in the largest region, whose block is the set's rank. The others are pockets."""
     low = peek16(table[LOW_RANKS], occupied & ((1 << LOW_CELLS) - 1))
     rank = peek32(table[HIGH_RANKS], occupied >> LOW_CELLS) + low
-    return peek32(table[FIRST_BLOCKS], rank) + peek8(table[REGIONS], rank * table[CELLS] + blank)
+    if peek32(table[POCKET_CELLS], rank) >> blank & 1:
+        return peek32(table[FIRST_POCKETS], rank) + peek8(table[POCKETS], rank * table[CELLS] + blank)
+    return rank
 
 
 @inline

@@ -26,6 +26,11 @@ class Patterns(NamedTuple):
 
 
 @inline
+def place_of(occupied: int, labels: int) -> int:
+    return (labels << _LABELS_SHIFT) | occupied
+
+
+@inline
 def _cells_in(place: int) -> int:
     return place & ((1 << _LABELS_SHIFT) - 1)
 
@@ -56,19 +61,25 @@ def read_places(patterns: Patterns, state: Array, cells: int, places: Array) -> 
             if tile:
                 slot = at(maps[SLOT, tile])
                 labels = (_labels_in(places[slot]) << LABEL_BITS) | maps[LABEL, tile]
-                places[slot] = (labels << _LABELS_SHIFT) | _cells_in(places[slot]) | (1 << cell)
+                places[slot] = place_of(_cells_in(places[slot]) | (1 << cell), labels)
 
 
 @inline
 def move_place(
     patterns: Patterns, view: int, slot: int, place: int, cell: int, blank: int
 ) -> tuple[int, int]:
-    """The place, with distance 0, and the table index after a tile slides from `cell` into the blank."""
-    table, shown = patterns.tables[at(slot)], patterns.views[view, CELL]
-    source = i64(shown[at(cell)]) & 31
-    occupied, before, after = slide(_cells_in(place), source, i64(shown[at(blank)]) & 31)
+    """As `moved_place`, for a tile that slides from `cell` into the blank on the board itself."""
+    shown = patterns.views[view, CELL]
+    return moved_place(patterns.tables[at(slot)], place, shown[at(cell)], shown[at(blank)])
+
+
+@inline
+def moved_place(table: Array, place: int, source: int, target: int) -> tuple[int, int]:
+    """The place, with distance 0, and the table index after a tile slides."""
+    source, target = i64(source) & 31, i64(target) & 31
+    occupied, before, after = slide(_cells_in(place), source, target)
     labels = carry(_labels_in(place), before, after)
-    return (labels << _LABELS_SHIFT) | occupied, index_of(table, occupied, labels, source)
+    return place_of(occupied, labels), index_of(table, occupied, labels, source)
 
 
 @kernel

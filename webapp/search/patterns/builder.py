@@ -23,6 +23,11 @@ class TableSpec(NamedTuple):
     """The pattern's home cells, a bit each."""
     goal_block: int
 
+    @classmethod
+    def of(cls, shape: Shape, homes: list[int], blank: int) -> "TableSpec":
+        occupied = sum(1 << home for home in homes)
+        return cls(shape, occupied, geometry(shape, len(homes)).block(occupied, blank))
+
     @property
     def geometry(self) -> Geometry:
         return geometry(self.shape, self.homes.bit_count())

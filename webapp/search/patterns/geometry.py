@@ -25,14 +25,7 @@ class Geometry:
         self._descriptor = np.zeros(index.DESCRIPTOR_SIZE, np.int64)
         self._descriptor[[index.COLS, index.CELLS, index.TILES]] = shape.cols, shape.cells, tiles
         self._rank_orders()
-        sets = self._rank_sets(shape.cells)
-        regions, counts = np.zeros((len(sets), shape.cells), np.uint8), np.empty(len(sets), np.int64)
-        pattern_build.number_regions(self._descriptor, sets, regions, counts)
-        self._arrays |= {
-            index.REGIONS: regions,
-            index.FIRST_BLOCKS: (counts.cumsum() - counts).astype(np.uint32),
-        }
-        self.block_sets = np.repeat(sets, counts)
+        self.block_sets = self._number_blocks(self._rank_sets(shape.cells), shape.cells)
         self.words_per_order = -(-len(self.block_sets) // 64)
         self._descriptor[index.STRIDE] = 64 * self.words_per_order
         self._descriptor[list(self._arrays)] = [array.ctypes.data for array in self._arrays.values()]
@@ -64,6 +57,18 @@ class Geometry:
         high_ranks = np.cumsum([0, *map(len, runs)]).astype(np.uint32)
         self._arrays |= {index.LOW_RANKS: low_ranks, index.HIGH_RANKS: high_ranks}
         return np.concatenate(runs)
+
+    def _number_blocks(self, sets: Array, cells: int) -> Array:
+        """The set of each block: first one block a set, then one for each pocket that a set shuts off."""
+        pocket_cells, counts = np.zeros(len(sets), np.uint32), np.empty(len(sets), np.int64)
+        pockets = np.zeros((len(sets), cells), np.uint8)
+        pattern_build.find_pockets(self._descriptor, sets, pocket_cells, pockets, counts)
+        self._arrays |= {
+            index.POCKET_CELLS: pocket_cells,
+            index.FIRST_POCKETS: (len(sets) + counts.cumsum() - counts).astype(np.uint32),
+            index.POCKETS: pockets,
+        }
+        return np.concatenate([sets, np.repeat(sets, counts)])
 
     def block(self, occupied: int, blank: int) -> int:
         return pattern_build.block_number(self._descriptor, occupied, blank)

@@ -1,0 +1,41 @@
+// The solution page: it takes in each tighter range, and never pulls a path from under somebody who is playing it.
+"use strict";
+
+{
+  const part = (id) => document.getElementById(id);
+  const board = document.querySelector("slide-board");
+  let stopped = false;
+
+  function showShortest() {
+    board.dataset.moves = part("moves").textContent;
+    part("take-shorter").hidden = true;
+  }
+
+  function takeIn(latest) {
+    for (const fresh of latest.content.children) {
+      // A screen reader reads the verdict again whenever it is replaced.
+      if (part(fresh.id).innerHTML !== fresh.innerHTML) part(fresh.id).innerHTML = fresh.innerHTML;
+    }
+    const { moves } = latest.dataset;
+    if (moves === part("moves").textContent) return;
+    part("moves").textContent = part("copy-moves").dataset.copy = moves;
+    if (board.playing || board.made) part("take-shorter").hidden = false;
+    else showShortest();
+  }
+
+  document.addEventListener("htmx:after:swap", () => part("latest") && takeIn(part("latest")));
+  // Work that nobody asks after comes to rest on the server.
+  document.addEventListener("htmx:before:request", (event) => stopped && event.preventDefault());
+
+  page.on("click", "#take-shorter", () => {
+    showShortest();
+    board.playButton.focus();
+    board.play();
+  });
+  page.on("click", "#hold", (button) => {
+    stopped = !stopped;
+    button.textContent = stopped ? "Go on" : "Stop";
+    part("progress").hidden = stopped;
+    if (!stopped) part("poll")?.dispatchEvent(new Event("resume"));
+  });
+}

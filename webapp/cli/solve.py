@@ -11,7 +11,7 @@ import click
 from webapp.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, read_text
 from webapp.errors import InputError
 from webapp.puzzle.board import MOVES, Puzzle
-from webapp.puzzle.puzzles import Puzzles, read_puzzles
+from webapp.puzzle.puzzles import read_puzzles
 from webapp.search.optimum import MOST_ATLAS_CELLS, Solver
 from webapp.search.parsing import named_options
 from webapp.study.answers import Answer, refuse_options_when_quick, solve, solve_quickly
@@ -40,7 +40,9 @@ def solve_all(
     if start is None and file is None and sys.stdin.isatty():
         raise InputError("Give a board with --start, a file, or - to type on standard input.")
     text = read_text(file or sys.stdin.buffer) if start is None else start
-    puzzles, notes = JUDGES[judge].read_with_notes(text) if judge else read_puzzles(text, given.get("goal", ""))
+    puzzles, notes = (
+        JUDGES[judge].read_with_notes(text) if judge else read_puzzles(text, given.get("goal", ""))
+    )
     for note in [] if as_json else notes:
         click.echo(note, err=bool(judge))
     status, order = ANSWERED, JUDGES[judge].order if judge else MOVES

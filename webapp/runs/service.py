@@ -8,7 +8,7 @@ from webapp.puzzle.board import Puzzle
 from webapp.runs.job import Job
 from webapp.runs.pool import Pool
 from webapp.search.bracket import Bracket, tighten
-from webapp.search.optimum import Optimum, Solver, reference_path
+from webapp.search.optimum import Optimum, Solver
 from webapp.search.options import Options
 from webapp.search.progress import Progress, Work
 from webapp.study import answers

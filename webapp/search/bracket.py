@@ -10,8 +10,8 @@ from typing import NamedTuple
 from webapp.puzzle.board import Puzzle
 from webapp.search import readiness
 from webapp.search.bounds import least_moves
-from webapp.search.optimum import Optimum, Solver, reference_path
 from webapp.search.heuristics.pattern_sum import MOST_PATTERN_CELLS
+from webapp.search.optimum import Optimum, Solver, reference_path
 from webapp.search.progress import Progress, Work
 from webapp.search.quick.stages import solve_in_stages
 

@@ -10,14 +10,14 @@ from webapp.puzzle.board import Puzzle, Shape
 from webapp.search.bounds import least_moves
 from webapp.search.deepening_search import DeepeningSearch
 from webapp.search.heuristics import load_heuristic
-from webapp.search.optimum import ACTIVITY, Optimum
 from webapp.search.heuristics.pattern_sum import MOST_PATTERN_CELLS
-from webapp.search.values import TENTHS
+from webapp.search.optimum import ACTIVITY, Optimum
 from webapp.search.options import Options
 from webapp.search.pattern_solver import solve_with_patterns
 from webapp.search.patterns.catalogue import is_built, is_open, open_catalogue
 from webapp.search.patterns.layouts import MANY
 from webapp.search.progress import Progress, Work
+from webapp.search.values import TENTHS
 
 _MOST_CHEAP_CELLS = 16
 """Up to here, the small tables are built in a moment."""

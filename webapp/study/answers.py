@@ -10,11 +10,10 @@ from webapp.puzzle.board import Puzzle
 from webapp.puzzle.parity import mending_swap, reachable_goals, solvable
 from webapp.search.bounds import least_moves
 from webapp.search.bracket import Bracket, quick_solution, tighten
-from webapp.search.optimum import MOST_ATLAS_CELLS, Optimum, Solver, reference_path
 from webapp.search.heuristics.pattern_sum import MOST_PATTERN_CELLS
+from webapp.search.optimum import MOST_ATLAS_CELLS, Optimum, Solver, reference_path
 from webapp.search.options import Options
 from webapp.search.progress import Work
-from webapp.study.cheapest import cheapest_path
 from webapp.wording import listed, plural
 
 if TYPE_CHECKING:  # Traces need NumPy, and an answer to a small puzzle does not.
@@ -77,7 +76,11 @@ class Answer(NamedTuple):
         by_tile = self.options is not None and self.options.cost != "unit"
         if self.optimum and not self.optimal and not by_tile:
             least = self.optimum.lower_bound
-            known = f"; the shortest is at least {least}" if self.shortest is None else f"; the shortest is {least}"
+            known = (
+                f"; the shortest is at least {least}"
+                if self.shortest is None
+                else f"; the shortest is {least}"
+            )
         if self.summary and self.summary.failure:
             return f"No path found: {self.summary.failure}{known}."
         if self.moves is not None:
@@ -129,7 +132,11 @@ def needs_reference(trace: Trace) -> bool:
 
 
 def reference_for(puzzle: Puzzle, cost: str) -> Work[Optimum]:
-    return reference_path(puzzle) if cost == "unit" else cheapest_path(puzzle)
+    if cost == "unit":
+        return reference_path(puzzle)
+    from webapp.study.cheapest import cheapest_path
+
+    return cheapest_path(puzzle)
 
 
 def from_trace(trace: Trace, reference: Optimum | None) -> Answer:
@@ -163,6 +170,8 @@ def _optimum_in(bracket: Bracket) -> Optimum:
 
 def with_best(answer: Answer, quick: Bracket) -> Answer:
     """Add what the quick solver knows to the answer of a search that reached its limit."""
+    if answer.options and answer.options.cost != "unit":
+        return answer._replace(best=quick)  # Its optimum is the cheapest path, not the shortest.
     known = answer.optimum or Optimum(None, 0)
     best = Bracket(known.moves or quick.moves, max(known.lower_bound, quick.lower_bound))
     return answer._replace(optimum=_optimum_in(best), best=best)

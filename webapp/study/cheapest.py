@@ -1,8 +1,8 @@
 """The cheapest path when moving tile t costs t, to set beside a run that does not prove its own."""
 
 from webapp.puzzle.board import Puzzle
+from webapp.search.optimum import Optimum
 from webapp.search.options import Options
-from webapp.search.pattern_solver import Optimum
 from webapp.search.progress import Work
 from webapp.trace.tracing import run_search
 

@@ -29,3 +29,4 @@ EXAMPLES = (
 )
 # Its goal is the default one, so a start typed over it means the same as on the command line.
 FIRST_EXAMPLE = EXAMPLES[2]
+RACE = EXAMPLES[3]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webapp.errors import InputError
 from webapp.puzzle.board import MOVES, Puzzle, Shape
 from webapp.puzzle.goals import named_goal
-from webapp.puzzle.puzzles import Puzzles, blaming, pair_up, require_shape
+from webapp.puzzle.puzzles import Puzzles, blaming, pair_up, read_puzzles, require_shape
 from webapp.puzzle.reader import read_boards
 from webapp.puzzle.roles import Roles
 
@@ -25,7 +25,22 @@ class Judge(NamedTuple):
     def read(self, text: str) -> list[Puzzle]:
         return self.read_with_notes(text).items
 
-    def read_with_notes(self, text: str) -> Puzzles:
+    def accept(self, puzzle: Puzzle) -> Puzzle:
+        """Refuses a puzzle that this judge would never set."""
+        if self.shape not in (None, puzzle.shape):
+            raise InputError(
+                f"This judge takes {self.shape} boards, and this one is {puzzle.shape}.", "judge"
+            )
+        if self.goal and puzzle.goal != named_goal(self.goal, puzzle.shape):
+            raise InputError(
+                f"This judge's goal is always {self.goal}. Take that goal, or no judge.", "judge"
+            )
+        return puzzle
+
+    def read_with_notes(self, text: str, goal: str = "") -> Puzzles:
+        if goal:
+            puzzles, notes = read_puzzles(text, goal, self.shape)
+            return Puzzles(list(map(self.accept, puzzles)), notes)
         with blaming("start"):
             reading = read_boards(text, self.shape)
             roles = Roles(reading)

@@ -1,6 +1,6 @@
 """The state of the puzzle form, and what each of its buttons does to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
@@ -11,15 +11,7 @@ from webapp.errors import InputError
 from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.examples import EXAMPLES, FIRST_EXAMPLE
 from webapp.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
-from webapp.puzzle.puzzles import (
-    Puzzles,
-    read_board,
-    read_goal,
-    read_pairs,
-    read_puzzle,
-    read_puzzles,
-    read_shape,
-)
+from webapp.puzzle.puzzles import Pair, read_board, read_goal, read_pairs, read_puzzle, read_shape
 from webapp.puzzle.shuffle import random_board, usual_shuffle_moves, wander
 from webapp.search.choices import OPTIONS
 from webapp.search.parsing import whole_number
@@ -27,10 +19,17 @@ from webapp.search.presets import find_preset, run_values
 from webapp.study.judges import find_judge
 
 SIDES = ("start", "goal")
+_MOST_CELLS_TO_SEARCH = 16
 
 
 def _cells(board: Board) -> list[str]:
     return [str(tile or "") for tile in board.tiles]
+
+
+def _digest(texts: Iterable[str]) -> str:
+    return xxhash.xxh32_hexdigest(
+        "\n".join(" ".join(text.split()) for text in texts).encode(errors="replace")
+    )
 
 
 @dataclass
@@ -40,17 +39,19 @@ class Editor:
     """By side, what stands in the grid, whether or not it is a board."""
     values: dict[str, str]
     """Every other field, as typed."""
+    runs: list[str] = field(default_factory=list)
+    """Those of the comparison that is being edited."""
     notes: list[str] = field(default_factory=list)
-    batch: list[Puzzle] = field(default_factory=list)
 
     @classmethod
-    def fresh(cls, values: Mapping[str, str]) -> "Editor":
+    def fresh(cls, values: Mapping[str, str], runs: list[str]) -> "Editor":
         puzzle, _ = read_puzzle(FIRST_EXAMPLE.start, FIRST_EXAMPLE.goal)
-        return cls(puzzle.shape, dict(zip(SIDES, map(_cells, puzzle), strict=True)), dict(values))
+        cells = dict(zip(SIDES, map(_cells, puzzle), strict=True))
+        return cls(puzzle.shape, cells, dict(values), [run for run in runs if run.strip()])
 
     @classmethod
-    def posted(cls, values: Mapping[str, str], cells: dict[str, list[str]]) -> "Editor":
-        editor = cls.fresh(values)
+    def posted(cls, values: Mapping[str, str], cells: dict[str, list[str]], runs: list[str]) -> "Editor":
+        editor = cls.fresh(values, runs)
         if "size" in values:
             editor.shape = read_shape(values["size"])
             count = editor.shape.cells
@@ -81,41 +82,99 @@ class Editor:
         )
 
     @property
-    def text_digest(self) -> str:
-        texts = [" ".join(self.values.get(name, "").split()) for name in (*SIDES, "judge")]
-        return xxhash.xxh32_hexdigest("\n".join(texts).encode(errors="replace"))
+    def is_large(self) -> bool:
+        return self.shape.cells > _MOST_CELLS_TO_SEARCH
+
+    def text(self, name: str) -> str:
+        """What stands in a box, or nothing if that is only spaces."""
+        return self.values[name] if self.values.get(name, "").strip() else ""
+
+    @property
+    def _text_digest(self) -> str:
+        return _digest(map(self.text, (*SIDES, "judge")))
+
+    @property
+    def _grid_digest(self) -> str:
+        return _digest([str(self.shape), *self.cells["start"], *self.cells["goal"]])
+
+    def mark_text(self, refused: bool) -> None:
+        """Remember that the boxes were tried. Refused text blocks a search only until the grids change."""
+        self.values |= {"read": self._text_digest, "refused": self._grid_digest if refused else ""}
 
     @property
     def has_unread_text(self) -> bool:
-        return (
-            any(self.values.get(side, "").strip() for side in SIDES)
-            and self.values.get("read") != self.text_digest
-        )
+        is_new = self.values.get("read") != self._text_digest
+        return any(map(self.text, SIDES)) and (is_new or self.values.get("refused") == self._grid_digest)
+
+    @property
+    def has_batch(self) -> bool:
+        """Whether there are answers to list: for the puzzles in the box, or a judge's for the grids."""
+        if self.text("start"):
+            return self.values.get("read") == self._text_digest and not self.values.get("refused")
+        return bool(self.text("judge"))
+
+    def batch(self) -> list[Puzzle]:
+        if not self.text("start"):
+            return [find_judge(self.text("judge")).accept(self.puzzle())]
+        pairs, _ = self._pairs()
+        if self.text("goal") and not self.text("judge"):
+            pairs = [
+                (start, None) for start, _ in pairs
+            ]  # That goal is in the grid, where it may have changed.
+        shapes = {start.shape for start, goal in pairs if goal is None}
+        chosen = {
+            shape: self.board("goal") if shape == self.shape else self._goal_in(shape) for shape in shapes
+        }
+        return [Puzzle(start, goal or chosen[start.shape]) for start, goal in pairs]
 
     def act(self, action: str) -> None:
         name, _, argument = action.partition(":")
         if name == "resize":
-            shape = read_shape(f"{self.values.get('rows')}x{self.values.get('cols')}")
-            goal = named_goal(self.goal_name or DEFAULT_GOAL, shape)
-            self.show(Puzzle(wander(goal, 14, Random()), goal))
+            self._change_shape(read_shape(f"{self.values.get('rows')}x{self.values.get('cols')}"))
         elif name == "goal" and argument in GOALS:
-            self.cells["goal"] = _cells(named_goal(argument, self.shape))
+            self._take_goal(argument)
         elif name == "swap":
             self.cells = {"start": self.cells["goal"], "goal": self.cells["start"]}
         elif name == "shuffle":
-            self._shuffle()
+            self._shuffle(fully=argument == "fully")
         elif name == "example":
             self._take_example(argument)
         elif name == "preset":
             self._take_preset(argument)
         elif name == "read":
-            self.read_text()
+            self._read_text(only_goal=argument == "goal")
+        elif name == "clear":
+            self.values |= dict.fromkeys((*SIDES, "judge"), "")
+        elif name == "one-run":
+            self._set_options(run_values(self.runs[0]) if self.runs else {})
+            self.runs = []
         else:
             raise InputError("The form has no such button.")
 
-    def _shuffle(self) -> None:
+    def _take_goal(self, name: str) -> None:
+        self.cells["goal"] = _cells(named_goal(name, self.shape))
+        if self.has_batch and self.text("goal"):
+            self.values["goal"] = name
+            self.mark_text(refused=False)
+
+    def _goal_in(self, shape: Shape) -> Board:
+        return named_goal(self.goal_name or DEFAULT_GOAL, shape)
+
+    def _change_shape(self, shape: Shape) -> None:
+        """A named goal stays that goal in any size. One that was typed cannot."""
+        if shape == self.shape:
+            return
+        if not self.goal_name:
+            self.notes.append(
+                f"Your {self.shape} goal does not fit a {shape} board, so the goal is now blank last. "
+                "Undo brings it back."
+            )
+        goal = self._goal_in(shape)
+        self.show(Puzzle(wander(goal, 14, Random()), goal))
+
+    def _shuffle(self, fully: bool) -> None:
         goal, usual = self.board("goal"), usual_shuffle_moves(self.shape)
-        if usual is None:
+        if usual is None or fully:
             self.cells["start"] = _cells(random_board(goal, Random()))
             return
         moves = whole_number(self.values.get("shuffle") or str(usual), "shuffle", least=1)
@@ -134,33 +193,55 @@ class Editor:
     def _take_preset(self, name: str) -> None:
         preset = find_preset(name)
         self._set_options(run_values(preset.run))
+        self.runs = []
         if preset.goal:
-            self.act(f"goal:{preset.goal}")
+            self._take_goal(preset.goal)
         self.notes = [f"{preset.label}: {preset.help}"]
 
-    def read_text(self) -> None:
-        """Put what was pasted into the grids, where it can be seen before any search."""
-        start, goal, judge = (self.values.get(name, "") for name in (*SIDES, "judge"))
+    def _pairs(self) -> tuple[list[Pair], list[str]]:
+        start, goal, judge = map(self.text, (*SIDES, "judge"))
         limits.PASTED_TEXT.check_size(len(start), "start")
+        pairs: list[Pair]
         if judge:
-            puzzles, notes = Puzzles(find_judge(judge).read(start), [])
-        elif goal.strip() and not start.strip():
-            self.cells["goal"], self.values["goal"] = _cells(read_goal(goal, self.shape)), ""
-            self.notes = ["Read the goal."]
+            puzzles, notes = find_judge(judge).read_with_notes(start, goal)
+            pairs = [*puzzles]
+        else:
+            pairs, notes = read_pairs(start, goal, self.shape)
+        limits.PAGE_BATCH.check_size(len(pairs), "start")
+        return pairs, notes
+
+    def _read_text(self, only_goal: bool) -> None:
+        """Put what was pasted into the grids, where it can be seen before any search."""
+        if only_goal or not self.text("start"):
+            self._read_goal()
             return
+        self.mark_text(refused=True)
+        self._read_puzzles()
+        self.mark_text(refused=False)
+
+    def _read_goal(self) -> None:
+        if not self.text("goal"):
+            return
+        try:
+            goal = read_goal(self.text("goal"), self.shape)
+        except InputError:
+            self.mark_text(refused=True)
+            raise
+        self.cells["goal"], self.values["goal"], self.notes = _cells(goal), "", ["Read the goal."]
+
+    def _read_puzzles(self) -> None:
+        pairs, notes = self._pairs()
+        start, goal = pairs[0]
+        if goal:
+            self.show(Puzzle(start, goal))
         else:
-            puzzles, notes = read_puzzles(start, goal)
-        limits.PAGE_BATCH.check_size(len(puzzles), "start")
-        goal_said = judge or read_pairs(start, goal)[0][0][1]
-        if goal_said or puzzles[0].shape != self.shape:
-            self.show(puzzles[0])
+            self._change_shape(start.shape)
+            self.cells["start"] = _cells(start)
+        if len(pairs) > 1:
+            what = "starts, each with its goal" if goal else "starts for the goal above"
+            said = f"Read {len(pairs):,} {what}. The grids show the first, and the answers are below."
         else:
-            self.cells["start"] = _cells(puzzles[0].start)
-        self.batch = puzzles if judge or len(puzzles) > 1 else []
-        what = "start and goal" if goal_said else "start"
-        many = f"{len(puzzles):,} puzzles; the grids show the first"
-        self.notes = [
-            f"Read {many if len(puzzles) > 1 else f'a {self.shape} {what}'}. If that is right, press Search.",
-            *notes,
-        ]
-        self.values |= {"read": self.text_digest} if self.batch else {"start": "", "goal": ""}
+            said = f"Read a {self.shape} {'start and goal' if goal else 'start'}."
+        self.notes = [said, *self.notes, *notes]
+        if len(pairs) == 1 and not self.text("judge"):
+            self.values |= dict.fromkeys(SIDES, "")

@@ -5,39 +5,66 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from webapp import limits
 from webapp.errors import InputError
-from webapp.puzzle.board import Puzzle
-from webapp.puzzle.examples import EXAMPLES
+from webapp.puzzle.examples import EXAMPLES, RACE
 from webapp.puzzle.files import decode
 from webapp.puzzle.goals import GOALS
-from webapp.puzzle.puzzles import read_puzzle
+from webapp.puzzle.puzzles import blaming, read_puzzle
 from webapp.puzzle.shuffle import usual_shuffle_moves
 from webapp.runs.service import StillRunningError
+from webapp.search.optimum import Solver
 from webapp.search.parsing import parse_options
-from webapp.search.presets import run_text, with_preset
-from webapp.study.judge_output import judge_output
-from webapp.study.judges import JUDGES
+from webapp.search.presets import parse_run, run_text, with_preset
+from webapp.study.batches import judge_output, solve_batch
+from webapp.study.judges import JUDGES, find_judge
 from webapp.views.asking import address, service, wants_fragment
 from webapp.views.editor import SIDES, Editor
 from webapp.views.failures import status_of
 
 routes = Blueprint("form", __name__)
 USUAL_RUNS = ["bfs", "astar:manhattan", "idastar:manhattan"]
+_LEAVING = ("search", "compare", "solution")
 
 
-def _show(editor: Editor, error: InputError | None = None, **more: Any) -> tuple[str, int]:
-    template = "form/editor.html" if wants_fragment() else "form/page.html"
-    tables = {"EXAMPLES": EXAMPLES, "GOALS": GOALS, "JUDGES": JUDGES}
-    shuffle = usual_shuffle_moves(editor.shape)
-    page = render_template(template, editor=editor, error=error, usual_shuffle=shuffle, **tables, **more)
+def _show(editor: Editor, error: InputError | None = None) -> tuple[str, int]:
+    page = render_template(
+        "form/editor.html" if wants_fragment() else "form/page.html",
+        editor=editor,
+        error=error,
+        answers=_answers(editor),
+        usual_shuffle=usual_shuffle_moves(editor.shape),
+        race=address("compare", start=RACE.start, goal=RACE.goal, run=USUAL_RUNS, play=1),
+        EXAMPLES=EXAMPLES,
+        GOALS=GOALS,
+        JUDGES=JUDGES,
+    )
     return page, status_of(error) if error else 200
+
+
+def _answers(editor: Editor) -> dict[str, Any]:
+    """What to list under the boxes: a judge's output, a row for each puzzle, or why there is neither yet."""
+    if not editor.has_batch:
+        return {}
+    try:
+        puzzles = editor.batch()
+        if name := editor.text("judge"):
+            judge = find_judge(name)
+            return {"output": service().result((name, *puzzles), lambda: judge_output(judge, puzzles))}
+        runs = [(puzzle, parse_options(editor.values, puzzle.shape)) for puzzle in puzzles]
+        return {"rows": service().result(("batch", *runs), lambda: solve_batch(runs, Solver()))}
+    except InputError as error:
+        return {"error": error}
+    except StillRunningError as waiting:
+        return {"progress": waiting.progress}
 
 
 def back_to_form(error: InputError | None = None) -> tuple[str, int]:
     """The form filled from the address, with whatever could not be read left as it was typed."""
     if error and wants_fragment():
         raise error
-    editor = Editor.fresh(request.args)
+    runs = request.args.getlist("run") or (USUAL_RUNS if request.path == "/compare" else [])
+    editor = Editor.fresh(request.args, runs)
     try:
         editor.values = with_preset(request.args)
         if "start" in editor.values:
@@ -45,6 +72,7 @@ def back_to_form(error: InputError | None = None) -> tuple[str, int]:
             editor.show(puzzle)
             editor.values |= dict.fromkeys(SIDES, "")
     except InputError as unreadable:
+        editor.mark_text(refused=True)
         error = error or unreadable
     return _show(editor, error)
 
@@ -54,30 +82,39 @@ def page() -> tuple[str, int]:
     return back_to_form()
 
 
-def _destination(editor: Editor, action: str, puzzle: Puzzle) -> str:
+def _destination(editor: Editor, page: str) -> str:
+    puzzle = editor.puzzle()
+    if page == "solution":
+        return address(page, puzzle)
+    if page == "compare" and editor.runs:
+        limits.COMPARED_RUNS.check(len(editor.runs), "run")
+        runs = [run_text(parse_run(run.strip().lower(), editor.values, puzzle.shape)) for run in editor.runs]
+        return address(page, puzzle, run=runs, step=1)
     options = parse_options(editor.values, puzzle.shape)
-    if action == "search":
-        return address("search", puzzle, options, step=1)
+    if page == "search":
+        return address(page, puzzle, options, step=1)
     runs = USUAL_RUNS if run_text(options) in USUAL_RUNS else [run_text(options), *USUAL_RUNS[:2]]
-    return address("compare", puzzle, run=runs, step=1)
+    return address(page, puzzle, run=runs, step=1)
 
 
 @routes.post("/")
 def submit() -> ResponseReturnValue:
-    editor = Editor.posted(request.form, {side: request.form.getlist(f"{side}_cell") for side in SIDES})
+    cells = {side: request.form.getlist(f"{side}_cell") for side in SIDES}
+    editor = Editor.posted(request.form, cells, request.form.getlist("run"))
     action = request.form.get("action", "search")
-    if upload := request.files.get("file"):
-        editor.values["start"], action = decode(upload.read()), "read"
+    if action == "answers":
+        return render_template("form/answers.html", answers=_answers(editor))
     try:
-        if action in ("search", "compare") and not editor.has_unread_text:
-            return redirect(_destination(editor, action, editor.puzzle()), 303)
-        editor.act("read" if action in ("search", "compare") else action)
-        if editor.batch and (judge := editor.values.get("judge")):
-            batch = editor.batch
-            output = service().result((judge, *batch), lambda: judge_output(JUDGES[judge], batch))
-            return _show(editor, judge_output=output)
+        if upload := request.files.get("file"):
+            with blaming("start"):
+                editor.values["start"], action = decode(upload.read()), "read"
+        if action not in _LEAVING:
+            editor.act(action)
+        elif editor.has_unread_text:
+            editor.act("read")
+            editor.notes.append("If the grids are right, press the button again.")
+        else:
+            return redirect(_destination(editor, action), 303)
     except InputError as error:
         return _show(editor, error)
-    except StillRunningError as waiting:
-        return _show(editor, progress=waiting.progress)
     return _show(editor)

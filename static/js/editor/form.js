@@ -1,0 +1,83 @@
+// The form around the grids: pasting, and keeping what it shows true to what was typed.
+"use strict";
+
+{
+  const form = document.getElementById("editor");
+  const byId = (id) => document.getElementById(id);
+
+  document.addEventListener("paste", (event) => {
+    const text = event.clipboardData.getData("text");
+    const cell = event.target.closest?.(".editable input");
+    if (text.trim().length < 4 || (!cell && event.target.matches?.("input, textarea"))) return;
+    event.preventDefault();
+    const side = cell?.parentElement.dataset.side ?? "start";
+    undo.remember();
+    isRemembered = true;
+    byId(`${side}-text`).value = text;
+    if (side === "start") byId("judge").value = "";
+    byId(side === "start" ? "read" : "read-goal").click();
+  });
+
+  // Each button has the server draw the form anew. Tiles typed meanwhile are written into the new one.
+  const typedMeanwhile = new Map();
+  let isRemembered = false;
+  let sizeAsked = "";
+  const redrawsForm = (event) => !event.detail.ctx.sourceElement?.closest("#answers");
+
+  document.addEventListener("htmx:before:request", (event) => {
+    if (!redrawsForm(event)) return;
+    if (!isRemembered) undo.remember();
+    isRemembered = false;
+    typedMeanwhile.clear();
+    sizeAsked = form.elements.size.value;
+  });
+  document.addEventListener("htmx:after:swap", (event) => {
+    if (event.detail.ctx.target !== form) return;
+    for (const [id, value] of form.elements.size.value === sizeAsked ? typedMeanwhile : []) byId(id).value = value;
+    typedMeanwhile.clear();
+    showWhatWasSaid();
+  });
+
+  function showWhatWasSaid() {
+    const isAboutAnswers = form.querySelector("#answers > *") && document.activeElement.closest("#paste");
+    const said = byId("problem") ?? (isAboutAnswers ? byId("answers") : form.querySelector(".said"));
+    said?.scrollIntoView({ block: "nearest" });
+  }
+  addEventListener("load", showWhatWasSaid);
+
+  let refreshing;
+  function refreshAnswers() {
+    if (!byId("answers").firstElementChild) return;
+    clearTimeout(refreshing);
+    refreshing = setTimeout(() => htmx.trigger(byId("answers"), "outdated"), 250);
+  }
+  page.on("change", "[data-option]", refreshAnswers);
+  page.on("input", "textarea", () => byId("answers").replaceChildren());
+
+  page.on("edited", ".editable input", (cell) => {
+    typedMeanwhile.set(cell.id, cell.value);
+    const side = cell.closest(".side");
+    side.querySelector(".problem")?.remove();
+    for (const other of side.querySelectorAll("[aria-invalid]")) {
+      other.removeAttribute("aria-invalid");
+      other.removeAttribute("aria-describedby");
+    }
+    for (const button of side.querySelectorAll("[aria-pressed]")) button.setAttribute("aria-pressed", "false");
+    form.querySelector(".said")?.remove();
+    refreshAnswers();
+  });
+
+  // Back from the search then shows this puzzle, whether or not the browser kept the page.
+  form.addEventListener("submit", () => {
+    const query = new URLSearchParams();
+    for (const grid of form.querySelectorAll(".editable")) {
+      const ends = (index) => ((index + 1) % grid.dataset.cols ? "," : "/");
+      const cells = [...grid.children].map((cell, index) => (cell.value || 0) + ends(index));
+      query.set(grid.dataset.side, cells.join("").slice(0, -1));
+    }
+    for (const control of form.querySelectorAll("[data-option] [name]:enabled, [name=run]")) {
+      query.append(control.name, control.value);
+    }
+    history.replaceState(null, "", `./?${query}`);
+  });
+}

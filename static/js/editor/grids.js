@@ -1,0 +1,129 @@
+// The grids of the form: typing, and swapping tiles by pointer or keyboard.
+"use strict";
+
+{
+  const CELL = ".editable input";
+  const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+  const BLANK = /[0xb_.*-]/i;
+  const CELL_END = /[\s,|]/;
+  const ROW_END = /[/;\n]/;
+
+  // What typing has done so far. A tile that is complete moves the focus on by itself, so the
+  // space, Tab or arrow that follows it from habit must not move it again.
+  //   arrived: nothing yet · partial: a digit that may get another · movedOn: the last tile brought us here
+  //   full: the last cell has its tile
+  let typing = "arrived";
+  let isRemembered = false; // Tiles typed in one go are undone in one go.
+
+  const cellsOf = (cell) => [...cell.parentElement.children];
+  const colsOf = (cell) => Number(cell.parentElement.dataset.cols);
+
+  function neighbour(cell, [down, right]) {
+    const index = cellsOf(cell).indexOf(cell);
+    const col = (index % colsOf(cell)) + right;
+    return col >= 0 && col < colsOf(cell) ? cellsOf(cell)[index + down * colsOf(cell) + right] : undefined;
+  }
+
+  function write(cell, value) {
+    if (!isRemembered) undo.remember();
+    isRemembered = true;
+    cell.value = value;
+    cell.dispatchEvent(new Event("edited", { bubbles: true }));
+  }
+
+  function swap(cell, other) {
+    const value = cell.value;
+    isRemembered = false;
+    write(cell, other.value);
+    write(other, value);
+    isRemembered = false;
+  }
+
+  function moveOn(next) {
+    const wasRemembered = isRemembered;
+    next?.focus();
+    [typing, isRemembered] = [next ? "movedOn" : "full", wasRemembered];
+  }
+
+  function type(cell, character) {
+    const cells = cellsOf(cell);
+    if (typing === "full") return;
+    if (ROW_END.test(character)) {
+      const done = cells.indexOf(cell) + (typing === "movedOn" ? 0 : 1);
+      moveOn(cells[Math.ceil(done / colsOf(cell)) * colsOf(cell)]);
+    } else if (CELL_END.test(character)) {
+      if (typing !== "movedOn") moveOn(cell.nextElementSibling);
+    } else if (typing !== "partial" && BLANK.test(character)) {
+      write(cell, "");
+      moveOn(cell.nextElementSibling);
+    } else if (/\d/.test(character)) {
+      write(cell, typing === "partial" ? cell.value + character : character);
+      if (cell.value * 10 < cells.length) typing = "partial";
+      else moveOn(cell.nextElementSibling);
+    }
+  }
+
+  function erase(cell, backwards) {
+    const target = (backwards && typing === "movedOn" && cell.previousElementSibling) || cell;
+    write(target, "");
+    moveOn(target);
+    typing = "arrived";
+  }
+
+  function arrive(cell) {
+    [typing, isRemembered] = ["arrived", false];
+    cell.select();
+  }
+  page.on("focusin", CELL, arrive);
+  page.on("click", CELL, arrive);
+
+  // The cells are written here and never by the browser, as browsers differ on what a key replaces.
+  page.on("beforeinput", CELL, (cell, event) => {
+    if (!event.cancelable || event.inputType === "insertLineBreak") return;
+    event.preventDefault();
+    if (event.inputType.startsWith("delete")) return erase(cell, event.inputType.endsWith("Backward"));
+    for (const character of (event.data ?? "").normalize("NFKC")) type(document.activeElement, character);
+  });
+
+  page.on("keydown", CELL, (cell, event) => {
+    const goesOn = !event.shiftKey && (event.key === "Tab" || event.key === "ArrowRight");
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (goesOn && typing === "movedOn") {
+      event.preventDefault();
+      typing = "arrived";
+    } else if (event.key === "Enter" && ["movedOn", "partial"].includes(typing)) {
+      if (typing === "movedOn" || cell.nextElementSibling) event.preventDefault();
+      type(cell, "\n");
+    } else if (event.key === "Backspace") {
+      event.preventDefault();
+      erase(cell, true);
+    } else if (event.key in ARROWS) {
+      event.preventDefault();
+      const other = neighbour(cell, ARROWS[event.key]);
+      if (other && event.shiftKey) swap(cell, other);
+      other?.focus();
+    }
+  });
+
+  let held = null;
+  function under(event) {
+    const cell = document.elementFromPoint(event.clientX, event.clientY);
+    return cell !== held && cell?.parentElement === held.parentElement ? cell : null;
+  }
+  function highlight(target) {
+    for (const cell of held.parentElement.children) cell.classList.toggle("target", cell === target);
+    held.classList.toggle("held", Boolean(target));
+  }
+  page.on("dragstart", CELL, (_, event) => event.preventDefault());
+  page.on("pointerdown", CELL, (cell) => (held = cell));
+  document.addEventListener("pointermove", (event) => held && highlight(under(event)));
+  for (const type of ["pointerup", "pointercancel"]) {
+    document.addEventListener(type, (event) => {
+      if (!held) return;
+      const target = type === "pointerup" && under(event);
+      if (target) swap(held, target);
+      highlight(null);
+      held = null;
+    });
+  }
+}

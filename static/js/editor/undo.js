@@ -1,0 +1,55 @@
+// Undo and redo for the form. A step is a copy of the whole form, so it covers whatever changed it.
+"use strict";
+
+const undo = (() => {
+  const MOST_STEPS = 50;
+  const form = document.getElementById("editor");
+  const past = [];
+  const future = [];
+
+  function copy() {
+    const nodes = form.cloneNode(true);
+    // A copy keeps what was typed, but not what was selected.
+    const selects = nodes.querySelectorAll("select");
+    form.querySelectorAll("select").forEach((select, at) => (selects[at].value = select.value));
+    [nodes.elements.rows.value, nodes.elements.cols.value] = form.elements.size.value.split("x");
+    nodes.elements.file.value = "";
+    return nodes;
+  }
+
+  function showButton() {
+    document.getElementById("undo").disabled = past.length === 0;
+  }
+
+  function travel(from, to) {
+    if (from.length === 0) return;
+    const focused = document.activeElement.id;
+    to.push(copy());
+    form.replaceChildren(...from.pop().childNodes);
+    htmx.process(form);
+    showButton();
+    const again = document.getElementById(focused);
+    (again?.disabled ? form.querySelector(".editable input") : again)?.focus();
+  }
+
+  page.on("click", "#undo", () => travel(past, future));
+  document.addEventListener("keydown", (event) => {
+    const key = event.key?.toLowerCase();
+    const hasOwnUndo = event.target.matches("textarea, input:not(.editable input)");
+    if (hasOwnUndo || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) travel(future, past);
+    else travel(past, future);
+  });
+  document.addEventListener("htmx:after:swap", showButton);
+
+  return {
+    // Call this just before a change.
+    remember() {
+      past.push(copy());
+      if (past.length > MOST_STEPS) past.shift();
+      future.length = 0;
+      showButton();
+    },
+  };
+})();

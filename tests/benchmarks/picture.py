@@ -1,8 +1,114 @@
-"""Takes the README's picture."""
+"""The speed of the picture in Chromium with no GPU. Run by itself, it makes the README's moving picture."""
+
+import io
+from random import Random
+from statistics import median
+
+from PIL import Image
 
 from tests.benchmarks.in_browser import chromium_page
-from tests.support import ROOT
+from tests.benchmarks.measuring import query, relabelled, remark, report
+from tests.support import HARDEST, KORF_1, POJ, ROOT, puzzle_of
 
-with chromium_page() as page:
-    page.goto("/search?start=2,8,3/1,6,4/7,0,5&goal=spiral&step=5")
-    page.screenshot(path=ROOT / "docs" / "tilescope.png")
+TWO_MILLION = f"start={KORF_1}&goal=blank-first&algorithm=bfs&limit=1000000"
+SECONDS = 3
+# Notes the time of every paint that had a tree to show.
+WATCH = """window.paints = [];
+addEventListener("tilescope:drawn", ({ target }) => {
+  if (target.gallery.pictures.every((picture) => picture.ready)) paints.push(performance.now());
+}, true)"""
+DATA_BYTES = """() => performance.getEntriesByType("resource")
+  .filter((entry) => entry.name.includes("/picture?")).reduce((sum, entry) => sum + entry.decodedBodySize, 0)"""
+# Does something at every animation frame, as a hand would, and counts the paints.
+RATE = """async ([action, seconds]) => {
+  const canvas = document.querySelector(".picture-canvas > canvas");
+  const slider = document.querySelector("#slider");
+  const { x, y, width, height } = canvas.getBoundingClientRect();
+  const at = (across) => ({ bubbles: true, view: window, clientX: x + width / 2 + across, clientY: y + 0.6 * height });
+  const act = {
+    playing() {},
+    scrubbing(time) {
+      slider.value = slider.max * (0.6 + 0.4 * Math.sin(2 * time));
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    },
+    zooming: (time) => canvas.dispatchEvent(new WheelEvent("wheel", { ...at(0), deltaY: time < seconds / 2 ? -40 : 30 })),
+    panning: (time) => canvas.dispatchEvent(new MouseEvent("mousemove", { ...at(300 * Math.sin(2 * time)), buttons: 1 })),
+  }[action];
+  if (action === "panning") canvas.dispatchEvent(new MouseEvent("mousedown", at(0)));
+  const [began, before] = [performance.now(), paints.length];
+  while (performance.now() < began + 1000 * seconds) {
+    act((performance.now() - began) / 1000);
+    await new Promise(requestAnimationFrame);
+  }
+  canvas.dispatchEvent(new MouseEvent("mouseup", at(0)));
+  return (paints.length - before) / seconds;
+}"""
+
+
+def _settle(page):
+    page.wait_for_function("() => paints.length && !document.querySelector('[data-busy]')", timeout=120_000)
+
+
+def _first_paint(page):
+    _settle(page)
+    return page.evaluate("paints[0]") / 1000
+
+
+def _rates(page, name, address, steps):
+    for action in ("playing", "scrubbing", "zooming", "panning"):
+        step = steps // 2 if action == "playing" else steps
+        camera = "&camera=0.3,0.6,0,1" if action == "panning" else ""
+        page.goto(f"/search?{address}&step={step}&speed=all-10{camera}")
+        _settle(page)
+        if action == "playing":
+            page.locator("#play").click()
+        remark(f"The picture of {name}, {action}", f"{page.evaluate(RATE, [action, SECONDS]):.0f} frames/s", "55")
+
+
+def run():
+    with chromium_page() as page:
+        page.add_init_script(WATCH)
+        random, times = Random(5), []
+        for _ in range(7):
+            page.goto(f"/?{query(relabelled(puzzle_of(HARDEST), random), algorithm='bfs')}")
+            page.get_by_role("button", name="Search", exact=True).click()
+            page.wait_for_url(lambda url: "/search" in url)
+            times.append(_first_paint(page))
+        report("From the button to the whole picture, 31-move BFS", median(times), "0.5 s")
+        remark("Picture data for its first view", f"{page.evaluate(DATA_BYTES) / 1e6:.2f} MB unzipped", "2 MB")
+        while page.request.get(f"/api/solve?{TWO_MILLION}").status != 200:
+            pass
+        page.goto(f"/search?{TWO_MILLION}&step=1000000")
+        report("The whole picture of 2 million nodes, once searched", _first_paint(page), "1.5 s")
+        remark("Picture data for its first view", f"{page.evaluate(DATA_BYTES) / 1e6:.2f} MB unzipped", "2 MB")
+        _rates(page, "2 million nodes", TWO_MILLION, 1_000_000)
+        _rates(page, "181,440 nodes", f"start={HARDEST}&algorithm=bfs", 181_439)
+        page.goto(f"/compare?start={HARDEST}&step=6000&speed=3000")
+        _settle(page)
+        page.locator("#play").click()
+        remark("A race of three", f"{page.evaluate(RATE, ['playing', SECONDS]):.0f} frames/s", "30")
+
+
+def film_the_race(frames=64, steps=31_873):
+    with chromium_page() as page:
+        page.add_init_script(WATCH)
+        page.set_viewport_size({"width": 1100, "height": 640})
+        page.goto(f"/compare?start={POJ}&present=1")
+        shots = []
+        for step in sorted({round(steps ** (frame / frames) + 2 * frame * (1 - frame / frames)) for frame in range(frames + 1)}):
+            page.evaluate("step => document.body.player.seek(() => step)", step)
+            page.wait_for_selector(f"#state data[value='{step}']", state="attached")
+            _settle(page)
+            shots.append(Image.open(io.BytesIO(page.locator(".picture-box").screenshot())).convert("RGB"))
+    both = Image.new("RGB", (shots[0].width, 3 * shots[0].height))
+    for index, shot in enumerate((shots[3], shots[len(shots) * 5 // 8], shots[-1])):
+        both.paste(shot, (0, index * shot.height))
+    palette = both.quantize(64, Image.Quantize.FASTOCTREE)
+    # The last picture comes first too, for readers that show no motion.
+    first, *rest = (shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in [shots[-1], *shots])
+    times = [1200, *[170] * (len(rest) - 1), 2500]
+    first.save(ROOT / "docs" / "race.gif", save_all=True, append_images=rest, duration=times, loop=0)
+
+
+if __name__ == "__main__":
+    film_the_race()

@@ -3,6 +3,7 @@
 
 class Painter {
   static #MOST_BY_PEN = 1100;
+  static #MOST_BY_PEN_IN_A_CROWD = 400;
   static #LONGEST_LINEAGE = 150;
   #raster = new Raster();
   #sizes = new Int32Array(128);
@@ -40,13 +41,15 @@ class Painter {
   nodes(sheet, mostByPen = Painter.#MOST_BY_PEN) {
     this.sheet = sheet;
     this.#cull(sheet);
+    this.#suitPen();
     let [least, byPen] = [this.#sizes.length, 0];
+    if (this.count > 4 * mostByPen) mostByPen = Math.min(mostByPen, Painter.#MOST_BY_PEN_IN_A_CROWD);
     if (this.#isFar(sheet)) mostByPen = 0;
-    while (least && byPen + this.#sizes[least - 1] <= mostByPen) byPen += this.#sizes[--least];
+    const isBoard = (size) => mostByPen > 0 && this.pen.isBoard(size + 1);
+    while (least && (isBoard(least - 1) || byPen + this.#sizes[least - 1] <= mostByPen)) byPen += this.#sizes[--least];
     const inkOf = this.inks.chooser(sheet, this.scene);
     if (byPen < this.count) this.#hairlines(sheet, inkOf, least);
     else this.blank();
-    this.#suitPen();
     if (this.#isFar(sheet)) this.#thread(sheet, inkOf);
     this.#byPen(sheet, inkOf, least);
   }

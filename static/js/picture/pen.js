@@ -44,7 +44,8 @@ class Pen {
     const { context } = this;
     context.strokeStyle = colour;
     context.lineWidth = width;
-    context.setLineDash(dashes);
+    if (dashes.length || this.dashed !== false) context.setLineDash(dashes);
+    this.dashed = dashes.length > 0;
     context.stroke();
   }
 

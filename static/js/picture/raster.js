@@ -2,6 +2,13 @@
 // this does tens of thousands.
 "use strict";
 
+// `cover` is from 0 to 256. Red and blue are mixed in one multiplication, and green in another.
+function mixInk(under, ink, cover) {
+  const redBlue = (Math.imul(under & 0xff00ff, 256 - cover) + Math.imul(ink & 0xff00ff, cover)) >>> 8;
+  const green = (Math.imul(under & 0xff00, 256 - cover) + Math.imul(ink & 0xff00, cover)) >>> 8;
+  return 0xff000000 | (redBlue & 0xff00ff) | (green & 0xff00);
+}
+
 class Raster {
   static #MOST_PIXELS = 2_300_000;
   canvas = document.createElement("canvas");
@@ -19,20 +26,28 @@ class Raster {
     this.pixels.fill(paper);
   }
 
-  // `cover` is from 0 to 256. Red and blue are mixed in one multiplication, and green in another.
-  static #mix(under, ink, cover) {
-    const redBlue = (Math.imul(under & 0xff00ff, 256 - cover) + Math.imul(ink & 0xff00ff, cover)) >>> 8;
-    const green = (Math.imul(under & 0xff00, 256 - cover) + Math.imul(ink & 0xff00, cover)) >>> 8;
-    return 0xff000000 | (redBlue & 0xff00ff) | (green & 0xff00);
-  }
-
   // The line grows stronger toward its end, which keeps the levels apart where they are solid.
   line(fromX, fromY, toX, toY, ink, strength) {
     const { scale, width, height } = this;
-    if (Math.abs(toY - fromY) >= Math.abs(toX - fromX)) {
+    if (Math.abs(toX - fromX) * scale < 1 && fromY < toY) {
+      this.#drop(Math.floor(toX * scale), fromY * scale, toY * scale, ink, strength);
+    } else if (Math.abs(toY - fromY) >= Math.abs(toX - fromX)) {
       this.#sweep(fromY * scale, toY * scale, fromX * scale, toX * scale, height, width, width, 1, ink, strength);
     } else {
       this.#sweep(fromX * scale, toX * scale, fromY * scale, toY * scale, width, height, 1, width, ink, strength);
+    }
+  }
+
+  // Most edges of a large tree fall straight down, within one column of pixels.
+  #drop(column, from, to, ink, strength) {
+    const { pixels, width } = this;
+    if (column < 0 || column >= width) return;
+    const first = Math.max(Math.round(from), 0) | 0;
+    const end = (Math.min(Math.round(to), this.height) | 0) * width;
+    const gain = ((32768 * strength) / (to - from)) | 0;
+    let cover = (32768 * strength + (first - from) * gain) | 0;
+    for (let at = (first * width + column) | 0; at < end; at += width, cover += gain) {
+      pixels[at] = mixInk(pixels[at], ink, cover >> 8);
     }
   }
 
@@ -50,8 +65,8 @@ class Raster {
       const near = across | 0;
       const at = along * stride + near * strideAcross;
       const far = ((across - near) * cover) | 0;
-      pixels[at] = Raster.#mix(pixels[at], ink, (cover | 0) - far);
-      pixels[at + strideAcross] = Raster.#mix(pixels[at + strideAcross], ink, far);
+      pixels[at] = mixInk(pixels[at], ink, (cover | 0) - far);
+      pixels[at + strideAcross] = mixInk(pixels[at + strideAcross], ink, far);
     }
   }
 
@@ -67,6 +82,7 @@ class Raster {
   }
 
   showOn(context) {
+    if (this.scale === devicePixelRatio) return context.putImageData(this.image, 0, 0);
     this.canvas.getContext("2d").putImageData(this.image, 0, 0);
     context.drawImage(this.canvas, 0, 0, this.width / this.scale, this.height / this.scale);
   }

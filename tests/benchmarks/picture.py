@@ -18,29 +18,32 @@ addEventListener("tilescope:drawn", ({ target }) => {
   if (target.gallery.pictures.every((picture) => picture.ready)) paints.push(performance.now());
 }, true)"""
 DATA_BYTES = """() => performance.getEntriesByType("resource")
-  .filter((entry) => entry.name.includes("/picture?")).reduce((sum, entry) => sum + entry.decodedBodySize, 0)"""
+  .filter((entry) => entry.name.includes("/picture?"))
+  .reduce((sum, entry) => sum + entry.decodedBodySize, 0)"""
 # Does something at every animation frame, as a hand would, and counts the paints.
 RATE = """async ([action, seconds]) => {
   const canvas = document.querySelector(".picture-canvas > canvas");
   const slider = document.querySelector("#slider");
   const { x, y, width, height } = canvas.getBoundingClientRect();
-  const at = (across) => ({ bubbles: true, view: window, clientX: x + width / 2 + across, clientY: y + 0.6 * height });
+  const mouse = (Kind, type, across, more) => canvas.dispatchEvent(new Kind(type, {
+    bubbles: true, view: window, clientX: x + width / 2 + across, clientY: y + 0.6 * height, ...more,
+  }));
   const act = {
     playing() {},
     scrubbing(time) {
       slider.value = slider.max * (0.6 + 0.4 * Math.sin(2 * time));
       slider.dispatchEvent(new Event("input", { bubbles: true }));
     },
-    zooming: (time) => canvas.dispatchEvent(new WheelEvent("wheel", { ...at(0), deltaY: time < seconds / 2 ? -40 : 30 })),
-    panning: (time) => canvas.dispatchEvent(new MouseEvent("mousemove", { ...at(300 * Math.sin(2 * time)), buttons: 1 })),
+    zooming: (time) => mouse(WheelEvent, "wheel", 0, { deltaY: time < seconds / 2 ? -40 : 30 }),
+    panning: (time) => mouse(MouseEvent, "mousemove", 300 * Math.sin(2 * time), { buttons: 1 }),
   }[action];
-  if (action === "panning") canvas.dispatchEvent(new MouseEvent("mousedown", at(0)));
+  if (action === "panning") mouse(MouseEvent, "mousedown", 0);
   const [began, before] = [performance.now(), paints.length];
   while (performance.now() < began + 1000 * seconds) {
     act((performance.now() - began) / 1000);
     await new Promise(requestAnimationFrame);
   }
-  canvas.dispatchEvent(new MouseEvent("mouseup", at(0)));
+  mouse(MouseEvent, "mouseup", 0);
   return (paints.length - before) / seconds;
 }"""
 
@@ -62,7 +65,9 @@ def _rates(page, name, address, steps):
         _settle(page)
         if action == "playing":
             page.locator("#play").click()
-        remark(f"The picture of {name}, {action}", f"{page.evaluate(RATE, [action, SECONDS]):.0f} frames/s", "55")
+        remark(
+            f"The picture of {name}, {action}", f"{page.evaluate(RATE, [action, SECONDS]):.0f} frames/s", "55"
+        )
 
 
 def run():
@@ -75,12 +80,16 @@ def run():
             page.wait_for_url(lambda url: "/search" in url)
             times.append(_first_paint(page))
         report("From the button to the whole picture, 31-move BFS", median(times), "0.5 s")
-        remark("Picture data for its first view", f"{page.evaluate(DATA_BYTES) / 1e6:.2f} MB unzipped", "2 MB")
+        remark(
+            "Picture data for its first view", f"{page.evaluate(DATA_BYTES) / 1e6:.2f} MB unzipped", "2 MB"
+        )
         while page.request.get(f"/api/solve?{TWO_MILLION}").status != 200:
             pass
         page.goto(f"/search?{TWO_MILLION}&step=1000000")
         report("The whole picture of 2 million nodes, once searched", _first_paint(page), "1.5 s")
-        remark("Picture data for its first view", f"{page.evaluate(DATA_BYTES) / 1e6:.2f} MB unzipped", "2 MB")
+        remark(
+            "Picture data for its first view", f"{page.evaluate(DATA_BYTES) / 1e6:.2f} MB unzipped", "2 MB"
+        )
         _rates(page, "2 million nodes", TWO_MILLION, 1_000_000)
         _rates(page, "181,440 nodes", f"start={HARDEST}&algorithm=bfs", 181_439)
         page.goto(f"/compare?start={HARDEST}&step=6000&speed=3000")
@@ -95,7 +104,12 @@ def film_the_race(frames=64, steps=31_873):
         page.set_viewport_size({"width": 1100, "height": 640})
         page.goto(f"/compare?start={POJ}&present=1")
         shots = []
-        for step in sorted({round(steps ** (frame / frames) + 2 * frame * (1 - frame / frames)) for frame in range(frames + 1)}):
+        for step in sorted(
+            {
+                round(steps ** (frame / frames) + 2 * frame * (1 - frame / frames))
+                for frame in range(frames + 1)
+            }
+        ):
             page.evaluate("step => document.body.player.seek(() => step)", step)
             page.wait_for_selector(f"#state data[value='{step}']", state="attached")
             _settle(page)

@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from webapp.pictures.layout import levels_of
-from webapp.pictures.nodes import MADE_GOAL, NO_MOVE, QUEUED, Addition, Cut, Nodes, with_children
+from webapp.pictures.nodes import MADE_GOAL, NO_MOVE, QUEUED, Addition, Iteration, Nodes, with_children
 from webapp.search.deepening_search import DeepeningSearch
 from webapp.search.kernels import deepening_loop as loop
 from webapp.search.kernels.jit import Array
 from webapp.search.progress import Progress, Work
-from webapp.search.values import TENTHS
+from webapp.search.values import TENTHS, tenths
 from webapp.trace.deepening_trace import DeepeningTrace
 from webapp.trace.frame import Paging
 
@@ -28,11 +28,15 @@ def _depths(tags: Array) -> Array:
 class _Sweep:
     """The nodes that one iteration entered, down to a depth that shrinks as they grow too many."""
 
-    def __init__(self, first: int, last: int) -> None:
-        self.first, self.last = first, last
+    def __init__(self, first: int, bound: int) -> None:
+        self.first, self.bound = first, bound
         self.depth = loop.G_MASK
         self.count = 0
         self.parts: list[tuple[Array, ...]] = []
+
+    @property
+    def iteration(self) -> Iteration:
+        return Iteration(self.first, tenths(self.bound), self.depth if self.depth < loop.G_MASK else None)
 
     def note(self, first: int, states: Array, tags: Array) -> None:
         kept = np.flatnonzero(_depths(tags) <= self.depth)
@@ -49,9 +53,11 @@ class _Sweep:
 def _sweeps(search: DeepeningSearch, last_step: int, most: int) -> Work[list[_Sweep]]:
     sweeps: list[_Sweep] = []
     for iteration in [iteration for iteration in search.iterations if iteration.first_step <= last_step]:
-        sweep = _Sweep(iteration.first_step, min(search.last_step(iteration), last_step))
+        sweep = _Sweep(iteration.first_step, iteration.bound)
         sweeps.append(sweep)
-        for first, states, tags in search.entered(sweep.first, sweep.last, _CHUNK):
+        for first, states, tags in search.entered(
+            sweep.first, min(search.last_step(iteration), last_step), _CHUNK
+        ):
             sweep.note(first, states, tags)
             while (count := sum(one.count for one in sweeps)) > max(most, len(sweeps)):
                 max(sweeps, key=lambda one: one.count).drop_deepest_level()
@@ -70,10 +76,10 @@ def _parents(depths: Array) -> Array:
 def _never_entered(trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int) -> list[Addition]:
     """The frontier at the last step, and a goal that ended the search as it was made."""
     frame = trace.frame(step, Paging(length=4 * int(nodes.depth.max()) + 4096))
-    children = {(node.g, node.move): (node, QUEUED) for node in frame.frontier.items}
-    children |= {(c.node.g, c.node.move): (c.node, MADE_GOAL) for c in frame.children if c.fate == "goal"}
+    children = {(c.node.depth, c.node.move): (c.node, MADE_GOAL) for c in frame.children if c.fate == "goal"}
+    children |= {(node.depth, node.move): (node, QUEUED) for node in frame.frontier.items}
     latest = [int(level[-1]) for level in levels_of(nodes.depth)]
-    return [Addition(latest[int(g) - 1], *child) for (g, _), child in children.items() if g <= deepest]
+    return [Addition(latest[depth - 1], *child) for (depth, _), child in children.items() if depth <= deepest]
 
 
 def deepening_nodes(trace: DeepeningTrace, last_step: int, most: int = MOST_NODES) -> Work[Nodes]:
@@ -86,7 +92,6 @@ def deepening_nodes(trace: DeepeningTrace, last_step: int, most: int = MOST_NODE
     parent = _parents(depth)
     born = np.where(parent < 0, taken, taken[parent])
     born[0] = 0
-    firsts = [sweep.first for sweep in sweeps]
     entered = Nodes(
         parent=parent,
         move=np.where(parent < 0, NO_MOVE, tags >> loop.MOVE_SHIFT & 3).astype(np.uint8),
@@ -95,15 +100,16 @@ def deepening_nodes(trace: DeepeningTrace, last_step: int, most: int = MOST_NODE
         kind=np.full(len(tags), QUEUED, np.uint8),
         g=depth,
         h=(tags >> loop.H_SHIFT & loop.H_MASK).astype(np.int16),
-        f=((tags >> loop.F_SHIFT) / TENTHS).astype(np.float32),
+        f=(tags >> loop.F_SHIFT) / TENTHS,
         born=born,
         taken=taken,
-        dropped=np.repeat([*firsts[1:], _NEVER], [sweep.count for sweep in sweeps]),
+        dropped=np.repeat(
+            [*(sweep.first for sweep in sweeps[1:]), _NEVER], [sweep.count for sweep in sweeps]
+        ),
         tiles=trace.encoding.tiles(states).__getitem__,
         never=_NEVER,
         last_step=last_step,
-        iterations=tuple(firsts),
-        cuts=tuple(Cut(one.first, one.last, one.depth) for one in sweeps if one.depth < loop.G_MASK),
+        iterations=tuple(sweep.iteration for sweep in sweeps),
     )
     additions = _never_entered(trace, entered, last_step, sweeps[-1].depth)
     return with_children(entered, additions, trace.options.order)

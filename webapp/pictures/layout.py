@@ -10,11 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from webapp.search.kernels.jit import Array
+from webapp.search.progress import Progress, Work
 
 _MOST_PACKED = 3000
 _MOST_LEVELS = 2000
 _MOST_LANES = 18
-_READABLE_NODES, _EARLY_NODES = 120, 3000
+_READABLE_NODES = 120
+_FIRST_FEW = 14
+_MOST_WIDENING = 1.6
+_SLICE_ROWS = 20_000
 
 
 class Layout(NamedTuple):
@@ -39,24 +43,32 @@ def lay_out(parent: Array, depth: Array, age: Array | None = None) -> Layout:
     sizes = np.bincount(depth)
     if len(sizes) > min(max(60, 10 * sizes.max()), _MOST_LEVELS):
         return _wound(parent, depth)
-    levels = levels_of(depth)
+    levels, ages = levels_of(depth), np.arange(len(parent)) if age is None else age
     if len(parent) <= _MOST_PACKED:
-        x = _packed(parent, _claims(len(parent), age, 1.3 * sizes.max()))
+        x = _packed_with_claims(parent, ages)
         room = _gaps(x, levels)
     else:
-        x, room = spread(parent, levels, _claims(len(parent), age, 0.4 * len(parent)))
+        x, room = spread(parent, levels, _claims(ages, 0.4 * len(parent), _FIRST_FEW))
     return Layout("tree", x.astype(np.float32), depth.astype(np.float32), room.astype(np.float32), {})
 
 
-def _claims(count: int, age: Array | None, width: float) -> Array:
-    """The first nodes claim a fair share of the whole width, so that the first steps can be read."""
-    claims = np.ones(count)
-    if count <= _READABLE_NODES:
-        return claims
-    early = np.arange(min(count, _EARLY_NODES)) if age is None else np.flatnonzero(age < _EARLY_NODES)
-    ranks = early if age is None else age[early]
-    claims[early] = np.maximum(width / (14 + ranks / 8 + (ranks / 45) ** 3), 1)
+def _claims(ages: Array, width: float, favoured: float) -> Array:
+    """About this many of the first nodes claim a fair share of the width, so that early steps can be read."""
+    claims, early = np.ones(len(ages)), np.flatnonzero(ages < _MOST_PACKED)
+    claims[early] = np.maximum(width / (16 + 16 * (ages[early] / favoured) ** 3), 1)
     return claims
+
+
+def _packed_with_claims(parent: Array, ages: Array) -> Array:
+    """It favours as many early nodes as it can without making the tree much wider."""
+    tight = _packed(parent, np.ones(len(parent)))
+    if len(parent) <= _READABLE_NODES:
+        return tight
+    for favoured in (5 * _FIRST_FEW, 2 * _FIRST_FEW):
+        x = _packed(parent, _claims(ages, np.ptp(tight), favoured))
+        if np.ptp(x) < _MOST_WIDENING * np.ptp(tight):
+            return x
+    return _packed(parent, _claims(ages, np.ptp(tight) / 2, _FIRST_FEW))
 
 
 def _packed(parent: Array, claims: Array) -> Array:
@@ -93,7 +105,7 @@ def _gaps(x: Array, levels: list[Array]) -> Array:
         level = level[x[level].argsort()]
         gaps = np.diff(x[level], prepend=-np.inf, append=np.inf)
         room[level] = np.minimum(gaps[:-1], gaps[1:])
-    return np.minimum(room, np.ptp(x) + 1)
+    return room.clip(max=float(np.ptp(x)) + 1)
 
 
 def spread(parent: Array, levels: list[Array], claims: Array) -> tuple[Array, Array]:
@@ -132,20 +144,30 @@ def _wound(parent: Array, depth: Array) -> Layout:
     return Layout("thread", x.astype(np.float32), y.astype(np.float32), np.ones(len(x), np.float32), guides)
 
 
-def lay_out_by_route(parent: Array, depth: Array, ranks: Array) -> Layout:
-    """For a search that makes nodes again: those that are reached by the same moves share one place.
+def has_tidy_rows(parent: Array, ranks: Array) -> bool:
+    """Whether there is one root, and siblings lie together in the order of their `ranks`, each only once."""
+    siblings = parent[1:] == parent[:-1]
+    has_children = np.zeros(len(parent) + 1, bool)
+    has_children[parent] = True
+    families = len(parent) - np.count_nonzero(siblings)
+    return families == np.count_nonzero(has_children) and not (siblings & (ranks[1:] <= ranks[:-1])).any()
 
-    There may be many roots. `ranks`, from 1 to 4, orders siblings.
-    """
-    place = np.zeros(len(parent), np.int64)
-    first_rows, count = [np.zeros(1, np.int64)], 1
-    for level in levels_of(depth)[1:]:
-        routes = 5 * place[parent[level]] + ranks[level]
-        _, first, index = np.unique(routes, return_index=True, return_inverse=True)
-        place[level] = count + index
-        first_rows.append(level[first])
-        count += len(first)
-    rows = np.concatenate(first_rows)
-    above = np.where(parent[rows] < 0, -1, place[parent[rows]])
-    shared = lay_out(above, depth[rows], rows.argsort().argsort())
-    return shared._replace(x=shared.x[place], y=shared.y[place], room=shared.room[place])
+
+def lay_out_by_route(parent: Array, depth: Array, ranks: Array) -> Work[Layout]:
+    """For any other rows, as when a search makes nodes again. Nodes with the same moves share a place."""
+    places: dict[int, int] = {}
+    place: list[int] = []
+    for first in range(0, len(parent), _SLICE_ROWS):
+        rows = slice(first, first + _SLICE_ROWS)
+        for above, rank in zip(parent[rows].tolist(), ranks[rows].tolist(), strict=True):
+            route = -1 if above < 0 else 5 * place[above] + rank
+            place.append(places.setdefault(route, len(places)))
+        yield Progress("Drawing", first, total=len(parent), nbytes=200 * len(place))
+    # Sorting the routes puts siblings together.
+    routes = np.array(list(places))
+    ages = routes.argsort()
+    index = ages.argsort()
+    depths, of_row = np.empty(len(places), np.int32), index[place]
+    depths[of_row] = depth
+    shared = lay_out(np.where(routes < 0, -1, index[routes // 5])[ages], depths, ages)
+    return shared._replace(x=shared.x[of_row], y=shared.y[of_row], room=shared.room[of_row])

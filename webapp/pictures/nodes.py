@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from webapp.puzzle.board import MOVES
+from webapp.puzzle.board import MOVES, OPPOSITE
 from webapp.search.fates import NEVER as NEVER_IN_A_RECORD
 from webapp.search.kernels.jit import Array
 from webapp.search.progress import Progress, Work
 from webapp.search.record import Record
+from webapp.search.values import Number
 from webapp.trace.base import Trace
 from webapp.trace.frame import Node, Paging
 
@@ -22,12 +23,11 @@ _COLUMNS = ("parent", "move", "depth", "side", "kind", "g", "h", "f", "born", "t
 _FRAMES_IN_A_SLICE = 50
 
 
-class Cut(NamedTuple):
-    """These steps are an iteration that is held only down to this depth."""
-
-    first: int
-    last: int
-    depth: int
+class Iteration(NamedTuple):
+    first_step: int
+    bound: Number
+    cut_at: int | None = None
+    """If it is too large to hold, the depth down to which it is held."""
 
 
 class Addition(NamedTuple):
@@ -53,13 +53,11 @@ class Nodes:
     born: Array
     taken: Array
     dropped: Array
-    tiles: Callable[[Array], Array]
+    tiles: Callable[[Array | slice], Array]
     never: int
     """The step of something that does not happen."""
     last_step: int
-    iterations: tuple[int, ...] = ()
-    """The first step of each."""
-    cuts: tuple[Cut, ...] = ()
+    iterations: tuple[Iteration, ...] = ()
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -73,6 +71,10 @@ class Nodes:
         tiles = len(self) * self.tiles(np.arange(1)).size
         return tiles + sum(column.nbytes for column in self.columns.values())
 
+    @property
+    def first_steps(self) -> list[int]:
+        return [iteration.first_step for iteration in self.iterations]
+
     def with_columns(self, columns: dict[str, Any], tiles: Array) -> "Nodes":
         return replace(self, **columns, tiles=tiles.__getitem__)
 
@@ -82,21 +84,16 @@ class Nodes:
         columns["parent"] = renumbered(columns["parent"], rows, len(self))
         return self.with_columns(columns, self.tiles(rows))
 
-    def children(self, row: int) -> Array:
-        """They were all born at the step that took their parent, so they lie together."""
-        step = self.born.dtype.type(self.taken[row])
-        rows = np.arange(self.born.searchsorted(step), self.born.searchsorted(step, "right"))
-        children: Array = rows[self.parent[rows] == row]
-        return children
-
-    def along(self, root: int, moves: str) -> list[int]:
-        """The rows that these moves lead through from a root, as far as there are any."""
-        rows = [root]
-        for move in moves:
-            following = [row for row in self.children(rows[-1]) if self.move[row] == MOVES.index(move)]
-            if not following:
-                break
-            rows.append(int(following[0]))
+    def along(self, moves: str) -> Array:
+        """The rows on this path from the start to the goal, whichever end they have grown from."""
+        backward = "".join(OPPOSITE[move] for move in reversed(moves))
+        # By side and depth, the move that leads on along the path. Past its end, none does.
+        wanted = np.array([[NO_MOVE, *map(MOVES.index, way), -1] for way in (moves, backward)], np.int8)
+        on_path = np.append(self.move == wanted[self.side, np.minimum(self.depth, len(moves) + 1)], True)
+        rows = np.flatnonzero(on_path[:-1])
+        while (strays := ~on_path[self.parent[rows]]).any():
+            on_path[rows[strays]] = False
+            rows = rows[~strays]
         return rows
 
 
@@ -122,7 +119,7 @@ def recorded_nodes(record: Record) -> Nodes:
         tiles=record.tiles,
         never=NEVER_IN_A_RECORD,
         last_step=len(record.steps.node) - 1,
-        iterations=tuple(first for first, _ in record.events.iterations),
+        iterations=tuple(Iteration(*iteration) for iteration in record.events.iterations),
     )
 
 
@@ -137,7 +134,7 @@ def known_at(nodes: Nodes, step: int) -> Nodes:
         taken=np.where(nodes.taken > step, nodes.never, nodes.taken),
         dropped=np.where(nodes.dropped > step, nodes.never, nodes.dropped),
         last_step=step,
-        iterations=tuple(first for first in nodes.iterations if first <= step),
+        iterations=tuple(iteration for iteration in nodes.iterations if iteration.first_step <= step),
     )
 
 
@@ -156,7 +153,7 @@ def with_children(nodes: Nodes, additions: list[Addition], order: str) -> Nodes:
         "f": [child.f for child in children],
         "born": nodes.taken[parents],
         "taken": [nodes.never] * len(children),
-        "dropped": nodes.dropped[parents],
+        "dropped": np.maximum(nodes.dropped[parents], nodes.taken[parents] + 1),
     }
     columns = {
         name: np.concatenate([column, np.array(added[name], column.dtype)])

@@ -9,10 +9,13 @@ import numpy as np
 from PIL import ImageColor
 
 from webapp.pictures.pens import Paint, Pen
-from webapp.pictures.sheet import cut_words, f_range, score_pattern
+from webapp.pictures.sheet import f_range
 from webapp.pictures.tree import END_OF_PATH, Tree
 from webapp.puzzle.board import Board
 from webapp.search.kernels.jit import Array
+from webapp.search.values import whole
+from webapp.trace.explain import caption
+from webapp.trace.frame import Node
 
 # The standings. Those from FRONTIER to GOAL are what a waiting node of each kind is.
 STANDINGS = ("unreached", "ghost", "frontier", "duplicate", "cutoff", "goal", "visited", "current")
@@ -110,7 +113,7 @@ class Poster:
         if self._look.colouring == "step":
             by_step = ramp + tones(nodes.taken[rows], 0, nodes.last_step)
             return np.where(standings >= VISITED, by_step, np.minimum(standings, GHOST))
-        first = max((start for start in nodes.iterations if start <= self._framed), default=0)
+        first = max((start for start in nodes.first_steps if start <= self._framed), default=0)
         by_age = ramp + _TONES + tones(nodes.taken[rows], first, self._framed)
         return np.where((standings == VISITED) & (self._framed - first > 200), by_age, standings)
 
@@ -178,7 +181,7 @@ class Poster:
             with pen.group({"board": str(board), "state": STANDINGS[standing]}):
                 if size:
                     self._board(pen, board, x, y, size, standing, ink)
-                    self._labels(pen, int(rows[index]), x, y, size, standing, ink)
+                    self._labels(pen, board, int(rows[index]), x, y, size, standing, ink)
                 else:
                     self._dot(pen, x, y, dots[index], standing, ink)
 
@@ -209,16 +212,17 @@ class Poster:
             else:
                 pen.box(across, down, 0.66 * cell, 0.66 * cell, 0, Paint(_mixed(ink, "#ffffff", 0.55)))
 
-    def _labels(self, pen: Pen, row: int, x: float, y: float, size: float, standing: int, ink: str) -> None:
+    def _labels(
+        self, pen: Pen, board: Board, row: int, x: float, y: float, size: float, standing: int, ink: str
+    ) -> None:
         nodes, type_size = self._tree.nodes, float(self._caption_size(size))
         if not type_size or standing <= GHOST:
             return
         half = size * self._shape.rows / self._shape.cols / 2
         if not math.isnan(nodes.f[row]):
-            values = {name: f"{round(float(nodes.columns[name][row]), 2):.10g}" for name in "ghf"}
-            score = (
-                "seen" if standing == DUPLICATE else score_pattern(self._tree.trace.options).format(**values)
-            )
+            g, h, f = (whole(float(column[row])) for column in (nodes.g, nodes.h, nodes.f))
+            node = Node(board, int(g), h, f, "", int(nodes.depth[row]))
+            score = "seen" if standing == DUPLICATE else caption(node, self._tree.trace.options)
             colour = ink if standing == CUTOFF else self._look.colours["ink"]
             pen.text(x, y + half + 0.75 * type_size, score, min(type_size, 1.8 * size / len(score)), colour)
         if standing >= VISITED:
@@ -238,7 +242,7 @@ class Poster:
 
     def _sign(self, pen: Pen, x: float, y: float, radii: list[float], token: str) -> None:
         angles = np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
-        points = list(zip(x + radii * np.sin(angles), y - radii * np.cos(angles), strict=True))
+        points = list(zip(x + np.sin(angles) * radii, y - np.cos(angles) * radii, strict=True))
         pen.polygon(points, Paint(self._look.colours[token], "#ffffff", 0.8))
 
     def _diamond(self, pen: Pen, x: float, y: float, radius: float) -> None:
@@ -249,9 +253,9 @@ class Poster:
 
     def _captions(self, pen: Pen, step: int, standings: set[int]) -> None:
         size, colours, (_, _, nodes, layout, _) = self._type, self._look.colours, self._tree
-        cuts = [cut_words(cut.depth) for cut in nodes.cuts if cut.first <= step <= cut.last]
+        notes = [words for first_step, words in self._tree.notes() if first_step <= step]
         pen.text(size, 1.4 * size, self.title(step), 1.15 * size, colours["ink"], left=True)
-        for words in cuts:
+        for words in notes[-1:]:
             pen.text(size, 2.8 * size, words, 0.8 * size, colours["muted"], left=True)
         if layout.form == "tree":
             rows = self._rows[np.unique(layout.y[self._rows], return_index=True)[1]]

@@ -9,7 +9,7 @@ from webapp.pictures.nodes import Nodes
 from webapp.search.kernels.jit import Array
 
 MOST_SENT = 40_000
-_EARLY_NODES = 3000
+_EARLY_NODES = 2000
 
 
 class Window(NamedTuple):
@@ -41,9 +41,16 @@ def overview(
     if len(rows) <= most:
         return Sample(rows, whole_until=nodes.last_step)
     rows = _oldest_first(nodes, layout, rows)
-    chosen, grain, _ = _thinned(nodes, layout, rows, bounds, pixels, most)
+    if layout.form == "space":
+        # Rings are thinned like the levels of a tree, so that a chosen node's parent is mostly chosen too.
+        rings = np.hypot(layout.x, layout.y).round()
+        unrolled = layout._replace(form="tree", x=np.arctan2(layout.y, layout.x), y=rings)
+        chosen = _thinned(nodes, unrolled, rows, bounds_of(unrolled, rows), pixels, most).rows
+        grain = (1.5 * (bounds.right - bounds.left) / pixels[0],) * 2
+    else:
+        chosen, grain, _ = _thinned(nodes, layout, rows, bounds, pixels, most)
     early = rows[: min(_EARLY_NODES, most)]
-    whole_until = min(int(nodes.born[early[-1]]) - 1, nodes.last_step)
+    whole_until = -1 if layout.form == "space" else int(nodes.born[early[-1]]) - 1
     return Sample(with_ancestors(nodes, layout, np.concatenate([chosen, early])), grain, whole_until)
 
 
@@ -60,7 +67,9 @@ def in_window(nodes: Nodes, layout: Layout, window: Window, pixels: tuple[int, i
     rows = np.flatnonzero(seen)
     sample = Sample(rows)
     if len(rows) > MOST_SENT // 2:
-        sample = _thinned(nodes, layout, _oldest_first(nodes, layout, rows), window, pixels, MOST_SENT)
+        sample = _thinned(
+            nodes, layout, _oldest_first(nodes, layout, rows), window, pixels, MOST_SENT * 2 // 3
+        )
     return sample._replace(rows=with_ancestors(nodes, layout, sample.rows))
 
 
@@ -91,17 +100,13 @@ def _thinned(
     across, down = pixels
     keeps_levels = layout.form != "space" and height < down
     grain = (width / across, 0 if keeps_levels else height / down)
-    if layout.form == "space":
-        across = down = int(np.sqrt(across * down * width / height))
-        down = int(down * height / width)
-        grain = (width / across, width / across)
     while True:
         down = int(height) + 1 if keeps_levels else down
         column = ((layout.x[rows] - window.left) * (across / width)).clip(0, across).astype(np.int32)
         line = ((layout.y[rows] - window.top) * (down / height)).clip(0, down).astype(np.int32)
         cells = line * (across + 1) + column
         # Each iteration has a sample of its own, or the first would hide all the others.
-        starts = nodes.born[rows].searchsorted(nodes.iterations[1:]) if nodes.iterations else []
+        starts = nodes.born[rows].searchsorted(np.array(nodes.first_steps[1:], nodes.born.dtype))
         rows = np.concatenate(list(map(_first_in_each, np.split(rows, starts), np.split(cells, starts))))
         if len(rows) <= most or across == 1:
             return Sample(rows, grain)

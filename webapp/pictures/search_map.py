@@ -9,7 +9,7 @@ import numpy as np
 from webapp.pictures.axes import Scale, compact, draw_axes
 from webapp.pictures.svg import Picture, diamond, line, star, text
 from webapp.search.kernels.jit import Array
-from webapp.search.values import TENTHS
+from webapp.search.values import TENTHS, shown
 from webapp.trace.base import Trace
 from webapp.trace.frame import Census, Frame
 
@@ -28,7 +28,10 @@ class MapScale(NamedTuple):
 def map_scale(traces: list[Trace], path: str | None) -> MapScale:
     g, h = (max(extent) for extent in zip(*(trace.extent for trace in traces), strict=True))
     if path is not None:
-        g, h = max(g, len(path)), max(h, *(max(trace.path_estimates(path)) for trace in traces))
+        g, h = (
+            max(g, *(trace.path_costs(path)[-1] for trace in traces)),
+            max(h, *(math.ceil(max(trace.path_estimates(path))) for trace in traces)),
+        )
     return MapScale(g, h, max(trace.steps for trace in traces) // 12)
 
 
@@ -77,7 +80,7 @@ def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
     if frame.deepening:
         level, name = frame.deepening.bound, "bound"
     elif frame.node:
-        level, name = frame.node.f, "f" if trace.options.informed else "depth"
+        level, name = frame.node.f, "f" if trace.options.informed else "g"
     else:
         return ""
     per_g, per_h = trace.options.g_weight / TENTHS, trace.options.h_weight / TENTHS
@@ -93,7 +96,7 @@ def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
     words = text(
         across + (0 if side == "end" else -8 if across > x.start + 30 else 10),
         up - 6,
-        f"{name} {level}",
+        f"{name} {shown(level)}",
         f"halo {side}",
     )
     return line(points, "contour") + words
@@ -120,15 +123,18 @@ def draw_map(
     (width, height), keyed = size, size[0] > 560
     x = Scale(-0.5, scale.g + 0.5, 50, width - 10)
     y = Scale(-0.5, scale.h + 0.5, height - 40, 46 if keyed else 18)
-    h_title = "h: estimate of moves left" if trace.options.guided else "Manhattan distance (not used)"
+    spent = "moves" if trace.options.cost == "unit" else "cost"
+    h_title = f"h: estimate of the {spent} left" if trace.options.guided else "Manhattan distance (not used)"
     census = trace.census(frame.step)
     parts = [
-        draw_axes(x, y, "g: moves made", h_title),
+        draw_axes(x, y, f"g: {spent} so far", h_title),
         _marks(census, scale, x, y),
         _contour(trace, frame, x, y),
     ]
     if path is not None:
-        points = [(x(g), y(h)) for g, h in enumerate(trace.path_estimates(path))]
+        points = [
+            (x(g), y(h)) for g, h in zip(trace.path_costs(path), trace.path_estimates(path), strict=True)
+        ]
         parts += [line(points, "path-halo"), line(points, "path-line"), star(*points[-1])]
     if frame.node:
         parts.append(diamond(x(frame.node.g), y(trace.heuristic(frame.node.board)), 8))

@@ -13,22 +13,11 @@ from webapp.pictures.sampling import Sample, Window, bounds_of, in_window, with_
 from webapp.pictures.tree import Tree
 from webapp.puzzle.board import Board
 from webapp.search.kernels.jit import Array
-from webapp.search.options import Options
-from webapp.search.values import TENTHS, tenths
+from webapp.search.values import tenths
 
 _STEPS_BEFORE, _STEPS_AFTER = 16, 64
 _MOST_HOLDERS = 256
 _ALIGNMENT = 8
-
-
-def score_pattern(options: Options) -> str:
-    """What stands under a board."""
-    if not options.informed:
-        return "g={g}"
-    if not options.g_weight:
-        return "h={h}"
-    weight = "" if options.weight == TENTHS else f"{tenths(options.weight)}·"
-    return "{g}+" + weight + "{h}={f}"
 
 
 def f_range(tree: Tree) -> tuple[float, float]:
@@ -36,10 +25,6 @@ def f_range(tree: Tree) -> tuple[float, float]:
     known = tree.nodes.f[rows[tree.nodes.born[rows] < tree.nodes.never]].astype(float)
     known = known[~np.isnan(known)]
     return (round(known.min(), 2), round(known.max(), 2)) if len(known) else (0, 0)
-
-
-def cut_words(depth: int) -> str:
-    return f"This iteration is too large to hold, so it is drawn to depth {depth:,}."
 
 
 def overview_sheet(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
@@ -60,11 +45,17 @@ def steps_sheet(tree: Tree, path: str | None, step: int) -> bytes:
 
 
 def board_sheet(tree: Tree, path: str | None, board: Board) -> bytes:
-    return _sheet(tree, Sample(tree.holding(board)[:_MOST_HOLDERS]), path, board=str(board))
+    return _sheet(
+        tree,
+        Sample(np.array(tree.holding([board])[board][-_MOST_HOLDERS:], np.int64)),
+        path,
+        board=str(board),
+    )
 
 
 def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
     trace, wish, nodes, layout, _ = tree
+    options = trace.options
     kinds, born = nodes.kind[sample.rows], nodes.born[sample.rows]
     steps = {"ghost": nodes.dropped[sample.rows], "duplicate": born[kinds == DUPLICATE]}
     steps["cutoff"] = born[kinds == CUT_OFF]
@@ -81,9 +72,10 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "until": wish.until,
         "lastStep": nodes.last_step,
         "runSteps": None if wish.predicting else trace.steps,
-        "iterations": nodes.iterations,
-        "cuts": [(first, last, cut_words(depth)) for first, last, depth in nodes.cuts],
-        "score": score_pattern(trace.options),
+        "iterations": nodes.first_steps,
+        "cutShort": any(iteration.cut_at is not None for iteration in nodes.iterations),
+        "notes": tree.notes(),
+        "weights": [tenths(options.g_weight), tenths(options.weight)] if options.informed else None,
         "fRange": f_range(tree),
         "firstSeen": {name: int(column.min(initial=nodes.never)) for name, column in steps.items()},
     }

@@ -8,13 +8,13 @@ from webapp import limits
 from webapp.errors import InputError
 from webapp.pictures import space
 from webapp.pictures.deepening_nodes import deepening_nodes
-from webapp.pictures.layout import Layout, lay_out, lay_out_by_route
-from webapp.pictures.nodes import Nodes, known_at, recorded_nodes, renumbered, sibling_ranks, with_rejected
+from webapp.pictures.layout import Layout, has_tidy_rows, lay_out, lay_out_by_route
+from webapp.pictures.nodes import Nodes, known_at, recorded_nodes, sibling_ranks, with_rejected
 from webapp.pictures.sampling import Sample, overview
-from webapp.puzzle.board import OPPOSITE, Board
-from webapp.search.fates import DEPARTURES
+from webapp.puzzle.board import Board
 from webapp.search.kernels.jit import Array
 from webapp.search.progress import Progress, Work
+from webapp.search.values import shown, whole
 from webapp.trace.base import Trace
 from webapp.trace.deepening_trace import DeepeningTrace
 
@@ -22,7 +22,7 @@ REJECTED_STEPS = limits.Limit("dropped children", 5000, "steps")
 OVERVIEW_PIXELS = (1400, 700)
 ON_PATH, END_OF_PATH = 1, 2
 _WORKING_BYTES_PER_NODE = 50
-_CHUNK = 1 << 17
+_MOST_MARKS = 5000
 
 
 class Wish(NamedTuple):
@@ -43,30 +43,37 @@ class Tree(NamedTuple):
     layout: Layout
     overview: Sample
 
-    def holding(self, board: Board) -> Array:
-        """The rows that hold this board."""
+    def holding(self, boards: list[Board]) -> dict[Board, list[int]]:
+        """The rows that hold each of these boards."""
         if _shares_record(self.trace, self.wish):
-            return np.array(self.trace.record.holding([board])[board], np.int64)
-        wanted, rows = np.frombuffer(board.tiles, np.uint8), np.arange(len(self.nodes))
-        found = [
-            chunk[(self.nodes.tiles(chunk) == wanted).all(axis=1)]
-            for chunk in np.split(rows, rows[_CHUNK::_CHUNK])
-        ]
-        return np.concatenate(found)
+            return self.trace.record.holding(boards)
+        found: dict[Board, list[int]] = {board: [] for board in boards}
+        tiles, shape = self.nodes.tiles(slice(None)), self.trace.puzzle.shape
+        # Only the few rows that begin and end like one of the boards are read in full.
+        likely = np.isin(_glimpses(tiles), _glimpses(np.array([list(board.tiles) for board in boards])))
+        for row in np.flatnonzero(likely).tolist():
+            found.get(Board(shape, tiles[row].tobytes()), []).append(row)
+        return found
 
     def path_marks(self, path: str | None) -> dict[int, int]:
         """The rows along this path from the start to the goal, each with ON_PATH or END_OF_PATH."""
         if path is None or self.wish.predicting:
             return {}
-        nodes = self.nodes
         if self.wish.space:
-            lines = [[int(self.holding(board)[0]) for board in self.trace.puzzle.start.walk(path)]]
+            rows = [rows[0] for rows in self.holding(list(self.trace.puzzle.start.walk(path))).values()]
         else:
-            roots = np.flatnonzero(nodes.parent < 0).tolist()
-            lines = [nodes.along(root, _backward(path) if nodes.side[root] else path) for root in roots]
-        marks = {row: ON_PATH for line in lines for row in line}
-        ends = [line[0] if nodes.side[line[0]] else line[-1] for line in lines if _ends(nodes, line, path)]
-        return marks | dict.fromkeys(ends, END_OF_PATH)
+            rows = self.nodes.along(path)[-_MOST_MARKS:].tolist()
+        goal = list(self.trace.puzzle.goal.tiles)
+        at_goal = (self.nodes.tiles(np.array(rows)) == goal).all(axis=1)
+        return dict(zip(rows, np.where(at_goal, END_OF_PATH, ON_PATH).tolist(), strict=True))
+
+    def notes(self) -> list[tuple[int, str]]:
+        """What the picture says of itself, each from some step on."""
+        notes = []
+        for number, (first_step, bound, cut_at) in enumerate(self.nodes.iterations, 1):
+            cut = "" if cut_at is None else f": too large to hold, so drawn to depth {cut_at:,}"
+            notes.append((first_step, f"Iteration {number}, bound {shown(whole(bound))}{cut}"))
+        return notes
 
 
 class Plan(NamedTuple):
@@ -87,12 +94,9 @@ class Plan(NamedTuple):
         return Tree(trace, self.wish, nodes, self.layout, self.overview)
 
 
-def _backward(path: str) -> str:
-    return "".join(OPPOSITE[move] for move in reversed(path))
-
-
-def _ends(nodes: Nodes, line: list[int], path: str) -> bool:
-    return bool(nodes.side[line[0]]) or len(line) == len(path) + 1
+def _glimpses(tiles: Array) -> Array:
+    glimpses: Array = tiles[:, [0, 1, 2, -3, -2, -1]] @ (100 ** np.arange(6))
+    return glimpses
 
 
 def _shares_record(trace: Trace, wish: Wish) -> bool:
@@ -122,35 +126,36 @@ def plan_tree(trace: Trace, wish: Wish) -> Work[Plan]:
     if wish.space:
         nodes, layout = yield from space.in_space(nodes, start)
     elif nodes.side.any():
-        layout = _facing(nodes, None if wish.predicting else trace.summary.moves)
-    elif _makes_nodes_again(trace):
-        layout = lay_out_by_route(nodes.parent, nodes.depth, sibling_ranks(nodes.move, trace.options.order))
+        layout = yield from _facing(
+            nodes, trace.options.order, None if wish.predicting else trace.summary.moves
+        )
     else:
-        layout = lay_out(np.ascontiguousarray(nodes.parent), nodes.depth)
+        layout = yield from _hanging(nodes, trace.options.order)
     yield working
     own_nodes = None if _shares_record(trace, wish) else nodes
     return Plan(wish, own_nodes, layout, overview(nodes, layout, OVERVIEW_PIXELS))
 
 
-def _makes_nodes_again(trace: Trace) -> bool:
-    if isinstance(trace, DeepeningTrace):
-        return True
-    return bool((trace.record.departure == DEPARTURES.index("forgotten")).any())
+def _hanging(nodes: Nodes, order: str) -> Work[Layout]:
+    parent, ranks = np.ascontiguousarray(nodes.parent), sibling_ranks(nodes.move, order)
+    if has_tidy_rows(parent, ranks):
+        return lay_out(parent, nodes.depth)
+    return (yield from lay_out_by_route(parent, nodes.depth, ranks))
 
 
-def _facing(nodes: Nodes, moves: str | None) -> Layout:
+def _facing(nodes: Nodes, order: str, moves: str | None) -> Work[Layout]:
     """The start's tree grows down and the goal's up, set so that the path runs straight between them."""
     x, y, room = (np.empty(len(nodes), np.float32) for _ in range(3))
     sides = [np.flatnonzero(nodes.side == side) for side in (0, 1)]
     for rows in sides:
-        parents = renumbered(nodes.parent[rows], rows, len(nodes))
-        _, x[rows], y[rows], room[rows], _ = lay_out(parents, nodes.depth[rows])
+        _, x[rows], y[rows], room[rows], _ = yield from _hanging(nodes.chosen(rows), order)
     upper, lower = sides
     turn = float(y[upper].max()) + 1
     y[lower] = turn + y[lower].max() - y[lower]
     if moves is None:
         return Layout("tree", x, y, room, {"turn": turn})
-    down, up = nodes.along(upper[0], moves), nodes.along(lower[0], _backward(moves))
+    on_path = nodes.along(moves)
+    down, up = (on_path[nodes.side[on_path] == side] for side in (0, 1))
     ends = down[-1], up[min(len(moves) + 1 - len(down), len(up) - 1)]
     if x[ends[0]] * x[ends[1]] < 0:
         x[lower] *= -1

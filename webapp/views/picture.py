@@ -126,7 +126,7 @@ def data() -> Response:
         raise StillRunningError(run.progress or Progress("Searching"))
     tree = asked_tree(run.trace, runs, min(number("step"), run.trace.steps), flag("rejected"))
     body = _asked_sheet(tree, *shortest_path(run.trace, runs))
-    if "gzip" not in request.accept_encodings:
+    if not request.accept_encodings["gzip"]:
         return Response(body, mimetype="application/octet-stream")
     headers = {"Content-Encoding": "gzip"}
     return Response(

@@ -151,8 +151,9 @@ class Pen {
     const { context, inks } = this;
     const [size, reach] = [this.#captionSize(spot.size), this.reach(spot.size)];
     const score = standing === Standing.duplicate ? "seen" : sheet.score(node);
-    const fitted = Math.min(size, (1.85 * spot.size) / score.length);
-    this.text(score, spot.x, spot.y + reach + 0.75 * size, fitted, standing === Standing.cutoff ? ink.line : inks.ink, 500);
+    const words = score.length > 12 ? score.replace(/.*[=→]/, "f=") : score;
+    const fitted = Math.min(size, (1.85 * spot.size) / words.length);
+    this.text(words, spot.x, spot.y + reach + 0.75 * size, fitted, standing === Standing.cutoff ? ink.line : inks.ink, 500);
     if (standing !== Standing.visited && standing !== Standing.current) return;
     const order = sheet.taken[node].toLocaleString("en");
     const digit = Math.min(0.9 * size, (1.6 * spot.size) / order.length);

@@ -92,7 +92,7 @@ class Picture {
     const { step, playing, camera } = this.scene;
     const sheet = this.supply.forStep(step, !playing || camera === "follow") ?? shown;
     const node = sheet.latest(step);
-    const exact = sheet.taken[node] === step || sheet.about.cuts.length > 0;
+    const exact = sheet.taken[node] === step || sheet.about.cutShort;
     return node >= 0 && (exact || playing) ? { sheet, node } : null;
   }
 
@@ -129,10 +129,10 @@ class Picture {
     this.#ringBoard();
     this.explorer.showTip();
     const behind = this.minimap.show(supply.overview, this.whole, camera.view, inks, scene);
-    const { cuts, until } = supply.overview.about;
-    const cut = cuts.findLast(([first, last]) => first <= scene.step && scene.step <= last)?.[2];
+    const { notes, until } = supply.overview.about;
+    const note = notes.findLast(([first]) => first <= scene.step)?.[1] ?? "";
     const late = until !== null && this.gallery.stepOf(this) > until && supply.busy;
-    this.#say(late ? "Drawing…" : (cut ?? ""), moving || behind || supply.busy);
+    this.#say(late ? "Drawing…" : note, moving || behind || supply.busy);
     if (!scene.playing) this.canvas.ariaLabel = this.#description();
     return moving || behind;
   }
@@ -166,7 +166,7 @@ class Picture {
       if (sheet.born[node] <= step) deepest = Math.max(deepest, sheet.depth[node]);
     }
     const visited = counts[Standing.visited] + counts[Standing.current];
-    const exact = sheet.about.whole && !sheet.about.cuts.length;
+    const exact = sheet.about.whole && !sheet.about.cutShort;
     const size = exact ? `${number(visited)} visited and ${number(counts[Standing.frontier])} on the frontier, ` : "";
     const depth = `to depth ${exact ? "" : "about "}${number(deepest)}`;
     return `${this.element.dataset.name} at step ${number(step)}: ${size}${depth}. Arrow keys move from node to node.`;

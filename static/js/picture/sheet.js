@@ -130,19 +130,23 @@ class Sheet {
     return found;
   }
 
-  // What the inspector calls this node: its moves from the root, or for a deep one the step that took or made it.
+  // What the inspector calls this node: the step that takes it, or else its parent's step and its move.
   name(node) {
-    const inSpace = this.about.form === "space";
-    let [moves, root] = ["", node];
-    for (; this.parent[root] >= 0 && moves.length < 200; root = this.parent[root]) moves = "udlr"[this.move[root]] + moves;
-    if (!inSpace && !this.depth[root]) return this.side[root] ? `~${moves}` : moves || ".";
+    const parent = this.parent[node];
     if (this.taken[node] < Infinity) return String(this.taken[node]);
-    return inSpace ? "" : this.born[node] + "udlr"[this.move[node]];
+    if (this.about.form === "space") return "";
+    if (!this.depth[node]) return this.side[node] ? "~" : ".";
+    return (parent < 0 ? this.born[node] : this.taken[parent]) + "udlr"[this.move[node]];
   }
 
-  // How the node's f comes about. In a prediction that is not sent for the frontier.
+  // How the node's f comes about. An arrow leads to an f that was backed up. A prediction has none on the frontier.
   score(node) {
     if (Number.isNaN(this.f[node])) return "";
-    return this.about.score.replace(/\{(\w)\}/g, (_, name) => +this[name][node].toFixed(2));
+    const [g, h, f] = [this.g, this.h, this.f].map((column) => +column[node].toFixed(2));
+    if (!this.about.weights) return `g=${g.toLocaleString("en")}`;
+    const [perG, perH] = this.about.weights;
+    if (!perG) return `h=${h}`;
+    const sign = this.f[node] > g + perH * this.h[node] + 0.005 ? "→" : "=";
+    return `${g}+${perH === 1 ? "" : `${perH}·`}${h}${sign}${f}`;
   }
 }

@@ -7,7 +7,9 @@ from tests import reference
 from tests.support import settled
 from webapp.puzzle.board import Shape
 from webapp.puzzle.goals import named_goal
+from webapp.search.presets import parse_run
 from webapp.search.progress import finish
+from webapp.study.comparison import short_names
 from webapp.study.experiment import effective_branching
 from webapp.study.heuristic_report import heuristic_report
 
@@ -48,3 +50,36 @@ def test_the_report_agrees_with_the_model():
         higher,
     ]
     assert lower < higher
+
+
+@pytest.mark.parametrize(
+    ("formula", "status", "said"),
+    [
+        (
+            "sum(dr+dc)",
+            200,
+            "is admissible and consistent. It dominates Manhattan, Misplaced tiles, Euclidean",
+        ),
+        ("manhattan+misplaced", 200, "is not admissible"),
+        ("manhattan*min(1,abs(misplaced-4))", 200, "is admissible, but not consistent"),
+        ("sum(dr+", 400, 'value="sum(dr+"'),
+    ],
+)
+def test_the_page_judges_a_formula(client, formula, status, said):
+    response = settled(lambda: client.get("/heuristics", query_string={"heuristic": formula}))
+    assert response.status_code == status and said in " ".join(response.text.split())
+
+
+def test_runs_that_differ_are_never_named_alike():
+    texts = [
+        "astar",
+        "astar:weight=2",
+        "astar:weight=3",
+        "astar:ties=lifo",
+        "beam:width=2",
+        "beam",
+        "dls:depth=3",
+    ]
+    runs = [parse_run(text, {}, Shape(3, 3)) for text in texts]
+    assert len(set(short_names(runs))) == len(runs)
+    assert short_names([runs[1], parse_run("bfs", {}, Shape(3, 3))]) == ["Weighted A* (×2)", "BFS"]

@@ -1,8 +1,8 @@
 """The rules for a board that is reached again. Each says whether a child may join the frontier."""
 
-from webapp.search.fates import BETTER, NEVER, REOPENED, SEEN
+from webapp.search.fates import BETTER, NEVER, REOPENED
 from webapp.search.journal import Journal
-from webapp.search.problem import Node
+from webapp.search.node import Node
 
 
 class Reached:
@@ -19,17 +19,13 @@ class Reached:
         """Whether a node that has come off the frontier is to be skipped."""
         return False
 
-    def _refuse(self, child: Node) -> bool:
-        self._journal.judge(child, SEEN)
-        return False
-
 
 class FirstPath(Reached):
     """`first`: the first path to a board stays."""
 
     def admits(self, child: Node) -> bool:
         if child.tiles in self._nodes:
-            return self._refuse(child)
+            return self._journal.refuse(child)
         self._nodes[child.tiles] = child
         return True
 
@@ -41,7 +37,7 @@ class CheapestPath(Reached):
         twin = self._nodes.get(child.tiles)
         if twin:
             if twin.g <= child.g:
-                return self._refuse(child)
+                return self._journal.refuse(child)
             self._journal.judge(child, BETTER if twin.taken == NEVER else REOPENED)
             self._journal.drop(twin, "replaced")
         self._nodes[child.tiles] = child
@@ -52,7 +48,7 @@ class VisitedOnly(Reached):
     """`visited`: only the boards that were taken are remembered, so a board may wait twice."""
 
     def admits(self, child: Node) -> bool:
-        return self._refuse(child) if child.tiles in self._nodes else True
+        return self._journal.refuse(child) if child.tiles in self._nodes else True
 
     def is_stale(self, node: Node) -> bool:
         if self._nodes.setdefault(node.tiles, node) is node:
@@ -67,7 +63,7 @@ class OwnPath(Reached):
 
     def admits(self, child: Node) -> bool:
         self._follow(child.parent)
-        return self._refuse(child) if child.tiles in self._nodes else True
+        return self._journal.refuse(child) if child.tiles in self._nodes else True
 
     def _follow(self, node: Node | None) -> None:
         """Hold the path to this node, changing only what differs: a path can be 100,000 nodes long."""

@@ -4,11 +4,11 @@ from typing import Any
 
 from webapp.errors import InputError
 from webapp.puzzle.board import MOVES
-from webapp.search.fates import NEVER, NEW, PASSED, Departure
-from webapp.search.problem import Node
+from webapp.search.fates import NEVER, NEW, PASSED, SEEN, Departure
+from webapp.search.node import Node
 from webapp.search.values import Number
 
-_MOVE_NUMBERS = {move: number for number, move in enumerate(MOVES)}
+MOVE_NUMBERS = {move: number for number, move in enumerate((*MOVES, ""))}
 
 
 class Journal:
@@ -28,13 +28,13 @@ class Journal:
         self.failure: str | None = None
         self.enlist(start)
 
-    def made(self, child: Node) -> None:
-        """Until the algorithm does something with a child, it counts as passed over."""
-        child.born = self.step
-        self.fates[4 * self.step + _MOVE_NUMBERS[child.move]] = PASSED
-
     def judge(self, child: Node, fate: int) -> None:
-        self.fates[4 * child.born + _MOVE_NUMBERS[child.move]] = fate
+        self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = fate
+
+    def refuse(self, child: Node) -> bool:
+        """Note a duplicate, and answer whether it may join the frontier: no."""
+        self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = SEEN
+        return False
 
     def enlist(self, node: Node, rank: Any = None) -> None:
         """Give the node a row, which puts it on the frontier."""
@@ -44,8 +44,9 @@ class Journal:
         node.row = len(self.nodes)
         self.nodes.append(node)
         self.ranks.append(rank)
+        # A node that the algorithm comes back to is no child of this step.
         if node.parent and node.parent.taken == node.born:
-            slot = 4 * node.born + _MOVE_NUMBERS[node.move]
+            slot = 4 * node.born + MOVE_NUMBERS[node.move]
             if self.fates[slot] == PASSED:
                 self.fates[slot] = NEW
 

@@ -5,40 +5,17 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from webapp.puzzle.board import OPPOSITE, Board, Puzzle, Shape, exits
-from webapp.search.fates import NEVER
-from webapp.search.values import Number, Values
+from webapp.search.fates import PASSED
+from webapp.search.journal import MOVE_NUMBERS, Journal
+from webapp.search.node import FROM_START, Node
+from webapp.search.values import Values
 
 if TYPE_CHECKING:
     from webapp.search.heuristics.base import Heuristic
     from webapp.search.options import Options
 
-FROM_START, FROM_GOAL = 0, 1
 # A board is bytes, so a move is a translation that swaps the blank with one tile.
 _SLIDES = [bytes.maketrans(bytes((0, tile)), bytes((tile, 0))) for tile in range(100)]
-
-
-class Node:
-    """A board, with the way to it."""
-
-    __slots__ = ("born", "depth", "dropped", "f", "g", "h", "move", "parent", "row", "side", "taken", "tiles")
-
-    def __init__(
-        self, tiles: bytes, parent: "Node | None", move: str, g: int, h: Number, f: Number, side: int
-    ) -> None:
-        self.tiles, self.parent, self.move, self.side = tiles, parent, move, side
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.g, self.h, self.f = g, h, f
-        # The journal fills these in.
-        self.born, self.taken, self.dropped, self.row = 0, NEVER, NEVER, -1
-
-    @property
-    def route(self) -> str:
-        """The moves from the root."""
-        node, moves = self, []
-        while node.parent:
-            moves.append(node.move)
-            node = node.parent
-        return "".join(reversed(moves))
 
 
 @cache
@@ -57,14 +34,16 @@ class Problem:
         self.puzzle, self.options = puzzle, options
         self._goal_tiles = puzzle.goal.tiles
         self._moves = child_moves(puzzle.shape, options.order, options.undo)
-        self._estimate = heuristic.of_tiles if options.guided else _no_estimate
-        self._by_tile = options.cost == "tile"
+        self._estimate = heuristic.of_tiles if options.guided else None
+        self._prices = heuristic.prices
+        self._counts_g = options.kind.counts_g
         self._scores = cache(Values(options.g_weight, options.h_weight).h_and_f)
         self.start = self.root(puzzle.start, FROM_START)
+        self.journal = Journal(self.start)
 
     def root(self, board: Board, side: int) -> Node:
-        h, f = self._scores(0, self._estimate(board.tiles))
-        return Node(board.tiles, None, "", 0, h, f, side)
+        h, f = self._scores(0, self._estimate(board.tiles) if self._estimate else 0)
+        return Node(board.tiles, None, "", 0, h, f, side, 0)
 
     def is_goal(self, node: Node) -> bool:
         return node.tiles == self._goal_tiles and node.side == FROM_START
@@ -72,17 +51,12 @@ class Problem:
     def moves(self, node: Node) -> dict[str, int]:
         return self._moves[node.tiles.index(0)][node.move]
 
-    def child(self, node: Node, move: str, cell: int) -> Node:
-        """The node that follows when the tile on `cell` slides into the blank."""
-        tile = node.tiles[cell]
-        tiles, g = node.tiles.translate(_SLIDES[tile]), node.g + (tile if self._by_tile else 1)
-        h, f = self._scores(g, self._estimate(tiles))
-        return Node(tiles, node, move, g, h, f, node.side)
-
-    def children(self, node: Node) -> Iterator[Node]:
-        for move, cell in self.moves(node).items():
-            yield self.child(node, move, cell)
-
-
-def _no_estimate(tiles: bytes) -> Number:
-    return 0
+    def children(self, node: Node, moves: dict[str, int] | None = None) -> Iterator[Node]:
+        """By all the moves that the options allow, or by those given."""
+        step, fates, estimate = self.journal.step, self.journal.fates, self._estimate
+        for move, cell in (moves or self.moves(node)).items():
+            tile = node.tiles[cell]
+            tiles, g = node.tiles.translate(_SLIDES[tile]), node.g + self._prices[tile]
+            h, f = self._scores(g, estimate(tiles)) if estimate else (0, g if self._counts_g else 0)
+            fates[4 * step + MOVE_NUMBERS[move]] = PASSED  # Until the algorithm does something with it.
+            yield Node(tiles, node, move, g, h, f, node.side, step)

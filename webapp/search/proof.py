@@ -58,7 +58,7 @@ class Verdict(NamedTuple):
     too_high: Array
     falls_too_fast: Array
     best_neighbour: Array
-    """By board, the h of the neighbour that the heuristic falls fastest to."""
+    """By board, the lowest h among its neighbours."""
 
 
 def values_on(space: Space, heuristic: Heuristic) -> Work[Array]:
@@ -83,8 +83,7 @@ def judge(space: Space, h: Array) -> Verdict:
     slack = 10.0**-DECIMALS
     around = h[space.neighbours]
     onward = around + space.prices
-    steepest = np.take_along_axis(around, onward.argmin(axis=0)[None], axis=0)[0]
-    return Verdict(h > space.distances + slack, h > onward.min(axis=0) + 2 * slack, steepest)
+    return Verdict(h > space.distances + slack, h > onward.min(axis=0) + 2 * slack, around.min(axis=0))
 
 
 def with_proof(options: Options, heuristic: Heuristic) -> Work[Options]:

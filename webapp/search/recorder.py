@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from webapp.errors import InputError
-from webapp.puzzle.board import MOVES, Puzzle
+from webapp.puzzle.board import Puzzle
 from webapp.search.encoding import MOST_PACKED_CELLS, Encoding
 from webapp.search.fates import DEPARTURES
 from webapp.search.heuristics.base import Heuristic
-from webapp.search.journal import Journal
+from webapp.search.journal import MOVE_NUMBERS, Journal
 from webapp.search.kernels.jit import Array
+from webapp.search.node import Node
 from webapp.search.options import Options
-from webapp.search.problem import Node
 from webapp.search.progress import Progress, Work
 from webapp.search.record import AGE_BITS, Events, Record, Steps
 from webapp.search.reporting import Search
@@ -26,7 +26,6 @@ from webapp.search.reporting import Search
 _SLICE_STEPS = 500
 _SLICE_ROWS = 4_000
 _BYTES_A_NODE = 420
-_MOVE_NUMBERS = {move: number for number, move in enumerate((*MOVES, ""))}
 _PLAIN_COLUMNS = {"depth": "i4", "g": "i4", "h": "f8", "f": "f8", "side": "u1"}
 _STEP_COLUMNS = {"born": "i4", "taken": "i4", "dropped": "i4"}
 
@@ -138,14 +137,14 @@ def _columns(
     return columns | {
         "states": encoding.pack(tiles),
         "parent": np.array([node.parent.row if node.parent else -1 for node in nodes], np.int32),
-        "move": np.array([_MOVE_NUMBERS[node.move] for node in nodes], np.uint8),
+        "move": np.array([MOVE_NUMBERS[node.move] for node in nodes], np.uint8),
     }
 
 
 def _places(ranks: list[Any], record: Record, newest_first: bool) -> Array:
     """Nodes that joined no frontier go in the order in which they were taken."""
-    numbers = {rank: number for number, rank in enumerate(sorted(set(ranks) - {None}))}
-    ranked = np.array([numbers.get(rank, -1) for rank in ranks], np.int64)
+    numbers = {None: -1} | {rank: number for number, rank in enumerate(sorted(set(ranks) - {None}))}
+    ranked = np.fromiter(map(numbers.__getitem__, ranks), np.int64, len(ranks))
     ages = np.arange(len(ranks))
     places: Array = np.where(ranked < 0, record.taken, ranked) << AGE_BITS
     return places | (ages[::-1] if newest_first else ages)

@@ -1,15 +1,16 @@
 """What an algorithm is handed: the problem, frontiers, and ways to say what it does."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from webapp.puzzle.board import OPPOSITE, Puzzle
 from webapp.search.duplicates import RULES, Reached
-from webapp.search.fates import CUTOFF, GOAL, MET, SEEN
-from webapp.search.frontier import Frontier, Key
-from webapp.search.journal import Journal
-from webapp.search.problem import FROM_GOAL, FROM_START, Node, Problem
+from webapp.search.fates import CUTOFF, GOAL, MET
+from webapp.search.frontier import Key, PriorityQueue, Queue
+from webapp.search.node import FROM_GOAL, FROM_START, Node
+from webapp.search.problem import Problem
 from webapp.search.values import Number
 
 if TYPE_CHECKING:
@@ -17,18 +18,17 @@ if TYPE_CHECKING:
     from webapp.search.options import Options
 
 _TIE_BREAKS: dict[str, Callable[[Node], Any]] = {
-    "low-h": lambda node: node.h,
-    "low-g": lambda node: node.g,
-    "low-board": lambda node: node.tiles,
+    "low-h": attrgetter("h"),
+    "low-g": attrgetter("g"),
+    "low-board": attrgetter("tiles"),
 }
 
 
 class Search(Problem):
-    """A problem that notes each child made. The algorithm itself only yields the nodes that it takes."""
+    """A problem with all that an algorithm needs. The algorithm only has to yield each node that it takes."""
 
     def __init__(self, puzzle: Puzzle, options: "Options", heuristic: "Heuristic") -> None:
         super().__init__(puzzle, options, heuristic)
-        self.journal = Journal(self.start)
         self.end = self.root(puzzle.goal, FROM_GOAL)
         """The goal as a root, for a search that also grows from there."""
         self.random = Random(options.seed)
@@ -37,19 +37,17 @@ class Search(Problem):
 
     # Frontiers
 
-    def queue(self) -> Frontier:
-        return Frontier(self.journal, lambda node: 0)
+    def queue(self) -> Queue:
+        return Queue(self.journal)
 
-    def stack(self) -> Frontier:
+    def stack(self) -> PriorityQueue:
         """Of the children of one node, the first made comes off first."""
-        return Frontier(self.journal, lambda node: -node.depth)
+        return PriorityQueue(self.journal, lambda node: -node.depth)
 
-    def priority_queue(self, key: Key) -> Frontier:
+    def priority_queue(self, key: Key) -> PriorityQueue:
         """Nodes with equal keys go by the `ties` option, where the algorithm heeds it."""
         ties = self.options.ties if self.options.kind.heeds("ties") else "fifo"
-        if tie_break := _TIE_BREAKS.get(ties):
-            return Frontier(self.journal, lambda node: (key(node), tie_break(node)))
-        return Frontier(self.journal, key, newest_first=ties == "lifo")
+        return PriorityQueue(self.journal, key, _TIE_BREAKS.get(ties), newest=ties == "lifo")
 
     def reached(self) -> Reached:
         """The memory of boards that the `duplicates` option asks for."""
@@ -57,13 +55,9 @@ class Search(Problem):
 
     # Children
 
-    def child(self, node: Node, move: str, cell: int) -> Node:
-        child = Problem.child(self, node, move, cell)
-        self.journal.made(child)
-        return child
-
     def random_child(self, node: Node) -> Node:
-        return self.child(node, *self.random.choice(list(self.moves(node).items())))
+        move, cell = self.random.choice(list(self.moves(node).items()))
+        return next(self.children(node, {move: cell}))
 
     def is_early_goal(self, child: Node) -> bool:
         """Whether this child is the goal, in a run that tests children as they are made."""
@@ -74,7 +68,7 @@ class Search(Problem):
 
     def reject(self, child: Node) -> None:
         """Say that the child is a duplicate."""
-        self.journal.judge(child, SEEN)
+        self.journal.refuse(child)
 
     def cut_off(self, child: Node) -> None:
         """Say that the child lies beyond the bound."""
@@ -88,14 +82,13 @@ class Search(Problem):
 
     def again(self, node: Node, f: Number | None = None) -> Node:
         """A new node with the same path, for an algorithm that comes back to one. It may get another f."""
-        twin = Node(node.tiles, node.parent, node.move, node.g, node.h, node.f if f is None else f, node.side)
-        twin.born = self.journal.step
-        return twin
+        f = node.f if f is None else f
+        return Node(node.tiles, node.parent, node.move, node.g, node.h, f, node.side, self.journal.step)
 
     def forget(self, node: Node) -> None:
         self.journal.drop(node, "forgotten")
 
-    def begin_iteration(self, bound: Number) -> Frontier:
+    def begin_iteration(self, bound: Number) -> PriorityQueue:
         """Forget every node, and give a stack that holds the start."""
         journal, stack, start = self.journal, self.stack(), self.start
         if journal.iterations:

@@ -40,6 +40,8 @@ class Findings(NamedTuple):
 
 class Report(NamedTuple):
     boards: int
+    example: Board
+    """One of middling depth, to try a heuristic on."""
     findings: dict[str, Findings]
 
 
@@ -58,7 +60,9 @@ def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
                 raise
             continue
         values[name] = yield from reporting_as(progress, values_on(space, heuristic))
-    return Report(len(space.tiles), {name: _findings(space, name, values) for name in values})
+    middle = len(space.tiles) // 8
+    example = space.atlas.boards(slice(middle, middle + 1))[0]
+    return Report(len(space.tiles), example, {name: _findings(space, name, values) for name in values})
 
 
 def _findings(space: Space, name: str, values: dict[str, Array]) -> Findings:

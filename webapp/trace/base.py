@@ -9,6 +9,7 @@ from webapp.puzzle.board import Board, Puzzle
 from webapp.search import problem
 from webapp.search.heuristics import Heuristic
 from webapp.search.kernels.jit import Array
+from webapp.search.node import Node as SearchNode
 from webapp.search.options import Options
 from webapp.search.record import Record
 from webapp.search.values import Number
@@ -46,7 +47,7 @@ class Trace(ABC):
 
     def offspring(self, node: Node) -> list[Node]:
         """All the children that a node which has been taken can have, in order."""
-        parent = problem.Node(node.board.tiles, None, node.move, node.g, 0, node.f, node.side)
+        parent = SearchNode(node.board.tiles, None, node.move, node.g, 0, node.f, node.side, 0)
         return [
             Node(
                 Board(self.puzzle.shape, child.tiles),

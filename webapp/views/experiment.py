@@ -1,4 +1,4 @@
-"""The textbook's experiment and the heuristic report."""
+"""The textbook's experiment."""
 
 from typing import Any
 
@@ -9,14 +9,11 @@ from webapp.errors import InputError
 from webapp.pictures.plots import Series, line_plot
 from webapp.pictures.svg import Picture
 from webapp.puzzle.board import Board, Shape
-from webapp.puzzle.goals import GOALS, named_goal
 from webapp.puzzle.puzzles import read_goal
 from webapp.runs.service import StillRunningError
-from webapp.search.heuristics import HEURISTICS
 from webapp.search.presets import parse_run, run_text
 from webapp.study.comparison import short_names
 from webapp.study.experiment import Design, Results, results_csv, run_experiment
-from webapp.study.heuristic_report import heuristic_report
 from webapp.views import asking
 from webapp.views.asking import number
 from webapp.views.attachments import download, svg_download
@@ -28,6 +25,7 @@ _OFFERED_RUNS = [
     *TEXTBOOK_RUNS,
     *("astar:linear-conflict", "astar:pdb", "astar:manhattan:weight=2", "greedy:manhattan"),
     *("idastar:manhattan", "idastar:misplaced", "iddfs", "dfs"),
+    *("astar:euclidean", "bidirectional", "rbfs:manhattan", "beam:manhattan"),
 ]
 
 
@@ -40,7 +38,9 @@ def _design() -> Design:
     first, last, stride, boards, seed = (
         number(name, usual, int(name != "seed")) for name, usual in TEXTBOOK.items()
     )
-    runs = tuple(asking.asked_runs(request.args, goal, TEXTBOOK_RUNS))
+    # Here the seed picks the boards. A run names its own, as in annealing:seed=2.
+    shared = {name: value for name, value in request.args.items() if name != "seed"}
+    runs = tuple(asking.asked_runs(shared, goal, TEXTBOOK_RUNS))
     design = Design(goal, runs, range(first, last + 1, stride), boards, seed)
     design.check()
     return design
@@ -83,22 +83,3 @@ def page() -> ResponseReturnValue:
     offered |= {run: run for run in chosen if run and run not in offered}
     body = render_template(template, values=values, chosen=chosen, offered=offered, **shown)
     return body, 400 if "error" in shown else 200
-
-
-@routes.get("/heuristics")
-def heuristics() -> ResponseReturnValue:
-    goal = _eight_puzzle_goal()
-    report = asking.service().result(("report", goal), lambda: heuristic_report(goal))
-    curves = {
-        HEURISTICS[name].label: found.mean_by_distance
-        for name, found in report.findings.items()
-        if name != "zero"
-    }
-    curves["True distance"] = list(range(len(report.findings["zero"].mean_by_distance)))
-    series = [Series(name, list(enumerate(means))) for name, means in curves.items()]
-    plot = line_plot(series, "True distance to the goal", "Mean h", log=False, width=620)
-    if asking.choice("format", ("", "svg"), ""):
-        return svg_download(plot, "heuristics")
-    return render_template(
-        "experiment/heuristics.html", goal=goal, report=report, plot=plot, GOALS=GOALS, named_goal=named_goal
-    )

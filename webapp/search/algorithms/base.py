@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from webapp.search.problem import Node
+from webapp.search.node import Node
 from webapp.search.values import Number
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ The sides take turns a whole level at a time, which is why the first meeting giv
 
 from webapp.search.algorithms.base import VISITED, Algorithm, Pile, Steps, Turn
 from webapp.search.algorithms.guarantees import fewest_moves
-from webapp.search.problem import FROM_GOAL, FROM_START
+from webapp.search.node import FROM_GOAL, FROM_START
 from webapp.search.reporting import Search
 
 

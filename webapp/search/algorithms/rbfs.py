@@ -5,7 +5,7 @@ from math import inf
 
 from webapp.search.algorithms.base import Algorithm, Pile, Steps, Turn
 from webapp.search.algorithms.guarantees import lowest_f
-from webapp.search.problem import Node
+from webapp.search.node import Node
 from webapp.search.reporting import Search
 from webapp.search.values import Number, shown
 from webapp.wording import plural

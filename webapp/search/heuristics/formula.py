@@ -95,12 +95,7 @@ class Formula(Heuristic):
     def leaves(self) -> list[Heuristic]:
         return list(self._leaves.values())
 
-    def tile_costs(self, board: Board) -> list[Number]:
-        return self.leaves[0].tile_costs(board) if self._tree.head == "sum" else []
-
     def parts(self, board: Board) -> list[Part]:
-        if self._tree.head == "sum":
-            return []
         names = {term.place: str(term.head) for term in _leaves(self._tree)}
         return [Part(names[place], (), leaf(board)) for place, leaf in self._leaves.items()]
 
@@ -128,6 +123,8 @@ def formula_estimate(text: str) -> Estimate:
                 leaves[term.place] = tile_sum(term.arguments[0], goal, cost)
             else:
                 leaves[term.place] = yield from make_heuristic(HEURISTICS[str(term.head)], goal, cost)
+        if tree.head == "sum":
+            return leaves[tree.place]
         return Formula(goal, cost, text, tree, leaves)
 
     def misfit(shape: Shape) -> str | None:

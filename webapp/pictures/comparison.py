@@ -5,12 +5,16 @@ from webapp.pictures.search_map import MapScale, map_scale
 from webapp.pictures.svg import Picture
 from webapp.trace.base import Trace
 
+_MANY_LEVELS = 100
 _MOST_STRETCH = 4
 """How much deeper than the shallowest run another may go, and still share its linear scale."""
 
 
 def _growth(name: str, trace: Trace) -> Series:
     rises = trace.timeline.rises
+    if len(rises) > _MANY_LEVELS:
+        # The timeline keeps only some of so many, so where one ends is not known.
+        return Series(name, [(level, step) for step, level in rises])
     ends = [step - 1 for step, _ in rises[1:]] + [trace.summary.expanded]
     return Series(name, [(level, end) for (_, level), end in zip(rises, ends, strict=True)])
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from webapp.pictures.pens import ImagePen, SvgPen
 from webapp.pictures.poster import Look, Poster
+from webapp.pictures.poster.pens import ImagePen, SvgPen
 from webapp.pictures.sampling import overview
 from webapp.pictures.tree import Tree
 from webapp.search.kernels.jit import Array
@@ -29,7 +29,11 @@ def _rows(tree: Tree, step: int, pixels: tuple[int, int], most: int) -> Array:
 
 
 def _painted(poster: Poster, step: int, pixels: tuple[int, int]) -> Image.Image:
-    pen = ImagePen(poster.width, poster.height, min(pixels[0] / poster.width, pixels[1] / poster.height))
+    pen = ImagePen(
+        poster.page.width,
+        poster.page.height,
+        min(pixels[0] / poster.page.width, pixels[1] / poster.page.height),
+    )
     poster.draw(pen, step)
     return pen.image()
 
@@ -37,7 +41,7 @@ def _painted(poster: Poster, step: int, pixels: tuple[int, int]) -> Image.Image:
 def svg_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     yield Progress("Drawing", nbytes=_PAINTING_BYTES)
     poster = Poster(tree, _rows(tree, step, _PRINT_PIXELS, MOST_IN_SVG), step, look)
-    pen = SvgPen(poster.width, poster.height, poster.title(step), look.colours["font"])
+    pen = SvgPen(poster.page.width, poster.page.height, poster.title(step), look.colours["font"])
     poster.draw(pen, step)
     return memoryview(pen.document().encode())
 

@@ -20,13 +20,6 @@ _MOST_HOLDERS = 256
 _ALIGNMENT = 8
 
 
-def f_range(tree: Tree) -> tuple[float, float]:
-    rows = tree.overview.rows
-    known = tree.nodes.f[rows[tree.nodes.born[rows] < tree.nodes.never]].astype(float)
-    known = known[~np.isnan(known)]
-    return (round(known.min(), 2), round(known.max(), 2)) if len(known) else (0, 0)
-
-
 def overview_sheet(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
     """`provisional` says that the search, or the hunt for a shortest path, was still going on."""
     return _sheet(tree, tree.overview, path, provisional=provisional)
@@ -76,23 +69,23 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "cutShort": any(iteration.cut_at is not None for iteration in nodes.iterations),
         "notes": tree.notes(),
         "weights": [tenths(options.g_weight), tenths(options.weight)] if options.informed else None,
-        "fRange": f_range(tree),
+        "fRange": tree.f_range(),
         "firstSeen": {name: int(column.min(initial=nodes.never)) for name, column in steps.items()},
     }
 
 
 def _sheet(tree: Tree, sample: Sample, path: str | None, **more: Any) -> bytes:
-    nodes, layout, marks = tree.nodes, tree.layout, tree.path_marks(path)
-    rows = with_ancestors(nodes, layout, np.concatenate([sample.rows, np.array(list(marks), np.int64)]))
+    nodes, layout, (path_rows, marks, leaps) = tree.nodes, tree.layout, tree.path(path)
+    rows = with_ancestors(nodes, layout, np.concatenate([sample.rows, path_rows]))
     columns = {name: column[rows] for name, column in nodes.columns.items()}
     columns["parent"] = renumbered(columns["parent"], rows, len(nodes))
     for name in ("born", "taken", "dropped"):
         columns[name] = np.where(columns[name] == nodes.never, -1, columns[name])
     columns |= {"x": layout.x[rows], "y": layout.y[rows], "room": layout.room[rows]}
     columns["onPath"] = np.zeros(len(rows), np.uint8)
-    columns["onPath"][rows.searchsorted(list(marks))] = list(marks.values())
+    columns["onPath"][rows.searchsorted(path_rows)] = marks
     columns["tiles"] = nodes.tiles(rows[columns["parent"] < 0]).ravel()
-    return _packed(_about(tree, sample) | more, columns)
+    return _packed(_about(tree, sample) | {"leaps": leaps} | more, columns)
 
 
 def _narrowest(column: Array) -> Array:

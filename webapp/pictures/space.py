@@ -59,6 +59,14 @@ def _rings(space: Space) -> Layout:
     return Layout("space", x.astype(np.float32), y.astype(np.float32), room.astype(np.float32), {})
 
 
+def arc(start: tuple[float, float], end: tuple[float, float]) -> list[tuple[float, float]]:
+    """The short way round from one board to another, for a move that is not one of the space's edges."""
+    one, other = complex(*start), complex(*end)
+    turn, shares = np.angle(other / one), np.linspace(0, 1, 48)
+    points = (abs(one) + shares * (abs(other) - abs(one))) * np.exp(1j * (np.angle(one) + shares * turn))
+    return [(round(point.real, 3), round(point.imag, 3)) for point in points.tolist()]
+
+
 def in_space(nodes: Nodes, start: Board) -> Work[tuple[Nodes, Layout]]:
     """A row for each board, holding its first node if it has one, and then a row for each later node.
 

@@ -14,13 +14,13 @@ from webapp.pictures.sampling import Sample, overview
 from webapp.puzzle.board import Board
 from webapp.search.kernels.jit import Array
 from webapp.search.progress import Progress, Work
-from webapp.search.values import shown, whole
+from webapp.search.values import Number, shown, whole
 from webapp.trace.base import Trace
 from webapp.trace.deepening_trace import DeepeningTrace
 
 REJECTED_STEPS = limits.Limit("dropped children", 5000, "steps")
 OVERVIEW_PIXELS = (1400, 700)
-ON_PATH, END_OF_PATH = 1, 2
+ON_PATH, BY_ITS_EDGE, AT_GOAL = 1, 2, 4
 _WORKING_BYTES_PER_NODE = 50
 _MOST_MARKS = 5000
 
@@ -34,6 +34,16 @@ class Wish(NamedTuple):
     until: int | None = None
     """The last step to hold, if not all."""
     predicting: bool = False
+
+
+class Path(NamedTuple):
+    """The optimal path, as far as a tree holds it."""
+
+    rows: Array
+    marks: Array
+    """For each row ON_PATH, plus BY_ITS_EDGE if the path comes from its parent, plus AT_GOAL."""
+    leaps: list[tuple[int, list[tuple[float, float]]]]
+    """The moves that are no edge of the tree: the step from which each shows, and a line for it."""
 
 
 class Tree(NamedTuple):
@@ -55,17 +65,31 @@ class Tree(NamedTuple):
             found.get(Board(shape, tiles[row].tobytes()), []).append(row)
         return found
 
-    def path_marks(self, path: str | None) -> dict[int, int]:
-        """The rows along this path from the start to the goal, each with ON_PATH or END_OF_PATH."""
-        if path is None or self.wish.predicting:
-            return {}
+    def path(self, moves: str | None) -> Path:
+        nodes, (_, x, y, _, guides) = self.nodes, self.layout
+        if moves is None or self.wish.predicting:
+            return Path(np.zeros(0, int), np.zeros(0, int), [])
         if self.wish.space:
-            rows = [rows[0] for rows in self.holding(list(self.trace.puzzle.start.walk(path))).values()]
+            rows = np.array(
+                [rows[0] for rows in self.holding(list(self.trace.puzzle.start.walk(moves))).values()]
+            )
+            by_edge = nodes.parent[rows] == np.append(-1, rows[:-1])
+            leaps = [
+                (int(nodes.born[[before, row]].max()), space.arc((x[before], y[before]), (x[row], y[row])))
+                for before, row in zip(rows[:-1][~by_edge[1:]], rows[~by_edge], strict=True)
+            ]
         else:
-            rows = self.nodes.along(path)[-_MOST_MARKS:].tolist()
-        goal = list(self.trace.puzzle.goal.tiles)
-        at_goal = (self.nodes.tiles(np.array(rows)) == goal).all(axis=1)
-        return dict(zip(rows, np.where(at_goal, END_OF_PATH, ON_PATH).tolist(), strict=True))
+            rows = nodes.along(moves)[-_MOST_MARKS:]
+            by_edge = np.ones(len(rows), bool)
+            leaps = [(nodes.last_step, guides["meeting"])] if "meeting" in guides else []
+        at_goal = (nodes.tiles(rows) == list(self.trace.puzzle.goal.tiles)).all(axis=1)
+        return Path(rows, ON_PATH + np.where(by_edge, BY_ITS_EDGE, 0) + np.where(at_goal, AT_GOAL, 0), leaps)
+
+    def f_range(self) -> tuple[Number, Number]:
+        rows = self.overview.rows
+        known = self.nodes.f[rows[self.nodes.born[rows] < self.nodes.never]].astype(float)
+        known = known[~np.isnan(known)].round(2)
+        return (whole(float(known.min())), whole(float(known.max()))) if len(known) else (0, 0)
 
     def notes(self) -> list[tuple[int, str]]:
         """What the picture says of itself, each from some step on."""

@@ -180,9 +180,9 @@ class Painter {
     if (current && current.sheet !== sheet) this.#family(current.sheet, current.node);
     for (const node of path) {
       const spot = this.spot(sheet, node);
-      if (pen.isBoard(spot.size) || sheet.onPath[node] === 2) pen.star(spot);
+      if (pen.isBoard(spot.size) || sheet.onPath[node] & OnPath.atGoal) pen.star(spot);
     }
-    const atGoal = current && !scene.secret && current.sheet.onPath[current.node] === 2;
+    const atGoal = current && !scene.secret && current.sheet.onPath[current.node] & OnPath.atGoal;
     const spot = current && this.spot(current.sheet, current.node);
     if (current && (!atGoal || pen.isBoard(spot.size))) pen.diamond(spot);
   }
@@ -196,37 +196,17 @@ class Painter {
     return nodes.filter((node) => sheet.parent[node] >= 0).map((node) => [this.spot(sheet, sheet.parent[node]), this.spot(sheet, node)]);
   }
 
+  // A leap is a move that is no edge of the tree: where two trees meet, or round the rings of the space.
   #path(sheet, nodes) {
-    const { pen, inks, camera, scene } = this;
-    if (sheet.about.form === "space") return this.#pathAcrossSpace(sheet, nodes);
-    pen.ribbon(this.#edges(sheet, nodes), inks.path, 3.2 * camera.unit);
-    const { meeting } = sheet.about;
-    if (meeting && scene.step >= sheet.about.lastStep) {
-      const ends = meeting.map(([x, y]) => ({ x: camera.screenX(x), y: camera.screenY(y), size: 0 }));
-      pen.ribbon([ends], inks.path, 3.2 * camera.unit);
-    }
-  }
-
-  // A board has one place, under one of its parents. A move from another is drawn as a thin arc round the rings.
-  #pathAcrossSpace(sheet, nodes) {
-    const { pen, inks, camera, context } = this;
-    const polar = (node) => [Math.hypot(sheet.x[node], sheet.y[node]), Math.atan2(sheet.y[node], sheet.x[node])];
-    const byRing = new Map(nodes.map((node) => [Math.round(polar(node)[0]), node]));
-    const straight = [];
-    for (const [ring, node] of byRing) {
-      const before = byRing.get(ring - 1);
-      if (before === sheet.parent[node]) straight.push(node);
-      if (before === sheet.parent[node] || before === undefined) continue;
-      const from = polar(before)[1];
-      const turn = ((polar(node)[1] - from + 3 * Math.PI) % (2 * Math.PI)) - Math.PI;
+    const { pen, inks, camera, context, scene } = this;
+    const byEdge = nodes.filter((node) => sheet.onPath[node] & OnPath.byItsEdge);
+    pen.ribbon(this.#edges(sheet, byEdge), inks.path, 3.2 * camera.unit);
+    for (const [since, points] of scene.secret ? [] : sheet.about.leaps) {
+      if (since > scene.step) continue;
       context.beginPath();
-      for (let share = 0; share <= 1; share += 1 / 64) {
-        const [radius, angle] = [ring - 1 + share, from + share * turn];
-        context.lineTo(camera.screenX(radius * Math.cos(angle)), camera.screenY(radius * Math.sin(angle)));
-      }
-      pen.stroke(inks.path, 1.8 * camera.unit, [4, 5]);
+      for (const [x, y] of points) context.lineTo(camera.screenX(x), camera.screenY(y));
+      pen.stroke(inks.path, (camera.round ? 1.8 : 3.2) * camera.unit, camera.round ? [4, 5] : []);
     }
-    pen.ribbon(this.#edges(sheet, straight), inks.path, 3.2 * camera.unit);
   }
 
   // In the space, edges are shortest ways from the start and not the search's own, so there is no lineage.

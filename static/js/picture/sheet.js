@@ -13,6 +13,8 @@ const Standing = Object.freeze({
   goal: 7,
 });
 
+const OnPath = Object.freeze({ byItsEdge: 2, atGoal: 4 });
+
 class Sheet {
   static #ARRAYS = {
     int8: Int8Array,

@@ -15,6 +15,8 @@ from webapp.search.kernels.jit import Array
 Point = tuple[float, float]
 _BEND = 0.42
 _OVERSAMPLING = 2
+_PLAIN_SIGNS = str.maketrans({"×": "x", "→": ">", "−": "-"})
+"""For those that Pillow's own font lacks."""
 
 
 class Paint(NamedTuple):
@@ -32,6 +34,8 @@ class Pen(Protocol):
         """Around this middle."""
 
     def polygon(self, points: Sequence[Point], paint: Paint) -> None: ...
+
+    def line(self, points: Array, paint: Paint) -> None: ...
 
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
         """Around this middle, or from this left end."""
@@ -73,6 +77,9 @@ class SvgPen(Pen):
     def polygon(self, points: Sequence[Point], paint: Paint) -> None:
         self._add(f'polygon points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}"', paint)
 
+    def line(self, points: Array, paint: Paint) -> None:
+        self._add(f'polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}"', paint)
+
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
         place = f'x="{x:.1f}" y="{y + 0.36 * size:.1f}" text-anchor="{"start" if left else "middle"}"'
         self._parts.append(f'<text {place} font-size="{size:.1f}" fill="{colour}">{escape(words)}</text>')
@@ -96,7 +103,7 @@ _font = lru_cache(maxsize=64)(ImageFont.load_default)
 
 
 class ImagePen(Pen):
-    """Pillow draws hard edges, so this draws larger and shrinks the result."""
+    """Pillow draws hard edges, so this draws larger and shrinks the result. It has no dashes."""
 
     def __init__(self, width: float, height: float, scale: float) -> None:
         self._scale = scale * _OVERSAMPLING
@@ -133,6 +140,13 @@ class ImagePen(Pen):
         if paint.stroke:
             self._draw.line([*scaled, scaled[0]], paint.stroke, self._pixels(paint.width))
 
+    def line(self, points: Array, paint: Paint) -> None:
+        self._draw.line(
+            (points * self._scale).ravel().tolist(), paint.stroke, self._pixels(paint.width), "curve"
+        )
+
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
         place = x * self._scale, (y + 0.36 * size) * self._scale
-        self._draw.text(place, words, colour, _font(self._pixels(size)), "ls" if left else "ms")
+        self._draw.text(
+            place, words.translate(_PLAIN_SIGNS), colour, _font(self._pixels(size)), "ls" if left else "ms"
+        )

@@ -1,33 +1,28 @@
-"""A class at work, on loopback: many clients step once a second while one runs the hardest search."""
+"""A class at work, on loopback: many clients step once a second while one does something heavy."""
 
 import os
 import re
 import shutil
-import sys
+import subprocess
 import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from random import Random
 
 from tests.benchmarks.measuring import Client, percentile, query, relabelled, remark, report
-from tests.servers import Server, free_port
-from tests.support import KORF_88, ROOT, puzzle_of, random_puzzle
+from tests.servers import Server, documented, free_port, gunicorn_command
+from tests.support import EASY, HARDEST, KORF_1, KORF_88, puzzle_of, random_puzzle
 from webapp.puzzle.board import Puzzle
 from webapp.puzzle.shuffle import random_board
+from webapp.runs.warm import warm_kernels
 from webapp.search.cache_folder import cache_folder
 
 SECONDS = 20
+LARGE_EXPORT = f"/export?start={KORF_1}&goal=blank-first&algorithm=bfs&format=csv"
 LONG_SEARCH = f"/search?start={KORF_88}&goal=blank-first&algorithm=idastar&heuristic=misplaced&step=1000"
-
-
-def _documented(language, containing):
-    blocks = re.findall(
-        rf"```{language}\n(.*?)```", (ROOT / "docs/classroom.md").read_text("utf-8"), re.DOTALL
-    )
-    return next(block for block in blocks if containing in block)
 
 
 def _student(number, port, prefix):
@@ -45,17 +40,39 @@ def _student(number, port, prefix):
     return results
 
 
-def _class_of(label, clients, port, aim, prefix=""):
-    over, progress = threading.Event(), []
+def _hardest_search(client, over):
+    progress = []
+    while not over.wait(0.4):
+        body = client.ask(f"{LONG_SEARCH}&whole=1", fragment=True).decode()
+        progress.extend(map(int, re.findall(r'data-steps="(\d+)"', body)))
+    return f"the long search made {max(progress) / 1e9:.1f} billion steps"
 
-    def hardest():
-        client = Client(port, prefix)
-        while not over.wait(0.4):
-            body = client.ask(f"{LONG_SEARCH}&whole=1", fragment=True).decode()
-            progress.extend(map(int, re.findall(r'data-steps="(\d+)"', body)))
 
+def _plain_searches(client, over):
+    """Plain Python holds the GIL, which the kernels do not."""
+    random, runs = Random(2), 0
+    while not over.is_set():
+        client.ask(
+            f"/api/solve?{query(relabelled(puzzle_of(HARDEST), random), algorithm='bfs', undo='make')}"
+        )
+        runs += 1
+    return f"beside {runs} plain runs of all 181,440 boards"
+
+
+def _paused_downloads(client, over):
+    client.ask(f"{LARGE_EXPORT}&last=1")
+    with ExitStack() as paused:
+        for _ in range(8):
+            download = paused.enter_context(closing(Client(client.connection.port).connection))
+            download.request("GET", LARGE_EXPORT)
+        over.wait()
+    return "beside 8 paused downloads of a million steps"
+
+
+def _class_of(label, clients, port, aim, prefix="", beside=_hardest_search):
+    over = threading.Event()
     with ThreadPoolExecutor(clients + 1) as threads:
-        waiter = threads.submit(hardest)
+        other = threads.submit(beside, Client(port, prefix), over)
         time.sleep(1)
         try:
             results = [
@@ -63,12 +80,43 @@ def _class_of(label, clients, port, aim, prefix=""):
             ]
         finally:
             over.set()
-        waiter.result()
-    errors = sum(not sound for _, sound in results)
-    said = (
-        f"{errors} errors in {len(results):,}; the long search made {max(progress) / 1e9:.1f} billion steps"
-    )
+    said = f"{sum(not sound for _, sound in results)} errors in {len(results):,}; {other.result()}"
     report(f"{clients} clients, {label}, p95 ({said})", percentile([seconds for seconds, _ in results]), aim)
+
+
+def _crowd(port):
+    """Far more large searches at once than the memory holds."""
+    random, puzzle = Random(7), puzzle_of(KORF_1, "blank-first")
+    addresses = [f"/search?{query(relabelled(puzzle, random), algorithm='bfs')}&whole=1" for _ in range(30)]
+
+    def refusals(address):
+        client, count = Client(port), 0
+        while True:
+            status, body = client.once(address, fragment=True)
+            count += status != 200
+            if status not in (200, 503) or (status == 200 and b"data-pending" not in body):
+                return count
+            time.sleep(0.4)
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(len(addresses)) as threads:
+        refused = sum(threads.map(refusals, addresses))
+    report(
+        f"30 people open a 4×4 BFS each, until the last is shown ({refused} refusals)",
+        time.perf_counter() - began,
+    )
+
+
+def _first_page(folder):
+    began = time.perf_counter()
+    with Server(env=os.environ | {"TILESCOPE_CACHE": folder}, stderr=subprocess.DEVNULL) as server:
+        while b"5 moves, optimal" not in Client(server.port).ask(f"/search?start={EASY}&goal=spiral&step=1"):
+            time.sleep(0.02)
+        report(
+            "From an empty cache, the command to the first page of a 5-move A*",
+            time.perf_counter() - began,
+            "2 s",
+        )
 
 
 def _heaviest(server):
@@ -91,9 +139,7 @@ def _heaviest(server):
 def _behind_nginx(folder):
     with Server() as one, Server() as other:
         port = free_port()
-        site = (
-            _documented("nginx", "upstream").replace("8001", str(one.port)).replace("8002", str(other.port))
-        )
+        site = documented("nginx", "upstream").replace("8001", str(one.port)).replace("8002", str(other.port))
         site = site.replace("listen 80;", f"listen 127.0.0.1:{port};")
         temporary = "".join(
             f"{kind}_temp_path {folder}; " for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -107,12 +153,15 @@ def _behind_nginx(folder):
 
 
 def run():
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        _first_page(folder)
+    warm_kernels()
+    for beside in (_hardest_search, _plain_searches, _paused_downloads):
+        with Server() as server:
+            _class_of("`tilescope serve`", 60, server.port, "100 ms", beside=beside)
     with Server() as server:
-        _class_of("`tilescope serve`", 60, server.port, "100 ms")
-    command = (
-        _documented("sh", "gunicorn").split("gunicorn", 1)[1].replace("0.0.0.0:8000", "127.0.0.1:{port}")
-    )
-    with Server([sys.executable, "-m", "gunicorn", "--log-level", "error", *command.split()]) as server:
+        _crowd(server.port)
+    with Server(gunicorn_command()) as server:
         _class_of("gunicorn", 200, server.port, "200 ms")
     with tempfile.TemporaryDirectory() as folder:
         if shutil.which("nginx"):

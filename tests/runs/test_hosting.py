@@ -1,5 +1,6 @@
 """Host names, framing, media types and the limits of the system."""
 
+import gzip
 import mimetypes
 import socket
 import sys
@@ -98,3 +99,13 @@ def test_a_low_limit_on_open_files_breaks_nothing(hard, tmp_path):
         with urlopen(f"{server.url}/static/icon.svg", timeout=20) as response:
             assert response.status == 200
     assert "Too many open files" not in (tmp_path / "log").read_text()
+
+
+def test_pages_are_compressed_for_other_machines_that_accept_it(client):
+    def get(machine, accepted):
+        return client.get("/", environ_base={"REMOTE_ADDR": machine}, headers={"Accept-Encoding": accepted})
+
+    plain, packed = get("127.0.0.1", "gzip").data, get("192.0.2.7", "br, gzip")
+    assert gzip.decompress(packed.data) == plain == get("192.0.2.7", "gzip;q=0").data
+    assert packed.content_encoding == "gzip" and "Accept-Encoding" in packed.vary
+    assert packed.content_length == len(packed.data) < len(plain) / 2

@@ -12,6 +12,7 @@ from webapp.views import (
     assets,
     check,
     compare,
+    compression,
     downloads,
     exercise,
     experiment,
@@ -61,6 +62,7 @@ def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
     # Flask runs the last of these hooks first, so a refused download still gets the guards' headers.
     downloads.install(app)
     assets.install(app)
+    compression.install(app)
     failures.install(app)
     markup.install(app)
     markup.compile_templates(app)

@@ -203,7 +203,7 @@ def test_a_paused_link_shows_its_step_on_a_new_server():
     until(lambda: "Step 12345." in client.get(address).text.replace("12,345", "12345"))
 
 
-def test_a_refusal_keeps_no_dropped_search_alive():
+def test_neither_a_refusal_nor_a_page_keeps_a_dropped_search_alive():
     class Large:
         nbytes = 20 * MB
 
@@ -215,6 +215,9 @@ def test_a_refusal_keeps_no_dropped_search_alive():
     gc.disable()
     try:
         first = weakref.ref(result_of(pool, "first", large))
+        rendered = [first()]
+        rendered.append(rendered)
+        del rendered
         refused = pool.job("too large", lambda: sized(40 * MB))
         pool.job("first", large)
         with pytest.raises(InputError):

@@ -5,6 +5,7 @@ Jobs in use are served in the order in which they were asked for, so the first c
 The pool holds its lock around every call.
 """
 
+import gc
 from collections import OrderedDict
 from collections.abc import Hashable
 from itertools import islice
@@ -69,6 +70,8 @@ class Shelf:
         if self.find(job.key) is job:
             self._charge(job, 0)
             del self._jobs[job.key]
+            if self._is_large(job) and job.result is not None:
+                gc.collect()  # A rendered template is a cycle, which would keep the result alive.
 
     def _is_large(self, job: Job[Any]) -> bool:
         return job.need > self.budget * _LARGE_SHARE

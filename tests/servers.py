@@ -8,6 +8,7 @@ import sys
 import time
 
 from tests.support import ROOT
+from webapp.runs.warm import warm_kernels
 
 
 def until(condition, seconds=60):
@@ -54,6 +55,8 @@ class Server:
         self.popen = popen
 
     def start(self):
+        if "env" not in self.popen:  # It shares this process's cache, and should not be seen compiling.
+            warm_kernels()
         command = [str(part).format(port=self.port) for part in self.command]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **self.popen)
         while self.process.poll() is None:

@@ -17,7 +17,6 @@ from tests.servers import Server, documented, free_port, gunicorn_command
 from tests.support import EASY, HARDEST, KORF_1, KORF_88, puzzle_of, random_puzzle
 from webapp.puzzle.board import Puzzle
 from webapp.puzzle.shuffle import random_board
-from webapp.runs.warm import warm_kernels
 from webapp.search.cache_folder import cache_folder
 
 SECONDS = 20
@@ -155,7 +154,6 @@ def _behind_nginx(folder):
 def run():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         _first_page(folder)
-    warm_kernels()
     for beside in (_hardest_search, _plain_searches, _paused_downloads):
         with Server() as server:
             _class_of("`tilescope serve`", 60, server.port, "100 ms", beside=beside)

@@ -62,6 +62,22 @@ def test_versions_that_go_unused_are_removed(run_kernel, tmp_path):
     assert not (tmp_path / "kernels/old").exists() and (tmp_path / "kernels/in use/file").exists()
 
 
+def test_warming_reaches_every_kernel():
+    program = """
+import importlib, pkgutil
+from numba.core.dispatcher import Dispatcher
+from webapp.runs.warm import warm_kernels
+from webapp.search import kernel_cache, kernels
+warm_kernels()
+for module in pkgutil.iter_modules(kernels.__path__):
+    for name, value in vars(importlib.import_module(f"{kernels.__name__}.{module.name}")).items():
+        if isinstance(value, Dispatcher) and isinstance(value._cache, kernel_cache.KernelCache):
+            print(name, bool(value.signatures))
+"""
+    said = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).splitlines()
+    assert said and [line for line in said if line.endswith("False")] == []
+
+
 def test_announcing_imports_no_compiler():
     program = "import sys, webapp.runs.warm as w; w.announce_compiling(print); print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "False\n"
@@ -83,7 +99,7 @@ def test_the_first_start_serves_while_it_compiles_and_the_next_compiles_nothing(
     def first_visit(server):
         until(lambda: shows_a_search(server))
         assert not complete()
-        until(complete, seconds=300)
+        until(complete, seconds=180)
 
     assert said_by(first_visit) == 1
     assert said_by(lambda server: until(lambda: shows_a_search(server))) == 0

@@ -24,27 +24,33 @@ def warm_in_background(tell: Callable[[str], None]) -> None:
     """Compiling would hold the GIL and numba's lock, so another process fills an empty cache."""
     tell_once = cache(tell)
     announce_compiling(tell_once)
-    complete = kernel_files.kernel_folder(version("numba")) / "complete"
-    if not complete.exists() and writable(complete.parent):
+    if not _all_cached_mark().exists():
         readiness.compiling.set()
         tell_once(COMPILING)
-    threading.Thread(target=_fill_and_load, args=(complete,), daemon=True).start()
+    threading.Thread(target=_fill_and_load, daemon=True).start()
 
 
-def _fill_and_load(complete: Path) -> None:
-    if readiness.compiling.is_set():
-        command = [sys.executable, "-P", "-m", "webapp.runs.compile_kernels"]
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        try:
-            # Whatever fails there fails again here, where it is shown.
-            with subprocess.Popen(
-                command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
-            ) as child:
-                child.wait()
-        finally:
-            readiness.compiling.clear()
-    warm_kernels()
-    kernel_files.write_checked(complete, b"")
+def _all_cached_mark() -> Path:
+    return kernel_files.kernel_folder(version("numba")) / "complete"
+
+
+def _fill_and_load() -> None:
+    try:
+        if readiness.compiling.is_set() and writable(_all_cached_mark().parent):
+            _compile_in_another_process()
+        warm_kernels()
+    finally:
+        readiness.compiling.clear()
+
+
+def _compile_in_another_process() -> None:
+    """Whatever fails there fails again in this process, where it is shown."""
+    command = [sys.executable, "-P", "-m", "webapp.runs.compile_kernels"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+    ) as child:
+        child.wait()
 
 
 def announce_compiling(tell: Callable[[str], None]) -> None:
@@ -54,19 +60,24 @@ def announce_compiling(tell: Callable[[str], None]) -> None:
 
 def warm_kernels() -> None:
     """Do a tiny piece of each kind of work. A new kernel needs a line here that reaches it."""
+    from webapp.search.heuristics import heuristic_for
     from webapp.search.optimum import warm_solvers
     from webapp.search.options import Options
     from webapp.search.progress import finish
-    from webapp.trace.tracing import run_search
+    from webapp.trace.compiled_trace import CompiledTrace
+    from webapp.trace.tracing import run_compiled
 
     goal = named_goal("blank-last", Shape(2, 3))
     puzzle = Puzzle(goal.after("ul"), goal)
     for heuristic in ("manhattan", "linear-conflict"):
         for options in (
-            Options("astar", heuristic),
+            Options("astar", heuristic, visited="chained-hash"),
             Options("astar", heuristic, duplicates="keep"),
             Options("idastar", heuristic),
         ):
-            trace = finish(run_search(puzzle, options))
+            trace = finish(run_compiled(puzzle, options, finish(heuristic_for(options, goal))))
             trace.locate(goal, 1)
+            if isinstance(trace, CompiledTrace) and options.visited != "auto":
+                trace.lookups(trace.frame(1))
     warm_solvers()
+    kernel_files.write_checked(_all_cached_mark(), b"")

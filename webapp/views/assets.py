@@ -27,8 +27,3 @@ def install(app: Flask) -> None:
 def static_address(name: str) -> str:
     """The address changes with the content, so browsers may keep a file for good."""
     return f"static/{name}?v={xxhash.xxh32_hexdigest((STATIC / name).read_bytes())}"
-
-
-@cache
-def picture_styles() -> tuple[str, str]:
-    return (STATIC / "css/tokens.css").read_text("utf-8"), (STATIC / "css/pictures.css").read_text("utf-8")

@@ -11,19 +11,19 @@ from webapp.search.progress import Progress, Work
 T = TypeVar("T")
 
 _SHORT_SECONDS = 0.05
-_STARTING = Progress("Starting")
+_STALLED_SECONDS = 0.3
 
 
 class Job(Generic[T]):
     def __init__(self, key: Hashable, begin: Callable[[], Work[T]], overhead: int) -> None:
         self.key, self._begin, self.overhead = key, begin, overhead
         self.work = begin()
-        self.progress = _STARTING
+        self.progress = Progress("Starting")
         self.result: T | None = None
         self.error: Exception | None = None
         self.finished = threading.Event()
         self.seconds = 0.0
-        self.created = monotonic()
+        self.created = self.reported = monotonic()
 
         self.wanted_until = 0.0
         self.active = False
@@ -46,7 +46,7 @@ class Job(Generic[T]):
 
     def begin_again(self) -> None:
         self.work.close()
-        self.work, self.progress, self.displaced = self._begin(), _STARTING, False
+        self.work, self.progress, self.displaced = self._begin(), Progress("Starting"), False
 
     def end(self, result: T | None) -> None:
         self.work.close()
@@ -75,6 +75,6 @@ class Job(Generic[T]):
         ahead = self.ahead
         if ahead is not None:
             return Progress("Waiting its turn", ahead, "ahead of it")
-        if readiness.compiling.is_set() and self.progress is _STARTING:
+        if readiness.compiling.is_set() and monotonic() - self.reported > _STALLED_SECONDS:
             return Progress("Compiling the search kernels", int(monotonic() - self.created), "s so far")
         return self.progress

@@ -135,7 +135,7 @@ class Pool:
     def _advance(self, job: Job[Any]) -> None:
         began = thread_time()
         try:
-            job.progress = next(job.work)
+            job.progress, job.reported = next(job.work), monotonic()
         finally:
             job.seconds += thread_time() - began
         # Never less than before, so that a job which begins again first waits for the room that it lost.

@@ -27,7 +27,7 @@ _spooling = threading.Lock()
 
 
 class Download:
-    def __init__(self, pieces: Iterable[str] | Iterable[bytes], places: threading.Semaphore) -> None:
+    def __init__(self, pieces: Iterable[str | bytes], places: threading.Semaphore) -> None:
         if not places.acquire(blocking=False):
             raise BusyError("Too many downloads are being written.")
         self._places = places

@@ -1,218 +1,221 @@
-"""Why does this trace differ from ours: another convention, another tie-break, or a real mistake?"""
+"""Is this trace a correct run of the method that was set, and if not, where does it first go wrong?"""
 
-from collections.abc import Container, Iterator
-from dataclasses import replace
-from itertools import product
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-import numpy as np
-
+from webapp import limits
 from webapp.puzzle.board import Board, Puzzle
-from webapp.search.algorithms import ALGORITHMS
-from webapp.search.choices import OPTIONS
+from webapp.puzzle.printed import read_printed
 from webapp.search.options import Options
-from webapp.search.progress import Progress, Work, reporting_as
-from webapp.study.audit import Slip, first_slip, why_not_next
-from webapp.trace.base import Trace
-from webapp.trace.frame import Node, Paging
-from webapp.trace.tracing import run_search
-from webapp.wording import plural
+from webapp.search.progress import Work
+from webapp.study.checking.conventions import CONVENTIONS, agreement, matching_runs
+from webapp.study.checking.diagnosis import Diagnosis, diagnose
+from webapp.study.checking.follow import Followed, furthest, has_known_rule
+from webapp.study.checking.output import Reading, is_walk, readings
+from webapp.study.checking.slips import Slip, find_slip
+from webapp.study.checking.space import Space, space_for
+from webapp.study.checking.versions import Version, correct_versions, needs_cheaper_paths
+from webapp.wording import listed, plural
 
-_CONVENTIONS = ("duplicates", "goal_test", "ties", "order")
-_BY_HAND = ("manhattan", "misplaced", "manhattan-with-blank", "misplaced-with-blank", "index-distance")
-_BEST_FIRST = ("astar", "greedy")
-CANDIDATES = 6
-
-
-class Difference(NamedTuple):
-    step: int
-    theirs: Board
-    ours: Node | None
-    reason: str
-    our_frontier: list[Node]
-    their_frontier: list[Node]
-    """Under the conventions that follow their trace furthest."""
+Verdict = Literal["same", "convention", "tie-break", "mistake", "unjudged"]
 
 
-class TraceCheck(NamedTuple):
+@dataclass(frozen=True)
+class TraceCheck:
+    puzzle: Puzzle
     options: Options
-    boards: list[Board]
-    difference: Difference | None
+    """The chosen run."""
+    reading: Reading
+    verdict: Verdict
+    complete: bool
+    first_difference: int | None
+    """From the chosen run."""
+    chosen_takes: Board | None
+    """At that step; None if the chosen run has ended by then."""
     matching: list[Options]
-    """The nearest to `options` first."""
+    """The runs that take the same boards, the nearest to the chosen one first."""
+    version: Version
+    """The one that follows the trace furthest."""
     slip: Slip | None
-    nearest: Options
+    diagnosis: Diagnosis
 
     @property
-    def verdict(self) -> str:
-        if self.difference is None:
-            return "same"
-        return "convention" if self.matching else "mistake" if self.slip else "tie-break"
+    def boards(self) -> list[Board]:
+        return [step.board for step in self.reading.steps]
+
+    @property
+    def right(self) -> bool:
+        return self.verdict in ("same", "convention", "tie-break")
+
+    @property
+    def first_mistake(self) -> int | None:
+        return self.slip.step if self.slip else None
+
+    @property
+    def figures_checked(self) -> list[str]:
+        printed = {name for step in self.reading.steps for name in step.figures}
+        return [name for name in "ghf" if name in printed and (name != "h" or self.options.informed)]
+
+    @property
+    def solution_moves(self) -> str | None:
+        """If the trace is wrong because it is really a path between the start and the goal, its moves."""
+        boards = self.boards
+        path = boards if boards[0] == self.puzzle.start else boards[::-1]
+        if self.right or (path[0], path[-1]) != self.puzzle or len(set(path)) < len(path) or not is_walk(path):
+            return None
+        if self.slip and self.slip.wrong_figure:
+            return None
+        return "".join(board.move_to(following) or "" for board, following in zip(path, path[1:], strict=False))
+
+    @property
+    def headline(self) -> str:
+        title = self.options.title
+        if self.slip:
+            return f"Step {self.slip.step:,} is a mistake for {title}: {self.slip.reason}."
+        if self.verdict == "unjudged":
+            return f"No convention of {title} gives this trace, but there is no rule to judge its choices by."
+        opening = "Right" if self.complete else "Right so far"
+        if self.verdict == "same":
+            steps = len(self.boards)
+            matched = "the first step matches" if steps == 1 else f"all {steps:,} steps match"
+            return f"{opening}: {matched} {self.options.label}."
+        if self.verdict == "convention":
+            rules = self.matching[0].conventions
+            return f"{opening}: this is {title} with {listed(rules) if rules else 'the usual conventions'}."
+        return f"{opening}: {title} allows every step, though no fixed convention gives them all."
+
+    @property
+    def remarks(self) -> list[str]:
+        """What follows the headline, a sentence each."""
+        if self.slip:
+            return self._likely_causes()
+        said = [f"It {self.version.words}."] if self.verdict == "tie-break" and self.version.words else []
+        if self.verdict == "tie-break" and self.options.kind.discipline == "breadth-first":
+            said.append("Each level is finished before the next, but a plain queue would give another order.")
+        if self.verdict == "tie-break" and self.matching:
+            said.append("A program that ignores a cheaper path prints the same here, and can fail elsewhere.")
+        if self.verdict == "unjudged":
+            said.append(f"It first differs from the chosen run at step {self.first_difference:,}.")
+        elif not self.complete:
+            said.append(f"The trace stops after {plural(len(self.boards), 'step')}, before the search ends.")
+        return said
+
+    def _likely_causes(self) -> list[str]:
+        bug, fits, habit = self.diagnosis.bug, self.diagnosis.fits, self.diagnosis.habit
+        if (moves := self.solution_moves) is not None:
+            return [
+                f"These boards form a solution path of {plural(len(moves), 'move')}.",
+                "A trace lists every board that is expanded, including those off the path.",
+                *([f"If they are all that was expanded, the likely bug is that {bug}."] if bug else []),
+            ]
+        said = []
+        if fits and fits.title != self.options.title:
+            said.append(f"The whole trace would be right for {fits.title}.")
+        if bug:
+            said.append(f"The likely bug is that {bug}.")
+        if habit:
+            said.append(f"If your program {habit}, that would explain it: list just the boards that it takes.")
+        return said
 
     @property
     def message(self) -> str:
-        if self.difference is None:
-            return f"All {plural(len(self.boards), 'step')} match {self.options.label}."
-        if self.matching:
-            match = self.matching[0]
-            rules = f" with {' and '.join(match.conventions)}" if match.conventions else ""
-            if match.doubt and not self.options.doubt:
-                return f"This is {match.title}{rules}. It can miss the shortest path: {match.doubt}."
-            return f"This is correct {match.title}{rules}."
-        if self.slip and self.slip.step == 1:
-            return "The first board is not the start. List the start first, or correct the Start field."
-        if self.slip:
-            return f"Step {self.slip.step} is a real mistake: {self.slip.reason}."
-        return (
-            f"This is valid {self.options.title}: every step takes a node with the lowest f. "
-            "Only its ties follow no fixed rule."
-        )
+        return " ".join([self.headline, *self.remarks])
+
+    @property
+    def difference_reason(self) -> str | None:
+        if self.first_difference is None:
+            return None
+        if self.slip and self.slip.step == self.first_difference and not self.slip.wrong_figure:
+            return self.slip.reason
+        return f"the chosen run takes {self.chosen_takes}" if self.chosen_takes else "the chosen run has ended"
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "first_difference": self.difference and self.difference.step,
-            "reason": self.difference and self.difference.reason,
-            "matching": [options.values() for options in self.matching],
             "verdict": self.verdict,
-            "first_mistake": self.slip and self.slip.step,
+            "complete": self.complete,
+            "steps": len(self.reading.steps),
+            "first_mistake": self.first_mistake,
+            "line": self.slip and self.slip.line,
             "message": self.message,
+            "likely_bug": self.diagnosis.bug,
+            "solution_path": self.solution_moves is not None,
+            "first_difference": self.first_difference,
+            "reason": self.difference_reason,
+            "matching": [options.values() for options in self.matching],
         }
 
 
-def _conventions(base: Options) -> Iterator[Options]:
-    names = [name for name in _CONVENTIONS if base.kind.heeds(name)]
-    for values in product(
-        *(list(OPTIONS[name].choices or ())[: {"duplicates": 3, "ties": 4}.get(name)] for name in names)
-    ):
-        changes: dict[str, Any] = dict(zip(names, values, strict=True))
-        yield replace(base, **changes)
+def _best_reading(space: Space, text: str) -> Work[tuple[Reading, Followed]]:
+    """The reading that is right and complete, or else right, or else right for the most lines."""
+    printed = read_printed(text, space.puzzle.shape, "expansions")
+    limits.TRACE.check_size(len(printed), "expansions")
+    tried = []
+    for reading in readings(printed, space.puzzle):
+        followed = yield from furthest(space, correct_versions(space.options), reading.steps)
+        if followed.complete:
+            return reading, followed
+        if not reading.must_be_complete:
+            tried.append((reading, followed))
+
+    def reach(attempt: tuple[Reading, Followed]) -> tuple[bool, int]:
+        steps, done = attempt[0].steps, attempt[1].steps
+        if done == len(steps):
+            return True, 0
+        stumbles_on_echo = done and all(step.board in space.puzzle for step in steps[: done + 1])
+        return False, 0 if stumbles_on_echo else steps[done].line
+
+    return max(tried, key=reach)
 
 
-def _with_and_without_blank(options: Options) -> list[Options]:
-    plain = options.heuristic.removesuffix("-with-blank")
-    varies = options.informed and f"{plain}-with-blank" in _BY_HAND
-    return (
-        [replace(options, heuristic=name) for name in (plain, f"{plain}-with-blank")] if varies else [options]
-    )
-
-
-def _other_methods() -> list[Options]:
-    methods = [Options(algorithm) for algorithm in list(ALGORITHMS)[:6]]
-    return [
-        replace(method, heuristic=name)
-        for method in methods
-        for name in _BY_HAND[: 5 if method.informed else 1]
-    ]
-
-
-class _Checker:
-    def __init__(self, puzzle: Puzzle, boards: list[Board]) -> None:
-        self.puzzle, self.boards = puzzle, boards
-        self._tiles = np.frombuffer(b"".join(board.tiles for board in boards), np.uint8).reshape(
-            len(boards), -1
-        )
-        self.agreement: dict[Options, int] = {}
-
-    def run(self, options: Options, steps: int | None = None) -> Work[Trace]:
-        work = run_search(self.puzzle, replace(options, limit=steps or len(self.boards)))
-        return reporting_as(self._progress, work)
-
-    @property
-    def _progress(self) -> Progress:
-        return Progress("Trying conventions", len(self.agreement), "so far")
-
-    def try_conventions(self, base: Options, ruled_out: Container[str] = ()) -> Work[None]:
-        for options in _conventions(base):
-            if options in self.agreement or options.duplicates in ruled_out:
-                continue
-            # Most conventions part ways early, so a long trace gets a short trial first.
-            for steps in dict.fromkeys((min(len(self.boards), 256), len(self.boards))):
-                trace = yield from self.run(options, steps)
-                same = (trace.taken_tiles(1, trace.steps) == self._tiles[: trace.steps]).all(axis=1)
-                self.agreement[options] = trace.steps if same.all() else int(same.argmin())
-                if self.agreement[options] < steps:
-                    break
-            if len(self.agreement) % 24 == 0:
-                yield self._progress
-
-    def slips(self, base: Options) -> Work[dict[str, Slip | None]]:
-        """By the rule for duplicates."""
-        found = {}
-        for rule in dict.fromkeys([base.duplicates, "best", "first", "keep"]):
-            found[rule] = first_slip(self.boards, (yield from self.run(replace(base, duplicates=rule), 1)))
-        return found
-
-    @property
-    def matching(self) -> list[Options]:
-        return [options for options, steps in self.agreement.items() if steps == len(self.boards)]
-
-    def frontier_before(self, options: Options, step: int) -> Work[tuple[Node | None, list[Node]]]:
-        """The node that this step takes, and the frontier that it is taken from."""
-        trace = yield from self.run(options, step)
-        if trace.steps < step:
-            return None, []
-        node = trace.frame(step).node
-        waiting = trace.frame(step - 1, Paging(length=3 * step + 1)).frontier.items
-        return node, waiting or ([node] if node else [])
-
-    def reason(self, step: int, ours: Node | None, frontier: list[Node], options: Options) -> str:
-        board = self.boards[step - 1]
-        if ours is None:
-            return "the search had already reached the goal"
-        theirs = next((node for node in frontier if node.board == board), None)
-        if theirs and options.algorithm in _BEST_FIRST and theirs.f == ours.f:
-            return f"both boards have f {ours.f}, so the tie is broken differently"
-        if theirs and options.algorithm not in _BEST_FIRST and theirs.g == ours.g:
-            return "both boards wait at the same depth, but yours was made later"
-        if theirs and options.kind.deepening:
-            return "your board is still waiting: the search first finishes the branch that it is on"
-        if not theirs and options.kind.deepening and step > 1:
-            return "your board is not an untried child within the bound"
-        return why_not_next(board, frontier, self.boards[: step - 1])
-
-
-def check_trace(puzzle: Puzzle, boards: list[Board], chosen: Options) -> Work[TraceCheck]:
-    chosen, checker = replace(chosen, limit=None, visited="auto"), _Checker(puzzle, boards)
-    family = _with_and_without_blank(chosen)
-    for base in family:
-        yield from checker.try_conventions(base)
-
+def _nearest_first(matching: Sequence[Options], chosen: Options) -> list[Options]:
     def distance(options: Options) -> tuple[bool, int]:
-        changed = sum(getattr(options, name) != getattr(chosen, name) for name in OPTIONS)
-        return options.doubt is not None and chosen.doubt is None, changed
+        changes = sum(getattr(options, name) != getattr(chosen, name) for name in CONVENTIONS)
+        return _is_another_method(options, chosen), changes
 
-    nearest = min(checker.agreement, key=lambda options: (-checker.agreement[options], distance(options)))
-    for base in [] if checker.matching else _other_methods():
-        # Following the trace once rules out most best-first methods with all their conventions.
-        slips = (yield from checker.slips(base)) if base.algorithm in _BEST_FIRST else {}
-        yield from checker.try_conventions(base, ruled_out=[rule for rule, slip in slips.items() if slip])
-    matching = sorted(checker.matching, key=distance)
-    if checker.agreement[chosen] == len(boards):
-        return TraceCheck(chosen, boards, None, matching, None, chosen)
+    return sorted(matching, key=distance)
 
-    nearest, step = matching[0] if matching else nearest, checker.agreement[chosen] + 1
-    ours, frontier = yield from checker.frontier_before(chosen, step)
-    _, their_frontier = yield from checker.frontier_before(nearest, step)
-    reason = checker.reason(step, ours, frontier, chosen)
-    board = boards[step - 1]
-    difference = Difference(step, board, ours, reason, _best(frontier, board), _best(their_frontier, board))
-    slip = None if matching else (yield from _real_slip(checker, family, nearest))
+
+def _is_another_method(options: Options, chosen: Options) -> bool:
+    return options.duplicates == "first" and needs_cheaper_paths(chosen)
+
+
+def check_trace(puzzle: Puzzle, text: str, chosen: Options) -> Work[TraceCheck]:
+    """`text` is any text that holds the boards. The puzzle must be solvable."""
+    chosen = replace(chosen, limit=None, visited="auto")
+    space = yield from space_for(puzzle, chosen)
+    reading, followed = yield from _best_reading(space, text)
+    steps, tiles = reading.steps, [step.board.tiles for step in reading.steps]
+    agreed, instead = yield from agreement(space, chosen, tiles)
+    slip, diagnosis, complete = find_slip(followed, steps), Diagnosis(), followed.complete
+    matching: Sequence[Options] = []
     if slip:
-        slip = slip._replace(frontier=_best(slip.frontier, boards[slip.step - 1]))
-    return TraceCheck(chosen, boards, difference, matching, slip, nearest)
+        diagnosis, complete = (yield from diagnose(space, followed, slip, steps)), puzzle.goal.tiles in tiles[1:]
+        matching = diagnosis.matching
+    if not slip or (slip.wrong_figure and not matching):
+        matches = yield from matching_runs(space, tiles)
+        matching = matches.exact or matches.but_for_the_goal
+    matching = _nearest_first(matching, chosen)
 
-
-def _real_slip(checker: _Checker, family: list[Options], nearest: Options) -> Work[Slip | None]:
-    """The first step that no convention, and for best-first search no tie-break, explains."""
-    if nearest.algorithm not in _BEST_FIRST:
-        step = checker.agreement[nearest] + 1
-        ours, frontier = yield from checker.frontier_before(nearest, step)
-        return Slip(step, checker.reason(step, ours, frontier, nearest), frontier)
-    slips: list[Slip | None] = []
-    for base in sorted(family, key=lambda options: options.heuristic != nearest.heuristic):
-        slips += (yield from checker.slips(base)).values()
-    return max(filter(None, slips), key=lambda slip: slip.step) if all(slips) else None
-
-
-def _best(frontier: list[Node], also: Board) -> list[Node]:
-    return frontier[:CANDIDATES] + [node for node in frontier[CANDIDATES:] if node.board == also][:1]
+    verdict: Verdict = "tie-break" if has_known_rule(chosen) else "unjudged"
+    if slip:
+        verdict = "mistake"
+    elif agreed == len(steps):
+        verdict = "same"
+    elif matching and not _is_another_method(matching[0], chosen):
+        verdict = "convention"
+    if matching and not slip and not has_known_rule(chosen):
+        complete = complete or (yield from agreement(space, matching[0], tiles)).instead in (None, space.goal)
+    return TraceCheck(
+        puzzle,
+        chosen,
+        reading,
+        verdict,
+        complete,
+        first_difference=agreed + 1 if agreed < len(steps) else None,
+        chosen_takes=space.board(instead) if instead else None,
+        matching=matching,
+        version=followed.follower.version,
+        slip=slip,
+        diagnosis=diagnosis,
+    )

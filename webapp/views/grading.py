@@ -1,5 +1,54 @@
 """Grading a class at once."""
 
-from flask import Blueprint
+from hashlib import sha256
+from typing import Any
+from urllib.parse import quote
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from webapp import limits
+from webapp.errors import InputError
+from webapp.runs.service import StillRunningError
+from webapp.search.presets import with_preset
+from webapp.study import grading
+from webapp.study.submissions import CLASS_BYTES, CLASS_FILES, Submission, unpack
+from webapp.study.tables import as_csv
+from webapp.views.asking import service, wants_fragment
+from webapp.views.check import trace_link
+from webapp.views.export import download
+from webapp.views.failures import status_of
 
 routes = Blueprint("grading", __name__)
+
+
+def _graded(values: dict[str, str]) -> tuple[grading.Assignment, list[grading.Grade]]:
+    assignment = grading.read_assignment(with_preset(values))
+    uploads = [Submission(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
+    if not uploads:
+        raise InputError("Choose the students' files, or a zip of them.", "files")
+    submissions = list(unpack(uploads))
+    key = assignment, *((upload.name, sha256(upload.data).digest()) for upload in uploads)
+    return assignment, service().result(key, lambda: grading.grade_class(assignment, submissions))
+
+
+@routes.route("/grade", methods=["GET", "POST"])
+def page() -> ResponseReturnValue:
+    values, status = request.values.to_dict(), 200
+    shown: dict[str, Any] = {}
+    if request.method == "POST":
+        try:
+            assignment, grades = _graded(values)
+            csv = as_csv(grading.grade_table(assignment, grades))
+            if values.get("format") == "csv":
+                return download(csv, "grades.csv", "text/csv")
+            # The file travels in its link, since the server keeps nothing. The mark tells Excel its encoding.
+            csv_link = "data:text/csv;charset=utf-8," + quote("\ufeff" + csv)
+            shown = {"assignment": assignment, "grades": grades, "tally": grading.tally(grades), "csv": csv_link}
+        except InputError as error:
+            shown, status = {"error": error}, status_of(error)
+        except StillRunningError as waiting:
+            shown, status = {"progress": waiting.progress}, 202
+    stated = {"files": CLASS_FILES.most, "unpacked": CLASS_BYTES.most, "upload": limits.REQUEST_BODY.most}
+    template = "grade/results.html" if wants_fragment() else "grade/page.html"
+    return render_template(template, values=values, most=stated, trace_link=trace_link, **shown), status

@@ -1,5 +1,68 @@
 """The table of boards by methods that lab reports ask for."""
 
-from flask import Blueprint
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from webapp.errors import InputError
+from webapp.puzzle.board import Shape
+from webapp.runs.service import StillRunningError
+from webapp.search.presets import parse_run
+from webapp.study import lab as labs
+from webapp.study.tables import FORMATS
+from webapp.views import asking
+from webapp.views.export import download, svg_download
+from webapp.views.failures import status_of
+from webapp.views.lab_plots import PLOTTED, lab_plot
 
 routes = Blueprint("lab", __name__)
+_EXAMPLE = {
+    "start": "1,2,3/4,0,6/7,5,8\n1,5,2/0,4,3/7,8,6\n1,5,2/4,0,8/7,6,3\n1,6,2/4,8,0/7,3,5\n2,3,4/1,5,0/7,6,8",
+    "goal": "blank-last",
+}
+_OFFERED = (
+    *("bfs", "ucs", "dfs", "iddfs", "bidirectional", "greedy:manhattan"),
+    *("astar:misplaced", "astar:euclidean", "astar:manhattan", "astar:linear-conflict"),
+    *("idastar:manhattan", "rbfs:manhattan"),
+)
+
+
+def _shown(lab: labs.Lab, results: labs.Results) -> dict[str, Any]:
+    plots = {measure: lab_plot(lab, results, measure) for measure in PLOTTED if any(results)}
+    return {"lab": lab, "results": results, "plots": plots}
+
+
+@routes.get("/lab")
+def page() -> ResponseReturnValue:
+    values, shown = request.args, dict[str, Any]()
+    runs = [run for text in values.getlist("run") for run in text.split()]
+    wanted = asking.choice("format", ("", "svg", *FORMATS), "")
+    try:
+        if "start" in values and not asking.flag("paused"):
+            lab = labs.read_lab(values["start"], values.get("goal", ""), runs, values)
+            results = asking.service().result(lab, lambda: labs.run_lab(lab))
+            if wanted == "svg":
+                measure = asking.choice("plot", PLOTTED, PLOTTED[0])
+                return svg_download(lab_plot(lab, results, measure), f"lab-{measure}")
+            if form := FORMATS.get(wanted):
+                return download(form.write(labs.lab_table(lab, results)), f"lab.{form.suffix}", form.media_type)
+            shown = _shown(lab, results)
+    except InputError as error:
+        shown = {"error": error}
+    except StillRunningError as waiting:
+        if wanted:
+            raise
+        shown = _shown(lab, waiting.progress.partial or []) | {"progress": waiting.progress}
+    chosen = runs or labs.USUAL_RUNS
+    body = render_template(
+        "lab/results.html" if asking.wants_fragment() else "lab/page.html",
+        values=values if "start" in values else _EXAMPLE,
+        offered={run: parse_run(run, {}, Shape(3, 3)).title for run in _OFFERED},
+        chosen=chosen,
+        typed=" ".join(run for run in chosen if run not in _OFFERED),
+        labs=labs,
+        FORMATS=FORMATS,
+        **shown,
+    )
+    return body, status_of(shown["error"]) if "error" in shown else 200

@@ -1,0 +1,1 @@
+"""Following somebody else's trace through every correct version of the method that was set."""

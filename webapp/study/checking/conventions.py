@@ -1,0 +1,141 @@
+"""Which fixed conventions take exactly these boards?
+
+There are thousands of settings, too many to run. But one pass for each rule on ties and duplicates leaves
+the order of children open, and narrows it down whenever the trace picks among siblings.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+from webapp.search.choices import OPTIONS
+from webapp.search.options import Options
+from webapp.search.progress import Progress, Work
+from webapp.search.reporting import Search
+from webapp.study.checking import versions
+from webapp.study.checking.follower import ALL_ORDERS, Follower
+from webapp.study.checking.frontier import Frontier, Ranking
+from webapp.study.checking.space import Space
+from webapp.study.checking.stack import Stack
+
+CONVENTIONS = ("order", "ties", "goal_test", "duplicates", "undo")
+_VERSIONS = {
+    "best": versions.BEST,
+    "first": versions.FIRST,
+    "visited": versions.VISITED,
+    "path": versions.PATH,
+    "keep": versions.TREE,
+}
+_TRYING = Progress("Trying conventions", unit="so far")
+
+
+class Matches(NamedTuple):
+    exact: list[Options]
+    but_for_the_goal: list[Options]
+    """They end as they make the goal, which the trace lists as one more step."""
+
+
+def _settings(options: Options, names: Sequence[str]) -> Iterator[Options]:
+    heeded = [name for name in names if options.kind.heeds(name)]
+    for values in product(*(OPTIONS[name].choices or () for name in heeded)):
+        changes: dict[str, Any] = dict(zip(heeded, values, strict=True))
+        yield replace(options, **changes)
+
+
+def _ranking(space: Space, ties: str) -> Ranking:
+    """Only the children of one node tie."""
+    if space.options.kind.discipline == "breadth-first":
+        return lambda tiles, g, depth, step: step
+    f, h = space.f, space.h
+    rankings: dict[str, Ranking] = {
+        "low-h": lambda tiles, g, depth, step: (f(g, tiles), h(tiles), step),
+        "low-g": lambda tiles, g, depth, step: (f(g, tiles), g, step),
+        "fifo": lambda tiles, g, depth, step: (f(g, tiles), step),
+        "lifo": lambda tiles, g, depth, step: (f(g, tiles), -step),
+        "low-board": lambda tiles, g, depth, step: (f(g, tiles), tiles, step),
+    }
+    return rankings[ties]
+
+
+def _narrow(follower: Follower, boards: Sequence[bytes]) -> tuple[frozenset[str], frozenset[str]]:
+    """The orders of children that take all these boards but a final goal, and those that take that too."""
+    orders, goal = ALL_ORDERS, follower.space.goal
+    for number, tiles in enumerate(boards, 1):
+        nodes = follower.allowed(tiles)
+        taking = orders & follower.orders_taking(nodes[0]) if nodes else frozenset()
+        if tiles == goal and number == len(boards):
+            return orders, taking
+        if tiles == goal or not taking:
+            return frozenset(), frozenset()
+        orders = taking
+        follower.take(nodes[0])
+    return orders, orders
+
+
+def _survives_early_test(follower: Follower) -> bool:
+    if follower.first_goal is None or follower.goal_just_made:
+        return True
+    # Under a bound, a child is tested only when its turn comes.
+    return isinstance(follower, Stack) and follower.space.options.kind.deepening and not follower.cut_off_goal
+
+
+def _by_following(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
+    matches, ends_with_goal = Matches([], []), boards[-1] == space.goal
+    passes: dict[tuple[versions.Version, str], tuple[Follower, frozenset[str], frozenset[str]]] = {}
+    for options in _settings(space.options, ("ties", "duplicates", "undo")):
+        version = _VERSIONS[options.duplicate_rule]
+        if version is versions.TREE and options.undo == "make":
+            version = versions.TREE_WITH_UNDO
+        if (version, options.ties) not in passes:
+            is_stack = options.kind.discipline in ("depth-first", "deepening")
+            follower = Stack(space, version) if is_stack else Frontier(space, version, _ranking(space, options.ties))
+            passes[version, options.ties] = follower, *_narrow(follower, boards)
+            yield _TRYING._replace(done=len(passes))
+        follower, before_goal, whole = passes[version, options.ties]
+
+        def runs(orders: frozenset[str], goal_test: str, base: Options = options) -> list[Options]:
+            # The newest of several siblings is the one made last.
+            as_made = sorted(order[::-1] if base.ties == "lifo" else order for order in orders)
+            return [replace(base, order=order, goal_test=goal_test) for order in as_made]
+
+        matches.exact.extend(runs(whole, "expand"))
+        if not ends_with_goal and _survives_early_test(follower):
+            matches.exact.extend(runs(whole, "generate"))
+        elif boards == [space.goal]:
+            matches.exact.extend(runs(whole, "generate"))
+        elif ends_with_goal and follower.goal_just_made and not whole:
+            matches.but_for_the_goal.extend(runs(before_goal, "generate"))
+    return matches
+
+
+def _by_running(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
+    matches = Matches([], [])
+    for done, options in enumerate(_settings(space.options, CONVENTIONS)):
+        if (yield from agreement(space, options, boards, _TRYING._replace(done=done))).steps == len(boards):
+            matches.exact.append(options)
+    return matches
+
+
+class Agreement(NamedTuple):
+    steps: int
+    """For how many steps a run takes the same boards."""
+    instead: bytes | None
+    """The board that it takes next; None if it has ended."""
+
+
+def agreement(space: Space, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING) -> Work[Agreement]:
+    done = 0
+    for node in options.kind.run(Search(space.puzzle, options, space.heuristic)):
+        if done == len(boards) or node.tiles != boards[done]:
+            return Agreement(done, node.tiles)
+        done += 1
+        if done % 256 == 1:
+            yield progress
+    return Agreement(done, None)
+
+
+def matching_runs(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
+    if space.options.kind.discipline in versions.FOLLOWED_FROM_THE_START:
+        return _by_following(space, boards)
+    return _by_running(space, boards)

@@ -1,0 +1,132 @@
+"""Picks the steps out of a program's output, which may also echo the puzzle, list children and print a path.
+
+Output can be open to more than one reading. All are offered, the plainest first.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from webapp.puzzle.board import Board, Puzzle
+from webapp.puzzle.printed import Printed
+from webapp.study.checking.figures import figures_in, ways_to_attach
+from webapp.study.checking.listing import Step
+from webapp.wording import plural
+
+_MOST_ECHOES = 2
+_COUNTER = re.compile(r"\b(?:open|closed|frontier|fringe|queue|stack|generated|visited)[ a-z_]{0,12}[:=]? ?\d")
+_HEADING = re.compile(
+    r"\b(?:(?P<aside>child|successor|neighbou?r|generat|push|enqueu|add|open|closed|frontier|fringe|queue"
+    r"|stack|skip|prun|cut ?off|duplicate|already)"
+    r"|expan|current|pop|dequeu|tak|visiting|exploring|select|step|goal|solution|path)"
+)
+_TAKEN_FROM = re.compile(r"\b(?:from|off|of) (?:the )?\w+")
+
+
+class Reading(NamedTuple):
+    steps: list[Step]
+    passed_over: tuple[str, ...] = ()
+    """The boards that are not steps, in words."""
+    must_be_complete: bool = False
+    """What was passed over could as well be steps, unless the search had ended."""
+
+
+class _Selection(NamedTuple):
+    boards: list[Printed]
+    passed_over: tuple[str, ...] = ()
+    must_be_complete: bool = False
+
+    def keeping(self, boards: list[Printed], rest: str) -> "_Selection":
+        return self._replace(boards=boards, passed_over=(*self.passed_over, rest))
+
+
+def is_walk(boards: Sequence[Board]) -> bool:
+    return all(board.move_to(following) for board, following in pairwise(boards))
+
+
+def _is_solution(boards: list[Board], puzzle: Puzzle) -> bool:
+    """In either direction, with or without its two ends."""
+    return any(
+        is_walk([board for board, _ in groupby([puzzle.start, *way, puzzle.goal])])
+        for way in (boards, boards[::-1])
+    )
+
+
+def _wording(board: Printed) -> str:
+    heading = board.before.strip().rpartition("\n")[2]
+    return re.sub(r"\d+", "0", f"{heading}\n{board.beside}").strip()
+
+
+def _is_counted_like(board: Printed, following: Printed) -> bool:
+    """Whether both bear a step number or figures, in the same words."""
+    if re.search(r"\d", board.beside):
+        return re.sub(r"\d+", "0", board.beside) == re.sub(r"\d+", "0", following.beside)
+    below = figures_in(board.after.splitlines())
+    if below and not figures_in(board.before.splitlines()):
+        return False
+    return "0" in _wording(board) and _wording(board) == _wording(following)
+
+
+def _without_echo(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]:
+    yield selection
+    boards = selection.boards
+    leading = next((i for i, board in enumerate(boards) if board.board not in puzzle), len(boards))
+    for end in range(2, min(leading, 2 * _MOST_ECHOES + 1) + 1):
+        starts = [board for board in boards[:end] if board.board == puzzle.start]
+        if not starts or (len(starts) > 1 and _is_counted_like(starts[-2], starts[-1])):
+            continue
+        if len(starts) <= _MOST_ECHOES + 1:
+            yield selection.keeping([starts[-1], *boards[end:]], "the puzzle echoed at the top")
+
+
+def _without_solution(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]:
+    boards = [printed.board for printed in selection.boards]
+    end = boards.index(puzzle.goal) + 1 if puzzle.goal in boards else 0
+    if 0 < end < len(boards):
+        rest = [board for board in boards[end:] if board != puzzle.goal]
+        if not rest or _is_solution(rest, puzzle):
+            what = "the solution printed at the end" if rest else "the goal printed again at the end"
+            yield selection.keeping(selection.boards[:end], what)
+            return
+    yield selection
+    again = max((index for index, board in enumerate(boards) if board == puzzle.start), default=0)
+    if again and end == len(boards) and is_walk(boards[again:]):
+        is_titled = re.search(r"solution|path", selection.boards[again].before)
+        shorter = selection.keeping(selection.boards[:again], "the solution printed at the end")
+        yield shorter._replace(must_be_complete=not is_titled)
+
+
+def _is_aside(board: Printed) -> bool | None:
+    """None if it has no heading of its own."""
+    words = _TAKEN_FROM.sub("", _COUNTER.sub("", f"{board.before}\n{board.beside}"))
+    headings = list(_HEADING.finditer(words))
+    return bool(headings[-1]["aside"]) if headings else None
+
+
+def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]:
+    """Children and lists of open or closed boards, known by their headings."""
+    yield selection
+    kept: list[Printed] = []
+    in_reach, aside = set(puzzle), False
+    for printed in selection.boards:
+        own = _is_aside(printed)
+        aside = own if own is not None else aside and not (kept and _wording(printed) == _wording(kept[-1]))
+        if aside and printed.board not in in_reach:
+            return
+        if not aside:
+            kept.append(printed)
+            in_reach.update(map(printed.board.slide, printed.board.exits))
+    if 2 <= len(kept) < len(selection.boards):
+        others = plural(len(selection.boards) - len(kept), "board")
+        yield selection.keeping(kept, f"{others} listed as children or as waiting")
+
+
+def readings(printed: list[Printed], puzzle: Puzzle) -> Iterator[Reading]:
+    for plain in _without_asides(_Selection(printed), puzzle):
+        for begun in _without_echo(plain, puzzle):
+            for boards, passed_over, must_be_complete in _without_solution(begun, puzzle):
+                for figures in ways_to_attach(boards):
+                    pairs = zip(boards, figures, strict=True)
+                    steps = [Step(board.board, board.first_line, own) for board, own in pairs]
+                    yield Reading(steps, passed_over, must_be_complete)

@@ -1,0 +1,141 @@
+"""Turns a checked trace into a run that can be stepped through, and finds a correct run to set beside it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from webapp.search.algorithms.base import Steps, Turn
+from webapp.search.fates import NEVER
+from webapp.search.options import Options
+from webapp.search.problem import Node
+from webapp.search.progress import Work
+from webapp.search.reporting import Search
+from webapp.study.check_trace import TraceCheck
+from webapp.study.checking import versions
+from webapp.study.checking.follow import follow, follower_of
+from webapp.study.checking.space import space_for
+from webapp.trace.base import Trace
+from webapp.trace.tracing import run_plain, run_search
+
+_STEPS_BEYOND = 40
+"""How far the correct run may go on after the student's has ended."""
+
+
+def _is_waiting(node: Node) -> bool:
+    return node.row >= 0 and node.taken == NEVER and node.dropped == NEVER
+
+
+class _Replay:
+    """Takes the boards that it is given, right or wrong, for as long as each has been made."""
+
+    def __init__(self, boards: Sequence[bytes], ending: str) -> None:
+        self._boards, self._ending = boards, ending
+
+    def run(self, search: Search) -> Steps:
+        self._search, self._reached = search, search.reached()
+        self._next_bound = search.start.f
+        self._begin()
+        for tiles in self._boards:
+            node = self._node_for(tiles)
+            if node is None:
+                search.give_up("the next board is no child of any board taken")
+                return None
+            self._reached.is_stale(node)  # This marks it as visited.
+            yield node  # take
+            if search.is_goal(node):  # goal test
+                return node  # found
+            if not search.options.kind.heeds("depth") or node.depth < search.options.depth:
+                for child in search.children(node):  # child
+                    self._offer(child)
+        search.give_up(self._ending)
+        return None
+
+    def _begin(self) -> None:
+        search, self._bound = self._search, self._next_bound
+        self._made: dict[bytes, list[Node]] = {}
+        if search.options.kind.deepening:
+            self._frontier = search.begin_iteration(self._bound)
+        else:
+            unranked = {"depth-first": search.stack, "breadth-first": search.queue}
+            make = unranked.get(search.options.kind.discipline or "")
+            self._frontier = make() if make else search.priority_queue(lambda node: node.f)
+            self._frontier.add(search.start)
+        self._made[search.start.tiles] = [self._frontier.peek() or search.start]
+
+    def _offer(self, child: Node) -> None:
+        self._made.setdefault(child.tiles, []).append(child)
+        if not self._reached.admits(child):
+            return
+        if self._search.options.kind.deepening and child.f > self._bound:
+            self._search.cut_off(child)
+            self._next_bound = child.f if self._next_bound == self._bound else min(self._next_bound, child.f)
+        else:
+            self._frontier.add(child)
+
+    def _node_for(self, tiles: bytes) -> Node | None:
+        search, copies = self._search, self._made.get(tiles, [])
+        if waiting := [node for node in copies if _is_waiting(node)]:
+            return min(waiting, key=lambda node: search.journal.ranks[node.row])
+        if search.options.kind.deepening and tiles == search.start.tiles:
+            for nodes in self._made.values():
+                for node in filter(_is_waiting, nodes):
+                    search.forget(node)
+            self._begin()
+            return self._made[tiles][0]
+        return search.again(copies[-1]) if copies else None
+
+
+def _conventions_of(check: TraceCheck) -> Options:
+    """The options whose frontier is nearest to the one that the student keeps."""
+    version, options = check.version, check.options
+    if check.right and check.matching:
+        return replace(check.matching[0], goal_test="expand")
+    rules = {versions.no_cheaper: "best", versions.known: "first", versions.taken: "visited"}
+    unlisted = "path" if version.avoids == "ancestors" else "best" if version.compares_g else "keep"
+    makes_undo = version.avoids == "nothing" and version.refuses is versions.never
+    duplicates = rules.get(version.refuses, unlisted)
+    return replace(options, duplicates=duplicates, undo="make" if makes_undo else "skip", goal_test="expand")
+
+
+def _run_of(check: TraceCheck, boards: Sequence[bytes], is_theirs: bool) -> Work[Trace]:
+    slip, options = check.slip, _conventions_of(check)
+
+    def why(turn: Turn) -> str:
+        if slip and turn.step == slip.step:
+            return f"The mistake: {slip.reason}" if is_theirs else "A correct search can take this board"
+        if is_theirs:
+            return "Your trace takes this board"
+        return "Your choice is right, so this run makes it too" if slip and turn.step < slip.step else "It is due"
+
+    replay = _Replay(boards, "your trace ends here" if is_theirs else "the rest is not shown")
+    row = options.kind._replace(run=replay.run, why=why, then=lambda turn: None, compiled=False)
+    options = replace(options, own_algorithm=row, limit=len(boards) + 1)
+    return (yield from run_plain(check.puzzle, options, (yield from space_for(check.puzzle, options)).heuristic))
+
+
+def _corrected(check: TraceCheck, slip_step: int) -> Work[list[bytes]]:
+    """The student's own choices up to the mistake, and right ones from there on."""
+    space, steps = (yield from space_for(check.puzzle, check.options)), check.reading.steps[: slip_step - 1]
+    follower = (yield from follow(follower_of(space, check.version, steps), steps)).follower
+    boards = [step.board.tiles for step in steps]
+    while len(boards) < len(check.boards) + _STEPS_BEYOND and space.goal not in boards[-1:]:
+        wanted = check.boards[len(boards)].tiles if len(boards) < len(check.boards) else space.goal
+        due = follower.allowed(wanted) or follower.due()
+        if not due:
+            break
+        boards.append(due[0].tiles)
+        follower.take(due[0])
+    return boards
+
+
+def can_replay(check: TraceCheck) -> bool:
+    from_one_end = check.options.kind.discipline in versions.FOLLOWED_FROM_THE_START
+    return from_one_end and check.boards[0] == check.puzzle.start
+
+
+def replays(check: TraceCheck) -> Work[tuple[Trace, Trace]]:
+    """The student's run, and a correct one."""
+    theirs = yield from _run_of(check, [board.tiles for board in check.boards], is_theirs=True)
+    if check.slip:
+        return theirs, (yield from _run_of(check, (yield from _corrected(check, check.slip.step)), is_theirs=False))
+    limited = replace(check.options, limit=len(check.boards) + _STEPS_BEYOND)
+    return theirs, (yield from run_search(check.puzzle, limited))

@@ -1,0 +1,44 @@
+"""Could a run of one method pass as a run of another, with the luckiest choices?"""
+
+from dataclasses import replace
+
+from webapp.search.options import Options
+from webapp.search.values import TENTHS
+from webapp.study.checking.follow import follower_of
+from webapp.study.checking.follower import Follower
+from webapp.study.checking.space import Space
+from webapp.study.checking.versions import FOLLOWED_FROM_THE_START, correct_versions
+
+_MOST_BEGINNINGS = 60
+"""Two methods that agree on so many are as good as alike."""
+
+
+def rivals_of(options: Options) -> list[Options]:
+    """The methods that students most often hand in for this one."""
+    if options.kind.discipline not in FOLLOWED_FROM_THE_START:
+        return []
+    if not options.guided:
+        return [Options("astar", cost=options.cost)]
+    other = "greedy" if options.kind.counts_g else "astar"
+    return [replace(options, algorithm=other, weight=TENTHS), Options("bfs", cost=options.cost)]
+
+
+def _after(space: Space, boards: list[bytes]) -> Follower:
+    follower = follower_of(space, correct_versions(space.options)[0], [])
+    for tiles in boards:
+        follower.take(follower.allowed(tiles)[0])
+    return follower
+
+
+def could_pass_for(rival: Space, space: Space) -> bool:
+    """Whether some whole run of the rival is also a run of the method that was set."""
+    beginnings = [[space.start]]
+    for _ in range(_MOST_BEGINNINGS):
+        if not beginnings:
+            return False
+        boards = beginnings.pop()
+        theirs, ours = _after(rival, boards), _after(space, boards)
+        if boards[-1] == space.goal or theirs.could_end():
+            return True
+        beginnings += [[*boards, node.tiles] for node in theirs.due() if ours.allowed(node.tiles)]
+    return True

@@ -1,0 +1,98 @@
+"""A table as text: CSV, Markdown, LaTeX, or columns for a terminal. Whatever a user wrote stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+Cell = str | int | None
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+_LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "·": r"$\cdot$",
+    "×": r"$\times$",
+}
+
+
+class Table(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    @property
+    def numeric(self) -> list[bool]:
+        """By column."""
+        return [any(isinstance(row[index], int) for row in self.rows) for index in range(len(self.headings))]
+
+    def texts(self, escape: Callable[[str], str] = str) -> list[list[str]]:
+        """The headings, then the rows."""
+        return [[escape(_shown(cell)) for cell in row] for row in (self.headings, *self.rows)]
+
+
+def _printable(text: str) -> str:
+    return "".join(sign if sign.isprintable() else " " for sign in text)
+
+
+def _shown(cell: Cell) -> str:
+    return f"{cell:,}" if isinstance(cell, int) else _printable(cell or "")
+
+
+def _for_a_spreadsheet(cell: Cell) -> Cell:
+    if not isinstance(cell, str):
+        return cell
+    text = _printable(cell)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
+
+
+def as_csv(table: Table) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(heading.lower().replace(" ", "_") for heading in table.headings)
+    writer.writerows(map(_for_a_spreadsheet, row) for row in table.rows)
+    return text.getvalue()
+
+
+def _aligned(rows: list[list[str]], numeric: list[bool]) -> list[list[str]]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pads = [str.rjust if is_number else str.ljust for is_number in numeric]
+    return [[pad(text, width) for pad, text, width in zip(pads, row, widths, strict=True)] for row in rows]
+
+
+def as_text(table: Table) -> str:
+    return "".join("  ".join(row).rstrip() + "\n" for row in _aligned(table.texts(), table.numeric))
+
+
+def as_markdown(table: Table) -> str:
+    escaped = table.texts(lambda text: re.sub(r"([\\|*_`<\[])", r"\\\1", text))
+    headings, *rows = _aligned(escaped, table.numeric)
+    rule = [
+        "-" * (len(heading) - 1) + (":" if is_number else "-")
+        for heading, is_number in zip(headings, table.numeric, strict=True)
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (headings, rule, *rows))
+
+
+def as_latex(table: Table) -> str:
+    """It needs no package."""
+    escaped = table.texts(lambda text: text.translate(str.maketrans(_LATEX)))
+    headings, *rows = (" & ".join(row) + r" \\" for row in _aligned(escaped, table.numeric))
+    columns = "".join("r" if is_number else "l" for is_number in table.numeric)
+    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", headings, r"\hline", *rows, r"\hline"]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+class Format(NamedTuple):
+    label: str
+    suffix: str
+    media_type: str
+    write: Callable[[Table], str]
+
+
+FORMATS = {
+    "text": Format("Plain text", "txt", "text/plain", as_text),
+    "csv": Format("CSV", "csv", "text/csv", as_csv),
+    "markdown": Format("Markdown", "md", "text/markdown", as_markdown),
+    "latex": Format("LaTeX", "tex", "application/x-tex", as_latex),
+}

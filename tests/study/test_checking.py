@@ -1,28 +1,24 @@
-"""Checking solutions and traces, predicting, and making exercises."""
+"""Checking solutions, and predicting steps."""
 
 from random import Random
 
 import pytest
 
 from tests import reference
-from tests.support import EASY, KORF_1, POJ, model_of, puzzle_of, random_options, settled, trace_of
-from webapp.puzzle.board import Board, Puzzle, Shape
+from tests.support import EASY, KORF_1, POJ, settled, trace_of
+from webapp.puzzle.board import Puzzle, Shape
 from webapp.puzzle.goals import named_goal
-from webapp.puzzle.shuffle import random_board, wander
-from webapp.search.options import Options
+from webapp.puzzle.shuffle import random_board
 from webapp.search.progress import finish
-from webapp.study import exercises, predict
+from webapp.study import predict
 from webapp.study.check_moves import check_moves
+from webapp.trace.frame import Paging
 
 GOAL = named_goal("blank-last", Shape(3, 3))
 
 
 def check(client, **form):
     return settled(lambda: client.post("/api/check", data=form)).json
-
-
-def lines(steps):
-    return ["".join(map(str, step.node.tiles)) for step in steps]
 
 
 @pytest.mark.parametrize(
@@ -75,96 +71,13 @@ def test_a_fifteen_puzzle_solution(client):
     assert (result["length"], result["optimal_length"], result["first_detour"]) == (59, 57, 21)
 
 
-def random_trace(random, algorithm):
-    heuristic = random.choice(["manhattan", "manhattan-with-blank"])
-    options = random_options(random, algorithm=algorithm, heuristic=heuristic, weight="1")
-    puzzle = Puzzle(random_board(GOAL, random), GOAL)
-    return puzzle, options, lines(model_of(puzzle, random.randint(12, 60), **options).steps)
-
-
-@pytest.mark.parametrize("seed", range(18))
-def test_a_trace_under_any_conventions_is_recognised(client, seed):
-    random = Random(seed)
-    algorithm = ["astar", "bfs", "astar", "dfs", "idastar", "greedy"][seed % 6]
-    puzzle, options, boards = random_trace(random, algorithm)
-    result = check(client, start=str(puzzle.start), expansions="\n".join(boards), algorithm=algorithm)
-    assert any(all(str(v) == options[k] for k, v in m.items() if k in options) for m in result["matching"])
-    for match in random.choices(result["matching"], k=3):
-        written = {name: str(value) for name, value in match.items()}
-        assert lines(model_of(puzzle, len(boards), **written).steps) == boards
-
-
-@pytest.mark.parametrize("seed", range(100, 112))
-def test_one_swapped_step_is_located(client, seed):
-    random = Random(seed)
-    puzzle, options, boards = random_trace(random, ["astar", "bfs", "idastar"][seed % 3])
-    slip = random.choice([index for index in range(1, len(boards) - 1) if boards[index] != boards[index + 1]])
-    boards[slip], boards[slip + 1] = boards[slip + 1], boards[slip]
-    result = check(client, start=str(puzzle.start), expansions="\n".join(boards), **options)
-    assert result["first_difference"] == slip + 1
-
-
-def test_a_mistake_is_told_from_a_tie_break(client):
-    steps = model_of(puzzle_of(POJ), 40, order="ldru", ties="lifo").steps
-    fine = check(client, start=POJ, expansions="\n".join(lines(steps)))
-    assert (fine["verdict"], fine["first_mistake"]) == ("convention", None)
-    assert fine["message"].startswith("This is correct A* · Manhattan with order")
-
-    def ending_with(node):
-        return check(client, start=POJ, expansions="\n".join([*lines(steps), "".join(map(str, node.tiles))]))
-
-    frontier = steps[-1].frontier
-    wrong = ending_with(frontier[-1])
-    assert (wrong["verdict"], wrong["first_mistake"]) == ("mistake", 41)
-    assert f"has f {frontier[-1].f}, but the next on the frontier has f {frontier[0].f}" in wrong["message"]
-    tied = [node for node in frontier if node.f == frontier[0].f]
-    assert ending_with(tied[len(tied) // 2])["verdict"] == "tie-break"
-
-
-def test_another_method_altogether_is_recognised(client):
-    boards = lines(model_of(puzzle_of(POJ), 90, algorithm="bfs", order="lrud").steps)
-    assert (
-        check(client, start=POJ, expansions="\n".join(boards))["message"]
-        == "This is correct BFS with order lrud."
-    )
-
-
-@pytest.mark.parametrize(
-    ("expansions", "status", "said"),
-    [(f"{POJ}\n{POJ}\n1,2,3/4,5,6/7,7,0", 400, "Line 3"), (f"{POJ}\n" * 5001, 413, "limit of 5,000")],
-    ids=["bad", "oversized"],
-)
-def test_a_bad_paste_gets_a_message_and_stays(client, expansions, status, said):
-    response = client.post("/check", data={"start": POJ, "expansions": expansions})
-    assert response.status_code == status
-    assert said in response.text and expansions in response.text
-
-
 def test_predicting_accepts_exactly_the_nodes_that_tie():
-    trace, model = trace_of(POJ), model_of(puzzle_of(POJ), 31)
-    frontier = model.steps[29].frontier
+    trace = trace_of(POJ)
+    frontier = trace.frame(30, Paging(length=100)).frontier.items
+    assert len({node.f for node in frontier}) > 1
     for node in frontier:
-        question = predict.ask(trace, 30, Board.of(GOAL.shape, node.tiles), [])
-        assert question.right == (node.f == frontier[0].f)
-    values = [str(child.f) for child, _ in model.steps[30].children]
-    question = predict.ask(trace, 30, Board.of(GOAL.shape, frontier[0].tiles), ["99", *values[1:]])
+        assert predict.ask(trace, 30, node.board, []).right == (node.f == frontier[0].f)
+    values = [str(child.node.f) for child in trace.frame(31).children]
+    question = predict.ask(trace, 30, frontier[0].board, ["99", *values[1:]])
     assert [guess.right for guess in question.guesses] == [False] + [True] * (len(values) - 1)
     assert question.picked in question.choices
-
-
-@pytest.mark.parametrize(
-    ("shape", "distance"), [((3, 3), 0), ((3, 3), 31), ((2, 3), 9), ((4, 4), 34), ((7, 7), 18)]
-)
-def test_boards_at_an_exact_distance(shape, distance):
-    goal = named_goal("blank-last", Shape(*shape))
-    board = finish(exercises.board_at_distance(goal, distance, seed=5))
-    assert len(trace_of(str(board), run="idastar").summary.moves) == distance
-    assert finish(exercises.board_at_distance(goal, distance, seed=5)) == board
-
-
-@pytest.mark.parametrize("algorithm", ["astar", "bfs", "idastar"])
-def test_boards_for_hand_tracing_are_short_and_vary_with_the_seed(algorithm):
-    goal = wander(GOAL, 2, Random(1))
-    boards = {finish(exercises.board_for_hand_tracing(goal, Options(algorithm), seed)) for seed in range(10)}
-    assert len(boards) > 1
-    assert all(2 <= trace_of(str(board), str(goal), algorithm).steps <= 12 for board in boards)

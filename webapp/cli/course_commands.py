@@ -13,13 +13,19 @@ from webapp.study.tables import FORMATS
 @click.option("--start", help="A board. Without it, each trace starts from its own first board.")
 @goal_option
 @click.option("--moves", help="A solution: moves of the blank, or a list of boards; - reads standard input.")
-@click.option("--trace", "traces", multiple=True, metavar="FILE...", help="Traces: files, folders, zips or -.")
+@click.option(
+    "--trace", "traces", multiple=True, metavar="FILE...", help="Traces: files, folders, zips or -."
+)
 @click.argument("more_traces", nargs=-1, metavar="")
 @search_options
 @click.option("--json", "form", flag_value="json", help="Print the result as JSON, one object a line.")
 @click.option("--csv", "form", flag_value="csv", help="Print the rows of --trace as CSV.")
 def check(
-    moves: str | None, traces: tuple[str, ...], more_traces: tuple[str, ...], form: str | None, **values: str | None
+    moves: str | None,
+    traces: tuple[str, ...],
+    more_traces: tuple[str, ...],
+    form: str | None,
+    **values: str | None,
 ) -> None:
     """Check a solution, or the traces of a whole class against the method that was set."""
     if (moves is None) == (not traces):
@@ -37,9 +43,15 @@ def check(
 @click.command()
 @click.argument("file", type=click.File("rb"), default="-")
 @goal_option
-@click.option("--run", "runs", multiple=True, help="A method, such as bfs or astar:misplaced. Repeat it for more.")
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to write the table.")
-@click.option("--plots", type=click.Path(file_okay=False, path_type=Path), help="A folder for the plots, as SVG.")
+@click.option(
+    "--run", "runs", multiple=True, help="A method, such as bfs or astar:misplaced. Repeat it for more."
+)
+@click.option(
+    "--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to write the table."
+)
+@click.option(
+    "--plots", type=click.Path(file_okay=False, path_type=Path), help="A folder for the plots, as SVG."
+)
 @search_options
 def lab(file: BinaryIO, runs: tuple[str, ...], form: str, plots: Path | None, **values: str | None) -> None:
     """Run some methods on the boards in FILE, and print the table for a lab report."""

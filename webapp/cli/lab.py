@@ -11,19 +11,21 @@ from webapp.study.tables import FORMATS
 
 
 def _write_plots(lab: Lab, results: Results, folder: Path) -> None:
-    from webapp.views.export import standalone_svg
+    from webapp.views.attachments import file_styles
     from webapp.views.lab_plots import PLOTTED, lab_plot
 
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for measure in PLOTTED:
-            svg = standalone_svg(lab_plot(lab, results, measure))
+            svg = lab_plot(lab, results, measure).standalone(file_styles())
             (folder / f"{measure}.svg").write_text(svg, encoding="utf-8")
     except OSError as error:
         raise InputError(f"The plots cannot be written to {folder}: {error.strerror}.") from error
 
 
-def print_lab(boards: str, runs: Sequence[str], given: Mapping[str, str], form: str, plots: Path | None) -> int:
+def print_lab(
+    boards: str, runs: Sequence[str], given: Mapping[str, str], form: str, plots: Path | None
+) -> int:
     lab = read_lab(boards, given.get("goal", ""), runs, given)
     results = Runner().finish(run_lab(lab))
     sys.stdout.write(FORMATS[form].write(lab_table(lab, results)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, Literal
 
 from webapp import limits
@@ -62,11 +63,16 @@ class TraceCheck:
         """If the trace is wrong because it is really a path between the start and the goal, its moves."""
         boards = self.boards
         path = boards if boards[0] == self.puzzle.start else boards[::-1]
-        if self.right or (path[0], path[-1]) != self.puzzle or len(set(path)) < len(path) or not is_walk(path):
+        if (
+            self.right
+            or (path[0], path[-1]) != self.puzzle
+            or len(set(path)) < len(path)
+            or not is_walk(path)
+        ):
             return None
         if self.slip and self.slip.wrong_figure:
             return None
-        return "".join(board.move_to(following) or "" for board, following in zip(path, path[1:], strict=False))
+        return "".join(board.move_to(following) or "" for board, following in pairwise(path))
 
     @property
     def headline(self) -> str:
@@ -115,7 +121,9 @@ class TraceCheck:
         if bug:
             said.append(f"The likely bug is that {bug}.")
         if habit:
-            said.append(f"If your program {habit}, that would explain it: list just the boards that it takes.")
+            said.append(
+                f"If your program {habit}, that would explain it: list just the boards that it takes."
+            )
         return said
 
     @property
@@ -128,7 +136,9 @@ class TraceCheck:
             return None
         if self.slip and self.slip.step == self.first_difference and not self.slip.wrong_figure:
             return self.slip.reason
-        return f"the chosen run takes {self.chosen_takes}" if self.chosen_takes else "the chosen run has ended"
+        return (
+            f"the chosen run takes {self.chosen_takes}" if self.chosen_takes else "the chosen run has ended"
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -190,7 +200,10 @@ def check_trace(puzzle: Puzzle, text: str, chosen: Options) -> Work[TraceCheck]:
     slip, diagnosis, complete = find_slip(followed, steps), Diagnosis(), followed.complete
     matching: Sequence[Options] = []
     if slip:
-        diagnosis, complete = (yield from diagnose(space, followed, slip, steps)), puzzle.goal.tiles in tiles[1:]
+        diagnosis, complete = (
+            (yield from diagnose(space, followed, slip, steps)),
+            puzzle.goal.tiles in tiles[1:],
+        )
         matching = diagnosis.matching
     if not slip or (slip.wrong_figure and not matching):
         matches = yield from matching_runs(space, tiles)

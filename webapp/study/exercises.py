@@ -118,7 +118,8 @@ def _shelf(brief: Brief, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
     else:
         boards = _at_distance(goal, brief.distance) if brief.distance <= farthest(goal) else []
     Random(0).shuffle(boards)
-    puzzles, telling = [Puzzle(board, goal) for board in boards], []
+    puzzles = [Puzzle(board, goal) for board in boards]
+    telling: list[Puzzle] = []
     for done, puzzle in enumerate(puzzles):
         if len(telling) < _MOST_IN_STOCK:
             if (yield from _tells_apart(puzzle, brief.options)):
@@ -130,7 +131,9 @@ def _shelf(brief: Brief, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
 def gather(brief: Brief) -> Work[Stock]:
     goal, distance = brief.goal, brief.distance
     if distance is not None and distance > farthest(goal):
-        raise InputError(f"The most moves that can be asked for with this goal is {farthest(goal)}.", "distance")
+        raise InputError(
+            f"The most moves that can be asked for with this goal is {farthest(goal)}.", "distance"
+        )
     if distance is not None and distance > _NEAR and goal.shape.cells > atlas.MOST_CELLS:
         return Stock(brief, [])
     own, tells_apart = yield from _shelf(brief, goal)

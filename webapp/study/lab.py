@@ -69,7 +69,9 @@ def read_lab(boards: str, goal: str, runs: Sequence[str], shared: Mapping[str, s
     LAB_METHODS.check(len(texts), "run")
     if len({puzzle.shape for puzzle in puzzles}) > 1:
         raise InputError("The boards of one table must all have the same size.", "start")
-    return Lab(tuple(puzzles), tuple(dict.fromkeys(parse_run(text, shared, puzzles[0].shape) for text in texts)))
+    return Lab(
+        tuple(puzzles), tuple(dict.fromkeys(parse_run(text, shared, puzzles[0].shape) for text in texts))
+    )
 
 
 def run_lab(lab: Lab) -> Work[Results]:
@@ -78,7 +80,9 @@ def run_lab(lab: Lab) -> Work[Results]:
         entries: list[Entry] = []
         for options in lab.runs if solvable(puzzle) else ():
             done = len(results) * len(lab.runs) + len(entries)
-            progress = Progress("Searching", done, "runs", len(lab.puzzles) * len(lab.runs), partial=list(results))
+            progress = Progress(
+                "Searching", done, "runs", len(lab.puzzles) * len(lab.runs), partial=list(results)
+            )
             yield progress
             trace = yield from reporting_as(progress, run_search(puzzle, options))
             entries.append(Entry(trace.summary, trace.options.doubt is None))
@@ -104,7 +108,9 @@ def lab_table(lab: Lab, results: Results) -> Table:
             rows.append([*boards, name, *figures(lab, entry), entry.result])
         if not entries:
             rows.append([*boards, None, *(None for _ in figure_headings(lab)), "unsolvable"])
-    return Table(["Board", *(["Goal"] if with_goals else []), "Method", *figure_headings(lab), "Result"], rows)
+    return Table(
+        ["Board", *(["Goal"] if with_goals else []), "Method", *figure_headings(lab), "Result"], rows
+    )
 
 
 def means_by_length(results: Results, method: int, measure: str) -> list[tuple[int, float]]:

@@ -71,7 +71,9 @@ def unpack(files: Iterable[Submission]) -> Iterator[Submission]:
         except _DAMAGE:
             yield Submission(file.name, fault="This is not a zip that can be opened.")
             continue
-        members = [m for m in archive.infolist() if not m.filename.endswith("/") and not is_clutter(m.filename)]
+        members = [
+            m for m in archive.infolist() if not m.filename.endswith("/") and not is_clutter(m.filename)
+        ]
         tally.add([member.file_size for member in members])
         if not members:
             yield Submission(file.name, fault="This zip holds no files.")

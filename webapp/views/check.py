@@ -14,7 +14,7 @@ from webapp.study.check_trace import TraceCheck, check_trace
 from webapp.study.checking.replay import can_replay, replays
 from webapp.views.asking import Asked, address, asked_search, service, wants_fragment
 from webapp.views.failures import status_of
-from webapp.views.travel import comparison_file, page_response
+from webapp.views.travel import page_response, search_file
 
 routes = Blueprint("check", __name__)
 
@@ -64,7 +64,9 @@ def page() -> tuple[str, int]:
             asked = asked_search(values)
             result = run_check(asked)
             work = {name: values[name] for name in ("moves", "expansions") if name in values}
-            link = _if_it_fits(address("check", asked.puzzle, asked.options if mode == "trace" else None, **work))
+            link = _if_it_fits(
+                address("check", asked.puzzle, asked.options if mode == "trace" else None, **work)
+            )
             can_step = isinstance(result, TraceCheck) and can_replay(result)
             shown = {"asked": asked, "result": result, "link": link, "can_step": can_step}
         except InputError as error:
@@ -83,7 +85,9 @@ def replay() -> Response:
     asked, text = asked_search(request.values), request.values.get("expansions", "")
     check = _checked_trace(asked, text)
     if not can_replay(check):
-        raise InputError("Only a trace that begins with the start and keeps one frontier can be stepped through.")
+        raise InputError(
+            "Only a trace that begins with the start and keeps one frontier can be stepped through."
+        )
     traces = service().result(("replay", asked.puzzle, asked.options, text), lambda: replays(check))
     step = check.first_mistake or check.first_difference or 1
-    return page_response(comparison_file(list(traces), ["Your trace", f"Correct {check.options.name}"], step=step))
+    return page_response(search_file(traces[0], step=step))

@@ -72,7 +72,9 @@ def exercise() -> ResponseReturnValue:
         stock, seed = _stock(request.args), number("seed", 1)
         if asking.flag("another"):
             puzzles = _dealt(stock, range(1, 1 + (CLASS_SIZE if stock.shelves else 3)))
-            others = [puzzle for puzzle in puzzles if str(puzzle.start) != request.args.get("start")] or puzzles
+            others = [
+                puzzle for puzzle in puzzles if str(puzzle.start) != request.args.get("start")
+            ] or puzzles
             return redirect(_predicting(others[randrange(len(others))], stock.brief), 303)
         puzzle, remarks = _with_remarks(stock, seed)
     except InputError as error:
@@ -80,7 +82,11 @@ def exercise() -> ResponseReturnValue:
     if asking.flag("predict"):
         return redirect(_predicting(puzzle, stock.brief), 303)
     brief = stock.brief
-    shown = {"brief": brief, "settings": _settings(brief), "student": _predicting(puzzle, brief)}
+    shown: dict[str, Any] = {
+        "brief": brief,
+        "settings": _settings(brief),
+        "student": _predicting(puzzle, brief),
+    }
     return _form(seed=seed, puzzle=puzzle, remarks=remarks, **shown)
 
 
@@ -99,8 +105,15 @@ def worksheet() -> ResponseReturnValue:
     exercises.WORKSHEETS.check(seeds.stop - seeds.start, "last")
     stock = _stock(request.args)
     puzzles, brief = _dealt(stock, seeds), stock.brief
-    shown = {"brief": brief, "seeds": seeds, "remarks": exercises.remarks(stock, seeds, puzzles), "link": _link}
+    shown = {
+        "brief": brief,
+        "seeds": seeds,
+        "remarks": exercises.remarks(stock, seeds, puzzles),
+        "link": _link,
+    }
     if asking.flag("key"):
         answers = asking.service().result(("key", brief, seeds), lambda: answers_for(puzzles, brief))
         return render_template("exercise/key.html", answers=answers, **shown)
-    return render_template("exercise/worksheet.html", puzzles=puzzles, boxes=exercises.HAND_STEPS[-1], **shown)
+    return render_template(
+        "exercise/worksheet.html", puzzles=puzzles, boxes=exercises.HAND_STEPS[-1], **shown
+    )

@@ -15,8 +15,8 @@ from webapp.study import grading
 from webapp.study.submissions import CLASS_BYTES, CLASS_FILES, Submission, unpack
 from webapp.study.tables import as_csv
 from webapp.views.asking import service, wants_fragment
+from webapp.views.attachments import download
 from webapp.views.check import trace_link
-from webapp.views.export import download
 from webapp.views.failures import status_of
 
 routes = Blueprint("grading", __name__)
@@ -24,7 +24,9 @@ routes = Blueprint("grading", __name__)
 
 def _graded(values: dict[str, str]) -> tuple[grading.Assignment, list[grading.Grade]]:
     assignment = grading.read_assignment(with_preset(values))
-    uploads = [Submission(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
+    uploads = [
+        Submission(file.filename, file.read()) for file in request.files.getlist("files") if file.filename
+    ]
     if not uploads:
         raise InputError("Choose the students' files, or a zip of them.", "files")
     submissions = list(unpack(uploads))
@@ -44,7 +46,12 @@ def page() -> ResponseReturnValue:
                 return download(csv, "grades.csv", "text/csv")
             # The file travels in its link, since the server keeps nothing. The mark tells Excel its encoding.
             csv_link = "data:text/csv;charset=utf-8," + quote("\ufeff" + csv)
-            shown = {"assignment": assignment, "grades": grades, "tally": grading.tally(grades), "csv": csv_link}
+            shown = {
+                "assignment": assignment,
+                "grades": grades,
+                "tally": grading.tally(grades),
+                "csv": csv_link,
+            }
         except InputError as error:
             shown, status = {"error": error}, status_of(error)
         except StillRunningError as waiting:

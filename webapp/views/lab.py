@@ -12,7 +12,7 @@ from webapp.search.presets import parse_run
 from webapp.study import lab as labs
 from webapp.study.tables import FORMATS
 from webapp.views import asking
-from webapp.views.export import download, svg_download
+from webapp.views.attachments import download, svg_download
 from webapp.views.failures import status_of
 from webapp.views.lab_plots import PLOTTED, lab_plot
 
@@ -46,7 +46,9 @@ def page() -> ResponseReturnValue:
                 measure = asking.choice("plot", PLOTTED, PLOTTED[0])
                 return svg_download(lab_plot(lab, results, measure), f"lab-{measure}")
             if form := FORMATS.get(wanted):
-                return download(form.write(labs.lab_table(lab, results)), f"lab.{form.suffix}", form.media_type)
+                return download(
+                    form.write(labs.lab_table(lab, results)), f"lab.{form.suffix}", form.media_type
+                )
             shown = _shown(lab, results)
     except InputError as error:
         shown = {"error": error}

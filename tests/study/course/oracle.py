@@ -34,7 +34,9 @@ class Method:
         return round(self.h(board) if self.algorithm == "greedy" else g + self.weight * self.h(board), 8)
 
     def successors(self, board, g):
-        return [(child, g + (tile if self.cost == "tile" else 1)) for child, tile in children(board, self.cols)]
+        return [
+            (child, g + (tile if self.cost == "tile" else 1)) for child, tile in children(board, self.cols)
+        ]
 
     def prints(self, board, costs, figures):
         right = {"g": costs, "h": [self.h(board)], "f": [self.f(board, g) for g in costs]}
@@ -63,7 +65,12 @@ def programs(method):
     if method.algorithm in ("dfs", "dls"):
         found = [("seen", "none"), ("path", "none"), ("closed", "none"), ("closed", "closed")]
         if method.algorithm == "dls":
-            found += [("none", "none"), ("parent", "none"), ("none", "closed cheaply"), ("not better", "worse")]
+            found += [
+                ("none", "none"),
+                ("parent", "none"),
+                ("none", "closed cheaply"),
+                ("not better", "worse"),
+            ]
         return [(*pair, False) for pair in found]
     on_child = ["none", "parent", "closed", "not better", "closed or not better"]
     found = [*product(on_child, ["none", "closed", "closed cheaply"], [False, True])]
@@ -107,7 +114,9 @@ def frontier_search(method, start, steps, on_child, on_entry, prints_first):
                             rest.append((method.f(child, cost), cost, (*path, child)[memory:]))
                             if child == method.goal and goal_made is None:
                                 goal_made = number + 1
-                following.add((tuple(sorted(rest)), frozenset(new_best.items()), frozenset(new_closed.items())))
+                following.add(
+                    (tuple(sorted(rest)), frozenset(new_best.items()), frozenset(new_closed.items()))
+                )
         if not following:
             return number
         states = following

@@ -36,6 +36,13 @@ class Matches(NamedTuple):
     """They end as they make the goal, which the trace lists as one more step."""
 
 
+class _Pass(NamedTuple):
+    follower: Follower
+    before_goal: frozenset[str]
+    """The orders of children that take all the boards, but for a goal at the end."""
+    whole: frozenset[str]
+
+
 def _settings(options: Options, names: Sequence[str]) -> Iterator[Options]:
     heeded = [name for name in names if options.kind.heeds(name)]
     for values in product(*(OPTIONS[name].choices or () for name in heeded)):
@@ -58,19 +65,30 @@ def _ranking(space: Space, ties: str) -> Ranking:
     return rankings[ties]
 
 
-def _narrow(follower: Follower, boards: Sequence[bytes]) -> tuple[frozenset[str], frozenset[str]]:
-    """The orders of children that take all these boards but a final goal, and those that take that too."""
+def _follower(space: Space, version: versions.Version, ties: str) -> Follower:
+    if space.options.kind.discipline in ("depth-first", "deepening"):
+        return Stack(space, version)
+    return Frontier(space, version, _ranking(space, ties))
+
+
+def _narrow(follower: Follower, boards: Sequence[bytes]) -> _Pass:
     orders, goal = ALL_ORDERS, follower.space.goal
     for number, tiles in enumerate(boards, 1):
         nodes = follower.allowed(tiles)
         taking = orders & follower.orders_taking(nodes[0]) if nodes else frozenset()
         if tiles == goal and number == len(boards):
-            return orders, taking
+            return _Pass(follower, orders, taking)
         if tiles == goal or not taking:
-            return frozenset(), frozenset()
+            return _Pass(follower, frozenset(), frozenset())
         orders = taking
         follower.take(nodes[0])
-    return orders, orders
+    return _Pass(follower, orders, orders)
+
+
+def _runs(base: Options, orders: frozenset[str], goal_test: str) -> list[Options]:
+    # The newest of several siblings is the one made last.
+    as_made = sorted(order[::-1] if base.ties == "lifo" else order for order in orders)
+    return [replace(base, order=order, goal_test=goal_test) for order in as_made]
 
 
 def _survives_early_test(follower: Follower) -> bool:
@@ -82,37 +100,32 @@ def _survives_early_test(follower: Follower) -> bool:
 
 def _by_following(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
     matches, ends_with_goal = Matches([], []), boards[-1] == space.goal
-    passes: dict[tuple[versions.Version, str], tuple[Follower, frozenset[str], frozenset[str]]] = {}
+    passes: dict[tuple[versions.Version, str], _Pass] = {}
     for options in _settings(space.options, ("ties", "duplicates", "undo")):
         version = _VERSIONS[options.duplicate_rule]
         if version is versions.TREE and options.undo == "make":
             version = versions.TREE_WITH_UNDO
         if (version, options.ties) not in passes:
-            is_stack = options.kind.discipline in ("depth-first", "deepening")
-            follower = Stack(space, version) if is_stack else Frontier(space, version, _ranking(space, options.ties))
-            passes[version, options.ties] = follower, *_narrow(follower, boards)
+            passes[version, options.ties] = _narrow(_follower(space, version, options.ties), boards)
             yield _TRYING._replace(done=len(passes))
         follower, before_goal, whole = passes[version, options.ties]
-
-        def runs(orders: frozenset[str], goal_test: str, base: Options = options) -> list[Options]:
-            # The newest of several siblings is the one made last.
-            as_made = sorted(order[::-1] if base.ties == "lifo" else order for order in orders)
-            return [replace(base, order=order, goal_test=goal_test) for order in as_made]
-
-        matches.exact.extend(runs(whole, "expand"))
-        if not ends_with_goal and _survives_early_test(follower):
-            matches.exact.extend(runs(whole, "generate"))
-        elif boards == [space.goal]:
-            matches.exact.extend(runs(whole, "generate"))
-        elif ends_with_goal and follower.goal_just_made and not whole:
-            matches.but_for_the_goal.extend(runs(before_goal, "generate"))
+        matches.exact.extend(_runs(options, whole, "expand"))
+        if boards == [space.goal] or (not ends_with_goal and _survives_early_test(follower)):
+            matches.exact.extend(_runs(options, whole, "generate"))
+        elif ends_with_goal and follower.goal_just_made:
+            matches.but_for_the_goal.extend(_runs(options, before_goal, "generate"))
     return matches
 
 
 def _by_running(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
     matches = Matches([], [])
-    for done, options in enumerate(_settings(space.options, CONVENTIONS)):
-        if (yield from agreement(space, options, boards, _TRYING._replace(done=done))).steps == len(boards):
+    agrees: dict[Options, bool] = {}
+    for options in _settings(space.options, CONVENTIONS):
+        run = replace(options, duplicates=options.duplicate_rule)
+        if run not in agrees:
+            agreed, _ = yield from agreement(space, run, boards, _TRYING._replace(done=len(agrees)))
+            agrees[run] = agreed == len(boards)
+        if agrees[run]:
             matches.exact.append(options)
     return matches
 
@@ -124,7 +137,9 @@ class Agreement(NamedTuple):
     """The board that it takes next; None if it has ended."""
 
 
-def agreement(space: Space, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING) -> Work[Agreement]:
+def agreement(
+    space: Space, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING
+) -> Work[Agreement]:
     done = 0
     for node in options.kind.run(Search(space.puzzle, options, space.heuristic)):
         if done == len(boards) or node.tiles != boards[done]:

@@ -171,7 +171,9 @@ def _bad_move(followed: Followed, slip: Slip, steps: Sequence[Step]) -> str | No
     if _wraps_round(slip.board, earlier) and not any(map(slip.board.move_to, earlier)):
         return "the blank wraps round from the end of one row to the start of the next"
     order = {board: index for index, board in reversed(list(enumerate(boards)))}
-    used = {move for board in order for move in board.exits if order.get(board.slide(move), -1) > order[board]}
+    used = {
+        move for board in order for move in board.exits if order.get(board.slide(move), -1) > order[board]
+    }
     unused = {node.move for node in followed.follower.waiting()} - used - {""}
     if unused and len(used) == len(DIRECTION) - 1 and len(order) >= _ENOUGH_TO_MISS_A_MOVE:
         return f"the blank is never moved {DIRECTION[unused.pop()]}"

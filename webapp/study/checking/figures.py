@@ -53,8 +53,7 @@ def ways_to_attach(boards: Sequence[Printed]) -> list[list[Figures]]:
     # Whichever way leaves the first or the last board bare is the wrong one.
     opens = bool(above[0]) and above[0].keys() >= below[0].keys()
     closes = bool(below[-1]) and below[-1].keys() >= above[-1].keys()
+    ways = [above if opens else below]
     if opens == closes and above != below:
         ways = [above, below]
-    else:
-        ways = [above if opens else below]
     return [[apart | own for apart, own in zip(way, beside, strict=True)] for way in ways]

@@ -5,21 +5,22 @@ from typing import NamedTuple
 
 from webapp.search.options import Options
 from webapp.search.progress import Progress, Work
-from webapp.study.checking.others import AnyOrder, Descent, Recursion, TwoEnds
 from webapp.study.checking.follower import Follower
 from webapp.study.checking.frontier import Frontier, free_ranking
 from webapp.study.checking.listing import Step
+from webapp.study.checking.others import AnyOrder, Beam, Descent, Recursion, TwoEnds
 from webapp.study.checking.space import Node, Space
 from webapp.study.checking.stack import Stack
 from webapp.study.checking.versions import Version
 
-_MOST_FORKS = 24
+_MOST_FORKS = 16
 _ENOUGH_ODDITIES = 2
 _SLICE = 128
 _FOLLOWERS: dict[str | None, Callable[[Space, Version], Follower]] = {
     "depth-first": Stack,
     "deepening": Stack,
     "steepest": Descent,
+    "beam": Beam,
     "recursive": Recursion,
     "two-ended": TwoEnds,
 }
@@ -63,31 +64,29 @@ def _choices(follower: Follower, step: Step) -> list[Node]:
 
 def _take(follower: Follower, nodes: list[Node]) -> list[Follower]:
     """A board may wait twice, by different paths. The trace does not say which was taken, so both are."""
-    forks = [follower]
-    if isinstance(follower, Frontier):
-        forks += [follower.fork() for _ in nodes[1:]]
+    if len(nodes) == 1 or not isinstance(follower, Frontier):
+        follower.take(nodes[0])
+        return [follower]
+    if follower.pools:
+        follower.take_any(nodes)
+        return [follower]
+    forks = [follower, *(follower.fork() for _ in nodes[1:])]
     for fork, node in zip(forks, nodes, strict=True):
         fork.take(node)
-    return forks
+    return list(forks)
 
 
-def _fewer(forks: list[Follower]) -> list[Follower]:
+def _unlike(forks: list[Follower]) -> list[Follower]:
     unlike: list[Frontier] = []
     for fork in forks:
         if isinstance(fork, Frontier) and not any(map(fork.same_as, unlike)):
             unlike.append(fork)
-    if len(unlike) <= _MOST_FORKS:
-        return list(unlike)
-    if unlike[0].version.remembers:
-        # These hold the forks that always took the oldest copy, and always the newest.
-        return [*unlike[: _MOST_FORKS // 2], *unlike[-_MOST_FORKS // 2 :]]
-    for other in unlike[1:]:
-        unlike[0].absorb(other)
-    return [unlike[0]]
+    return list(unlike)
 
 
 def follow(follower: Follower, steps: Sequence[Step]) -> Work[Followed]:
     alive, seen = [follower], set()
+    spare = follower.fork() if isinstance(follower, Frontier) and follower.can_pool else None
     for done, step in enumerate(steps):
         possible = [(fork, nodes) for fork in alive if (nodes := _choices(fork, step))]
         if not possible:
@@ -96,10 +95,16 @@ def follow(follower: Follower, steps: Sequence[Step]) -> Work[Followed]:
             return Followed(possible[0][0], done + 1, complete=done + 1 == len(steps))
         alive = [fork for chosen in possible for fork in _take(*chosen)]
         # Forks meet again only when the other copy is taken.
-        if len(alive) > _MOST_FORKS or (len(alive) > 1 and step.board in seen):
-            alive = _fewer(alive)
+        if len(alive) > 1 and step.board in seen:
+            alive = _unlike(alive)
         seen.add(step.board)
-        if done % _SLICE == _SLICE - 1:
+        if len(alive) > _MOST_FORKS and spare:
+            spare.pools = True
+            return (yield from follow(spare, steps))
+        if len(alive) > _MOST_FORKS:
+            # These hold the forks that always took the oldest copy, and always the newest.
+            alive = [*alive[: _MOST_FORKS // 2], *alive[-_MOST_FORKS // 2 :]]
+        if (done + 1) % max(_SLICE // len(alive), 1) == 0:
             yield Progress("Following the trace", done, total=len(steps))
     return Followed(alive[0], len(steps), any(fork.could_end() for fork in alive))
 

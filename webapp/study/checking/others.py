@@ -1,4 +1,4 @@
-"""Follows hill climbing, RBFS, bidirectional search, and searches whose rule is not known."""
+"""Follows hill climbing, beam search, RBFS, bidirectional search, and searches whose rule is not known."""
 
 from math import inf
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webapp.puzzle.board import Puzzle
 from webapp.search.values import Number, shown
 from webapp.study.checking.follower import Follower, told_apart
-from webapp.study.checking.frontier import Frontier
+from webapp.study.checking.frontier import Frontier, by_depth
 from webapp.study.checking.space import Node, Space
 from webapp.study.checking.versions import Version
 
@@ -25,7 +25,9 @@ class Descent(Follower):
 
     def take(self, node: Node) -> None:
         self._h = node.rank
-        self._children = [node.child(child, self.space.h(child.tiles)) for child in self.space.children(node.tiles)]
+        self._children = [
+            node.child(child, self.space.h(child.tiles)) for child in self.space.children(node.tiles)
+        ]
 
     def waiting(self) -> list[Node]:
         return sorted((node for node in self._children if node.rank < self._h), key=lambda node: node.rank)
@@ -39,6 +41,51 @@ class Descent(Follower):
         return f"your board has h {yours}, but another child has h {lowest}"
 
 
+class Beam(Frontier):
+    """Takes the few nodes of each level that have the lowest h, in any order."""
+
+    def __init__(self, space: Space, version: Version) -> None:
+        super().__init__(space, version, by_depth, g_is_printed=True)
+        self._places: tuple[Number, ...] = (space.h(space.start),)
+        """The h of each node of this level that is still to be taken."""
+
+    def allowed(self, tiles: bytes) -> list[Node]:
+        return super().allowed(tiles) if self.space.h(tiles) in self._places else []
+
+    def take(self, node: Node) -> None:
+        super().take(node)
+        place = self._places.index(self.space.h(node.tiles))
+        self._places = self._places[:place] + self._places[place + 1 :]
+        if not self._places:
+            for dropped in [other for other in self.waiting() if other.depth == node.depth]:
+                self._remove(dropped)
+                if self.version.forgets_dropped:
+                    del self.memory.cheapest[dropped.tiles]
+            estimates = sorted(self.space.h(other.tiles) for other in self.waiting())
+            self._places = tuple(estimates[: self.space.options.width])
+
+    def waiting(self) -> list[Node]:
+        return sorted(super().waiting(), key=lambda node: (node.depth, self.space.h(node.tiles)))
+
+    def objection(self, tiles: bytes) -> str | None:
+        if not self._places:
+            return "the beam is empty, so the search is over"
+        if not super().allowed(tiles):
+            return super().objection(tiles)
+        yours, lowest = told_apart(self.space.h(tiles), self._places[0])
+        return (
+            f"your board has h {yours}, and the beam is filled by better ones: one with h {lowest} is waiting"
+        )
+
+    def printable(self, node: Node) -> dict[str, list[Number]]:
+        h = self.space.h(node.tiles)
+        return {"g": [node.g], "f": [h, node.g + h]}
+
+    @property
+    def can_pool(self) -> bool:
+        return False
+
+
 class _Call(NamedTuple):
     node: Node
     limit: Number
@@ -47,7 +94,7 @@ class _Call(NamedTuple):
 
     @property
     def lowest(self) -> Number:
-        return min((child.rank for child in self.children), default=inf)  # type: ignore[no-any-return]
+        return min((child.rank for child in self.children), default=inf)
 
 
 class Recursion(Follower):
@@ -85,7 +132,8 @@ class Recursion(Follower):
             if node.tiles == tiles:
                 yours, lowest = told_apart(node.rank, call.lowest)
                 return f"your board has a backed-up f of {yours}, but one beside it has {lowest}"
-        return f"the search goes on with a child at depth {len(self._calls) - 1:,}, whose f is {shown(call.lowest)}"
+        depth = len(self._calls) - 1
+        return f"the search goes on with a node at depth {depth:,}, whose f is {shown(call.lowest)}"
 
     def printable(self, node: Node) -> dict[str, list[Number]]:
         return {"g": [node.g], "f": [node.rank, self.space.f(node.g, node.tiles)]}
@@ -97,7 +145,7 @@ class TwoEnds(Follower):
     def __init__(self, space: Space, version: Version) -> None:
         super().__init__(space, version)
         backward = Space(Puzzle(space.puzzle.goal, space.puzzle.start), space.options, space.heuristic)
-        self._sides = [Frontier(side, version, lambda tiles, g, depth, step: depth) for side in (space, backward)]
+        self._sides = [Frontier(side, version, by_depth) for side in (space, backward)]
         self._have_met = space.start == space.goal
 
     def allowed(self, tiles: bytes) -> list[Node]:

@@ -15,7 +15,9 @@ from webapp.study.checking.listing import Step
 from webapp.wording import plural
 
 _MOST_ECHOES = 2
-_COUNTER = re.compile(r"\b(?:open|closed|frontier|fringe|queue|stack|generated|visited)[ a-z_]{0,12}[:=]? ?\d")
+_COUNTER = re.compile(
+    r"\b(?:open|closed|frontier|fringe|queue|stack|generated|visited)[ a-z_]{0,12}[:=]? ?\d"
+)
 _HEADING = re.compile(
     r"\b(?:(?P<aside>child|successor|neighbou?r|generat|push|enqueu|add|open|closed|frontier|fringe|queue"
     r"|stack|skip|prun|cut ?off|duplicate|already)"
@@ -83,7 +85,7 @@ def _without_echo(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]
 def _without_solution(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]:
     boards = [printed.board for printed in selection.boards]
     end = boards.index(puzzle.goal) + 1 if puzzle.goal in boards else 0
-    if 0 < end < len(boards):
+    if 0 < end < len(boards) and boards[0] == puzzle.start:
         rest = [board for board in boards[end:] if board != puzzle.goal]
         if not rest or _is_solution(rest, puzzle):
             what = "the solution printed at the end" if rest else "the goal printed again at the end"

@@ -81,7 +81,11 @@ class _Replay:
                     search.forget(node)
             self._begin()
             return self._made[tiles][0]
-        return search.again(copies[-1]) if copies else None
+        if not copies:
+            return None
+        node = search.again(copies[-1])
+        node.born += 1  # It was never on the frontier.
+        return node
 
 
 def _conventions_of(check: TraceCheck) -> Options:
@@ -89,7 +93,11 @@ def _conventions_of(check: TraceCheck) -> Options:
     version, options = check.version, check.options
     if check.right and check.matching:
         return replace(check.matching[0], goal_test="expand")
-    rules = {versions.no_cheaper: "best", versions.known: "first", versions.taken: "visited"}
+    rules: dict[versions.Test, str] = {
+        versions.no_cheaper: "best",
+        versions.known: "first",
+        versions.taken: "visited",
+    }
     unlisted = "path" if version.avoids == "ancestors" else "best" if version.compares_g else "keep"
     makes_undo = version.avoids == "nothing" and version.refuses is versions.never
     duplicates = rules.get(version.refuses, unlisted)
@@ -104,12 +112,18 @@ def _run_of(check: TraceCheck, boards: Sequence[bytes], is_theirs: bool) -> Work
             return f"The mistake: {slip.reason}" if is_theirs else "A correct search can take this board"
         if is_theirs:
             return "Your trace takes this board"
-        return "Your choice is right, so this run makes it too" if slip and turn.step < slip.step else "It is due"
+        return (
+            "Your choice is right, so this run makes it too"
+            if slip and turn.step < slip.step
+            else "It is due"
+        )
 
     replay = _Replay(boards, "your trace ends here" if is_theirs else "the rest is not shown")
     row = options.kind._replace(run=replay.run, why=why, then=lambda turn: None, compiled=False)
     options = replace(options, own_algorithm=row, limit=len(boards) + 1)
-    return (yield from run_plain(check.puzzle, options, (yield from space_for(check.puzzle, options)).heuristic))
+    return (
+        yield from run_plain(check.puzzle, options, (yield from space_for(check.puzzle, options)).heuristic)
+    )
 
 
 def _corrected(check: TraceCheck, slip_step: int) -> Work[list[bytes]]:
@@ -136,6 +150,8 @@ def replays(check: TraceCheck) -> Work[tuple[Trace, Trace]]:
     """The student's run, and a correct one."""
     theirs = yield from _run_of(check, [board.tiles for board in check.boards], is_theirs=True)
     if check.slip:
-        return theirs, (yield from _run_of(check, (yield from _corrected(check, check.slip.step)), is_theirs=False))
+        return theirs, (
+            yield from _run_of(check, (yield from _corrected(check, check.slip.step)), is_theirs=False)
+        )
     limited = replace(check.options, limit=len(check.boards) + _STEPS_BEYOND)
     return theirs, (yield from run_search(check.puzzle, limited))

@@ -1,6 +1,5 @@
 """The puzzle as the set method sees it. Many versions walk the same boards, so each is worked out once."""
 
-from collections.abc import Collection
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -28,8 +27,10 @@ class Node(NamedTuple):
     parent: bytes = b""
     rank: Any = 0
     """The lowest goes first. Among equals, the choice is the student's."""
-    avoids: Collection[bytes] = ()
+    avoids: frozenset[bytes] = frozenset()
     """The boards that it will not have as children."""
+    may_avoid: frozenset[bytes] = frozenset()
+    """More such boards, if it came by one of several paths and the trace does not say which."""
     certain: bool = True
     """False if the trace so far leaves open whether it waits at all."""
 

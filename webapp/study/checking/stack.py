@@ -81,7 +81,9 @@ class Stack(Follower):
         self._on_path.add(node.tiles)
         self._untried.append([])
         for child in map(node.child, self.space.children(node.tiles)):
-            if not self._is_avoided(child, node) and not self.version.refuses(self.memory, child.tiles, child.g):
+            if not self._is_avoided(child, node) and not self.version.refuses(
+                self.memory, child.tiles, child.g
+            ):
                 self._offer(child)
 
     def _offer(self, child: Node) -> None:

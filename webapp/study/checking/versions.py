@@ -72,6 +72,8 @@ class Version(NamedTuple):
     lists_cutoffs: bool = False
     hides_leaves: bool = False
     raises_bound_by_one: bool = False
+    forgets_dropped: bool = False
+    """In beam search, a board that was left out of the beam may be made again."""
     inherits_f: bool = True
     """In RBFS, a child's f is never below its parent's, even when the parent is first expanded."""
     unusual: bool = False
@@ -166,6 +168,9 @@ def correct_versions(options: Options) -> list[Version]:
         case "recursive":
             usual = [TREE._replace(words=""), TREE_WITH_UNDO, PATH]
             return usual + [version._replace(inherits_f=False) for version in usual]
+        case "beam":
+            forgetful = FIRST._replace(words="remembers only the boards that it kept", forgets_dropped=True)
+            return [FIRST._replace(words=""), forgetful, *_TREES, _STALE_BY_TAKING[0]]
         case "two-ended":
             return [FIRST._replace(words=""), _STALE_BY_TAKING[0]]
     return [Version()]

@@ -52,8 +52,8 @@ def test_thirty_seeds_give_thirty_puzzles_short_enough_to_trace(client, query):
     assert len(set(made)) == 30
     options = {name: value for name, value in query.items() if name not in ("size", "goal", "vary")}
     for start, goal in made:
-        summary = run_of(puzzle_of(start, goal), limit=13, **options).summary
-        assert summary.status == "solved" and 2 <= summary.steps <= 12
+        summary = run_of(puzzle_of(start, goal), limit=17, **options).summary
+        assert summary.status == "solved" and 2 <= summary.steps <= 16
 
 
 def test_the_goal_is_kept_where_boards_are_plenty_and_the_notes_say_when_not(client):

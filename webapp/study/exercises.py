@@ -21,6 +21,8 @@ from webapp.study.checking.space import space_for
 from webapp.wording import listed, plural
 
 HAND_STEPS = range(6, 13)
+MOST_HAND_STEPS = 16
+"""A guided search needs more: in 12 steps, greedy search with lucky ties passes for A* on all but one board."""
 CLASS_SIZE = 30
 """So many seeds in a row give as many puzzles."""
 WORKSHEETS = limits.Limit("worksheet", 200, "seeds")
@@ -49,6 +51,10 @@ class Stock(NamedTuple):
     tells_apart: bool = True
 
 
+def most_steps(options: Options) -> int:
+    return MOST_HAND_STEPS if options.guided else HAND_STEPS[-1]
+
+
 def farthest(goal: Board) -> int:
     """The greatest distance that can be asked for."""
     if goal.shape.cells <= atlas.MOST_CELLS:
@@ -69,7 +75,7 @@ def _levels(goal: Board) -> Iterator[list[Board]]:
 def _steps_to_solve(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> int | None:
     """None if that is more than can be done by hand."""
     taking = options.kind.run(Search(puzzle, options, heuristic))
-    for steps in range(HAND_STEPS[-1] + 1):
+    for steps in range(most_steps(options) + 1):
         try:
             next(taking)
         except StopIteration as end:
@@ -81,7 +87,7 @@ def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
     heuristic = yield from heuristic_for(options, goal)
     steps: dict[Board, int] = {}
     tried = barren_levels = 0
-    for level in islice(_levels(goal), 1, HAND_STEPS[-1]):
+    for level in islice(_levels(goal), 1, HAND_STEPS[-1] + 1):
         known = len(steps)
         for board in level:
             if count := _steps_to_solve(Puzzle(board, goal), options, heuristic):
@@ -91,7 +97,7 @@ def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
         barren_levels = barren_levels + 1 if len(steps) == known else 0
         if tried > _MOST_CANDIDATES // 2 or (steps and barren_levels == 2):
             break
-    long_enough = [board for board, count in steps.items() if count in HAND_STEPS]
+    long_enough = [board for board, count in steps.items() if count >= HAND_STEPS[0]]
     return long_enough or list(steps) or [goal.slide(move) for move in goal.exits]
 
 

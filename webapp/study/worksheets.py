@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webapp.puzzle.board import Puzzle
 from webapp.search.optimum import reference_path
 from webapp.search.progress import Progress, Work, reporting_as
-from webapp.study.exercises import HAND_STEPS, Brief
+from webapp.study.exercises import Brief, most_steps
 from webapp.trace.frame import Node
 from webapp.trace.tracing import run_search
 
@@ -21,7 +21,7 @@ class Answer(NamedTuple):
 
 
 def _answer(puzzle: Puzzle, brief: Brief) -> Work[Answer]:
-    trace = yield from run_search(puzzle, replace(brief.options, limit=HAND_STEPS[-1]))
+    trace = yield from run_search(puzzle, replace(brief.options, limit=most_steps(brief.options)))
     taken = [node for step in range(1, trace.steps + 1) if (node := trace.frame(step).node)]
     return Answer(puzzle, taken, trace.summary.moves, (yield from reference_path(puzzle)).moves)
 

@@ -115,5 +115,5 @@ def worksheet() -> ResponseReturnValue:
         answers = asking.service().result(("key", brief, seeds), lambda: answers_for(puzzles, brief))
         return render_template("exercise/key.html", answers=answers, **shown)
     return render_template(
-        "exercise/worksheet.html", puzzles=puzzles, boxes=exercises.HAND_STEPS[-1], **shown
+        "exercise/worksheet.html", puzzles=puzzles, boxes=exercises.most_steps(brief.options), **shown
     )

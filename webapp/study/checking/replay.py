@@ -59,7 +59,7 @@ class _Replay:
             make = unranked.get(search.options.kind.discipline or "")
             self._frontier = make() if make else search.priority_queue(lambda node: node.f)
             self._frontier.add(search.start)
-        self._made[search.start.tiles] = [self._frontier.peek() or search.start]
+        self._made[search.start.tiles] = [search.journal.nodes[-1]]
 
     def _offer(self, child: Node) -> None:
         self._made.setdefault(child.tiles, []).append(child)

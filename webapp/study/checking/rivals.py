@@ -38,7 +38,14 @@ def could_pass_for(rival: Space, space: Space) -> bool:
             return False
         boards = beginnings.pop()
         theirs, ours = _after(rival, boards), _after(space, boards)
-        if boards[-1] == space.goal or theirs.could_end():
+        while space.goal not in boards and not theirs.could_end():
+            shared = [node for node in theirs.due() if ours.allowed(node.tiles)]
+            if not shared:
+                break
+            beginnings += [[*boards, node.tiles] for node in shared[1:]]
+            boards.append(shared[0].tiles)
+            theirs.take(shared[0])
+            ours.take(ours.allowed(shared[0].tiles)[0])
+        else:
             return True
-        beginnings += [[*boards, node.tiles] for node in theirs.due() if ours.allowed(node.tiles)]
     return True

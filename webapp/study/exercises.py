@@ -22,7 +22,7 @@ from webapp.wording import listed, plural
 
 HAND_STEPS = range(6, 13)
 MOST_HAND_STEPS = 16
-"""A guided search needs more: in 12 steps, greedy search with lucky ties passes for A* on all but one board."""
+"""A guided search needs more: within 12 steps, greedy search can pass for A* on all boards but one."""
 CLASS_SIZE = 30
 """So many seeds in a row give as many puzzles."""
 WORKSHEETS = limits.Limit("worksheet", 200, "seeds")

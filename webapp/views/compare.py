@@ -43,13 +43,14 @@ class Column(NamedTuple):
     map: Picture | None
 
 
-def runs_context(puzzle: Puzzle, options: list[Options]) -> dict[str, Any]:
-    """What the page says of the runs before any has a trace."""
+def runs_context(puzzle: Puzzle, options: list[Options], names: list[str] | None = None) -> dict[str, Any]:
+    """What the page says of the runs before any has a trace. `names` replace those that the options give."""
     texts = [run_text(run) for run in options]
     return {
         "puzzle": puzzle,
         "options": options,
-        "names": short_names(options),
+        "names": names or short_names(options),
+        "labels": names or [run.label for run in options],
         "texts": texts,
         "spare": next(text for text in _SPARE_RUNS if text not in texts),
         "speed": "rising",
@@ -72,9 +73,9 @@ def step_context(
     return {"step": step, "steps": steps, "columns": columns}
 
 
-def totals_context(traces: list[Trace], path: str | None) -> dict[str, Any]:
+def totals_context(traces: list[Trace], path: str | None, names: list[str] | None = None) -> dict[str, Any]:
     """What is the same at every step, once all the runs have ended."""
-    names = short_names([trace.options for trace in traces])
+    names = names or short_names([trace.options for trace in traces])
     return {
         "traces": traces,
         "shortest": None if path is None else len(path),

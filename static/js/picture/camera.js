@@ -77,7 +77,7 @@ class Camera {
   following(box) {
     const slot = (this.unit * Math.min(17 * this.about.cols, 170)) / Camera.BOARD_WIDTH;
     const [across, down] = [box.right - box.left, box.bottom - box.top];
-    let scaleX = Math.min(slot / Math.min(box.room, 1e6), (0.8 * this.width - slot) / (across || 1e-9));
+    let scaleX = Math.min(slot / Math.min(box.room, 1), (0.8 * this.width - slot) / (across || 1e-9));
     let scaleY = Math.min(slot * this.aspect * 1.1, this.height / (down + 1.4));
     if (this.round) scaleX = scaleY = Math.min(scaleX, this.height / (down + 1.4));
     const now = this.target ?? box;
@@ -88,17 +88,18 @@ class Camera {
     return this.#around(x, y, scaleX, scaleY);
   }
 
-  // Zooming in first stretches the axis that is squeezed, then both. Zooming out stops at the `whole` view.
+  // Zooming in heads for large boards, and zooming out for the `whole` view. The axis that has further to go
+  // changes by the full factor, and the other by less, so that they arrive together.
   zoomed(factor, atX, atY, whole) {
     const view = this.target;
-    const [across, down] = [view.right - view.left, view.bottom - view.top];
-    const [oldX, oldY] = [this.width / across, this.height / down];
-    const [leastX, leastY] = [this.width / (whole.right - whole.left), this.height / (whole.bottom - whole.top)];
-    const most = (1.3 * this.largestBoard) / (this.round ? this.about.leastRoom : 1);
-    const slot = factor > 1 ? Math.min(oldX, oldY / this.aspect) * factor : 0;
-    const scaled = (old, least, even) =>
-      factor > 1 ? Math.max(old, Math.min(slot, most) * even) : Math.max(old * factor, Math.min(least, old));
-    const [scaleX, scaleY] = [scaled(oldX, leastX, 1), scaled(oldY, leastY, this.aspect)];
+    const scales = ({ left, right, top, bottom }) => [this.width / (right - left), this.height / (bottom - top)];
+    const slot = (1.2 * this.largestBoard) / (this.round ? this.about.leastRoom : 1);
+    const [oldX, oldY] = scales(view);
+    const [endX, endY] = factor > 1 ? [slot, slot * this.aspect] : scales(whole);
+    const way = Math.log(factor);
+    const [toGoX, toGoY] = [endX / oldX, endY / oldY].map((ratio) => Math.max(Math.log(ratio) / way, 0) || 0);
+    const grown = (toGo) => factor ** (toGo / Math.max(toGoX, toGoY, 1));
+    const [scaleX, scaleY] = way ? [oldX * grown(toGoX), oldY * grown(toGoY)] : [oldX, oldY];
     const left = view.left + atX / oldX - atX / scaleX;
     const top = view.top + atY / oldY - atY / scaleY;
     return { left, right: left + this.width / scaleX, top, bottom: top + this.height / scaleY };

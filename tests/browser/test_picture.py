@@ -1,0 +1,193 @@
+"""The canvas shows what the trace holds, and answers to mouse, keys and fingers."""
+
+import re
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import expect_step, press
+from tests.support import EASY, HARDEST, POJ, trace_of
+from webapp.trace.frame import Paging
+
+FRONTIER, VISITED, CURRENT = 4, 5, 6
+# The nodes on screen, each with the colour that the canvas has at its edge's end or its board's side.
+ON_SCREEN = """(element) => {
+  const { painter, scene, camera, canvas } = element.picture;
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return Array.from(painter.shown.subarray(0, painter.count), (node) => {
+    const { x, y, size } = painter.spot(painter.sheet, node);
+    const isBoard = painter.pen.isBoard(size);
+    const [across, down] = isBoard ? [x - size / 2, y] : [x, y - 2];
+    const at = 4 * (Math.floor(down) * canvas.width + Math.floor(across));
+    const rgb = [...data.subarray(at, at + 3)];
+    const standing = painter.sheet.standing(node, scene.step);
+    const inside = x > 60 && x < camera.width - 40 && y > 30 && y < camera.height - 30;
+    return { board: painter.sheet.board(node), standing, x, y, size, inside, rgb };
+  });
+}"""
+
+
+def settle(page):
+    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    expect(page.locator("[data-busy]")).to_have_count(0)
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+
+
+def seek(page, step):
+    page.locator("#step").fill(str(step))
+    page.keyboard.press("Enter")
+    expect_step(page, step)
+    settle(page)
+
+
+def on_screen(page, column=0):
+    return page.locator(".picture-canvas").nth(column).evaluate(ON_SCREEN)
+
+
+def boards(nodes, *standings):
+    return Counter(node["board"] for node in nodes if node["standing"] in standings)
+
+
+def point_at(page, node, column=0):
+    box = page.locator(".picture-canvas").nth(column).bounding_box()
+    page.mouse.move(box["x"] + node["x"], box["y"] + node["y"])
+    return box["x"] + node["x"], box["y"] + node["y"]
+
+
+def view_of(page, column=0):
+    return page.locator(".picture-canvas").nth(column).evaluate("element => element.picture.camera.view")
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "bfs", "idastar", "dfs", "bidirectional"])
+def test_every_node_is_on_screen_and_none_moves(page, algorithm):
+    trace = trace_of(POJ, run=f"{algorithm}:limit=120")
+    visit(page, f"/search?start={POJ}&algorithm={algorithm}&limit=120&step=0")
+    places = page.locator(".picture-canvas").evaluate("element => [...element.picture.supply.overview.x]")
+    for step in (0, 3, 40, 120):
+        seek(page, step)
+        frame, nodes = trace.frame(step, Paging(length=128)), on_screen(page)
+        assert boards(nodes, FRONTIER) == Counter(str(node.board) for node in frame.frontier.items)
+        assert boards(nodes, VISITED, CURRENT) == Counter(str(node.board) for node in frame.visited.items)
+        assert step > 3 or min(node["size"] for node in nodes) > (15 if algorithm == "bidirectional" else 30)
+    assert places == page.locator(".picture-canvas").evaluate(
+        "element => [...element.picture.painter.sheet.x]"
+    )
+
+
+def test_the_textbook_tree_is_readable_boards_on_a_projector(page):
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    visit(page, f"/search?start={EASY}&goal=spiral&algorithm=bfs&step=35&present=1")
+    nodes = on_screen(page)
+    assert len(nodes) == 62 and min(node["size"] for node in nodes) >= 50
+
+
+def test_a_large_tree_has_the_right_colours_from_afar_and_every_board_from_near(page):
+    trace, step = trace_of(HARDEST, run="bfs"), 60_000
+    record = trace.record
+    visit(page, f"/search?start={HARDEST}&algorithm=bfs&step={step}&hide=1")
+    for standing, is_right in ((FRONTIER, lambda r, g, b: r < g < b), (VISITED, lambda r, g, b: g < r < b)):
+        colours = [node["rgb"] for node in on_screen(page) if node["standing"] == standing]
+        assert len(colours) > 500 and sum(is_right(*rgb) for rgb in colours) > 0.85 * len(colours)
+
+    press(page, "Follow")
+    settle(page)
+    nodes = [node for node in on_screen(page) if node["inside"]]
+    frame = trace.frame(step)
+    assert boards(nodes, CURRENT) == {str(frame.node.board): 1}
+    assert {str(c.node.board) for c in frame.children if c.fate == "new"} <= set(boards(nodes, FRONTIER))
+    taken = {str(board): when for board, when in zip(record.boards(slice(None)), record.taken, strict=True)}
+    for node in nodes:
+        assert (
+            node["standing"]
+            == {-1: VISITED, 0: CURRENT, 1: FRONTIER}[min(max(taken[node["board"]] - step, -1), 1)]
+        )
+        assert node["size"] > 33
+    expect(page.locator(".minimap")).to_be_visible()
+
+
+def test_the_mouse_names_inspects_seeks_and_zooms_and_the_address_keeps_the_camera(page):
+    visit(page, f"/search?start={POJ}&step=60")
+    board = str(trace_of(POJ).frame(17).node.board)
+    node = next(node for node in on_screen(page) if node["board"] == board)
+    at = point_at(page, node)
+    expect(page.locator(".tip")).to_contain_text("Taken at step 17")
+    page.mouse.wheel(0, -400)
+    expect(page).to_have_url(re.compile("camera="))
+    settle(page)
+    zoomed = next(node for node in on_screen(page) if node["board"] == board)
+    assert zoomed["size"] > node["size"] and zoomed["x"] == pytest.approx(node["x"], abs=2)
+    view = view_of(page)
+    page.reload()
+    settle(page)
+    assert view_of(page) == pytest.approx(view, abs=0.01)
+    page.mouse.click(*at)
+    expect(page).to_have_url(re.compile(f"inspect={board}&node=17"))
+    expect(page.locator("#inspected")).to_be_visible()
+    page.mouse.dblclick(*at)
+    expect_step(page, 17)
+
+
+def test_the_keyboard_walks_the_tree(page):
+    visit(page, f"/search?start={EASY}&goal=spiral&step=2")
+    canvas, voice = page.get_by_role("application"), page.locator(".picture-canvas [aria-live]")
+    expect(canvas).to_have_attribute("aria-label", re.compile("2 visited and 5 on the frontier, to depth 2"))
+    page.get_by_role("button", name="Follow").focus()
+    page.keyboard.press("Tab")
+    expect(voice).to_contain_text("2,8,3/1,0,4/7,6,5. Depth 1, current. 1+4=5")
+    for key, words in (("Right", "2,8,3/1,6,4/0,7,5. Depth 1, on the frontier"), ("Up", f"{EASY}. Depth 0")):
+        page.keyboard.press(f"Arrow{key}")
+        expect(voice).to_contain_text(words)
+    expect_step(page, 2)
+    page.keyboard.press("g")
+    expect_step(page, 1)
+
+
+def test_old_addresses_of_the_folding_tree_still_open(page):
+    visit(page, f"/search?start={POJ}&step=200&open=3,17,40")
+    assert sum(boards(on_screen(page), VISITED, CURRENT).values()) == 200
+
+
+def test_a_race_shares_its_depths_its_camera_and_the_board_under_the_pointer(page):
+    visit(page, f"/compare?start={POJ}&step=31873")
+    assert len({(view_of(page, column)["top"], view_of(page, column)["bottom"]) for column in range(3)}) == 1
+    board = str(trace_of(POJ).frame(300).node.board)
+    point_at(page, next(node for node in on_screen(page, 1) if node["board"] == board), 1)
+    expect(page.locator(".tip").nth(1)).to_be_visible()
+    settle(page)
+    ringed = "(elements) => elements.map(({ picture }) => picture.ringed.length > 0)"
+    assert page.locator(".picture-canvas").evaluate_all(ringed)[:2] == [True, True]
+    before = view_of(page, 0)
+    page.mouse.wheel(0, -500)
+    expect(page).to_have_url(re.compile("camera="))
+    settle(page)
+    after = view_of(page, 0)
+    assert after["right"] - after["left"] < 0.7 * (before["right"] - before["left"])
+
+
+def test_on_a_phone_one_finger_scrolls_the_page_and_two_zoom(browser, base_url):
+    with browser.new_context(
+        base_url=base_url, viewport={"width": 390, "height": 500}, has_touch=True
+    ) as phone:
+        page = phone.new_page()
+        visit(page, f"/search?start={POJ}&step=300")
+        tools, whole = phone.new_cdp_session(page), view_of(page)
+
+        def touch(*paths):
+            for index, points in enumerate(zip(*paths, strict=True)):
+                fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+                kind = "touchMove" if index else "touchStart"
+                tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+            tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            settle(page)
+
+        touch([(180 - 9 * move, 320) for move in range(10)], [(220 + 9 * move, 320) for move in range(10)])
+        zoomed = view_of(page)
+        assert zoomed["right"] - zoomed["left"] < 0.5 * (whole["right"] - whole["left"])
+        touch([(120, 330 - 12 * move) for move in range(10)])
+        page.wait_for_function("() => scrollY > 30")
+        assert view_of(page) == zoomed

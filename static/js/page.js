@@ -65,6 +65,7 @@ const page = {
   let openFolds = [];
   document.addEventListener("htmx:after:request", (event) => {
     const { response, text, sourceElement: source } = event.detail.ctx;
+    if (response.status === 413) dropFiles(source.closest("form"));
     if (!response.headers.has("X-Tilescope") && (response.status >= 400 || /<html/i.test(text))) {
       event.preventDefault(); // A proxy's page must not take the place of what was typed.
       return explainProxy(response.status, source);
@@ -80,13 +81,16 @@ const page = {
     setTimeout(() => again(source), RETRY_MS);
   }
 
+  // A file that is too large would otherwise go with every later request.
+  function dropFiles(form) {
+    for (const input of form?.querySelectorAll("[type=file]") ?? []) input.value = "";
+  }
+
   function explainProxy(status, source) {
     if (status > 500) return reconnect(source);
     if (status !== 413) {
       return page.tell(`Something between this page and Tilescope answered ${status}. You may need to sign in again.`);
     }
-    // The file would otherwise go with every later request.
-    for (const input of source.closest("form")?.querySelectorAll("[type=file]") ?? []) input.value = "";
     page.tell("That is more than the server accepts. Send a smaller file or less text.");
   }
 

@@ -35,3 +35,12 @@ def test_a_request_that_a_proxy_could_not_pass_on_is_made_again(page, status):
     expect(page.locator("#notice")).to_be_empty()
     expect(page.locator("[name=goal_cell]").first).to_have_value(start[0])
     assert grid(page, "goal") == start
+
+
+def test_a_file_that_is_too_large_is_not_sent_again(page):
+    page.goto("/")
+    upload = {"name": "boards.txt", "mimeType": "text/plain", "buffer": b"1 2 3\n" * 500_000}
+    page.locator("[type=file]").first.set_input_files(upload)
+    expect(page.locator("#notice")).to_contain_text("upload limit")
+    press(page, "Shuffle")
+    expect(page.locator("#notice")).to_be_empty()

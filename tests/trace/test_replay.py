@@ -38,7 +38,6 @@ def test_a_long_iteration_still_finds_each_node_of_the_path(monkeypatch):
     moves, step, routes = trace.summary.moves, trace.timeline.rises[-1][0] - 1, []
     while (step := trace.next_on_path(moves, step)) is not None:
         routes.append(trace.frame(step).deepening.route)
-    assert not trace.marks_are_exact(trace.steps)
     assert {moves[:length] for length in range(len(moves) + 1)} <= set(routes)
 
 

@@ -56,6 +56,8 @@ class Checkpoint(NamedTuple):
     step: int
     iteration: Iteration
     levels: int
+    deepest: int
+    """The greatest depth entered so far, in any iteration."""
     words: Array
 
 
@@ -82,6 +84,11 @@ class Position(NamedTuple):
     def route(self) -> str:
         """The moves along the current path."""
         return move_letters(self.line[1:, 1] >> loop.MOVE_SHIFT & 3)
+
+    @property
+    def deepest(self) -> int:
+        """The greatest depth entered since the iteration began, or since the checkpoint that it came from."""
+        return int(np.flatnonzero(self.cursor.trail).max(initial=0)) // 8
 
     @property
     def pending(self) -> Array:
@@ -115,7 +122,7 @@ class DeepeningSearch:
         self.interval = self.first_interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
         self.iterations: list[Iteration] = []
         self.checkpoints: list[Checkpoint] = []
-        self.steps = self._checkpoint_bytes = 0
+        self.steps = self._deepest = self._checkpoint_bytes = 0
         self.ended = False
         self.path: str | None = None
         self.seconds = 0.0
@@ -151,6 +158,7 @@ class DeepeningSearch:
             due = (self.steps // self.interval + 1) * self.interval
             self._advance(position, min(due, self.limit))
             self.steps = position.step
+            self._deepest = max(self._deepest, position.deepest)
             self.path = position.path_found
             if self.path is not None or self.steps == self.limit:
                 break
@@ -212,7 +220,7 @@ class DeepeningSearch:
         words = np.concatenate(
             [totals, states[:depth].ravel(), tags[:depth], trail[: 8 * levels], tally[bins] << 16 | bins]
         )
-        self.checkpoints.append(Checkpoint(position.step, position.iteration, levels, words))
+        self.checkpoints.append(Checkpoint(position.step, position.iteration, levels, self._deepest, words))
         self._checkpoint_bytes += words.nbytes + _CHECKPOINT_OVERHEAD
         if (
             self._checkpoint_bytes > _CHECKPOINT_BYTES
@@ -256,6 +264,9 @@ class DeepeningSearch:
         position = self.restore(self.checkpoint_before(first))
         self._advance(position, step)
         return position
+
+    def deepest_entered(self, step: int) -> int:
+        return max(self.checkpoint_before(step).deepest, self.replay(step).deepest)
 
     def tour(self, steps: Iterable[int]) -> Iterator[Position]:
         """The search after each of these ascending steps. Each position lasts until the next is asked for."""

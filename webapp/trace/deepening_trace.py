@@ -1,6 +1,7 @@
 """Any step of IDA* or IDDFS, replayed from the nearest checkpoint."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from webapp.search.kernels import deepening_loop as loop
 from webapp.search.kernels.jit import Array
 from webapp.search.problem import child_moves
 from webapp.search.values import tenths
-from webapp.trace import sightings
 from webapp.trace.base import Trace
 from webapp.trace.frame import (
     Census,
@@ -25,9 +25,18 @@ from webapp.trace.frame import (
     Summary,
     Timeline,
 )
+from webapp.trace.sightings import Sightings, entry_step
 from webapp.trace.whereabouts import Life, NodeName, Standing, Whereabouts, child_name
 
 _RECENT_STEPS = LOG_LENGTH // 2
+_SIGHTINGS_KEPT = 24
+_PATIENCE_SECONDS = 0.4
+_REPLAYED_INTERVALS = 4
+"""How much can be replayed while a user waits."""
+
+
+def _sightings(search: DeepeningSearch, path: tuple[Board, ...], iteration_number: int) -> Sightings:
+    return Sightings(search, search.iterations[iteration_number - 1], path)
 
 
 class DeepeningTrace(Trace):
@@ -35,7 +44,7 @@ class DeepeningTrace(Trace):
         super().__init__(search.puzzle, search.options, search.heuristic)
         self.search, self.encoding = search, search.encoding
         self._latest: Position | None = None
-        self._sightings: dict[str, sightings.Sightings] = {}
+        self._sightings = lru_cache(_SIGHTINGS_KEPT)(partial(_sightings, search))
 
     @property
     def steps(self) -> int:
@@ -95,11 +104,8 @@ class DeepeningTrace(Trace):
 
     def _max_depth(self, position: Position) -> int:
         """One more than the deepest node entered, leaving out the last, whose children were not tried."""
-        depths = [len(position.path_found or position.route)]
-        for step in {position.step - 1, position.iteration.first_step - 1} - {0}:
-            census = self._census(self.search.replay(step))
-            depths.append(int(np.flatnonzero(census.visited.any(axis=1))[-1] + 1) << census.g_binning)
-        return max(depths)
+        depth = len(position.path_found or position.route)
+        return depth if position.step <= 1 else max(depth, self.search.deepest_entered(position.step - 1) + 1)
 
     def _frame(self, step: int, paging: Paging) -> Frame:
         position = self._at(step)
@@ -151,18 +157,17 @@ class DeepeningTrace(Trace):
         nodes = self._listed(position.log.states[entries], position.log.tags[entries])
         return [node._replace(name=str(newest - age)) for age, node in enumerate(nodes)]
 
-    def _sighted(self, moves: str) -> sightings.Sightings:
-        if moves not in self._sightings:
-            self._sightings[moves] = sightings.Sightings(self.search, moves)
-        return self._sightings[moves]
+    def _sighted(self, path: Iterable[Board], position: Position) -> Sightings:
+        return self._sightings(tuple(path), position.iteration.number)
 
-    def marks_are_exact(self, step: int) -> bool:
-        return sightings.is_short(self.search, self.search.iteration_at(step))
+    def can_place(self, path: Iterable[Board], step: int) -> bool:
+        position = self._at(step)
+        return self._sighted(path, position).catch_up(position, _PATIENCE_SECONDS)
 
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
-        position, sighted = self._at(step), self._sighted(moves)
-        seen = sighted.during(position.iteration)
-        entered = {sighted.boards[index] for index in np.unique(seen[seen[:, 0] <= step, 1])}
+        position = self._at(step)
+        sighted = self._sighted(self.puzzle.start.walk(moves), position)
+        entered = sighted.entered_by(position) if step else set()
         waiting = set(self.encoding.decode(self._pending(position)[0]))
         current = self._entered(position, 0, 1)[0].board if step else None
         expanded = entered - {self.puzzle.goal}
@@ -182,11 +187,11 @@ class DeepeningTrace(Trace):
         return self.options.goal_test == "generate" and board == self.puzzle.goal
 
     def next_on_path(self, moves: str, step: int) -> int | None:
-        iteration = self.search.iteration_at(step)
-        steps, boards = self._sighted(moves).during(iteration).T
-        steps = steps[boards < len(set(self.puzzle.start.walk(moves)))]
-        later = steps[steps > step]
-        return int(later.min()) if len(later) else self.next_level(step)
+        if not step:
+            return self.next_level(step)
+        position = self._at(step)
+        route = self._sighted(self.puzzle.start.walk(moves), position).next_route_to_path(position)
+        return self.next_level(step) if route is None else self._entry(route, position)
 
     def next_level(self, step: int) -> int | None:
         starts = (iteration.first_step for iteration in self.search.iterations)
@@ -226,44 +231,31 @@ class DeepeningTrace(Trace):
         """The step at which the iteration of this position enters the node of a route, if it does."""
         if near.step and near.route.startswith(route):
             return int(near.line[len(route), 0])
-        sighted = sightings.Sightings(self.search, route)
-        steps, boards = sighted.during(near.iteration).T
-        entries = steps[boards == sighted.boards.index(self.puzzle.start.after(route))].tolist()
-        return next((entry for entry in entries if self.search.replay(entry).route == route), None)
+        return entry_step(self.search, near.iteration, route)
 
     def _locate_board(self, board: Board, step: int) -> Whereabouts:
-        position = self._at(step)
-        first = max(position.iteration.first_step, step - sightings.window(self.search))
-        parents = {board.slide(move): OPPOSITE[move] for move in board.exits}
-        entries = self._last_entries([board, *parents], first, step)
-        if step:
-            entries = (
-                dict(zip(self.puzzle.start.walk(position.route), position.line[:, 0].tolist(), strict=True))
-                | entries
-            )
-        entries.pop(self.puzzle.goal if board != self.puzzle.goal else None, None)
-        waiting = [node for node in self._waiting(position, *self._pending(position)) if node.board == board]
-        made = [NodeName(entries[parent], move) for parent, move in parents.items() if parent in entries]
-        if board in entries:
-            name = NodeName(entries[board], "")
-        elif waiting or made:
-            name = NodeName.read(waiting[0].name) if waiting else max(made)
-        else:
-            return Whereabouts(
-                "unreached", searched_from=first if first > position.iteration.first_step else None
-            )
-        return self._locate_node(board, step, name) or Whereabouts("unreached")
+        name = self._latest_node(board, self._at(step))
+        return (name and self._locate_node(board, step, name)) or Whereabouts("unreached")
 
-    def _last_entries(self, boards: list[Board], first: int, last: int) -> dict[Board | None, int]:
-        wanted, entries = self.heuristic.tables.encode(self.encoding, boards), dict[Board | None, int]()
-        for start, states, _ in self.search.entered(first, last):
-            matches = sightings.match_states(states, wanted)
-            entries |= {boards[matches[hit]]: start + hit for hit in np.flatnonzero(matches >= 0).tolist()}
-        return entries
+    def _latest_node(self, board: Board, position: Position) -> NodeName | None:
+        """Its last entry in this iteration, else its place in the frontier, else its last cut-off."""
+
+        def last_entry(near: Board) -> int | None:
+            route = self._sighted([board], position).latest_route(near, position) if position.step else None
+            return None if route is None else self._entry(route, position)
+
+        if entry := last_entry(board):
+            return NodeName(entry, "")
+        for node in self._waiting(position, *self._pending(position)):
+            if node.board == board:
+                return NodeName.read(node.name)
+        parents = {OPPOSITE[move]: board.slide(move) for move in board.exits}
+        entries = {move: last_entry(parent) for move, parent in parents.items() if parent != self.puzzle.goal}
+        return max((NodeName(entry, move) for move, entry in entries.items() if entry), default=None)
 
     def _timeline(self) -> Timeline:
         search, steps = self.search, self.timeline_steps()
-        if steps[-1] <= sightings.window(search):
+        if steps[-1] <= _REPLAYED_INTERVALS * search.first_interval:
             positions = search.tour(steps)
         else:
             positions = (search.restore(search.checkpoint_before(step + 1)) for step in steps)

@@ -4,9 +4,13 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support import EASY, HARDEST, KORF_1, POJ
+from tests.support import EASY, HARDEST, KORF_1, POJ, trace_of
+from webapp.search.algorithms import ALGORITHMS
+from webapp.trace import explain
+from webapp.views import asking
 
 TEN = "/".join(",".join(str((10 * row + col + 1) % 100) for col in range(10)) for row in range(10))
+SIZES = [(390, 844), (1024, 768), (1920, 1080), (1280, 720), (1366, 650)]
 STEPPING = [
     f"/search?start={EASY}&goal=spiral&step=4",
     f"/search?start={HARDEST}&algorithm=bfs&step=90000&view=map",
@@ -54,7 +58,7 @@ def visit(page, address):
 @pytest.mark.parametrize("address", STEPPING + OTHERS, ids=lambda address: address[:60])
 def test_accessible_and_within_the_window(page, address):
     visit(page, address)
-    for width, height in ((390, 844), (1920, 1080), (1280, 720), (1366, 650)):
+    for width, height in SIZES:
         page.set_viewport_size({"width": width, "height": height})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         if address in STEPPING:
@@ -87,3 +91,20 @@ def test_a_phone_has_a_short_page_with_large_targets_that_a_swipe_scrolls(browse
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         page.wait_for_function("() => scrollY > 100")
         expect(page.get_by_label("Step forward")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("run", [*ALGORITHMS, "astar:euclidean:weight=1.5", "astar:manhattan:cost=tile"])
+def test_the_wordiest_step_of_each_method_fits(page, run):
+    trace = trace_of(POJ, run=run)
+
+    def words(step):
+        frame = trace.frame(step)
+        fates = [len(explain.fate_words(child)[1]) for child in frame.children]
+        return len(explain.why_taken(frame, trace.options)) + 2 * max(fates, default=0)
+
+    step = max([*range(1, min(trace.steps, 400)), trace.steps], key=words)
+    for more in ({}, {"code": 1}, {"present": 1}):
+        visit(page, "/" + asking.address("search", trace.puzzle, trace.options, step=step, **more))
+        for width, height in SIZES:
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(CUT_OFF) == [], (page.url, width)

@@ -58,11 +58,12 @@ def test_a_long_run_carries_a_range_and_says_so():
 @pytest.mark.parametrize(
     ("steps", "first", "last", "around", "carried"),
     [
+        (1000, None, None, 300, (1, 1000)),
         (315, None, None, 300, (1, 315)),
-        (9000, None, None, 1, (1, 1000)),
-        (9000, None, None, 5000, (4500, 5499)),
-        (9000, None, None, 99_999, (8001, 9000)),
-        (9000, 7, None, 5000, (7, 1006)),
+        (9000, None, None, 1, (1, 500)),
+        (9000, None, None, 5000, (4750, 5249)),
+        (9000, None, None, 99_999, (8501, 9000)),
+        (9000, 7, None, 5000, (7, 506)),
         (9000, None, 40, 5000, (1, 40)),
         (50, 10, 99_999, 0, (10, 50)),
     ],

@@ -6,7 +6,6 @@ import json
 import re
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -56,7 +55,7 @@ class SavedFile:
     def __init__(self, carried: range, steps: int, **shared: Any) -> None:
         self.carried, self.steps = carried, steps
         self.jumps: dict[str, list[int]] = {}
-        self.files: Mapping[str, bytes] = {}
+        self.files: dict[str, bytes] = {}
         self._shared = shared | {"saved": self}
         self._pieces: dict[str, int] = {}
         self._frames: dict[str, dict[str, list[int]]] = defaultdict(dict)
@@ -69,6 +68,12 @@ class SavedFile:
     def frame_steps(self) -> list[int]:
         """The first and the last step are always there, so that Home and End show something."""
         return sorted({0, *self.carried, self.steps})
+
+    def opening(self, wanted: int | None) -> int:
+        """The step at which the file opens."""
+        if wanted is not None and min(wanted, self.steps) in self.frame_steps:
+            return min(wanted, self.steps)
+        return self.carried.start
 
     def render(self, template: str, **context: Any) -> str:
         return _templates().get_template(template).render(self._shared | context)

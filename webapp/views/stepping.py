@@ -78,7 +78,7 @@ def render_stepping(folder: str, **context: Any) -> str:
         "whole": wants_whole(),
         "paused": flag("paused"),
         "view_query": _view_query(),
-        "speed": request.args.get("speed", "2"),
+        "speed": request.args.get("speed"),
         "embedded": flag("embed"),
         "presenting": flag("present"),
         "hiding": flag("hide"),

@@ -93,6 +93,7 @@ def test_a_phone_has_a_short_page_with_large_targets_that_a_swipe_scrolls(browse
         expect(page.get_by_label("Step forward")).to_be_in_viewport()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("run", [*ALGORITHMS, "astar:euclidean:weight=1.5", "astar:manhattan:cost=tile"])
 def test_the_wordiest_step_of_each_method_fits(page, run):
     trace = trace_of(POJ, run=run)

@@ -41,7 +41,7 @@ OTHERS = [
 ]
 
 # What must show whole, with no scrolling inside it.
-CUT_OFF = """() => [...document.querySelectorAll("#current, #summary, #step, .top h1, .pager input, .side-head")]
+CUT_OFF = """() => [...document.querySelectorAll("#current, #summary, #step, h1, .pager input, .side-head")]
     .filter((part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 2)
     .map((part) => part.id || part.className)"""
 TOO_SMALL = """() => [...document.querySelectorAll("button, summary, select, input, a.button, header a")]

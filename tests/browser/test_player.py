@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.browser.steps import clipboard, expect_step, press
 from tests.servers import Server
 from tests.support import EASY, HARDEST, KORF_88, POJ, trace_of
+from webapp.views.code_panel import code_panel
+from webapp.views.travel import search_file
 
 
 def test_25_quick_keys_or_clicks_move_exactly_25_steps(page):
@@ -288,3 +290,50 @@ def test_a_path_of_thousands_of_moves_plays_and_scrubs(page):
     assert cells == [trace.puzzle.start.after(moves[:777]).tiles.index(tile) for tile in range(1, 9)]
     page.keyboard.press("End")
     expect(page.locator(".sliding .home")).to_have_count(8)
+
+
+def test_a_refusal_ends_the_talk_of_searching(page):
+    page.goto(f"/search?start={KORF_88}&goal=blank-first&algorithm=idastar&heuristic=misplaced")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    refusal = {"status": 400, "headers": {"HX-Retarget": "#notice"}, "body": "<p>It can never fit.</p>"}
+    page.route(re.compile(r"/search\?"), lambda route: route.fulfill(**refusal))
+    expect(page.locator("#notice")).to_have_text("It can never fit.")
+    expect(page.locator("#summary")).to_have_text("The search has stopped.")
+
+
+@pytest.mark.parametrize("saved", [False, True], ids=["served", "saved"])
+def test_the_code_is_walked_line_by_line_across_steps(page, tmp_path, saved):
+    trace = trace_of(EASY, "spiral")
+    first, second = (code_panel(trace.frame(step), trace.options, None).moments for step in (1, 2))
+    if saved:
+        (tmp_path / "run.html").write_text(search_file(trace), "utf-8")
+    page.goto((tmp_path / "run.html").as_uri() if saved else f"/search?start={EASY}&goal=spiral&step=1")
+    press(page, "Code")
+    expect(page.locator(".listing")).to_be_visible()
+    says, children = page.locator("#code-says"), page.locator(".children button")
+    page.keyboard.press("ArrowDown")
+    expect(says).to_have_text(first[0].sentence)
+    expect(page.locator(".listing [aria-current]")).to_contain_text("# take")
+    expect(children).to_have_count(0)
+    for _ in range(len(first) + 2):
+        page.keyboard.press("ArrowDown")
+    expect_step(page, 2)
+    expect(says).to_have_text(second[2].sentence)
+    expect(children).to_have_count(1)
+    page.get_by_role("button", name="Previous line").click(click_count=3)
+    expect_step(page, 1)
+    expect(page).to_have_url(re.compile(f"line={len(first)}&"))
+    expect(children).to_have_count(3)
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 2)
+    expect(page.locator(".listing [aria-current]")).to_have_count(0)
+
+
+def test_a_card_names_its_node_and_find_forgets_it(page):
+    page.goto(f"/search?start={HARDEST}&algorithm=idastar&step=46")
+    page.locator(".children button").first.click()
+    expect(page).to_have_url(re.compile(r"inspect=.*&node=\S"))
+    page.get_by_label("Find a board").fill(HARDEST)
+    page.keyboard.press("Enter")
+    expect(page).not_to_have_url(re.compile("node="))
+    expect(page.locator("#inspected .board").first).to_have_accessible_name(HARDEST)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.steps import clipboard, expect_step, press
 from tests.support import EASY, HARDEST, POJ, trace_of
 from webapp.views.saving import content_policy
-from webapp.views.travel import search_file
+from webapp.views.travel import comparison_file, search_file
 
 
 @pytest.fixture
@@ -111,3 +111,24 @@ def test_share_gives_a_link_and_a_frame_without_the_header(page):
     expect_step(page, 8)
     expect(page.locator("header")).to_have_count(0)
     expect(page.get_by_role("heading", level=1)).to_contain_text("A*")
+
+
+def test_a_saved_comparison_races(page, save):
+    page.goto(f"/compare?start={EASY}&goal=spiral&run=bfs&run=astar&run=idastar&step=4")
+    save()
+    expect(page.locator(".score b")).to_have_text(["4", "4", "4"])
+    before = picture(page)
+    page.keyboard.press("Space")
+    expect(page.locator(".score b")).to_have_text(["35", "6", "6"])
+    assert picture(page) != before
+
+
+def test_runs_keep_their_own_names_and_pictures(page, tmp_path):
+    traces = [trace_of(EASY, "spiral", run) for run in ("bfs", "astar")]
+    file = tmp_path / "both.html"
+    file.write_text(comparison_file(traces, ["<i>Yours", "Right"], step=99), "utf-8")
+    page.goto(file.as_uri())
+    expect(page.locator(".run h2")).to_have_text(["<i>Yours", "Right"])
+    sheets = page.locator("[data-sheet]").evaluate_all("all => all.map(each => each.dataset.sheet)")
+    assert [sheet[:2] for sheet in sheets] == ["0:", "1:"]
+    expect(page.locator(".picture-canvas[data-busy]")).to_have_count(0)

@@ -180,6 +180,8 @@ class Player {
     } catch (refusal) {
       this.#refused = true;
       this.playback.stop();
+      // No more is coming, so the page must not go on saying that it searches.
+      if (this.pending) this.regions.replace(".summary", "The search has stopped.");
       return page.tell(refusal.message);
     }
     if (this.#refused) page.tell("");

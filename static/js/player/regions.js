@@ -7,6 +7,7 @@ class Regions {
   #drawn = new WeakMap();
 
   constructor(root) {
+    this.root = root;
     this.source = root.querySelector("#player");
     this.source.addEventListener("htmx:before:swap", ({ detail }) => this.#dropUnchanged(detail.tasks));
   }
@@ -15,6 +16,12 @@ class Regions {
     const restoreFocus = this.#rememberFocus();
     await htmx.swap({ text: html, sourceElement: this.source, target: this.source, swap: "none" });
     restoreFocus();
+  }
+
+  replace(selector, text) {
+    const region = this.root.querySelector(selector);
+    this.#drawn.delete(region);
+    region.textContent = text;
   }
 
   // Drawing boards is most of a frame's cost, so a region that has not changed is left alone.

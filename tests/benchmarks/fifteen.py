@@ -15,13 +15,13 @@ from webapp.puzzle.shuffle import random_board
 from webapp.runs.warm import warm_kernels
 from webapp.search.cache_folder import cache_folder
 from webapp.search.optimum import Solver
-from webapp.search.patterns.database import open_database
+from webapp.search.patterns.catalogue import open_catalogue
 from webapp.search.progress import finish
 
 
 def _solving_alone(puzzles):
     for puzzle in puzzles:
-        finish(open_database("pdb-large", puzzle.goal))
+        finish(open_catalogue("pdb-large", puzzle.goal))
     return min(
         timed(lambda: [finish(Solver().solve(p)) for p in puzzles], time.process_time) for _ in range(3)
     )

@@ -7,10 +7,22 @@ from random import Random
 import pytest
 
 from tests import reference
-from tests.support import DATA, EASY, KORF_1, KORF_88, POJ, follows_to_goal, needs_data, puzzle_of, run_cli
-from webapp.puzzle.board import Shape
+from tests.support import (
+    DATA,
+    EASY,
+    HARDEST,
+    KORF_1,
+    KORF_88,
+    POJ,
+    follows_to_goal,
+    needs_data,
+    puzzle_of,
+    run_cli,
+)
+from webapp.puzzle.board import Puzzle, Shape
 from webapp.puzzle.goals import named_goal
 from webapp.puzzle.shuffle import random_board
+from webapp.search import ladder
 from webapp.study.judges import JUDGES
 
 
@@ -108,3 +120,55 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_it():
         process.send_signal(signal.SIGINT)
     os.close(ours)
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["solve", "--help"],
+        ["solve", "--start", HARDEST],
+        ["solve", "--start", HARDEST, "--quick", "--json"],
+        ["solve", "--start", "1,2,3,4/5,6,7,8/0,10,11,12/9,13,14,15"],
+        ["solve", "--start", EASY],
+        ["solve", "--start", "1,1/2,0"],
+        ["solve", "--start", POJ, "--algorithm", "none"],
+        ["check", "--start", POJ, "--moves", "udullddrurdllurdruldr"],
+        ["trace", "--start", "1,1/2,0"],
+    ],
+)
+def test_a_small_job_imports_nothing_heavy(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "webapp", *arguments]
+    said = subprocess.run(command, capture_output=True, text=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in said.splitlines()}
+    assert "click" in imported and "Traceback" not in said
+    assert imported.isdisjoint({"numpy", "numba", "flask"})
+
+
+def test_quick_answers_a_batch_of_large_boards():
+    goal, random = named_goal("spiral", Shape(5, 6)), Random(2)
+    starts = [random_board(goal, random) for _ in range(3)]
+    result = run_cli("solve", "--quick", "--json", "--goal", "spiral", stdin="\n".join(map(str, starts)))
+    assert result.exit_code == 0
+    for start, line in zip(starts, result.stdout.splitlines(), strict=True):
+        answer = json.loads(line)
+        assert follows_to_goal(Puzzle(start, goal), answer["moves"])
+        assert answer["lower_bound"] < answer["length"] and not answer["optimal"]
+    assert (
+        "not guaranteed optimal; the shortest is at least"
+        in run_cli("solve", "--quick", "--start", str(starts[0]), "--goal", "spiral").stdout
+    )
+
+
+def test_a_judge_never_prints_an_unproven_path(monkeypatch):
+    result = run_cli("solve", "--judge", "poj1077", "--quick", stdin="8 6 7 2 5 4 3 x 1")
+    assert (result.exit_code, result.stdout) == (2, "")
+    monkeypatch.setattr(ladder, "_MOST_STEPS", 1000)
+    goal = named_goal("blank-last", Shape(5, 6))
+    result = run_cli("solve", "--judge", "min-steps", stdin=f"{random_board(goal, Random(3))}\n{goal}")
+    assert (result.exit_code, result.stdout) == (3, "")
+
+
+def test_a_trace_as_one_page():
+    page = run_cli("trace", "--start", EASY, "--goal", "spiral", "--format", "html").stdout
+    assert page.lstrip().startswith("<!doctype html>") and 'id="saved-frames"' in page

@@ -62,7 +62,6 @@ def test_versions_that_go_unused_are_removed(run_kernel, tmp_path):
     assert not (tmp_path / "kernels/old").exists() and (tmp_path / "kernels/in use/file").exists()
 
 
-@pytest.mark.xfail(reason="nothing warms measure_places")
 def test_warming_reaches_every_kernel():
     program = """
 import importlib, pkgutil

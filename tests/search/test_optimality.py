@@ -7,11 +7,20 @@ import numpy as np
 import pytest
 
 from tests import reference
-from tests.support import follows_to_goal, random_options, random_puzzle, trace_of
+from tests.support import (
+    follows_to_goal,
+    needs_data,
+    puzzle_of,
+    random_options,
+    random_puzzle,
+    table,
+    trace_of,
+)
 from webapp.puzzle.board import Board, Puzzle, Shape
 from webapp.puzzle.goals import named_goal
 from webapp.puzzle.parity import mending_swap, solvable
 from webapp.puzzle.shuffle import random_board, wander
+from webapp.search import pattern_solver
 from webapp.search.atlas import survey
 from webapp.search.heuristics import HEURISTICS, load_heuristic
 from webapp.search.optimum import Solver
@@ -19,6 +28,7 @@ from webapp.search.options import Options
 from webapp.search.parsing import parse_options
 from webapp.search.pattern_solver import solve_with_patterns
 from webapp.search.patterns.catalogue import open_catalogue
+from webapp.search.patterns.layouts import MANY
 from webapp.search.progress import finish
 from webapp.trace.tracing import run_search
 
@@ -65,7 +75,14 @@ def assert_admissible_and_consistent(name, goal):
     return values
 
 
-@pytest.mark.parametrize("name", ADMISSIBLE)
+@pytest.mark.parametrize("name", [name for name in ADMISSIBLE if not HEURISTICS[name].compiled])
+def test_admissible_heuristics_that_no_kernel_knows(name):
+    heuristic = finish(load_heuristic(name, EIGHT))
+    for tiles, distance in Random(3).sample(list(true_distances(EIGHT).items()), 5000):
+        assert heuristic(Board.of(EIGHT.shape, tiles)) <= distance
+
+
+@pytest.mark.parametrize("name", [name for name in ADMISSIBLE if HEURISTICS[name].compiled])
 def test_admissible_heuristics_on_every_eight_puzzle_board(name):
     values = assert_admissible_and_consistent(name, EIGHT)
     assert name == "zero" or max(values.values()) >= 8
@@ -144,3 +161,51 @@ def test_the_visited_structure_never_changes_a_long_trace():
         taken = [trace.taken_tiles(1, trace.steps) for trace in traces]
         assert all(np.array_equal(taken[0], other) for other in taken[1:])
         assert len({trace.summary.probes for trace in traces}) == 4
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (2, 4), (4, 2)])
+def test_the_pattern_solver_against_true_distances_with_the_blank_anywhere(shape):
+    """Small puzzles are full of second routes, which is what the table of recent boards cuts off."""
+    random = Random(10)
+    for _ in range(3):
+        goal = random_puzzle(random, [shape]).goal
+        catalogue, distances = finish(open_catalogue("pdb", goal)), true_distances(goal)
+        for tiles in [*list(distances)[-20:], *random.sample(list(distances), 100)]:
+            start = Board.of(goal.shape, tiles)
+            moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
+            assert len(moves) == distances[tiles] and follows_to_goal(Puzzle(start, goal), moves)
+
+
+@needs_data
+@pytest.mark.parametrize("cores", [2, 3])
+def test_several_cores_find_the_published_optimum_and_always_the_same_path(monkeypatch, cores):
+    monkeypatch.setattr(pattern_solver, "_SLICE_NODES", 3000)
+    for row in table("korf100.tsv")[:8]:
+        puzzle = puzzle_of(row["tiles"], "blank-first")
+        catalogue = finish(open_catalogue("pdb", puzzle.goal))
+        one, again = (finish(solve_with_patterns(puzzle.start, catalogue, 0, 10**9, cores)) for _ in "ab")
+        assert one == again and len(one.moves) == int(row["optimal"])
+        assert follows_to_goal(puzzle, one.moves)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("blank", [0, 7, 12, 21, 24])
+def test_more_partitions_change_no_length(blank):
+    random = Random(blank)
+    tiles = random.sample(range(1, 25), 24)
+    goal = Board.of(Shape(5, 5), [*tiles[:blank], 0, *tiles[blank:]])
+    catalogue = finish(open_catalogue(MANY, goal))
+    for start in (wander(goal, 50, random) for _ in range(10)):
+        moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
+        assert follows_to_goal(Puzzle(start, goal), moves)
+        assert len(moves) == len(trace_of(str(start), str(goal), "idastar:linear-conflict").summary.moves)
+
+
+@needs_data
+@pytest.mark.exhaustive
+def test_the_five_easiest_of_korf_and_felners_boards():
+    solver = Solver(cores=2)
+    for row in sorted(table("korf24.tsv"), key=lambda row: int(row["nodes"]))[:5]:
+        puzzle = puzzle_of(row["tiles"], "blank-first")
+        moves = finish(solver.solve(puzzle)).moves
+        assert len(moves) == int(row["length"]) and follows_to_goal(puzzle, moves)

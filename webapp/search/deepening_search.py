@@ -11,8 +11,8 @@ from webapp.puzzle.board import Puzzle
 from webapp.search.encoding import arrival_move, move_letters, start_arrival
 from webapp.search.heuristics import Heuristic
 from webapp.search.kernels import deepening_loop as loop
-from webapp.search.kernels.children import WAYS_IN
-from webapp.search.kernels.deepening_loop import Cursor, Log, Sweep
+from webapp.search.kernels.children import WAYS_IN, Moves
+from webapp.search.kernels.deepening_loop import Cursor, Log, Shortcuts, Sweep
 from webapp.search.kernels.jit import Array
 from webapp.search.options import Options
 from webapp.search.progress import Progress, Work
@@ -111,6 +111,17 @@ class Position(NamedTuple):
         return over if overshoot < loop.NO_CHILD // 2 else None
 
 
+def _shortcuts(moves: Moves, rises: Array) -> Shortcuts:
+    tile_shifts = 60 - 4 * moves.cells.astype(np.int64)
+    blank_shifts = 60 - 4 * (np.arange(len(moves.cells))[:, None] // WAYS_IN)
+    shifts = (tile_shifts << 8 * np.arange(4)).sum(axis=1) | moves.counts.astype(np.int64) << loop.COUNT_SHIFT
+    children = np.zeros((*moves.cells.shape, loop.CHILD_WORDS), np.int64)
+    children[:, :, : rises.shape[2]] = rises
+    children[:, :, loop.SHIFTS] = shifts[moves.arrivals]
+    children[:, :, loop.SLIDER] = 1 << tile_shifts | 1 << blank_shifts
+    return Shortcuts(shifts, children.ravel(), np.empty(0, np.int64))
+
+
 class DeepeningSearch:
     """Other threads may replay the steps so far while `run` goes on."""
 
@@ -132,6 +143,7 @@ class DeepeningSearch:
         self._h_unit = (options.h_weight << loop.F_SHIFT) + (1 << loop.H_SHIFT)
         self._start_tag = int(heuristic(puzzle.start)) * self._h_unit + start_arrival(puzzle.start)
         self._rises = self._tag_rises()
+        self._shortcuts = None if self.encoding.wide else _shortcuts(self._moves, self._rises)
 
     @property
     def nbytes(self) -> int:
@@ -203,15 +215,13 @@ class DeepeningSearch:
         )
 
     def _advance(self, position: Position, step: int) -> None:
-        loop.search_depth_first(
-            position.cursor,
-            position.log,
-            self._moves,
-            self.heuristic.tables.refinement(),
-            position.iteration.sweep,
-            self._goal,
-            step,
-        )
+        cursor, log, sweep = position.cursor, position.log, position.iteration.sweep
+        if self._shortcuts:
+            shortcuts = self._shortcuts._replace(stack=np.empty_like(cursor.tags))
+            loop.search_depth_first(cursor, log, shortcuts, sweep, self._goal[0], step)
+        else:
+            refinement = self.heuristic.tables.refinement()
+            loop.search_wide_depth_first(cursor, log, self._moves, refinement, sweep, self._goal[0], step)
 
     def _save(self, position: Position) -> None:
         totals, states, tags, trail, tally = position.cursor

@@ -90,10 +90,12 @@ def warm_solvers() -> None:
     """Do a tiny piece of work with each of the solvers' kernels, the one for quick answers first."""
     from webapp.search.pattern_solver import solve_with_patterns
     from webapp.search.patterns.catalogue import unsaved_catalogue
+    from webapp.search.patterns.database import unsaved_database
     from webapp.search.quick.beam import beam_path
 
     goal = named_goal("blank-last", Shape(2, 3))
     puzzle = Puzzle(goal.after("ul"), goal)
     finish(beam_path(puzzle, width=2, most_moves=2))
     _looked_up(puzzle, MOVES)
+    unsaved_database("pdb", goal).places(puzzle.start)
     finish(solve_with_patterns(puzzle.start, unsaved_catalogue("pdb", goal), 0, 100))

@@ -1,4 +1,4 @@
-"""IDA* and IDDFS: one loop over an explicit stack, which can stop and go on after any step.
+"""IDA* and IDDFS: a loop over an explicit stack, which can stop and go on after any step.
 
 The stack holds the children within the bound that are still to be tried, which is the frontier.
 All but a node's board is packed in one word, its tag, with f highest: one addition makes a child's tag,
@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.search.kernels.children import WAYS_IN, Moves
-from webapp.search.kernels.jit import Array, kernel
+from webapp.search.kernels.jit import Array, inline, kernel
 from webapp.search.kernels.machine import at, i64
 from webapp.search.kernels.refinement import Refinement, begin_expansion, refined_change
-from webapp.search.kernels.states import same, store, store_child, tile_at
+from webapp.search.kernels.states import same, store, store_child, wide_tile
 
 # A tag, from the low end: the arrival, the last move, h, g, and f in tenths.
 MOVE_SHIFT, H_SHIFT, G_SHIFT, F_SHIFT = 9, 11, 24, 41
@@ -23,6 +23,8 @@ NO_CHILD = 1 << 61
 STEPS, DEPTH, PREVIEWED, OVERSHOOT, FOUND, PEAK = range(6)
 NO_GOAL, GOAL_ENTERED, GOAL_ON_STACK = range(3)
 TALLY_SIDE = 128
+COUNT_SHIFT = 32
+SHIFTS, SLIDER, CHILD_WORDS = 16, 17, 18
 
 
 class Cursor(NamedTuple):
@@ -45,6 +47,20 @@ class Log(NamedTuple):
     tags: Array
 
 
+class Shortcuts(NamedTuple):
+    """For packed states. A step is as slow as its longest chain of loads, and these keep that chain short."""
+
+    shifts: Array
+    """By arrival: a byte for each child, with the shift that reads the tile that slides; then their count."""
+    children: Array
+    """Flat, by arrival and child: the tag's rise for each tile, the child's own shifts, and its slider.
+
+    A tile times the slider is that tile on both of its cells, so one exclusive or makes the slide.
+    """
+    stack: Array
+    """Scratch: the shifts of each node on the stack."""
+
+
 class Sweep(NamedTuple):
     """What is fixed for one iteration."""
 
@@ -61,49 +77,83 @@ class Sweep(NamedTuple):
 
 @kernel
 def search_depth_first(
-    cursor: Cursor, log: Log, moves: Moves, refinement: Refinement, sweep: Sweep, goal: Array, last_step: int
+    cursor: Cursor, log: Log, shortcuts: Shortcuts, sweep: Sweep, goal: int, last_step: int
 ) -> None:
-    """Go on until the goal, `last_step`, or the end of the iteration."""
-    totals, states, tags, trail, tally = cursor
+    """For packed states: go on until the goal, `last_step`, or the end of the iteration."""
+    totals, states, tags, _, _ = cursor
     step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
     overshoot, found = np.uint64(totals[OVERSHOOT]), NO_GOAL
-    early = states.ndim == 2 and sweep.test_on_generation
+    shifts, children = shortcuts.stack, shortcuts.children
+    for row in range(depth):
+        shifts[row] = shortcuts.shifts[tags[row] & ARRIVAL_MASK]
+    while depth and step < last_step:
+        depth, step = depth - 1, step + 1
+        state, tag, shift = states[at(depth)], tags[at(depth)], shifts[at(depth)]
+        entry = at(step & (len(log.tags) - 1))
+        log.states[entry], log.tags[entry] = state, tag
+        _note_entry(cursor, sweep, step, tag)
+        if state == goal:
+            found = GOAL_ENTERED
+            break
+        previewed += shift >> COUNT_SHIFT
+        first_child, room = 4 * CHILD_WORDS * (tag & ARRIVAL_MASK), sweep.ceiling - tag
+        # Every child is written to the top of the stack, which grows only if the child is within the bound.
+        # That leaves no branch to guess wrong. Only the start can have a fourth child.
+        for index in range(3, -1, -1):
+            if index == 3 and shift >> COUNT_SHIFT < 4:
+                continue
+            child, tile = first_child + CHILD_WORDS * index, (state >> ((shift >> 8 * index) & 63)) & 15
+            rise = children[at(child + tile)]
+            states[at(depth)] = state ^ tile * children[at(child + SLIDER)]
+            tags[at(depth)], shifts[at(depth)] = tag + rise, children[at(child + SHIFTS)]
+            overshoot = min(overshoot, np.uint64(rise - room))
+            depth += rise < room
+        peak = max(peak, depth)
+    totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
+    totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
+
+
+@kernel
+def search_wide_depth_first(
+    cursor: Cursor, log: Log, moves: Moves, refinement: Refinement, sweep: Sweep, goal: Array, last_step: int
+) -> None:
+    """The same for wide states, any heuristic and either goal test."""
+    totals, states, tags, _, _ = cursor
+    step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
+    overshoot, found = np.uint64(totals[OVERSHOOT]), NO_GOAL
     while depth and step < last_step:
         depth, step = depth - 1, step + 1
         tag, entry = tags[at(depth)], step & (len(log.tags) - 1)
         store(log.states, entry, states[at(depth)])
-        state = log.states[at(entry)]
-        log.tags[at(entry)] = tag
-        arrival, g, h = at(tag & ARRIVAL_MASK), (tag >> G_SHIFT) & G_MASK, (tag >> H_SHIFT) & H_MASK
-        mark = at(8 * g + 2 * ((tag >> MOVE_SHIFT) & 3))
-        trail[mark], trail[mark + at(1)] = step, tag
-        tally[at((g >> (sweep.g_binning & 63)) * TALLY_SIDE + (h >> (sweep.h_binning & 63)))] += 1
-        if same(states, state, goal[0]):
+        state, log.tags[at(entry)] = log.states[at(entry)], tag
+        _note_entry(cursor, sweep, step, tag)
+        if same(states, state, goal):
             found = GOAL_ENTERED
             break
+        arrival, blank = at(tag & ARRIVAL_MASK), (tag & ARRIVAL_MASK) // WAYS_IN
         previewed += moves.counts[arrival]
         begin_expansion(states, refinement, state)
-
-        # Every child is written to the top of the stack, which grows only if the child is within the bound.
-        # That leaves the packed loop no branch to guess wrong. Only the start can have a fourth child.
-        blank = (tag & ARRIVAL_MASK) // WAYS_IN
-        for index in range(3, -1, -1):
-            if (index == 3 and g) or (states.ndim == 2 and index >= moves.counts[arrival]):
-                continue
-            cell = i64(moves.cells[arrival, index])
-            tile = tile_at(states, state, cell)
+        for index in range(i64(moves.counts[arrival]) - 1, -1, -1):
+            cell = i64(moves.cells[arrival, at(index)])
+            tile, made = wide_tile(state, cell), states[at(depth)]
             store_child(states, depth, state, tile, cell, blank)
-            child = tag + sweep.rises[arrival, index, at(tile)]
-            made = states[at(depth)]
+            child = tag + sweep.rises[arrival, at(index), at(tile)]
             child += sweep.h_unit * refined_change(states, refinement, state, made, tile, cell, blank)
-            wanted = early and same(states, made, goal[0])
+            wanted = sweep.test_on_generation and same(states, made, goal)
             tags[at(depth)] = child
             overshoot = min(overshoot, np.uint64(child - sweep.ceiling))
             depth += wanted | (child < sweep.ceiling)
-
         peak = max(peak, depth)
-        if early and depth and same(states, states[depth - 1], goal[0]):
+        if sweep.test_on_generation and depth and same(states, states[depth - 1], goal):
             found = GOAL_ON_STACK
             break
     totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
     totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
+
+
+@inline
+def _note_entry(cursor: Cursor, sweep: Sweep, step: int, tag: int) -> None:
+    g, h = (tag >> G_SHIFT) & G_MASK, (tag >> H_SHIFT) & H_MASK
+    mark = at(8 * g + 2 * ((tag >> MOVE_SHIFT) & 3))
+    cursor.trail[mark], cursor.trail[mark + at(1)] = step, tag
+    cursor.tally[at((g >> (sweep.g_binning & 63)) * TALLY_SIDE + (h >> (sweep.h_binning & 63)))] += 1

@@ -18,10 +18,11 @@ from webapp.search.kernels.pattern_lookup import PATTERNS, distance_in, moved_pl
 from webapp.search.kernels.states import wide_slide, wide_tile
 
 # A node is a row: a wide state, its moves at two bits each, two numbers, and a place for each pattern.
-STATE_WORDS = ROUTE_WORDS = 4
+STATE_WORDS, ROUTE_WORDS = 4, 6
 LONGEST_ROUTE = 32 * ROUTE_WORDS
-ROUTE, ARRIVAL, G, PLACES = 4, 8, 9, 10
-MOST_PARTITIONS = 8
+ROUTE = STATE_WORDS
+ARRIVAL, G, PLACES = range(ROUTE + ROUTE_WORDS, ROUTE + ROUTE_WORDS + 3)
+MOST_PARTITIONS = 6
 # A candidate is a row too: its move, then by partition the place that the move changes.
 _PARENT, _ARRIVAL, _CELL, _BLANK, _TILE, _SLOT, _ENTRY, _NEW_PLACES = range(8)
 CANDIDATE_WORDS = _NEW_PLACES + MOST_PARTITIONS

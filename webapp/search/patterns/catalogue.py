@@ -15,7 +15,7 @@ from webapp.search.kernels.pattern_index import DESCRIPTOR_SIZE
 from webapp.search.kernels.pattern_lookup import PATTERNS
 from webapp.search.kernels.solver_loop import Catalogue
 from webapp.search.patterns import files, store
-from webapp.search.patterns.builder import TableSpec, build_table
+from webapp.search.patterns.builder import TableSpec, unsaved_tables
 from webapp.search.patterns.database import table_specs
 from webapp.search.patterns.layouts import heuristic_of, largest_pattern, partitions, turnings
 from webapp.search.progress import Work
@@ -77,8 +77,7 @@ def open_catalogue(name: str, goal: Board) -> Work[OpenCatalogue]:
 
 def unsaved_catalogue(name: str, goal: Board) -> OpenCatalogue:
     plan = _plan(name, goal.shape, goal.blank)
-    tables = {spec: build_table(spec, lambda reached: None) for spec in set(plan.specs.values())}
-    return OpenCatalogue(goal, plan, tables)
+    return OpenCatalogue(goal, plan, unsaved_tables(plan.specs.values()))
 
 
 # Planning takes some milliseconds, so both of these first look for any table of the right kind.
@@ -90,5 +89,5 @@ def is_open(name: str, goal: Board) -> bool:
 
 def is_built(name: str, goal: Board) -> bool:
     """Whether the files are there. Opening them still checks them."""
-    likely = files.any_table(Shape(*sorted(goal.shape)), largest_pattern(name, goal.shape))
+    likely = files.any_table(goal.shape, largest_pattern(name, goal.shape))
     return likely and all(map(files.file_stamp, _plan(name, goal.shape, goal.blank).specs.values()))

@@ -16,7 +16,7 @@ from webapp.search.kernels.jit import Array
 from webapp.search.kernels.pattern_index import DESCRIPTOR_SIZE
 from webapp.search.kernels.pattern_lookup import PATTERNS, SLOTS, VIEWS, Patterns
 from webapp.search.patterns import store
-from webapp.search.patterns.builder import TableSpec
+from webapp.search.patterns.builder import TableSpec, unsaved_tables
 from webapp.search.patterns.layouts import partition, views
 from webapp.search.progress import Work
 
@@ -82,3 +82,7 @@ def table_specs(name: str, goal: Board) -> list[TableSpec]:
 
 def open_database(name: str, goal: Board) -> Work[Database]:
     return Database(goal, _plan(name, goal), (yield from store.open_tables(table_specs(name, goal))))
+
+
+def unsaved_database(name: str, goal: Board) -> Database:
+    return Database(goal, _plan(name, goal), unsaved_tables(table_specs(name, goal)))

@@ -166,7 +166,7 @@ def test_a_bad_paste_is_shown_and_blocks_search_only_until_the_grid_is_mended(pa
 def test_a_batch_follows_the_goal_and_the_algorithm(page):
     page.goto("/")
     paste(page, cell(page), "Week 3\n283164705\n123804765\n" + "283104765\n" * 68)
-    expect(page.get_by_text("Passed over “week 3” on line 1")).to_be_visible()
+    expect(page.get_by_text("Passed over “Week 3” on line 1")).to_be_visible()
     rows = page.locator("#answers tbody tr")
     expect(rows).to_have_count(70)
     expect(rows.first).to_contain_text("Impossible")

@@ -15,6 +15,7 @@ from webapp.puzzle.files import decode
 from webapp.puzzle.moves import read_moves
 from webapp.puzzle.printed import read_printed
 from webapp.puzzle.puzzles import read_puzzle, read_puzzles
+from webapp.study.judges import JUDGES
 
 A, B, C, SPIRAL, LAST = "283164705", "413026758", "152408763", "123804765", "123456780"
 GRID, GOAL_GRID = "2 8 3\n1 6 4\n7 0 5", "1 2 3\n8 0 4\n7 6 5"
@@ -62,6 +63,9 @@ def test_the_shared_samples():
         "283\n164\n7.5",
         "The board is 283164705.",
         "283164705.0",
+        "2.83164705E+08",
+        "283.164.705",
+        "2,8,3\n\n1,6,4\n7,0,5",
         "8\n" + GRID,
         "N = 3\n" + GRID,
         "3\n3\n" + GRID,
@@ -124,6 +128,9 @@ def test_one_start(text):
         f"goal,puzzle\n{SPIRAL},{A}",
         f"start,goal\n{A},spiral",
         f"{A} spiral",
+        f"G = {SPIRAL}\nS = {A}",
+        "http://localhost:8000/search?start=2,8,3/1,6,4/7,0,5&goal=1,2,3/8,0,4/7,6,5&step=1",
+        f'start,goal\n"283,164,705",{SPIRAL}',
         f"from ({spaced(A)}) --> to ({spaced(SPIRAL)})",
         f"{GRID}\n  |\n  v\n{GOAL_GRID}",
         f"3\n{GRID}\n3\n{GOAL_GRID}",
@@ -210,7 +217,7 @@ def test_batches(text, expected):
         (f"{GRID}\n1 2 3\n4 5 0\n7 7 6\n{GRID}", "Line 4: 7 appears twice"),
         (f"{GRID}\n\n1 2 3\n8 0 4\n7 6 6", "Line 5: 6 appears twice"),
         ("2 8 3   1 2 3\n1 6 4   8 0 4\n7 0 5   7 6 6", "6 appears twice"),
-        (f"start,goal\n{A},{SPIRAL}\n{B},\n{C},{LAST}", "Line 3: this start has no goal"),
+        (f"start,goal\n{A},{SPIRAL}\n{B},\n{C},{LAST}", "Line 3: this row of the table holds one board"),
         (f"start,goal\n{A},{SPIRAL}\n{B},#N/A\n{C},{LAST}", "Line 3"),
         (f"start,goal\n{A},{SPIRAL}\n{B},123456788\n{C},{LAST}", "Line 3: 8 appears twice"),
         (f"id,start,goal\n1,{A},{SPIRAL}\n2,to do,to do\n3,{C},{LAST}", "Line 3"),
@@ -218,6 +225,14 @@ def test_batches(text, expected):
             f"start,goal\n{spaced(A)},{spaced(SPIRAL)}\n{spaced(B)},1 2 3 4 5 6 7 7 0",
             "Line 3: 7 appears twice",
         ),
+        ("1 2 3 4\n5 6 7 8\n9 A B C\nD E F 0", "Line 3"),
+        ("[[1, 5, 3, 1],\n [0, 4, 2]]", "Line"),
+        ("[[1, 2], [3, _], [_, 4]]", "appears twice"),
+        ("778   cost: 1\n051\n243", "7 appears twice"),
+        (f"{GRID}\n\n1 2 3\n8 0 4", "Line 5: this board has 2 rows"),
+        (f"p1 = {A}\np2 = 741056\np3 = {B}", "Line 2"),
+        (f"name,start,goal\nAnn,{A},{SPIRAL}\nBob,,\nCy,{B},{LAST}", "Line 3"),
+        (f"id,start,goal\n1,#N/A,{SPIRAL}\n2,#N/A,{LAST}", "Line 2"),
         # The id would complete the broken board.
         (f"2 {spaced(A)}\n3 1 2 4 5 6 7 8 0 0\n4 {spaced(B)}\n5 {spaced(C)}", "Line 2"),
     ],
@@ -258,7 +273,7 @@ def test_one_wrong_cell_in_a_batch_is_always_refused(style, side):
 def test_what_is_passed_over_is_said():
     assert read_puzzles(f"Start:\n{GRID}\nGoal:\n{GOAL_GRID}").notes == []
     assert read_puzzles(f"Run 3\n{A} easy\n{B}\nTODO\n{C}").notes == [
-        "Passed over “run 3” on line 1, “easy” on line 2 and “todo” on line 4."
+        "Passed over “Run 3” on line 1, “easy” on line 2 and “TODO” on line 4."
     ]
     assert read_puzzles(f"{GRID}\n\n1 2 3\n4 5 0\n\n{GRID}").notes == [
         "The boards differ in size: 3×3 on line 1 and 2×3 on line 5."
@@ -276,6 +291,13 @@ def test_a_chosen_size_settles_tiles_with_no_rows():
     fifteen = " ".join(map(str, range(15)))
     assert read_puzzles(fifteen, shape=Shape(3, 5)).items[0].shape == (3, 5)
     assert read_puzzles(GRID, shape=Shape(3, 5)).items[0].shape == (3, 3)
+
+
+def test_a_judge_takes_tokens_wherever_the_lines_end():
+    puzzles = JUDGES["poj1077"].read("2 8 3 1 6 4 7 x 5 4 1 3 x\n2 6 7 5 8")
+    assert [digits(puzzle.start) for puzzle in puzzles] == [A, B]
+    with pytest.raises(InputError, match="Line 2"):
+        JUDGES["poj1077"].read("2 8 3 1 6 4 7 x 5\n4 1 3 x 2 6 7 5")
 
 
 def workbook(*rows):
@@ -325,6 +347,9 @@ PATH = [A, "283104765", "203184765", "023184765", "123084765", SPIRAL]
         "Step 1: move the blank up (g=1)\nStep 2: up\nStep 3: left\nStep 4: down\nStep 5: right",
         "6 8 2 1 8",
         "68218",
+        "6 → 8 → 2 → 1 → 8",
+        "The solution is uuldr (5 moves)",
+        "\n".join(f"Swap 0 with {tile}" for tile in "68218"),
         "5\n6\n8\n2\n1\n8",
         "Tiles moved: [6, 8, 2, 1, 8]\nNodes: 34",
         "Move 6 Down\nMove 8 Down\nMove 2 Right\nMove 1 Up\nMove 8 Left",

@@ -95,6 +95,10 @@ def explain(block: list[Line], shape: Shape | None) -> InputError:
     named = [(f"line {line.number}", line.cells) for line in block if line.cells]
     if len({len(row) for _, row in named}) > 1 or any(row.count(EMPTY) > 1 for _, row in named):
         named = [(f"line {line.number}", _without_margins(line)) for line in block if line.cells]
+    if shape and len(named) < shape.rows and all(len(row) == shape.cols for _, row in named):
+        return InputError(
+            f"Line {first.number}: this board has {len(named)} rows, and a {shape} board has {shape.rows}."
+        )
     return InputError(_grid_fault(first, named))
 
 

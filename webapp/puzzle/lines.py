@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from functools import cache
+from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from webapp import limits
@@ -29,7 +30,7 @@ _SHORT_ROWS = re.compile(r"[\dx]{2}(?:/[\dx]{2})+")
 _TALL_LIST = re.compile(r"\[[ \t]*\n(?:[ \t]*[^\s\[\],]+,?[ \t]*\n){1,100}[ \t]*\],?")
 # A # is a comment in front of words, or in front of a board that has a blank of its own.
 _COMMENT = re.compile(
-    rf"//.*|(?!{SPREADSHEET_ERROR.pattern})#(?!\d)(?=.{{0,60}}[^\W\d_]{{2}}).*"
+    rf"(?<!:)//.*|(?!{SPREADSHEET_ERROR.pattern})#(?!\d)(?=.{{0,60}}[^\W\d_]{{2}}).*"
     r"|^\s*#(?=\d*0\d*$| .*\b(?:0|\d{9})\b).*"
 )
 # Arrows, item numbers and the wrapping of single cells only part what stands around them.
@@ -37,17 +38,17 @@ _SPACING = re.compile(
     r"<?[-=]{1,3}>|<-{1,3}|^\s*\d+[.)](?=\s+[(\[]*\w+\b(?!\.\s))|\\n|(?:np\.)?u?int\d+(?=\()|</?t[dr]>"
 )
 _HYPHENATED = re.compile(r"(?<![\w-])[\dx_]{1,3}(?:-[\dx_]{1,3}){2,}(?![\w-])")
-_CHUNK = (
-    rf"{SPREADSHEET_ERROR.pattern}|\bn/a\b|\b\d\d?/\d\d?/\d{{4}}\b|\b\d\d?:\d\d(?::\d\d)?\b"
-    r"|\b\d[\d.]{0,24}e[-+]\d+|:(?!\d)|(?<!\d):|[=+]"
-    r"""|[^\s,;|/\\:=+~<>()\[\]{}【】"'`“”‘’←-⇿⟶➔─-╿]+"""
-    r"""|(?<![\w\]])\[ ?\]|(?<=\])\[ ?\]|(?<![^\s,;\[(])(?:" ?"|' ?')(?!\w)"""
-)
-_CHUNKS = {
-    bar: re.compile(rf"(?:^|(?<=[{bar}])) *(?=[{bar}/])|(?<=[{bar}]) *$|(?<=/) *(?=[{bar}])|{_CHUNK}")
-    for bar in ",;|\t"
-}
+_CHUNK = rf"""
+      {SPREADSHEET_ERROR.pattern.replace("#", "[#]")} | \bn/a\b
+    | \b\d\d?/\d\d?/\d{{4}}\b | \b\d\d?:\d\d(?::\d\d)?\b | \b\d[\d.]{{0,24}}e[-+]\d+  # date, time, power
+    | :(?!\d) | (?<!\d): | [=+]                                       # what ends a label or joins a score
+    | [^\s,;|/\\:=+~<>()\[\]{{}}【】"'`“”‘’←-⇿⟶➔─-╿]+                 # a number, a sign or a word
+    | (?<!\w)\[[ ]?\] | (?<![^\s,;\[(])(?:"[ ]?"|'[ ]?')(?!\w)        # empty brackets or quotes
+"""
+_HAS_LETTER = re.compile(r"(?!x|e[-+]\d)[^\W\d_]")
 _WHOLE_NUMBER = re.compile(r"\d{1,3}(?:\.0*)?|\d(?:\.\d*)?e[-+]0[012]")
+# How a sentence or a spreadsheet writes the number 283164705.
+_NUMBER_FORMAT = re.compile(r"\d{9}\.0*|\d\.\d{8}e\+0?8|\d{3}\.\d{3}\.\d{3}")
 _UNSPACED = re.compile(rf"\d*[{_SIGNS}xbo]?\d*")
 
 
@@ -86,12 +87,20 @@ class Line:
 
     @property
     def is_prose(self) -> bool:
-        return any(re.search(r"[^\W\d_](?![-+]\d)", word) for word in self.words)
+        return any(map(_HAS_LETTER.search, self.words))
 
     @property
     def lone_number(self) -> int | None:
         text = self.text.partition("#")[0].strip(" \t,;\"'")
         return int(float(text)) if re.fullmatch(r"\d{1,7}(?:\.0+)?", text) else None
+
+    def follows_word(self) -> bool:
+        """Whether the first cell belongs to a word, as in "Step 3"."""
+        return bool(re.search(r"(?:[^\W\d_] |\b[fgh]=)$", self.text[: self.tokens[0].start][-4:]))
+
+    def is_surely_blank(self, at: int) -> bool:
+        """Other signs for the blank also serve as dashes, bullets and borders."""
+        return self.cells[at] == MARK and (self.plain or self.text[self.tokens[at].start] in "x_")
 
     def gaps(self) -> list[str]:
         """What stands between each cell and the next."""
@@ -125,11 +134,26 @@ def delimiter(text: str) -> str:
     return max(",;|", key=text.count) if re.search("[,;|]", text) else "\t"
 
 
+@cache
+def _chunk_pattern(bar: str) -> re.Pattern[str]:
+    empty_field = (
+        rf"(?:^|(?<=[{bar}]))[ ]*(?=[{bar}/]) | (?<=[{bar}])(?<![\])}}].)[ ]*$ | (?<=/)[ ]*(?=[{bar}])"
+    )
+    return re.compile(f"{empty_field} | {_CHUNK}", re.VERBOSE)
+
+
+def sets_apart(gap: str, usual: str) -> bool:
+    """Whether this gap is plainly more than the usual one between two tiles."""
+    return gap.replace(" ", "") not in usual.replace(" ", "") or len(gap) > len(usual) + 1
+
+
 def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
     text = _COMMENT.sub("", text)
     text = _SPACING.sub(lambda found: "~" * len(found[0]), text)
     text = _HYPHENATED.sub(lambda found: found[0].replace("-", "~"), text)
-    chunks = [Token(*found.span(), _value(found[0])) for found in _CHUNKS[delimiter(text)].finditer(text)]
+    chunks = [
+        Token(*found.span(), _value(found[0])) for found in _chunk_pattern(delimiter(text)).finditer(text)
+    ]
     # Spaces before a delimiter match once as spaces and once more as nothing.
     chunks = [
         chunk
@@ -163,54 +187,58 @@ def _value(chunk: str) -> int:
 
 def unspaced_cells(chunk: str) -> list[int]:
     """The cells of a chunk such as 283164705 or 7x5, if it can be a tile a character."""
-    chunk = re.sub(r"(?<=\d{8})\.0+$|\.$" if "0" in chunk else "^$", "", chunk)
+    if _NUMBER_FORMAT.fullmatch(chunk):
+        chunk = re.sub(r"e.*|(?<=\d{9})\.0*|\.", "", chunk)
     if len(chunk) == 16 and set(chunk) >= set("abcdef"):
         return [_HEX_DIGITS.get(character, MARK) for character in chunk]
-    if (
-        2 <= len(chunk) <= 10
-        and _UNSPACED.fullmatch(chunk)
-        and not re.fullmatch(r"(?=.*0)\d+\.\d+|-1", chunk)
-    ):
+    if 2 <= len(chunk) <= 10 and _UNSPACED.fullmatch(chunk) and not ("0" in chunk and "." in chunk):
         return [int(character) if character.isdecimal() else MARK for character in chunk]
     return []
 
 
 def _spread(text: str, chunks: list[Token]) -> Iterator[Token]:
-    """Whole boards written without spaces become cells, and so do rows, unless the line has spaced tiles."""
-    filled = [chunk for chunk in chunks if chunk.value != EMPTY]
-    shortest = 2 if len(filled) == 1 or ("/" in text and all(c.end - c.start == 2 for c in filled)) else 3
-    spread = {c: unspaced_cells(text[c.start : c.end]) for c in filled if c.end - c.start >= shortest}
-    is_fraction = re.compile(r"\d+\.\d+").fullmatch
-    spread = {
-        chunk: cells
-        for chunk, cells in spread.items()
-        if cells
-        and (
-            all(map(spread.get, filled))
-            or is_permutation(cells)
-            or not is_fraction(text, chunk.start, chunk.end)
-        )
-    }
-    whole = {chunk: cells for chunk, cells in spread.items() if len(cells) >= 6 and is_permutation(cells)}
-    tiles = [chunk.value >= 0 and chunk not in spread for chunk in filled]
-    is_padded = len(spread) > 1 and all(text[chunk.start] == "0" for chunk in spread)
-    has_words = any(chunk.value == WORD and chunk not in spread for chunk in filled)
-    are_scores = has_words and not any(left in spread and right in spread for left, right in pairwise(filled))
-    if whole or is_padded or are_scores or any(left and right for left, right in pairwise(tiles)):
-        spread = whole
-    elif len(spread) > 2 and all(99 < chunk.value < 122 for chunk in spread):
-        spread = {}
+    unspaced = _unspaced_chunks(text, [chunk for chunk in chunks if chunk.value != EMPTY])
     for chunk in chunks:
-        if chunk in spread:
-            yield from (Token(at, at + 1, cell) for at, cell in enumerate(spread[chunk], chunk.start))
+        if cells := unspaced.get(chunk):
+            ends = [*range(chunk.start + 1, chunk.start + len(cells)), chunk.end]
+            yield from map(Token, range(chunk.start, chunk.end), ends, cells)
         else:
             yield chunk
 
 
-def is_permutation(cells: list[int]) -> bool:
-    """Each tile once, and one blank. With no blank at all, the highest tile stands for it."""
+def _unspaced_chunks(text: str, chunks: list[Token]) -> dict[Token, list[int]]:
+    """Which chunks are a tile a character: whole boards always, and rows that begin a line."""
+    texts = {chunk: text[chunk.start : chunk.end] for chunk in chunks}
+    are_short_rows = len(chunks) == 1 or ("/" in text and all(len(part) == 2 for part in texts.values()))
+    spread = {
+        chunk: cells
+        for chunk, part in texts.items()
+        if (len(part) > 2 or (are_short_rows and part != "-1")) and (cells := unspaced_cells(part))
+    }
+    boards = {chunk: cells for chunk, cells in spread.items() if len(cells) > 5 and is_permutation(cells)}
+    for at in range(len(chunks) - 2) if spread else ():
+        rows = {chunk: spread.get(chunk, []) for chunk in chunks[at : at + 3]}
+        if all(len(row) == 3 for row in rows.values()) and is_permutation([*chain(*rows.values())]):
+            boards |= rows
+    is_padded = len(spread) > 1 and all(part.startswith("0") for part in texts.values())
+    leading = [*takewhile(spread.__contains__, chunks)]
+    ends_there = (
+        leading
+        and re.match(r"\W*$|  |\t", text[leading[-1].end :])
+        and len(leading) <= limits.BOARD_SIDE.most
+    )
+    is_followed_by_tiles = len(leading) < len(chunks) and chunks[len(leading)].value != WORD
+    if boards or is_padded or not ends_there or is_followed_by_tiles:
+        return boards
+    return {chunk: spread[chunk] for chunk in leading}
+
+
+def is_permutation(cells: list[int], needs_blank: bool = False) -> bool:
+    """Each tile once, and one blank. With no blank at all, the highest tile may stand for it."""
     size = len(cells)
     if not 1 < size < len(_COUNTING):
         return False
     tiles = sorted(cells)
-    return tiles[1:] == _COUNTING[1:size] if tiles[0] <= 0 else tiles == _COUNTING[1 : size + 1]
+    if tiles[0] <= 0:
+        return tiles[1:] == _COUNTING[1:size]
+    return not needs_blank and tiles == _COUNTING[1 : size + 1]

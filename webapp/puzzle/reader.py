@@ -5,25 +5,30 @@ Such a line is a size or a count, or is refused because it holds tiles, or is pa
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from webapp import limits
 from webapp.errors import InputError
 from webapp.puzzle.board import Shape
 from webapp.puzzle.faults import shape_fault
-from webapp.puzzle.layouts import Found, boards_at, boards_in_stream, same_again
+from webapp.puzzle.found import Found
+from webapp.puzzle.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream, same_again
+from webapp.puzzle.in_line import boards_in_line
 from webapp.puzzle.lines import Line, split_lines
 from webapp.puzzle.strays import refuse_stray_tiles
 from webapp.wording import plural
 
 _LONGEST_PREAMBLE = 200
 """After so many lines with no board, grids among other cells are no longer tried in every height."""
+_EVERY_HEIGHT = range(limits.BOARD_SIDE.most, 1, -1)
 _SIDES = re.compile(r"(?:size)?\W{0,9}(\d\d?)(?: ?[x×*] ?|[\s,;\"]{1,9})(\d\d?)[\s,;\")\]]*")
 
 
 @dataclass
 class Reading:
+    text: str
     lines: list[Line]
     boards: list[Found] = field(default_factory=list)
     others: list[int] = field(default_factory=list)
@@ -38,18 +43,20 @@ class Reading:
         """The boards, those that stand side by side together."""
         return (list(band) for _, band in groupby(self.boards, lambda found: found.first))
 
-    def fills_its_lines(self, found: Found) -> bool:
-        for at, place in enumerate(found.places, found.first):
-            if not self.lines[at].plain or len(place) != len(self.lines[at].cells):
-                return False
-        return True
+    @property
+    def is_only_boards(self) -> bool:
+        """As a large batch is, but for its count line."""
+        lines = self.lines[self.boards[0].first :]
+        if self.others or not all(line.plain for line in lines):
+            return False
+        return sum(len(line.cells) for line in lines) == sum(len(found.board.tiles) for found in self.boards)
 
     def beside(self, band: list[Found]) -> list[list[str]]:
         """The text in front of each board of the band, and then behind the last, line by line."""
         parts: list[list[str]] = [[] for _ in range(len(band) + 1)]
-        if self.fills_its_lines(band[0]):
-            return parts
         for row, line in enumerate(self.lines[band[0].first : band[0].end]):
+            if line.plain and len(band[0].places[row]) == len(line.cells):
+                continue
             end = 0
             for part, found in zip(parts, band, strict=False):
                 if row < len(found.places) and (place := found.places[row]):
@@ -76,24 +83,40 @@ def read_boards(text: str, shape: Shape | None = None, printed: bool = False) ->
 def find_boards(text: str, given: Shape | None, printed: bool) -> Reading:
     """The boards and the other lines, with no account of those."""
     lines = split_lines(text)
-    reading, shape, index = Reading(lines), given, 0
+    reading, shape, index = Reading(text, lines), given, 0
     while index < len(lines):
-        found = same_again(lines, index, reading.boards[-1]) if reading.boards else []
-        found = found or _under_size_line(lines, index)
-        if not found and lines[index].cells:
-            if len(reading.others) > _LONGEST_PREAMBLE:
-                shape = shape or Shape(3, 3)
-            is_settled = printed or bool(reading.boards) or len(reading.others) > _LONGEST_PREAMBLE
-            found = boards_at(lines, index, shape, is_settled) or boards_in_stream(lines, index, given)
+        is_settled = printed or reading.boards or len(reading.others) > _LONGEST_PREAMBLE
+        heights = [shape.rows if shape else 3] if is_settled else _EVERY_HEIGHT
+        found = (
+            _under_size_line(lines, index)
+            or _boards_at(lines, index, shape, heights)
+            or boards_in_stream(lines, index, given)
+        )
         if printed and found and found[0].board.shape != given and lines[index].is_prose:
             found = []  # "Choose 1, 2, 3, 4" is no 2×2 board.
         if found:
-            reading.boards += found
-            shape, index = found[-1].board.shape, found[-1].end
+            reading.boards += [*found, *same_again(lines, found[-1])]
+            shape, index = found[-1].board.shape, reading.boards[-1].end
         else:
             reading.others.append(index)
             index += 1
     return reading
+
+
+def _boards_at(
+    lines: list[Line], index: int, shape: Shape | None, heights: Iterable[int] = ()
+) -> list[Found]:
+    """The boards that begin on this line. `shape` settles tiles that come with no rows."""
+    if not lines[index].cells:
+        return []
+    if found := board_of_whole_lines(lines, index):
+        return found
+    in_line = boards_in_line(lines, index, shape)
+    if in_line and in_line[0].board.shape.cells > 4:
+        return in_line
+    # A row of larger boards can pass for a 2×2 board.
+    in_columns = boards_in_columns(lines, index, heights)
+    return max(in_line, in_columns, key=lambda boards: boards[0].board.shape.cells if boards else 0)
 
 
 def _under_size_line(lines: list[Line], index: int) -> list[Found]:
@@ -109,13 +132,13 @@ def _under_size_line(lines: list[Line], index: int) -> list[Found]:
         return []
     if shape_fault(shape):
         return []
-    found = boards_at(lines, index + 1, shape) or boards_in_stream(lines, index + 1, shape)
+    found = _boards_at(lines, index + 1, shape, [shape.rows]) or boards_in_stream(lines, index + 1, shape)
     if not found or found[0].board.shape != shape:
         return []
     # Above narrow boards, a row of tiles can look like a size.
     end = found[-1].end
     rows_go_on = end < len(lines) and len(lines[end].cells) == len(line.cells)
-    return [] if rows_go_on and boards_at(lines, index, None) else found
+    return [] if rows_go_on and board_of_whole_lines(lines, index) else found
 
 
 def _take_numbers(reading: Reading) -> None:

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from webapp.errors import InputError
 from webapp.puzzle.board import Board, Shape
+from webapp.puzzle.found import Found
 from webapp.puzzle.goals import GOALS, named_goal
 from webapp.puzzle.labels import GOAL, START, column_roles, goal_named_in, is_only_label, role_of
-from webapp.puzzle.layouts import Found
-from webapp.puzzle.lines import Line
+from webapp.puzzle.lines import Line, delimiter
 from webapp.puzzle.reader import Reading
 from webapp.wording import listed, plural
 
 _QUOTED = 4
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
-_TABLE_ROW = re.compile(r"[ \"|]*\d+[ \"]*[,;|\t]")
+_INITIAL = re.compile(r"\s*(s0?|s?g) ?[:=][\s\[(]*")
+_NUMBERED = re.compile(r"[ \"|]*\d+[ \"]*[,;|\t]")
 _ASKS_FOR_GOAL = re.compile(r"[\s,;\"\]]*(?:goal|target|目标)[\w ]{0,8}\"?(?:[:=]|$)")
 
 
@@ -36,7 +37,11 @@ class Roles:
         self._reading = reading
         self._passed: dict[int, str] = {}
         self._columns: list[str] = []
+        self._fields = 0
         self._announced: str | None = None
+        if reading.is_only_boards:
+            self.entries = [Entry(found.board, reading.number(found)) for found in reading.boards]
+            return
         others = reading.others[::-1]
         for band in reading.bands():
             while others and others[-1] < band[0].first:
@@ -59,7 +64,8 @@ class Roles:
             notes.append(f"The boards differ in size: {listed(firsts)}.")
         if self._passed:
             first = list(self._passed.items())[:_QUOTED]
-            quoted = [f"“{_shortened(text)}” on line {number}" for number, text in first]
+            typed = self._reading.text.splitlines()
+            quoted = [f"“{_quoted(text, typed[number - 1])}” on line {number}" for number, text in first]
             if len(self._passed) > _QUOTED:
                 quoted.append(f"text on {plural(len(self._passed) - _QUOTED, 'more line')}")
             notes.append(f"Passed over {listed(quoted)}.")
@@ -70,10 +76,17 @@ class Roles:
             self._columns, self._announced = columns, None
             if not is_only_label(line.text):
                 self._pass_over(line.text, line.number)
-        elif self.is_table and _TABLE_ROW.match(line.text):
+            self._fields = line.text.count(delimiter(line.text))
+        elif self._columns and self._is_empty_row(line.text):
             raise InputError(f"Line {line.number}: this row of the table holds no board.")
         else:
             self._read_words(line.text, line.number)
+
+    def _is_empty_row(self, text: str) -> bool:
+        """Whether a line with no board has the header's fields, and is neither a border nor a total."""
+        is_inside = len(self.entries) < len(self._reading.boards)
+        has_fields = 0 < self._fields == text.count(delimiter(text)) and bool(_SAYS_SOMETHING.search(text))
+        return has_fields and (is_inside or bool(_NUMBERED.match(text)))
 
     def _read_words(self, text: str, number: int) -> None:
         if not _SAYS_SOMETHING.search(text):
@@ -83,26 +96,28 @@ class Roles:
             self._announced = START if role_of(text.rpartition(name)[2]) == START else None
             return
         role = role_of(text)
+        if len(self._reading.boards) == 2 and (letter := _INITIAL.fullmatch(text)):
+            role = GOAL if "g" in letter[1] else START
         is_after_all = len(self.entries) >= len(self._reading.boards)
         if role and (not is_after_all or _ASKS_FOR_GOAL.match(text)):
             self._announced = role
-        if not (role and is_only_label(text)):
+        if not (role and (is_only_label(text) or _INITIAL.fullmatch(text))):
             self._pass_over(text, number)
 
     def _read_band(self, band: list[Found]) -> None:
         number = self._reading.number(band[0])
-        if len(band) == 1 and not self._columns and self._reading.fills_its_lines(band[0]):
-            self.entries.append(Entry(band[0].board, number, self._announced))
-            self._announced = None
-            return
         *in_front, behind = (" ".join(parts) for parts in self._reading.beside(band))
         columns: list[str | None] = [None] * len(band)
-        if self._columns and (len(band) == 2 or (len(band) == 1 and self._is_row(band[0]))):
+        if self._columns and len(band) == 2:
             columns, self.is_table = [*self._columns], True
+        elif self._columns and len(band) == 1 and self._is_row(band[0], in_front[0] + behind):
+            if not (goal_named_in(in_front[0]) or goal_named_in(behind)):
+                raise InputError(f"Line {number}: this row of the table holds one board, not two.")
+            columns, self.is_table = [START], True
         for found, text, column in zip(band, in_front, columns, strict=False):
             if text:
                 self._read_words(text, number)
-            role = self._announced or (column if len(band) == 2 else column and START)
+            role = self._announced or column
             if len(band) == 1 and behind and not role and is_only_label(behind) and not goal_named_in(behind):
                 role = role_of(behind)
                 behind = "" if role else behind
@@ -113,15 +128,19 @@ class Roles:
             if len(self._reading.boards) > 1:
                 self._announced = None
 
-    def _is_row(self, found: Found) -> bool:
+    def _is_row(self, found: Found, beside: str) -> bool:
         """Whether a board under a header has a field beside it, where the other board should be."""
-        fields = "".join(part for parts in self._reading.beside([found]) for part in parts)
-        return len(found.places) == 1 and (self.is_table or bool(re.search(r"[,;|\t]", fields)))
+        return len(found.places) == 1 and (self.is_table or bool(re.search(r"[,;|\t]", beside)))
 
     def _pass_over(self, text: str, number: int) -> None:
-        self._passed[number] = f"{self._passed[number]} … {text}" if number in self._passed else text
+        earlier = self._passed.get(number)
+        self._passed[number] = f"{earlier[:40].strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
 
 
-def _shortened(text: str) -> str:
-    text = " ".join(text.strip(" \t,;|\"'[]()").split())
+def _quoted(text: str, typed: str) -> str:
+    """A short piece of a line, in the case in which it was typed."""
+    text = text.strip(" \t,;|\"'[]")
+    if (at := typed.lower().find(text)) >= 0:
+        text = typed[at : at + len(text)]
+    text = " ".join(text.split())
     return text if len(text) <= 40 else f"{text[:39]}…"

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 
 from webapp import limits
 from webapp.puzzle.board import Shape
 from webapp.puzzle.faults import explain, word_fault
-from webapp.puzzle.layouts import Found
+from webapp.puzzle.found import Found
 from webapp.puzzle.lines import EMPTY, SPREADSHEET_ERROR, Line
 
 _USUAL = Shape(3, 3)
 _DATE_OR_TIME = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d")
+_FIELD = re.compile(r"[^\s,;|\[\]]+")
 _NO_VALUE = re.compile(r"\W*(?:nan|n/?a|null|none)\W*")
 
 
@@ -20,32 +22,43 @@ def refuse_stray_tiles(
     shapes = Counter(found.board.shape for found in boards)
     shape = given if printed else _commonest(shapes) or given
     strays = set(others)
+    ends = {found.end: found for found in boards if found.end in strays}
+    in_line = {found.first: found.board.shape for found in boards if len(found.places) == 1}
     for index, line in enumerate(lines):
+        if line.plain and index not in strays:
+            continue
+        # Beside a board too large to be an accident, an error is in a column of no concern.
+        error = SPREADSHEET_ERROR.search(line.text)
+        if error and not (index in in_line and in_line[index].cells >= _USUAL.cells):
+            raise word_fault(line, error[0], shape)
         for word in line.words:
             if _is_damaged_board(word, shape or _USUAL):
                 raise word_fault(line, word, shape)
-            if index in strays and SPREADSHEET_ERROR.fullmatch(word):
-                raise word_fault(line, word, shape)
-        if index not in strays or not _holds_tiles(lines, index, shape or _USUAL, printed):
+        if index not in strays:
             continue
-        # Some rows of a broken board can be a smaller board.
-        for found in boards:
-            own = found.board.shape
-            is_odd = own != given and ((own.rows != own.cols and shapes[own] == 1) or own != shape)
-            if is_odd and found.end == index and len(found.places) > 1 and not line.after_gap:
-                index, shapes[own] = found.first, 0
-            elif is_odd and found.first == index + 1:
-                shapes[own] = 0
-        raise explain(_block(lines, index, boards), _commonest(+shapes) or given)
+        above = ends.get(index) if not line.after_gap else None
+        # The top rows of a broken board can be a smaller board.
+        if above and not (len(above.places) > 1 and _is_odd(above.board.shape, shapes, given)):
+            above = None
+        models = [lines[at] for at in (index - 1, index + 1) if at in in_line]
+        if _holds_tiles(lines, index, shape or _USUAL, printed) or any(_are_alike(line, m) for m in models):
+            sure = Counter({own: count for own, count in shapes.items() if not _is_odd(own, shapes, given)})
+            raise explain(_block(lines, above.first if above else index, in_line), _commonest(sure) or given)
+        is_next_row = above and len(_FIELD.findall(line.text)) == above.board.shape.cols
+        if is_next_row and line.words and ":" not in line.words:
+            raise word_fault(line, line.words[0], shape)
+
+
+def _is_odd(shape: Shape, shapes: Counter[Shape], given: Shape | None) -> bool:
+    return shape != given and shape.rows != shape.cols and (shapes[shape] == 1 or shape != _commonest(shapes))
 
 
 def _commonest(shapes: Counter[Shape]) -> Shape | None:
     return max(shapes, key=lambda shape: (shapes[shape], shape.cells), default=None)
 
 
-def _block(lines: list[Line], first: int, boards: list[Found]) -> list[Line]:
+def _block(lines: list[Line], first: int, whole: Container[int]) -> list[Line]:
     """The line and those right under it, up to an empty line, prose or a board on one line."""
-    whole = {found.first for found in boards if len(found.places) == 1}
     block = [lines[first]]
     for at in range(first + 1, min(first + 3 * limits.BOARD_SIDE.most, len(lines))):
         line = lines[at]
@@ -55,6 +68,17 @@ def _block(lines: list[Line], first: int, boards: list[Found]) -> list[Line]:
         if line.cells or line.words:
             block.append(line)
     return block
+
+
+def _are_alike(line: Line, model: Line) -> bool:
+    """Whether the line has the words of one that holds a board, and most of its digits."""
+    words, model_words = (re.sub(r"[\W\d_x]", "", one.text) for one in (line, model))
+    digits, model_digits = (sum(map(str.isdigit, one.text)) for one in (line, model))
+    return (
+        bool(line.cells or line.words)
+        and words == model_words
+        and digits >= model_digits - len(model.cells) / 2
+    )
 
 
 def _missing(cells: list[int], shape: Shape) -> int:
@@ -84,14 +108,13 @@ def _holds_tiles(lines: list[Line], index: int, shape: Shape, printed: bool) -> 
         is_counter = line.lone_number is not None and all(len(other.cells) != len(cells) for other in near)
         return not line.words and not is_counter and len(cells) >= shape.cols and max(cells) < shape.cells
     if not line.is_prose:
-        has_number = any(cell >= 0 for cell in cells) or any(word[-1].isdigit() for word in line.words)
+        has_number = any(cell >= 0 for cell in cells) or any(map(str.isdigit, "".join(line.words)))
         return (has_number and not _DATE_OR_TIME.search(line.text)) or bool(_NO_VALUE.fullmatch(line.text))
     # Among words, tiles stand out by their number: a whole row, or a row with one word in it.
     names = [word for word in line.words if word not in ":=+"]
-    spaced = len(cells) - line.gaps().count("")
-    if spaced >= shape.cols:
-        return spaced > len(names) and max(cells) < 2 * shape.cells
-    fields = re.findall(r"[^\s,;|\[\]]+", line.text)
+    if len(cells) >= shape.cols:
+        return len(cells) > len(names) and max(cells) < 2 * shape.cells
+    fields = _FIELD.findall(line.text)
     return len(fields) == shape.cols and len(line.words) == 1 and sum(map(str.isdecimal, fields)) > 1
 
 

@@ -1,13 +1,14 @@
 """The input and output formats of contest judges."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from webapp.errors import InputError
 from webapp.puzzle.board import MOVES, Puzzle, Shape
 from webapp.puzzle.goals import named_goal
 from webapp.puzzle.puzzles import Puzzles, blaming, pair_up, read_puzzles, require_shape
-from webapp.puzzle.reader import read_boards
+from webapp.puzzle.reader import Reading, read_boards
 from webapp.puzzle.roles import Roles
 
 
@@ -42,7 +43,7 @@ class Judge(NamedTuple):
             puzzles, notes = read_puzzles(text, goal, self.shape)
             return Puzzles(list(map(self.accept, puzzles)), notes)
         with blaming("start"):
-            reading = read_boards(text, self.shape)
+            reading = self._boards(text)
             roles = Roles(reading)
             boards = [entry for entry in roles.entries if not entry.name]
             for entry in boards:
@@ -56,6 +57,22 @@ class Judge(NamedTuple):
                     f"The first line promises {reading.count} puzzles, but {len(puzzles)} follow."
                 )
         return Puzzles(puzzles, roles.notes)
+
+    def _boards(self, text: str) -> Reading:
+        try:
+            return read_boards(text, self.shape)
+        except InputError:
+            if self.shape is None:
+                raise
+            # A judge's program takes token after token, wherever the lines end.
+            tokens, cells = text.split(), self.shape.cells
+            count, tiles = tokens[: len(tokens) % cells], tokens[len(tokens) % cells :]
+            boards = [" ".join(tiles[first : first + cells]) for first in range(0, len(tiles), cells)]
+            with suppress(InputError):
+                reading = read_boards("\n".join([" ".join(count), *boards]), self.shape)
+                if len(reading.boards) == len(boards) and not reading.others:
+                    return reading
+            raise
 
     def write(self, case: int, moves: str | None) -> str:
         return self.prefix.format(case) + (self.unsolvable if moves is None else self.solved(moves)) + "\n"

@@ -42,6 +42,7 @@ class Editor:
     runs: list[str] = field(default_factory=list)
     """Those of the comparison that is being edited."""
     notes: list[str] = field(default_factory=list)
+    are_notes_on_batch: bool = False
 
     @classmethod
     def fresh(cls, values: Mapping[str, str], runs: list[str]) -> "Editor":
@@ -239,9 +240,10 @@ class Editor:
             self.cells["start"] = _cells(start)
         if len(pairs) > 1:
             what = "starts, each with its goal" if goal else "starts for the goal above"
-            said = f"Read {len(pairs):,} {what}. The grids show the first, and the answers are below."
+            said = f"Read {len(pairs):,} {what}. The grids show the first."
         else:
             said = f"Read a {self.shape} {'start and goal' if goal else 'start'}."
         self.notes = [said, *self.notes, *notes]
-        if len(pairs) == 1 and not self.text("judge"):
+        self.are_notes_on_batch = len(pairs) > 1 or bool(self.text("judge"))
+        if not self.are_notes_on_batch:
             self.values |= dict.fromkeys(SIDES, "")

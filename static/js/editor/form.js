@@ -39,9 +39,8 @@
   });
 
   function showWhatWasSaid() {
-    const isAboutAnswers = form.querySelector("#answers > *") && document.activeElement.closest("#paste");
-    const said = byId("problem") ?? (isAboutAnswers ? byId("answers") : form.querySelector(".said"));
-    said?.scrollIntoView({ block: "nearest" });
+    if (form.querySelector("#paste .said")) byId("answers").scrollIntoView({ block: "nearest" });
+    (byId("problem") ?? form.querySelector(".said"))?.scrollIntoView({ block: "nearest" });
   }
   addEventListener("load", showWhatWasSaid);
 

@@ -1,3 +1,0 @@
-from webapp.puzzle.files import decode
-
-__all__ = ["decode"]

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import expect_step, grid, paste, press
+from tests.puzzle.test_shapes import workbook
 
 
 def test_type_a_puzzle_search_and_come_back(page):
@@ -222,3 +223,28 @@ def test_a_large_random_board_leads_to_a_quick_solution(page):
     ).to_have_count(0)
     press(page, "Solve it now")
     expect(page).to_have_url(re.compile(r"/solution\?start="))
+
+
+def test_a_workbook_is_uploaded_and_another_file_is_refused_by_name(page):
+    page.goto("/")
+    page.get_by_text("Paste or upload boards").click()
+    for content, expected in [
+        (b"%PDF-1.7", "This is a PDF file."),
+        (workbook(["start", "goal"], [283164705, 123804765], [123456708, 123456780]), "Read 2 starts, each"),
+    ]:
+        page.get_by_label(".xlsx file").set_input_files({"name": "a", "mimeType": "", "buffer": content})
+        expect(page.get_by_text(expected)).to_be_in_viewport()
+    expect(page.locator("#answers code")).to_have_text(["uuldr", "r"])
+
+
+def test_tiles_typed_while_a_button_is_answered_stay(page):
+    page.goto("/")
+    held = []
+    page.route("**/", lambda route: held.append(route))
+    press(page, "Spiral")
+    cell(page).click()
+    type_keys(page, "2831")
+    held[0].continue_()
+    expect(page.get_by_label("Goal row 2 column 1")).to_have_value("8")
+    type_keys(page, "64705")
+    assert grid(page, "start") == "283164705"

@@ -1,6 +1,7 @@
 """Course files, program output and spreadsheets: each is read rightly, or refused at its line."""
 
 import json
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from random import Random
@@ -199,6 +200,7 @@ def test_batches(text, expected):
         (f"{A}\n{B}\n#REF!\n{C}", "Line 3: “#REF!”"),
         (f"#N/A\n{A}\n{B}\n{C}", "Line 1: “#N/A”"),
         (f"{A}\n{B}\n{C}\n#DIV/0!,,", "Line 4"),
+        (f"123456770\n{A}\n{B}", "Line 1: 7 appears twice"),
         (f"{A}\n{B}\nnan\n{C}", "Line 3"),
         (f"{A}\n{B}\n4127530ab\n{C}", "Line 3"),
         (f"{A}\n{B}\n2.83E+08\n{C}", "Line 3"),
@@ -233,6 +235,7 @@ def test_batches(text, expected):
         (f"p1 = {A}\np2 = 741056\np3 = {B}", "Line 2"),
         (f"name,start,goal\nAnn,{A},{SPIRAL}\nBob,,\nCy,{B},{LAST}", "Line 3"),
         (f"id,start,goal\n1,#N/A,{SPIRAL}\n2,#N/A,{LAST}", "Line 2"),
+        ("2,8,3,,1,2,3\n1,6,4,,8,0,4\n7,0,5,,7,6,6", "6 appears twice; 5 is missing"),
         # The id would complete the broken board.
         (f"2 {spaced(A)}\n3 1 2 4 5 6 7 8 0 0\n4 {spaced(B)}\n5 {spaced(C)}", "Line 2"),
     ],
@@ -268,6 +271,43 @@ def test_one_wrong_cell_in_a_batch_is_always_refused(style, side):
         text = random.choice(["\n", "\n\n"]).join(map(STYLES[style], rows))
         with pytest.raises(InputError):
             pytest.fail(f"{text} is read as {pairs(text)}")
+
+
+def test_mangled_text_gives_boards_or_a_message():
+    random = Random(1)
+    pieces = [
+        *'0123456789 \n\t,;/|[]x_-#.:="',
+        "\n\n",
+        "10",
+        "->",
+        "goal",
+        "spiral",
+        "3x3",
+        "²",
+        "٣",
+        "up",
+        "e+0",
+    ]
+    seeds = [
+        GRID,
+        f"start,goal\n{A},{SPIRAL}",
+        "2 8 3  1 2 3\n1 6 4  8 0 4\n7   5  7 6 5",
+        "[[1,2],[3,0]]",
+        "6 down",
+    ]
+    for _ in range(1500):
+        text = list(random.choice(["\n", " ", ","]).join(random.choices(seeds, k=random.randrange(3))))
+        for _ in range(random.randrange(7)):
+            at = random.randrange(len(text) + 1)
+            text[at : at + random.randrange(3)] = random.choices(pieces, k=random.randrange(3))
+        text = "".join(text)
+        with suppress(InputError):
+            for start, goal in read_puzzles(
+                text, shape=random.choice([None, Shape(3, 3), Shape(2, 3)])
+            ).items:
+                assert sorted(start.tiles) == sorted(goal.tiles) == list(range(start.shape.cells)), text
+        with suppress(InputError):
+            assert set(read_moves(text, START) or "") <= set("udlr?"), text
 
 
 def test_what_is_passed_over_is_said():

@@ -54,7 +54,8 @@ def word_fault(line: Line, word: str, shape: Shape | None) -> InputError:
     if word.isdecimal() and len(word) > 10:
         return InputError(f"Line {line.number}: tiles above 9 need spaces or commas between them.")
     if word.isdecimal() and len(cells) > 5:
-        return InputError(_flat_fault(line, cells, shape))
+        fault = _flat_fault(line, cells, shape)
+        return InputError(_sentence(fault if fault.startswith("line") else f"line {line.number}: {fault}"))
     if re.fullmatch(r"[-−–]\d[\d.]*", word):
         fault = "is negative; tiles count from 1, and the blank is 0"
     elif re.fullmatch(r"\d*\.\d+", word):
@@ -64,42 +65,55 @@ def word_fault(line: Line, word: str, shape: Shape | None) -> InputError:
     return InputError(f"Line {line.number}: “{word[:24]}” {fault}.")
 
 
-def explain(block: list[Line], shape: Shape | None) -> InputError:
+def explain(block: list[Line], shape: Shape | None, is_among_others: bool) -> InputError:
     """`block` is the first line at fault and those right under it. `shape` is that of the other boards."""
     first = block[0]
-    cells = _without_margins(first)
-    rows = _rows_within(first)
-    below = [line for line in block[1:] if line.cells]
-    stands_alone = (
-        len(rows) > 1
-        or not below
-        or (shape is not None and len(cells) > shape.cols + 1 and len(cells) > 0.7 * shape.cells)
-        or (len(cells) > 4 and len(set(cells) & set(below[0].cells)) > 0.7 * len(cells))
-    )
-    if stands_alone:
-        block = [first]
-    elif shape:
-        block = block[: shape.rows]
-    widest = max(len(line.cells) for line in block)
+    is_one_line = _is_one_line(block, shape)
+    block = [first] if is_one_line else block[: shape.rows if shape else None]
+    full = (shape or Shape(3, 3)).cells if is_one_line else max(len(line.cells) for line in block)
     for line in block:
-        strange = [word for word in line.words if word not in ":=+"]
-        is_label = any(word in ":=" for word in line.words) or len(strange) > 2
-        errors = [word for word in strange if SPREADSHEET_ERROR.fullmatch(word) or re.match(r"-?\d", word)]
-        is_short = len(line.cells) < widest or (stands_alone and len(cells) != (shape or Shape(3, 3)).cells)
-        if strange and is_short and (errors or not is_label):
-            return word_fault(line, (errors or strange)[0], shape)
-    if stands_alone and len(rows) == 1:
-        return InputError(_flat_fault(first, cells, shape))
-    if stands_alone:
-        return InputError(_grid_fault(first, [(f"row {n}", row) for n, row in enumerate(rows, 1)]))
-    named = [(f"line {line.number}", line.cells) for line in block if line.cells]
-    if len({len(row) for _, row in named}) > 1 or any(row.count(EMPTY) > 1 for _, row in named):
-        named = [(f"line {line.number}", _without_margins(line)) for line in block if line.cells]
-    if shape and len(named) < shape.rows and all(len(row) == shape.cols for _, row in named):
-        return InputError(
-            f"Line {first.number}: this board has {len(named)} rows, and a {shape} board has {shape.rows}."
-        )
-    return InputError(_grid_fault(first, named))
+        if len(_without_margins(line)) != full and (word := _word_for_a_tile(line)):
+            return word_fault(line, word, shape)
+    if not is_one_line:
+        fault = _grid_fault({f"line {line.number}": _row(line, block) for line in block if line.cells}, shape)
+    elif len(rows := _rows_within(first)) > 1:
+        fault = _grid_fault({f"row {number}": row for number, row in enumerate(rows, 1)}, shape)
+    else:
+        fault = _flat_fault(first, _without_margins(first), shape)
+    if (is_among_others or first.number > 1) and not fault.startswith("line"):
+        fault = f"line {first.number}: {fault}"
+    return InputError(_sentence(fault))
+
+
+def _sentence(fault: str) -> str:
+    return f"{fault[:1].upper()}{fault[1:]}."
+
+
+def _is_one_line(block: list[Line], shape: Shape | None) -> bool:
+    """Whether the first line was meant to hold a whole board, and not one row."""
+    cells, below = _without_margins(block[0]), [line for line in block[1:] if line.cells]
+    if not cells or not below or len(_rows_within(block[0])) > 1:
+        return True
+    if shape and len(cells) > max(shape.cols + 1, 0.7 * shape.cells):
+        return True
+    return len(cells) > 4 and len(set(cells) & set(below[0].cells)) > 0.7 * len(cells)
+
+
+def _word_for_a_tile(line: Line) -> str | None:
+    """The word that seems to stand in a tile's place. A label or a remark does not."""
+    words = [word for word in line.words if word not in ":=+"]
+    numbers = [word for word in words if re.match(r"-?\d", word)]
+    is_label = len(words) < len(line.words) or len(words) > 2
+    return next(iter(numbers if is_label else numbers + words), None)
+
+
+def _row(line: Line, block: list[Line]) -> list[int]:
+    """Without the columns that are empty in every row, or its own margins if the rows are uneven."""
+    rows = [other.cells for other in block if other.cells]
+    if len(set(map(len, rows))) > 1:
+        return _without_margins(line)
+    columns = zip(*rows, strict=True)
+    return [cell for cell, column in zip(line.cells, columns, strict=True) if set(column) != {EMPTY}]
 
 
 def _without_margins(line: Line) -> list[int]:
@@ -120,19 +134,17 @@ def _flat_fault(line: Line, cells: list[int], shape: Shape | None) -> str:
     side = isqrt(len(cells))
     if shape and len(cells) > shape.cells:
         cells = _likeliest_board(cells, shape.cells)
-    elif side > 1 and side * side == len(cells) and not (shape and shape.cells == len(cells)):
-        shape = shape or Shape(side, side)
+    elif not shape and side > 1 and side * side == len(cells):
+        shape = Shape(side, side)
     if shape and shape.cells == len(cells):
-        return _placed(line, shape_fault(shape) or tile_faults(shape, cells))
-    counted = f"Line {line.number} has {plural(len(cells), 'tile')}, and "
+        return shape_fault(shape) or tile_faults(shape, cells)
+    counted = f"line {line.number} has {plural(len(cells), 'tile')}, and"
     if sorted(cells) == list(range(1, 9)):
-        return counted + "no blank. A spreadsheet drops a leading 0 unless the cell is formatted as text."
+        return f"{counted} no blank. A spreadsheet drops a leading 0 unless the cell is formatted as text"
     if shape:
-        return counted + f"a {shape} board has {shape.cells}."
-    return (
-        counted + "no square board has that many. If none is missing or extra, "
-        "part the rows with / or with line ends."
-    )
+        return f"{counted} a {shape} board has {shape.cells}"
+    advice = "If none is missing or extra, part the rows with / or with line ends"
+    return f"{counted} no square board has that many. {advice}"
 
 
 def _likeliest_board(cells: list[int], size: int) -> list[int]:
@@ -141,34 +153,23 @@ def _likeliest_board(cells: list[int], size: int) -> list[int]:
     return next((window for window in windows if not is_permutation(window)), cells)
 
 
-def _grid_fault(first: Line, rows: list[tuple[str, list[int]]]) -> str:
-    widths = Counter(len(row) for _, row in rows)
-    there, usual = max(rows, key=lambda row: (widths[len(row[1])], len(row[1]) == len(rows)))
-    width = len(usual)
-    for here, row in rows:
+def _grid_fault(rows: dict[str, list[int]], others: Shape | None) -> str:
+    """The rows come by their names."""
+    widths = Counter(map(len, rows.values()))
+    usual = max(rows, key=lambda name: (widths[len(rows[name])], len(rows[name]) == len(rows)))
+    width = len(rows[usual])
+    for name, row in rows.items():
         if len(row) != width:
-            place = (
-                f"Line {first.number}: {here}"
-                if here.startswith("row") and first.number > 1
-                else here.capitalize()
-            )
-            return (
-                f"{place} has {plural(len(row), 'cell')}, but {there} has {width}. "
-                "Rows must be equally long; mark the blank with 0."
-            )
-    cells = [cell for _, row in rows for cell in row]
-    shape, usual_tile = Shape(len(rows), width), sorted(cells)[len(cells) * 3 // 4]
-    if shape.rows > width > 1 and shape.rows % width == 0 and usual_tile < width * width:
-        shape = Shape(width, width)
-        cells = _likeliest_board(cells, shape.cells)[: shape.cells]
-    elif width == 2 * shape.rows and usual_tile < shape.rows**2:
-        shape = Shape(shape.rows, shape.rows)
-        halves = [
-            cell for left in (0, shape.cols) for _, row in rows for cell in row[left : left + shape.cols]
-        ]
-        cells = _likeliest_board(halves, shape.cells)[: shape.cells]
-    return _placed(first, shape_fault(shape) or tile_faults(shape, cells))
-
-
-def _placed(line: Line, fault: str) -> str:
-    return f"Line {line.number}: {fault}." if line.number > 1 else f"{fault[:1].upper()}{fault[1:]}."
+            advice = "Rows must be equally long; mark the blank with 0"
+            return f"{name} has {plural(len(row), 'cell')}, but {usual} has {width}. {advice}"
+    if others and width == others.cols and len(rows) < others.rows:
+        return f"this board has {plural(len(rows), 'row')}, and a {others} board has {others.rows}"
+    shape, cells = Shape(len(rows), width), [cell for row in rows.values() for cell in row]
+    # Tiles that are mostly small belong to square boards, one above the other or side by side.
+    side = min(shape)
+    if side > 1 and max(shape) % side == 0 and sorted(cells)[len(cells) * 3 // 4] < side * side:
+        columns = range(0, width, side)
+        squares = [cell for left in columns for row in rows.values() for cell in row[left : left + side]]
+        shape = Shape(side, side)
+        cells = _likeliest_board(squares, shape.cells)[: shape.cells]
+    return shape_fault(shape) or tile_faults(shape, cells)

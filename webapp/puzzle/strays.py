@@ -43,7 +43,8 @@ def refuse_stray_tiles(
         models = [lines[at] for at in (index - 1, index + 1) if at in in_line]
         if _holds_tiles(lines, index, shape or _USUAL, printed) or any(_are_alike(line, m) for m in models):
             sure = Counter({own: count for own, count in shapes.items() if not _is_odd(own, shapes, given)})
-            raise explain(_block(lines, above.first if above else index, in_line), _commonest(sure) or given)
+            block = _block(lines, above.first if above else index, in_line)
+            raise explain(block, _commonest(sure) or given, is_among_others=bool(sure))
         is_next_row = above and len(_FIELD.findall(line.text)) == above.board.shape.cols
         if is_next_row and line.words and ":" not in line.words:
             raise word_fault(line, line.words[0], shape)

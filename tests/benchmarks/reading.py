@@ -1,0 +1,42 @@
+"""The reader, on large batches and on text that is as awkward as the limits allow."""
+
+import time
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from tests.benchmarks.measuring import report, timed
+from webapp import limits
+from webapp.errors import InputError
+from webapp.puzzle.board import Shape
+from webapp.puzzle.printed import read_printed
+from webapp.puzzle.puzzles import read_puzzles
+from webapp.study.judges import JUDGES
+
+AWKWARD_LINES = ["1 /" * 3300, "1, " * 3300, "#" * 9900, "goal " * 1900, "1 2 3 0 " * 1200, "a b c 1 2 3 4"]
+
+
+def _read_or_refuse(read, text):
+    with suppress(InputError):
+        read(text)
+
+
+def run():
+    random = Random(1)
+
+    def boards(count):
+        return ["".join(random.sample("012345678", 9)) for _ in range(count)]
+
+    def seconds(read, lines):
+        return timed(partial(_read_or_refuse, read, "\n".join(lines)), time.process_time)
+
+    spaced = [" ".join(board).replace("0", "x") for board in boards(10_000)]
+    report("Read 10,000 poj1077 boards", seconds(JUDGES["poj1077"].read, spaced))
+    report("Read a 5 MB batch", seconds(read_puzzles, boards(limits.BATCH.most // 10)))
+    trace = [f"g=1 h=3\n{list(board[:3])}\n{list(board[3:6])}\n{list(board[6:])}" for board in boards(200)]
+    report(
+        "Read a printed trace of 200 boards", seconds(lambda text: read_printed(text, Shape(3, 3), ""), trace)
+    )
+    for size in (limits.PASTED_TEXT.most // 4, limits.PASTED_TEXT.most):
+        worst = max(seconds(read_puzzles, [line] * (size // (len(line) + 1))) for line in AWKWARD_LINES)
+        report(f"Read or refuse the most awkward {size:,} characters", worst, "linear")

@@ -120,7 +120,8 @@ def _step_context(trace: Trace, runs: Service, view: str, sight: Sight) -> dict[
     context["inspection"] = inspection
     context["pending"] = pending or bool(inspection and inspection.pending)
     if view == "map" and not flag("predict"):
-        context["map"] = draw_map(trace, context["frame"], map_scale([trace], path), path)
+        hidden = flag("hide") and (trace.running or step < trace.steps)
+        context["map"] = draw_map(trace, context["frame"], map_scale([trace], path), None if hidden else path)
     if flag("predict"):
         context["question"] = predict.ask(
             trace, step, asking.board("pick", trace.puzzle), request.args.getlist("f")

@@ -27,6 +27,9 @@ function connectKeys({ root, player, on }) {
         if (find("#inspected")) return () => player.set({ inspect: "" });
         return player.has("present") && (() => find("#present").click());
       default: {
+        // A link can open the layout for presenting, but only a key or a click can fill the screen.
+        const windowed = player.has("present") && document.fullscreenEnabled && !document.fullscreenElement;
+        if (event.key === "f" && windowed) return () => document.documentElement.requestFullscreen();
         const name = event.key === " " ? "space" : event.key.toLowerCase();
         const button = find(`[data-key~="${CSS.escape(name)}"]`);
         return button && (() => button.click());
@@ -44,7 +47,8 @@ function connectKeys({ root, player, on }) {
     byKeyboard ||= key === "Tab";
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     if (find("dialog[open]") || (key === "Escape" && find(".menu[open]"))) return;
-    if (target.matches("input:not(#slider), select, textarea") && key !== "Escape") return;
+    const worksInBoxes = ["Escape", "PageUp", "PageDown"].includes(key);
+    if (target.matches("input:not(#slider), select, textarea") && !worksInBoxes) return;
     // Space presses a button that was reached by Tab. After a click it means play, as everywhere else.
     if (key === " " && byKeyboard && target.matches("button, summary")) return;
     const action = actionFor(event);

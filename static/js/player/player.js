@@ -8,9 +8,13 @@
 
 class Player {
   static ONLY_FOR_ONE_STEP = ["line", "frontier_at", "visited_at", "other_at", "pick", "f"];
-  static NOT_IN_A_FRAME = ["camera", "colour", "rejected", "present", "hide"];
+  static NOT_IN_A_FRAME = ["camera", "colour", "rejected", "present"];
   static POLL_MS = 400;
-  static FRAME_GAP_MS = 90; // No one reads boards faster, and the time between is the picture's.
+  // The least time from one frame to the next. What is left belongs to the picture,
+  // which is all that anyone can follow while many steps rush by.
+  static GAP_MS = 90;
+  static RUSHING_GAP_MS = 250;
+  static RUSHING_STEPS = 10;
 
   step = 0;
   steps = Infinity; // Unknown while the search has not begun, and while the user predicts.
@@ -162,9 +166,10 @@ class Player {
   async #load() {
     await null; // Changes that are made together go in one request.
     while (this.#stale) {
-      const gap = new Promise((resolve) => setTimeout(resolve, Player.FRAME_GAP_MS));
+      const rushing = Math.abs(this.step - this.state.value) > Player.RUSHING_STEPS;
+      const gap = new Promise((resolve) => setTimeout(resolve, rushing ? Player.RUSHING_GAP_MS : Player.GAP_MS));
       await this.#loadFrame();
-      if (this.playback.playing || this.#stale) await gap;
+      if (this.playback.playing || this.#stale || rushing) await gap;
     }
     this.#loading = null;
   }

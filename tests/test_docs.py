@@ -1,5 +1,6 @@
 """The manual's examples run, and it names everything that there is."""
 
+import doctest
 import json
 import os
 import re
@@ -69,6 +70,12 @@ def test_the_table_of_limits_is_the_code():
     for cells, default, most in (*limits.FRONTIER_STEPS, *limits.DEEPENING_STEPS):
         rows.append(f"up to {cells} cells | {most:,} steps (default {default:,}) |")
     assert [row for row in rows if row not in MANUAL] == []
+
+
+def test_python_examples_print_what_the_manual_says():
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks("pycon")), {}, "manual", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert tried > 10 and not failed
 
 
 def test_links_lead_somewhere():

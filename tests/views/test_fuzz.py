@@ -1,11 +1,14 @@
 """No input gives a traceback or a 500. `make fuzz` runs these for longer."""
 
 from contextlib import suppress
+from functools import partial
+from random import Random
 
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import EASY, POJ, run_cli
+from tests.support import EASY, POJ, any_options, random_puzzle, run_cli, settled
 from webapp.errors import InputError
 from webapp.puzzle.board import Shape
 from webapp.puzzle.examples import EXAMPLES
@@ -157,3 +160,49 @@ def test_no_command_fails(command, start, values, data):
         result = run_cli(command, f"--start={start}", *own)
     assert result.exit_code in (0, 1, 2, 3)
     assert result.output
+
+
+VIEWS = {
+    "step": ["0", "0", "1", "2", "7", "30", "999"],
+    "view": ["tree", "map", "space", "lookup"],
+    "tab": ["path", "lookup"],
+    "line": ["1", "4", "99"],
+    "jump": ["level", "path"],
+    "node": ["1", "3u", "2l", ".", "~", "ud", "~l", "9999"],
+    "colour": ["f", "step"],
+    "other_at": ["1", "50"],
+    **{name: ["1"] for name in ("predict", "code", "rejected", "present", "hide", "embed", "whole")},
+}
+PLACES = ["/search", "/search", "/search", "/picture", "/compare", "/api/step", "/api/solve", "/export"]
+FORMATS = ["csv", "jsonl", "dot", "tree", "png", "map", "path", "lists", "markdown", "html"]
+
+
+def valid_request(seed):
+    random = Random(seed)
+    puzzle = random_puzzle(
+        random, [(2, 2), (2, 3), (3, 3), (3, 3), (2, 5), (4, 4)], random.choice([0, 3, 14])
+    )
+    query = {name: random.choice(values) for name, values in VIEWS.items() if random.random() < 0.35}
+    for name in ("inspect", "pick"):
+        if random.random() < 0.4:
+            query[name] = str(puzzle.start.slide(random.choice(list(puzzle.start.exits))))
+    query |= any_options(random, limit=random.choice(["1", "2", "40"]))
+    query |= {"start": str(puzzle.start), "goal": str(puzzle.goal), "format": random.choice(FORMATS)}
+    query["run"] = [query["algorithm"], any_options(random)["algorithm"]]
+    path = random.choice(PLACES)
+    if path == "/export" and query["format"] != "html":
+        del query["run"]
+    return path, query, {"HX-Request": "true"} if random.random() < 0.5 else {}
+
+
+# What is valid alone can still make no sense together. Each such refusal says why.
+REFUSALS = ("whole space", "give the answers away", "no path to draw", "view must be")
+
+
+@pytest.mark.parametrize("first", range(0, settings.default.max_examples * 2, 100))
+def test_valid_options_work_in_any_combination(client, first):
+    for path, query, headers in map(valid_request, range(first, first + 100)):
+        response = settled(partial(client.get, path, query_string=query, headers=headers))
+        refused = response.status_code == 400 and any(words in response.text for words in REFUSALS)
+        assert response.status_code == 200 or refused, (path, query, response.text[-600:])
+        response.close()

@@ -22,10 +22,10 @@ def write_trace(given: dict[str, str], form: str, first: int, last: int | None) 
     if not solvable(puzzle):
         click.echo(impossible(puzzle), err=True)
         return ANSWERED
-    from webapp.trace.tracing import run_search  # Only now, so that a refusal does not wait for numba.
+    from webapp.trace.tracing import run_cold  # Only now, so that a refusal does not wait for numba.
 
     limit = options.step_limit(puzzle.shape)
-    trace = Runner().finish(run_search(puzzle, replace(options, limit=min(limit, last or limit))))
+    trace = Runner().finish(run_cold(puzzle, replace(options, limit=min(limit, last or limit))))
     if form == "html":
         from webapp.views.travel import search_file
 

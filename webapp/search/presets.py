@@ -17,6 +17,7 @@ class Preset(NamedTuple):
     goal: str | None = None
 
 
+USUAL_RUNS = ["bfs", "astar:manhattan", "idastar:manhattan"]
 PRESETS = {
     "bfs-set": Preset(
         "BFS, ordered set", "The contest classic with a balanced tree.", "bfs:visited=ordered-set"

@@ -1,7 +1,7 @@
 """Runs a plain algorithm and writes its record. It owns the limit, the slices and the memory."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from itertools import pairwise
 from operator import attrgetter
 from time import perf_counter
@@ -47,18 +47,22 @@ class PlainRecord(Record):
 def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Record]:
     search, limit = Search(puzzle, options, heuristic), options.step_limit(puzzle.shape)
     journal, taking = search.journal, options.kind.run(search)
+    if not isinstance(taking, Generator):
+        raise InputError(
+            "An algorithm must be a generator, which yields each node that it takes.", "algorithm"
+        )
     node_bytes = _BYTES_A_NODE + puzzle.shape.cells
     found, seconds, began = None, 0.0, perf_counter()
     try:
         # A step is complete only when the algorithm comes back for the next one.
-        while (node := next(taking)) and journal.step < limit:
+        while isinstance(node := next(taking), Node) and journal.step < limit:
             journal.take(node)
             if journal.step % _SLICE_STEPS == 0:
                 seconds += perf_counter() - began
                 yield Progress("Searching", journal.step, nbytes=len(journal.nodes) * node_bytes)
                 began = perf_counter()
-        if node is None:
-            raise InputError("The algorithm must yield each node that it takes.", "algorithm")
+        if not isinstance(node, Node):
+            raise InputError(f"The algorithm must yield nodes, not {type(node).__name__}.", "algorithm")
         journal.enlist(node, journal.ranks[node.row] if node.row >= 0 else None)
     except StopIteration as end:
         found = end.value

@@ -157,6 +157,13 @@ def from_trace(trace: Trace, reference: Optimum | None) -> Answer:
     return Answer(trace.puzzle, status, summary.moves, optimal, optimum, summary, trace.options)
 
 
+def answer_of(trace: Trace) -> Work[Answer]:
+    reference = (
+        (yield from reference_for(trace.puzzle, trace.options.cost)) if needs_reference(trace) else None
+    )
+    return from_trace(trace, reference)
+
+
 def from_bracket(puzzle: Puzzle, bracket: Bracket) -> Answer:
     """Solved only by a shortest path."""
     if bracket.closed:
@@ -196,9 +203,7 @@ def solve(puzzle: Puzzle, options: Options | None, solver: Solver) -> Work[Answe
         return Answer(puzzle, "unsolvable")
     if options is None:
         return from_bracket(puzzle, (yield from tighten(puzzle, solver)))
-    from webapp.trace.tracing import run_search
+    from webapp.trace.tracing import run_cold
 
-    trace = yield from run_search(puzzle, options)
-    reference = (yield from reference_for(puzzle, options.cost)) if needs_reference(trace) else None
-    answer = from_trace(trace, reference)
+    answer = yield from answer_of((yield from run_cold(puzzle, options)))
     return with_best(answer, (yield from quick_solution(puzzle))) if answer.status == "limit" else answer

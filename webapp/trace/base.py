@@ -1,7 +1,7 @@
 """What every trace can tell."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
@@ -175,7 +175,11 @@ class Trace(ABC):
     @abstractmethod
     def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]: ...
 
-    def marks_are_exact(self, step: int) -> bool:
+    def can_place(self, path: Iterable[Board], step: int) -> bool:
+        """Whether `standings` of this path, or `locate` of its one board, would answer without a long wait.
+
+        Asking does a little of that work, so a caller who keeps asking gets True in the end.
+        """
         return True
 
 

@@ -47,7 +47,7 @@ def _source(run: Callable[..., Any], idle: tuple[str, ...]) -> Source:
         for function in _with_its_helpers(run):
             lines += [Line("", "", "", 0)] if lines else []
             lines += _lines(function, idle)
-    except (OSError, TypeError, SyntaxError):  # Typed at a prompt, so there is no file to read.
+    except (OSError, TypeError, AttributeError, SyntaxError):  # Typed at a prompt, or no plain function.
         return Source([])
     return Source(lines)
 

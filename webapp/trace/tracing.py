@@ -1,12 +1,15 @@
 """From a puzzle and options to a trace, by whichever writer suits them."""
 
 from dataclasses import replace
+from typing import Any
 
 from webapp.puzzle.board import Puzzle
 from webapp.search import readiness
 from webapp.search.deepening_search import DeepeningSearch
 from webapp.search.frontier_search import FrontierSearch
 from webapp.search.heuristics import Heuristic, heuristic_for
+from webapp.search.kernels.deepening_loop import search_depth_first
+from webapp.search.kernels.frontier_loop import search_frontier
 from webapp.search.options import Options
 from webapp.search.progress import Work
 from webapp.search.proof import with_proof
@@ -17,21 +20,33 @@ from webapp.trace.deepening_trace import DeepeningTrace
 from webapp.trace.record_trace import RecordTrace
 
 _STEPS_WHILE_COMPILING = 200_000
+_STEPS_WHILE_COLD = 3_000
 
 
-def run_search(puzzle: Puzzle, options: Options) -> Work[Trace]:
-    """The puzzle must be solvable. A compiled depth-first run offers its steps so far as it goes."""
+def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[Trace]:
+    """The puzzle must be solvable. A compiled depth-first run offers its steps so far as it goes.
+
+    A search that ends within `plain_steps` is left to the plain writer, and so needs no kernel.
+    """
     heuristic = yield from heuristic_for(options, puzzle.goal)
     if not options.compiled:
         options = yield from with_proof(options, heuristic)
         return (yield from run_plain(puzzle, options, heuristic))
-    if readiness.compiling.is_set() and options.visited == "auto":
+    if readiness.compiling.is_set():
+        plain_steps = _STEPS_WHILE_COMPILING
+    if plain_steps and options.visited == "auto":
         limit = options.step_limit(puzzle.shape)
-        trial = replace(options, limit=min(limit, _STEPS_WHILE_COMPILING))
+        trial = replace(options, limit=min(limit, plain_steps))
         record = yield from record_search(puzzle, trial, heuristic)
         if record.events.moves is not None or trial.limit == limit:
             return RecordTrace(puzzle, options, heuristic, record)
     return (yield from run_compiled(puzzle, options, heuristic))
+
+
+def run_cold(puzzle: Puzzle, options: Options) -> Work[Trace]:
+    """For a process that has warmed no kernels: a small search is over before one could be loaded."""
+    kernel: Any = search_depth_first if options.kind.deepening else search_frontier
+    return run_search(puzzle, options, 0 if kernel.signatures else _STEPS_WHILE_COLD)
 
 
 def run_plain(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:

@@ -64,5 +64,3 @@ class Whereabouts(NamedTuple):
     """None if the search makes no node with this board."""
     route: str | None = None
     side: int = 0
-    searched_from: int | None = None
-    """Set if only the steps from this one on were looked through."""

@@ -17,14 +17,14 @@ from webapp.runs.service import Run, Service
 from webapp.search.choices import OPTIONS
 from webapp.search.options import Options
 from webapp.search.parsing import parse_options
-from webapp.search.presets import run_text, with_preset
+from webapp.search.presets import USUAL_RUNS, run_text, with_preset
 from webapp.study.comparison import short_names, verdict
 from webapp.trace.base import Trace, first_difference
 from webapp.trace.frame import Frame, Paging, Summary
 from webapp.views import asking
 from webapp.views.asking import flag, number
 from webapp.views.attachments import svg_download
-from webapp.views.form import USUAL_RUNS, back_to_form
+from webapp.views.form import back_to_form
 from webapp.views.picture import picture_offer
 from webapp.views.search import known_result
 from webapp.views.stepping import impossible_page, render_stepping, wants_whole

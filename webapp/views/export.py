@@ -9,7 +9,9 @@ from webapp.pictures.files import TREE_FORMATS
 from webapp.pictures.poster import Look
 from webapp.pictures.search_map import draw_map, map_scale
 from webapp.pictures.solution import draw_path
+from webapp.pictures.tree import Wish, plan_tree
 from webapp.runs.service import Service
+from webapp.search.progress import finish
 from webapp.study.exports import FORMATS, step_range
 from webapp.study.homework import open_and_closed
 from webapp.trace.base import Trace
@@ -35,6 +37,13 @@ def _picture(form: str, trace: Trace, runs: Service, step: int) -> Response:
     key = (form, trace.puzzle, trace.options, tree.wish, step, look.colouring, path)
     file = runs.result(key, lambda: write(tree, step, look))
     return download(bytes(file), f"{trace.options.algorithm}-tree.{suffix}", media_type)
+
+
+def tree_file(trace: Trace, form: str, step: int, path: str | None) -> bytes:
+    """The same file with no request in hand, in the usual colours."""
+    rejected = picture_offer(trace.puzzle, [trace]).shows_rejected
+    tree = finish(plan_tree(trace, Wish(rejected=rejected))).tree(trace)
+    return bytes(finish(TREE_FORMATS[form].write(tree, step, Look(file_styles().tokens, "state", path))))
 
 
 @routes.get("/export")

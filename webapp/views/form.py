@@ -15,7 +15,7 @@ from webapp.puzzle.shuffle import usual_shuffle_moves
 from webapp.runs.service import StillRunningError
 from webapp.search.optimum import Solver
 from webapp.search.parsing import parse_options
-from webapp.search.presets import parse_run, run_text, with_preset
+from webapp.search.presets import USUAL_RUNS, parse_run, run_text, with_preset
 from webapp.study.batches import judge_output, solve_batch
 from webapp.study.judges import JUDGES, find_judge
 from webapp.views.asking import address, service, wants_fragment
@@ -23,7 +23,6 @@ from webapp.views.editor import SIDES, Editor
 from webapp.views.failures import status_of
 
 routes = Blueprint("form", __name__)
-USUAL_RUNS = ["bfs", "astar:manhattan", "idastar:manhattan"]
 _LEAVING = ("search", "compare", "solution")
 
 

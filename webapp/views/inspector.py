@@ -67,6 +67,8 @@ def inspect(trace: Trace, step: int, runs: Service, path: list[Board]) -> Inspec
         board, name = asking.board("inspect", trace.puzzle), request.args.get("node", "").strip()
         if board is None:
             return None
+        if solvable(Puzzle(board, trace.puzzle.goal)) and not trace.can_place([board], step):
+            return Inspection(board, pending=True)
         found = describe(trace, step, board, NodeName.read(name) if name else None)
     except InputError as error:
         return Inspection(error=str(error))

@@ -11,7 +11,7 @@ from webapp.pictures.timeline import draw_timeline
 from webapp.puzzle.parity import solvable
 from webapp.runs.service import Service, StillRunningError
 from webapp.search.options import Options
-from webapp.search.presets import run_text
+from webapp.search.presets import USUAL_RUNS, run_text
 from webapp.study import predict
 from webapp.study.answers import Answer, advice
 from webapp.study.exports import FORMATS
@@ -21,7 +21,7 @@ from webapp.trace.frame import Paging
 from webapp.views import asking
 from webapp.views.asking import Asked, flag, number
 from webapp.views.code_panel import code_panel
-from webapp.views.form import USUAL_RUNS, back_to_form
+from webapp.views.form import back_to_form
 from webapp.views.inspector import inspect
 from webapp.views.picture import picture_offer
 from webapp.views.stepping import impossible_page, page_length, path_strip, render_stepping, wants_whole
@@ -115,6 +115,8 @@ def _step_context(trace: Trace, runs: Service, view: str, sight: Sight) -> dict[
     step = _jumped(trace, min(sight.step, trace.steps), path)
     if flag("predict"):
         answer = path = None
+    elif path is not None and not trace.can_place(trace.puzzle.start.walk(path), step):
+        path, pending = None, True
     context = frame_context(trace, answer, path, sight._replace(step=step))
     inspection = inspect(trace, step, runs, [] if path is None else list(trace.puzzle.start.walk(path)))
     context["inspection"] = inspection

@@ -9,8 +9,7 @@ from flask import Response, request
 from webapp import limits
 from webapp.errors import InputError
 from webapp.runs.service import Run
-from webapp.search.optimum import reference_path
-from webapp.search.presets import with_preset
+from webapp.search.presets import USUAL_RUNS, with_preset
 from webapp.search.progress import finish
 from webapp.study import answers
 from webapp.study.answers import Answer
@@ -19,7 +18,6 @@ from webapp.views import asking
 from webapp.views.asking import number
 from webapp.views.attachments import download
 from webapp.views.compare import runs_context, step_context, totals_context
-from webapp.views.form import USUAL_RUNS
 from webapp.views.picture import picture_files, picture_offer
 from webapp.views.saving import SavedFile, content_policy
 from webapp.views.search import Sight, frame_context, run_context, tabs_for
@@ -61,7 +59,7 @@ def search_file(
 ) -> str:
     """The stepping page of a finished run, open at `step`. `looks` are parameters such as view and colour."""
     cut = Cut(carried_steps(trace.steps, first, last, step or 0), step, looks or {})
-    return "".join(_write_search(trace, answer or _answer_of(trace), cut))
+    return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), cut))
 
 
 def comparison_file(
@@ -77,7 +75,7 @@ def comparison_file(
     steps = max(trace.steps for trace in traces)
     cut = Cut(carried_steps(steps, first, last, step or 0), step, looks or {})
     surest = min(traces, key=answers.needs_reference)
-    path = _answer_of(surest).shortest
+    path = finish(answers.answer_of(surest)).shortest
     return "".join(_write_comparison(list(traces), list(names) if names else None, path, cut))
 
 
@@ -117,11 +115,6 @@ def carried_steps(steps: int, first: int | None, last: int | None, around: int) 
     example = f"{carried.start} and {carried.start + SAVED_STEPS.most - 1}"
     SAVED_STEPS.check(len(carried), "last", f"Narrow it with first and last, such as {example}.")
     return carried
-
-
-def _answer_of(trace: Trace) -> Answer:
-    reference = finish(reference_path(trace.puzzle)) if answers.needs_reference(trace) else None
-    return answers.from_trace(trace, reference)
 
 
 def _write_search(trace: Trace, answer: Answer, cut: Cut) -> Iterator[str]:

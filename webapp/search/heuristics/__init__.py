@@ -10,7 +10,15 @@ from webapp.search.progress import Work
 if TYPE_CHECKING:
     from webapp.search.options import Options
 
-__all__ = ["HEURISTICS", "Estimate", "Heuristic", "find_estimate", "heuristic_for", "load_heuristic"]
+__all__ = [
+    "HEURISTICS",
+    "Estimate",
+    "Heuristic",
+    "find_estimate",
+    "heuristic_for",
+    "load_heuristic",
+    "make_heuristic",
+]
 
 
 def find_estimate(name: str) -> Estimate:

@@ -86,20 +86,22 @@ def _class_of(label, clients, port, aim, prefix="", beside=_hardest_search):
 def _crowd(port):
     """Far more large searches at once than the memory holds."""
     random, puzzle = Random(7), puzzle_of(KORF_1, "blank-first")
-    addresses = [f"/search?{query(relabelled(puzzle, random), algorithm='bfs')}&whole=1" for _ in range(30)]
+    searches = [query(relabelled(puzzle, random), algorithm="bfs") for _ in range(30)]
 
-    def refusals(address):
-        client, count = Client(port), 0
-        while True:
-            status, body = client.once(address, fragment=True)
-            count += status != 200
-            if status not in (200, 503) or (status == 200 and b"data-pending" not in body):
-                return count
-            time.sleep(0.4)
+    def refusals(search):
+        client, statuses = Client(port), []
+        for address in (f"/search?{search}&whole=1", f"/picture?{search}"):
+            while True:
+                status, body = client.once(address, fragment=True)
+                statuses.append(status)
+                if status not in (202, 503) and b"data-pending" not in body:
+                    break
+                time.sleep(0.4)
+        return sum(status >= 400 for status in statuses)
 
     began = time.perf_counter()
-    with ThreadPoolExecutor(len(addresses)) as threads:
-        refused = sum(threads.map(refusals, addresses))
+    with ThreadPoolExecutor(len(searches)) as threads:
+        refused = sum(threads.map(refusals, searches))
     report(
         f"30 people open a 4×4 BFS each, until the last is shown ({refused} refusals)",
         time.perf_counter() - began,

@@ -78,7 +78,7 @@ def test_pages_are_served_beside_paused_downloads_and_uploads(command):
     with Server(command) as server, ExitStack() as paused:
 
         def ask(address):
-            connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
+            connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
             paused.enter_context(closing(connection)).request("GET", address)
             return paused.enter_context(connection.getresponse())
 
@@ -86,5 +86,8 @@ def test_pages_are_served_beside_paused_downloads_and_uploads(command):
             until(lambda: ask(LARGE).status == 200)
             upload = paused.enter_context(socket.create_connection(("127.0.0.1", server.port)))
             upload.sendall(b"POST /api/check HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\nstart=")
+        for _ in range(100):
+            unread = paused.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            unread.sendall(b"GET /static/icon.svg HTTP/1.0\r\n\r\n")
         assert ask("/static/icon.svg").status == 200
         until(lambda: ask(f"{LARGE}&last=3").read().count(b'{"step"') == 3)

@@ -1,6 +1,5 @@
 """`tilescope serve`."""
 
-import gc
 import logging
 import socket
 import sys
@@ -15,7 +14,7 @@ from waitress.task import ThreadedTaskDispatcher
 
 from webapp import limits
 from webapp.errors import InputError
-from webapp.runs.lanes import share_the_interpreter
+from webapp.runs.process import tune_for_serving
 from webapp.runs.warm import warm_in_background
 from webapp.views.app import create_app
 
@@ -27,7 +26,6 @@ _FILES_A_CONNECTION = 3
 _SPARE_FILES = 64
 _IDLE_SECONDS = 30
 _UNSENT_BYTES = 256_000
-_USUAL_GC_THRESHOLD = 700
 
 
 class _ThreadForEachRequest(ThreadedTaskDispatcher):
@@ -81,9 +79,7 @@ def serve_app(host: str, port: int, open_browser: bool) -> None:
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     address = f"http://{name}:{listener.getsockname()[1]}/"
     click.echo(f"Tilescope is at {address} (Ctrl-C stops it)")
-    gc.freeze()
-    gc.set_threshold(_USUAL_GC_THRESHOLD)
-    share_the_interpreter()
+    tune_for_serving()
     warm_in_background(partial(click.echo, err=True))
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

@@ -1,17 +1,10 @@
 """Long jobs take turns on a few cores, which leaves the rest to short jobs and to pages."""
 
 import heapq
-import sys
 import threading
 from itertools import count
 
 _SENIOR_SECONDS = 3.0
-_SWITCH_SECONDS = 0.0005
-
-
-def share_the_interpreter() -> None:
-    """A page lets go of the GIL dozens of times, and a plain Python job would keep it for 5 ms each time."""
-    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 class Lanes:

@@ -23,7 +23,7 @@ IDA = ["--start", KORF_1, "--goal", "blank-first", "--algorithm", "idastar"]
 
 def _usage(arguments, text="", capped=False):
     """The exit status, CPU seconds and peak megabytes of a `tilescope` process."""
-    caps = ["prlimit", f"--as={CAP_BYTES}", f"--cpu={CAP_SECONDS}"] * capped
+    caps = ["prlimit", f"--as={CAP_BYTES}", f"--cpu={CAP_SECONDS}"] if capped else []
     command = [sys.executable, "-c", METER, *caps, sys.executable, "-m", "webapp", *arguments]
     status, cpu, kilobytes = subprocess.run(
         command, input=text, text=True, capture_output=True

@@ -8,8 +8,8 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
@@ -26,6 +26,11 @@ from webapp.views.app import create_app
 MB = 1_000_000
 
 
+@dataclass
+class Result:
+    nbytes: int
+
+
 def result_of(pool, key, begin):
     job = pool.job(key, begin)
     until(lambda: pool.pursue(job, time.monotonic() + 1) is not None)
@@ -34,13 +39,13 @@ def result_of(pool, key, begin):
 
 def sized(nbytes):
     yield Progress("Working", nbytes=nbytes)
-    return SimpleNamespace(nbytes=nbytes)
+    return Result(nbytes)
 
 
 def growing(nbytes, slices):
     for done, _ in zip(range(1, slices + 1), endless(), strict=False):
         yield Progress("Working", done, nbytes=nbytes * done // slices)
-    return SimpleNamespace(nbytes=nbytes)
+    return Result(nbytes)
 
 
 def endless(nbytes=0):
@@ -168,6 +173,23 @@ def test_a_run_is_kept_while_its_page_waits_for_more(monkeypatch):
     assert page("first").trace and begun == ["first", "second"]
     for key in (("first", None), ("path", "first"), ("second", None)):
         pool.let_go(pool.job(key, endless))
+
+
+def test_unfinished_work_on_a_dropped_run_does_not_keep_it_alive(monkeypatch):
+    monkeypatch.setattr(service_module, "run_search", lambda *_: sized(200 * MB))
+    pool = Pool(budget=300 * MB, abandoned_after=0.2)
+
+    def start_drawing():
+        service = Service(pool, None, 60, 0)
+        trace = service.trace("puzzle", None)
+        service._deadline = 0
+        with suppress(StillRunningError):
+            service.result("picture", lambda: trace and endless())
+        return weakref.ref(trace)
+
+    trace = start_drawing()
+    result_of(pool, "another", lambda: sized(200 * MB))
+    until(lambda: trace() is None)
 
 
 def test_a_comparison_that_cannot_fit_gets_one_final_refusal():

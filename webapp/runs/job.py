@@ -32,6 +32,8 @@ class Job(Generic[T]):
         """Somebody has been given the result."""
         self.companions: set[Hashable] = set()
         """The keys of the jobs that are shown on one page with it."""
+        self.rests_on: set[Hashable] = set()
+        """The keys of the jobs whose results its work may hold."""
 
         self.nbytes = 0
         """The memory that it holds."""

@@ -41,7 +41,7 @@ class Pool:
         """The one job with this key. It runs only while somebody keeps calling `pursue`."""
         with self._changed:
             job = self._shelf.find(key) or Job(key, begin, _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes)
-            if not self._shelf.in_use(job):
+            if not job.is_wanted:  # A page that has just come keeps its place for its picture.
                 job.queued = monotonic()
             self._shelf.put_on_top(job)
             return job

@@ -73,7 +73,12 @@ class Service:
         return result
 
     def result(self, key: Hashable, begin: Callable[[], Work[T]]) -> T:
+        """The work may use what this request has been given so far."""
         job = self._job(key, begin)
+        job.rests_on = {other.key for other in self._jobs if other is not job}
+        return self._outcome(job)
+
+    def _outcome(self, job: Job[T]) -> T:
         result = self._pursue(job)
         if result is None:
             raise StillRunningError(job.status)
@@ -101,7 +106,9 @@ class Service:
         return run.trace
 
     def reference(self, puzzle: Puzzle, cost: str = "unit") -> Optimum:
-        return self.result(("reference", puzzle, cost), lambda: answers.reference_for(puzzle, cost))
+        return self._outcome(
+            self._job(("reference", puzzle, cost), lambda: answers.reference_for(puzzle, cost))
+        )
 
     def answer_of(self, trace: Trace) -> Answer:
         return answers.from_trace(

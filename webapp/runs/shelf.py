@@ -9,6 +9,7 @@ import gc
 from collections import OrderedDict
 from collections.abc import Hashable
 from itertools import islice
+from time import monotonic
 from typing import Any
 
 from webapp.runs.job import Job
@@ -51,6 +52,8 @@ class Shelf:
             ahead = [other for other in self._jobs.values() if other.place < job.place and self.in_use(other)]
             if self._must_wait(job, ahead):
                 job.ahead = max(sum(map(self._is_large, ahead)), 1)
+                if not job.is_long:  # It has little to lose, and a crowd of such would fill the memory.
+                    self._displace(job)
                 return False
         job.ahead = None
         self._charge(job, job.need)
@@ -71,7 +74,15 @@ class Shelf:
             self._charge(job, 0)
             del self._jobs[job.key]
             if self._is_large(job) and job.result is not None:
-                gc.collect()  # A rendered template is a cycle, which would keep the result alive.
+                self._release_result(job)
+
+    def _release_result(self, job: Job[Any]) -> None:
+        """Drop whatever else would keep a forgotten result in memory."""
+        for other in list(self._jobs.values()):
+            if job.key in other.rests_on and not other.finished.is_set():
+                other.wanted_until = monotonic()
+                self.forget(other)
+        gc.collect()  # A rendered template is a cycle.
 
     def _is_large(self, job: Job[Any]) -> bool:
         return job.need > self.budget * _LARGE_SHARE
@@ -102,6 +113,11 @@ class Shelf:
             if self.nbytes <= self.budget:
                 return
 
+    def _displace(self, job: Job[Any]) -> None:
+        if job.nbytes:
+            job.displaced = True
+            self._charge(job, 0)
+
     def _displace_later(self, job: Job[Any]) -> None:
         """Jobs that each waited with part of the memory would wait for ever, so the last ones start again."""
         if self.nbytes <= self.budget or not self._is_large(job):
@@ -110,8 +126,7 @@ class Shelf:
         for other in sorted(later, key=lambda other: other.place, reverse=True):
             if other.finished.is_set():
                 self.forget(other)
-            elif other.nbytes:
-                other.displaced = True
-                self._charge(other, 0)
+            else:
+                self._displace(other)
             if self.nbytes <= self.budget:
                 return

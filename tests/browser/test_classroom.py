@@ -1,28 +1,32 @@
+import csv
 import re
+from random import Random
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import clipboard, expect_step, press
-from tests.support import POJ, model_of, puzzle_of
+from tests.browser.steps import clipboard, expect_step, paste, press
+from tests.study.course.programs import PROGRAMS, Job
+from tests.support import POJ, puzzle_of
+
+
+def output_of(program, fault=None, most=1000):
+    start, goal = (tuple(board.tiles) for board in puzzle_of(POJ))
+    return Job(start, goal, 3, "ldru", Random(1), fault, most).run(PROGRAMS[program])
 
 
 def test_a_student_checks_a_trace_then_a_solution(page):
-    steps = model_of(puzzle_of(POJ), 25, order="ldru", ties="lifo").steps
-    boards = "\n".join(" ".join(map(str, step.node.tiles)) for step in steps)
-    page.goto(f"/search?start={POJ}")
-    page.get_by_role("link", name="Check", exact=True).click()
+    boards = output_of("heap_of_tuples", most=25)
+    page.goto(f"/check?mode=trace&start={POJ}")
     page.locator("#expansions").fill(boards + "\n1 2 3 4 5 6 7 7 0")
     press(page, "Check")
     expect(page.locator("#problem")).to_contain_text("Line 26: 7 appears twice")
     expect(page.locator("#expansions")).to_have_value(boards + "\n1 2 3 4 5 6 7 7 0")
     page.locator("#expansions").fill(boards)
     press(page, "Check")
-    expect(page.locator(".outcome")).to_contain_text(re.compile("This is correct A.* ties to the newest"))
+    expect(page.locator(".outcome")).to_contain_text(re.compile("Right so far.* ties to the smallest board"))
     page.reload()
-    page.locator(".matches a").first.click()
-    expect(page.locator("#current .card.current")).to_have_attribute(
-        "data-inspect", "{},{},{}/{},{},{}/{},{},{}".format(*steps[-1].node.tiles)
-    )
+    page.locator(".matches a").click()
+    expect_step(page, 25)
     page.go_back()
     page.get_by_role("link", name="A solution").click()
     page.locator("#moves").fill("drru")
@@ -30,12 +34,70 @@ def test_a_student_checks_a_trace_then_a_solution(page):
     expect(page.locator(".outcome")).to_contain_text("Move 2 is illegal")
 
 
+def test_a_student_steps_through_a_trace_too_long_for_an_address(page):
+    lines = output_of("open_set_and_scores", most=200).splitlines()
+    page.goto(f"/check?mode=trace&start={POJ}")
+    paste(page, page.locator("#expansions"), "\n".join([*lines[:150], lines[149], *lines[150:]]))
+    press(page, "Check")
+    expect(page.locator(".outcome")).to_contain_text("Step 151 is a mistake")
+    expect(page).to_have_url(re.compile("/check$"))
+    with page.expect_popup() as opened:
+        press(page, "Step through your trace")
+    replay = opened.value
+    expect(replay.locator("#step")).to_have_value("151")
+    expect(replay.get_by_text("The mistake: your board was already taken at step 150")).to_be_visible()
+    replay.keyboard.press("ArrowLeft")
+    expect(replay.get_by_text("Your choice is right")).to_be_visible()
+
+
+def test_an_assistant_grades_a_class(page):
+    texts = {f"right {number}.txt": output_of("game_tree") + "\n" * number for number in range(20)}
+    texts |= {"zoë.txt": output_of("heap_of_tuples", "g left out"), "empty.txt": ""}
+    files = [
+        {"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()
+    ]
+    page.goto("/grade")
+    page.get_by_label("Start").fill(POJ)
+    page.locator("[name=files]").set_input_files(files)
+    press(page, "Grade")
+    expect(page.locator("#results h2")).to_have_text("22 files: 20 right, 1 wrong and 1 unreadable.")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert [row["file"] for row in rows] == list(texts)
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="zoë.txt").click()
+    expect(opened.value.locator("#result")).to_contain_text("g is missing")
+
+
+def test_a_lab_table_shows_every_column(page):
+    page.goto("/lab")
+    for method in ("BFS", "DFS", "IDA* · Manhattan", "A* · Linear conflict", "Greedy · Manhattan"):
+        page.get_by_label(method, exact=True).check()
+    press(page, "Make the table")
+    expect(page.locator("figcaption")).to_have_count(3)
+    expect(page.locator(".lab tbody tr")).to_have_count(5 * 8)
+    assert page.locator("#results .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_each_worksheet_prints_on_a_page_of_its_own(page):
+    page.goto("/exercise?seed=1")
+    page.get_by_label("To seed").fill("3")
+    press(page, "Worksheets")
+    expect(page.locator(".worksheet")).to_have_count(3)
+    margins = dict.fromkeys(("top", "right", "bottom", "left"), "1cm")
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins))) == 3
+
+
 def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     page.goto("/")
     page.get_by_role("link", name="For teaching").click()
     page.get_by_role("link", name="Exercises").click()
     page.get_by_label("Optimal distance").fill("6")
-    press(page, "Make the board")
+    press(page, "Make the exercise")
+    page.get_by_role("link", name="Work it out step by step").click()
+    page.get_by_text("Share", exact=True).click()
     press(page, "Copy link")
     page.goto(clipboard(page))
     expect(page.locator("#summary")).to_have_text("The solution is hidden.")

@@ -10,12 +10,14 @@ import pytest
 from tests.study.course.homework import with_a_slip, written_by
 from tests.study.course.programs import PROGRAMS
 from tests.support import puzzle_of, random_puzzle
+from webapp.puzzle.board import Board
 from webapp.search.algorithms import ALGORITHMS
 from webapp.search.choices import OPTIONS
 from webapp.search.parsing import parse_options
 from webapp.search.progress import finish
 from webapp.study.check_trace import check_trace
 from webapp.study.checking.conventions import CONVENTIONS
+from webapp.study.checking.replay import can_replay, replays
 from webapp.trace.tracing import run_search
 
 
@@ -97,6 +99,10 @@ def test_the_seeded_bug_is_the_one_most_often_named(name, fault, bug):
     assert named[True] > named[False]
 
 
+def numbered(boards):
+    return "\n".join(f"{number}. {list(bytes(tiles))}" for number, tiles in enumerate(boards, 1))
+
+
 def boards_of(puzzle, options):
     trace = finish(run_search(puzzle, options))
     return [bytes(row) for row in trace.taken_tiles(1, trace.steps)], trace.summary.status
@@ -130,10 +136,27 @@ def test_every_run_of_the_engine_is_recognised_under_its_own_conventions(algorit
         random = Random(f"{algorithm} {seed}")
         puzzle, chosen, actual = random_run(random, algorithm)
         boards, status = boards_of(puzzle, actual)
-        text = "\n".join(f"{number}. {list(tiles)}" for number, tiles in enumerate(boards, 1))
-        check = finish(check_trace(puzzle, text, chosen))
+        check = finish(check_trace(puzzle, numbered(boards), chosen))
         assert check.verdict in ("same", "convention"), (seed, check.message)
         assert replace(actual, limit=None) in check.matching, seed
         assert check.complete or status == "limit", seed
         for match in random.choices(check.matching, k=3):
             assert boards_of(puzzle, replace(match, limit=len(boards)))[0] == boards, (seed, match)
+
+
+@sweep(2, 40)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_stray_board_in_any_run_is_blamed_and_can_be_replayed(algorithm, seeds):
+    for seed in seeds:
+        random = Random(f"stray {algorithm} {seed}")
+        puzzle, chosen, actual = random_run(random, algorithm)
+        boards = [Board(puzzle.shape, tiles) for tiles in boards_of(puzzle, actual)[0]]
+        place = random.randint(1, len(boards))
+        # With two tiles swapped, no moves lead to it.
+        strayed = [*boards[:place], boards[place - 1].swap(1, 2), *boards[place:]]
+        check = finish(check_trace(puzzle, numbered(board.tiles for board in strayed), chosen))
+        assert check.first_mistake == place + 1, (seed, check.message)
+        if can_replay(check):
+            theirs, correct = finish(replays(check))
+            assert [theirs.frame(step).node.board for step in range(1, theirs.steps + 1)] == boards[:place]
+            assert finish(check_trace(puzzle, numbered(correct.taken_tiles(1, correct.steps)), chosen)).right

@@ -101,6 +101,8 @@ SCORED = [(board, g, 5 - g) for g, board in enumerate(RIGHT)]
 STYLES = {
     "beside": lambda board, g, h: f"{board} g={g} h={h} f={g + h}",
     "a sum": lambda board, g, h: f"{board}  {g}+{h}={g + h}",
+    "h first": lambda board, g, h: f"{board}  f = h + g = {h} + {g} = {g + h}",
+    "with its working": lambda board, g, h: f"{board}  h = 0+{h}+0 = {h}; g = {g}+0 = {g}",
     "spelt out": lambda board, g, h: f"f(n) = g(n) + h(n) = {g} + {h} = {g + h}\n{grid(board)}\n",
     "above": lambda board, g, h: f"G: {g}\nH: {h}\n{grid(board)}",
     "below": lambda board, g, h: f"{grid(board)}\ng_score = {g}, h_score = {h:.2f}\n",
@@ -190,7 +192,7 @@ def test_one_board_over_the_bound_is_a_slip_and_no_habit(check):
         ("rbfs", [*RIGHT[:2], "283014765"], 3, "f of 7"),
         ("beam", [*RIGHT[:2], "203184765"], 3, "depth 2, but one with depth 1"),
         ("bidirectional", [RIGHT[0], GOAL, *RIGHT[1:3]], 4, "depth 2, but one with depth 1"),
-        ("annealing", [RIGHT[0], RIGHT[2]], 2, "no board taken so far has it as a child"),
+        ("annealing", [RIGHT[0], RIGHT[2]], 2, "no board taken so far has your board as a child"),
         ("dfs", [*RIGHT[:2], "283164075"], 3, "finishes the branch"),
         ("astar", [RIGHT[0], "283104756"], 2, "miscopied"),
         ("astar", RIGHT[1:], 1, "begins with the start"),

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from webapp.cli.terminal import ANSWERED, WRONG, Runner, read_text
-from webapp.errors import InputError
 from webapp.puzzle.moves import read_moves
 from webapp.puzzle.puzzles import read_puzzle
 from webapp.study import grading
@@ -44,13 +43,16 @@ def _files(names: Sequence[str]) -> Iterator[Submission]:
 
 
 def check_traces(given: Mapping[str, str], names: Sequence[str], form: str) -> int:
-    assignment, submissions = grading.read_assignment(given), list(unpack(_files(names)))
-    if not submissions:
-        raise InputError("There is no file to check.")
-    grades = Runner().finish(grading.grade_class(assignment, submissions))
+    assignment, runner = grading.read_assignment(given), Runner()
     if form == "json":
-        print("\n".join(json.dumps(grade.as_json()) for grade in grades))
+        outcomes = set()
+        for submission in unpack(_files(names)):
+            marked = runner.finish(grading.mark(assignment, submission))
+            outcomes.add(marked.outcome)
+            print(json.dumps(marked.as_json()))
     else:
+        grades = runner.finish(grading.grade_class(assignment, _files(names)))
+        outcomes = {grade.outcome for grade in grades}
         write = as_csv if form == "csv" else as_text
         sys.stdout.write(write(grading.grade_table(assignment, grades)))
-    return ANSWERED if all(grade.outcome == "right" for grade in grades) else WRONG
+    return ANSWERED if outcomes == {"right"} else WRONG

@@ -1,9 +1,10 @@
 """A verdict for each file of a class."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from webapp import limits
 from webapp.errors import InputError
 from webapp.puzzle.board import Board, Puzzle
 from webapp.puzzle.files import decode
@@ -16,8 +17,8 @@ from webapp.search.parsing import parse_options
 from webapp.search.progress import Progress, Work, reporting_as
 from webapp.study.answers import impossible
 from webapp.study.check_trace import TraceCheck, check_trace
-from webapp.study.submissions import Submission
-from webapp.study.tables import Table
+from webapp.study.submissions import Submission, unpack
+from webapp.study.tables import Cell, Table
 from webapp.wording import listed, plural
 
 OUTCOMES = ("right", "unfinished", "wrong", "unjudged", "unreadable")
@@ -43,9 +44,24 @@ def read_assignment(given: Mapping[str, str]) -> Assignment:
 
 
 class Grade(NamedTuple):
+    """Only what a row needs, since a class may hold millions of boards."""
+
+    file: str
+    outcome: str
+    message: str
+    verdict: str = "unreadable"
+    complete: bool = False
+    steps: int | None = None
+    first_mistake: int | None = None
+    puzzle: Puzzle | None = None
+    excerpt: str | None = None
+    """The steps, or those up to the mistake, if they are few enough for a link."""
+
+
+class Marked(NamedTuple):
     file: str
     check: TraceCheck | None
-    fault: str | None = None
+    fault: str = ""
 
     @property
     def outcome(self) -> str:
@@ -55,15 +71,27 @@ class Grade(NamedTuple):
             return "right" if self.check.complete else "unfinished"
         return "wrong" if self.check.slip else "unjudged"
 
-    @property
-    def message(self) -> str:
-        return self.check.message if self.check else self.fault or ""
-
     def as_json(self) -> dict[str, Any]:
         if self.check:
             return {"file": self.file, "start": str(self.check.puzzle.start)} | self.check.as_json()
         unknown = {"verdict": "unreadable", "complete": False, "first_mistake": None}
         return {"file": self.file, **unknown, "error": self.fault}
+
+    def as_grade(self) -> Grade:
+        if (check := self.check) is None:
+            return Grade(self.file, self.outcome, self.fault)
+        texts = check.as_text(), check.as_text(check.first_mistake)
+        return Grade(
+            self.file,
+            self.outcome,
+            check.message,
+            check.verdict,
+            check.complete,
+            len(check.reading.steps),
+            check.first_mistake,
+            check.puzzle,
+            next((text for text in texts if len(text) < limits.ADDRESS.most * 3 // 4), None),
+        )
 
 
 def _puzzle_of(assignment: Assignment, text: str) -> Puzzle:
@@ -76,26 +104,27 @@ def _puzzle_of(assignment: Assignment, text: str) -> Puzzle:
     return puzzle
 
 
-def grade(assignment: Assignment, submission: Submission) -> Work[Grade]:
+def mark(assignment: Assignment, submission: Submission) -> Work[Marked]:
     if submission.fault:
-        return Grade(submission.name, None, submission.fault)
+        return Marked(submission.name, None, submission.fault)
     try:
         text = decode(submission.data)
         check = yield from check_trace(_puzzle_of(assignment, text), text, assignment.options)
     except InputError as error:
         if error.field == "heuristic":
             raise
-        return Grade(submission.name, None, str(error))
-    return Grade(submission.name, check)
+        return Marked(submission.name, None, str(error))
+    return Marked(submission.name, check)
 
 
-def grade_class(assignment: Assignment, submissions: Sequence[Submission]) -> Work[list[Grade]]:
+def grade_class(assignment: Assignment, files: Iterable[Submission]) -> Work[list[Grade]]:
+    submissions = unpack(files)
     grades: list[Grade] = []
     held = sum(len(submission.data) for submission in submissions)
     for submission in submissions:
         progress = Progress("Grading", len(grades), "files", len(submissions), nbytes=held)
         yield progress
-        grades.append((yield from reporting_as(progress, grade(assignment, submission))))
+        grades.append((yield from reporting_as(progress, mark(assignment, submission))).as_grade())
     return grades
 
 
@@ -106,22 +135,16 @@ def tally(grades: Sequence[Grade]) -> str:
 
 
 def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
-    headings = ["File", "Start", "Outcome", "Verdict", "Complete", "Steps", "First mistake", "Message"]
-    rows = []
-    for graded in grades:
-        facts = graded.as_json()
-        rows.append(
-            [
-                graded.file,
-                facts.get("start"),
-                graded.outcome,
-                facts["verdict"],
-                "yes" if facts["complete"] else "no",
-                facts.get("steps"),
-                facts["first_mistake"],
-                graded.message,
-            ]
-        )
+    columns: dict[str, list[Cell]] = {
+        "File": [grade.file for grade in grades],
+        "Start": [str(grade.puzzle.start) if grade.puzzle else None for grade in grades],
+        "Outcome": [grade.outcome for grade in grades],
+        "Verdict": [grade.verdict for grade in grades],
+        "Complete": ["yes" if grade.complete else "no" for grade in grades],
+        "Steps": [grade.steps for grade in grades],
+        "First mistake": [grade.first_mistake for grade in grades],
+        "Message": [grade.message for grade in grades],
+    }
     if assignment.start:
-        return Table([headings[0], *headings[2:]], [[row[0], *row[2:]] for row in rows])
-    return Table(headings, rows)
+        del columns["Start"]
+    return Table(list(columns), list(zip(*columns.values(), strict=True)))

@@ -1,13 +1,14 @@
 """The files that a class hands in, loose or in zips."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from webapp import limits
+from webapp.errors import InputError
 
 CLASS_FILES = limits.Limit("class", 1_000, "files")
 CLASS_BYTES = limits.Limit("unpacked class", 30_000_000, "bytes")
@@ -32,6 +33,10 @@ def is_clutter(name: str) -> bool:
     return "__MACOSX" in path.parts or path.name in (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
+def _is_wanted(member: ZipInfo) -> bool:
+    return not member.filename.endswith("/") and not is_clutter(member.filename)
+
+
 def _extracted(archive: ZipFile, member: ZipInfo) -> Submission:
     name = member.filename
     if member.flag_bits & _ENCRYPTED:
@@ -48,34 +53,30 @@ def _extracted(archive: ZipFile, member: ZipInfo) -> Submission:
         return Submission(name, fault="This file is damaged in the zip.")
 
 
-class _Tally:
-    def __init__(self) -> None:
-        self._files = self._bytes = 0
-
-    def add(self, sizes: list[int]) -> None:
-        self._files, self._bytes = self._files + len(sizes), self._bytes + sum(sizes)
-        CLASS_FILES.check_size(self._files, "files")
-        CLASS_BYTES.check_size(self._bytes, "files")
+def _check_limits(sizes: list[int]) -> None:
+    CLASS_FILES.check_size(len(sizes), "files")
+    CLASS_BYTES.check_size(sum(sizes), "files")
 
 
-def unpack(files: Iterable[Submission]) -> Iterator[Submission]:
+def unpack(files: Iterable[Submission]) -> list[Submission]:
     """A zip's sizes are held against the limits before any of it is unpacked."""
-    tally = _Tally()
+    found: list[Submission] = []
     for file in files:
+        sizes = [len(earlier.data) for earlier in found]
         if file.fault or not _is_zip(file.name):
-            tally.add([len(file.data)])
-            yield file
+            _check_limits([*sizes, len(file.data)])
+            found.append(file)
             continue
         try:
             archive = ZipFile(BytesIO(file.data))
         except _DAMAGE:
-            yield Submission(file.name, fault="This is not a zip that can be opened.")
+            found.append(Submission(file.name, fault="This is not a zip that can be opened."))
             continue
-        members = [
-            m for m in archive.infolist() if not m.filename.endswith("/") and not is_clutter(m.filename)
-        ]
-        tally.add([member.file_size for member in members])
+        members = sorted(filter(_is_wanted, archive.infolist()), key=lambda member: member.filename)
+        _check_limits(sizes + [member.file_size for member in members])
+        found += [_extracted(archive, member) for member in members]
         if not members:
-            yield Submission(file.name, fault="This zip holds no files.")
-        for member in sorted(members, key=lambda member: member.filename):
-            yield _extracted(archive, member)
+            found.append(Submission(file.name, fault="This zip holds no files."))
+    if not found:
+        raise InputError("There is no file to check.", "files")
+    return found

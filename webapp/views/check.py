@@ -2,19 +2,23 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
 
 from webapp import limits
 from webapp.errors import InputError
+from webapp.puzzle.board import Puzzle
 from webapp.puzzle.examples import FIRST_EXAMPLE
 from webapp.puzzle.moves import read_moves
 from webapp.runs.service import StillRunningError
+from webapp.search.options import Options
+from webapp.search.progress import finish
 from webapp.study.check_moves import MovesCheck, check_moves
 from webapp.study.check_trace import TraceCheck, check_trace
 from webapp.study.checking.replay import can_replay, replays
 from webapp.views.asking import Asked, address, asked_search, service, wants_fragment
 from webapp.views.failures import status_of
-from webapp.views.travel import page_response, search_file
+from webapp.views.travel import comparison_file, page_response
 
 routes = Blueprint("check", __name__)
 
@@ -36,21 +40,10 @@ def run_check(asked: Asked) -> MovesCheck | TraceCheck:
     return service().result((asked.puzzle, moves), lambda: check_moves(asked.puzzle, moves))
 
 
-def _if_it_fits(link: str) -> str | None:
+def check_link(puzzle: Puzzle, options: Options | None, **work: str) -> str | None:
+    """None if the work is too long for an address."""
+    link = address("check", puzzle, options, **work)
     return link if len(link) < limits.ADDRESS.most else None
-
-
-def trace_link(check: TraceCheck) -> str | None:
-    """The check of the bare steps, or of those up to the mistake where all are too long for an address."""
-    lines = [
-        " ".join([str(step.board), *(f"{name}={figure.text}" for name, figure in step.figures.items())])
-        for step in check.reading.steps
-    ]
-    links = (
-        _if_it_fits(address("check", check.puzzle, check.options, expansions="\n".join(part)))
-        for part in (lines, lines[: check.first_mistake])
-    )
-    return next(filter(None, links), None)
 
 
 @routes.route("/check", methods=["GET", "POST"])
@@ -64,9 +57,7 @@ def page() -> tuple[str, int]:
             asked = asked_search(values)
             result = run_check(asked)
             work = {name: values[name] for name in ("moves", "expansions") if name in values}
-            link = _if_it_fits(
-                address("check", asked.puzzle, asked.options if mode == "trace" else None, **work)
-            )
+            link = check_link(asked.puzzle, asked.options if mode == "trace" else None, **work)
             can_step = isinstance(result, TraceCheck) and can_replay(result)
             shown = {"asked": asked, "result": result, "link": link, "can_step": can_step}
         except InputError as error:
@@ -80,14 +71,18 @@ def page() -> tuple[str, int]:
 
 
 @routes.route("/replay", methods=["GET", "POST"])
-def replay() -> Response:
+def replay() -> ResponseReturnValue:
     """The student's own trace beside a correct run, in a page that carries all its steps."""
     asked, text = asked_search(request.values), request.values.get("expansions", "")
-    check = _checked_trace(asked, text)
+    try:
+        check = _checked_trace(asked, text)
+    except StillRunningError:
+        return page()  # It keeps the text while it waits, and offers this page again.
     if not can_replay(check):
         raise InputError(
             "Only a trace that begins with the start and keeps one frontier can be stepped through."
         )
-    traces = service().result(("replay", asked.puzzle, asked.options, text), lambda: replays(check))
-    step = check.first_mistake or check.first_difference or 1
-    return page_response(search_file(traces[0], step=step))
+    theirs, correct = finish(replays(check))
+    step = min(check.first_mistake or check.first_difference or 1, max(theirs.steps, correct.steps))
+    other = "A correct run" if check.slip else "The chosen run"
+    return page_response(comparison_file([theirs, correct], ["Your trace", other], step=step))

@@ -12,11 +12,11 @@ from webapp.errors import InputError
 from webapp.runs.service import StillRunningError
 from webapp.search.presets import with_preset
 from webapp.study import grading
-from webapp.study.submissions import CLASS_BYTES, CLASS_FILES, Submission, unpack
+from webapp.study.submissions import CLASS_BYTES, CLASS_FILES, Submission
 from webapp.study.tables import as_csv
 from webapp.views.asking import service, wants_fragment
 from webapp.views.attachments import download
-from webapp.views.check import trace_link
+from webapp.views.check import check_link
 from webapp.views.failures import status_of
 
 routes = Blueprint("grading", __name__)
@@ -29,9 +29,8 @@ def _graded(values: dict[str, str]) -> tuple[grading.Assignment, list[grading.Gr
     ]
     if not uploads:
         raise InputError("Choose the students' files, or a zip of them.", "files")
-    submissions = list(unpack(uploads))
     key = assignment, *((upload.name, sha256(upload.data).digest()) for upload in uploads)
-    return assignment, service().result(key, lambda: grading.grade_class(assignment, submissions))
+    return assignment, service().result(key, lambda: grading.grade_class(assignment, uploads))
 
 
 @routes.route("/grade", methods=["GET", "POST"])
@@ -58,4 +57,4 @@ def page() -> ResponseReturnValue:
             shown, status = {"progress": waiting.progress}, 202
     stated = {"files": CLASS_FILES.most, "unpacked": CLASS_BYTES.most, "upload": limits.REQUEST_BODY.most}
     template = "grade/results.html" if wants_fragment() else "grade/page.html"
-    return render_template(template, values=values, most=stated, trace_link=trace_link, **shown), status
+    return render_template(template, values=values, most=stated, check_link=check_link, **shown), status

@@ -5,6 +5,7 @@ the order of children open, and narrows it down whenever the trace picks among s
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -14,8 +15,10 @@ from webapp.search.options import Options
 from webapp.search.progress import Progress, Work
 from webapp.search.reporting import Search
 from webapp.study.checking import versions
+from webapp.study.checking.follow import follow
 from webapp.study.checking.follower import ALL_ORDERS, Follower
 from webapp.study.checking.frontier import Frontier, Ranking
+from webapp.study.checking.listing import Step
 from webapp.study.checking.space import Space
 from webapp.study.checking.stack import Stack
 
@@ -28,12 +31,6 @@ _VERSIONS = {
     "keep": versions.TREE,
 }
 _TRYING = Progress("Trying conventions", unit="so far")
-
-
-class Matches(NamedTuple):
-    exact: list[Options]
-    but_for_the_goal: list[Options]
-    """They end as they make the goal, which the trace lists as one more step."""
 
 
 class _Pass(NamedTuple):
@@ -98,8 +95,10 @@ def _survives_early_test(follower: Follower) -> bool:
     return isinstance(follower, Stack) and follower.space.options.kind.deepening and not follower.cut_off_goal
 
 
-def _by_following(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
-    matches, ends_with_goal = Matches([], []), boards[-1] == space.goal
+def _by_following(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+    exact: list[Options] = []
+    but_for_the_goal: list[Options] = []
+    ends_with_goal = boards[-1] == space.goal
     passes: dict[tuple[versions.Version, str], _Pass] = {}
     for options in _settings(space.options, ("ties", "duplicates", "undo")):
         version = _VERSIONS[options.duplicate_rule]
@@ -109,16 +108,16 @@ def _by_following(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
             passes[version, options.ties] = _narrow(_follower(space, version, options.ties), boards)
             yield _TRYING._replace(done=len(passes))
         follower, before_goal, whole = passes[version, options.ties]
-        matches.exact.extend(_runs(options, whole, "expand"))
+        exact.extend(_runs(options, whole, "expand"))
         if boards == [space.goal] or (not ends_with_goal and _survives_early_test(follower)):
-            matches.exact.extend(_runs(options, whole, "generate"))
+            exact.extend(_runs(options, whole, "generate"))
         elif ends_with_goal and follower.goal_just_made:
-            matches.but_for_the_goal.extend(_runs(options, before_goal, "generate"))
-    return matches
+            but_for_the_goal.extend(_runs(options, before_goal, "generate"))
+    return exact or but_for_the_goal
 
 
-def _by_running(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
-    matches = Matches([], [])
+def _by_running(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+    matches = []
     agrees: dict[Options, bool] = {}
     for options in _settings(space.options, CONVENTIONS):
         run = replace(options, duplicates=options.duplicate_rule)
@@ -126,7 +125,7 @@ def _by_running(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
             agreed, _ = yield from agreement(space, run, boards, _TRYING._replace(done=len(agrees)))
             agrees[run] = agreed == len(boards)
         if agrees[run]:
-            matches.exact.append(options)
+            matches.append(options)
     return matches
 
 
@@ -141,16 +140,30 @@ def agreement(
     space: Space, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING
 ) -> Work[Agreement]:
     done = 0
-    for node in options.kind.run(Search(space.puzzle, options, space.heuristic)):
-        if done == len(boards) or node.tiles != boards[done]:
-            return Agreement(done, node.tiles)
-        done += 1
-        if done % 256 == 1:
-            yield progress
+    # A recursive search ends where Python's recursion does.
+    with suppress(RecursionError):
+        for node in options.kind.run(Search(space.puzzle, options, space.heuristic)):
+            if done == len(boards) or node.tiles != boards[done]:
+                return Agreement(done, node.tiles)
+            done += 1
+            if done % 256 == 1:
+                yield progress
     return Agreement(done, None)
 
 
-def matching_runs(space: Space, boards: Sequence[bytes]) -> Work[Matches]:
+def leaves_the_queue(space: Space, steps: Sequence[Step]) -> Work[int | None]:
+    """In a breadth-first trace, the first step that no first-in, first-out queue would take."""
+    furthest = 0
+    for version in versions.correct_versions(space.options):
+        followed = yield from follow(Frontier(space, version, _ranking(space, "fifo")), steps)
+        furthest = max(furthest, followed.steps)
+        if furthest == len(steps):
+            return None
+    return furthest + 1
+
+
+def matching_runs(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+    """Failing any that takes them all, those that end as they make the goal, if that is listed next."""
     if space.options.kind.discipline in versions.FOLLOWED_FROM_THE_START:
         return _by_following(space, boards)
     return _by_running(space, boards)

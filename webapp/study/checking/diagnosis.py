@@ -108,8 +108,7 @@ def _other_method(space: Space, followed: Followed, steps: Sequence[Step]) -> Wo
         except InputError:
             continue
         if (yield from _allows(other, steps)):
-            matches = yield from matching_runs(other, [step.board.tiles for step in steps])
-            if found := matches.exact or matches.but_for_the_goal:
+            if found := (yield from matching_runs(other, [step.board.tiles for step in steps])):
                 return Diagnosis(bug, options, found)
             # With its children in any order, a depth-first search can follow nearly any walk.
             if not loosely.fits and options.kind.discipline in ("best-first", "breadth-first"):

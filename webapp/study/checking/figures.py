@@ -8,11 +8,14 @@ from webapp.study.checking.listing import Figure
 
 Figures = dict[str, Figure]
 
-_NUMBER = r"(-?\d{1,9}(?:\.\d{1,20})?)"
+_NUMBER = r"-?\d{1,9}(?:\.\d{1,20})?"
+_WORKING = rf"(?P<terms>{_NUMBER}(?: ?[+*·×] ?{_NUMBER}){{0,100}})(?: ?= ?(?P<result>{_NUMBER}))?"
 _SUFFIX = r"(?:\(\w{0,8}\)|\[\w{0,8}\]|[_ -]?(?:score|cost|value|val|n)\b)?"
-_SUM_BY_NAME = re.compile(rf"\bg{_SUFFIX} ?\+ ?(?:[\w.]{{1,6}} ?[*·×] ?)?h{_SUFFIX}")
-_SUM = re.compile(rf"(?<![\w.]){_NUMBER} ?\+ ?(?:[\d.]{{1,6}} ?[*·×] ?)?{_NUMBER}( ?= ?{_NUMBER})?")
-_NAMED = re.compile(rf"\b([ghf]){_SUFFIX}['\"]?[ \t]{{0,8}}(?:[=:]|is)[ \t]{{0,8}}{_NUMBER}")
+_SUM_BY_NAME = re.compile(rf"\b[gh]{_SUFFIX} ?\+ ?(?:[\w.]{{1,6}} ?[*·×] ?)?[gh]{_SUFFIX}")
+_NAME = rf"\b(?P<name>[ghf]){_SUFFIX}['\"]?[ \t]{{0,8}}(?:[=:]|is)[ \t]{{0,8}}"
+_BARE_SUM = r"(?<![\w.])(?=[\d.]{1,30} ?\+)"
+_FIGURE = re.compile(rf"(?:{_NAME}|{_BARE_SUM}){_WORKING}")
+_TWO_TERMS = re.compile(rf"({_NUMBER}) ?\+ ?({_NUMBER})")
 _OF_THE_SEARCH = re.compile(
     r"\b(?:bound|limit|threshold|cutoff|max|min|maximum|minimum)\W{1,3}(?:(?:is|to|on|of) )?$"
 )
@@ -20,15 +23,28 @@ _OF_OTHER_NODES = re.compile(r"\W*(?:child|successor|neighbou?r|push|add|generat
 
 
 def _in_line(line: str) -> Figures:
+    """The two terms of f come back as "left" and "right", since either may be g."""
     line = _SUM_BY_NAME.sub("f", line)
-    figures = {}
-    if (terms := _SUM.search(line)) and (terms[3] or "f" in line[: terms.start()]):
-        figures = {name: Figure(text) for name, text in zip("ghf", terms.group(1, 2, 4), strict=True) if text}
-        line = line[: terms.start()] + "?" + line[terms.end() :]
-    for found in _NAMED.finditer(line):
-        if not _OF_THE_SEARCH.search(line, max(0, found.start() - 16), found.start()):
-            figures.setdefault(found[1], Figure(found[2]))
+    figures: Figures = {}
+    for found in _FIGURE.finditer(line):
+        name, terms, result = found.group("name", "terms", "result")
+        if not (name or result) or _OF_THE_SEARCH.search(line, max(0, found.start() - 16), found.start()):
+            continue
+        if name in ("f", None) and (pair := _TWO_TERMS.fullmatch(terms)):
+            figures |= {"left": Figure(pair[1]), "right": Figure(pair[2])}
+        elif name is None:
+            continue
+        if value := result or (terms if re.fullmatch(_NUMBER, terms) else None):
+            figures.setdefault(name or "f", Figure(value))
     return figures
+
+
+def _with_terms_named(steps: list[Figures]) -> list[Figures]:
+    """The start has g = 0, which shows whether the sums are g + h or h + g."""
+    start = steps[0]
+    h_first = "left" in start and start["left"].value != 0 and start["right"].value == 0
+    names = {"left": "h", "right": "g"} if h_first else {"left": "g", "right": "h"}
+    return [{names.get(name, name): figure for name, figure in step.items()} for step in steps]
 
 
 def figures_in(lines: Sequence[str]) -> Figures:
@@ -47,7 +63,7 @@ def ways_to_attach(boards: Sequence[Printed]) -> list[list[Figures]]:
     """The figures of each board. On lines of their own, they may stand above their board or below it."""
     beside = [figures_in(board.beside.splitlines()) for board in boards]
     if 2 * sum(map(bool, beside)) > len(boards):
-        return [beside]
+        return [_with_terms_named(beside)]
     above = [figures_in(_between(board.before)[::-1]) for board in boards]
     below = [figures_in(_between(board.after)) for board in boards]
     # Whichever way leaves the first or the last board bare is the wrong one.
@@ -56,4 +72,4 @@ def ways_to_attach(boards: Sequence[Printed]) -> list[list[Figures]]:
     ways = [above if opens else below]
     if opens == closes and above != below:
         ways = [above, below]
-    return [[apart | own for apart, own in zip(way, beside, strict=True)] for way in ways]
+    return [_with_terms_named([apart | own for apart, own in zip(way, beside, strict=True)]) for way in ways]

@@ -73,9 +73,7 @@ class Beam(Frontier):
         if not super().allowed(tiles):
             return super().objection(tiles)
         yours, lowest = told_apart(self.space.h(tiles), self._places[0])
-        return (
-            f"your board has h {yours}, and the beam is filled by better ones: one with h {lowest} is waiting"
-        )
+        return f"your board has h {yours}, but the beam is full of better ones, such as one with h {lowest}"
 
     def printable(self, node: Node) -> dict[str, list[Number]]:
         h = self.space.h(node.tiles)

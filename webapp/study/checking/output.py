@@ -87,8 +87,9 @@ def _without_solution(selection: _Selection, puzzle: Puzzle) -> Iterator[_Select
     end = boards.index(puzzle.goal) + 1 if puzzle.goal in boards else 0
     if 0 < end < len(boards) and boards[0] == puzzle.start:
         rest = [board for board in boards[end:] if board != puzzle.goal]
-        if not rest or _is_solution(rest, puzzle):
-            what = "the solution printed at the end" if rest else "the goal printed again at the end"
+        is_echo = set(rest) <= {puzzle.start}
+        if is_echo or _is_solution(rest, puzzle):
+            what = "the puzzle printed again at the end" if is_echo else "the solution printed at the end"
             yield selection.keeping(selection.boards[:end], what)
             return
     yield selection

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from webapp.search.algorithms.base import Steps, Turn
 from webapp.search.fates import NEVER
+from webapp.search.frontier import Frontier
+from webapp.search.node import Node
 from webapp.search.options import Options
-from webapp.search.problem import Node
 from webapp.search.progress import Work
 from webapp.search.reporting import Search
 from webapp.study.check_trace import TraceCheck
@@ -14,7 +15,7 @@ from webapp.study.checking import versions
 from webapp.study.checking.follow import follow, follower_of
 from webapp.study.checking.space import space_for
 from webapp.trace.base import Trace
-from webapp.trace.tracing import run_plain, run_search
+from webapp.trace.tracing import run_plain
 
 _STEPS_BEYOND = 40
 """How far the correct run may go on after the student's has ended."""
@@ -37,7 +38,7 @@ class _Replay:
         for tiles in self._boards:
             node = self._node_for(tiles)
             if node is None:
-                search.give_up("the next board is no child of any board taken")
+                search.give_up("your next board is no child of any board taken")
                 return None
             self._reached.is_stale(node)  # This marks it as visited.
             yield node  # take
@@ -52,12 +53,17 @@ class _Replay:
     def _begin(self) -> None:
         search, self._bound = self._search, self._next_bound
         self._made: dict[bytes, list[Node]] = {}
-        if search.options.kind.deepening:
-            self._frontier = search.begin_iteration(self._bound)
-        else:
-            unranked = {"depth-first": search.stack, "breadth-first": search.queue}
-            make = unranked.get(search.options.kind.discipline or "")
-            self._frontier = make() if make else search.priority_queue(lambda node: node.f)
+        self._frontier: Frontier
+        match search.options.kind.discipline:
+            case "deepening":
+                self._frontier = search.begin_iteration(self._bound)
+            case "depth-first":
+                self._frontier = search.stack()
+            case "breadth-first":
+                self._frontier = search.queue()
+            case _:
+                self._frontier = search.priority_queue(lambda node: node.f)
+        if not search.options.kind.deepening:
             self._frontier.add(search.start)
         self._made[search.start.tiles] = [search.journal.nodes[-1]]
 
@@ -120,7 +126,7 @@ def _run_of(check: TraceCheck, boards: Sequence[bytes], is_theirs: bool) -> Work
 
     replay = _Replay(boards, "your trace ends here" if is_theirs else "the rest is not shown")
     row = options.kind._replace(run=replay.run, why=why, then=lambda turn: None, compiled=False)
-    options = replace(options, own_algorithm=row, limit=len(boards) + 1)
+    options = replace(options, own_algorithm=row)
     return (
         yield from run_plain(check.puzzle, options, (yield from space_for(check.puzzle, options)).heuristic)
     )
@@ -154,4 +160,4 @@ def replays(check: TraceCheck) -> Work[tuple[Trace, Trace]]:
             yield from _run_of(check, (yield from _corrected(check, check.slip.step)), is_theirs=False)
         )
     limited = replace(check.options, limit=len(check.boards) + _STEPS_BEYOND)
-    return theirs, (yield from run_search(check.puzzle, limited))
+    return theirs, (yield from run_plain(check.puzzle, limited, theirs.heuristic))

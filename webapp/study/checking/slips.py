@@ -47,7 +47,7 @@ def _why_absent(board: Board, follower: Follower, earlier: list[Board]) -> str:
         return f"your board was already taken at step {last_time:,}, and is not waiting again"
     if any(board.move_to(other) for other in earlier):
         return "your board is not on the frontier"
-    return "your board is not on the frontier: no board taken so far has it as a child"
+    return "no board taken so far has your board as a child"
 
 
 def find_slip(followed: Followed, steps: Sequence[Step]) -> Slip | None:

@@ -42,7 +42,8 @@ class Stack(Follower):
         self.steps += 1
         self.orders &= self.orders_taking(node)
         self._untried[-1].remove(node)
-        if self.is_stale(node) or self._is_over_bound(node):
+        closes_cycle = self.version.lists_cycles and node.tiles in self._on_path
+        if closes_cycle or self.is_stale(node) or self._is_over_bound(node):
             self.oddities += 1
         else:
             self._expand(node)
@@ -54,7 +55,7 @@ class Stack(Follower):
     def objection(self, tiles: bytes) -> str | None:
         measure = self.space.options.measure
         if any(node.tiles == tiles for node in self.waiting()):
-            return "your board must wait: the search first finishes the branch that it is on"
+            return "your board must wait until the search finishes the branch that it is on"
         if self._deepens and not self._path:
             return "nothing more lies within the bound, so a new iteration begins at the start"
         if self._deepens and tiles == self.space.start:

@@ -70,6 +70,7 @@ class Version(NamedTuple):
     avoids: Literal["nothing", "parent", "ancestors"] = "nothing"
     skips_depth_zero: bool = False
     lists_cutoffs: bool = False
+    lists_cycles: bool = False
     hides_leaves: bool = False
     raises_bound_by_one: bool = False
     forgets_dropped: bool = False
@@ -98,6 +99,10 @@ TREE = Version("keeps duplicates", avoids="parent")
 TREE_WITH_UNDO = Version("keeps duplicates and makes the undo move")
 PATH = Version("avoids only the boards on its own path", avoids="ancestors")
 _REVISITS = Version("expands a board again only by a cheaper path", taken_as_cheaply, taken_as_cheaply)
+
+_PATH_ON_TAKING = Version(
+    "prints a board before it finds it on its own path", lists_cycles=True, unusual=True
+)
 
 _LISTS = "prints a duplicate before it skips it"
 _EXPANDS = "expands every entry that it has queued"
@@ -137,6 +142,7 @@ def _frontier_versions(options: Options) -> list[Version]:
 
 def _depth_first_versions(limited: bool) -> list[Version]:
     listing = [version._replace(unusual=version.lists_stale) for version in _STALE_BY_TAKING]
+    listing.append(_PATH_ON_TAKING)
     if not limited:
         # With no limit and no memory beyond the parent, the search may go round for ever.
         return [FIRST._replace(words=""), VISITED, PATH, *listing]
@@ -148,12 +154,13 @@ def _depth_first_versions(limited: bool) -> list[Version]:
 def _deepening_versions(options: Options) -> list[Version]:
     usual = [TREE._replace(words=""), TREE_WITH_UNDO, PATH, _REVISITS, BEST]
     if not options.guided:
+        usual.append(_PATH_ON_TAKING)
         return usual + [version.but("begins with a limit of 1", skips_depth_zero=True) for version in usual]
     cutoffs = "prints a board before it cuts it off"
     listing = [version.but(cutoffs, lists_cutoffs=True, unusual=True) for version in usual]
     by_one = "raises the bound by 1 each time"
     slow = [version.but(by_one, raises_bound_by_one=True, unusual=True) for version in usual + listing]
-    return usual + listing + slow
+    return [*usual, *listing, *slow, _PATH_ON_TAKING]
 
 
 def correct_versions(options: Options) -> list[Version]:

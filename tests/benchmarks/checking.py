@@ -1,0 +1,59 @@
+"""Judging one trace, and a class of them."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+from tests.benchmarks.measuring import report, timed
+from tests.study.course.programs import PROGRAMS, Job
+from tests.support import HARDEST, puzzle_of
+from webapp.search.options import Options
+from webapp.search.progress import finish
+from webapp.study.check_trace import check_trace
+from webapp.study.grading import Assignment, grade_class
+from webapp.study.submissions import Submission
+
+PUZZLE = puzzle_of(HARDEST)
+STUDENTS = [
+    ("heap_of_tuples", None),
+    ("game_tree", None),
+    ("open_set_and_scores", None),
+    ("no_memory_at_all", None),
+    ("heap_of_tuples", "blank counted"),
+    ("open_set_and_scores", "cheaper path ignored"),
+]
+
+
+def output(number):
+    """200 boards of A*. Every fourth has a late slip, which keeps each version alive the longest."""
+    random, (name, fault) = Random(number), STUDENTS[number % len(STUDENTS)]
+    start, goal = (tuple(board.tiles) for board in PUZZLE)
+    job = Job(start, goal, 3, "".join(random.sample("udlr", 4)), random, fault, most=200)
+    text = job.run(PROGRAMS[name])
+    if number % 4 == 0:
+        boards = [board for board, _ in job.steps]
+        return "\n".join(str(list(board)) for board in [*boards[:-1], boards[1]])
+    return text
+
+
+def run():
+    texts = [output(number) for number in range(200)]
+    times = [timed(lambda t=text: finish(check_trace(PUZZLE, t, Options())).as_json()) for text in texts[:37]]
+    report("Judge a trace of 200 boards, median", statistics.median(times[1:]), "≤ 0.5 Y")
+    report("The same, slowest of 36", max(times[1:]), "≤ 0.5 Y")
+    files = [Submission(f"{number}.txt", text.encode()) for number, text in enumerate(texts)]
+    assignment = Assignment(*PUZZLE, Options())
+    report("Grade 200 such files", timed(lambda: finish(grade_class(assignment, files))), "≤ 50 Y")
+    with tempfile.TemporaryDirectory() as folder:
+        for file in files:
+            (Path(folder) / file.name).write_bytes(file.data)
+        command = [sys.executable, "-m", "webapp", "check", "--start", HARDEST, "--json", "--trace", folder]
+        began = time.perf_counter()
+        printed = subprocess.run(command, capture_output=True, check=False).stdout
+        wall = time.perf_counter() - began
+    assert len(printed.splitlines()) == len(files)
+    report("The same by `tilescope check`, whole process", wall, "≤ 50 Y")

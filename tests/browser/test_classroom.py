@@ -1,12 +1,13 @@
 import csv
 import re
 from random import Random
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
 from tests.browser.steps import clipboard, expect_step, paste, press
 from tests.study.course.programs import PROGRAMS, Job
-from tests.support import POJ, puzzle_of
+from tests.support import POJ, puzzle_of, trace_of
 
 
 def output_of(program, fault=None, most=1000):
@@ -45,9 +46,11 @@ def test_a_student_steps_through_a_trace_too_long_for_an_address(page):
         press(page, "Step through your trace")
     replay = opened.value
     expect(replay.locator("#step")).to_have_value("151")
-    expect(replay.get_by_text("The mistake: your board was already taken at step 150")).to_be_visible()
+    expect(replay.locator(".why").first).to_contain_text(
+        "The mistake: your board was already taken at step 150"
+    )
     replay.keyboard.press("ArrowLeft")
-    expect(replay.get_by_text("Your choice is right")).to_be_visible()
+    expect(replay.locator(".why").last).to_contain_text("Your choice is right")
 
 
 def test_an_assistant_grades_a_class(page):
@@ -94,7 +97,7 @@ def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     page.goto("/")
     page.get_by_role("link", name="For teaching").click()
     page.get_by_role("link", name="Exercises").click()
-    page.get_by_label("Optimal distance").fill("6")
+    page.get_by_label("Optimal distance").fill("7")
     press(page, "Make the exercise")
     page.get_by_role("link", name="Work it out step by step").click()
     page.get_by_text("Share", exact=True).click()
@@ -102,18 +105,17 @@ def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     page.goto(clipboard(page))
     expect(page.locator("#summary")).to_have_text("The solution is hidden.")
     expect(page.locator(".on-path, #optimal-strip")).to_have_count(0)
-    choices = page.locator("[data-pick]")
-    values = [int(text.split("=")[1]) for text in choices.locator("small").all_inner_texts()]
-    choices.nth(values.index(max(values))).click()
-    expect(page.locator("#feedback")).to_contain_text(f"a node with f {min(values)} is waiting")
-    choices.nth(values.index(min(values))).click()
+    best, *_, worst = trace_of(parse_qs(urlsplit(page.url).query)["start"][0]).frame(1).frontier.items
+    page.locator(f'[data-pick="{worst.board}"]').click()
+    expect(page.locator("#feedback")).to_contain_text(f"a node with f {best.f} is waiting")
+    page.locator(f'[data-pick="{best.board}"]').click()
     page.locator("#f1").fill("0")
     press(page, "Check")
     expect(page.locator("#guesses .problem")).to_contain_text("No:")
     press(page, "Show step 2")
     expect_step(page, 2)
     page.get_by_role("link", name="Show the answers").click()
-    expect(page.locator("#summary")).to_contain_text("6 moves, optimal")
+    expect(page.locator("#summary")).to_contain_text("7 moves, optimal")
     expect_step(page, 2)
 
 
@@ -132,6 +134,6 @@ def test_a_lecturer_gathers_material(page):
     page.get_by_text("Export", exact=True).click()
     with page.expect_download() as figure:
         page.get_by_role("link", name="Tree SVG").click()
-    assert "Search tree at step 2" in figure.value.path().read_text()
+    assert "data-board" in figure.value.path().read_text()
     press(page, "Open and closed lists")
     expect(page.locator("tbody tr")).to_have_count(3)

@@ -32,11 +32,13 @@ def check(
         raise click.UsageError("Give either --moves or --trace.")
     if moves is not None and (values["start"] is None or more_traces or form == "csv"):
         raise click.UsageError("--moves needs --start, and takes neither files nor --csv.")
-    from webapp.cli.check import check_solution, check_traces
-
     given = given_options(values)
     if moves is not None:
+        from webapp.cli.check import check_solution
+
         raise SystemExit(check_solution(given.get("start", ""), given.get("goal", ""), moves, form == "json"))
+    from webapp.cli.grade import check_traces
+
     raise SystemExit(check_traces(given, [*traces, *more_traces], form or "text"))
 
 

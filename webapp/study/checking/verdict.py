@@ -13,6 +13,7 @@ from webapp.study.checking.versions import Version
 from webapp.wording import listed, plural
 
 Verdict = Literal["same", "convention", "tie-break", "mistake", "unjudged"]
+_TELLING_STEPS = 4
 
 
 @dataclass(frozen=True)
@@ -116,10 +117,16 @@ class TraceCheck:
                 f"{'As a trace, they' if said else 'The whole trace'} would be right for {fits.title}."
             )
         if bug:
-            said.append(f"The likely bug is that {bug}.")
+            said.append(f"The likely bug is that {bug}." if self._says_enough else f"Perhaps {bug}.")
         if habit:
             said.append(f"If your program {habit}, that alone would explain it.")
         return said
+
+    @property
+    def _says_enough(self) -> bool:
+        """A trace that ends soon after its mistake fits some other method by chance."""
+        steps_after = len(self.reading.steps) - (self.first_mistake or 0)
+        return steps_after >= _TELLING_STEPS or bool(self.slip and self.slip.wrong_figure)
 
     @property
     def message(self) -> str:

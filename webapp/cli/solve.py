@@ -17,8 +17,8 @@ from webapp.search.parsing import named_options
 from webapp.study.answers import Answer, refuse_options_when_quick, solve, solve_quickly
 from webapp.study.judges import JUDGES
 
-_MOST_AT_ONCE = 6
-"""Each board may need 150 MB for its beam."""
+_MOST_CORES = 6
+"""Each may need 150 MB for its beam and its table of recent boards."""
 
 
 def solve_all(
@@ -68,7 +68,7 @@ def _answers(puzzles: list[Puzzle], given: dict[str, str], order: str, quick: bo
     options = {shape: named_options(given, shape) for shape in {puzzle.shape for puzzle in puzzles}}
     if quick:
         refuse_options_when_quick(options[puzzles[0].shape])
-    cores = os.cpu_count() or 1
+    cores = min(os.cpu_count() or 1, _MOST_CORES)
     runner, solver = Runner(), Solver(order, len(puzzles), cores=max(cores // len(puzzles), 1))
 
     def answer(puzzle: Puzzle) -> Answer:
@@ -81,7 +81,7 @@ def _answers(puzzles: list[Puzzle], given: dict[str, str], order: str, quick: bo
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    workers = ThreadPoolExecutor(min(cores, _MOST_AT_ONCE))
+    workers = ThreadPoolExecutor(cores)
     try:
         yield from workers.map(answer, puzzles)
     finally:

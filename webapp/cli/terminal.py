@@ -10,7 +10,6 @@ import click
 from webapp import limits
 from webapp.errors import TooLargeError
 from webapp.puzzle.files import decode
-from webapp.runs.warm import announce_compiling
 from webapp.search.progress import Work
 
 T = TypeVar("T")
@@ -34,6 +33,8 @@ class Runner:
         self._visible = sys.stderr.isatty()
         self._drawn = monotonic()
         if self._visible:
+            from webapp.runs.warm import announce_compiling  # A script is spared this import.
+
             announce_compiling(lambda message: click.echo(_CLEAR_LINE + message, err=True))
 
     def finish(self, work: Work[T]) -> T:

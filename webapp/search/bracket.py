@@ -16,7 +16,9 @@ from webapp.search.progress import Progress, Work
 from webapp.search.quick.stages import solve_in_stages
 
 _QUICK_NODES = 10_000_000
-_QUICK_WIDTHS = (1_500, 12_000)
+_FIRST_WIDTH, _QUICK_WIDTH = 1_500, 12_000
+_MOST_QUICK_TILES = 720_000
+"""In one level of the beam. It narrows the beam on the largest boards, whose paths are the longest too."""
 _LATER_WIDTHS = (48_000, 192_000, 768_000)
 _MOST_EASY_CELLS, _HEAD_START_SLICES = 16, 30
 _PROOF_SLICES_A_TURN = 4
@@ -72,7 +74,8 @@ class _Ends:
 
     def quickly(self) -> Iterator[Progress]:
         yield from self._raise_bound(reference_path(self._puzzle, _QUICK_NODES))
-        yield from self._shorten(_QUICK_WIDTHS)
+        width = min(_QUICK_WIDTH, _MOST_QUICK_TILES // self._puzzle.shape.cells)
+        yield from self._shorten((_FIRST_WIDTH, width))
 
     def patiently(self, proof: Work[Optimum], keep_shortening: bool) -> Iterator[Progress]:
         """The two ends take turns. A path that meets the bound spares the proof its last iteration."""

@@ -18,7 +18,8 @@ ACTIVITY = "Finding the shortest path"
 MOST_ATLAS_CELLS = 9
 _MOST_PLAIN_BOARDS = 40_000
 """Enough for any board of up to nine cells."""
-_NEAR_MOVES, _MOST_NEAR_BOARDS = 16, 10_000
+_NEAR_MOVES, _MOST_NEAR_BOARDS = 16, 3_000
+"""On a larger board. The first rung of the ladder goes further, and finds the same path."""
 _MOST_PLAIN_BATCH = 30
 _REFERENCE_NODES = 100_000_000
 

@@ -175,8 +175,9 @@ def test_a_batch_follows_the_goal_and_the_algorithm(page):
     expect(rows.first.locator("td")).to_contain_text(["", "5", "5", "uuldr"])
     page.get_by_label("Algorithm").select_option("bfs")
     expect(rows.first.locator("td")).to_contain_text(["", "5", "34", "uuldr"])
-    rows.first.get_by_role("link").click()
-    expect(page.locator("#summary")).to_contain_text("34 expanded")
+    with page.expect_popup() as opened:
+        rows.first.get_by_role("link").click()
+    expect(opened.value.locator("#summary")).to_contain_text("34 expanded")
 
 
 def test_a_judge_follows_the_boxes_and_the_grids(page):

@@ -187,7 +187,7 @@ def written(draw, board):
     rows, style = [list(row) for row in board.rows], one_of("matrix", "cells", "drawn", "code", "line")
     if style == "code":
         return one_of(json.dumps, repr, lambda r: str(np.array(r)), lambda r: repr(np.array(r)))(rows)
-    blank = one_of("0", "x", "X", "_", ".", "*", *[""] * (style in ("cells", "drawn")))
+    blank = one_of("0", "x", "X", "_", ".", "*", "" if style in ("cells", "drawn") else "0")
     pad = one_of("{}", "{:>2}", "{:02}")
     cells = [[pad.format(tile) if tile else blank for tile in row] for row in rows]
     if style == "line":
@@ -196,7 +196,7 @@ def written(draw, board):
     lines = [gap.join(row) for row in cells]
     if style == "drawn":
         lines = [line for row in lines for line in ("+----+", f"| {row} |")]
-    size = [str(board.shape.rows)] * (board.shape.rows == board.shape.cols and draw(st.booleans()))
+    size = [str(board.shape.rows)] if board.shape.rows == board.shape.cols and draw(st.booleans()) else []
     heading = one_of([], ["# a comment, 1 2 3"], ["Week 3 homework", ""], ["Start:"])
     text = one_of("\n", "\r\n", "\r").join([*heading, *size, *lines, *one_of([], [""])])
     return text.translate({code: code + 0xFEE0 for code in range(48, 58)}) if draw(st.booleans()) else text

@@ -320,6 +320,14 @@ def test_what_is_passed_over_is_said():
     ]
 
 
+def test_the_other_columns_of_a_table_get_one_note():
+    notes = read_puzzles(f"Week 3\nid,start,goal\n1,{A},{SPIRAL}\n2,{B},{LAST}").notes
+    assert notes == [
+        "Of the table, only the starts and the goals are read.",
+        "Passed over “Week 3” on line 1.",
+    ]
+
+
 def test_two_whole_readings_are_both_named():
     assert (
         "read as 2,8,3/1,6,4/7,0,5, but could be 5,2,8/3,1,6/4,7,0"

@@ -37,7 +37,8 @@ class Roles:
         self._reading = reading
         self._passed: dict[int, str] = {}
         self._columns: list[str] = []
-        self._fields = 0
+        self._fields = self._row = 0
+        self._has_other_columns = False
         self._announced: str | None = None
         if reading.is_only_boards:
             self.entries = [Entry(found.board, reading.number(found)) for found in reading.boards]
@@ -62,6 +63,8 @@ class Roles:
         if len(sizes) > 1:
             firsts = (f"{shape} on line {line}" for shape, line in sizes.items())
             notes.append(f"The boards differ in size: {listed(firsts)}.")
+        if self._has_other_columns:
+            notes.append("Of the table, only the starts and the goals are read.")
         if self._passed:
             first = list(self._passed.items())[:_QUOTED]
             typed = self._reading.text.splitlines()
@@ -74,9 +77,9 @@ class Roles:
     def _read_line(self, line: Line) -> None:
         if columns := column_roles(line.text):
             self._columns, self._announced = columns, None
-            if not is_only_label(line.text):
-                self._pass_over(line.text, line.number)
             self._fields = line.text.count(delimiter(line.text))
+            if not (self._fields or is_only_label(line.text)):
+                self._pass_over(line.text, line.number)
         elif self._columns and self._is_empty_row(line.text):
             raise InputError(f"Line {line.number}: this row of the table holds no board.")
         else:
@@ -114,6 +117,7 @@ class Roles:
             if not (goal_named_in(in_front[0]) or goal_named_in(behind)):
                 raise InputError(f"Line {number}: this row of the table holds one board, not two.")
             columns, self.is_table = [START], True
+        self._row = number
         for found, text, column in zip(band, in_front, columns, strict=False):
             if text:
                 self._read_words(text, number)
@@ -133,6 +137,9 @@ class Roles:
         return len(found.places) == 1 and (self.is_table or bool(re.search(r"[,;|\t]", beside)))
 
     def _pass_over(self, text: str, number: int) -> None:
+        if self.is_table and number == self._row:
+            self._has_other_columns = True
+            return
         earlier = self._passed.get(number)
         self._passed[number] = f"{earlier[:40].strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
 

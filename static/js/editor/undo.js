@@ -29,7 +29,7 @@ const undo = (() => {
     htmx.process(form);
     showButton();
     const again = document.getElementById(focused);
-    (again?.disabled ? form.querySelector(".editable input") : again)?.focus();
+    (again?.disabled ? document.getElementById("swap") : again)?.focus();
   }
 
   page.on("click", "#undo", () => travel(past, future));

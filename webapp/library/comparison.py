@@ -75,7 +75,7 @@ class Comparison:
         """The race for a notebook, open at `step`, or else at its end."""
         end = max(run.steps for run in self.runs)
         step = end if step is None else min(step, end)
-        page = self.html(*notebook.carried(first, last, step), step)
+        page = self.html(*notebook.carried(first, last, step, end), step)
         return notebook.Player(page, " against ".join(self.names), height)
 
     def _repr_html_(self) -> str | None:

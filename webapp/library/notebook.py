@@ -2,8 +2,8 @@
 
 from html import escape
 
-HEIGHT = 620
-STEPS = 300
+HEIGHT = 720
+STEPS = 500
 """How many steps a cell tells in full, unless asked. Every cell's player is saved inside the notebook."""
 
 
@@ -23,9 +23,9 @@ class Player:
         return f"<player: {self._title}>"
 
 
-def carried(first: int | None, last: int | None, step: int) -> tuple[int | None, int | None]:
-    """The range that was asked for, or a short one that holds the opening step."""
-    if first is None and last is None:
-        first = max(step - STEPS // 2, 1)
-        return first, first + STEPS - 1
-    return first, last
+def carried(first: int | None, last: int | None, step: int, end: int) -> tuple[int | None, int | None]:
+    """The range that was asked for, or else one that holds the opening step. The end is always there."""
+    if first is not None or last is not None:
+        return first, last
+    first = 1 if step <= STEPS or step == end else step - STEPS // 2
+    return first, first + STEPS - 1

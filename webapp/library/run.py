@@ -118,7 +118,9 @@ class Run:
     ) -> notebook.Player:
         """The player for a notebook, open at `step`. A run alone in a cell opens at its last step."""
         step = self[-1 if step is None else step].step
-        return notebook.Player(self.html(*notebook.carried(first, last, step), step), self.name, height)
+        return notebook.Player(
+            self.html(*notebook.carried(first, last, step, self.steps), step), self.name, height
+        )
 
     def _repr_html_(self) -> str:
         return self.show()._repr_html_()

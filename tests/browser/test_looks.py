@@ -10,7 +10,7 @@ from webapp.trace import explain
 from webapp.views import asking
 
 TEN = "/".join(",".join(str((10 * row + col + 1) % 100) for col in range(10)) for row in range(10))
-SIZES = [(390, 844), (1024, 768), (1920, 1080), (1280, 720), (1366, 650)]
+SIZES = [(390, 844), (900, 720), (1024, 768), (1920, 1080), (1280, 720), (1366, 650)]
 STEPPING = [
     f"/search?start={EASY}&goal=spiral&step=4",
     f"/search?start={HARDEST}&algorithm=bfs&step=90000&view=map",

@@ -36,6 +36,7 @@ class Cut(NamedTuple):
     carried: range
     step: int | None
     looks: Mapping[str, str]
+    headline: str | None = None
 
     @property
     def view(self) -> str:
@@ -70,10 +71,11 @@ def comparison_file(
     *,
     step: int | None = None,
     looks: Mapping[str, str] | None = None,
+    headline: str | None = None,
 ) -> str:
-    """Finished runs of one puzzle, side by side. `names` take the place of their methods' names."""
+    """Finished runs of one puzzle, side by side. `names` and `headline` replace the page's own words."""
     steps = max(trace.steps for trace in traces)
-    cut = Cut(carried_steps(steps, first, last, step or 0), step, looks or {})
+    cut = Cut(carried_steps(steps, first, last, step or 0), step, looks or {}, headline)
     surest = min(traces, key=answers.needs_reference)
     path = finish(answers.answer_of(surest)).shortest
     return "".join(_write_comparison(list(traces), list(names) if names else None, path, cut))
@@ -184,4 +186,5 @@ def _write_comparison(
         yield _A_PAUSE
     file.add_frame("lists", "uncarried", file.render("compare/uncarried.html"))
     context = step_context(traces, file.opening(cut.step), path) | totals_context(traces, path, names)
+    context["verdict"] = cut.headline or context["verdict"]
     yield file.render("compare/page.html", **context, **cut.context())

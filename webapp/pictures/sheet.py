@@ -69,6 +69,7 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "cutShort": any(iteration.cut_at is not None for iteration in nodes.iterations),
         "notes": tree.notes(),
         "weights": [tenths(options.g_weight), tenths(options.weight)] if options.informed else None,
+        "gIsDepth": options.cost == "unit",
         "fRange": tree.f_range(),
         "firstSeen": {name: int(column.min(initial=nodes.never)) for name, column in steps.items()},
     }

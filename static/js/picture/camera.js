@@ -5,7 +5,7 @@
 class Camera {
   static BOARD_WIDTH = 0.86; // Of the room that a node has.
   static BOARD_HEIGHT = 0.54; // Of a level, if labels need room too.
-  static #BARE_BOARD_HEIGHT = 0.72;
+  static #BARE_BOARD_HEIGHT = 0.7;
   static #GLIDE_MS = 110;
   static #EDGES = ["left", "right", "top", "bottom"];
 
@@ -44,7 +44,7 @@ class Camera {
   // The width of the widest board that a level has room for.
   widestBoard(scaleY = this.scaleY) {
     const level = scaleY / this.about.rows;
-    const cell = Math.max(level * Camera.BOARD_HEIGHT, Math.min(level * Camera.#BARE_BOARD_HEIGHT, Pen.LABELS - 0.1));
+    const cell = Math.max(level * Camera.BOARD_HEIGHT, Math.min(level * Camera.#BARE_BOARD_HEIGHT, Pen.captionCell(this.about) - 0.1));
     return Math.min(cell * this.about.cols, this.largestBoard);
   }
 
@@ -75,7 +75,7 @@ class Camera {
 
   // A view with readable boards that holds this box, and moves no more than it must.
   following(box) {
-    const slot = (this.unit * Math.min(17 * this.about.cols, 170)) / Camera.BOARD_WIDTH;
+    const slot = (this.unit * Math.min(15 * this.about.cols, 150)) / Camera.BOARD_WIDTH;
     const [across, down] = [box.right - box.left, box.bottom - box.top];
     let scaleX = Math.min(slot / Math.min(box.room, 1), (0.8 * this.width - slot) / (across || 1e-9));
     let scaleY = Math.min(slot * this.aspect * 1.1, this.height / (down + 1.4));
@@ -83,7 +83,7 @@ class Camera {
     const now = this.target ?? box;
     const nearest = (centre, low, high, reach) =>
       high - low > 2 * reach ? (low + high) / 2 : Math.min(Math.max(centre, high - reach), low + reach);
-    const x = nearest((now.left + now.right) / 2, box.left, box.right, (0.32 * this.width) / scaleX);
+    const x = nearest((now.left + now.right) / 2, box.left, box.right, (0.26 * this.width) / scaleX);
     const y = nearest((now.top + now.bottom) / 2, box.top, box.bottom, (0.26 * this.height) / scaleY);
     return this.#around(x, y, scaleX, scaleY);
   }

@@ -25,22 +25,29 @@ class Minimap {
 
   // Says whether it is still behind, as it repaints only a few times a second.
   show(sheet, whole, view, inks, scene) {
-    const [across, down] = [whole.right - whole.left, whole.bottom - whole.top];
-    const [wide, high] = [(view.right - view.left) / across, (view.bottom - view.top) / down];
-    const [x, y] = [(view.left - whole.left) / across, (view.top - whole.top) / down];
-    this.element.hidden = scene.camera === "fit" || (x < 0.03 && y < 0.03 && x + wide > 0.97 && y + high > 0.97);
+    const spare = 0.03 * (whole.right - whole.left);
+    const holdsAll = view.left < whole.left + spare && view.right > whole.right - spare;
+    this.element.hidden = scene.camera === "fit" || (holdsAll && view.top <= whole.top && view.bottom >= whole.bottom);
     if (this.element.hidden) return false;
-    const percent = (share) => `${100 * share}%`;
-    Object.assign(this.frame.style, { left: percent(x + wide / 2), top: percent(y + high / 2), width: percent(wide), height: percent(high) });
+    const camera = this.#camera;
+    if (!camera.view || sheet.about !== camera.about) {
+      Object.assign(camera, { width: this.element.clientWidth, height: this.element.clientHeight, unit: 0.1 });
+      camera.adapt(sheet.about);
+    }
+    camera.aim(camera.round ? camera.fitting({ ...sheet.about, room: 1 }) : whole, true);
+    const pixels = (length) => `${length}px`;
+    Object.assign(this.frame.style, {
+      left: pixels(camera.screenX((view.left + view.right) / 2)),
+      top: pixels(camera.screenY((view.top + view.bottom) / 2)),
+      width: pixels((view.right - view.left) * camera.scaleX),
+      height: pixels((view.bottom - view.top) * camera.scaleY),
+    });
 
     const wanted = { sheet, inks, step: scene.step, colour: scene.colour };
     if (Object.keys(wanted).every((name) => wanted[name] === this.#painted[name])) return false;
     if (performance.now() < this.#paintedAt + Minimap.#REPAINT_MS) return true;
     [this.#painted, this.#paintedAt] = [wanted, performance.now()];
-    Object.assign(this.#camera, { width: this.element.clientWidth, height: this.element.clientHeight, unit: 0.1 });
-    this.#camera.adapt(sheet.about);
-    this.#camera.aim(whole, true);
-    this.painter.begin(this.#camera, inks, { ...scene, glow: 0 });
+    this.painter.begin(camera, inks, { ...scene, glow: 0 });
     this.painter.nodes(sheet, 0);
     return false;
   }

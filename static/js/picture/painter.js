@@ -123,7 +123,8 @@ class Painter {
       }
       const short = Math.abs(toX - fromX) + Math.abs(toY - fromY) < 2;
       if (!short) raster.line(fromX, fromY, toX, toY, ink, standing < Standing.frontier ? 0.6 : 1);
-      if (short || (sizeOf[node] >= 3 && standing)) raster.dot(toX, toY, sizeOf[node] >= 5 ? 3 : 2, ink);
+      if (short) raster.dot(toX, toY, camera.unit < 1 ? 1 : 2, ink);
+      else if (sizeOf[node] >= 3 && standing) raster.dot(toX, toY, sizeOf[node] >= 5 ? 3 : 2, ink);
     }
     raster.showOn(this.context);
   }
@@ -132,7 +133,7 @@ class Painter {
   #thread(sheet, inkOf) {
     const { pen, scene, camera } = this;
     const { levels, pitch } = sheet.about.lanes;
-    const width = camera.unit * Math.min(0.6 + (camera.scaleX * pitch) / 10, 7);
+    const width = Math.min(0.6 + (camera.scaleX * pitch) / 10, Math.max(7 * camera.unit, 2));
     const spotAt = (depth) => {
       const [lane, along] = [Math.floor(depth / levels), depth % levels];
       const y = lane % 2 ? levels - 1 - along : along;
@@ -161,7 +162,7 @@ class Painter {
     }
     for (const { node, standing, spot, ink } of drawn) {
       if (sheet.parent[node] < 0) continue;
-      const width = drawn.length > 300 ? 1 : camera.unit * Math.min(1.1 + spot.size / 40, 1.8);
+      const width = this.count > 300 ? 1 : camera.unit * Math.min(1.1 + spot.size / 40, 1.8);
       const rejected = standing === Standing.duplicate || standing === Standing.cutoff;
       pen.edge(this.spot(sheet, sheet.parent[node]), spot, rejected ? ink.gap : ink.line, width);
     }
@@ -175,9 +176,11 @@ class Painter {
     if (current) this.#lineage(current.sheet, current.node);
     this.#path(sheet, path);
     for (const { node, spot, standing, ink } of this.drawn) {
+      const parent = sheet.parent[node];
+      if (parent >= 0 && pen.isBoard(spot.size)) pen.move("udlr"[sheet.move[node]], this.spot(sheet, parent), spot);
       if (standing || pen.isBoard(spot.size)) pen.node(sheet, node, spot, standing, ink);
     }
-    if (current && current.sheet !== sheet) this.#family(current.sheet, current.node);
+    if (current && current.sheet !== sheet && !sheet.taken.includes(scene.step)) this.#family(current.sheet, current.node);
     for (const node of path) {
       const spot = this.spot(sheet, node);
       if (pen.isBoard(spot.size) || sheet.onPath[node] & OnPath.atGoal) pen.star(spot);
@@ -220,7 +223,7 @@ class Painter {
   // The sheet on screen may be a sample, so the current node and its children are drawn from their own.
   #family(sheet, node) {
     const inkOf = this.inks.chooser(sheet, this.scene);
-    for (const member of [node, ...sheet.children(node, this.scene.step)]) {
+    for (const member of [...sheet.children(node, this.scene.step), node]) {
       const [spot, standing] = [this.spot(sheet, member), sheet.standing(member, this.scene.step)];
       if (spot.size < 4) continue;
       const ink = inkOf(member, standing);

@@ -5,11 +5,18 @@ class Pen {
   // The least width of a cell, in pixels, for each level of detail.
   static BOARD = 6.5;
   static LABELS = 11;
+  static #MOVE_FONT = '"DejaVu Sans Mono", Consolas, monospace'; // Its l is not just a stroke.
   leastCell = Pen.BOARD;
   largestDot = 5;
 
+  // A caption that tells only the depth gives way to larger boards for longer.
+  static captionCell(about) {
+    return about.form === "tree" && about.gIsDepth && !about.weights ? 2 * Pen.LABELS : Pen.LABELS;
+  }
+
   constructor(context, inks, about, unit) {
-    Object.assign(this, { context, inks, unit, rows: about.rows, cols: about.cols, curved: about.form === "tree" });
+    Object.assign(this, { context, inks, unit, rows: about.rows, cols: about.cols, curved: about.form !== "space" });
+    this.captionCell = Pen.captionCell(about);
     this.digitShare = about.rows * about.cols > 10 ? 0.62 : 0.8;
     context.textAlign = "center";
     context.textBaseline = "middle";
@@ -29,12 +36,16 @@ class Pen {
     return this.isBoard(size) ? (size * this.rows) / this.cols / 2 : this.radius(size);
   }
 
-  #captionSize(size) {
-    return size < Pen.LABELS * this.cols ? 0 : Math.min(Math.round(size * 0.26), 15 * this.unit);
+  #labelSize(size) {
+    return Math.min(Math.round(size * 0.26), 15 * this.unit);
   }
 
-  text(words, x, y, size, colour, weight = 600) {
-    const font = `${weight} ${Math.round(size)}px ${this.inks.font}`;
+  #captionSize(size) {
+    return size < this.captionCell * this.cols ? 0 : this.#labelSize(size);
+  }
+
+  text(words, x, y, size, colour, weight = 600, family = this.inks.font) {
+    const font = `${weight} ${Math.round(size)}px ${family}`;
     if (font !== this.font) this.context.font = this.font = font;
     this.context.fillStyle = colour;
     this.context.fillText(words, x, y + size * 0.05);
@@ -82,6 +93,17 @@ class Pen {
     this.context.beginPath();
     this.trace(from, to);
     this.stroke(colour, width, dashes);
+  }
+
+  // The letter of the move, halfway along its edge.
+  move(letter, from, to) {
+    if (!this.curved || from.y === to.y || Math.min(from.size, to.size) < 2 * Pen.LABELS * this.cols) return;
+    const [x, size] = [(from.x + to.x) / 2, this.#labelSize(to.size)];
+    const y = (from.y + to.y + 1.25 * this.#captionSize(from.size)) / 2;
+    this.context.beginPath();
+    this.context.arc(x, y, 0.55 * size, 0, 2 * Math.PI);
+    this.fill(this.inks.panel);
+    this.text(letter, x, y, 0.9 * size, this.inks.muted, 600, Pen.#MOVE_FONT);
   }
 
   // Edges that stand out from whatever they cross.
@@ -149,11 +171,13 @@ class Pen {
 
   #labels(sheet, node, spot, standing, ink) {
     const { context, inks } = this;
-    const [size, reach] = [this.#captionSize(spot.size), this.reach(spot.size)];
-    const score = standing === Standing.duplicate ? "seen" : sheet.score(node);
-    const words = score.length > 12 ? score.replace(/.*[=→]/, "f=") : score;
-    const fitted = Math.min(size, (1.85 * spot.size) / words.length);
-    this.text(words, spot.x, spot.y + reach + 0.75 * size, fitted, standing === Standing.cutoff ? ink.line : inks.ink, 500);
+    const [size, reach] = [this.#labelSize(spot.size), this.reach(spot.size)];
+    if (this.#captionSize(spot.size)) {
+      const score = standing === Standing.duplicate ? "seen" : sheet.score(node);
+      const words = score.length > 12 ? score.replace(/.*[=→]/, "f=") : score;
+      const colour = standing === Standing.cutoff ? ink.line : inks.ink;
+      this.text(words, spot.x, spot.y + reach + 0.75 * size, Math.min(size, (1.68 * spot.size) / words.length), colour, 500);
+    }
     if (standing !== Standing.visited && standing !== Standing.current) return;
     const order = sheet.taken[node].toLocaleString("en");
     const digit = Math.min(0.9 * size, (1.6 * spot.size) / order.length);
@@ -177,10 +201,11 @@ class Pen {
     this.fill(colour);
   }
 
-  // The current node's diamond stands at the corner of a board, and in place of anything smaller.
+  // The current node's diamond stands beside a board, and in place of anything smaller.
   diamond({ x, y, size }) {
     if (!this.isBoard(size)) return this.#mark([1, 1, 1, 1], x, y, 8 * this.unit, this.inks.current);
-    this.#mark([1, 1, 1, 1], x - size / 2 - 1, y + this.reach(size) + 1, Math.min(size / 7 + 2, 10), this.inks.current);
+    const drop = this.#captionSize(size) ? 0 : this.reach(size) + 1;
+    this.#mark([1, 1, 1, 1], x - size / 2 - (drop ? 1 : 4), y + drop, Math.min(size / 7 + 2, 10), this.inks.current);
   }
 
   star({ x, y, size }) {

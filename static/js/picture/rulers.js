@@ -20,13 +20,14 @@ function drawRuler(painter, reached) {
       if (depth % stride === 0) label(depth, camera.gutter / 2, camera.screenY(level));
     }
   } else if (about.form === "thread") {
+    if (pen.isBoard(camera.widestBoard())) return; // Each board tells its own.
     const { levels, pitch } = about.lanes;
     const stride = 2 * strideFor(2 * pitch * camera.scaleX, 56);
     const y = Math.max(camera.screenY(0) - pen.reach(camera.widestBoard()) - 22 * unit, 8 * unit);
     for (let lane = 0; lane * pitch <= reached.right; lane += stride) {
       // Lanes run down and up by turns. The label is the depth at the top of the screen.
       const depth = lane * levels + Math.min(Math.max(Math.ceil(view.top), 0), levels - 1);
-      label(depth, Math.max(camera.screenX(lane * pitch), lane ? -Infinity : 8), y);
+      label(depth, camera.screenX(lane * pitch), y);
     }
   } else {
     const stride = strideFor(camera.scaleX, 36);

@@ -49,9 +49,9 @@ def board_sheet(tree: Tree, path: str | None, board: Board) -> bytes:
 def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
     trace, wish, nodes, layout, _ = tree
     options = trace.options
-    kinds, born = nodes.kind[sample.rows], nodes.born[sample.rows]
-    steps = {"ghost": nodes.dropped[sample.rows], "duplicate": born[kinds == DUPLICATE]}
-    steps["cutoff"] = born[kinds == CUT_OFF]
+    kinds = nodes.kind[sample.rows]
+    has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
+    has["cutoff"] = kinds == CUT_OFF
     return {
         "form": layout.form,
         **layout.guides,
@@ -71,7 +71,7 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "weights": [tenths(options.g_weight), tenths(options.weight)] if options.informed else None,
         "gIsDepth": options.cost == "unit",
         "fRange": tree.f_range(),
-        "firstSeen": {name: int(column.min(initial=nodes.never)) for name, column in steps.items()},
+        "has": [name for name, rows in has.items() if rows.any()],
     }
 
 

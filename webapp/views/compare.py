@@ -32,7 +32,7 @@ from webapp.views.stepping import impossible_page, render_stepping, wants_whole
 routes = Blueprint("compare", __name__)
 DIFFERENCE_STEPS = 2_000_000
 _SPARE_RUNS = ["astar:misplaced", "greedy:manhattan", *USUAL_RUNS]
-_MAP_SIZES = {1: (560, 340), 2: (560, 340), 3: (420, 340), 4: (330, 320)}
+_MAP_SIZES = {1: (560, 420), 2: (560, 420), 3: (420, 440), 4: (330, 440)}
 _KEPT_WHEN_EDITED = ("align", "view", "colour")
 
 

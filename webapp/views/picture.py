@@ -21,7 +21,8 @@ from webapp.views.asking import flag, number
 
 routes = Blueprint("picture", __name__)
 _REJECTED_UNASKED_STEPS = 100
-_FIRST_HORIZON, _HORIZON_GROWTH = 1 << 21, 8
+_FIRST_HORIZON, _HORIZON_GROWTH = 1 << 21, 4
+_REPLAYED_WHOLE = 1 << 24
 _MOST_PIXELS = 2400
 
 
@@ -65,7 +66,7 @@ def picture_files(trace: Trace, path: str | None, view: str = "tree") -> dict[st
 
 def _horizon(trace: Trace, step: int) -> int | None:
     """A compiled IDA* must be run again to be drawn, so a long one is drawn only some way past the step."""
-    if not isinstance(trace, DeepeningTrace):
+    if not isinstance(trace, DeepeningTrace) or (not trace.running and trace.steps <= _REPLAYED_WHOLE):
         return None
     horizon = _FIRST_HORIZON
     while horizon < step:

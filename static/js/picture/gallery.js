@@ -5,6 +5,8 @@
 class Gallery {
   static #ADDRESS_MS = 300;
   static #GLOW_SECONDS = 0.35;
+  static #FEW_STEPS = 50;
+  static #LEAST_SHARE = 0.42;
   position = { step: 0, steps: Infinity, playing: false, secret: false };
   #free = null; // The view that a person chose: {left, right, top, bottom}, in shares of the tree's width and in levels.
   #pointed = null;
@@ -44,9 +46,7 @@ class Gallery {
   }
 
   #framed({ pending, partial }) {
-    if (!pending && !partial) {
-      for (const { supply } of this.pictures) if (supply.overview?.about.provisional) supply.reopen();
-    }
+    if (!pending && !partial) for (const { supply } of this.pictures) supply.recheck();
     this.redraw();
   }
 
@@ -57,11 +57,17 @@ class Gallery {
     return this.view.get("align") === "share" && own && steps < Infinity ? Math.ceil((step * own) / steps) : step;
   }
 
-  // The box that a picture fits to. Trees side by side share their scale of depth.
+  // The box that a picture fits to. Trees side by side share their scale of depth, and the one that has taken
+  // fewer steps is narrower. Only by a root of the ratio, or A* would be a hair beside BFS.
   framed(picture) {
     const trees = this.pictures.filter((one) => one.ready && one.camera.about?.form === "tree");
-    if (!trees.includes(picture)) return picture.reached;
-    return { ...picture.reached, bottom: Math.max(...trees.map((tree) => tree.reached.bottom)) };
+    const box = picture.reached;
+    if (!trees.includes(picture)) return box;
+    const work = ({ scene }) => scene.step + Gallery.#FEW_STEPS;
+    const share = Math.max((work(picture) / Math.max(...trees.map(work))) ** 0.25, Gallery.#LEAST_SHARE);
+    const spare = ((box.right - box.left) * (1 / share - 1)) / 2;
+    const bottom = Math.max(...trees.map((tree) => tree.reached.bottom));
+    return { ...box, left: box.left - spare, right: box.right + spare, bottom };
   }
 
   point(board) {
@@ -130,7 +136,10 @@ class Gallery {
     const { form, colour, query } = this.tools.read(this.view);
     if (this.form && form !== this.form && this.camera === "free") this.setCamera("fit");
     this.form = form;
-    if (form === "map") return this.tools.show();
+    if (form === "map") {
+      for (const { element } of this.pictures) element.removeAttribute("data-busy");
+      return this.tools.show();
+    }
     this.inks ??= new Inks(this.root);
     const { playing, secret } = this.position;
     const marked = this.#pointed ?? this.view.get("inspect")?.match(/^[\d,]+(\/[\d,]+)+$/)?.[0];

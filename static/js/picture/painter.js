@@ -62,8 +62,8 @@ class Painter {
   #suitPen() {
     const { pen, count } = this;
     pen.largestDot = this.camera.unit * Math.min(Math.max(80 / Math.sqrt(count), 2.6), 5);
-    const tooSmall = this.#sizes.subarray(0, Math.floor(Pen.BOARD * pen.cols)).reduce((sum, nodes) => sum + nodes);
-    if (tooSmall > 0.4 * count) pen.leastCell = Pen.LABELS;
+    const tooSmall = this.#sizes.subarray(0, Math.floor(pen.leastCell * pen.cols)).reduce((sum, nodes) => sum + nodes);
+    if (tooSmall > 0.1 * count) pen.leastCell = Pen.LABELS;
   }
 
   // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.

@@ -3,10 +3,9 @@
 
 class Pen {
   // The least width of a cell, in pixels, for each level of detail.
-  static BOARD = 6.5;
+  static BOARD = 7;
   static LABELS = 11;
   static #MOVE_FONT = '"DejaVu Sans Mono", Consolas, monospace'; // Its l is not just a stroke.
-  leastCell = Pen.BOARD;
   largestDot = 5;
 
   // A caption that tells only the depth gives way to larger boards for longer.
@@ -17,7 +16,8 @@ class Pen {
   constructor(context, inks, about, unit) {
     Object.assign(this, { context, inks, unit, rows: about.rows, cols: about.cols, curved: about.form !== "space" });
     this.captionCell = Pen.captionCell(about);
-    this.digitShare = about.rows * about.cols > 10 ? 0.62 : 0.8;
+    this.twoDigits = about.rows * about.cols > 10;
+    this.leastCell = this.twoDigits ? 1.3 * Pen.BOARD : Pen.BOARD;
     context.textAlign = "center";
     context.textBaseline = "middle";
     context.lineJoin = context.lineCap = "round";
@@ -162,7 +162,7 @@ class Pen {
     const labelled = cell >= Pen.LABELS;
     if (labelled && sheet.parent[node] >= 0) square(blank - sheet.stride(node), inks.panel);
     const colour = standing <= Standing.ghost ? ink.line : faint ? inks.muted : inks.ink;
-    const digit = Math.max(cell * this.digitShare, Math.min(cell, 9) * (this.digitShare + 0.2));
+    const digit = this.twoDigits ? 0.58 * cell : Math.max(0.8 * cell, Math.min(cell, 9));
     tiles.forEach((tile, at) => {
       if (tile) this.text(tile, left + ((at % cols) + 0.5) * cell, top + (Math.floor(at / cols) + 0.5) * cell, digit, colour);
     });

@@ -114,7 +114,7 @@ class Picture {
     if (!this.ready) {
       painter.begin(camera, inks, scene);
       painter.blank();
-      this.#say(supply.problem || (supply.busy ? "Drawing…" : ""), !supply.problem);
+      this.#say(supply.problem || (supply.busy ? this.#excuse() : ""), !supply.problem);
       return false;
     }
     this.#aim();
@@ -132,9 +132,16 @@ class Picture {
     const { notes, until } = supply.overview.about;
     const note = notes.findLast(([first]) => first <= scene.step)?.[1] ?? "";
     const late = until !== null && this.gallery.stepOf(this) > until && supply.busy;
-    this.#say(late ? "Drawing…" : note, moving || behind || supply.busy);
+    this.#say(late ? this.#excuse() : note, moving || behind || supply.busy);
+    // A saved race has no frame for most steps of a long run, so the picture does the counting.
+    this.element.parentElement.querySelector(".score:empty")?.setAttribute("data-steps", scene.step.toLocaleString("en"));
     if (!scene.playing) this.canvas.ariaLabel = this.#description();
     return moving || behind;
+  }
+
+  // Only a deepening search gets this far, and it keeps no nodes.
+  #excuse() {
+    return this.gallery.stepOf(this) > 2e7 ? "Running the search again, to draw it…" : "Drawing…";
   }
 
   #say(words, busy) {

@@ -17,7 +17,7 @@ function drawRuler(painter, reached) {
     for (let level = Math.max(Math.ceil(view.top), 0); level <= Math.min(view.bottom, reached.bottom); level++) {
       // The goal's tree of a bidirectional search counts its depth from the bottom.
       const depth = level < (about.turn ?? Infinity) ? level : about.bottom - level;
-      if (depth % stride === 0) label(depth, camera.gutter / 2, camera.screenY(level));
+      if (depth >= 0 && depth % stride === 0) label(depth, camera.gutter / 2, camera.screenY(level));
     }
   } else if (about.form === "thread") {
     if (pen.isBoard(camera.widestBoard())) return; // Each board tells its own.

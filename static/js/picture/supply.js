@@ -4,6 +4,7 @@
 
 class SheetSupply {
   static #REFRESH_MS = 120;
+  #doubted = false;
   #wanted = {};
   #loading = new Set();
   #failed = new Set();
@@ -26,6 +27,10 @@ class SheetSupply {
   // `address` names the tree. It may hold only some of the steps, as in a prediction or a very long IDA*.
   open(address, step) {
     const about = this.overview?.about;
+    if (this.#doubted && !this.#loading.has("overview")) {
+      this.#doubted = false;
+      if (about?.provisional) this.address = null;
+    }
     const covered = about && about.since <= step && (about.until === null || step <= about.until);
     if (address === this.address && (covered || this.#loading.has("overview") || this.problem)) return;
     const asked = this.transport.saved ? address : `${address}&step=${step}`;
@@ -34,9 +39,9 @@ class SheetSupply {
     this.#ask("overview", asked);
   }
 
-  // For a search that was still running, or whose shortest path was not yet known.
-  reopen() {
-    if (!this.#loading.has("overview")) this.address = null;
+  // Called once the page has all that it waited for. A sheet made before then may lack steps, or the path.
+  recheck() {
+    this.#doubted = true;
   }
 
   // The sheet that shows this view best. A better one is asked for if there could be any.

@@ -54,10 +54,7 @@ class PictureTools {
   show() {
     const { box, gallery, form, colour, rejected } = this;
     const sheets = gallery.pictures.map(({ supply }) => supply.overview).filter(Boolean);
-    const has = ["ghost", "duplicate", "cutoff"].filter((name) =>
-      gallery.pictures.some(({ supply, scene }) => supply.overview?.about.firstSeen[name] <= scene.step),
-    );
-    if (!gallery.position.secret) has.push("path");
+    const has = [...new Set(sheets.flatMap(({ about }) => about.has))];
     const ends = colour === "f" ? sheets[0]?.about.fRange : [1, sheets[0]?.about.lastStep];
     const state = JSON.stringify([form, colour, rejected, gallery.camera, has, ends]);
     if (state === this.shown) return;

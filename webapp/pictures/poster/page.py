@@ -9,7 +9,7 @@ from webapp.search.kernels.jit import Array
 
 _BOARD_WIDTH, _BOARD_HEIGHT = 0.86, 0.54
 """Shares of a node's room, and of a level."""
-_LEAST_CELL, LABELLED_CELL, _FULL_CELL = 6.5, 10, 22
+_LEAST_CELL, LABELLED_CELL, _FULL_CELL = 7, 10, 22
 _SLIDE_WIDTH, _SLIDE_HEIGHT, _DISC = 1600, 820, 1100
 _LEAST_WIDTH = 500
 
@@ -53,7 +53,7 @@ class Page:
 
         # A few tiny boards among many dots are only clutter, so they are dots too.
         self._least = _LEAST_CELL * shape.cols
-        if (self.spots(rows).board > 0).mean() < 0.6:
+        if (self.spots(rows).board > 0).mean() < 0.9:
             self._least = LABELLED_CELL * shape.cols
 
     def place(self, x: Array, y: Array) -> tuple[Array, Array]:

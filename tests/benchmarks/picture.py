@@ -4,6 +4,7 @@ import io
 from random import Random
 from statistics import median
 
+import numpy as np
 from PIL import Image
 
 from tests.benchmarks.in_browser import chromium_page
@@ -98,29 +99,24 @@ def run():
         remark("A race of three", f"{page.evaluate(RATE, ['playing', SECONDS]):.0f} frames/s", "30")
 
 
-def film_the_race(frames=64, steps=31_873):
+def film_the_race(frames=44, last_step=31_873):
+    """Its steps grow by a constant factor, as they do when the race plays."""
+    steps = sorted({round(6 * (last_step / 6 + 1) ** (frame / frames)) - 6 for frame in range(1, frames + 1)})
     with chromium_page() as page:
         page.add_init_script(WATCH)
-        page.set_viewport_size({"width": 1100, "height": 640})
+        page.set_viewport_size({"width": 1020, "height": 600})
         page.goto(f"/compare?start={POJ}&present=1")
         shots = []
-        for step in sorted(
-            {
-                round(steps ** (frame / frames) + 2 * frame * (1 - frame / frames))
-                for frame in range(frames + 1)
-            }
-        ):
+        for step in steps:
             page.evaluate("step => document.body.player.seek(() => step)", step)
             page.wait_for_selector(f"#state data[value='{step}']", state="attached")
             _settle(page)
             shots.append(Image.open(io.BytesIO(page.locator(".picture-box").screenshot())).convert("RGB"))
-    both = Image.new("RGB", (shots[0].width, 3 * shots[0].height))
-    for index, shot in enumerate((shots[3], shots[len(shots) * 5 // 8], shots[-1])):
-        both.paste(shot, (0, index * shot.height))
-    palette = both.quantize(64, Image.Quantize.FASTOCTREE)
+    samples = Image.fromarray(np.vstack([shots[1], shots[len(shots) // 2], shots[-1]]))
+    palette = samples.quantize(80, Image.Quantize.FASTOCTREE)
     # The last picture comes first too, for readers that show no motion.
     first, *rest = (shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in [shots[-1], *shots])
-    times = [1200, *[170] * (len(rest) - 1), 2500]
+    times = [1200, *[500] * 5, *[200] * (len(rest) - 6), 2500]
     first.save(ROOT / "docs" / "race.gif", save_all=True, append_images=rest, duration=times, loop=0)
 
 

@@ -83,7 +83,7 @@ def test_the_textbook_tree_is_readable_boards_on_a_projector(page):
     page.set_viewport_size({"width": 1920, "height": 1080})
     visit(page, f"/search?start={EASY}&goal=spiral&algorithm=bfs&step=35&present=1")
     nodes = on_screen(page)
-    assert len(nodes) == 62 and min(node["size"] for node in nodes) >= 50
+    assert len(nodes) == 62 and min(node["size"] for node in nodes) >= 48
 
 
 def test_a_large_tree_has_the_right_colours_from_afar_and_every_board_from_near(page):

@@ -66,7 +66,8 @@ class Gallery {
     const work = ({ scene }) => scene.step + Gallery.#FEW_STEPS;
     const share = Math.max((work(picture) / Math.max(...trees.map(work))) ** 0.25, Gallery.#LEAST_SHARE);
     const spare = ((box.right - box.left) * (1 / share - 1)) / 2;
-    const bottom = Math.max(...trees.map((tree) => tree.reached.bottom));
+    const noteRoom = trees.some(({ camera }) => camera.about.notes.length) ? 1.03 : 1;
+    const bottom = noteRoom * Math.max(...trees.map((tree) => tree.reached.bottom));
     return { ...box, left: box.left - spare, right: box.right + spare, bottom };
   }
 

@@ -178,7 +178,8 @@ class Painter {
     for (const { node, spot, standing, ink } of this.drawn) {
       const parent = sheet.parent[node];
       if (parent >= 0 && pen.isBoard(spot.size)) pen.move("udlr"[sheet.move[node]], this.spot(sheet, parent), spot);
-      if (standing || pen.isBoard(spot.size)) pen.node(sheet, node, spot, standing, ink);
+      const crowded = spot.size < 2.5 && this.count > 300 && parent >= 0; // Its edge is enough.
+      if ((standing && !crowded) || pen.isBoard(spot.size)) pen.node(sheet, node, spot, standing, ink);
     }
     if (current && current.sheet !== sheet && !sheet.taken.includes(scene.step)) this.#family(current.sheet, current.node);
     for (const node of path) {

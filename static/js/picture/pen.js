@@ -45,10 +45,10 @@ class Pen {
   }
 
   text(words, x, y, size, colour, weight = 600, family = this.inks.font) {
-    const font = `${weight} ${Math.round(size)}px ${family}`;
+    const font = `${weight} ${Math.floor(size + 0.2)}px ${family}`;
     if (font !== this.font) this.context.font = this.font = font;
     this.context.fillStyle = colour;
-    this.context.fillText(words, x, y + size * 0.05);
+    this.context.fillText(words, x, y + size * 0.09);
   }
 
   stroke(colour, width, dashes = []) {

@@ -11,6 +11,9 @@ function mixInk(under, ink, cover) {
 
 class Raster {
   static #MOST_PIXELS = 2_300_000;
+  #lastColumn = -1;
+  #lastEnd = 0;
+  #repeats = 0;
   canvas = document.createElement("canvas");
 
   // Sizes are in CSS pixels, as are all the places given to `line` and `dot`.
@@ -24,6 +27,7 @@ class Raster {
       this.pixels = new Int32Array(this.image.data.buffer);
     }
     this.pixels.fill(paper);
+    this.#lastColumn = -1;
   }
 
   // The line grows stronger toward its end, which keeps the levels apart where they are solid.
@@ -39,9 +43,13 @@ class Raster {
   }
 
   // Most edges of a large tree fall straight down, within one column of pixels.
+  // A third in one place is left out, which saves time and keeps a dense level from going flat.
   #drop(column, from, to, ink, strength) {
     const { pixels, width } = this;
-    if (column < 0 || column >= width) return;
+    this.#repeats = column === this.#lastColumn && to === this.#lastEnd ? this.#repeats + 1 : 0;
+    this.#lastColumn = column;
+    this.#lastEnd = to;
+    if (this.#repeats > 1 || column < 0 || column >= width) return;
     const first = Math.max(Math.round(from), 0) | 0;
     const end = (Math.min(Math.round(to), this.height) | 0) * width;
     const gain = ((32768 * strength) / (to - from)) | 0;

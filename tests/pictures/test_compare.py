@@ -38,7 +38,7 @@ def test_totals_tell_cost_depth_and_failure(client):
     by_cost, bfs, shallow = totals(page)
     assert by_cost["Cost"] == str(6 + 8 + 2 + 1 + 8)  # The tiles that slide, on the only path of 5 moves.
     assert (bfs["Largest frontier"], bfs["Greatest depth"]) == ("28", "6")
-    assert shallow["Length"] == "gave up"
+    assert shallow["Length"] == "no path"
 
 
 def test_a_very_deep_run_does_not_flatten_the_others():

@@ -15,6 +15,17 @@ class Camera {
   height = 1;
   unit = 1; // Grows with the page's type, as on a projector.
 
+  // The edges of a view as shares of a box, and back.
+  static shares(view, { left, right, top, bottom }) {
+    const [across, down] = [(x) => (x - left) / (right - left || 1), (y) => (y - top) / (bottom - top || 1)];
+    return { left: across(view.left), right: across(view.right), top: down(view.top), bottom: down(view.bottom) };
+  }
+
+  static part(shares, { left, right, top, bottom }) {
+    const [x, y] = [(share) => left + share * (right - left || 1), (share) => top + share * (bottom - top || 1)];
+    return { left: x(shares.left), right: x(shares.right), top: y(shares.top), bottom: y(shares.bottom) };
+  }
+
   // `about` comes from the sheet.
   adapt(about) {
     this.about = about;
@@ -44,7 +55,8 @@ class Camera {
   // The width of the widest board that a level has room for.
   widestBoard(scaleY = this.scaleY) {
     const level = scaleY / this.about.rows;
-    const cell = Math.max(level * Camera.BOARD_HEIGHT, Math.min(level * Camera.#BARE_BOARD_HEIGHT, Pen.captionCell(this.about) - 0.1));
+    const bare = Math.min(level * Camera.#BARE_BOARD_HEIGHT, Pen.captionCell(this.about) - 0.1);
+    const cell = Math.max(level * Camera.BOARD_HEIGHT, bare);
     return Math.min(cell * this.about.cols, this.largestBoard);
   }
 
@@ -117,6 +129,10 @@ class Camera {
   }
 
   aim(target, atOnce = false) {
+    if (this.round) {
+      const scale = this.height / (target.bottom - target.top);
+      target = this.#around((target.left + target.right) / 2, (target.top + target.bottom) / 2, scale, scale);
+    }
     this.target = target;
     if (atOnce || !this.view || matchMedia("(prefers-reduced-motion: reduce)").matches) this.view = target;
   }
@@ -124,8 +140,7 @@ class Camera {
   // Go part of the way to the target, and say whether there is further to go.
   glide(elapsed) {
     const { view, target } = this;
-    const pixels = (edge, index) =>
-      Math.abs(view[edge] - target[edge]) * (index < 2 ? this.scaleX : this.scaleY);
+    const pixels = (edge, index) => Math.abs(view[edge] - target[edge]) * (index < 2 ? this.scaleX : this.scaleY);
     if (Math.max(...Camera.#EDGES.map(pixels)) < 0.5) {
       this.view = target;
       return false;
@@ -133,7 +148,9 @@ class Camera {
     // A long way in is covered faster, or a dive from a million nodes to a dozen would take seconds.
     const dive = Math.max(Math.log((view.right - view.left) / (target.right - target.left)), 0);
     const share = 1 - Math.exp((-elapsed * (1 + dive / 2)) / Camera.#GLIDE_MS);
-    this.view = Object.fromEntries(Camera.#EDGES.map((edge) => [edge, view[edge] + share * (target[edge] - view[edge])]));
+    this.view = Object.fromEntries(
+      Camera.#EDGES.map((edge) => [edge, view[edge] + share * (target[edge] - view[edge])]),
+    );
     return true;
   }
 }

@@ -116,7 +116,8 @@ class Explorer {
     for (let other = 0; other < sheet.length; other++) {
       const gap = way * (sheet.x[other] - sheet.x[node]);
       const level = sheet.depth[other] === sheet.depth[node] && sheet.side[other] === sheet.side[node];
-      if (level && gap > 0 && gap <= nearest && sheet.born[other] <= this.picture.scene.step) [best, nearest] = [other, gap];
+      if (level && gap > 0 && gap <= nearest && sheet.born[other] <= this.picture.scene.step)
+        [best, nearest] = [other, gap];
     }
     return best;
   }

@@ -8,7 +8,8 @@ class Gallery {
   static #FEW_STEPS = 50;
   static #LEAST_SHARE = 0.42;
   position = { step: 0, steps: Infinity, playing: false, secret: false };
-  #free = null; // The view that a person chose: {left, right, top, bottom}, in shares of the tree's width and in levels.
+  #free = null; // The view that a person chose, in shares of the first finished tree.
+  #behind; // The pictures that have yet to take it from the address.
   #pointed = null;
   #rate = 0; // Steps a second.
   #frame = 0;
@@ -20,6 +21,7 @@ class Gallery {
     this.pictures = Array.from(root.querySelectorAll("[data-sheet]"), (element) => new Picture(element, this));
     this.tools = new PictureTools(root, this);
     this.#readCamera();
+    this.#behind = this.pictures;
     root.addEventListener("tilescope:step", ({ detail }) => this.#stepTo(detail));
     root.addEventListener("tilescope:viewed", () => this.redraw());
     root.addEventListener("tilescope:frame", ({ detail }) => this.#framed(detail));
@@ -38,8 +40,8 @@ class Gallery {
 
   #stepTo(position) {
     const now = performance.now();
-    if (!position.playing || !this.position.playing) this.#rate = 0;
-    else this.#rate += ((1000 * (position.step - this.position.step)) / Math.max(now - this.steppedAt, 1) - this.#rate) / 8;
+    const rate = (1000 * (position.step - this.position.step)) / Math.max(now - this.steppedAt, 1);
+    this.#rate = position.playing && this.position.playing ? this.#rate + (rate - this.#rate) / 8 : 0;
     [this.position, this.steppedAt] = [position, now];
     this.started = true;
     this.redraw();
@@ -78,35 +80,25 @@ class Gallery {
   }
 
   // A person moved this picture's camera to `view`, or back to the whole with null. The others go along.
-  look(picture, view, atOnce = false) {
-    const { left, right, top, bottom } = picture.camera.about;
-    const [across, down] = [(x) => (x - left) / (right - left || 1), (y) => (y - top) / (bottom - top || 1)];
-    const shares = view && { left: across(view.left), right: across(view.right), top: down(view.top), bottom: down(view.bottom) };
-    this.setCamera(view ? "free" : "fit", shares);
-    if (view) picture.camera.aim(view, atOnce);
-    for (const other of this.pictures) if (view && other !== picture) this.#lookAlike(other, picture, atOnce);
+  look(leader, view, atOnce = false) {
+    this.#behind = [];
+    if (!view) return this.setCamera("fit");
+    leader.camera.aim(view, atOnce);
+    for (const other of this.pictures) if (other !== leader && other.ready) other.lookLike(leader, atOnce);
+    const first = this.pictures.find((picture) => picture.ready);
+    this.setCamera("free", Camera.shares(first.camera.target, first.camera.about));
   }
 
-  #lookAlike(picture, leader, atOnce) {
-    if (!picture.ready) return;
-    const { left, right, top, bottom, form } = picture.camera.about;
-    const [x, y] = [(share) => left + share * (right - left || 1), (share) => top + share * (bottom - top || 1)];
-    const view = { left: x(this.#free.left), right: x(this.#free.right), top: y(this.#free.top), bottom: y(this.#free.bottom) };
-    if (form === "tree" && leader?.camera.about.form === "tree") {
-      // The same levels, and no closer than the leader: a small tree would be left with one node in sight.
-      const { target } = leader.camera;
-      const spare = Math.max(Math.min(target.right - target.left, picture.whole.right - picture.whole.left) - (view.right - view.left), 0);
-      Object.assign(view, { left: view.left - spare / 2, right: view.right + spare / 2, top: target.top, bottom: target.bottom });
-    } else if (form === "space") {
-      const spare = ((view.bottom - view.top) * picture.camera.width) / picture.camera.height - (view.right - view.left);
-      Object.assign(view, { left: view.left - spare / 2, right: view.right + spare / 2 });
-    }
-    picture.camera.aim(view, atOnce);
+  // A picture that has just come takes the camera that the address names.
+  #catchUp(picture) {
+    const [first] = this.pictures;
+    if (picture === first) picture.camera.aim(Camera.part(this.#free, picture.camera.about), true);
+    else if (first.ready) picture.lookLike(first, true);
   }
 
   setCamera(mode, shares = null) {
     [this.camera, this.#free] = [mode, shares];
-    const written = { fit: "", follow: "follow" }[mode] ?? Object.values(shares).map((share) => +share.toFixed(8)).join(",");
+    const written = shares ? String(Object.values(shares).map((share) => +share.toFixed(8))) : mode.replace("fit", "");
     clearTimeout(this.#addressTimer);
     this.#addressTimer = setTimeout(() => {
       if (written === (this.view.get("camera") ?? "")) return;
@@ -149,8 +141,9 @@ class Gallery {
       const step = this.stepOf(picture);
       const scene = { step, playing, secret, colour, marked, camera: this.camera, glow: Math.min(glow, step / 8) };
       picture.prepare(scene, query);
-      if (this.#free && !picture.camera.target) this.#lookAlike(picture);
     }
+    for (const picture of this.#behind) if (this.#free && picture.ready) this.#catchUp(picture);
+    if (!this.#free || this.pictures.every((picture) => picture.ready)) this.#behind = [];
     const again = this.pictures.map((picture) => picture.draw(this.inks, elapsed));
     this.tools.show();
     this.root.dispatchEvent(new Event("tilescope:drawn"));

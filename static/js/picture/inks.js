@@ -38,13 +38,17 @@ class Inks {
     const tone = (share) => Math.min(Math.max(Math.floor(share * Inks.TONES), 0), Inks.TONES - 1);
     if (colour === "f") {
       const [low, high] = sheet.about.fRange;
-      return (node, standing) =>
-        standing < Standing.frontier || Number.isNaN(f[node]) ? states[standing] : ramp[tone((f[node] - low) / (high - low || 1))];
+      return (node, standing) => {
+        if (standing < Standing.frontier || Number.isNaN(f[node])) return states[standing];
+        return ramp[tone((f[node] - low) / (high - low || 1))];
+      };
     }
     if (colour === "step") {
       const last = sheet.about.lastStep;
-      return (node, standing) =>
-        taken[node] <= step && standing !== Standing.ghost ? ramp[tone(taken[node] / last)] : states[Math.min(standing, Standing.ghost)];
+      return (node, standing) => {
+        if (taken[node] > step || standing === Standing.ghost) return states[Math.min(standing, Standing.ghost)];
+        return ramp[tone(taken[node] / last)];
+      };
     }
     // Visited nodes are shaded by age, so that a dense level keeps its structure.
     const first = sheet.about.iterations.findLast((start) => start <= step) ?? 0;

@@ -181,7 +181,8 @@ class Painter {
       const crowded = spot.size < 2.5 && this.count > 300 && parent >= 0; // Its edge is enough.
       if ((standing && !crowded) || pen.isBoard(spot.size)) pen.node(sheet, node, spot, standing, ink);
     }
-    if (current && current.sheet !== sheet && !sheet.taken.includes(scene.step)) this.#family(current.sheet, current.node);
+    const missing = current && current.sheet !== sheet && !sheet.taken.includes(scene.step);
+    if (missing) this.#family(current.sheet, current.node);
     for (const node of path) {
       const spot = this.spot(sheet, node);
       if (pen.isBoard(spot.size) || sheet.onPath[node] & OnPath.atGoal) pen.star(spot);
@@ -197,7 +198,9 @@ class Painter {
   }
 
   #edges(sheet, nodes) {
-    return nodes.filter((node) => sheet.parent[node] >= 0).map((node) => [this.spot(sheet, sheet.parent[node]), this.spot(sheet, node)]);
+    return nodes
+      .filter((node) => sheet.parent[node] >= 0)
+      .map((node) => [this.spot(sheet, sheet.parent[node]), this.spot(sheet, node)]);
   }
 
   // A leap is a move that is no edge of the tree: where two trees meet, or round the rings of the space.
@@ -239,7 +242,9 @@ class Painter {
     for (const node of this.shown.subarray(0, this.count)) {
       const spot = this.spot(this.sheet, node);
       const half = this.pen.isBoard(spot.size) ? spot.size / 2 : 0;
-      const gap = Math.hypot(Math.max(Math.abs(spot.x - x) - half, 0), Math.max(Math.abs(spot.y - y) - this.pen.reach(spot.size), 0));
+      const across = Math.max(Math.abs(spot.x - x) - half, 0);
+      const down = Math.max(Math.abs(spot.y - y) - this.pen.reach(spot.size), 0);
+      const gap = Math.sqrt(across * across + down * down);
       if (gap <= nearest) [best, nearest] = [node, gap];
     }
     return best;

@@ -138,7 +138,8 @@ class Pen {
     const reach = this.reach(size) + margin;
     const half = this.isBoard(size) ? size / 2 + margin : reach;
     this.context.beginPath();
-    this.context.roundRect(x - half, y - reach, 2 * half, 2 * reach, this.isBoard(size) ? size / this.cols / 4 + margin : reach);
+    const corner = this.isBoard(size) ? size / this.cols / 4 + margin : reach;
+    this.context.roundRect(x - half, y - reach, 2 * half, 2 * reach, corner);
   }
 
   #board(sheet, node, spot, standing, ink) {
@@ -150,13 +151,16 @@ class Pen {
     const waits = standing === Standing.frontier || standing === Standing.duplicate || standing === Standing.cutoff;
     this.#outline(spot);
     this.fill(faint ? inks.panel : ink.wash);
-    this.stroke(ink.line, Math.min(0.7 + cell / 14, 2) * (bold ? 2 : 1), waits && cell >= Pen.LABELS ? [cell / 4, cell / 4] : []);
+    const line = Math.min(0.7 + cell / 14, 2) * (bold ? 2 : 1);
+    this.stroke(ink.line, line, waits && cell >= Pen.LABELS ? [cell / 4, cell / 4] : []);
 
     const tiles = sheet.tiles(node);
     const blank = tiles.indexOf(0);
+    const middle = (at) => [left + ((at % cols) + 0.5) * cell, top + (Math.floor(at / cols) + 0.5) * cell];
     const square = (at, colour) => {
+      const [x, y] = middle(at);
       context.fillStyle = colour;
-      context.fillRect(left + ((at % cols) + 0.16) * cell, top + (Math.floor(at / cols) + 0.16) * cell, 0.68 * cell, 0.68 * cell);
+      context.fillRect(x - 0.34 * cell, y - 0.34 * cell, 0.68 * cell, 0.68 * cell);
     };
     square(blank, faint ? ink.wash : ink.gap);
     const labelled = cell >= Pen.LABELS;
@@ -164,7 +168,7 @@ class Pen {
     const colour = standing <= Standing.ghost ? ink.line : faint ? inks.muted : inks.ink;
     const digit = this.twoDigits ? 0.58 * cell : Math.max(0.8 * cell, Math.min(cell, 9));
     tiles.forEach((tile, at) => {
-      if (tile) this.text(tile, left + ((at % cols) + 0.5) * cell, top + (Math.floor(at / cols) + 0.5) * cell, digit, colour);
+      if (tile) this.text(tile, ...middle(at), digit, colour);
     });
     if (labelled && standing > Standing.ghost) this.#labels(sheet, node, spot, standing, ink);
   }
@@ -176,7 +180,8 @@ class Pen {
       const score = standing === Standing.duplicate ? "seen" : sheet.score(node);
       const words = score.length > 12 ? score.replace(/.*[=→]/, "f=") : score;
       const colour = standing === Standing.cutoff ? ink.line : inks.ink;
-      this.text(words, spot.x, spot.y + reach + 0.75 * size, Math.min(size, (1.68 * spot.size) / words.length), colour, 500);
+      const fitted = Math.min(size, (1.68 * spot.size) / words.length);
+      this.text(words, spot.x, spot.y + reach + 0.75 * size, fitted, colour, 500);
     }
     if (standing !== Standing.visited && standing !== Standing.current) return;
     const order = sheet.taken[node].toLocaleString("en");

@@ -2,6 +2,7 @@
 "use strict";
 
 class Picture {
+  static #LEAST_ACROSS = 8;
   camera = new Camera();
   scene = { step: 0 };
   #reached = {};
@@ -16,7 +17,11 @@ class Picture {
     this.explorer = new Explorer(this);
     this.minimap = new Minimap(element.querySelector(".minimap"), (x, y) => this.centre(x, y));
     element.picture = this;
-    watchGestures(this.canvas, (event) => this.#wants(event), (...change) => this.move(...change));
+    watchGestures(
+      this.canvas,
+      (event) => this.#wants(event),
+      (...change) => this.move(...change),
+    );
     new ResizeObserver(() => this.#measure()).observe(element);
   }
 
@@ -28,7 +33,12 @@ class Picture {
     const { camera, element } = this;
     if (!element.clientWidth || !element.clientHeight) return;
     const unit = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-    Object.assign(camera, { width: element.clientWidth, height: element.clientHeight, unit: Math.min(unit, 1.5), view: null });
+    Object.assign(camera, {
+      width: element.clientWidth,
+      height: element.clientHeight,
+      unit: Math.min(unit, 1.5),
+      view: null,
+    });
     this.gallery.draw();
   }
 
@@ -74,6 +84,13 @@ class Picture {
     const holdsAll = (low, high) => view[high] - view[low] > 0.999 * (whole[high] - whole[low]);
     const fits = factor < 1 && holdsAll("left", "right") && holdsAll("top", "bottom");
     this.gallery.look(this, fits ? null : view, Math.abs(factor - 1) < 0.1);
+  }
+
+  // The same part of its whole view as the leader shows, but wide enough that a small tree is not all gaps.
+  lookLike(leader, atOnce) {
+    const view = Camera.part(Camera.shares(leader.camera.target, leader.whole), this.whole);
+    const spare = this.camera.round ? 0 : Math.max(Picture.#LEAST_ACROSS - (view.right - view.left), 0) / 2;
+    this.camera.aim({ ...view, left: view.left - spare, right: view.right + spare }, atOnce);
   }
 
   centre(x, y) {
@@ -134,7 +151,9 @@ class Picture {
     const late = until !== null && this.gallery.stepOf(this) > until && supply.busy;
     this.#say(late ? this.#excuse() : note, moving || behind || supply.busy);
     // A saved race has no frame for most steps of a long run, so the picture does the counting.
-    this.element.parentElement.querySelector(".score:empty")?.setAttribute("data-steps", scene.step.toLocaleString("en"));
+    this.element.parentElement
+      .querySelector(".score:empty")
+      ?.setAttribute("data-steps", scene.step.toLocaleString("en"));
     if (!scene.playing) this.canvas.ariaLabel = this.#description();
     return moving || behind;
   }

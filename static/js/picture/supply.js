@@ -56,7 +56,8 @@ class SheetSupply {
     if (!inside || !fineEnough(detail)) {
       const edges = [view.left - across / 3, view.right + across / 3, view.top - down / 3, view.bottom + down / 3];
       const pixels = [width, height].map((side) => Math.round((5 / 3) * side));
-      if (!this.#loading.has("window")) this.#askPart("window", `window=${edges.map((edge) => edge.toFixed(2))}&pixels=${pixels}`);
+      const query = `window=${edges.map((edge) => edge.toFixed(4))}&pixels=${pixels}`;
+      if (!this.#loading.has("window")) this.#askPart("window", query);
     }
     const shared = (low, high, from, to) => Math.max(Math.min(high, to) - Math.max(low, from), 0) / (to - from);
     const share = shared(left, right, view.left, view.right) * shared(top, bottom, view.top, view.bottom);
@@ -89,7 +90,7 @@ class SheetSupply {
     this.#wanted[part] = address;
     if (this.#loading.has(part)) return;
     this.#loading.add(part);
-    for (let asked; asked !== this.#wanted[part] && this.#wanted[part]; ) {
+    for (let asked; asked !== this.#wanted[part] && this.#wanted[part];) {
       asked = this.#wanted[part];
       await this.#fetch(part, asked);
       this.onChange();

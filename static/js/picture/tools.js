@@ -35,7 +35,13 @@ class PictureTools {
     const [atX, atY] = x > 0 && x < 1 && y > 0 && y < 1 ? [x, y] : [0.5, 0.5];
     const toMiddle = (share, side) => (order === "in" ? (0.5 - share) * side * 0.25 : 0);
     const factor = order === "in" ? PictureTools.#ZOOM : 1 / PictureTools.#ZOOM;
-    picture.move(factor, atX * camera.width, atY * camera.height, toMiddle(atX, camera.width), toMiddle(atY, camera.height));
+    picture.move(
+      factor,
+      atX * camera.width,
+      atY * camera.height,
+      toMiddle(atX, camera.width),
+      toMiddle(atY, camera.height),
+    );
   }
 
   // What the address asks to see, and the part of a sheet's address that says so.
@@ -61,7 +67,8 @@ class PictureTools {
     this.shown = state;
     Object.assign(box.dataset, { showing: form, colour, has: has.join(" ") });
     for (const tab of box.querySelectorAll("[data-form]")) tab.ariaPressed = tab.dataset.form === form;
-    for (const button of box.querySelectorAll("[data-camera][aria-pressed]")) button.ariaPressed = button.dataset.camera === gallery.camera;
+    for (const button of box.querySelectorAll("[data-camera][aria-pressed]"))
+      button.ariaPressed = button.dataset.camera === gallery.camera;
     this.colours.value = colour === "state" ? "" : colour;
     if (this.rejects) this.rejects.ariaPressed = rejected;
     const words = gallery.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;

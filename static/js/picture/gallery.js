@@ -43,8 +43,9 @@ class Gallery {
     const rate = (1000 * (position.step - this.position.step)) / Math.max(now - this.steppedAt, 1);
     this.#rate = position.playing && this.position.playing ? this.#rate + (rate - this.#rate) / 8 : 0;
     [this.position, this.steppedAt] = [position, now];
+    if (this.started) return this.redraw();
     this.started = true;
-    this.redraw();
+    this.draw(); // At once, so that the first sheets are on their way while the page is laid out.
   }
 
   #framed({ pending, partial }) {

@@ -66,7 +66,7 @@ class SheetSupply {
 
   // A sheet that is sure to hold the node of this step with its children, if one has come.
   forStep(step, mayAsk) {
-    if (this.overview.about.whole) return this.overview;
+    if (this.overview.about.whole || step <= this.overview.about.wholeUntil) return this.overview;
     const [first, last] = this.sheets.steps?.about.steps ?? [];
     const covered = first <= step && step <= last;
     if (mayAsk && !(covered && step < last - 4)) this.#askPart("steps", `around=${step}`);

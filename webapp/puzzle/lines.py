@@ -13,6 +13,7 @@ MARK, EMPTY, WORD = -1, -2, -3
 """Beside the tiles' numbers: a sign for the blank, a field with nothing in it, and anything else."""
 
 _SIGNS = "-_.*#?·•□■▢◻⬜⬛∅ø–—−×"
+_RULE_SIGNS = " \t-_=+:|~*—–" + "".join(map(chr, range(0x2500, 0x2580)))
 _BLANK_WORDS = ["x", "b", "o", "e", "blank", "empty", "space", "none", "null", "nil", "nan", "na", "-1", "空"]
 _VALUES = {f"{tile:0{width}}": tile for tile in range(100) for width in (1, 2)} | dict.fromkeys(
     _BLANK_WORDS, MARK
@@ -123,10 +124,15 @@ def split_lines(text: str) -> list[Line]:
     lines, after_gap = [], False
     for number, line in enumerate(joined.split("\n"), 1):
         is_empty = not line.strip(" \t,;")
-        if not is_empty:
+        if not is_empty and not _is_rule(line):
             lines.append(Line(number, line, after_gap))
         after_gap = is_empty
     return lines
+
+
+def _is_rule(line: str) -> bool:
+    """Whether the line is a drawn border. A lone sign is not: it is the blank in a column of tiles."""
+    return len(line.strip()) > 2 and not line.strip(_RULE_SIGNS)
 
 
 def delimiter(text: str) -> str:
@@ -136,9 +142,11 @@ def delimiter(text: str) -> str:
 
 @cache
 def _chunk_pattern(bar: str) -> re.Pattern[str]:
-    empty_field = (
-        rf"(?:^|(?<=[{bar}]))[ ]*(?=[{bar}/]) | (?<=[{bar}])(?<![\])}}].)[ ]*$ | (?<=/)[ ]*(?=[{bar}])"
-    )
+    empty_field = rf"""
+          (?:^|(?<=[{bar}]))[ ]*(?=[{bar}/]) | (?<=/)[ ]*(?=[{bar}])    # in front of a delimiter
+        | (?<=[{bar}])(?<![\])}}].)[ ]*$                                # behind the last one
+        | (?<=[\[({{])[ ]+(?=[{bar}]) | (?<=[{bar}])(?<![\])}}].)[ ]+(?=[\])}}])  # just inside a bracket
+    """
     return re.compile(f"{empty_field} | {_CHUNK}", re.VERBOSE)
 
 

@@ -112,7 +112,8 @@ const page = {
     for (const id of openFolds) document.getElementById(id)?.setAttribute("open", "");
     const result = document.getElementById("result");
     if (result) showAddress(result.dataset.address ?? "check");
-    (document.getElementById("problem") ?? result ?? document.querySelector(".note"))?.scrollIntoView({ block: "nearest" });
+    const news = document.getElementById("problem") ?? result ?? document.querySelector(".note");
+    news?.scrollIntoView({ block: "nearest" });
     explainOptions();
   });
 }

@@ -43,7 +43,7 @@ def test_out_of_reach_gives_a_proven_bound_and_a_way_on(client):
     answer = get_json(client, "/api/solve", start=start, algorithm="idastar", limit=1000)
     assert (answer["status"], answer["optimal"], answer["optimal_length"]) == ("limit", False, None)
     page = client.get(f"/search?start={start}&algorithm=idastar&limit=1000").text
-    assert f"at least {answer['lower_bound']} moves" in page and "(not optimal)" in page
+    assert f"at least {answer['lower_bound']} moves" in page and 'href="solution?' in page
     greedy = get_json(client, "/api/solve", start=start, algorithm="greedy", heuristic="linear-conflict")
     assert greedy["length"] > answer["lower_bound"] and not greedy["optimal"]
 
@@ -102,7 +102,7 @@ def test_an_uploaded_file_is_shown_before_any_search(client):
     ],
 )
 def test_users_text_stays_text(client, address):
-    page = client.get(address).text
+    page = settled(lambda: client.get(address)).text
     assert "&lt;script" in page or "%3Cscript" in page
     assert "<script>" not in page
 

@@ -1,15 +1,13 @@
 """Gets every kernel compiled, or loaded from the cache, before anybody waits for it.
 
-Importing this module does not import numba.
+Every command imports this module, so it imports slow things only where it uses them.
 """
 
 import os
-import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 
 from webapp.puzzle.board import Puzzle, Shape
@@ -31,7 +29,9 @@ def warm_in_background(tell: Callable[[str], None]) -> None:
 
 
 def _all_cached_mark() -> Path:
-    return kernel_files.kernel_folder(version("numba")) / "complete"
+    import numba
+
+    return kernel_files.kernel_folder(numba.__version__) / "complete"
 
 
 def _fill_and_load() -> None:
@@ -45,6 +45,8 @@ def _fill_and_load() -> None:
 
 def _compile_in_another_process() -> None:
     """Whatever fails there fails again in this process, where it is shown."""
+    import subprocess
+
     command = [sys.executable, "-P", "-m", "webapp.runs.compile_kernels"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(

@@ -9,8 +9,9 @@ from flask import Response
 from tests.browser import drivers
 from tests.browser.drivers import END, HOME, LEFT, RIGHT
 from tests.servers import Server
-from tests.support import EASY, HARDEST, ROOT
+from tests.support import EASY, HARDEST, ROOT, trace_of
 from webapp.views.app import create_app
+from webapp.views.travel import search_file
 
 PROGRAMS = {"webkit": ["WebKitWebDriver", "xvfb-run"], "firefox": ["firefox-esr"]}
 # WebDriver has no way to read the console, so each page first loads this.
@@ -127,3 +128,12 @@ def test_a_long_playback_reaches_the_end_after_the_ration_of_addresses_is_spent(
 def test_other_pages_load_and_fit(tab, site, address):
     tab.goto(f"{site}/{address}")
     tab.expect("document.documentElement.scrollWidth <= innerWidth && typeof htmx", "object")
+
+
+def test_a_saved_file_steps_and_draws(launched, tmp_path):
+    file = tmp_path / "search.html"
+    file.write_text(search_file(trace_of(EASY, "spiral")), "utf-8")
+    launched.goto(file.as_uri())
+    launched.type(END)
+    launched.expect(STEP, 6)
+    launched.expect("document.querySelectorAll('.picture-canvas:not([data-busy])').length", 1)

@@ -161,6 +161,8 @@ def test_comparing(page):
     page.get_by_label("Alignment").select_option("share")
     expect(page.locator(".score b")).to_have_text(["158", "15,937", "461"])
     page.get_by_label("Remove BFS").click()
+    expect(page.locator(".run")).to_have_count(2)
+    page.wait_for_load_state()
     page.get_by_title("Change this run").last.click()
     form = page.locator(".menu[open] form")
     form.locator("[name=algorithm]").select_option("astar")

@@ -247,6 +247,7 @@ def test_predicting_gives_nothing_away(page):
     html = page.goto(f"/search?start={POJ}&predict=1&step=2").text()
     assert not re.search(r"(?<![\w.,-])315(?![\w.,-])", html)
     expect(page.locator("#slider, #steps, [data-go=last], [href^=compare], [action=export]")).to_have_count(0)
+    expect(page.locator(".tabs button")).to_have_text(["Question"])
     page.keyboard.press("End")
     page.keyboard.press("ArrowRight")
     expect_step(page, 3)

@@ -62,7 +62,9 @@ def _jumped(trace: Trace, step: int, path: str | None) -> int:
 
 
 def tabs_for(options: Options, predicting: bool = False) -> list[str]:
-    tabs = ["lists", "code"] if predicting else ["lists", "path", "code"]
+    if predicting:
+        return ["lists"]  # The code's sentences would tell each child's f.
+    tabs = ["lists", "path", "code"]
     if options.compiled and options.visited != "auto" and options.duplicate_rule != "keep":
         tabs.append("lookup")
     return tabs

@@ -7,6 +7,7 @@ class Camera {
   static BOARD_HEIGHT = 0.54; // Of a level, if labels need room too.
   static #BARE_BOARD_HEIGHT = 0.7;
   static #GLIDE_MS = 110;
+  static #STILLNESS = matchMedia("(prefers-reduced-motion: reduce)");
   static #EDGES = ["left", "right", "top", "bottom"];
 
   view = null;
@@ -134,7 +135,7 @@ class Camera {
       target = this.#around((target.left + target.right) / 2, (target.top + target.bottom) / 2, scale, scale);
     }
     this.target = target;
-    if (atOnce || !this.view || matchMedia("(prefers-reduced-motion: reduce)").matches) this.view = target;
+    if (atOnce || !this.view || Camera.#STILLNESS.matches) this.view = target;
   }
 
   // Go part of the way to the target, and say whether there is further to go.

@@ -54,8 +54,8 @@ class Explorer {
     const { sheet, node } = this.pointed;
     const { step } = this.picture.scene;
     const standing = sheet.standing(node, step);
-    const at = (moment) => `at step ${moment.toLocaleString("en")}`;
-    const depth = `Depth ${sheet.depth[node].toLocaleString("en")}, ${Explorer.#STANDINGS[standing]}`;
+    const at = (moment) => `at step ${withCommas(moment)}`;
+    const depth = `Depth ${withCommas(sheet.depth[node])}, ${Explorer.#STANDINGS[standing]}`;
     if (standing === Standing.unborn) return [depth];
     const when = sheet.taken[node] <= step ? `Taken ${at(sheet.taken[node])}` : `Made ${at(sheet.born[node])}`;
     return [depth, sheet.score(node), when].filter(Boolean);

@@ -69,12 +69,11 @@ class Painter {
   // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.
   #cull(sheet) {
     const { camera, scene } = this;
-    const { x, y, parent, room, born, dropped } = sheet;
+    const { x, y, parent, room, born, dropped, covered } = sheet;
     const [scale, widest] = [camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard()];
     const [left, right] = [camera.view.left - widest / scale, camera.view.right + widest / scale];
     const [top, bottom] = [camera.view.top - 0.5, camera.view.bottom + 0.5];
     const { step } = scene;
-    const hasGround = sheet.about.form === "space";
     if (this.shown.length < sheet.length) {
       this.shown = new Int32Array(sheet.length);
       this.later = new Int32Array(sheet.length);
@@ -83,8 +82,8 @@ class Painter {
     const { shown, later, sizeOf } = this;
     const sizes = this.#sizes.fill(0);
     let [faint, strong] = [0, 0];
-    for (let node = 0; node < sheet.length; node++) {
-      if (born[node] > step && !hasGround) continue;
+    for (let node = 0, end = sheet.madeBy(step); node < end; node++) {
+      if (covered[node] <= step) continue;
       const above = parent[node] < 0 ? node : parent[node];
       if ((x[node] < left && x[above] < left) || (x[node] > right && x[above] > right)) continue;
       if ((y[node] < top && y[above] < top) || (y[node] > bottom && y[above] > bottom)) continue;

@@ -184,7 +184,7 @@ class Pen {
       this.text(words, spot.x, spot.y + reach + 0.75 * size, fitted, colour, 500);
     }
     if (standing !== Standing.visited && standing !== Standing.current) return;
-    const order = sheet.taken[node].toLocaleString("en");
+    const order = withCommas(sheet.taken[node]);
     const digit = Math.min(0.9 * size, (1.6 * spot.size) / order.length);
     const [width, height] = [digit * (0.62 * order.length + 0.7), 1.25 * digit];
     const [left, top] = [spot.x - spot.size / 2 - 0.2 * digit, spot.y - reach - 0.86 * height];

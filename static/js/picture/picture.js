@@ -65,11 +65,10 @@ class Picture {
 
   // The box around all that has been made so far.
   get reached() {
-    const [sheet, { step }] = [this.supply.overview, this.scene];
-    if (this.#reached.sheet !== sheet || this.#reached.step !== step) {
-      const box = sheet.box((node) => sheet.born[node] <= step || sheet.about.form === "space");
-      this.#reached = { sheet, step, box };
-    }
+    const sheet = this.supply.overview;
+    const [made, known] = [sheet.madeBy(this.scene.step), this.#reached];
+    const grows = known.sheet === sheet && known.made <= made;
+    this.#reached = { sheet, made, box: grows ? sheet.box(known.made, made, known.box) : sheet.box(0, made) };
     return this.#reached.box;
   }
 
@@ -120,8 +119,8 @@ class Picture {
     const sheet = this.supply.forStep(scene.step, true);
     if (!sheet) return camera.aim(camera.target ?? this.whole);
     const node = Math.max(sheet.latest(scene.step), 0);
-    const family = (other) => other === node || (sheet.parent[other] === node && sheet.born[other] <= scene.step);
-    camera.aim(camera.following(sheet.box(family)));
+    const widened = (box, member) => sheet.box(member, member + 1, box);
+    camera.aim(camera.following([node, ...sheet.children(node, scene.step)].reduce(widened, {})));
   }
 
   // Says whether another frame is needed.
@@ -150,12 +149,19 @@ class Picture {
     const note = notes.findLast(([first]) => first <= scene.step)?.[1] ?? "";
     const late = until !== null && this.gallery.stepOf(this) > until && supply.busy;
     this.#say(late ? this.#excuse() : note, moving || behind || supply.busy);
-    // A saved race has no frame for most steps of a long run, so the picture does the counting.
-    this.element.parentElement
-      .querySelector(".score:empty")
-      ?.setAttribute("data-steps", scene.step.toLocaleString("en"));
+    this.#count();
     if (!scene.playing) this.canvas.ariaLabel = this.#description();
     return moving || behind;
+  }
+
+  // A race's frames come only a few times a second, and a saved one lacks most, so the picture does the counting.
+  #count() {
+    const score = this.element.parentElement.querySelector(".score");
+    const number = score?.querySelector("b");
+    if (!number) score?.setAttribute("data-steps", withCommas(this.scene.step));
+    else if (this.scene.playing && this.supply.overview.about.until === null) {
+      number.textContent = withCommas(this.scene.step);
+    }
   }
 
   // Only a deepening search gets this far, and it keeps no nodes.
@@ -184,7 +190,6 @@ class Picture {
 
   #description() {
     const [sheet, { step }] = [this.supply.overview, this.scene];
-    const number = (count) => count.toLocaleString("en");
     const counts = new Array(8).fill(0);
     let deepest = 0;
     for (let node = 0; node < sheet.length; node++) {
@@ -193,8 +198,10 @@ class Picture {
     }
     const visited = counts[Standing.visited] + counts[Standing.current];
     const exact = sheet.about.whole && !sheet.about.cutShort;
-    const size = exact ? `${number(visited)} visited and ${number(counts[Standing.frontier])} on the frontier, ` : "";
-    const depth = `to depth ${exact ? "" : "about "}${number(deepest)}`;
-    return `${this.element.dataset.name} at step ${number(step)}: ${size}${depth}. Arrow keys move from node to node.`;
+    const size = exact
+      ? `${withCommas(visited)} visited and ${withCommas(counts[Standing.frontier])} on the frontier, `
+      : "";
+    const depth = `to depth ${exact ? "" : "about "}${withCommas(deepest)}`;
+    return `${this.element.dataset.name} at step ${withCommas(step)}: ${size}${depth}. Arrow keys move from node to node.`;
   }
 }

@@ -4,11 +4,12 @@
 function drawRuler(painter, reached) {
   const { camera, pen, inks, context } = painter;
   const { about, view, unit } = camera;
-  const label = (depth, x, y) => pen.text(depth.toLocaleString("en"), x, y, 11 * unit, inks.muted, 500);
+  const label = (depth, x, y) => pen.text(withCommas(depth), x, y, 11 * unit, inks.muted, 500);
   const strideFor = (pixels, least) =>
     [1, 2, 5, 10, 20, 50, 100, 200, 500].find((stride) => stride * pixels >= least * unit) ?? 1000;
 
-  if (about.form === "tree") {
+  // Until its first turn, a thread hangs like a tree.
+  if (about.form === "tree" || (about.lanes && reached.right < about.lanes.pitch / 2)) {
     context.globalAlpha = 0.85;
     context.fillStyle = inks.panel;
     context.fillRect(0, 0, camera.gutter, camera.height);
@@ -17,7 +18,7 @@ function drawRuler(painter, reached) {
     for (let level = Math.max(Math.ceil(view.top), 0); level <= Math.min(view.bottom, reached.bottom); level++) {
       // The goal's tree of a bidirectional search counts its depth from the bottom.
       const depth = level < (about.turn ?? Infinity) ? level : about.bottom - level;
-      if (depth >= 0 && depth % stride === 0) label(depth, camera.gutter / 2, camera.screenY(level));
+      if (depth >= 0 && depth % stride === 0) label(depth, (about.lanes ? 24 : 13) * unit, camera.screenY(level));
     }
   } else if (about.form === "thread") {
     if (pen.isBoard(camera.widestBoard())) return; // Each board tells its own.

@@ -15,6 +15,8 @@ const Standing = Object.freeze({
 
 const OnPath = Object.freeze({ byItsEdge: 2, atGoal: 4 });
 
+const withCommas = new Intl.NumberFormat("en").format; // Far quicker than toLocaleString.
+
 class Sheet {
   static #ARRAYS = {
     int8: Int8Array,
@@ -43,6 +45,24 @@ class Sheet {
     this.length = this.x.length;
     this.cells = about.rows * about.cols;
     this.sentTiles = column("tiles");
+    this.covered = this.#coverings();
+  }
+
+  // For each node, the step from which it is a ghost under a later node in the same place.
+  #coverings() {
+    const covered = new Float64Array(this.length).fill(Infinity);
+    if (!this.about.has.includes("ghost")) return covered;
+    const holders = new Map();
+    for (let node = 0; node < this.length; node++) {
+      const place = `${this.x[node]} ${this.y[node]}`;
+      const earlier = holders.get(place);
+      if (earlier !== undefined) {
+        covered[earlier] = Math.max(this.born[node], this.dropped[earlier]);
+        if (covered[earlier] === this.taken[earlier]) covered[earlier]++;
+      }
+      holders.set(place, node);
+    }
+    return covered;
   }
 
   standing(node, step) {
@@ -52,10 +72,22 @@ class Sheet {
     return this.taken[node] < step ? Standing.visited : Sheet.#WAITING[this.kind[node]];
   }
 
+  // How many nodes there are to look at. A tree's are oldest first, so the rest are yet to be made.
+  madeBy(step) {
+    if (this.about.form === "space") return this.length;
+    let [low, high] = [0, this.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.born[middle] <= step) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
   // The node that was taken last, up to this step, or -1.
   latest(step) {
     let [best, when] = [-1, -1];
-    for (let node = 0; node < this.length; node++) {
+    for (let node = this.madeBy(step) - 1; node >= 0; node--) {
       if (this.taken[node] <= step && this.taken[node] > when) {
         best = node;
         when = this.taken[node];
@@ -72,18 +104,17 @@ class Sheet {
     return found;
   }
 
-  // The box around these nodes, and the least room that any of them has.
-  box(wanted) {
-    const box = { left: Infinity, right: -Infinity, top: Infinity, bottom: -Infinity, room: Infinity };
-    for (let node = 0; node < this.length; node++) {
-      if (!wanted(node)) continue;
-      if (this.x[node] < box.left) box.left = this.x[node];
-      if (this.x[node] > box.right) box.right = this.x[node];
-      if (this.y[node] < box.top) box.top = this.y[node];
-      if (this.y[node] > box.bottom) box.bottom = this.y[node];
-      if (this.room[node] < box.room) box.room = this.room[node];
+  // The box around the nodes from `first` up to `end`, and the least room that any of them has.
+  // It can widen another box.
+  box(first, end, { left = Infinity, right = -Infinity, top = Infinity, bottom = -Infinity, room = Infinity } = {}) {
+    for (let node = first; node < end; node++) {
+      if (this.x[node] < left) left = this.x[node];
+      if (this.x[node] > right) right = this.x[node];
+      if (this.y[node] < top) top = this.y[node];
+      if (this.y[node] > bottom) bottom = this.y[node];
+      if (this.room[node] < room) room = this.room[node];
     }
-    return box;
+    return { left, right, top, bottom, room };
   }
 
   // How far the blank goes through the row-major cells to make this node.
@@ -145,7 +176,7 @@ class Sheet {
   score(node) {
     if (Number.isNaN(this.f[node])) return "";
     const [g, h, f] = [this.g, this.h, this.f].map((column) => +column[node].toFixed(2));
-    if (!this.about.weights) return `g=${g.toLocaleString("en")}`;
+    if (!this.about.weights) return `g=${withCommas(g)}`;
     const [perG, perH] = this.about.weights;
     if (!perG) return `h=${h}`;
     const sign = this.f[node] > g + perH * this.h[node] + 0.005 ? "→" : "=";

@@ -73,7 +73,7 @@ class PictureTools {
     if (this.rejects) this.rejects.ariaPressed = rejected;
     const words = gallery.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;
     box.querySelectorAll(".ramp-end").forEach((end, index) => {
-      end.textContent = words?.[index] ?? ends?.[index]?.toLocaleString("en") ?? "";
+      end.textContent = words?.[index] ?? withCommas(ends?.[index] ?? 0);
     });
   }
 }

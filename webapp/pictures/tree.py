@@ -70,14 +70,14 @@ class Tree(NamedTuple):
         if moves is None or self.wish.predicting:
             return Path(np.zeros(0, int), np.zeros(0, int), [])
         if self.wish.space:
-            rows = np.array(
-                [rows[0] for rows in self.holding(list(self.trace.puzzle.start.walk(moves))).values()]
-            )
-            by_edge = nodes.parent[rows] == np.append(-1, rows[:-1])
+            holders = list(self.holding(list(self.trace.puzzle.start.walk(moves))).values())
+            stops = np.array([rows[0] for rows in holders])
+            follows = nodes.parent[stops] == np.append(-1, stops[:-1])
             leaps = [
                 (int(nodes.born[[before, row]].max()), space.arc((x[before], y[before]), (x[row], y[row])))
-                for before, row in zip(rows[:-1][~by_edge[1:]], rows[~by_edge], strict=True)
+                for before, row in zip(stops[:-1][~follows[1:]], stops[~follows], strict=True)
             ]
+            rows, by_edge = np.concatenate(holders), np.repeat(follows, list(map(len, holders)))
         else:
             rows = nodes.along(moves)[-_MOST_MARKS:]
             by_edge = np.ones(len(rows), bool)

@@ -121,7 +121,7 @@ class Painter {
         continue;
       }
       const short = Math.abs(toX - fromX) + Math.abs(toY - fromY) < 2;
-      if (!short) raster.line(fromX, fromY, toX, toY, ink, standing < Standing.frontier ? 0.6 : 1);
+      if (!short) raster.line(fromX, fromY, toX, toY, ink, standing === Standing.unborn ? 0.6 : 1);
       if (short) raster.dot(toX, toY, camera.unit < 1 ? 1 : 2, ink);
       else if (sizeOf[node] >= 3 && standing) raster.dot(toX, toY, sizeOf[node] >= 5 ? 3 : 2, ink);
     }

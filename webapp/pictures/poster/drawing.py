@@ -38,6 +38,7 @@ class Poster:
         rows = np.union1d(rows, self._path.rows)
         self._rows = rows if self._form == "space" else rows[tree.nodes.born[rows] <= framed]
         self._inks, self.page = Inks(tree, look, framed), Page(tree, self._rows, widest)
+        self._is_far_thread = self._form == "thread" and self.page.scale_y < 3
 
     def title(self, step: int) -> str:
         return f"{self._tree.trace.options.label}: step {step:,}"
@@ -53,7 +54,7 @@ class Poster:
                 self._edges(pen, rows[layer & (colours == colour) & ~roomy], colour, 0.9, curved=False)
                 self._edges(pen, rows[layer & (colours == colour) & roomy], colour, 1.5, curved=True)
         if self._form == "thread":
-            self._thread(pen, rows[standings >= inks.VISITED], colours[standings >= inks.VISITED])
+            self._thread(pen, rows[standings == inks.VISITED], colours[standings == inks.VISITED])
         self._optimal_path(pen, step)
         named = (roomy & (standings != inks.UNREACHED)) | (len(rows) <= MOST_NAMED)
         self._each_node(pen, rows[named], standings[named], colours[named])
@@ -81,6 +82,8 @@ class Poster:
 
     def _edges(self, pen: Pen, rows: Array, colour: str, width: float, curved: bool) -> None:
         rows = rows[self._nodes.parent[rows] >= 0]
+        if self._is_far_thread:  # Its winding line makes the turns.
+            rows = rows[self._tree.layout.y[rows] != self._tree.layout.y[self._nodes.parent[rows]]]
         start, end = self.page.spots(self._nodes.parent[rows]), self.page.spots(rows)
         start_y, end_y = start.y, end.y
         if self._form == "tree":
@@ -108,7 +111,7 @@ class Poster:
             across, down = page.place(np.full(2, lane * pitch), np.array([first, y[taken[along[-1]]]]))
             if not lane % 2:
                 self._label(pen, across[0], down[0] - 1.7 * page.type_size, f"{lane * levels:,}")
-            if page.scale_y >= 3:
+            if not self._is_far_thread:
                 continue
             if lane < lanes.max():
                 turn_x, turn_y = page.place((lane + 0.5 - np.cos(bend) / 2) * pitch, np.full(len(bend), last))

@@ -45,7 +45,7 @@ class Page:
         self.scale_x = min((width - self._largest) / max(np.ptp(x), 1e-9), 2 * full_board / room.min())
         if tree.layout.form == "space":
             self.scale_x = self.scale_y
-        self.type_size = max(width / 80, 13)
+        self.type_size = max(width / 80, height / 55, 13)
         turns = 2 * self.type_size if tree.layout.form == "thread" else 0
         self.width, self.height = width + 5 * self.type_size, height + 6.5 * self.type_size + 1.5 * turns
         self._left = (self.width + self.type_size - self.scale_x * (x.min() + x.max())) / 2

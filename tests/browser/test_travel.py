@@ -126,7 +126,9 @@ def test_a_saved_comparison_races(page, save):
 def test_runs_keep_their_own_names_and_pictures(page, tmp_path):
     traces = [trace_of(EASY, "spiral", run) for run in ("bfs", "astar")]
     file = tmp_path / "both.html"
-    file.write_text(comparison_file(traces, ["<i>Yours", "Right"], step=99, headline="Step 3 differs."), "utf-8")
+    file.write_text(
+        comparison_file(traces, ["<i>Yours", "Right"], step=99, headline="Step 3 differs."), "utf-8"
+    )
     page.goto(file.as_uri())
     expect(page.locator(".run h2")).to_have_text(["<i>Yours", "Right"])
     expect(page.locator("#verdict b")).to_have_text("Step 3 differs.")

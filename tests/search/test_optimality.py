@@ -209,3 +209,13 @@ def test_the_five_easiest_of_korf_and_felners_boards():
         puzzle = puzzle_of(row["tiles"], "blank-first")
         moves = finish(solver.solve(puzzle)).moves
         assert len(moves) == int(row["length"]) and follows_to_goal(puzzle, moves)
+
+
+def test_dropping_a_partition_changes_no_length(monkeypatch):
+    monkeypatch.setattr(pattern_solver, "_PARTITIONS_KEPT", 1)
+    monkeypatch.setattr(pattern_solver, "_NODES_BEFORE_TRIALS", 100)
+    random, catalogue = Random(11), finish(open_catalogue("pdb", EIGHT))
+    for tiles, distance in random.sample(list(true_distances(EIGHT).items())[-20_000:], 100):
+        start = Board.of(EIGHT.shape, tiles)
+        moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
+        assert len(moves) == distance and follows_to_goal(Puzzle(start, EIGHT), moves)

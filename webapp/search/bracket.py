@@ -21,7 +21,7 @@ _MOST_QUICK_TILES = 720_000
 """In one level of the beam. It narrows the beam on the largest boards, whose paths are the longest too."""
 _LATER_WIDTHS = (48_000, 192_000, 768_000)
 _MOST_EASY_CELLS, _HEAD_START_SLICES = 16, 30
-_PROOF_SLICES_A_TURN = 4
+_GLANCE_SLICES, _PROOF_SLICES_A_TURN = 2, 12
 
 
 class Bracket(NamedTuple):
@@ -74,15 +74,18 @@ class _Ends:
 
     def quickly(self) -> Iterator[Progress]:
         yield from self._raise_bound(reference_path(self._puzzle, _QUICK_NODES))
-        width = min(_QUICK_WIDTH, _MOST_QUICK_TILES // self._puzzle.shape.cells)
-        yield from self._shorten((_FIRST_WIDTH, width))
+        yield from self._shorten_quickly()
 
     def patiently(self, proof: Work[Optimum], keep_shortening: bool) -> Iterator[Progress]:
         """The two ends take turns. A path that meets the bound spares the proof its last iteration."""
-        yield from self.quickly()
+        proving = self._raise_bound(proof)
+        yield from islice(proving, _GLANCE_SLICES)
+        yield from self._shorten_quickly()
         shortening, turns, nbytes = self._shorten(_LATER_WIDTHS), 0, 0
-        slices_a_turn = _PROOF_SLICES_A_TURN if self._puzzle.shape.cells <= MOST_PATTERN_CELLS else 1
-        for progress in self._raise_bound(proof):
+        # Where tables give the proof a fair chance and only its answer counts, it gets most of the time.
+        favoured = self._puzzle.shape.cells <= MOST_PATTERN_CELLS and not keep_shortening
+        slices_a_turn = _PROOF_SLICES_A_TURN if favoured else 1
+        for progress in proving:
             yield progress._replace(nbytes=progress.nbytes + nbytes)
             # Waiting for tables takes no set number of slices, so it earns no turns.
             turns += progress.bound is not None
@@ -102,6 +105,9 @@ class _Ends:
         self._lower_bound = max(self._lower_bound, optimum.lower_bound)
         if optimum.moves is not None:
             self._moves = optimum.moves
+
+    def _shorten_quickly(self) -> Iterator[Progress]:
+        return self._shorten((_FIRST_WIDTH, min(_QUICK_WIDTH, _MOST_QUICK_TILES // self._puzzle.shape.cells)))
 
     def _shorten(self, widths: tuple[int, ...]) -> Iterator[Progress]:
         if self.bracket.closed:

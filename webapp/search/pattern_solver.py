@@ -1,23 +1,25 @@
 """Runs the solver loop, bound after bound, on one core or several."""
 
 from concurrent.futures import Executor, ThreadPoolExecutor
+from itertools import combinations
 
 import numpy as np
 
 from webapp.puzzle.board import MOVES, Board
 from webapp.search.encoding import Encoding, move_letters, move_table, start_arrival
 from webapp.search.kernels import solver_loop as loop
-from webapp.search.kernels.children import Moves
 from webapp.search.kernels.jit import Array
 from webapp.search.kernels.pattern_lookup import DISTANCE_SHIFT, PATTERNS
-from webapp.search.kernels.solver_loop import Sweep, Workspace
+from webapp.search.kernels.solver_loop import Catalogue, Sweep, Workspace
 from webapp.search.memory import zeros
 from webapp.search.optimum import ACTIVITY, Optimum
-from webapp.search.patterns.catalogue import OpenCatalogue
+from webapp.search.patterns.catalogue import OpenCatalogue, narrowed
 from webapp.search.progress import Progress, Work
 
 _SLICE_NODES, _NODES_TO_SHARE = 500_000, 2_000
 _SPARE_MOVES = 6
+_TRIAL_NODES, _NODES_BEFORE_TRIALS = 30_000, 1_200_000
+_PARTITIONS_KEPT = 3
 _FEWEST_RECENT, _MOST_RECENT = 1 << 10, 1 << 20
 _NODES_A_RECENT = 4
 
@@ -25,21 +27,25 @@ _NODES_A_RECENT = 4
 def solve_with_patterns(
     start: Board, catalogue: OpenCatalogue, lower_bound: int, budget: int, cores: int = 1
 ) -> Work[Optimum]:
-    root = _root(start, catalogue)
-    estimate = int((root[loop.PLACES :] >> DISTANCE_SHIFT).reshape(-1, PATTERNS).sum(axis=1).max())
-    if not estimate:
-        return Optimum("", 0)
-    bound = max(lower_bound, estimate)
+    start = Board(start.shape, start.tiles.translate(catalogue.renumbering))
     with ThreadPoolExecutor(cores) as workers:
-        search = _Search(root, catalogue, move_table(start.shape, MOVES), workers, cores)
+        search = _Search(start, catalogue.arrays, workers, cores)
+        if not search.estimate:
+            return Optimum("", 0)
+        bound = trial_bound = max(lower_bound, search.estimate)
         while bound <= loop.LONGEST_ROUTE:
-            for sweep in _sweeps(bound, estimate):
+            if search.generated < _TRIAL_NODES:
+                trial_bound = bound
+            while search.generated > _NODES_BEFORE_TRIALS and len(search.partitions) > _PARTITIONS_KEPT:
+                search.drop_weakest_partition(min(trial_bound, bound - 2))
+                yield search.progress(bound)
+            for sweep in _sweeps(bound, search.estimate):
                 search.begin()
                 while search.has_nodes:
                     if search.generated >= budget:
                         return Optimum(None, bound, search.generated)
                     if search.generated >= _SLICE_NODES:
-                        yield Progress(ACTIVITY, search.generated, "nodes", bound=bound, nbytes=search.nbytes)
+                        yield search.progress(bound)
                     if route := search.advance(sweep):
                         return Optimum(route, len(route), search.generated)
             bound += 2  # Every path between two boards has the same parity, and so has h.
@@ -61,21 +67,40 @@ def _sweeps(bound: int, estimate: int) -> tuple[Sweep, Sweep]:
 class _Search:
     """A stack for each core. The cores keep in step, so the answer does not hang on which is quicker."""
 
-    def __init__(
-        self, root: Array, catalogue: OpenCatalogue, moves: Moves, workers: Executor, cores: int
-    ) -> None:
-        self._root, self._catalogue, self._moves = root, catalogue, moves
-        self._workers, self._cores = workers, cores
-        self._spaces = [_workspace(len(root))]
+    def __init__(self, start: Board, catalogue: Catalogue, workers: Executor, cores: int) -> None:
+        self._start, self._whole_catalogue = start, catalogue
+        self._moves, self._workers, self._cores = move_table(start.shape, MOVES), workers, cores
         self.generated = 0
+        self._use(list(range(len(catalogue.slots))))
+        distances = self._root[loop.PLACES :] >> DISTANCE_SHIFT
+        self.estimate = int(distances.reshape(-1, PATTERNS).sum(axis=1).max())
+
+    def _use(self, partitions: list[int]) -> None:
+        self.partitions, self._catalogue = partitions, narrowed(self._whole_catalogue, partitions)
+        self._root = _root(self._start, self._catalogue)
+        self._spaces = [_workspace(len(self._root))]
+
+    def drop_weakest_partition(self, bound: int) -> None:
+        """Each costs lookups, and which ones prune well hangs on the board. A small iteration tells."""
+        _, sweep = _sweeps(bound, self.estimate)
+
+        def nodes_with(partitions: list[int]) -> int:
+            self._use(partitions)
+            self.begin()
+            space = _with_memory_for(_TRIAL_NODES, self._spaces[0])
+            loop.sweep_tree(space, self._catalogue, self._moves, sweep, _SLICE_NODES)
+            return int(space.totals[loop.GENERATED])
+
+        choices = map(list, combinations(self.partitions, len(self.partitions) - 1))
+        self._use(min(choices, key=nodes_with))
+
+    def progress(self, bound: int) -> Progress:
+        nbytes = sum(space.recent.nbytes for space in self._spaces)
+        return Progress(ACTIVITY, self.generated, "nodes", bound=bound, nbytes=nbytes)
 
     @property
     def has_nodes(self) -> bool:
         return any(space.totals[loop.DEPTH] for space in self._spaces)
-
-    @property
-    def nbytes(self) -> int:
-        return sum(space.recent.nbytes for space in self._spaces)
 
     def begin(self) -> None:
         first = self._spaces[0]
@@ -90,7 +115,7 @@ class _Search:
         nodes = _SLICE_NODES if all(space.totals[loop.DEPTH] for space in spaces) else _NODES_TO_SHARE
 
         def run(space: Workspace) -> bool:
-            return loop.sweep_tree(space, self._catalogue.arrays, self._moves, sweep, nodes)
+            return loop.sweep_tree(space, self._catalogue, self._moves, sweep, nodes)
 
         elsewhere = self._workers.map(run, spaces[1:])
         found = [run(spaces[0]), *elsewhere]
@@ -98,12 +123,11 @@ class _Search:
         return _route(spaces[found.index(True)]) if any(found) else None
 
 
-def _root(start: Board, catalogue: OpenCatalogue) -> Array:
-    root = np.zeros(loop.PLACES + len(catalogue.arrays.tables), np.int64)
-    renumbered = Board(start.shape, start.tiles.translate(catalogue.renumbering))
-    state = Encoding(start.shape, wide=True).encode([renumbered])[0]
+def _root(start: Board, catalogue: Catalogue) -> Array:
+    root = np.zeros(loop.PLACES + len(catalogue.tables), np.int64)
+    state = Encoding(start.shape, wide=True).encode([start])[0]
     root[: len(state)], root[loop.ARRIVAL] = state, start_arrival(start)
-    loop.measure_node(catalogue.arrays, root, start.shape.cells)
+    loop.measure_node(catalogue, root, start.shape.cells)
     return root
 
 

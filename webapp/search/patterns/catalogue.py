@@ -70,6 +70,15 @@ class OpenCatalogue:
         self.arrays = Catalogue(descriptors, plan.cells, plan.slots, plan.labels)
 
 
+def narrowed(catalogue: Catalogue, kept: list[int]) -> Catalogue:
+    """With only these of its partitions."""
+    if len(kept) == len(catalogue.slots):
+        return catalogue
+    slots = [PATTERNS * partition + pattern for partition in kept for pattern in range(PATTERNS)]
+    renumbered = catalogue.slots[kept] % PATTERNS + PATTERNS * np.arange(len(kept), dtype=np.uint8)[:, None]
+    return Catalogue(catalogue.tables[slots], catalogue.cells[slots], renumbered, catalogue.labels[kept])
+
+
 def open_catalogue(name: str, goal: Board) -> Work[OpenCatalogue]:
     plan = _plan(name, goal.shape, goal.blank)
     return OpenCatalogue(goal, plan, (yield from store.open_tables(list(plan.specs.values()))))

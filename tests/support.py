@@ -86,11 +86,6 @@ def run_of(puzzle, **given):
     return finish(run_search(puzzle, parse_options({k: str(v) for k, v in given.items()}, puzzle.shape)))
 
 
-def model_of(puzzle, limit, **options):
-    start, goal = (tuple(board.tiles) for board in puzzle)
-    return reference.Search(start, goal, puzzle.shape.cols, limit, **options)
-
-
 def follows_to_goal(puzzle, moves):
     """Checked with the reference model's own moves."""
     tiles = tuple(puzzle.start.tiles)

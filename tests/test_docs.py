@@ -47,7 +47,8 @@ def test_requests_answer_what_the_manual_says(client, example):
 
 @pytest.mark.parametrize("address", re.findall(r"`(/\w+\?[^`…]+)`", MANUAL))
 def test_addresses_open(client, address):
-    assert settled(lambda: client.get(address, follow_redirects=True)).status_code == 200
+    with settled(lambda: client.get(address, follow_redirects=True)) as response:
+        assert response.status_code == 200
 
 
 def test_every_option_value_flag_and_page_is_documented(client):

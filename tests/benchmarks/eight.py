@@ -5,7 +5,7 @@ from statistics import median
 
 from tests.benchmarks.measuring import Client, median_wall, percentile, query, relabelled, remark, report
 from tests.servers import Server
-from tests.support import HARDEST, model_of, puzzle_of, trace_of
+from tests.support import HARDEST, puzzle_of, trace_of
 from webapp.puzzle.shuffle import random_board
 from webapp.search.presets import run_values
 
@@ -37,9 +37,9 @@ def run():
                 largest = max(largest, len(client.ask(address, fragment=True)))
         report("Fragment at a random step, with its picture, p95", percentile(times), "0.075 Y")
         remark("Largest of those fragments", f"{largest / 1000:.0f} kB", "100 kB")
-        boards = [",".join(map(str, step.node.tiles)) for step in model_of(hardest, 200, order="rldu").steps]
+        boards = [str(record[1]) for record in trace_of(HARDEST, run="astar:order=rldu").records(1, 200)]
         form = {"start": HARDEST, "expansions": "\n".join([*boards[:150], *boards[151:], boards[150]])}
-        report("Checking a trace of 200 boards with a slip", client.time("/api/check", form), "1 s")
+        report("Checking a trace of 200 boards with a slip", client.time("/api/check", form), "0.5 Y")
         report("The textbook's experiment", client.time("/experiment?format=csv"), "10 s")
 
     def line(board, gap, blank):

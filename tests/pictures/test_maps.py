@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
-from tests.support import HARDEST, POJ, model_of, puzzle_of, trace_of
+from tests.support import HARDEST, POJ, trace_of
 from webapp.pictures.search_map import draw_map, map_scale
 from webapp.study.comparison import short_names, verdict
 from webapp.trace.base import first_difference
+from webapp.trace.frame import Paging
 
 RUNS = [
     "astar",
@@ -44,8 +45,8 @@ def test_the_map_and_the_timeline_count_what_the_frame_does(run):
 @pytest.mark.parametrize("algorithm", ["astar", "idastar"])
 def test_the_map_puts_each_node_in_its_own_bin(algorithm):
     census = trace_of(POJ, run=algorithm).census(200)
-    step = model_of(puzzle_of(POJ), 200, algorithm=algorithm).steps[-1]
-    for bins, nodes in ((census.visited, step.visited), (census.frontier, step.frontier)):
+    step = trace_of(POJ, run=f"{algorithm}:sum(dr+dc)").frame(200, Paging(length=999))
+    for bins, nodes in ((census.visited, step.visited.items), (census.frontier, step.frontier.items)):
         assert {(g, h): bins[g, h] for g, h in zip(*bins.nonzero(), strict=True)} == Counter(
             (n.g, n.h) for n in nodes
         )
@@ -56,9 +57,9 @@ def test_the_comparisons_sentence_and_first_difference():
     names = short_names([trace.options for trace in traces])
     sentence = verdict(names, [trace.summary for trace in traces])
     assert sentence == "A* expanded 102 times fewer nodes than BFS for the same 19 moves."  # 31,872 / 314
-    models = [model_of(puzzle_of(POJ), 60, ties=ties).steps for ties in ("low-h", "lifo")]
+    one, other = (trace_of(POJ, run=f"astar:ties={ties}") for ties in ("low-h", "lifo"))
     expected = next(
-        n for n, (a, b) in enumerate(zip(*models, strict=True), 1) if a.node.tiles != b.node.tiles
+        step for step in range(1, 60) if one.frame(step).node.board != other.frame(step).node.board
     )
     assert first_difference(traces[1], trace_of(POJ, run="astar:ties=lifo"), 10**6) == expected
     assert first_difference(traces[0], trace_of(POJ, run="bfs-set"), 10**6) is None

@@ -38,7 +38,7 @@ def _ranking(options: Options) -> Ranking:
         return Ranking(-1, 0, 0)  # Deepest first, and siblings in order, is a stack.
     per_g, per_h = options.g_weight, options.h_weight
     if options.ties == "low-g" and not per_g:
-        return Ranking(1, _G_RANGE * options.guided, 0)
+        return Ranking(1, _G_RANGE if options.guided else 0, 0)
     if options.ties in ("low-h", "low-g") and options.guided:
         # Among equal f, the lower g is the higher h.
         return Ranking(per_g * _H_RANGE, per_h * _H_RANGE + (1 if options.ties == "low-h" else -1), 0)
@@ -92,7 +92,8 @@ class FrontierSearch:
             return 0
         if self.visited.kind == visited.ORDERED_SET:
             return 9 * self.node_count  # Two links and a balance; the journal is only for the page.
-        return self.visited.buckets.nbytes + 4 * self.node_count * (self.visited.kind != visited.CANTOR)
+        chains = 0 if self.visited.kind == visited.CANTOR else 4 * self.node_count
+        return self.visited.buckets.nbytes + chains
 
     def structure_bytes(self, nodes: int) -> int:
         """The visited set with this many nodes in it, with all that the page needs to show it."""

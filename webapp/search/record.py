@@ -3,9 +3,11 @@
 There are two writers. `recorder` runs a plain algorithm, and `frontier_search` runs a compiled loop.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +35,12 @@ class Steps(NamedTuple):
     """Four to a step: the fate of the child by each of the moves u, d, l and r."""
 
 
+class Iteration(NamedTuple):
+    number: int
+    first_step: int
+    bound: Number
+
+
 @dataclass
 class Events:
     """What rows cannot hold."""
@@ -49,6 +57,17 @@ class Events:
     """The first step and the bound of each."""
     lowest_cuts: Sequence[tuple[int, Number]] = ()
     """Each step that cut off a lower f than any before it in its iteration, with that f."""
+
+    def iteration_at(self, step: int) -> Iteration:
+        number = max(bisect_right(self.iterations, step, key=itemgetter(0)), 1)
+        return Iteration(number, *self.iterations[number - 1])
+
+    def lowest_cut(self, step: int) -> Number | None:
+        """The lowest f that this step's iteration has cut off so far."""
+        so_far = bisect_right(self.lowest_cuts, step, key=itemgetter(0))
+        if not so_far or self.lowest_cuts[so_far - 1][0] < self.iteration_at(step).first_step:
+            return None
+        return self.lowest_cuts[so_far - 1][1]
 
 
 class Record:

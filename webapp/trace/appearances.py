@@ -1,6 +1,6 @@
 """Every node of a record that holds a given board, the children that were never queued included."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ import numpy as np
 from webapp.puzzle.board import MOVES, OPPOSITE, Board
 from webapp.search.fates import CUTOFF, DEPARTURES, NEVER, PASSED, SEEN
 from webapp.search.record import Record
-from webapp.trace.whereabouts import Ending, Life, NodeName
+from webapp.trace.frame import Twin
+from webapp.trace.whereabouts import Ending, Life, NodeName, Standing, Whereabouts
 
 _REMEMBERED_BOARDS = 2000
 _REJECTIONS: dict[int, Ending] = {SEEN: "seen", CUTOFF: "cutoff", PASSED: "passed"}
@@ -21,6 +22,10 @@ class Appearance(NamedTuple):
     """Its own, or for a child that was never queued, its parent's."""
     move: str = ""
     """The move from that row, if it is the parent's."""
+
+
+def _speaker(found: list[Appearance], step: int) -> Appearance:
+    return min(found, key=lambda appearance: appearance.life.claim(step))
 
 
 class Appearances:
@@ -46,7 +51,49 @@ class Appearances:
                 known[board] = [Appearance(self.life(row), row) for row in rows]
         return {board: known[board] for board in boards}
 
-    def all(self, boards: Iterable[Board], duplicates: bool = True) -> dict[Board, list[Appearance]]:
+    def twin(self, board: Board, step: int) -> Twin | None:
+        """The node that a child of this step was found to repeat, as it stood just before."""
+        older = self._record.count(step - 1)
+        earlier = [holder for holder in self.queued([board])[board] if holder.row < older]
+        if not earlier:
+            return None
+        life, row, _ = _speaker(earlier, step - 1)
+        g, standing = int(self._record.g[row]), life.standing(step - 1)
+        if life.taken and life.taken < step:
+            return Twin("visited", life.taken, g)
+        return Twin(standing, life.born if standing == "frontier" else life.dropped or 0, g)
+
+    def locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None:
+        found = self._all([board])[board]
+        found = found if name.step else self._in_iteration(found, step)
+        named = [one for one in found if self._answers_to(one, name)]
+        # Of an algorithm's several goes at one path, the latest is the one on show.
+        if made := [one for one in named if one.life.born <= step]:
+            return self._whereabouts(max(made, key=lambda one: one.row), step)
+        return self._whereabouts(_speaker(named, step), step) if named else None
+
+    def locate_board(self, board: Board, step: int) -> Whereabouts:
+        found = self._in_iteration(self._all([board], duplicates=False)[board], step)
+        return self._whereabouts(_speaker(found, step), step) if found else Whereabouts("unreached")
+
+    def standings(self, boards: Sequence[Board], step: int) -> list[Standing]:
+        by_board = self._all(boards, duplicates=False)
+        found = (self._in_iteration(by_board[board], step) for board in boards)
+        return [_speaker(some, step).life.standing(step) if some else "unreached" for some in found]
+
+    def _in_iteration(self, found: list[Appearance], step: int) -> list[Appearance]:
+        """A deepening search starts afresh in each iteration, so only this one speaks for a board."""
+        events = self._record.events
+        if not events.iterations:
+            return found
+        iteration = events.iteration_at(step)
+        return [one for one in found if events.iteration_at(one.life.born) == iteration]
+
+    def _whereabouts(self, appearance: Appearance, step: int) -> Whereabouts:
+        life, side = appearance.life, int(self._record.side[appearance.row])
+        return Whereabouts(life.standing(step), life, self._route(appearance), side)
+
+    def _all(self, boards: Iterable[Board], duplicates: bool = True) -> dict[Board, list[Appearance]]:
         """Those too that were turned away. Without `duplicates`, only where that tells something new."""
         found = self.queued(boards)
         if not duplicates and not self._turns_strangers_away:
@@ -71,15 +118,15 @@ class Appearances:
         ending = step and _REJECTIONS.get(self._record.steps.fates[step, MOVES.index(move)])
         return Appearance(Life(step, None, step, ending), parent.row, move) if step and ending else None
 
-    def route(self, appearance: Appearance) -> str:
+    def _route(self, appearance: Appearance) -> str:
         return self._record.route(appearance.row) + appearance.move
 
-    def answers_to(self, appearance: Appearance, name: NodeName) -> bool:
+    def _answers_to(self, appearance: Appearance, name: NodeName) -> bool:
         record, (life, row, move) = self._record, appearance
         if name.step is None:
             depth = record.depth[row] + len(move)
             return (record.side[row], depth) == (name.side, len(name.moves)) and (
-                self.route(appearance) == name.moves
+                self._route(appearance) == name.moves
             )
         if not name.moves:
             return life.taken == name.step

@@ -1,10 +1,6 @@
 """Any step of any recorded search, whichever writer made the record."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from math import ceil
-from operator import itemgetter
 from typing import Any, cast
 
 import numpy as np
@@ -15,9 +11,9 @@ from webapp.search.heuristics import Heuristic
 from webapp.search.kernels.jit import Array
 from webapp.search.options import Options
 from webapp.search.record import Record
-from webapp.search.values import Number, whole
+from webapp.search.values import whole
 from webapp.trace import listings
-from webapp.trace.appearances import Appearance, Appearances
+from webapp.trace.appearances import Appearances
 from webapp.trace.base import Trace
 from webapp.trace.frame import (
     Census,
@@ -31,11 +27,10 @@ from webapp.trace.frame import (
     Rivals,
     Summary,
     Timeline,
-    Twin,
 )
+from webapp.trace.overview import Overview
 from webapp.trace.whereabouts import NodeName, Standing, Whereabouts, child_name
 
-_MAP_BINS = 64
 _RECORD_CHUNK = 1 << 13
 _LETTERS = (*MOVES, "")
 _WITH_TWIN = ("seen", "better", "reopened", "met")
@@ -45,6 +40,7 @@ class RecordTrace(Trace):
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic, record: Record) -> None:
         super().__init__(puzzle, options, heuristic)
         self.record, self._appearances = record, Appearances(record)
+        self._overview = Overview(record, options)
 
     @property
     def steps(self) -> int:
@@ -54,7 +50,7 @@ class RecordTrace(Trace):
     def nbytes(self) -> int:
         return self.record.nbytes
 
-    def nodes(self, rows: Array, step: int) -> list[Node]:
+    def _nodes(self, rows: Array, step: int) -> list[Node]:
         """These rows, named as they are known after this step."""
         record = self.record
         parents_taken = record.taken[np.maximum(record.parent[rows], 0)]
@@ -98,7 +94,7 @@ class RecordTrace(Trace):
             max_frontier=max(int(record.steps.frontier.max()), 1),
             max_depth=self._max_depth(),
             seconds=record.seconds,
-            last_f=self._iteration(self.steps)[2]
+            last_f=events.iteration_at(self.steps).bound
             if events.iterations
             else record.f_of(record.steps.node[-1]),
             cost=self.cost_of(events.moves),
@@ -121,7 +117,7 @@ class RecordTrace(Trace):
         record, waiting = self.record, listings.Waiting(self.record, step)
 
         def listed(page: listings.Page) -> Listing:
-            return Listing(page.size, page.offset, self.nodes(page.rows, step))
+            return Listing(page.size, page.offset, self._nodes(page.rows, step))
 
         frontier = listed(waiting.page(paging.frontier, paging))
         visited = listed(listings.visited(record, step, paging.visited, paging))
@@ -141,100 +137,55 @@ class RecordTrace(Trace):
         if not step:
             return frame
         row = int(record.steps.node[step])
-        node = self.nodes(np.array([row]), step)[0]
+        node = self._nodes(np.array([row]), step)[0]
         return frame._replace(
             node=node,
-            children=self.children(node, step),
+            children=self._children(node, step),
             is_goal=row == record.events.goal,
             rivals=waiting.rivals(row) if self.options.kind.heeds("ties") else Rivals(),
             notes=record.events.notes.get(step, {}),
             failure=record.events.failure if step == self.steps else None,
         )
 
-    def children(self, node: Node, step: int) -> list[Child]:
+    def _children(self, node: Node, step: int) -> list[Child]:
         record, fates = self.record, self.record.steps.fates[step].tolist()
         born = np.arange(record.count(step - 1), record.count(step))
         born = born[record.parent[born] == record.steps.node[step]]
-        # An algorithm may give a queued child another f. If it also comes back to it, the first row counts.
-        queued = {child.move: child for child in reversed(self.nodes(born, step))}
-        made = [child for child in self.offspring(node) if fates[MOVES.index(child.move)]]
+        queued = list(zip(born.tolist(), self._nodes(born, step), strict=True))
         children = []
-        for child in made:
-            fate = FATES[fates[MOVES.index(child.move)]]
-            latest = born[record.move[born] == MOVES.index(child.move)][-1:].tolist()
-            standing = self._appearances.life(latest[0]).standing(step) if latest else cast(Standing, fate)
-            children.append(Child(queued.get(child.move, child), fate, None, standing))
-        twins = self._appearances.queued(child.node.board for child in children if child.fate in _WITH_TWIN)
-        return [
-            child._replace(twin=self._twin(twins[child.node.board], step))
-            if child.fate in _WITH_TWIN
-            else child
-            for child in children
-        ]
-
-    def _twin(self, holders: list[Appearance], step: int) -> Twin | None:
-        """The node that a child of this step was found to repeat, as it stood just before."""
-        earlier = [holder for holder in holders if holder.row < self.record.count(step - 1)]
-        if not earlier:
-            return None
-        life, row, _ = min(earlier, key=lambda holder: holder.life.claim(step - 1))
-        g, standing = int(self.record.g[row]), life.standing(step - 1)
-        if life.taken and life.taken < step:
-            return Twin("visited", life.taken, g)
-        return Twin(standing, life.born if standing == "frontier" else life.dropped or 0, g)
-
-    def _iteration(self, step: int) -> tuple[int, int, Number]:
-        """Its number, its first step and its bound."""
-        iterations = self.record.events.iterations
-        number = max(bisect_right(iterations, step, key=itemgetter(0)), 1)
-        return number, *iterations[number - 1]
+        for child in self.offspring(node):
+            fate = FATES.get(fates[MOVES.index(child.move)])
+            # An algorithm may give a child another f as it queues it, and queue it again in the same step.
+            own = [(row, entry) for row, entry in queued if entry.move == child.move]
+            twin = self._appearances.twin(child.board, step) if fate in _WITH_TWIN else None
+            if fate and own:
+                children.append(
+                    Child(own[0][1], fate, twin, self._appearances.life(own[-1][0]).standing(step))
+                )
+            elif fate:
+                children.append(Child(child, fate, twin, cast(Standing, fate)))
+        return children
 
     def _deepening(self, step: int) -> Deepening:
-        record, (number, first_step, bound) = self.record, self._iteration(step)
-        cuts = record.events.lowest_cuts
-        cut_at, lowest = cuts[index - 1] if (index := bisect_right(cuts, step, key=itemgetter(0))) else (0, 0)
-        rows = record.steps.node[max(step - 1, 0) : step + 1]
-        backtracked = int(record.depth[rows[0]] + 1 - record.depth[rows[1]]) if step > first_step else 0
-        route = record.route(rows[-1]) if step else ""
+        record, (number, first_step, bound) = self.record, self.record.events.iteration_at(step)
+        if not step:
+            return Deepening(number, bound, None, "", first_step, 0)
+        before, row = record.steps.node[step - 1 : step + 1]
+        backtracked = int(record.depth[before] + 1 - record.depth[row]) if step > first_step else 0
         return Deepening(
-            number, bound, lowest if cut_at >= first_step else None, route, first_step, backtracked
+            number, bound, record.events.lowest_cut(step), record.route(row), first_step, backtracked
         )
 
     # Where boards are
 
-    def _nearby(self, found: list[Appearance], step: int) -> list[Appearance]:
-        """A deepening search starts afresh in each iteration, so only this one speaks for a board."""
-        if not self.record.events.iterations:
-            return found
-        number = self._iteration(step)[0]
-        return [one for one in found if self._iteration(one.life.born)[0] == number]
-
-    def _whereabouts(self, found: list[Appearance], step: int) -> Whereabouts | None:
-        if not found:
-            return None
-        best = min(found, key=lambda appearance: appearance.life.claim(step))
-        route, side = self._appearances.route(best), int(self.record.side[best.row])
-        return Whereabouts(best.life.standing(step), best.life, route, side)
-
     def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None:
-        found = self._appearances.all([board])[board]
-        found = found if name.step else self._nearby(found, step)
-        named = [one for one in found if self._appearances.answers_to(one, name)]
-        # Of an algorithm's several goes at one path, the latest is the one on show.
-        made = [one for one in named if one.life.born <= step]
-        return self._whereabouts([max(made, key=lambda one: one.row)] if made else named, step)
+        return self._appearances.locate_node(board, step, name)
 
     def _locate_board(self, board: Board, step: int) -> Whereabouts:
-        found = self._nearby(self._appearances.all([board], duplicates=False)[board], step)
-        return self._whereabouts(found, step) or Whereabouts("unreached")
+        return self._appearances.locate_board(board, step)
 
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
-        found = self._appearances.all(boards, duplicates=False)
-        lives = ([one.life for one in self._nearby(found[board], step)] for board in boards)
-        return [
-            min(some, key=lambda life: life.claim(step)).standing(step) if some else "unreached"
-            for some in lives
-        ]
+        return self._appearances.standings(boards, step)
 
     def next_on_path(self, moves: str, step: int) -> int | None:
         holders = self._appearances.queued(self.puzzle.start.walk(moves)).values()
@@ -243,74 +194,17 @@ class RecordTrace(Trace):
 
     # The run as a whole
 
-    @cached_property
-    def _rises(self) -> tuple[Array, Array]:
-        """The steps that reach a new level, and those levels."""
-        record = self.record
-        if record.events.iterations:
-            first_steps, bounds = zip(*record.events.iterations, strict=True)
-            return np.array(first_steps), np.array(bounds)
-        levels = self._levels(record.steps.node[1:])
-        best = np.maximum.accumulate(levels if self.options.g_weight else -levels)
-        rising = np.concatenate([[0], np.flatnonzero(np.diff(best)) + 1])
-        return rising + 1, levels[rising]
-
-    def _levels(self, rows: Array) -> Array:
-        levels: Array = (self.record.depth if self.options.kind.level_name == "depth" else self.record.f)[
-            rows
-        ]
-        return levels
-
     def next_level(self, step: int) -> int | None:
-        steps = self._rises[0]
-        index = np.searchsorted(steps, step, side="right")
-        return int(steps[index]) if index < len(steps) else None
+        return self._overview.next_level(step)
 
     def _timeline(self) -> Timeline:
-        record, steps = self.record, self.timeline_steps()
-        rows = np.maximum(record.steps.node[steps], 0)
-        frontier, visited = record.steps.frontier[steps], record.steps.visited[steps]
-        if record.events.iterations:
-            levels = [self._iteration(step)[2] for step in steps]
-        else:
-            levels = list(map(whole, self._levels(rows).tolist()))
-        # With nothing to look up but its own path, a depth-first search holds only that.
-        remembers = self.options.duplicate_rule not in ("keep", "path")
-        by_path = not remembers and self.options.kind.discipline in ("depth-first", "deepening")
-        held = frontier + (record.depth[rows] + 1 if by_path else visited)
-        stride = 1 + len(self._rises[0]) // len(steps)
-        rises = zip(
-            self._rises[0][::stride].tolist(), map(whole, self._rises[1][::stride].tolist()), strict=True
-        )
-        sampled = len(steps) <= self.steps
-        return Timeline(
-            steps, frontier.tolist(), visited.tolist(), levels, held.tolist(), sampled, list(rises)
-        )
+        return self._overview.timeline(self.timeline_steps())
 
     def _extent(self) -> tuple[int, int]:
-        return int(self.record.g.max()), max(ceil(self.record.h.max()), 0)
-
-    @cached_property
-    def _bins(self) -> Array:
-        """Each row's place on the map."""
-        g_binning, h_binning = self._binning
-        heights = np.maximum(self.record.h, 0).astype(np.int32) >> h_binning
-        bins: Array = ((self.record.g >> g_binning) * _MAP_BINS + heights).astype(np.uint16)
-        return bins
-
-    @property
-    def _binning(self) -> list[int]:
-        return [(most // _MAP_BINS).bit_length() for most in self.extent]
+        return self._overview.extent
 
     def census(self, step: int) -> Census:
-        record, taken = self.record, self.record.steps.node[1 : step + 1]
-        if record.steps.visited[step] < step:
-            taken = taken[record.dropped[taken] > step]
-        visited, frontier = (
-            np.bincount(self._bins[rows], minlength=_MAP_BINS**2).reshape(_MAP_BINS, _MAP_BINS)
-            for rows in (taken, record.waiting(step))
-        )
-        return Census(visited, frontier, *self._binning)
+        return self._overview.census(step)
 
     def taken_tiles(self, first: int, last: int) -> Array:
         return self.record.tiles(self.record.steps.node[first : last + 1])
@@ -326,7 +220,7 @@ class RecordTrace(Trace):
             values = zip(record.boards(rows), *(column.tolist() for column in columns), strict=True)
             for step, (board, move, parent, g, h, f, *totals) in enumerate(values, start):
                 if record.events.iterations:
-                    number, _, bound = self._iteration(step)
+                    number, _, bound = record.events.iteration_at(step)
                     totals = [number, bound, totals[1]]
                 way = (_LETTERS[move], parent) if _LETTERS[move] else (None, None)
                 yield step, board, *way, g, self.shown_h(whole(h)), whole(f), *totals

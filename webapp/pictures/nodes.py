@@ -162,7 +162,8 @@ def with_children(nodes: Nodes, additions: list[Addition], order: str) -> Nodes:
     old_tiles = nodes.tiles(np.arange(len(nodes)))
     new_tiles = np.frombuffer(b"".join(child.board.tiles for child in children), np.uint8)
     tiles = np.concatenate([old_tiles, new_tiles.reshape(-1, old_tiles.shape[1])])
-    by_age = np.lexsort((sibling_ranks(columns["move"], order), columns["born"]))
+    # A replayed trace can make a node and its children in one step, so depth keeps the parent first.
+    by_age = np.lexsort((sibling_ranks(columns["move"], order), columns["depth"], columns["born"]))
     return nodes.with_columns(columns, tiles).chosen(by_age)
 
 

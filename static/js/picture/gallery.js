@@ -12,6 +12,7 @@ class Gallery {
   #behind; // The pictures that have yet to take it from the address.
   #pointed = null;
   #rate = 0; // Steps a second.
+  #stale = false;
   #frame = 0;
   #drawnAt = 0;
   #addressTimer = 0;
@@ -42,8 +43,10 @@ class Gallery {
     const now = performance.now();
     const rate = (1000 * (position.step - this.position.step)) / Math.max(now - this.steppedAt, 1);
     this.#rate = position.playing && this.position.playing ? this.#rate + (rate - this.#rate) / 8 : 0;
+    const changed = ["step", "steps", "playing", "secret"].some((name) => position[name] !== this.position[name]);
     [this.position, this.steppedAt] = [position, now];
-    if (this.started) return this.redraw();
+    if (changed) this.redraw();
+    if (this.started) return;
     this.started = true;
     this.draw(); // At once, so that the first sheets are on their way while the page is laid out.
   }
@@ -117,12 +120,21 @@ class Gallery {
   }
 
   redraw() {
-    this.#frame ||= requestAnimationFrame(() => this.draw());
+    this.#stale = true;
+    this.#awaitFrame();
+  }
+
+  #awaitFrame() {
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      if (this.#stale) this.draw();
+    });
   }
 
   draw() {
-    cancelAnimationFrame(this.#frame);
-    this.#frame = 0;
+    this.#stale = false;
+    // The player steps within a frame. A request made only then would be served a frame late, and halve the rate.
+    this.#awaitFrame();
     if (!this.started) return;
     const now = performance.now();
     const elapsed = Math.min(now - this.#drawnAt, 40);

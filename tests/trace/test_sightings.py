@@ -1,5 +1,7 @@
 """Find and the path's marks in IDA*, against a look at every step that the search took."""
 
+import gc
+import weakref
 from random import Random
 
 import numpy as np
@@ -8,7 +10,10 @@ import pytest
 from tests.support import HARDEST, KORF_1, trace_of
 from webapp.puzzle.board import Board
 from webapp.search import deepening_search
+from webapp.search.heuristics import load_heuristic
+from webapp.search.progress import finish
 from webapp.trace import deepening_trace, sightings
+from webapp.trace.route_finder import RouteFinder
 
 RUNS = [
     (HARDEST, "", "idastar"),
@@ -66,3 +71,13 @@ def test_a_board_is_found_millions_of_steps_back(monkeypatch):
     while not trace.can_place([board], trace.steps):
         pass
     assert trace.locate(board, trace.steps).life.taken == entries(trace, board, first, trace.steps)[-1]
+
+
+def test_a_finder_keeps_its_guides_tables_alive():
+    trace = trace_of(HARDEST, run="idastar")
+    search, guide = trace.search, finish(load_heuristic("pdb", trace.puzzle.start))
+    wanted = search.heuristic.tables.encode(search.heuristic.tables.encoding(wide=True), [trace.puzzle.start])
+    finder, tables = RouteFinder(search, search.iterations[-1], wanted, guide, 9), weakref.ref(guide.database)
+    del guide
+    gc.collect()
+    assert tables() is not None and finder.entered == 0

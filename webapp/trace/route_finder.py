@@ -44,6 +44,8 @@ class RouteFinder:
     def __init__(
         self, search: DeepeningSearch, iteration: Iteration, wanted: Array, guide: Heuristic, most_moves: int
     ) -> None:
+        # The kernel reads pattern tables by their raw addresses, so their owner must outlive the walk.
+        self._guide_owner = guide
         start, order, rows = search.puzzle.start, search.options.order, 2 * iteration.deepest + 6
         self._own = _estimate(search.heuristic, start, order, deepest_by_h(search, iteration), rows)
         self._guide = _estimate(guide, start, order, most_moves - _every_h(search), rows)

@@ -141,6 +141,33 @@ def test_what_is_printed_after_the_goal_is_passed_over(check, ending):
     assert (*outcome(result), result["steps"]) == ("same", None, True, 6)
 
 
+@pytest.mark.parametrize("joint", ["\t", ",", " | "])
+def test_figures_are_checked_in_the_columns_of_a_table(check, joint):
+    rows = [["step", "board", "g", "h", "f"], *([g + 1, board, g, h, g + h] for board, g, h in SCORED)]
+    assert check([joint.join(map(str, row)) for row in rows])["verdict"] == "same"
+    rows[3][2] = 3
+    assert check([joint.join(map(str, row)) for row in rows])["first_mistake"] == 3
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        lambda board, others: f"Expanding {board}\n" + "\n".join(f"  generated g=9 {b}" for b in others),
+        lambda board, others: f"pop {board} (queue size 4)\nOPEN: " + ", ".join(others),
+        lambda board, others: f"Current:\n{grid(board)}\nChildren:\n" + "\n\n".join(map(grid, others)),
+        lambda board, others: f"node {board} parent {others[0]}",
+    ],
+)
+def test_boards_that_are_only_mentioned_are_no_steps(check, style):
+    def printed(boards):
+        starts = [puzzle_of(board).start for board in boards]
+        near = [["".join(map(str, board.slide(move).tiles)) for move in board.exits] for board in starts]
+        return list(map(style, boards, near))
+
+    assert outcome(check(printed(RIGHT))) == ("same", None, True)
+    assert check(printed([*RIGHT[:3], "230184765", *RIGHT[3:]]))["first_mistake"] == 4
+
+
 def test_a_numbered_start_is_a_step_and_no_echo(check):
     numbered = [f"{number}. {board}" for number, board in enumerate([RIGHT[0], *RIGHT], 1)]
     assert check(numbered)["first_mistake"] == 2

@@ -59,9 +59,30 @@ def _between(text: str) -> list[str]:
     return [line for line in text.splitlines() if not _OF_OTHER_NODES.match(line)]
 
 
+def _cells(line: str) -> list[str]:
+    return re.findall(r"[^\s,;|\"'\[\]]+", line)
+
+
+def _in_columns(boards: Sequence[Printed]) -> list[Figures]:
+    """For a table whose heading names g, h or f, and whose rows fill every column."""
+    lines = [line for line in boards[0].before.splitlines() if re.search("[a-z]", line)]
+    names = [name.removesuffix("(n)") for name in _cells(lines[-1] if lines else "")]
+    columns = [name for name in names if name not in ("board", "state", "node")]
+    if len(columns) != len(names) - 1:
+        return [{} for _ in boards]
+    rows = [_cells(board.beside) for board in boards]
+    named = [zip(columns, row, strict=True) if len(row) == len(columns) else () for row in rows]
+    return [
+        {name: Figure(cell) for name, cell in row if name in ("g", "h", "f") and re.fullmatch(_NUMBER, cell)}
+        for row in named
+    ]
+
+
 def ways_to_attach(boards: Sequence[Printed]) -> list[list[Figures]]:
     """The figures of each board. On lines of their own, they may stand above their board or below it."""
     beside = [figures_in(board.beside.splitlines()) for board in boards]
+    if not any(beside):
+        beside = _in_columns(boards)
     if 2 * sum(map(bool, beside)) > len(boards):
         return [_with_terms_named(beside)]
     above = [figures_in(_between(board.before)[::-1]) for board in boards]

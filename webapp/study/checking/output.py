@@ -16,11 +16,13 @@ from webapp.wording import plural
 
 _MOST_ECHOES = 2
 _COUNTER = re.compile(
-    r"\b(?:open|closed|frontier|fringe|queue|stack|generated|visited)[ a-z_]{0,12}[:=]? ?\d"
+    r"\b(?:open|closed|frontier|fringe|queue|stack|generated)"
+    r"(?:[ _](?:list|set|size|count|length|nodes|states|has|is|so far)){0,3} ?[:=]? ?\d"
 )
+_NAMES_THE_NEXT = re.compile(r"\b(?:parent|previous|prev|from)\W*$")
 _HEADING = re.compile(
     r"\b(?:(?P<aside>child|successor|neighbou?r|generat|push|enqueu|add|open|closed|frontier|fringe|queue"
-    r"|stack|skip|prun|cut ?off|duplicate|already)"
+    r"|stack|skip|prun|cut ?off|duplicate|already|parent)"
     r"|expan|current|pop|dequeu|tak|visiting|exploring|select|step|goal|solution|path)"
 )
 _TAKEN_FROM = re.compile(r"\b(?:from|off|of) (?:the )?\w+")
@@ -93,16 +95,22 @@ def _without_solution(selection: _Selection, puzzle: Puzzle) -> Iterator[_Select
             yield selection.keeping(selection.boards[:end], what)
             return
     yield selection
+    titled = [
+        index for index, board in enumerate(selection.boards) if re.search("solution|path", board.before)
+    ]
     again = max((index for index, board in enumerate(boards) if board == puzzle.start), default=0)
-    if again and end == len(boards) and is_walk(boards[again:]):
-        is_titled = re.search(r"solution|path", selection.boards[again].before)
-        shorter = selection.keeping(selection.boards[:again], "the solution printed at the end")
-        yield shorter._replace(must_be_complete=not is_titled)
+    for cut in dict.fromkeys([*titled[-1:], again]):
+        if cut and end == len(boards) and _is_solution(boards[cut:], puzzle):
+            shorter = selection.keeping(selection.boards[:cut], "the solution printed at the end")
+            yield shorter._replace(must_be_complete=cut not in titled or boards[cut] == puzzle.goal)
 
 
 def _is_aside(board: Printed) -> bool | None:
     """None if it has no heading of its own."""
-    words = _TAKEN_FROM.sub("", _COUNTER.sub("", f"{board.before}\n{board.beside}"))
+    beside = (
+        re.sub(r"\bparent\b.*", "", board.beside) if board.first_line == board.last_line else board.beside
+    )
+    words = _TAKEN_FROM.sub("", _COUNTER.sub("", f"{board.before}\n{beside}"))
     headings = list(_HEADING.finditer(words))
     return bool(headings[-1]["aside"]) if headings else None
 
@@ -112,7 +120,9 @@ def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selectio
     yield selection
     kept: list[Printed] = []
     in_reach, aside = set(puzzle), False
-    for printed in selection.boards:
+    for previous, printed in pairwise([None, *selection.boards]):
+        if previous and previous.first_line == printed.first_line and _NAMES_THE_NEXT.search(previous.beside):
+            continue
         own = _is_aside(printed)
         aside = own if own is not None else aside and not (kept and _wording(printed) == _wording(kept[-1]))
         if aside and printed.board not in in_reach:
@@ -122,7 +132,7 @@ def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selectio
             in_reach.update(map(printed.board.slide, printed.board.exits))
     if 2 <= len(kept) < len(selection.boards):
         others = plural(len(selection.boards) - len(kept), "board")
-        yield selection.keeping(kept, f"{others} listed as children or as waiting")
+        yield selection.keeping(kept, f"{others} listed as children, as parents or as waiting")
 
 
 def readings(printed: list[Printed], puzzle: Puzzle) -> Iterator[Reading]:

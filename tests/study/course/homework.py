@@ -51,12 +51,13 @@ def with_a_slip(homework):
         case 0:
             del boards[place]
         case 1:
-            # The start twice at the top would be an echo of the input.
-            boards.insert(place, random.choice([b for b in boards[:place] if b != boards[0]] or near))
+            boards.insert(place, random.choice(boards[1:place]))
         case 2:
             boards.insert(place, boards.pop(random.randrange(place, len(boards))))
         case 3:
             boards.insert(place, random.choice(near))
         case 4:
             boards[place] = random.choice(near)
+    if set(boards[:3]) == {homework.job.start}:
+        return with_a_slip(homework)  # That would be an echo of the input, and no slip.
     return Homework(homework.job, "\n".join(map(spaced, boards)), [(board, {}) for board in boards])

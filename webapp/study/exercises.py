@@ -26,9 +26,9 @@ MOST_HAND_STEPS = 16
 CLASS_SIZE = 30
 """So many seeds in a row give as many puzzles."""
 WORKSHEETS = limits.Limit("worksheet", 200, "seeds")
-_MOST_CANDIDATES, _MOST_IN_STOCK, _MOST_GOALS = 2_500, 300, 9
-_NEAR = 8
-"""On a large board, all the boards this near to the goal can be listed."""
+_MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_STOCK, _MOST_GOALS = 2_500, 600, 300, 9
+_NEAR = 18
+"""On a large board, walks longer than this hardly ever end alike, so each seed can take its own."""
 _TRIES = 200
 _STRIDE = 2**61 - 1
 """A prime, so that seed after seed visits every numbering of the tiles once."""
@@ -101,13 +101,20 @@ def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
     return long_enough or list(steps) or [goal.slide(move) for move in goal.exits]
 
 
-def _at_distance(goal: Board, distance: int) -> list[Board]:
-    if goal.shape.cells > atlas.MOST_CELLS:
-        return next(islice(_levels(goal), distance, None))
-    boards = atlas.Atlas(goal)
-    indices = boards.at_distance(distance)
-    picked = Random(0).sample(indices, min(len(indices), _MOST_CANDIDATES))
-    return [boards.boards(slice(index, index + 1))[0] for index in picked]
+def _at_distance(goal: Board, distance: int) -> Work[list[Board]]:
+    random = Random(0)
+    if goal.shape.cells <= atlas.MOST_CELLS:
+        boards = atlas.Atlas(goal)
+        indices = boards.at_distance(distance)
+        picked = random.sample(indices, min(len(indices), _MOST_CANDIDATES))
+        return [boards.boards(slice(index, index + 1))[0] for index in picked]
+    found = []
+    for board in dict.fromkeys(wander(goal, distance, random) for _ in range(_MOST_WALKS)):
+        moves = (yield from reference_path(Puzzle(board, goal))).moves
+        if moves is not None and len(moves) == distance:
+            found.append(board)
+        yield Progress("Making boards", len(found), "so far")
+    return found
 
 
 def _tells_apart(puzzle: Puzzle, options: Options) -> Work[bool]:
@@ -122,7 +129,7 @@ def _shelf(brief: Brief, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
     if brief.distance is None:
         boards = yield from _for_hand_tracing(goal, brief.options)
     else:
-        boards = _at_distance(goal, brief.distance) if brief.distance <= farthest(goal) else []
+        boards = (yield from _at_distance(goal, brief.distance)) if brief.distance <= farthest(goal) else []
     Random(0).shuffle(boards)
     puzzles = [Puzzle(board, goal) for board in boards]
     telling: list[Puzzle] = []

@@ -85,4 +85,5 @@ def replay() -> ResponseReturnValue:
     theirs, correct = finish(replays(check))
     step = min(check.first_mistake or check.first_difference or 1, max(theirs.steps, correct.steps))
     other = "A correct run" if check.slip else "The chosen run"
-    return page_response(comparison_file([theirs, correct], ["Your trace", other], step=step))
+    names = ["Your trace", other]
+    return page_response(comparison_file([theirs, correct], names, step=step, headline=check.headline))

@@ -69,7 +69,7 @@ def exercise() -> ResponseReturnValue:
     if "seed" not in request.args and not asking.flag("another"):
         return _form()
     try:
-        stock, seed = _stock(request.args), number("seed", 1)
+        seed, stock = number("seed", 1), _stock(request.args)
         if asking.flag("another"):
             puzzles = _dealt(stock, range(1, 1 + (CLASS_SIZE if stock.shelves else 3)))
             others = [
@@ -92,7 +92,8 @@ def exercise() -> ResponseReturnValue:
 
 @routes.get("/api/exercise")
 def exercise_as_json() -> dict[str, Any]:
-    puzzle, remarks = _with_remarks(_stock(request.args), number("seed", 1))
+    seed = number("seed", 1)
+    puzzle, remarks = _with_remarks(_stock(request.args), seed)
     return {"start": str(puzzle.start), "goal": str(puzzle.goal)} | ({"notes": remarks} if remarks else {})
 
 

@@ -39,7 +39,11 @@ class Method:
         ]
 
     def prints(self, board, costs, figures):
-        right = {"g": costs, "h": [self.h(board), self.weight * self.h(board)], "f": [self.f(board, g) for g in costs]}
+        right = {
+            "g": costs,
+            "h": [self.h(board), self.weight * self.h(board)],
+            "f": [self.f(board, g) for g in costs],
+        }
         return all(any(abs(value - r) < 1e-6 for r in right[name]) for name, value in figures.items())
 
 

@@ -116,13 +116,21 @@ def _is_credible(followed: Followed) -> bool:
     return not version.unusual or followed.follower.oddities >= _ENOUGH_ODDITIES
 
 
+def _cannot_be_complete(space: Space, steps: Sequence[Step]) -> bool:
+    """A frontier never runs dry, so such a search ends only beside the goal."""
+    if space.options.kind.discipline not in ("best-first", "breadth-first"):
+        return False
+    beside_goal = {child.tiles for child in space.children(space.goal)}
+    return beside_goal.isdisjoint(step.board.tiles for step in steps)
+
+
 def furthest(space: Space, versions: Iterable[Version], steps: Sequence[Step]) -> Work[Followed]:
-    """The first of the versions that follow the trace furthest."""
+    """The first of the versions that follow the trace furthest, and to the end of the search if one does."""
     results = []
     for version in versions:
         result = yield from follow(follower_of(space, version, steps), steps)
         if _is_credible(result):
-            if result.complete:
+            if result.complete or (result.steps == len(steps) and _cannot_be_complete(space, steps)):
                 return result
             results.append(result)
     return max(results, key=lambda result: result.steps)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from webapp.search.algorithms.base import Steps, Turn
 from webapp.search.fates import NEVER
@@ -10,14 +11,16 @@ from webapp.search.node import Node
 from webapp.search.options import Options
 from webapp.search.progress import Work
 from webapp.search.reporting import Search
+from webapp.search.values import Number
 from webapp.study.check_trace import TraceCheck
 from webapp.study.checking import versions
 from webapp.study.checking.follow import follow, follower_of
-from webapp.study.checking.space import space_for
+from webapp.study.checking.space import Space, space_for
+from webapp.study.checking.stack import first_bound
 from webapp.trace.base import Trace
 from webapp.trace.tracing import run_plain
 
-_STEPS_BEYOND = 40
+_STEPS_BEYOND = 10
 """How far the correct run may go on after the student's has ended."""
 
 
@@ -28,13 +31,12 @@ def _is_waiting(node: Node) -> bool:
 class _Replay:
     """Takes the boards that it is given, right or wrong, for as long as each has been made."""
 
-    def __init__(self, boards: Sequence[bytes], ending: str) -> None:
-        self._boards, self._ending = boards, ending
+    def __init__(self, boards: Sequence[bytes], space: Space, version: versions.Version, ending: str) -> None:
+        self._boards, self._space, self._version, self._ending = boards, space, version, ending
 
     def run(self, search: Search) -> Steps:
         self._search, self._reached = search, search.reached()
-        self._next_bound = search.start.f
-        self._begin()
+        self._begin(first_bound(self._space, self._version))
         for tiles in self._boards:
             node = self._node_for(tiles)
             if node is None:
@@ -50,8 +52,8 @@ class _Replay:
         search.give_up(self._ending)
         return None
 
-    def _begin(self) -> None:
-        search, self._bound = self._search, self._next_bound
+    def _begin(self, bound: Number) -> None:
+        search, self._bound, self._lowest_cut = self._search, bound, inf
         self._made: dict[bytes, list[Node]] = {}
         self._frontier: Frontier
         match search.options.kind.discipline:
@@ -73,7 +75,7 @@ class _Replay:
             return
         if self._search.options.kind.deepening and child.f > self._bound:
             self._search.cut_off(child)
-            self._next_bound = child.f if self._next_bound == self._bound else min(self._next_bound, child.f)
+            self._lowest_cut = min(self._lowest_cut, child.f)
         else:
             self._frontier.add(child)
 
@@ -85,7 +87,8 @@ class _Replay:
             for nodes in self._made.values():
                 for node in filter(_is_waiting, nodes):
                     search.forget(node)
-            self._begin()
+            by_one = self._version.raises_bound_by_one or self._lowest_cut == inf
+            self._begin(self._bound + 1 if by_one else self._lowest_cut)
             return self._made[tiles][0]
         if not copies:
             return None
@@ -124,21 +127,21 @@ def _run_of(check: TraceCheck, boards: Sequence[bytes], is_theirs: bool) -> Work
             else "It is due"
         )
 
-    replay = _Replay(boards, "your trace ends here" if is_theirs else "the rest is not shown")
+    space = yield from space_for(check.puzzle, options)
+    ending = "your trace ends here" if is_theirs else "the rest is not shown"
+    replay = _Replay(boards, space, check.version, ending)
     row = options.kind._replace(run=replay.run, why=why, then=lambda turn: None, compiled=False)
-    options = replace(options, own_algorithm=row)
-    return (
-        yield from run_plain(check.puzzle, options, (yield from space_for(check.puzzle, options)).heuristic)
-    )
+    return (yield from run_plain(check.puzzle, replace(options, own_algorithm=row), space.heuristic))
 
 
-def _corrected(check: TraceCheck, slip_step: int) -> Work[list[bytes]]:
+def _corrected(check: TraceCheck, slip_step: int, most: int) -> Work[list[bytes]]:
     """The student's own choices up to the mistake, and right ones from there on."""
     space, steps = (yield from space_for(check.puzzle, check.options)), check.reading.steps[: slip_step - 1]
     follower = (yield from follow(follower_of(space, check.version, steps), steps)).follower
-    boards = [step.board.tiles for step in steps]
-    while len(boards) < len(check.boards) + _STEPS_BEYOND and space.goal not in boards[-1:]:
-        wanted = check.boards[len(boards)].tiles if len(boards) < len(check.boards) else space.goal
+    listed = [board.tiles for board in check.boards]
+    boards = listed[: len(steps)]
+    while len(boards) < most and space.goal not in boards[-1:]:
+        wanted = listed[len(boards)] if len(boards) < len(listed) else space.goal
         due = follower.allowed(wanted) or follower.due()
         if not due:
             break
@@ -155,9 +158,8 @@ def can_replay(check: TraceCheck) -> bool:
 def replays(check: TraceCheck) -> Work[tuple[Trace, Trace]]:
     """The student's run, and a correct one."""
     theirs = yield from _run_of(check, [board.tiles for board in check.boards], is_theirs=True)
+    most = theirs.steps + _STEPS_BEYOND
     if check.slip:
-        return theirs, (
-            yield from _run_of(check, (yield from _corrected(check, check.slip.step)), is_theirs=False)
-        )
-    limited = replace(check.options, limit=len(check.boards) + _STEPS_BEYOND)
-    return theirs, (yield from run_plain(check.puzzle, limited, theirs.heuristic))
+        corrected = yield from _corrected(check, check.slip.step, most)
+        return theirs, (yield from _run_of(check, corrected, is_theirs=False))
+    return theirs, (yield from run_plain(check.puzzle, replace(check.options, limit=most), theirs.heuristic))

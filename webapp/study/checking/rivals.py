@@ -9,7 +9,7 @@ from webapp.study.checking.follower import Follower
 from webapp.study.checking.space import Space
 from webapp.study.checking.versions import FOLLOWED_FROM_THE_START, correct_versions
 
-_MOST_BEGINNINGS = 60
+_MOST_BEGINNINGS = 200
 """Two methods that agree on so many are as good as alike."""
 
 
@@ -32,7 +32,7 @@ def _after(space: Space, boards: list[bytes]) -> Follower:
 
 def could_pass_for(rival: Space, space: Space) -> bool:
     """Whether some whole run of the rival is also a run of the method that was set."""
-    beginnings = [[space.start]]
+    beginnings, tried = [[space.start]], set()
     for _ in range(_MOST_BEGINNINGS):
         if not beginnings:
             return False
@@ -40,6 +40,9 @@ def could_pass_for(rival: Space, space: Space) -> bool:
         theirs, ours = _after(rival, boards), _after(space, boards)
         while space.goal not in boards and not theirs.could_end():
             shared = [node for node in theirs.due() if ours.allowed(node.tiles)]
+            # The same boards in another order leave much the same frontier.
+            shared = [node for node in shared if frozenset((*boards, node.tiles)) not in tried]
+            tried.update(frozenset((*boards, node.tiles)) for node in shared)
             if not shared:
                 break
             beginnings += [[*boards, node.tiles] for node in shared[1:]]

@@ -2,10 +2,16 @@
 
 from math import inf
 
-from webapp.search.values import shown
+from webapp.search.values import Number, shown
 from webapp.study.checking.follower import Follower, orders_with, told_apart
 from webapp.study.checking.space import Node, Space
 from webapp.study.checking.versions import Memory, Version
+
+
+def first_bound(space: Space, version: Version) -> Number:
+    if version.skips_depth_zero:
+        return min(child.cost for child in space.children(space.start))
+    return space.f(0, space.start)
 
 
 class Stack(Follower):
@@ -14,9 +20,7 @@ class Stack(Follower):
         options = space.options
         self._deepens = options.kind.discipline == "deepening"
         self._deepest = options.depth if options.kind.heeds("depth") else inf
-        self.bound = space.f(0, space.start) if self._deepens else inf
-        if version.skips_depth_zero:
-            self.bound = min(child.cost for child in space.children(space.start))
+        self.bound = first_bound(space, version) if self._deepens else inf
         self.last: Node | None = None
         """The node most recently expanded."""
         self.cut_off_goal = False

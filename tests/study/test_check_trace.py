@@ -272,3 +272,13 @@ def test_a_bad_paste_gets_a_message_and_stays(client, expansions, status, said):
         pass
     assert response.status_code == status
     assert said in response.text and expansions in response.text
+
+
+@pytest.mark.parametrize("algorithm", ["iddfs", "idastar", "astar"])
+def test_a_board_that_never_waited_is_drawn_in_the_replay(client, algorithm):
+    boards = [RIGHT[0], "283164075", "283064175", "283164075", *RIGHT[1:]]
+    form = {"start": EASY, "goal": "spiral", "algorithm": algorithm, "expansions": "\n".join(boards)}
+    message = settled(lambda: client.post("/api/check", data=form)).json["message"]
+    page = client.post("/replay", data=form)
+    assert page.status_code == 200
+    assert "Your trace" in page.text and message.partition(":")[0] in page.text

@@ -107,12 +107,19 @@ def _without_solution(selection: _Selection, puzzle: Puzzle) -> Iterator[_Select
 
 def _is_aside(board: Printed) -> bool | None:
     """None if it has no heading of its own."""
-    beside = (
-        re.sub(r"\bparent\b.*", "", board.beside) if board.first_line == board.last_line else board.beside
-    )
+    beside = board.beside.partition("parent")[0]  # That names the next board on its line.
     words = _TAKEN_FROM.sub("", _COUNTER.sub("", f"{board.before}\n{beside}"))
     headings = list(_HEADING.finditer(words))
     return bool(headings[-1]["aside"]) if headings else None
+
+
+def _without_parents(boards: list[Printed]) -> list[Printed]:
+    """From lines such as "node A parent B"."""
+    return boards[:1] + [
+        board
+        for previous, board in pairwise(boards)
+        if previous.first_line != board.first_line or not _NAMES_THE_NEXT.search(previous.beside)
+    ]
 
 
 def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]:
@@ -120,9 +127,7 @@ def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selectio
     yield selection
     kept: list[Printed] = []
     in_reach, aside = set(puzzle), False
-    for previous, printed in pairwise([None, *selection.boards]):
-        if previous and previous.first_line == printed.first_line and _NAMES_THE_NEXT.search(previous.beside):
-            continue
+    for printed in _without_parents(selection.boards):
         own = _is_aside(printed)
         aside = own if own is not None else aside and not (kept and _wording(printed) == _wording(kept[-1]))
         if aside and printed.board not in in_reach:

@@ -32,7 +32,8 @@ def _after(space: Space, boards: list[bytes]) -> Follower:
 
 def could_pass_for(rival: Space, space: Space) -> bool:
     """Whether some whole run of the rival is also a run of the method that was set."""
-    beginnings, tried = [[space.start]], set()
+    beginnings = [[space.start]]
+    tried: set[frozenset[bytes]] = set()
     for _ in range(_MOST_BEGINNINGS):
         if not beginnings:
             return False

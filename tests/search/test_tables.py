@@ -1,6 +1,7 @@
 """Pattern tables on disk survive damage, races and a disk that cannot be written."""
 
 import errno
+import gc
 import subprocess
 import sys
 from collections import OrderedDict
@@ -8,8 +9,10 @@ from collections import OrderedDict
 import pytest
 
 from tests.support import KORF_1, puzzle_of, run_cli
+from webapp.search import pattern_solver
 from webapp.search.optimum import Solver
 from webapp.search.patterns import files, store
+from webapp.search.patterns.geometry import geometry
 from webapp.search.progress import finish
 
 PUZZLE = puzzle_of(KORF_1, "blank-first")
@@ -106,3 +109,15 @@ def test_the_command_builds_lists_and_clears():
     assert run_cli("tables", "clear").exit_code == 0
     assert contents() == {}
     assert run_cli("tables", "build", "pdb-large", "--size", "5x5").exit_code == 2
+
+
+def test_a_search_keeps_its_tables_when_every_cache_lets_them_go(monkeypatch):
+    """The kernel reads them by raw address, which keeps nothing alive."""
+    monkeypatch.setattr(pattern_solver, "_SLICE_NODES", 5000)
+    work = Solver(cores=2).solve(PUZZLE)
+    while next(work).unit != "nodes":
+        pass
+    store._openings.clear()
+    geometry.cache_clear()
+    gc.collect()
+    assert len(finish(work).moves) == 57

@@ -68,7 +68,7 @@ def test_every_option_value_flag_and_page_is_documented(client):
 def test_the_table_of_limits_is_the_code():
     stated = [value for value in vars(limits).values() if isinstance(value, limits.Limit)]
     rows = [f"| {limit.name} | {limit.most:,} {limit.unit} |" for limit in stated]
-    for cells, default, most in (*limits.FRONTIER_STEPS, *limits.DEEPENING_STEPS):
+    for cells, default, most in (*limits.FRONTIER_STEPS, *limits.DEEPENING_STEPS, *limits.PLAIN_STEPS):
         rows.append(f"up to {cells} cells | {most:,} steps (default {default:,}) |")
     assert [row for row in rows if row not in MANUAL] == []
 

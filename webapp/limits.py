@@ -45,6 +45,15 @@ TREE_EXPORT = Limit("tree export", 20_000, "steps")
 DRAWN_PATH = Limit("drawn path", 500, "moves")
 LISTS = Limit("open and closed lists", 200, "steps")
 LIST_LENGTH = Limit("printed list", 600, "nodes")
+SAVED_STEPS = Limit("saved file", 2_000, "steps")
+REJECTED_STEPS = Limit("dropped children", 5_000, "steps")
+UNPACKED_WORKBOOK = Limit("unpacked workbook", 10_000_000, "bytes")
+WORKBOOK_CELLS = Limit("workbook", 200_000, "cells")
+WORKSHEETS = Limit("worksheet", 200, "seeds")
+LAB_BOARDS = Limit("lab table", 40, "boards")
+LAB_METHODS = Limit("lab methods", 8, "methods")
+CLASS_FILES = Limit("class", 1_000, "files")
+CLASS_BYTES = Limit("unpacked class", 30_000_000, "bytes")
 
 
 class StepBudget(NamedTuple):

@@ -47,6 +47,20 @@ const page = {
     link.href = target;
   });
 
+  // A picture can take a while to draw. Waiting for it here keeps the search on the screen.
+  page.on("click", "a[href^='export?']", async (link, event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    await new Promise(requestAnimationFrame); // The player first adds the view to the link.
+    const { href } = link;
+    while ((await fetch(href, { method: "HEAD" }).catch(() => null))?.status === 202) {
+      page.tell("Preparing the file…");
+      await new Promise((resolve) => setTimeout(resolve, 300));
+    }
+    page.tell("");
+    location.assign(href);
+  });
+
   function explainOptions() {
     for (const form of document.forms) {
       const ignored = form.algorithm?.selectedOptions?.[0].dataset.ignores?.split(" ") ?? [];

@@ -39,3 +39,10 @@
     if (!stopped) part("poll")?.dispatchEvent(new Event("resume"));
   });
 }
+
+// Space plays, as on the stepping page, unless it is meant for a control.
+document.addEventListener("keydown", (event) => {
+  if (event.key !== " " || event.target !== document.body) return;
+  event.preventDefault();
+  document.querySelector("slide-board [data-slide=play]")?.click();
+});

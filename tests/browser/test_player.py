@@ -341,3 +341,17 @@ def test_a_card_names_its_node_and_find_forgets_it(page):
     page.keyboard.press("Enter")
     expect(page).not_to_have_url(re.compile("node="))
     expect(page.locator("#inspected .board").first).to_have_accessible_name(HARDEST)
+
+
+def test_a_slow_export_leaves_the_search_on_the_screen(page):
+    page.goto(f"/search?start={POJ}&step=100")
+    waits = iter(range(2))
+    page.route(
+        "**/export?*",
+        lambda route: route.fulfill(status=202) if next(waits, None) is not None else route.fallback(),
+    )
+    page.get_by_text("Export", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Tree SVG").click()
+    assert "step=100" in download.value.url and download.value.path().read_text().startswith("<svg")
+    expect_step(page, 100)

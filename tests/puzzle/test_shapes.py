@@ -456,8 +456,8 @@ def test_what_is_no_solution(text, cause):
 def test_printed_boards_come_with_the_text_around_them():
     text = f"Pick (1, 2 or 3): 3\n17\nWith g(n) = 0:\n2 8 3\n1 6 4  h=4.83\n7 0 5\n\n2. {SPIRAL} 1+4=5\n0.002"
     first, second = read_printed(text, Shape(3, 3), "expansions")
-    assert first == (START, 4, 6, "pick (1, 2 or 3): 3\n17\nwith g(n) = 0:", "h=4.83", "")
-    assert second[1:] == (8, 8, "", "2.\n1+4=5", "0.002")
+    assert first[:6] == (START, 4, 6, "pick (1, 2 or 3): 3\n17\nwith g(n) = 0:", "h=4.83", "")
+    assert second[1:6] == (8, 8, "", "2.\n1+4=5", "0.002")
 
 
 @pytest.mark.parametrize("broken", ["2 8 3\n1 6 6\n7 0 5", "2 8 3\n7 0 5", "Step 2: [2,8,3,1,6,6,7,0,5]"])

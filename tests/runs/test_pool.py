@@ -21,6 +21,7 @@ from webapp.runs import service as service_module
 from webapp.runs.pool import Pool
 from webapp.runs.service import Service, StillRunningError
 from webapp.search.progress import Progress
+from webapp.views import picture
 from webapp.views.app import create_app
 
 MB = 1_000_000
@@ -277,3 +278,10 @@ def test_a_search_at_its_limit_can_be_stepped_through(client):
         57,
     )
     assert get_json(client, "/api/step", **query, step=10**9)["visited"]["size"] == 10**6
+
+
+def test_a_stopped_search_is_not_run_again_to_be_drawn(monkeypatch):
+    monkeypatch.setattr(picture, "_REPLAYED_WHOLE", 1000)
+    client = create_app().test_client()
+    address = f"/picture?algorithm=idastar&{FAR.replace('2000000000', '12345')}&paused=1"
+    assert "Resume it" in settled(lambda: client.get(address)).text

@@ -8,7 +8,7 @@ from io import BytesIO
 import pytest
 
 from tests.support import EASY, run_cli, settled
-from webapp.study.submissions import CLASS_BYTES, CLASS_FILES
+from webapp import limits
 
 RIGHT = "283164705\n283104765\n203184765\n023184765\n123084765\n123804765\n"
 CLASS = {
@@ -81,7 +81,10 @@ def test_a_bad_zip_or_member_does_not_stop_the_rest(client):
 
 @pytest.mark.parametrize(
     ("files", "limit"),
-    [({f"{n}.txt": "" for n in range(1001)}, CLASS_FILES), ({"big.txt": bytes(30_000_001)}, CLASS_BYTES)],
+    [
+        ({f"{n}.txt": "" for n in range(1001)}, limits.CLASS_FILES),
+        ({"big.txt": bytes(30_000_001)}, limits.CLASS_BYTES),
+    ],
     ids=["count", "size"],
 )
 def test_a_zip_past_a_limit_is_refused(client, files, limit):

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import EASY, HARDEST, POJ, trace_of
 from webapp.errors import InputError
+from webapp.views import travel
 from webapp.views.travel import carried_steps, search_file
 
 
@@ -80,3 +81,10 @@ def test_which_steps_are_carried(steps, first, last, around, carried):
 def test_a_bad_range_is_refused(first, last, words):
     with pytest.raises(InputError, match=words):
         carried_steps(9000, first, last, 0)
+
+
+def test_each_run_of_a_saved_comparison_marks_its_own_optimal_path(monkeypatch):
+    traces, marked = [trace_of(POJ, run=run) for run in ("bfs", "astar")], []
+    monkeypatch.setattr(travel, "picture_files", lambda trace, path, view: marked.append(path) or {})
+    travel.comparison_file(traces, first=1, last=1)
+    assert marked == [trace.summary.moves for trace in traces] and marked[0] != marked[1]

@@ -5,20 +5,23 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from webapp import limits
 from webapp.cli.terminal import ANSWERED, WRONG, Runner
 from webapp.study import grading
-from webapp.study.submissions import CLASS_BYTES, Submission, is_clutter, unpack
+from webapp.study.submissions import Submission, is_clutter, unpack
 from webapp.study.tables import as_csv, as_text
 
 
 def _read(name: str) -> Submission:
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            data = file.read(CLASS_BYTES.most + 1)
+            data = file.read(limits.CLASS_BYTES.most + 1)
     except OSError as error:
         return Submission(name, fault=f"{error.strerror}.")
-    if len(data) > CLASS_BYTES.most:
-        return Submission(name, fault=f"This file alone is past the limit of {CLASS_BYTES.most:,} bytes.")
+    if len(data) > limits.CLASS_BYTES.most:
+        return Submission(
+            name, fault=f"This file alone is past the limit of {limits.CLASS_BYTES.most:,} bytes."
+        )
     return Submission("stdin" if name == "-" else name, data)
 
 

@@ -12,6 +12,7 @@ from webapp.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, read_text
 from webapp.errors import InputError
 from webapp.puzzle.board import MOVES, Puzzle
 from webapp.puzzle.puzzles import read_puzzles
+from webapp.puzzle.roles import PASSED_OVER
 from webapp.search.optimum import MOST_ATLAS_CELLS, Solver
 from webapp.search.parsing import named_options
 from webapp.study.answers import Answer, refuse_options_when_quick, solve, solve_quickly
@@ -44,7 +45,7 @@ def solve_all(
         JUDGES[judge].read_with_notes(text) if judge else read_puzzles(text, given.get("goal", ""))
     )
     for note in [] if as_json else notes:
-        click.echo(note, err=bool(judge))
+        click.echo(note, err=bool(judge) or note.startswith(PASSED_OVER))  # Scripts read the answer.
     status, order = ANSWERED, JUDGES[judge].order if judge else MOVES
     for case, answer in enumerate(_answers(puzzles, given, order, quick), 1):
         status = LIMIT_REACHED if answer.status in ("limit", "failed") else status

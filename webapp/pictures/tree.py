@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp import limits
 from webapp.errors import InputError
 from webapp.pictures import space
 from webapp.pictures.deepening_nodes import deepening_nodes
@@ -18,7 +17,6 @@ from webapp.search.values import Number, shown, whole
 from webapp.trace.base import Trace
 from webapp.trace.deepening_trace import DeepeningTrace
 
-REJECTED_STEPS = limits.Limit("dropped children", 5000, "steps")
 OVERVIEW_PIXELS = (1400, 700)
 ON_PATH, BY_ITS_EDGE, AT_GOAL = 1, 2, 4
 _WORKING_BYTES_PER_NODE = 50

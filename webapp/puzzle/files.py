@@ -7,8 +7,6 @@ import webencodings
 from webapp import limits
 from webapp.errors import InputError
 
-UNPACKED_WORKBOOK = limits.Limit("unpacked workbook", 10_000_000, "bytes")
-WORKBOOK_CELLS = limits.Limit("workbook", 200_000, "cells")
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
 _ADVICE = "Save it as .xlsx, CSV or plain text."
 
@@ -36,16 +34,16 @@ def _workbook_text(data: bytes) -> str:
     lines, cells = [], 0
     try:
         with ZipFile(BytesIO(data)) as archive:
-            UNPACKED_WORKBOOK.check_size(sum(member.file_size for member in archive.infolist()))
+            limits.UNPACKED_WORKBOOK.check_size(sum(member.file_size for member in archive.infolist()))
         for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
             rows = []
             for row in sheet.iter_rows(values_only=True):
                 cells += len(row) or 1
-                WORKBOOK_CELLS.check_size(cells)
+                limits.WORKBOOK_CELLS.check_size(cells)
                 rows.append([_cell_text(value) for value in row])
             width = max(map(len, rows), default=0)
-            WORKBOOK_CELLS.check_size(width * len(rows))
+            limits.WORKBOOK_CELLS.check_size(width * len(rows))
             lines += ["\t".join(row + [""] * (width - len(row))) for row in [*rows, []]]
     except InputError:
         raise

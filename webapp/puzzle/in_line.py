@@ -83,6 +83,9 @@ class _Windows:
     def _may_spare(self, spare: list[int], chosen: list[int]) -> bool:
         """Whether the numbers outside the boards are plainly no tiles."""
         first, end = min(chosen), max(chosen) + self.size
+        is_quoted = '"' in self.gaps[first] and '"' in self.gaps[end]
+        if is_quoted and self.size > 8 and '"' not in "".join(self._inner(first)):
+            return True  # It is one field of a table.
         inner, row_end = self.gaps[first + 1], self.gaps[first + self.shapes[first].cols]
         edges = [self.gaps[first]] if min(spare) < first else []
         edges += [self.gaps[end]] if max(spare) >= end else []

@@ -23,6 +23,7 @@ _HEX_DIGITS = {digit: int(digit, 16) for digit in "0123456789abcdef"}
 
 SPREADSHEET_ERROR = re.compile(r"#(?:n/a|[a-z/0]{3,8}[!?])|\berr:\d{3}")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _BARS = str.maketrans("│┃║&、", "||||,")
 _PLAIN = re.compile(r" *+[\[(]?(?:\d\d?|x)(?:(?: ++|[,;/\t] ?)(?:\d\d?|x))++[\])]? *", re.ASCII)
 _PLAIN_CELL, _PLAIN_GAP = re.compile(r"\w+"), re.compile(r"\b\W+\b")
@@ -111,7 +112,7 @@ class Line:
 
 
 def normalise(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower().translate(_INVISIBLE)
+    return unicodedata.normalize("NFKC", _TERMINAL_COLOUR.sub("", text)).lower().translate(_INVISIBLE)
 
 
 def split_lines(text: str) -> list[Line]:

@@ -10,7 +10,7 @@ from webapp.puzzle.reader import read_boards
 
 
 class Printed(NamedTuple):
-    """The three texts are in lower case."""
+    """The texts are in lower case."""
 
     board: Board
     first_line: int
@@ -21,6 +21,8 @@ class Printed(NamedTuple):
     """What else stands on its own lines, up to the next board on them."""
     after: str
     """The lines between this board and the next."""
+    heading: str
+    """The part of its lines that is about it. Text between two boards on a line is about the second."""
 
 
 def read_printed(text: str, shape: Shape, field: str) -> list[Printed]:
@@ -30,9 +32,12 @@ def read_printed(text: str, shape: Shape, field: str) -> list[Printed]:
         for found in reading.boards:
             require_shape(found.board, shape, reading.number(found))
     texts = normalise(text).splitlines()
-    besides = []
+    besides, headings = [], []
     for band in reading.bands():
         in_front, *behind = reading.beside(band)
+        own = [in_front, *behind[:-1]]
+        own[-1] = own[-1] + behind[-1]
+        headings += ["\n".join(parts) for parts in own]
         behind[0] = in_front + behind[0]
         besides += ["\n".join(part.strip() for part in parts if part.strip()) for parts in behind]
     firsts = [reading.number(found) for found in reading.boards]
@@ -42,4 +47,4 @@ def read_printed(text: str, shape: Shape, field: str) -> list[Printed]:
         for last, first in zip([0, *lasts], [*firsts, len(texts) + 1], strict=True)
     ]
     boards = [found.board for found in reading.boards]
-    return list(map(Printed, boards, firsts, lasts, between, besides, between[1:]))
+    return list(map(Printed, boards, firsts, lasts, between, besides, between[1:], headings))

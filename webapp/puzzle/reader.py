@@ -110,7 +110,9 @@ def _boards_at(
     if not lines[index].cells:
         return []
     if found := board_of_whole_lines(lines, index):
-        return found
+        # The top rows of 1 2 3 / 4 5 6 / 7 8 _ are a board too, with 6 for its blank.
+        is_cut_short = shape and found[0].doubt and found[0].board.shape.rows < shape.rows
+        return (shape and is_cut_short and boards_in_columns(lines, index, [shape.rows])) or found
     in_line = boards_in_line(lines, index, shape)
     if in_line and in_line[0].board.shape.cells > 4:
         return in_line

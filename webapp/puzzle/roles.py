@@ -12,6 +12,7 @@ from webapp.puzzle.lines import Line, delimiter
 from webapp.puzzle.reader import Reading
 from webapp.wording import listed, plural
 
+PASSED_OVER = "Passed over"
 _QUOTED = 4
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
 _INITIAL = re.compile(r"\s*(s0?|s?g) ?[:=][\s\[(]*")
@@ -71,7 +72,7 @@ class Roles:
             quoted = [f"“{_quoted(text, typed[number - 1])}” on line {number}" for number, text in first]
             if len(self._passed) > _QUOTED:
                 quoted.append(f"text on {plural(len(self._passed) - _QUOTED, 'more line')}")
-            notes.append(f"Passed over {listed(quoted)}.")
+            notes.append(f"{PASSED_OVER} {listed(quoted)}.")
         return notes
 
     def _read_line(self, line: Line) -> None:

@@ -32,7 +32,8 @@ def refuse_stray_tiles(
         if error and not (index in in_line and in_line[index].cells >= _USUAL.cells):
             raise word_fault(line, error[0], shape)
         for word in line.words:
-            if _is_damaged_board(word, shape or _USUAL):
+            # Among words, a number with a 9 in it is likelier a time or an id than an 8-puzzle.
+            if _is_damaged_board(word, shape or _USUAL) and not (printed and line.is_prose and "9" in word):
                 raise word_fault(line, word, shape)
         if index not in strays:
             continue
@@ -99,7 +100,8 @@ def _holds_tiles(lines: list[Line], index: int, shape: Shape, printed: bool) -> 
     cells = [cell for cell in line.cells if cell != EMPTY]
     if _numbers_columns(cells, lines[index + 1 : index + 3]):
         return False
-    if _is_nearly_a_board(lines, index, shape):
+    # In a program's output, three scores above a board are no row of it.
+    if _is_nearly_a_board([line] if printed and line.is_prose else lines[index : index + shape.rows], shape):
         return True
     if line.text.lstrip().startswith(("#", "//")):
         return False
@@ -119,10 +121,10 @@ def _holds_tiles(lines: list[Line], index: int, shape: Shape, printed: bool) -> 
     return len(fields) == shape.cols and len(line.words) == 1 and sum(map(str.isdecimal, fields)) > 1
 
 
-def _is_nearly_a_board(lines: list[Line], index: int, shape: Shape) -> bool:
+def _is_nearly_a_board(lines: list[Line], shape: Shape) -> bool:
     """Whatever words stand beside them."""
-    line = lines[index]
-    rows = lines[index : index + shape.rows] if len(line.cells) == shape.cols else [line]
+    line = lines[0]
+    rows = lines if len(line.cells) == shape.cols else [line]
     cells = [cell for row in rows for cell in row.cells]
     if len(cells) < shape.cells - 1 or shape.cells < 6:
         return False

@@ -35,7 +35,8 @@ class Pool:
 
     @property
     def nbytes(self) -> int:
-        return self._shelf.nbytes
+        with self._changed:
+            return self._shelf.nbytes
 
     def job(self, key: Hashable, begin: Callable[[], Work[T]], input_bytes: int = 0) -> Job[T]:
         """The one job with this key. It runs only while somebody keeps calling `pursue`."""

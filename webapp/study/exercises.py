@@ -6,7 +6,6 @@ from math import factorial
 from random import Random
 from typing import NamedTuple
 
-from webapp import limits
 from webapp.errors import InputError
 from webapp.puzzle.board import Board, Puzzle
 from webapp.puzzle.shuffle import wander
@@ -25,7 +24,6 @@ MOST_HAND_STEPS = 16
 """A guided search needs more: within 12 steps, greedy search can pass for A* on all boards but one."""
 CLASS_SIZE = 30
 """So many seeds in a row give as many puzzles."""
-WORKSHEETS = limits.Limit("worksheet", 200, "seeds")
 _MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_STOCK, _MOST_GOALS = 2_500, 600, 300, 9
 _NEAR = 18
 """On a large board, walks longer than this hardly ever end alike, so each seed can take its own."""

@@ -17,8 +17,6 @@ from webapp.study.tables import Cell, Table
 from webapp.trace.frame import Summary
 from webapp.trace.tracing import run_search
 
-LAB_BOARDS = limits.Limit("lab table", 40, "boards")
-LAB_METHODS = limits.Limit("lab methods", 8, "methods")
 USUAL_RUNS = ("ucs", "astar:misplaced", "astar:manhattan")
 MEASURES = {
     "expanded": "Expanded",
@@ -65,8 +63,8 @@ Results = list[list[Entry]]
 def read_lab(boards: str, goal: str, runs: Sequence[str], shared: Mapping[str, str]) -> Lab:
     puzzles = read_puzzles(boards, goal).items
     texts = [text.strip().lower() for text in runs if text.strip()] or USUAL_RUNS
-    LAB_BOARDS.check(len(puzzles), "start")
-    LAB_METHODS.check(len(texts), "run")
+    limits.LAB_BOARDS.check(len(puzzles), "start")
+    limits.LAB_METHODS.check(len(texts), "run")
     if len({puzzle.shape for puzzle in puzzles}) > 1:
         raise InputError("The boards of one table must all have the same size.", "start")
     return Lab(

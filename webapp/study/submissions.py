@@ -10,8 +10,6 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from webapp import limits
 from webapp.errors import InputError
 
-CLASS_FILES = limits.Limit("class", 1_000, "files")
-CLASS_BYTES = limits.Limit("unpacked class", 30_000_000, "bytes")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _ENCRYPTED = 1
 
@@ -54,8 +52,8 @@ def _extracted(archive: ZipFile, member: ZipInfo) -> Submission:
 
 
 def _check_limits(sizes: list[int]) -> None:
-    CLASS_FILES.check_size(len(sizes), "files")
-    CLASS_BYTES.check_size(sum(sizes), "files")
+    limits.CLASS_FILES.check_size(len(sizes), "files")
+    limits.CLASS_BYTES.check_size(sum(sizes), "files")
 
 
 def unpack(files: Iterable[Submission]) -> list[Submission]:

@@ -131,7 +131,7 @@ class Editor:
     def act(self, action: str) -> None:
         name, _, argument = action.partition(":")
         if name == "resize":
-            self._change_shape(read_shape(f"{self.values.get('rows')}x{self.values.get('cols')}"))
+            self._resize(read_shape(f"{self.values.get('rows')}x{self.values.get('cols')}"))
         elif name == "goal" and argument in GOALS:
             self._take_goal(argument)
         elif name == "swap":
@@ -160,6 +160,11 @@ class Editor:
 
     def _goal_in(self, shape: Shape) -> Board:
         return named_goal(self.goal_name or DEFAULT_GOAL, shape)
+
+    def _resize(self, shape: Shape) -> None:
+        if shape != self.shape:
+            self.notes.append(f"Here is a new {shape} start. Undo brings back the last one.")
+        self._change_shape(shape)
 
     def _change_shape(self, shape: Shape) -> None:
         """A named goal stays that goal in any size. One that was typed cannot."""
@@ -234,6 +239,9 @@ class Editor:
         pairs, notes = self._pairs()
         start, goal = pairs[0]
         if goal:
+            if not self.goal_name and _cells(goal) != self.cells["goal"]:
+                source = "The judge's goal" if self.text("judge") else "The goal in the text"
+                self.notes.append(f"{source} replaces the one that you typed. Undo brings yours back.")
             self.show(Puzzle(start, goal))
         else:
             self._change_shape(start.shape)

@@ -8,6 +8,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
+from webapp import limits
 from webapp.errors import InputError
 from webapp.puzzle.board import Puzzle
 from webapp.puzzle.goals import GOALS
@@ -103,7 +104,7 @@ def worksheet() -> ResponseReturnValue:
     seeds = range(first, number("last", first + CLASS_SIZE - 1) + 1)
     if not seeds:
         raise InputError("The last seed must not come before the first.", "last")
-    exercises.WORKSHEETS.check(seeds.stop - seeds.start, "last")
+    limits.WORKSHEETS.check(seeds.stop - seeds.start, "last")
     stock = _stock(request.args)
     puzzles, brief = _dealt(stock, seeds), stock.brief
     shown = {

@@ -12,7 +12,7 @@ from webapp.errors import InputError
 from webapp.runs.service import StillRunningError
 from webapp.search.presets import with_preset
 from webapp.study import grading
-from webapp.study.submissions import CLASS_BYTES, CLASS_FILES, Submission
+from webapp.study.submissions import Submission
 from webapp.study.tables import as_csv
 from webapp.views.asking import service, wants_fragment
 from webapp.views.attachments import download
@@ -55,6 +55,10 @@ def page() -> ResponseReturnValue:
             shown, status = {"error": error}, status_of(error)
         except StillRunningError as waiting:
             shown, status = {"progress": waiting.progress}, 202
-    stated = {"files": CLASS_FILES.most, "unpacked": CLASS_BYTES.most, "upload": limits.REQUEST_BODY.most}
+    stated = {
+        "files": limits.CLASS_FILES.most,
+        "unpacked": limits.CLASS_BYTES.most,
+        "upload": limits.REQUEST_BODY.most,
+    }
     template = "grade/results.html" if wants_fragment() else "grade/page.html"
     return render_template(template, values=values, most=stated, check_link=check_link, **shown), status

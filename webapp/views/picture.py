@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response, request
 
+from webapp import limits
 from webapp.errors import InputError
 from webapp.pictures import sheet
 from webapp.pictures.sampling import Window
-from webapp.pictures.tree import REJECTED_STEPS, Tree, Wish, has_space, plan_tree
+from webapp.pictures.tree import Tree, Wish, has_space, plan_tree
 from webapp.puzzle.board import Puzzle
 from webapp.runs.service import Service, StillRunningError
 from webapp.search.progress import Progress, finish
@@ -47,7 +48,7 @@ def picture_offer(
         forms.append("map")
     steps = max(trace.steps if trace and not trace.running else math.inf for trace in traces)
     deepening = all(trace and trace.options.kind.deepening for trace in traces)
-    return Offer(forms, steps <= REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
+    return Offer(forms, steps <= limits.REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
 
 
 def picture_files(trace: Trace, path: str | None, view: str = "tree") -> dict[str, bytes]:
@@ -79,8 +80,10 @@ def _horizon(trace: Trace, step: int) -> int | None:
 def asked_tree(trace: Trace, runs: Service, step: int, rejected: bool) -> Tree:
     space = request.args.get("view") == "space"
     if rejected:
-        REJECTED_STEPS.check(trace.steps, "rejected")
+        limits.REJECTED_STEPS.check(trace.steps, "rejected")
     until = step if flag("predict") else _horizon(trace, step)
+    if flag("paused") and isinstance(trace, DeepeningTrace) and trace.running and step > _REPLAYED_WHOLE:
+        raise InputError("To draw this step the search must run again. Resume it, or go to an earlier step.")
     wish = Wish(space, rejected and not space, until, flag("predict"))
     return runs.result(("tree", trace.puzzle, trace.options, wish), lambda: plan_tree(trace, wish)).tree(
         trace

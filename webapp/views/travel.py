@@ -23,7 +23,6 @@ from webapp.views.saving import SavedFile, content_policy
 from webapp.views.search import Sight, frame_context, run_context, tabs_for
 from webapp.views.stepping import page_length
 
-SAVED_STEPS = limits.Limit("saved file", 2_000, "steps")
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
 _LOOKS = ("view", "colour", "rejected", "hide", "present", "play", "speed")
 _A_PAUSE = ""
@@ -76,9 +75,8 @@ def comparison_file(
     """Finished runs of one puzzle, side by side. `names` and `headline` replace the page's own words."""
     steps = max(trace.steps for trace in traces)
     cut = Cut(carried_steps(steps, first, last, step or 0), step, looks or {}, headline)
-    surest = min(traces, key=answers.needs_reference)
-    path = finish(answers.answer_of(surest)).shortest
-    return "".join(_write_comparison(list(traces), list(names) if names else None, path, cut))
+    paths = [finish(answers.answer_of(trace)).shortest for trace in traces]
+    return "".join(_write_comparison(list(traces), list(names) if names else None, paths, cut))
 
 
 def page_response(html: str) -> Response:
@@ -94,14 +92,15 @@ def export_file() -> Response:
         asking.asked_runs(with_preset(request.args), puzzle.start, USUAL_RUNS) if comparing else [options]
     )
     traces = [runs.trace(puzzle, method) for method in methods]
-    answer = runs.answer_of(min(traces, key=answers.needs_reference))
+    found = [runs.answer_of(trace) for trace in traces]
 
     first, last, step = number("first", least=1) or None, number("last", least=1) or None, number("step", 1)
     looks = {name: request.args[name] for name in _LOOKS if request.args.get(name)}
     cut = Cut(carried_steps(max(trace.steps for trace in traces), first, last, step), step, looks)
     if comparing:
-        return download(_write_comparison(traces, None, answer.shortest, cut), "comparison.html", "text/html")
-    return download(_write_search(traces[0], answer, cut), f"{options.algorithm}.html", "text/html")
+        paths = [answer.shortest for answer in found]
+        return download(_write_comparison(traces, None, paths, cut), "comparison.html", "text/html")
+    return download(_write_search(traces[0], found[0], cut), f"{options.algorithm}.html", "text/html")
 
 
 def carried_steps(steps: int, first: int | None, last: int | None, around: int) -> range:
@@ -114,8 +113,8 @@ def carried_steps(steps: int, first: int | None, last: int | None, around: int) 
     carried = range(max(first or 1, 1), min(last, steps) + 1)
     if not carried:
         raise InputError(f"No step lies in that range: the run has steps 1 to {steps:,}.", "first")
-    example = f"{carried.start} and {carried.start + SAVED_STEPS.most - 1}"
-    SAVED_STEPS.check(len(carried), "last", f"Narrow it with first and last, such as {example}.")
+    example = f"{carried.start} and {carried.start + limits.SAVED_STEPS.most - 1}"
+    limits.SAVED_STEPS.check(len(carried), "last", f"Narrow it with first and last, such as {example}.")
     return carried
 
 
@@ -166,9 +165,10 @@ def _landings(next_after: Callable[[int], int | None], carried: range) -> list[i
 
 
 def _write_comparison(
-    traces: list[Trace], names: list[str] | None, path: str | None, cut: Cut
+    traces: list[Trace], names: list[str] | None, paths: list[str | None], cut: Cut
 ) -> Iterator[str]:
-    puzzle = traces[0].puzzle
+    """Runs can find different optimal paths, and each picture shows its own."""
+    puzzle, path = traces[0].puzzle, next((path for path in paths if path is not None), None)
     file = SavedFile(
         cut.carried,
         max(trace.steps for trace in traces),
@@ -178,7 +178,7 @@ def _write_comparison(
     )
     for index, trace in enumerate(traces):
         # Two runs may share their options, and so an address, as when one is a student's own.
-        for address, data in picture_files(trace, path, cut.view).items():
+        for address, data in picture_files(trace, paths[index], cut.view).items():
             file.files[f"{index}:{address}"] = data
     for step in file.frame_steps:
         frame = file.render("compare/fragment.html", **step_context(traces, step, path))

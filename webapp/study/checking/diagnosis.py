@@ -99,10 +99,12 @@ def _allows(space: Space, steps: Sequence[Step]) -> Work[bool]:
     return (yield from furthest(space, tried, steps)).steps == len(steps)
 
 
-def _other_method(space: Space, followed: Followed, steps: Sequence[Step]) -> Work[Diagnosis]:
+def _other_method(space: Space, followed: Followed, slip: Slip, steps: Sequence[Step]) -> Work[Diagnosis]:
     """A method that fits under fixed conventions is likelier than one that needs free choices."""
     loosely = Diagnosis()
     for options, bug in _other_methods(space.options, followed):
+        if slip.wrong_figure and slip.wrong_figure.name == "h" and not options.informed:
+            continue  # It would only overlook the wrong h.
         try:
             other = yield from space_for(space.puzzle, options)
         except InputError:
@@ -203,7 +205,7 @@ def _habit(space: Space, steps: Sequence[Step]) -> Work[str | None]:
 def diagnose(space: Space, followed: Followed, slip: Slip, steps: Sequence[Step]) -> Work[Diagnosis]:
     if slip.step == 1 and not slip.wrong_figure:
         return Diagnosis()
-    found = yield from _other_method(space, followed, steps)
+    found = yield from _other_method(space, followed, slip, steps)
     if slip.wrong_figure and slip.wrong_figure.name == "h":
         return found._replace(bug=(yield from _wrong_h(space, steps)) or found.bug)
     if slip.wrong_figure:

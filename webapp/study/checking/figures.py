@@ -1,7 +1,8 @@
 """Finds the g, h and f that a program printed, and the boards that they belong to."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
 
 from webapp.puzzle.printed import Printed
 from webapp.study.checking.listing import Figure
@@ -19,12 +20,25 @@ _TWO_TERMS = re.compile(rf"({_NUMBER}) ?\+ ?({_NUMBER})")
 _OF_THE_SEARCH = re.compile(
     r"\b(?:bound|limit|threshold|cutoff|max|min|maximum|minimum)\W{1,3}(?:(?:is|to|on|of) )?$"
 )
+_NAMES = ("g", "h", "f", "left", "right")
+_NAMES_THEN_VALUES = re.compile(
+    r"\b([ghf](?: ?[,/] ?[ghf]){1,2})\)? ?[=:] ?[(\[]?(\d[\d.]*(?: ?[,/] ?\d[\d.]*){1,2})"
+)
+_SPACED = re.compile(r"\b([ghf]) (\d[\d.]*)(?= +[ghf] \d)|(?<=\d )([ghf]) (\d[\d.]*)")
+_VARYING = re.compile(r"[\d.\s]+|\b(?:[udlr]|up|down|left|right)\b")
 _OF_OTHER_NODES = re.compile(r"\W*(?:child|successor|neighbou?r|push|add|generated|skip|prun|cut ?off)")
+
+
+def _paired(found: re.Match[str]) -> str:
+    """From "g/h/f = 0/6/6" to "g=0 h=6 f=6"."""
+    names, values = (re.split(" ?[,/] ?", part) for part in found.groups())
+    return " ".join(map("{}={}".format, names, values)) if len(names) == len(values) else found[0]
 
 
 def _in_line(line: str) -> Figures:
     """The two terms of f come back as "left" and "right", since either may be g."""
-    line = _SUM_BY_NAME.sub("f", line)
+    line = _NAMES_THEN_VALUES.sub(_paired, _SUM_BY_NAME.sub("f", line))
+    line = _SPACED.sub(r"\1\3=\2\4", line)
     figures: Figures = {}
     for found in _FIGURE.finditer(line):
         name, terms, result = found.group("name", "terms", "result")
@@ -55,8 +69,25 @@ def figures_in(lines: Sequence[str]) -> Figures:
     return figures
 
 
-def _between(text: str) -> list[str]:
-    return [line for line in text.splitlines() if not _OF_OTHER_NODES.match(line)]
+def _between(text: str, listing: Container[str]) -> list[str]:
+    lines = text.splitlines()
+    return [line for line in lines if not _OF_OTHER_NODES.match(line) and _form(line) not in listing]
+
+
+def _form(line: str) -> str:
+    return _VARYING.sub("", line)
+
+
+def _listing_lines(boards: Sequence[Printed]) -> set[str]:
+    """A form of line that comes several times between two boards is about the children."""
+    gaps = ([_form(line) for line in board.after.splitlines() if _in_line(line)] for board in boards[:-1])
+    return {form for gap in gaps for form, times in Counter(gap).items() if times > 1}
+
+
+def _printed_throughout(steps: list[Figures]) -> list[Figures]:
+    """A value that most boards lack comes from a prompt or a summary."""
+    times = Counter(name for step in steps for name in step)
+    return [{name: step[name] for name in step if 2 * times[name] > len(steps)} for step in steps]
 
 
 def _cells(line: str) -> list[str]:
@@ -85,12 +116,18 @@ def ways_to_attach(boards: Sequence[Printed]) -> list[list[Figures]]:
         beside = _in_columns(boards)
     if 2 * sum(map(bool, beside)) > len(boards):
         return [_with_terms_named(beside)]
-    above = [figures_in(_between(board.before)[::-1]) for board in boards]
-    below = [figures_in(_between(board.after)) for board in boards]
-    # Whichever way leaves the first or the last board bare is the wrong one.
-    opens = bool(above[0]) and above[0].keys() >= below[0].keys()
-    closes = bool(below[-1]) and below[-1].keys() >= above[-1].keys()
-    ways = [above if opens else below]
-    if opens == closes and above != below:
-        ways = [above, below]
-    return [_with_terms_named([apart | own for apart, own in zip(way, beside, strict=True)]) for way in ways]
+    listing = _listing_lines(boards)
+    above = _printed_throughout([figures_in(_between(board.before, listing)[::-1]) for board in boards])
+    below = _printed_throughout([figures_in(_between(board.after, listing)) for board in boards])
+    # A value that leaves the last board bare stands above its board, and the other way round.
+    only_above, only_below = above[0].keys() - below[-1].keys(), below[-1].keys() - above[0].keys()
+    sides = dict.fromkeys(only_above, above) | dict.fromkeys(only_below, below)
+    ways: list[list[Figures]] = []
+    for usual in (above, below):
+        way = [
+            {name: side[at][name] for name in _NAMES if name in (side := sides.get(name, usual))[at]} | own
+            for at, own in enumerate(beside)
+        ]
+        if way not in ways:
+            ways.append(way)
+    return list(map(_with_terms_named, ways))

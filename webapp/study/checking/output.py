@@ -25,6 +25,8 @@ _HEADING = re.compile(
     r"|stack|skip|prun|cut ?off|duplicate|already|parent)"
     r"|expan|current|pop|dequeu|tak|visiting|exploring|select|step|goal|solution|path)"
 )
+_BRANCH = re.compile(r"\s+(?:[-=]+>|[├└])")
+_EXAMPLE = re.compile(r"\b(?:e\.g|example|such as|like|format)")
 _TAKEN_FROM = re.compile(r"\b(?:from|off|of) (?:the )?\w+")
 
 
@@ -107,8 +109,10 @@ def _without_solution(selection: _Selection, puzzle: Puzzle) -> Iterator[_Select
 
 def _is_aside(board: Printed) -> bool | None:
     """None if it has no heading of its own."""
-    beside = board.beside.partition("parent")[0]  # That names the next board on its line.
-    words = _TAKEN_FROM.sub("", _COUNTER.sub("", f"{board.before}\n{beside}"))
+    own = board.heading.partition("parent")[0]  # That names another board, if any.
+    if _BRANCH.match(own):
+        return True
+    words = _TAKEN_FROM.sub("", _COUNTER.sub("", f"{board.before}\n{own}"))
     headings = list(_HEADING.finditer(words))
     return bool(headings[-1]["aside"]) if headings else None
 
@@ -126,22 +130,39 @@ def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selectio
     """Children and lists of open or closed boards, known by their headings."""
     yield selection
     kept: list[Printed] = []
-    in_reach, aside = set(puzzle), False
+    in_reach, aside, strangers = set(puzzle), False, 0
     for printed in _without_parents(selection.boards):
         own = _is_aside(printed)
         aside = own if own is not None else aside and not (kept and _wording(printed) == _wording(kept[-1]))
-        if aside and printed.board not in in_reach:
-            return
+        strangers += aside and printed.board not in in_reach
         if not aside:
             kept.append(printed)
             in_reach.update(map(printed.board.slide, printed.board.exits))
-    if 2 <= len(kept) < len(selection.boards):
+    # If most of them are no children of anything taken, the heading was misunderstood.
+    if len(kept) >= 2 and 2 * strangers < len(selection.boards) - len(kept):
         others = plural(len(selection.boards) - len(kept), "board")
         yield selection.keeping(kept, f"{others} listed as children, as parents or as waiting")
 
 
+def _without_mentions(printed: list[Printed], puzzle: Puzzle) -> _Selection:
+    """An example in a prompt, and a goal that is shown again and again for comparison."""
+    selection = _Selection(printed)
+    first = next((at for at, board in enumerate(printed) if board.board == puzzle.start), 0)
+    if first and all(_EXAMPLE.search(f"{board.before}\n{board.heading}") for board in printed[:first]):
+        selection = selection.keeping(printed[first:], "the example in a prompt")
+    goals = [board for board in selection.boards if board.board == puzzle.goal]
+    compared = [board for board in goals if "goal" in f"{board.before}\n{board.heading}"]
+    if len(compared) >= max(len(selection.boards) / 3, _MOST_ECHOES + 1):
+        lines = {board.first_line for board in compared}
+        others = [
+            board for board in selection.boards if board.board != puzzle.goal or board.first_line not in lines
+        ]
+        selection = selection.keeping(others, "the goal printed for comparison") if others else selection
+    return selection
+
+
 def readings(printed: list[Printed], puzzle: Puzzle) -> Iterator[Reading]:
-    for plain in _without_asides(_Selection(printed), puzzle):
+    for plain in _without_asides(_without_mentions(printed, puzzle), puzzle):
         for begun in _without_echo(plain, puzzle):
             for boards, passed_over, must_be_complete in _without_solution(begun, puzzle):
                 for figures in ways_to_attach(boards):

@@ -1,0 +1,79 @@
+"""However a program dresses its steps up, right work is right and a slip is blamed on its own step."""
+
+import pytest
+
+from tests.support import EASY, run_cli, settled
+
+RIGHT = ["283164705", "283104765", "203184765", "023184765", "123084765", "123804765"]
+SLIPPED = [*RIGHT[:3], "230184765", *RIGHT[4:]]
+
+
+def children(board):
+    blank = board.index("0")
+    cells = [c for c in range(9) if abs(c // 3 - blank // 3) + abs(c % 3 - blank % 3) == 1]
+    return [board.translate(str.maketrans(f"0{board[c]}", f"{board[c]}0")) for c in cells]
+
+
+def h(board):
+    places = ((board.index(tile), RIGHT[-1].index(tile)) for tile in "12345678")
+    return sum(abs(cell // 3 - home // 3) + abs(cell % 3 - home % 3) for cell, home in places)
+
+
+def each(form, head="", tail=""):
+    def write(boards):
+        return "\n".join([head, *(form(board, g) for g, board in enumerate(boards)), tail]).strip()
+
+    return write
+
+
+def bare(board, g):
+    return board
+
+
+FORMS = {
+    "children below": each(lambda b, g: f"Expanding {b}\nChildren: {' '.join(children(b))}"),
+    "children beside": each(lambda b, g: f"Expanding {b} children: {' '.join(children(b))}"),
+    "children by arrows": each(lambda b, g: "\n  -> ".join([b, *children(b)])),
+    "children's figures": each(lambda b, g: b + "".join(f"\n move u: h={h(c)}" for c in children(b))),
+    "g above and h below": each(lambda b, g: f"g={g}\n{b}\nh={h(b)}\n"),
+    "a tuple of figures": each(lambda b, g: f"{b}\n(g, h, f) = ({g}, {h(b)}, {g + h(b)})"),
+    "figures with slashes": each(lambda b, g: f"{b[:3]}\n{b[3:6]}\n{b[6:]}\ng/h/f = {g}/{h(b)}/{g + h(b)}\n"),
+    "the goal beside each": each(lambda b, g: f"Comparing {b} with goal {RIGHT[-1]}"),
+    "colours": each(lambda b, g: f"\x1b[32m{b}\x1b[0m"),
+    "a prompt for h": each(bare, "Enter heuristic h: 2"),
+    "an example": each(bare, "Enter the puzzle, for example 123456780"),
+    "an id and a time": each(bare, "Student ID: 201934567", "Time: 152340987 ns"),
+    "a summary": each(bare, tail="Solved. Initial h = 5, final g = 5"),
+    "a path with g": each(bare, tail="Solution:\n" + "".join(f"g={g}\n{b}\n" for g, b in enumerate(RIGHT))),
+}
+
+
+def judged(client, text, start=EASY, goal="spiral"):
+    return settled(
+        lambda: client.post("/api/check", data={"start": start, "goal": goal, "expansions": text})
+    ).json
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_verdict_does_not_depend_on_the_dress(client, form):
+    right, wrong = (judged(client, FORMS[form](boards)) for boards in (RIGHT, SLIPPED))
+    assert (right.get("verdict"), right.get("complete"), wrong.get("first_mistake")) == ("same", True, 4)
+
+
+@pytest.mark.parametrize("line", ["h=9", "g 1 h 9 f 5", "g/h/f = 1/9/5"])
+def test_a_wrong_h_is_found_and_not_put_down_to_another_algorithm(client, line):
+    first = line.replace("1", "0").replace("9", "5")
+    verdict = judged(client, f"{RIGHT[0]} {first}\n{RIGHT[1]} {line}")
+    assert verdict["first_mistake"] == 2 and "h = 9" in verdict["message"] and "FS" not in verdict["message"]
+
+
+def test_a_space_may_be_the_blank_in_the_last_cell(client):
+    assert judged(client, "1 2 3\n4 5 6\n7   8\n\n1 2 3\n4 5 6\n7 8  ", "123456708", "")["complete"]
+
+
+@pytest.mark.parametrize("form", ["csv", "jsonl"])
+@pytest.mark.parametrize("algorithm", ["astar", "bfs", "idastar"])
+def test_its_own_exports_are_right(algorithm, form):
+    run = ["--start", EASY, "--goal", "spiral", "--algorithm", algorithm]
+    exported = run_cli("trace", *run, "--format", form).stdout
+    assert run_cli("check", *run, "--trace", "-", stdin=exported).exit_code == 0

@@ -20,17 +20,18 @@ class ServerTransport {
   }
 
   async frame(view) {
-    const html = await this.#ask(this.link(view), { "HX-Request": "true" }, (reply) => reply.text());
+    const html = await this.#ask(this.link(view), (reply) => reply.text());
     // A proxy's sign-in page, say, comes with the status of a good reply.
     if (!html.includes("<hx-partial")) throw new Error("The reply was not from Tilescope. Try reloading the page.");
     return html;
   }
 
   bytes(address) {
-    return this.#ask(address, {}, (reply) => reply.arrayBuffer());
+    return this.#ask(address, (reply) => reply.arrayBuffer());
   }
 
-  async #ask(address, headers, read) {
+  async #ask(address, read) {
+    const headers = { "HX-Request": "true" }; // Also for data, so that a refusal comes as one sentence.
     for (;;) {
       let reply;
       try {

@@ -1,8 +1,6 @@
 """Every method at every size, on random boards: where is the worst gap?"""
 
 import json
-import os
-import tempfile
 from random import Random
 
 from tests.benchmarks.measuring import Client, percentile, query, report, timed
@@ -48,11 +46,9 @@ def _size(client, shape, random):
 
 
 def run():
-    with tempfile.TemporaryDirectory() as empty:
-        server = Server(env=os.environ | {"TILESCOPE_CACHE": empty})
-        for label, aim in (("First start, compiling", ""), ("Later start", "2 s")):
-            report(label, timed(server.start), aim)
-            server.stop()
+    later = Server()
+    report("From the command to a listening server", timed(later.start), "2 s")
+    later.stop()
     with Server() as server:
         client, random = Client(server.port), Random(3)
         report("The heuristic report", client.time("/heuristics"))

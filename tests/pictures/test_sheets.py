@@ -11,8 +11,8 @@ from webapp.pictures import sheet as sheets
 from webapp.pictures.deepening_nodes import deepening_nodes
 from webapp.pictures.nodes import CUT_OFF, DUPLICATE
 from webapp.pictures.sampling import Window
+from webapp.search import crown
 from webapp.search.algorithms import ALGORITHMS
-from webapp.search.progress import finish
 from webapp.trace.frame import Paging
 
 
@@ -134,15 +134,25 @@ def test_a_very_deep_search_is_wound_into_lanes():
     assert np.abs(y - y[np.maximum(tree.nodes.parent, 0)]).max() == 1
 
 
-def test_an_iteration_too_large_to_hold_keeps_its_upper_levels_exactly():
-    trace = trace_of(HARDEST, run="idastar")
-    whole, cut = (finish(deepening_nodes(trace, trace.steps, most)) for most in (10**6, 3000))
+def test_an_iteration_too_large_to_hold_keeps_its_upper_levels_exactly(monkeypatch):
+    whole = deepening_nodes(trace_of(HARDEST, run="idastar"), 14_196)
+    monkeypatch.setattr(crown, "MOST_NODES", 3000)
+    cut = deepening_nodes(trace_of(HARDEST, run="idastar"), 14_196)
     assert len(cut) <= 3100 < len(whole)
     depths = np.array([iteration.cut_at or 99 for iteration in cut.iterations])
     assert depths[0] == 99 and depths[-2] < 20
     kept = whole.depth <= depths[np.searchsorted(whole.first_steps[1:], whole.born, "right")]
     assert np.array_equal(cut.taken, whole.taken[kept])
     assert np.array_equal(cut.tiles(slice(None)), whole.tiles(kept))
+
+
+def test_the_upper_levels_of_a_long_run_are_those_of_its_steps():
+    trace = trace_of(KORF_1, "blank-first", "idastar:limit=30000000")
+    nodes = deepening_nodes(trace, trace.steps)
+    assert 100_000 < len(nodes) < 401_000 and nodes.iterations[-1].cut_at
+    for row in Random(1).sample(np.flatnonzero(nodes.taken <= trace.steps).tolist(), 40):
+        node = trace.frame(int(nodes.taken[row])).node
+        assert (node.board.tiles, node.g, node.f) == (nodes.tiles(row).tobytes(), nodes.g[row], nodes.f[row])
 
 
 def test_a_long_iteration_says_how_deep_it_is_drawn(client):

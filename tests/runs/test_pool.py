@@ -3,6 +3,7 @@
 import gc
 import html
 import re
+import sys
 import threading
 import time
 import weakref
@@ -13,15 +14,16 @@ from random import Random
 
 import pytest
 
+from tests.pictures.sheets import Sheet
 from tests.servers import until
-from tests.support import KORF_1, KORF_88, POJ, get_json, settled
+from tests.support import KORF_1, KORF_88, POJ, get_json, settled, trace_of
 from webapp.errors import InputError
+from webapp.pictures.nodes import recorded_nodes
 from webapp.runs import pool as pool_module
 from webapp.runs import service as service_module
 from webapp.runs.pool import Pool
 from webapp.runs.service import Service, StillRunningError
 from webapp.search.progress import Progress
-from webapp.views import picture
 from webapp.views.app import create_app
 
 MB = 1_000_000
@@ -280,8 +282,25 @@ def test_a_search_at_its_limit_can_be_stepped_through(client):
     assert get_json(client, "/api/step", **query, step=10**9)["visited"]["size"] == 10**6
 
 
-def test_a_stopped_search_is_not_run_again_to_be_drawn(monkeypatch):
-    monkeypatch.setattr(picture, "_REPLAYED_WHOLE", 1000)
+def test_a_stopped_search_is_drawn_as_far_as_it_got():
     client = create_app().test_client()
-    address = f"/picture?algorithm=idastar&{FAR.replace('2000000000', '12345')}&paused=1"
-    assert "Resume it" in settled(lambda: client.get(address)).text
+    address = f"/picture?algorithm=idastar&{FAR.replace('2000000000', '20000000')}&paused=1"
+    sheet = Sheet(settled(lambda: client.get(address)).data)
+    assert 20_000_000 <= sheet.about["lastStep"] == sheet.about["until"] < 2_000_000_000
+    assert "too large to hold" in sheet.about["notes"][-1][1]
+
+
+def test_a_run_can_be_measured_while_other_threads_read_it():
+    """Reading makes columns, and the pool measures a run whenever it is asked for."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(1) as reader:
+            for _ in range(200):
+                trace = trace_of(POJ)
+                sizes, reading = [trace.nbytes], reader.submit(recorded_nodes, trace.record)
+                while not reading.done():
+                    sizes.append(trace.nbytes)
+                assert trace.nbytes > sizes[0]
+    finally:
+        sys.setswitchinterval(usual)

@@ -136,7 +136,7 @@ def plan_tree(trace: Trace, wish: Wish) -> Work[Plan]:
         raise InputError(f"The whole space can be drawn for {most}, and this one is {start.shape}.", "view")
     last_step = trace.steps if wish.until is None else wish.until
     if isinstance(trace, DeepeningTrace):
-        nodes = yield from deepening_nodes(trace, last_step)
+        nodes = deepening_nodes(trace, last_step)
     else:
         nodes = recorded_nodes(trace.record)
     if wish.predicting:

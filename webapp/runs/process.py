@@ -6,8 +6,8 @@ import platform
 import sys
 
 _SWITCH_SECONDS = 0.0005
-_USUAL_GC_THRESHOLD = 700
-_M_ARENA_MAX = -8
+_GC_THRESHOLD = 10_000
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def tune_for_serving() -> None:
@@ -15,7 +15,11 @@ def tune_for_serving() -> None:
     # A page lets go of the GIL dozens of times, and a plain Python job would keep it for 5 ms each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
-    gc.set_threshold(_USUAL_GC_THRESHOLD)
+    gc.set_threshold(_GC_THRESHOLD)
     if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
         # Otherwise each thread gets a heap of its own, and each heap keeps what its largest job freed.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_ARENA_MAX, 1)
+        # One small search after another then uses the same memory, and does not wait for fresh pages.
+        mallopt(_M_MMAP_THRESHOLD, 6 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 32 << 20)

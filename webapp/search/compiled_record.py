@@ -38,7 +38,8 @@ class CompiledRecord(Record):
 
     @property
     def nbytes(self) -> int:
-        made = [column for column in vars(self).values() if isinstance(column, np.ndarray)]
+        # A copy, since another thread may be making a column.
+        made = [column for column in vars(self).copy().values() if isinstance(column, np.ndarray)]
         return self._ledger_bytes + sum(column.nbytes for column in made if column.base is None)
 
     def route(self, row: int) -> str:

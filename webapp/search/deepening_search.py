@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.puzzle.board import Puzzle
+from webapp.search.crown import Crown
 from webapp.search.encoding import arrival_move, move_letters, start_arrival
 from webapp.search.heuristics import Heuristic
 from webapp.search.kernels import deepening_loop as loop
@@ -20,7 +21,7 @@ from webapp.search.values import TENTHS, tenths
 
 LOG_LENGTH = 256
 # Steps between checkpoints at first: a few milliseconds of replay.
-_PACKED_INTERVAL, _WIDE_INTERVAL = 1 << 18, 1 << 14
+_PACKED_INTERVAL, _WIDE_INTERVAL = _PACKED_SLICE, _WIDE_SLICE = 1 << 18, 1 << 14
 _CHECKPOINT_BYTES = 24_000_000
 _CHECKPOINT_OVERHEAD = 400
 _NOTHING_OVER = 1 << 62
@@ -125,7 +126,7 @@ def _shortcuts(moves: Moves, rises: Array) -> Shortcuts:
 class DeepeningSearch:
     """Other threads may replay the steps so far while `run` goes on."""
 
-    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic, drawn: bool = True) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.limit = options.step_limit(puzzle.shape)
         # Only the wide loop can test on generation.
@@ -133,6 +134,7 @@ class DeepeningSearch:
         self.interval = self.first_interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
         self.iterations: list[Iteration] = []
         self.checkpoints: list[Checkpoint] = []
+        self.crown = Crown(wanted=drawn)
         self.steps = self._deepest = self._checkpoint_bytes = 0
         self.ended = False
         self.path: str | None = None
@@ -147,7 +149,7 @@ class DeepeningSearch:
 
     @property
     def nbytes(self) -> int:
-        return self._checkpoint_bytes + self._rises.nbytes + self._moves.h_changes.nbytes
+        return self._checkpoint_bytes + self.crown.nbytes + self._rises.nbytes + self._moves.h_changes.nbytes
 
     def _tag_rises(self) -> Array:
         def way_in(arrivals: Array) -> Array:
@@ -166,19 +168,20 @@ class DeepeningSearch:
     def run(self) -> Work[None]:
         began = perf_counter()
         position = self._begin_iteration(unpack(self._start_tag).f, 0, 1)
+        log = self._blank_log(_WIDE_SLICE if self.encoding.wide else _PACKED_SLICE)
         while True:
             due = (self.steps // self.interval + 1) * self.interval
-            self._advance(position, min(due, self.limit))
+            self._explore(position, min(due, self.steps + len(log.tags), self.limit), log)
             self.steps = position.step
             self._deepest = max(self._deepest, position.deepest)
             self.path = position.path_found
             if self.path is not None or self.steps == self.limit:
                 break
-            if position.cursor.totals[loop.DEPTH]:
-                self._save(position)
-            else:
+            if not position.cursor.totals[loop.DEPTH]:
                 previewed, peak = position.cursor.totals[[loop.PREVIEWED, loop.PEAK]].tolist()
                 position = self._begin_iteration(position.next_bound or 0, previewed, peak)
+            elif self.steps % self.interval == 0:
+                self._save(position)
             self.seconds += perf_counter() - began
             bound = tenths(position.iteration.bound)
             yield Progress("Searching", self.steps, bound=bound, nbytes=self.nbytes)
@@ -198,6 +201,7 @@ class DeepeningSearch:
         position.cursor.totals[:] = self.steps, 1, previewed, _NOTHING_OVER, loop.NO_GOAL, peak
         position.cursor.states[0], position.cursor.tags[0] = self._start[0], self._start_tag
         self._save(position)
+        self.crown.begin_iteration()
         self.iterations.append(position.iteration)
         return position
 
@@ -210,18 +214,27 @@ class DeepeningSearch:
             np.zeros(8 * (iteration.deepest + 1), np.int64),
             np.zeros(((iteration.deepest >> iteration.sweep.g_binning) + 1) * loop.TALLY_SIDE, np.int64),
         )
-        return Position(
-            iteration, cursor, Log(self.encoding.empty(log_length), np.empty(log_length, np.int64))
-        )
+        return Position(iteration, cursor, self._blank_log(log_length))
 
-    def _advance(self, position: Position, step: int) -> None:
-        cursor, log, sweep = position.cursor, position.log, position.iteration.sweep
+    def _blank_log(self, length: int) -> Log:
+        tags, steps = np.empty((2, length), np.int64)
+        return Log(self.encoding.empty(length), tags, steps, loop.G_MASK)
+
+    def _explore(self, position: Position, step: int, log: Log) -> None:
+        """Advance over new ground. Unlike a replay, this logs only what the crown keeps."""
+        log, before = log._replace(depth=self.crown.iterations[-1].depth), position.step
+        last_entry = self._advance(position._replace(log=log), step)
+        entries = np.arange(before + 1, last_entry + 1) & (len(log.tags) - 1)
+        if len(entries):
+            self.crown.add(log.steps[entries], log.tags[entries])
+
+    def _advance(self, position: Position, step: int) -> int:
+        cursor, log, sweep, goal = position.cursor, position.log, position.iteration.sweep, self._goal[0]
         if self._shortcuts:
             shortcuts = self._shortcuts._replace(stack=np.empty_like(cursor.tags))
-            loop.search_depth_first(cursor, log, shortcuts, sweep, self._goal[0], step)
-        else:
-            refinement = self.heuristic.tables.refinement()
-            loop.search_wide_depth_first(cursor, log, self._moves, refinement, sweep, self._goal[0], step)
+            return loop.search_depth_first(cursor, log, shortcuts, sweep, goal, step)
+        refinement = self.heuristic.tables.refinement()
+        return loop.search_wide_depth_first(cursor, log, self._moves, refinement, sweep, goal, step)
 
     def _save(self, position: Position) -> None:
         totals, states, tags, trail, tally = position.cursor

@@ -24,7 +24,7 @@ class Queue:
 
     def add(self, node: Node) -> None:
         self._line.append(node)
-        self._journal.enlist(node, 0)
+        self._journal.enlist(node, (0, 0))
 
     def __bool__(self) -> bool:
         # A node that was replaced or dropped leaves only once it comes to the front.

@@ -68,7 +68,7 @@ def climb(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Work[Opt
 def _without_tables(puzzle: Puzzle, steps: int) -> Work[Optimum]:
     name = "manhattan" if puzzle.shape.cells <= _MOST_CHEAP_CELLS else "linear-conflict"
     heuristic = yield from load_heuristic(name, puzzle.goal)
-    search = DeepeningSearch(puzzle, Options("idastar", name, limit=steps), heuristic)
+    search = DeepeningSearch(puzzle, Options("idastar", name, limit=steps), heuristic, drawn=False)
     for progress in islice(search.run(), 0, None, _SLICES_A_REPORT):
         yield Progress(ACTIVITY, progress.done, bound=progress.bound, nbytes=progress.nbytes)
     return Optimum(search.path, max(search.iterations[-1].bound // TENTHS, least_moves(puzzle)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from webapp.search.kernels.jit import Array
 
-_LARGE_BYTES = 4 << 20
+_LARGE_BYTES = 6 << 20
 _HUGE_BYTES = 16 << 20
 """Below this, clearing huge pages costs an array that is filled in order more than they save."""
 

@@ -169,6 +169,6 @@ class Record:
         """Sixteen bits a board, which are far quicker to look through than the boards."""
         if self.encoding.wide:
             words = self.encoding.board_words
-            states = (states[:, :words] * (2 * np.arange(words) + 1) ** 9).sum(axis=1)
+            states = states[:, :words] @ (2 * np.arange(words) + 1) ** 9
         digests: Array = (states * _MIXER).view("<u2")[3::4].copy()
         return digests

@@ -70,8 +70,11 @@ class RouteFinder:
         walk, last = self._walk, np.array(list(until), np.uint8)
         while True:
             done = loop.walk_routes(walk, self._own, self._guide, last, _SLICE_NODES)
-            for hit in range(walk.totals[loop.HITS]):
-                _add_once(found[walk.hit_boards[hit]], walk.hit_routes[hit].tobytes().rstrip(b"\0"))
+            hits = slice(walk.totals[loop.HITS])
+            # Read as strings, the rows lose the zeros that pad them.
+            routes = walk.hit_routes[hits].view(f"S{walk.hit_routes.shape[1]}").ravel().tolist()
+            for board, route in zip(walk.hit_boards[hits].tolist(), routes, strict=True):
+                _add_once(found[board], route)
             walk.totals[loop.HITS] = 0
             if done:
                 return
@@ -79,8 +82,9 @@ class RouteFinder:
 
 
 def _add_once(routes: list[bytes], route: bytes) -> None:
-    place = bisect_left(routes, route)
-    if route not in routes[place : place + 1]:
+    if not routes or routes[-1] < route:
+        routes.append(route)
+    elif routes[place := bisect_left(routes, route)] != route:
         routes.insert(place, route)
 
 

@@ -16,14 +16,12 @@ from webapp.puzzle.board import Puzzle
 from webapp.runs.service import Service, StillRunningError
 from webapp.search.progress import Progress, finish
 from webapp.trace.base import Trace
-from webapp.trace.deepening_trace import DeepeningTrace
 from webapp.views import asking
 from webapp.views.asking import flag, number
 
 routes = Blueprint("picture", __name__)
 _REJECTED_UNASKED_STEPS = 100
 _FIRST_HORIZON, _HORIZON_GROWTH = 1 << 21, 4
-_REPLAYED_WHOLE = 1 << 24
 _MOST_PIXELS = 2400
 
 
@@ -66,14 +64,12 @@ def picture_files(trace: Trace, path: str | None, view: str = "tree") -> dict[st
 
 
 def _horizon(trace: Trace, step: int) -> int | None:
-    """A compiled IDA* must be run again to be drawn, so a long one is drawn only some way past the step."""
-    if not isinstance(trace, DeepeningTrace) or (not trace.running and trace.steps <= _REPLAYED_WHOLE):
+    """How far to draw a search that still runs. It seldom changes, since each change moves the nodes."""
+    if not trace.running:
         return None
     horizon = _FIRST_HORIZON
     while horizon < step:
         horizon *= _HORIZON_GROWTH
-    if not trace.running:
-        return horizon if horizon < trace.steps else None
     return min(horizon, max(step, 1 << trace.steps.bit_length() >> 1))
 
 
@@ -82,8 +78,6 @@ def asked_tree(trace: Trace, runs: Service, step: int, rejected: bool) -> Tree:
     if rejected:
         limits.REJECTED_STEPS.check(trace.steps, "rejected")
     until = step if flag("predict") else _horizon(trace, step)
-    if flag("paused") and isinstance(trace, DeepeningTrace) and trace.running and step > _REPLAYED_WHOLE:
-        raise InputError("To draw this step the search must run again. Resume it, or go to an earlier step.")
     wish = Wish(space, rejected and not space, until, flag("predict"))
     return runs.result(("tree", trace.puzzle, trace.options, wish), lambda: plan_tree(trace, wish)).tree(
         trace

@@ -130,7 +130,7 @@ class Picture {
     if (!this.ready) {
       painter.begin(camera, inks, scene);
       painter.blank();
-      this.#say(supply.problem || (supply.busy ? this.#excuse() : ""), !supply.problem);
+      this.#say(supply.problem || (supply.busy ? "Drawing…" : ""), !supply.problem);
       return false;
     }
     this.#aim();
@@ -148,7 +148,7 @@ class Picture {
     const { notes, until } = supply.overview.about;
     const note = notes.findLast(([first]) => first <= scene.step)?.[1] ?? "";
     const late = until !== null && this.gallery.stepOf(this) > until && supply.busy;
-    this.#say(late ? this.#excuse() : note, moving || behind || supply.busy);
+    this.#say(late ? "Drawing…" : note, moving || behind || supply.busy);
     this.#count();
     if (!scene.playing) this.canvas.ariaLabel = this.#description();
     return moving || behind;
@@ -162,11 +162,6 @@ class Picture {
     else if (this.scene.playing && this.supply.overview.about.until === null) {
       number.textContent = withCommas(this.scene.step);
     }
-  }
-
-  // Only a deepening search gets this far, and it keeps no nodes.
-  #excuse() {
-    return this.gallery.stepOf(this) > 2e7 ? "Running the search again, to draw it…" : "Drawing…";
   }
 
   #say(words, busy) {

@@ -24,7 +24,7 @@ class SheetSupply {
     return this.#loading.size > 0;
   }
 
-  // `address` names the tree. It may hold only some of the steps, as in a prediction or a very long IDA*.
+  // `address` names the tree. It may hold only some of the steps, as in a prediction or a running IDA*.
   open(address, step) {
     const about = this.overview?.about;
     if (this.#doubted && !this.#loading.has("overview")) {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from webapp.puzzle.board import Board, Shape
@@ -81,12 +81,15 @@ class Formula(Heuristic):
         """h for many boards, from a column of values for each leaf."""
         import numpy as np
 
-        def distinct(kinds: Array, column: Array) -> Array:
-            numbers = np.unique(column, return_inverse=True)[1]
-            return np.unique(kinds * (numbers.max() + 1) + numbers, return_inverse=True)[1]
+        def numbered(column: Array) -> Array:
+            return np.unique(column).searchsorted(column)
 
-        kinds = reduce(distinct, columns, np.zeros(boards, np.int64))
-        examples = np.unique(kinds, return_index=True)[1]
+        # Boards of one kind agree in every column, so the formula is worked out for one of each kind.
+        kinds = np.zeros(boards, np.int64)
+        for column in columns:
+            kinds = numbered(kinds * boards + numbered(column))
+        examples = np.empty(kinds.max() + 1, np.int64)
+        examples[kinds] = np.arange(boards)
         values = [self._combined(*(column[board].item() for column in columns)) for board in examples]
         combined: Array = np.array(values)[kinds]
         return combined

@@ -74,7 +74,7 @@ class TileSum(Heuristic):
         import numpy as np
 
         shares = np.array(self.shares)
-        total: Array = np.sum([shares[cell][tiles[:, cell]] for cell in range(len(shares))], axis=0)
+        total: Array = np.sum([shares[cell].take(tiles[:, cell]) for cell in range(len(shares))], axis=0)
         return total
 
     def tile_costs(self, board: Board) -> list[Number]:

@@ -41,10 +41,15 @@ class Cursor(NamedTuple):
 
 
 class Log(NamedTuple):
-    """The latest nodes entered, in a ring whose length is a power of two."""
+    """The latest nodes entered down to some depth, in a ring whose length is a power of two.
+
+    A call's first entry goes where its first step falls in the ring, and the others follow.
+    """
 
     states: Array
     tags: Array
+    steps: Array
+    depth: int
 
 
 class Shortcuts(NamedTuple):
@@ -78,19 +83,21 @@ class Sweep(NamedTuple):
 @kernel
 def search_depth_first(
     cursor: Cursor, log: Log, shortcuts: Shortcuts, sweep: Sweep, goal: int, last_step: int
-) -> None:
-    """For packed states: go on until the goal, `last_step`, or the end of the iteration."""
+) -> int:
+    """For packed states: go on until the goal, `last_step`, or the iteration's end. Gives the last entry."""
     totals, states, tags, _, _ = cursor
     step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
-    overshoot, found = np.uint64(totals[OVERSHOOT]), NO_GOAL
+    overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step
     shifts, children = shortcuts.stack, shortcuts.children
     for row in range(depth):
         shifts[row] = shortcuts.shifts[tags[row] & ARRIVAL_MASK]
     while depth and step < last_step:
         depth, step = depth - 1, step + 1
         state, tag, shift = states[at(depth)], tags[at(depth)], shifts[at(depth)]
-        entry = at(step & (len(log.tags) - 1))
-        log.states[entry], log.tags[entry] = state, tag
+        if (tag >> G_SHIFT) & G_MASK <= log.depth:
+            logged += 1
+            entry = at(logged & (len(log.tags) - 1))
+            log.states[entry], log.tags[entry], log.steps[entry] = state, tag, step
         _note_entry(cursor, sweep, step, tag)
         if state == goal:
             found = GOAL_ENTERED
@@ -111,21 +118,23 @@ def search_depth_first(
         peak = max(peak, depth)
     totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
     totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
+    return logged
 
 
 @kernel
 def search_wide_depth_first(
     cursor: Cursor, log: Log, moves: Moves, refinement: Refinement, sweep: Sweep, goal: Array, last_step: int
-) -> None:
+) -> int:
     """The same for wide states, any heuristic and either goal test."""
     totals, states, tags, _, _ = cursor
     step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
-    overshoot, found = np.uint64(totals[OVERSHOOT]), NO_GOAL
+    overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step
     while depth and step < last_step:
         depth, step = depth - 1, step + 1
-        tag, entry = tags[at(depth)], step & (len(log.tags) - 1)
+        tag, entry = tags[at(depth)], (logged + 1) & (len(log.tags) - 1)
         store(log.states, entry, states[at(depth)])
-        state, log.tags[at(entry)] = log.states[at(entry)], tag
+        state, log.tags[at(entry)], log.steps[at(entry)] = log.states[at(entry)], tag, step
+        logged += (tag >> G_SHIFT) & G_MASK <= log.depth
         _note_entry(cursor, sweep, step, tag)
         if same(states, state, goal):
             found = GOAL_ENTERED
@@ -149,6 +158,7 @@ def search_wide_depth_first(
             break
     totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
     totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
+    return logged
 
 
 @inline

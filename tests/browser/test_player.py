@@ -116,7 +116,7 @@ def test_a_long_search_shows_its_steps_so_far_and_can_be_cancelled(page):
     expect_step(page, 1001)
     expect(page.locator("#optimal-head")).to_contain_text("65 moves")
     press(page, "Cancel")
-    expect(page.locator("#summary")).to_contain_text("Stopped after")
+    expect(page.locator("#summary")).to_contain_text("Stopped before")
     page.keyboard.press("ArrowRight")
     expect_step(page, 1002)
     press(page, "Resume")

@@ -142,6 +142,7 @@ def test_an_iteration_too_large_to_hold_keeps_its_upper_levels_exactly(monkeypat
     depths = np.array([iteration.cut_at or 99 for iteration in cut.iterations])
     assert depths[0] == 99 and depths[-2] < 20
     kept = whole.depth <= depths[np.searchsorted(whole.first_steps[1:], whole.born, "right")]
+    kept[whole.along(trace_of(HARDEST, run="idastar").summary.moves)[-32:]] = True
     assert np.array_equal(cut.taken, whole.taken[kept])
     assert np.array_equal(cut.tiles(slice(None)), whole.tiles(kept))
 
@@ -153,6 +154,16 @@ def test_the_upper_levels_of_a_long_run_are_those_of_its_steps():
     for row in Random(1).sample(np.flatnonzero(nodes.taken <= trace.steps).tolist(), 40):
         node = trace.frame(int(nodes.taken[row])).node
         assert (node.board.tiles, node.g, node.f) == (nodes.tiles(row).tobytes(), nodes.g[row], nodes.f[row])
+
+
+@pytest.mark.parametrize("goal_test", ["expand", "generate"])
+def test_the_path_that_was_found_is_drawn_below_the_cut(monkeypatch, goal_test):
+    monkeypatch.setattr(crown, "MOST_NODES", 200)
+    trace = trace_of(HARDEST, run=f"idastar:goal_test={goal_test}")
+    nodes = deepening_nodes(trace, trace.steps)
+    path = nodes.along(trace.summary.moves)[-32:]
+    assert nodes.iterations[-1].cut_at < 20
+    assert nodes.tiles(path).tolist() == [list(b.tiles) for b in trace.puzzle.start.walk(trace.summary.moves)]
 
 
 def test_a_long_iteration_says_how_deep_it_is_drawn(client):

@@ -218,7 +218,7 @@ def test_stopped_is_said_only_of_a_search_that_stops(route):
     cancel = re.search(r'data-set="(paused=1&step=\d+)"', html.unescape(on_its_way))[1]
     until(lambda: "Cancel" not in client.get(address.replace("step=2000000000", cancel)).text)
     stopped = client.get(address.replace("step=2000000000", cancel)).text
-    assert "Stopped after" in stopped and "Cancel" not in stopped
+    assert "Stopped before" in stopped and "Cancel" not in stopped
     until(lambda: not pool._long_jobs)
 
 

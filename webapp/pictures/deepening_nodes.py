@@ -43,7 +43,11 @@ def _never_entered(trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int)
     children = {(c.node.depth, c.node.move): (c.node, MADE_GOAL) for c in frame.children if c.fate == "goal"}
     children |= {(node.depth, node.move): (node, QUEUED) for node in frame.frontier.items}
     latest = [int(level[-1]) for level in levels_of(nodes.depth)]
-    return [Addition(latest[depth - 1], *child) for (depth, _), child in children.items() if depth <= deepest]
+    return [
+        Addition(latest[node.depth - 1], node, kind)
+        for node, kind in children.values()
+        if node.depth <= deepest or (node.board == trace.puzzle.goal and trace.search.path is not None)
+    ]
 
 
 def deepening_nodes(trace: DeepeningTrace, last_step: int) -> Nodes:
@@ -53,6 +57,9 @@ def deepening_nodes(trace: DeepeningTrace, last_step: int) -> Nodes:
     crown = search.crown.iterations[: len(begun)]
     first_steps = [iteration.first_step for iteration in begun]
     held = np.hstack([levels.joined() for levels in crown])
+    if search.path is not None and last_step == search.steps:
+        # The path that was found is drawn all the way to the goal.
+        held = np.hstack([held, search.replay(last_step).line[crown[-1].depth + 1 :].T])
     taken, tags = held[:, held[0] <= last_step]
     depth = depths_of(tags).astype(np.int32)
     parent = _parents(depth)

@@ -30,6 +30,13 @@ def chromium_page():
         yield browser.new_page(base_url=server.url, viewport={"width": 1366, "height": 768})
 
 
+def press_search(page):
+    """The seconds from the press to the start of the next page's clock."""
+    pressed = page.evaluate("document.querySelector('[value=search]').click(), Date.now()")
+    page.wait_for_url(lambda url: "/search" in url)
+    return (page.evaluate("performance.timeOrigin") - pressed) / 1000
+
+
 def _play(page, run, speed):
     page.goto(f"/search?start={HARDEST}&step=500&{run}")
     page.get_by_label("Speed").select_option(speed)
@@ -42,9 +49,7 @@ def run():
         random, times = Random(4), []
         for _ in range(7):
             page.goto(f"/?{query(relabelled(puzzle_of(HARDEST), random), algorithm='bfs')}")
-            page.get_by_role("button", name="Search", exact=True).click()
-            page.wait_for_url(lambda url: "/search" in url)
-            times.append(page.evaluate(PAINTED) / 1000)
+            times.append(press_search(page) + page.evaluate(PAINTED) / 1000)
         report("From the button to the painted answer, 31-move BFS", median(times), "0.2 s")
         for run in ("algorithm=bfs", "algorithm=bfs&view=map", "algorithm=idastar", "algorithm=astar&code=1"):
             _play(page, run, "300")

@@ -7,7 +7,7 @@ from statistics import median
 import numpy as np
 from PIL import Image
 
-from tests.benchmarks.in_browser import chromium_page
+from tests.benchmarks.in_browser import chromium_page, press_search
 from tests.benchmarks.measuring import query, relabelled, remark, report
 from tests.support import HARDEST, KORF_1, POJ, ROOT, puzzle_of
 
@@ -77,9 +77,7 @@ def run():
         random, times = Random(5), []
         for _ in range(7):
             page.goto(f"/?{query(relabelled(puzzle_of(HARDEST), random), algorithm='bfs')}")
-            page.get_by_role("button", name="Search", exact=True).click()
-            page.wait_for_url(lambda url: "/search" in url)
-            times.append(_first_paint(page))
+            times.append(press_search(page) + _first_paint(page))
         report("From the button to the whole picture, 31-move BFS", median(times), "0.5 s")
         remark(
             "Picture data for its first view", f"{page.evaluate(DATA_BYTES) / 1e6:.2f} MB unzipped", "2 MB"

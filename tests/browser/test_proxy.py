@@ -37,6 +37,17 @@ def test_a_request_that_a_proxy_could_not_pass_on_is_made_again(page, status):
     assert grid(page, "goal") == start
 
 
+def test_a_proxys_page_does_not_answer_the_main_button(page):
+    page.goto("/?start=283164705&goal=spiral&run=bfs&run=dfs")
+    answer_once(page, 413)
+    press(page, "Compare")
+    expect(page.locator("#notice")).to_contain_text("more than the server accepts")
+    assert grid(page, "start") == "283164705"
+    answer_once(page, 502)
+    press(page, "Compare")
+    page.wait_for_url(lambda url: "/compare?" in url and "run=dfs" in url)
+
+
 def test_a_file_that_is_too_large_is_not_sent_again(page):
     page.goto("/")
     upload = {"name": "boards.txt", "mimeType": "text/plain", "buffer": b"1 2 3\n" * 500_000}

@@ -245,3 +245,20 @@ def test_solutions_in_any_form(text):
 def test_traces_with_notes_beside_the_boards(text):
     boards = read_board_list(text, read_puzzle(START)[0].start, "expansions")
     assert list(map(str, boards)) == [START, "2,8,3/1,0,4/7,6,5"]
+
+
+@pytest.mark.parametrize(
+    ("broken", "ending"),
+    [
+        (
+            "123456780\n#REF!\n123456708\n123456788\n123450786\n#N/A\n",
+            "Look at lines 4 and 6 too.",
+        ),
+        ("1 2 3\n4 5 6\n7 8 0\n\n1 2 3\n4 5 5\n7 8 0\n\n1 2 3\n4 4 6\n7 8 0\n", "Look at line 9 too."),
+        ("1 2 3\n4 5 6\n7 8 0\n\n1 2 3\n4 5 5\n7 8 0\n", "row 2 column 3)."),
+    ],
+)
+def test_each_broken_board_of_a_batch_is_named_once(broken, ending):
+    with pytest.raises(InputError) as refusal:
+        read_puzzles(broken)
+    assert str(refusal.value).endswith(ending)

@@ -2,14 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import islice
 
 from webapp import limits
+from webapp.errors import InputError
 from webapp.puzzle.board import Shape
 from webapp.puzzle.faults import explain, word_fault
 from webapp.puzzle.found import Found
 from webapp.puzzle.lines import EMPTY, SPREADSHEET_ERROR, Line
+from webapp.wording import listed
 
+_MOST_NAMED = 10
 _USUAL = Shape(3, 3)
 _DATE_OR_TIME = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d")
 _FIELD = re.compile(r"[^\s,;|\[\]]+")
@@ -19,6 +23,26 @@ _NO_VALUE = re.compile(r"\W*(?:nan|n/?a|null|none)\W*")
 def refuse_stray_tiles(
     lines: list[Line], boards: list[Found], others: list[int], given: Shape | None, printed: bool
 ) -> None:
+    """The first fault is explained. In a batch, the lines of the next few are named too."""
+    faults = _faults(lines, boards, others, given, printed)
+    if (first := next(faults, None)) is None:
+        return
+    last, error = first
+    height = max((len(found.places) for found in boards), default=len(lines))
+    later: list[str] = []
+    for index, _ in islice(faults, 0 if printed else 3 * _MOST_NAMED):
+        if index >= last + height:
+            last = index
+            later.append(str(lines[index].number))
+    if later:
+        named = f"lines {listed(later[:_MOST_NAMED])}" if len(later) > 1 else f"line {later[0]}"
+        raise InputError(f"{error} Look at {named} too.")
+    raise error
+
+
+def _faults(
+    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None, printed: bool
+) -> Iterator[tuple[int, InputError]]:
     shapes = Counter(found.board.shape for found in boards)
     shape = given if printed else _commonest(shapes) or given
     strays = set(others)
@@ -30,11 +54,11 @@ def refuse_stray_tiles(
         # Beside a board too large to be an accident, an error is in a column of no concern.
         error = SPREADSHEET_ERROR.search(line.text)
         if error and not (index in in_line and in_line[index].cells >= _USUAL.cells):
-            raise word_fault(line, error[0], shape)
+            yield index, word_fault(line, error[0], shape)
         for word in line.words:
             # Among words, a number with a 9 in it is likelier a time or an id than an 8-puzzle.
             if _is_damaged_board(word, shape or _USUAL) and not (printed and line.is_prose and "9" in word):
-                raise word_fault(line, word, shape)
+                yield index, word_fault(line, word, shape)
         if index not in strays:
             continue
         above = ends.get(index) if not line.after_gap else None
@@ -45,10 +69,10 @@ def refuse_stray_tiles(
         if _holds_tiles(lines, index, shape or _USUAL, printed) or any(_are_alike(line, m) for m in models):
             sure = Counter({own: count for own, count in shapes.items() if not _is_odd(own, shapes, given)})
             block = _block(lines, above.first if above else index, in_line)
-            raise explain(block, _commonest(sure) or given, is_among_others=bool(sure))
+            yield index, explain(block, _commonest(sure) or given, is_among_others=bool(sure))
         is_next_row = above and len(_FIELD.findall(line.text)) == above.board.shape.cols
         if is_next_row and line.words and ":" not in line.words:
-            raise word_fault(line, line.words[0], shape)
+            yield index, word_fault(line, line.words[0], shape)
 
 
 def _is_odd(shape: Shape, shapes: Counter[Shape], given: Shape | None) -> bool:

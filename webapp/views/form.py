@@ -96,6 +96,10 @@ def _destination(editor: Editor, page: str) -> str:
     return address(page, puzzle, run=runs, step=1)
 
 
+def _go_to(destination: str) -> ResponseReturnValue:
+    return ("", {"HX-Redirect": destination}) if wants_fragment() else redirect(destination, 303)
+
+
 @routes.post("/")
 def submit() -> ResponseReturnValue:
     cells = {side: request.form.getlist(f"{side}_cell") for side in SIDES}
@@ -113,7 +117,7 @@ def submit() -> ResponseReturnValue:
             editor.act("read")
             editor.notes.append("If the grids are right, press the button again.")
         else:
-            return redirect(_destination(editor, action), 303)
+            return _go_to(_destination(editor, action))
     except InputError as error:
         return _show(editor, error)
     return _show(editor)

@@ -26,7 +26,7 @@
 
   document.addEventListener("htmx:before:request", (event) => {
     if (!redrawsForm(event)) return;
-    if (!isRemembered) undo.remember();
+    if (!isRemembered && event.detail.ctx.sourceElement !== form) undo.remember();
     isRemembered = false;
     typedMeanwhile.clear();
     sizeAsked = form.elements.size.value;
@@ -67,7 +67,9 @@
   });
 
   // Back from the search then shows this puzzle, whether or not the browser kept the page.
-  form.addEventListener("submit", () => {
+  form.addEventListener("submit", ({ submitter }) => {
+    // A request that must be made again has no button behind it.
+    form.setAttribute("hx-vals", JSON.stringify({ action: submitter?.value ?? "search" }));
     const query = new URLSearchParams();
     for (const grid of form.querySelectorAll(".editable")) {
       const ends = (index) => ((index + 1) % grid.dataset.cols ? "," : "/");

@@ -262,3 +262,7 @@ def test_each_broken_board_of_a_batch_is_named_once(broken, ending):
     with pytest.raises(InputError) as refusal:
         read_puzzles(broken)
     assert str(refusal.value).endswith(ending)
+
+
+def test_a_padded_tile_beside_an_empty_cell_is_one_tile():
+    assert str(read_puzzles(",01\n02,03").items[0].start) == "0,1/2,3"

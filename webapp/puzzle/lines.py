@@ -218,7 +218,8 @@ def _spread(text: str, chunks: list[Token]) -> Iterator[Token]:
 def _unspaced_chunks(text: str, chunks: list[Token]) -> dict[Token, list[int]]:
     """Which chunks are a tile a character: whole boards always, and rows that begin a line."""
     texts = {chunk: text[chunk.start : chunk.end] for chunk in chunks}
-    are_short_rows = len(chunks) == 1 or ("/" in text and all(len(part) == 2 for part in texts.values()))
+    stands_alone = len(chunks) == 1 and delimiter(text) not in text.strip("|")
+    are_short_rows = stands_alone or ("/" in text and all(len(part) == 2 for part in texts.values()))
     spread = {
         chunk: cells
         for chunk, part in texts.items()

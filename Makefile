@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 .PHONY: run test test-all lint fuzz bench picture lock browser
 
@@ -7,10 +8,10 @@ run: .venv/installed
 	$(BIN)/tilescope
 
 test: browser
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-all: browser
-	$(BIN)/pytest -m ""
+	$(PYTEST) -m ""
 
 lint: .venv/installed
 	$(BIN)/ruff check

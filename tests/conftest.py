@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -12,6 +13,10 @@ _SHARED = {"deadline": None, "database": None, "suppress_health_check": list(Hea
 settings.register_profile("quick", derandomize=True, max_examples=200, **_SHARED)
 settings.register_profile("long", max_examples=int(os.environ.get("FUZZ_EXAMPLES", "10000")), **_SHARED)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # As a server does, or each of the pool's collections would look through every test.
 
 
 @pytest.fixture(scope="session")

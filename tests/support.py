@@ -30,6 +30,11 @@ KORF_1 = "14,13,15,7/11,12,9,5/6,0,2,1/4,8,10,3"
 KORF_88 = "15,2,12,11/14,13,9,5/1,3,8,7/0,10,6,4"
 
 
+def some(cases, quick):
+    """Of these cases, all but the `quick` ones are left to `make test-all`."""
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.exhaustive) for case in cases]
+
+
 def table(name):
     if not DATA.is_dir():
         return []

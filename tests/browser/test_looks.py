@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support import EASY, HARDEST, KORF_1, POJ, trace_of
+from tests.support import EASY, HARDEST, KORF_1, POJ, some, trace_of
 from webapp.search.algorithms import ALGORITHMS
 from webapp.trace import explain
 from webapp.views import asking
@@ -39,6 +39,7 @@ OTHERS = [
     f"/export?start={EASY}&goal=spiral&format=lists",
     "/nowhere",
 ]
+PAGES = STEPPING + OTHERS
 
 # What must show whole, with no scrolling inside it.
 CUT_OFF = """() => [...document.querySelectorAll("#current, #summary, #step, h1, .pager input, .side-head")]
@@ -55,7 +56,7 @@ def visit(page, address):
     expect(page.locator("progress")).to_have_count(0)
 
 
-@pytest.mark.parametrize("address", STEPPING + OTHERS, ids=lambda address: address[:60])
+@pytest.mark.parametrize("address", some(PAGES, quick=PAGES[::4]), ids=lambda address: address[:60])
 def test_accessible_and_within_the_window(page, address):
     visit(page, address)
     for width, height in SIZES:

@@ -110,6 +110,7 @@ def test_keys_and_buttons_step(tab, site):
         expect_step(tab, step)
 
 
+@pytest.mark.exhaustive
 def test_a_long_playback_reaches_the_end_after_the_ration_of_addresses_is_spent(tab, site):
     tab.goto(f"{site}/search?start={HARDEST}&algorithm=astar&step=0")
     tab.evaluate("""(() => {

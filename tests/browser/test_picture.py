@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import expect_step, press
-from tests.support import EASY, HARDEST, POJ, trace_of
+from tests.support import EASY, HARDEST, POJ, some, trace_of
 from webapp.trace.frame import Paging
 
 FRONTIER, VISITED, CURRENT = 4, 5, 6
@@ -63,7 +63,9 @@ def view_of(page, column=0):
     return page.locator(".picture-canvas").nth(column).evaluate("element => element.picture.camera.view")
 
 
-@pytest.mark.parametrize("algorithm", ["astar", "bfs", "idastar", "dfs", "bidirectional"])
+@pytest.mark.parametrize(
+    "algorithm", some(["astar", "idastar", "bfs", "dfs", "bidirectional"], quick=["astar", "idastar"])
+)
 def test_every_node_is_on_screen_and_none_moves(page, algorithm):
     trace = trace_of(POJ, run=f"{algorithm}:limit=120")
     visit(page, f"/search?start={POJ}&algorithm={algorithm}&limit=120&step=0")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import grid, press
+from tests.support import some
 
 
 def answer_once(page, status):
@@ -25,7 +26,7 @@ def test_a_proxys_page_leaves_the_form_alone(page, status, said):
     assert grid(page, "start") == before and "from a proxy" not in page.content()
 
 
-@pytest.mark.parametrize("status", [502, 503, 504])
+@pytest.mark.parametrize("status", some([502, 503, 504], quick=[503]))
 def test_a_request_that_a_proxy_could_not_pass_on_is_made_again(page, status):
     page.goto("/")
     start = grid(page, "start")

@@ -16,7 +16,7 @@ import pytest
 
 from tests.pictures.sheets import Sheet
 from tests.servers import until
-from tests.support import KORF_1, KORF_88, POJ, get_json, settled, trace_of
+from tests.support import KORF_1, KORF_88, POJ, get_json, settled, some, trace_of
 from webapp.errors import InputError
 from webapp.pictures.nodes import recorded_nodes
 from webapp.runs import pool as pool_module
@@ -128,7 +128,7 @@ def test_a_result_that_grows_is_counted_again():
     assert result_of(pool, 0, lambda: sized(1)) is not first
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", some(range(4), quick=[0]))
 def test_a_crowd_is_served_within_the_budget(seed, monkeypatch):
     """Each asks for one to three runs at once, as a page does, and is refused only if they cannot fit."""
     monkeypatch.setattr(service_module, "run_search", lambda _, nbytes: growing(nbytes, slices=5))

@@ -26,7 +26,7 @@ bench: browser
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 picture: browser
-	$(BIN)/python -m tests.benchmarks.picture
+	$(BIN)/python -m tests.illustrations
 
 # Pins whatever a fresh install resolves to. Intel Macs need an older numba, so they are left free there.
 lock:

@@ -1,15 +1,11 @@
-"""The speed of the picture in Chromium with no GPU. Run by itself, it makes the README's moving picture."""
+"""The speed of the picture in Chromium with no GPU."""
 
-import io
 from random import Random
 from statistics import median
 
-import numpy as np
-from PIL import Image
-
 from tests.benchmarks.in_browser import chromium_page, press_search
 from tests.benchmarks.measuring import query, relabelled, remark, report
-from tests.support import HARDEST, KORF_1, POJ, ROOT, puzzle_of
+from tests.support import HARDEST, KORF_1, puzzle_of
 
 TWO_MILLION = f"start={KORF_1}&goal=blank-first&algorithm=bfs&limit=1000000"
 SECONDS = 3
@@ -49,12 +45,12 @@ RATE = """async ([action, seconds]) => {
 }"""
 
 
-def _settle(page):
+def settle(page):
     page.wait_for_function("() => paints.length && !document.querySelector('[data-busy]')", timeout=120_000)
 
 
 def _first_paint(page):
-    _settle(page)
+    settle(page)
     return page.evaluate("paints[0]") / 1000
 
 
@@ -63,7 +59,7 @@ def _rates(page, name, address, steps):
         step = steps // 2 if action == "playing" else steps
         camera = "&camera=0.3,0.6,0,1" if action == "panning" else ""
         page.goto(f"/search?{address}&step={step}&speed=all-10{camera}")
-        _settle(page)
+        settle(page)
         if action == "playing":
             page.locator("#play").click()
         remark(
@@ -92,31 +88,6 @@ def run():
         _rates(page, "2 million nodes", TWO_MILLION, 1_000_000)
         _rates(page, "181,440 nodes", f"start={HARDEST}&algorithm=bfs", 181_439)
         page.goto(f"/compare?start={HARDEST}&step=6000&speed=3000")
-        _settle(page)
+        settle(page)
         page.locator("#play").click()
         remark("A race of three", f"{page.evaluate(RATE, ['playing', SECONDS]):.0f} frames/s", "30")
-
-
-def film_the_race(frames=44, last_step=31_873):
-    """Its steps grow by a constant factor, as they do when the race plays."""
-    steps = sorted({round(6 * (last_step / 6 + 1) ** (frame / frames)) - 6 for frame in range(1, frames + 1)})
-    with chromium_page() as page:
-        page.add_init_script(WATCH)
-        page.set_viewport_size({"width": 1020, "height": 600})
-        page.goto(f"/compare?start={POJ}&present=1")
-        shots = []
-        for step in steps:
-            page.evaluate("step => document.body.player.seek(() => step)", step)
-            page.wait_for_selector(f"#state data[value='{step}']", state="attached")
-            _settle(page)
-            shots.append(Image.open(io.BytesIO(page.locator(".picture-box").screenshot())).convert("RGB"))
-    samples = Image.fromarray(np.vstack([shots[1], shots[len(shots) // 2], shots[-1]]))
-    palette = samples.quantize(80, Image.Quantize.FASTOCTREE)
-    # The last picture comes first too, for readers that show no motion.
-    first, *rest = (shot.quantize(palette=palette, dither=Image.Dither.NONE) for shot in [shots[-1], *shots])
-    times = [1200, *[500] * 5, *[200] * (len(rest) - 6), 2500]
-    first.save(ROOT / "docs" / "race.gif", save_all=True, append_images=rest, duration=times, loop=0)
-
-
-if __name__ == "__main__":
-    film_the_race()

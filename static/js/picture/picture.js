@@ -197,6 +197,7 @@ class Picture {
       ? `${withCommas(visited)} visited and ${withCommas(counts[Standing.frontier])} on the frontier, `
       : "";
     const depth = `to depth ${exact ? "" : "about "}${withCommas(deepest)}`;
-    return `${this.element.dataset.name} at step ${withCommas(step)}: ${size}${depth}. Arrow keys move from node to node.`;
+    const { name } = this.element.dataset;
+    return `${name} at step ${withCommas(step)}: ${size}${depth}. Arrow keys move from node to node.`;
   }
 }

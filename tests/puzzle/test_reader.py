@@ -266,3 +266,25 @@ def test_each_broken_board_of_a_batch_is_named_once(broken, ending):
 
 def test_a_padded_tile_beside_an_empty_cell_is_one_tile():
     assert str(read_puzzles(",01\n02,03").items[0].start) == "0,1/2,3"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 3\n8 0 4\n7 6 5\n(goal)\n\n2 8 3\n1 6 4\n7 0 5\n(start)",
+        "1 2 3   2 8 3\n8 0 4   1 6 4\n7 6 5   7 0 5\nGoal    Start",
+        "123804765 <- 283164705",
+        "283164705 <-> 123804765",
+        "start,283164705,413026758\ngoal,123804765,123456780",
+    ],
+)
+def test_labels_and_arrows_tell_the_start_wherever_they_stand(text):
+    first, *rest = ([str(board) for board in puzzle] for puzzle in read_puzzles(text).items)
+    assert first == ["2,8,3/1,6,4/7,0,5", "1,2,3/8,0,4/7,6,5"]
+    assert rest in ([], [["4,1,3/0,2,6/7,5,8", "1,2,3/4,5,6/7,8,0"]])
+
+
+def test_a_guess_at_the_layout_is_said():
+    assert read_puzzles("start\n413026758\n867254301").notes == ["The second board is read as the goal."]
+    with pytest.raises(InputError, match="Line 3"):
+        read_puzzles("1 2 3\n4 0 5\n? ? ?")

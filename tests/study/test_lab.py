@@ -81,3 +81,13 @@ def test_bad_input_is_named_and_stays(client, query, said):
     response = lab(client, **query)
     assert response.status_code == 400 and said in response.text
     assert query.get("start", BOARDS) in response.text
+
+
+def test_two_boards_are_two_rows_and_a_formula_may_hold_spaces(client):
+    query = {
+        "start": "413026758\n867254301",
+        "run": "bfs  astar:max(manhattan, misplaced) + 0",
+        "format": "csv",
+    }
+    rows = list(csv.DictReader(settled(lambda: client.get("/lab", query_string=query)).text.splitlines()))
+    assert [row["length"] for row in rows] == ["5", "5", "31", "31"]

@@ -1,5 +1,7 @@
 """However a program dresses its steps up, right work is right and a slip is blamed on its own step."""
 
+import json
+
 import pytest
 
 from tests.support import EASY, run_cli, settled
@@ -33,6 +35,13 @@ def bare(board, g):
 FORMS = {
     "children below": each(lambda b, g: f"Expanding {b}\nChildren: {' '.join(children(b))}"),
     "children beside": each(lambda b, g: f"Expanding {b} children: {' '.join(children(b))}"),
+    "children as moves": each(
+        lambda b, g: f"Expanding: {b}" + "".join(f"\nTrying: {c}" for c in children(b))
+    ),
+    "a table of lists": each(lambda b, g: f"{g} | {b} | {' '.join(children(b))}", "step | current | open"),
+    "a column of parents": each(lambda b, g: f"{g},{b},{RIGHT[g - 1] if g else ''}", "step,state,parent"),
+    "parents below": each(lambda b, g: f"state: {b}" + (f"\nparent: {RIGHT[g - 1]}" if g else "")),
+    "the heuristic by name": each(lambda b, g: f"{b} heuristic={h(b)}"),
     "children by arrows": each(lambda b, g: "\n  -> ".join([b, *children(b)])),
     "children's figures": each(lambda b, g: b + "".join(f"\n move u: h={h(c)}" for c in children(b))),
     "g above and h below": each(lambda b, g: f"g={g}\n{b}\nh={h(b)}\n"),
@@ -60,7 +69,7 @@ def test_the_verdict_does_not_depend_on_the_dress(client, form):
     assert (right.get("verdict"), right.get("complete"), wrong.get("first_mistake")) == ("same", True, 4)
 
 
-@pytest.mark.parametrize("line", ["h=9", "g 1 h 9 f 5", "g/h/f = 1/9/5"])
+@pytest.mark.parametrize("line", ["h=9", "Heuristic value (h): 9", "g 1 h 9 f 5", "g/h/f = 1/9/5"])
 def test_a_wrong_h_is_found_and_not_put_down_to_another_algorithm(client, line):
     first = line.replace("1", "0").replace("9", "5")
     verdict = judged(client, f"{RIGHT[0]} {first}\n{RIGHT[1]} {line}")
@@ -77,3 +86,23 @@ def test_its_own_exports_are_right(algorithm, form):
     run = ["--start", EASY, "--goal", "spiral", "--algorithm", algorithm]
     exported = run_cli("trace", *run, "--format", form).stdout
     assert run_cli("check", *run, "--trace", "-", stdin=exported).exit_code == 0
+
+
+def test_a_search_from_one_end_is_not_bidirectional():
+    run = ["--start", EASY, "--goal", "spiral", "--algorithm"]
+    bfs = run_cli("trace", *run, "bfs", "--format", "csv").stdout
+    verdict = json.loads(run_cli("check", *run, "bidirectional", "--json", "--trace", "-", stdin=bfs).stdout)
+    assert verdict["first_mistake"] == 5 and "other end has not begun" in verdict["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "outcome"),
+    [
+        (each(bare, f"Start: {RIGHT[0]}\nGoal: {RIGHT[-1]}")(RIGHT), [], "right"),
+        (each(bare, f"Goal:\n{RIGHT[-1]}\nStart:\n{RIGHT[0]}")(SLIPPED), [], "wrong"),
+        (each(bare, "Enter a board, e.g. 1 2 3 4 5 6 7 8 0")(RIGHT), ["--goal", "spiral"], "right"),
+        (RIGHT[-1], ["--goal", "spiral"], "unreadable"),
+    ],
+)
+def test_a_file_may_bring_its_own_puzzle(text, flags, outcome):
+    assert f",{outcome}," in run_cli("check", *flags, "--csv", "--trace", "-", stdin=text).stdout

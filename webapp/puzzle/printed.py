@@ -1,5 +1,6 @@
 """Boards in what a program printed, each with the text around it."""
 
+import re
 from typing import NamedTuple
 
 from webapp import limits
@@ -23,6 +24,12 @@ class Printed(NamedTuple):
     """The lines between this board and the next."""
     heading: str
     """The part of its lines that is about it. Text between two boards on a line is about the second."""
+
+    @property
+    def label(self) -> str:
+        """The words in front of it, or else on the line above it."""
+        in_front = re.findall(r"[^\W\d_]{2,}", self.heading.partition("\n")[0])
+        return " ".join(in_front or re.findall(r"[^\W\d_]{2,}", self.before.strip().rpartition("\n")[2]))
 
 
 def read_printed(text: str, shape: Shape, field: str) -> list[Printed]:

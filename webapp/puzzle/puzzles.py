@@ -71,14 +71,17 @@ def require_shape(board: Board, shape: Shape, line: int | None = None) -> None:
         raise InputError(f"{place} board is {board.shape}, but the puzzle is {shape}: the shapes must match.")
 
 
-def read_puzzles(text: str, goal: str = "", shape: Shape | None = None) -> Puzzles:
-    pairs, notes = read_pairs(text, goal, shape)
+def read_puzzles(text: str, goal: str = "", shape: Shape | None = None, listed: bool = False) -> Puzzles:
+    """Where a list of boards is expected, they are `listed`: two of them are then two starts."""
+    pairs, notes = read_pairs(text, goal, shape, listed)
     return Puzzles(
         [Puzzle(start, end or named_goal(DEFAULT_GOAL, start.shape)) for start, end in pairs], notes
     )
 
 
-def read_pairs(text: str, goal: str = "", shape: Shape | None = None) -> tuple[list[Pair], list[str]]:
+def read_pairs(
+    text: str, goal: str = "", shape: Shape | None = None, listed: bool = False
+) -> tuple[list[Pair], list[str]]:
     """Each start, with its goal if the text or `goal` gives one."""
     given, notes = _goal_apart(goal, text, shape) if goal.strip() else (None, [])
     with blaming("start"):
@@ -97,9 +100,16 @@ def read_pairs(text: str, goal: str = "", shape: Shape | None = None) -> tuple[l
     with blaming("start"):
         if len(goals) == 1 and not roles.is_table:
             return [(start.board, _goal_for(start, goals[0])) for start in starts], notes
-        if goals or _are_pairs(starts, reading.count):
+        count = reading.count or (len(starts) if listed and _are_apart(starts) else None)
+        if goals or _are_pairs(starts, count):
+            if [entry.role for entry in entries] == [START, None]:
+                notes.append("The second board is read as the goal.")
             return [*pair_up(entries)], notes
     return [(start.board, None) for start in starts], notes
+
+
+def _are_apart(entries: list[Entry]) -> bool:
+    return len({entry.line for entry in entries}) == len(entries)
 
 
 def _are_pairs(entries: list[Entry], count: int | None) -> bool:

@@ -51,6 +51,9 @@ class Roles:
             self._read_band(band)
         for index in reversed(others):
             self._read_line(reading.lines[index])
+        if others and len(self.entries) == 2:
+            self._heed_labels_below(reading.lines[others[-1]].text)
+        self._pair_rows()
         if len(self.entries) == 1 and self._announced == GOAL:
             raise InputError(f"A goal is announced, but no board follows, nor one of {', '.join(GOALS)}.")
 
@@ -74,6 +77,27 @@ class Roles:
                 quoted.append(f"text on {plural(len(self._passed) - _QUOTED, 'more line')}")
             notes.append(f"{PASSED_OVER} {listed(quoted)}.")
         return notes
+
+    def _heed_labels_below(self, last_line: str) -> None:
+        """A label after the last board, with none before the first, shows that labels follow their boards."""
+        first, second = self.entries
+        if first.role or not is_only_label(last_line):
+            return
+        roles = [*column_roles(last_line)] or [second.role, role_of(last_line)]
+        if set(roles) == {START, GOAL}:
+            self.entries = [
+                entry._replace(role=role) for entry, role in zip(self.entries, roles, strict=True)
+            ]
+
+    def _pair_rows(self) -> None:
+        """A table on its side has a row of starts and a row of goals."""
+        half = len(self.entries) // 2
+        upper, lower = self.entries[:half], self.entries[half:]
+        if half < 2 or len(upper) != len(lower) or {upper[0].role, lower[0].role} != {START, GOAL}:
+            return
+        if all(entry.line == row[0].line and not entry.role for row in (upper, lower) for entry in row[1:]):
+            rows = [[entry._replace(role=row[0].role) for entry in row] for row in (upper, lower)]
+            self.entries, self.is_table = [entry for pair in zip(*rows, strict=True) for entry in pair], True
 
     def _read_line(self, line: Line) -> None:
         if columns := column_roles(line.text):
@@ -118,6 +142,8 @@ class Roles:
             if not (goal_named_in(in_front[0]) or goal_named_in(behind)):
                 raise InputError(f"Line {number}: this row of the table holds one board, not two.")
             columns, self.is_table = [START], True
+        elif len(band) == 2 and re.search("<[-=](?![-=]*>)|←", in_front[1]):
+            columns = [GOAL, START]
         self._row = number
         for found, text, column in zip(band, in_front, columns, strict=False):
             if text:

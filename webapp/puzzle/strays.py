@@ -73,6 +73,8 @@ def _faults(
         is_next_row = above and len(_FIELD.findall(line.text)) == above.board.shape.cols
         if is_next_row and line.words and ":" not in line.words:
             yield index, word_fault(line, line.words[0], shape)
+        elif is_next_row and not (line.words or line.cells) and "?" in line.text:
+            yield index, InputError(f"Line {line.number}: this row of the board holds no tiles.")
 
 
 def _is_odd(shape: Shape, shapes: Counter[Shape], given: Shape | None) -> bool:

@@ -9,6 +9,7 @@ from webapp.errors import InputError
 from webapp.puzzle.board import Board, Puzzle
 from webapp.puzzle.files import decode
 from webapp.puzzle.goals import GOALS
+from webapp.puzzle.labels import GOAL, role_of
 from webapp.puzzle.parity import solvable
 from webapp.puzzle.printed import read_printed
 from webapp.puzzle.puzzles import read_board, read_goal, read_puzzle, read_shape
@@ -17,6 +18,7 @@ from webapp.search.parsing import parse_options
 from webapp.search.progress import Progress, Work, reporting_as
 from webapp.study.answers import impossible
 from webapp.study.check_trace import TraceCheck, check_trace
+from webapp.study.checking.output import is_example
 from webapp.study.submissions import Submission, unpack
 from webapp.study.tables import Cell, Table
 from webapp.wording import listed, plural
@@ -29,6 +31,8 @@ class Assignment(NamedTuple):
     """None where each student has a start of their own: the first board in their file."""
     goal: Board
     options: Options
+    has_own_goals: bool = False
+    """Whether a board that a file labels as its goal comes before `goal`."""
 
 
 def read_assignment(given: Mapping[str, str]) -> Assignment:
@@ -40,7 +44,7 @@ def read_assignment(given: Mapping[str, str]) -> Assignment:
         return Assignment(puzzle.start, puzzle.goal, parse_options(given, puzzle.shape))
     is_named = not goal or goal.lower() in GOALS
     board = read_goal(goal, read_shape("3x3")) if is_named else read_board(goal, None, "goal")
-    return Assignment(None, board, parse_options(given, board.shape))
+    return Assignment(None, board, parse_options(given, board.shape), has_own_goals=not goal)
 
 
 class Grade(NamedTuple):
@@ -97,8 +101,14 @@ class Marked(NamedTuple):
 def _puzzle_of(assignment: Assignment, text: str) -> Puzzle:
     if assignment.start:
         return Puzzle(assignment.start, assignment.goal)
-    boards = [printed.board for printed in read_printed(text, assignment.goal.shape, "expansions")]
-    puzzle = Puzzle(next((board for board in boards if board != assignment.goal), boards[0]), assignment.goal)
+    printed = read_printed(text, assignment.goal.shape, "expansions")
+    printed = [board for board in printed if not is_example(board)] or printed
+    labelled = [board.board for board in printed[:2] if role_of(board.label) == GOAL]
+    goal = labelled[0] if labelled and assignment.has_own_goals else assignment.goal
+    start = next((board.board for board in printed if board.board != goal), None)
+    if start is None:
+        raise InputError("It holds no board but the goal.")
+    puzzle = Puzzle(start, goal)
     if not solvable(puzzle):
         raise InputError(f"Its first board, {puzzle.start}, cannot reach the goal.")
     return puzzle
@@ -138,6 +148,7 @@ def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
     columns: dict[str, list[Cell]] = {
         "File": [grade.file for grade in grades],
         "Start": [str(grade.puzzle.start) if grade.puzzle else None for grade in grades],
+        "Goal": [str(grade.puzzle.goal) if grade.puzzle else None for grade in grades],
         "Outcome": [grade.outcome for grade in grades],
         "Verdict": [grade.verdict for grade in grades],
         "Complete": ["yes" if grade.complete else "no" for grade in grades],
@@ -147,4 +158,6 @@ def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
     }
     if assignment.start:
         del columns["Start"]
+    if not assignment.has_own_goals:
+        del columns["Goal"]
     return Table(list(columns), list(zip(*columns.values(), strict=True)))

@@ -37,6 +37,10 @@ class Lab(NamedTuple):
         return [max(run.title, name, key=len) for run, name in zip(self.runs, shortest, strict=True)]
 
     @property
+    def has_several_goals(self) -> bool:
+        return len({puzzle.goal for puzzle in self.puzzles}) > 1
+
+    @property
     def has_costs(self) -> bool:
         return any(run.cost != "unit" for run in self.runs)
 
@@ -61,7 +65,7 @@ Results = list[list[Entry]]
 
 
 def read_lab(boards: str, goal: str, runs: Sequence[str], shared: Mapping[str, str]) -> Lab:
-    puzzles = read_puzzles(boards, goal).items
+    puzzles = read_puzzles(boards, goal, listed=True).items
     texts = [text.strip().lower() for text in runs if text.strip()] or USUAL_RUNS
     limits.LAB_BOARDS.check(len(puzzles), "start")
     limits.LAB_METHODS.check(len(texts), "run")
@@ -98,7 +102,7 @@ def figure_headings(lab: Lab) -> list[str]:
 
 
 def lab_table(lab: Lab, results: Results) -> Table:
-    with_goals = len({puzzle.goal for puzzle in lab.puzzles}) > 1
+    with_goals = lab.has_several_goals
     rows: list[list[Cell]] = []
     for puzzle, entries in zip(lab.puzzles, results, strict=True):
         boards = [str(board) for board in (puzzle if with_goals else puzzle[:1])]

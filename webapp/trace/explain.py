@@ -109,6 +109,8 @@ def why_taken(frame: Frame, options: Options) -> str:
 def fate_words(child: Child) -> tuple[str, str]:
     """A short label, and what it means for this child."""
     twin = child.twin
+    if child.fate == "new" and child.standing in ("pruned", "forgotten"):
+        return "new", f"then {STANDINGS[child.standing]}"
     if twin is None:
         return {
             "goal": ("goal", "the search ends as soon as it is made"),

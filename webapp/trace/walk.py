@@ -42,7 +42,12 @@ def walk(frame: Frame, options: Options, source: Source) -> list[Moment]:
 
 def _events(frame: Frame, node: Node, options: Options) -> Iterator[tuple[str, str, int, int]]:
     yield "take", f"Take this node. {explain.reason(frame, node, options)}.", 0, 0
-    yield "goal test", "It is the goal." if frame.is_goal else "It is not the goal.", 0, 0
+    no_end = (
+        "It is on the goal's side, where only a meeting ends the search."
+        if node.side
+        else "It is not the goal."
+    )
+    yield "goal test", "It is the goal." if frame.is_goal else no_end, 0, 0
     if frame.is_goal:
         yield "found", "The search ends, and the path to this node is its answer.", 0, 0
     for index, child in enumerate(frame.children):

@@ -1,5 +1,6 @@
 """The table of boards by methods that lab reports ask for."""
 
+import re
 from typing import Any
 
 from flask import Blueprint, render_template, request
@@ -17,6 +18,8 @@ from webapp.views.failures import status_of
 from webapp.views.lab_plots import PLOTTED, lab_plot
 
 routes = Blueprint("lab", __name__)
+# Spaces part the runs, but not beside a formula's signs.
+_RUN = re.compile(r"(?:\S|(?<=[-+*/,(]) +| (?=[-+*/,)]))+")
 _EXAMPLE = {
     "start": "1,2,3/4,0,6/7,5,8\n1,5,2/0,4,3/7,8,6\n1,5,2/4,0,8/7,6,3\n1,6,2/4,8,0/7,3,5\n2,3,4/1,5,0/7,6,8",
     "goal": "blank-last",
@@ -36,7 +39,7 @@ def _shown(lab: labs.Lab, results: labs.Results) -> dict[str, Any]:
 @routes.get("/lab")
 def page() -> ResponseReturnValue:
     values, shown = request.args, dict[str, Any]()
-    runs = [run for text in values.getlist("run") for run in text.split()]
+    runs = [run for text in values.getlist("run") for run in _RUN.findall(text)]
     wanted = asking.choice("format", ("", "svg", *FORMATS), "")
     try:
         if "start" in values and not asking.flag("paused"):

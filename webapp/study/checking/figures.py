@@ -13,6 +13,7 @@ _NUMBER = r"-?\d{1,9}(?:\.\d{1,20})?"
 _WORKING = rf"(?P<terms>{_NUMBER}(?: ?[+*·×] ?{_NUMBER}){{0,100}})(?: ?= ?(?P<result>{_NUMBER}))?"
 _SUFFIX = r"(?:\(\w{0,8}\)|\[\w{0,8}\]|[_ -]?(?:score|cost|value|val|n)\b)?"
 _SUM_BY_NAME = re.compile(rf"\b[gh]{_SUFFIX} ?\+ ?(?:[\w.]{{1,6}} ?[*·×] ?)?[gh]{_SUFFIX}")
+_HEURISTIC = re.compile(r"\bheuristic(?:[ _](?:value|cost))?(?: ?\(h\))?")
 _NAME = rf"\b(?P<name>[ghf]){_SUFFIX}['\"]?[ \t]{{0,8}}(?:[=:]|is)[ \t]{{0,8}}"
 _BARE_SUM = r"(?<![\w.])(?=[\d.]{1,30} ?\+)"
 _FIGURE = re.compile(rf"(?:{_NAME}|{_BARE_SUM}){_WORKING}")
@@ -37,7 +38,7 @@ def _paired(found: re.Match[str]) -> str:
 
 def _in_line(line: str) -> Figures:
     """The two terms of f come back as "left" and "right", since either may be g."""
-    line = _NAMES_THEN_VALUES.sub(_paired, _SUM_BY_NAME.sub("f", line))
+    line = _NAMES_THEN_VALUES.sub(_paired, _SUM_BY_NAME.sub("f", _HEURISTIC.sub("h", line)))
     line = _SPACED.sub(r"\1\3=\2\4", line)
     figures: Figures = {}
     for found in _FIGURE.finditer(line):

@@ -138,7 +138,7 @@ class Recursion(Follower):
 
 
 class TwoEnds(Follower):
-    """Two breadth-first searches, which may take turns in any way."""
+    """Two breadth-first searches, which may take turns in any way once both have begun."""
 
     def __init__(self, space: Space, version: Version) -> None:
         super().__init__(space, version)
@@ -147,11 +147,15 @@ class TwoEnds(Follower):
         self._have_met = space.start == space.goal
 
     def allowed(self, tiles: bytes) -> list[Node]:
-        due = [node for side in self._sides for node in side.allowed(tiles)]
+        due = [node for side in self._sides for node in side.allowed(tiles) if not self._runs_ahead(node)]
         if not due and self._have_met and any(tiles in side.memory.cheapest for side in self._sides):
             # Programs notice the meeting at different moments, and by then a board can belong to either side.
             return [Node(tiles, certain=False)]
         return due[:1]
+
+    def _runs_ahead(self, node: Node) -> bool:
+        """By the second level, any way of taking turns has come to the other side."""
+        return node.depth > 1 and not all(side.steps for side in self._sides)
 
     def take(self, node: Node) -> None:
         for side, other in (self._sides, self._sides[::-1]):
@@ -164,6 +168,8 @@ class TwoEnds(Follower):
         return sorted((node for side in self._sides for node in side.waiting()), key=lambda node: node.rank)
 
     def objection(self, tiles: bytes) -> str | None:
+        if any(self._runs_ahead(node) for side in self._sides for node in side.allowed(tiles)):
+            return "your board is two moves from one end, and the search from the other end has not begun"
         reasons = [side.objection(tiles) for side in self._sides]
         return next((f"{reason} on its side" for reason in reasons if reason), None)
 

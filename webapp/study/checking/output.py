@@ -27,6 +27,7 @@ _HEADING = re.compile(
 )
 _BRANCH = re.compile(r"\s+(?:[-=]+>|[├└])")
 _EXAMPLE = re.compile(r"\b(?:e\.g|example|such as|like|format)")
+_COLUMN_OF_STEPS = re.compile(r"current|state|node|board|expan|taken")
 _TAKEN_FROM = re.compile(r"\b(?:from|off|of) (?:the )?\w+")
 
 
@@ -126,29 +127,59 @@ def _without_parents(boards: list[Printed]) -> list[Printed]:
     ]
 
 
-def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]:
-    """Children and lists of open or closed boards, known by their headings."""
-    yield selection
+def _by_headings(boards: list[Printed]) -> list[Printed]:
     kept: list[Printed] = []
-    in_reach, aside, strangers = set(puzzle), False, 0
-    for printed in _without_parents(selection.boards):
+    aside = False
+    for printed in _without_parents(boards):
         own = _is_aside(printed)
         aside = own if own is not None else aside and not (kept and _wording(printed) == _wording(kept[-1]))
-        strangers += aside and printed.board not in in_reach
         if not aside:
             kept.append(printed)
+    return kept
+
+
+def _by_places(boards: list[Printed], puzzle: Puzzle) -> Iterator[list[Printed]]:
+    """Whatever the others are called: the first board of each row, or those labelled like the start."""
+    if _COLUMN_OF_STEPS.search(boards[0].before):
+        yield [next(row) for _, row in groupby(boards, lambda board: board.first_line)]
+    starts = [board for board in boards[: 2 * _MOST_ECHOES + 1] if board.board == puzzle.start]
+    for label in dict.fromkeys(start.label for start in starts if start.label):
+        yield [board for board in boards if board.label == label]
+
+
+def _are_relatives(boards: list[Printed], kept: list[Printed], puzzle: Puzzle) -> bool:
+    """Whether most of the other boards are children of steps before them. If not, they are no asides."""
+    steps, in_reach, strangers = set(map(id, kept)), set(puzzle), 0
+    for printed in boards:
+        if id(printed) in steps:
             in_reach.update(map(printed.board.slide, printed.board.exits))
-    # If most of them are no children of anything taken, the heading was misunderstood.
-    if len(kept) >= 2 and 2 * strangers < len(selection.boards) - len(kept):
-        others = plural(len(selection.boards) - len(kept), "board")
-        yield selection.keeping(kept, f"{others} listed as children, as parents or as waiting")
+        else:
+            strangers += printed.board not in in_reach
+    return len(kept) >= 2 and 2 * strangers < len(boards) - len(kept)
+
+
+def _without_asides(selection: _Selection, puzzle: Puzzle) -> Iterator[_Selection]:
+    """Children, parents, and lists of open or closed boards."""
+    yield selection
+    boards, tried = selection.boards, []
+    # With no heading to go by, only boards that come at nearly every step can be taken for asides.
+    placed = (kept for kept in _by_places(boards, puzzle) if len(boards) >= 2 * len(kept) - 1)
+    for kept in (_by_headings(boards), *placed):
+        if kept not in tried and _are_relatives(boards, kept, puzzle):
+            tried.append(kept)
+            others = plural(len(boards) - len(kept), "board")
+            yield selection.keeping(kept, f"{others} listed as children, as parents or as waiting")
+
+
+def is_example(board: Printed) -> bool:
+    return bool(_EXAMPLE.search(f"{board.before}\n{board.heading}"))
 
 
 def _without_mentions(printed: list[Printed], puzzle: Puzzle) -> _Selection:
     """An example in a prompt, and a goal that is shown again and again for comparison."""
     selection = _Selection(printed)
     first = next((at for at, board in enumerate(printed) if board.board == puzzle.start), 0)
-    if first and all(_EXAMPLE.search(f"{board.before}\n{board.heading}") for board in printed[:first]):
+    if first and all(map(is_example, printed[:first])):
         selection = selection.keeping(printed[first:], "the example in a prompt")
     goals = [board for board in selection.boards if board.board == puzzle.goal]
     compared = [board for board in goals if "goal" in f"{board.before}\n{board.heading}"]

@@ -18,7 +18,7 @@ class SlideBoard extends HTMLElement {
     this.offsets = { u: -this.cols, d: this.cols, l: -1, r: 1 };
 
     this.addEventListener("click", (event) => this.#clicked(event.target.closest("button")));
-    this.addEventListener("keydown", (event) => this.#pressed(event));
+    this.addEventListener("keydown", (event) => this.pressed(event));
     this.seek.addEventListener("input", () => this.#stopAt(this.seek.valueAsNumber));
     this.load(this.dataset.start, this.dataset.moves);
   }
@@ -142,11 +142,12 @@ class SlideBoard extends HTMLElement {
     this.#slideByHand(Object.keys(this.offsets).find((move) => this.offsets[move] === offset));
   }
 
-  #pressed(event) {
+  pressed(event) {
     if (event.target === this.speed || event.altKey || event.ctrlKey || event.metaKey) return;
     const stride = event.shiftKey ? 10 : 1;
     const [back, on] = [this.made - stride, this.made + stride];
-    const places = { ArrowLeft: back, ArrowUp: back, ArrowRight: on, ArrowDown: on, Home: 0, End: Infinity };
+    const arrows = { ArrowLeft: back, ArrowUp: back, ArrowRight: on, ArrowDown: on };
+    const places = { ...arrows, PageUp: back, PageDown: on, Home: 0, End: Infinity };
     if (!(event.key in places)) return;
     event.preventDefault();
     const way = event.key.replace("Arrow", "").toLowerCase();

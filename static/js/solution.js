@@ -40,9 +40,11 @@
   });
 }
 
-// Space plays, as on the stepping page, unless it is meant for a control.
+// The keys of the stepping page work here too, unless they are meant for a control.
 document.addEventListener("keydown", (event) => {
-  if (event.key !== " " || event.target !== document.body) return;
+  const board = document.querySelector("slide-board");
+  if (!board || event.target !== document.body || /^Arrow(Up|Down)$/.test(event.key)) return;
+  if (event.key !== " ") return board.pressed(event);
   event.preventDefault();
-  document.querySelector("slide-board [data-slide=play]")?.click();
+  board.playButton.click();
 });

@@ -110,3 +110,17 @@ def test_the_wordiest_step_of_each_method_fits(page, run):
         for width, height in SIZES:
             page.set_viewport_size({"width": width, "height": height})
             assert page.evaluate(CUT_OFF) == [], (page.url, width)
+
+
+@pytest.mark.parametrize("mode", ["", "&present=1"])
+def test_a_phone_on_its_side_has_the_picture_and_the_player(page, mode):
+    page.set_viewport_size({"width": 844, "height": 390})
+    visit(page, f"/search?start={POJ}&step=40{mode}")
+    assert page.locator(".picture-canvas").bounding_box()["height"] > 140
+    expect(page.get_by_label("Step forward")).to_be_in_viewport()
+
+
+def test_a_presented_race_of_four_shows_its_scores_whole(page):
+    visit(page, f"/compare?start={POJ}&run=bfs&run=astar&run=idastar&run=dfs&step=99999&present=1")
+    expect(page.locator(".finish")).to_have_count(4)
+    assert page.locator(".score").evaluate_all("all => all.every(one => one.scrollWidth <= one.clientWidth)")

@@ -44,3 +44,6 @@ def test_a_board_within_reach_ends_as_optimal(page):
     expect(page.locator("#verdict")).to_have_text("57 moves, optimal", timeout=PATIENCE)
     expect(page.get_by_role("button", name="Stop")).to_be_hidden()
     assert len(page.locator("slide-board").get_attribute("data-moves")) == 57
+    page.keyboard.press("PageDown")
+    page.keyboard.press("ArrowRight")
+    assert page.locator("slide-board").evaluate("board => board.made") == 2

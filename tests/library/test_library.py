@@ -190,3 +190,13 @@ def test_bad_input_raises_one_kind_of_error(call, said):
 def test_importing_and_a_small_answer_need_no_numba():
     code = "import sys, tilescope; print(tilescope.solve('123456708').moves, 'numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "r False\n"
+
+
+def test_a_run_can_be_sliced():
+    run = tilescope.search("283164705", "spiral")
+    assert [step.step for step in run[2:4]] == [2, 3] and [step.step for step in run[-1:]] == [6]
+
+
+def test_a_heuristic_must_take_the_goal_too():
+    with pytest.raises(tilescope.InputError, match="two arguments"):
+        tilescope.search("283164705", "spiral", heuristic=lambda board: 0)

@@ -27,3 +27,8 @@ def test_every_combination_of_wishes_is_answered(client, algorithm, runs):
             assert part or Sheet(response.data).boards[0] == puzzle.start.tiles
         drawing = settled(lambda query=query: client.get("/export", query_string=query | {"format": "tree"}))
         assert f'data-board="{puzzle.start}"' in drawing.text and "nan" not in drawing.text
+
+
+def test_a_comparison_is_not_answered_with_the_picture_of_another_run(client):
+    response = client.get("/export?start=234150768&run=bfs&run=dfs&format=png")
+    assert response.status_code == 400 and "html only" in response.text

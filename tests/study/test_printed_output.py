@@ -88,6 +88,13 @@ def test_its_own_exports_are_right(algorithm, form):
     assert run_cli("check", *run, "--trace", "-", stdin=exported).exit_code == 0
 
 
+def test_steps_under_the_heading_of_an_iteration_are_not_passed_over(client):
+    up, left, _ = children(RIGHT[0])
+    text = f"Limit\n{RIGHT[0]}\nLimit\n{RIGHT[0]}\n{up}\n{left}\nLimit\n{RIGHT[0]}\n{up}"
+    form = {"start": EASY, "goal": "spiral", "algorithm": "iddfs", "expansions": text}
+    assert settled(lambda: client.post("/api/check", data=form)).json["first_mistake"] == 5
+
+
 def test_a_search_from_one_end_is_not_bidirectional():
     run = ["--start", EASY, "--goal", "spiral", "--algorithm"]
     bfs = run_cli("trace", *run, "bfs", "--format", "csv").stdout

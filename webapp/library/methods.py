@@ -1,6 +1,7 @@
 """Keyword arguments as options. A heuristic may be a Python function, and an algorithm a generator."""
 
 from collections.abc import Callable, Mapping
+from inspect import signature
 from numbers import Real
 from typing import Any
 
@@ -41,6 +42,10 @@ def _name_of(function: Callable[..., Any]) -> str:
 
 
 def function_estimate(function: HeuristicFunction) -> Estimate:
+    try:
+        signature(function).bind("board", "goal")
+    except (TypeError, ValueError):
+        raise InputError("A heuristic is a function of two arguments: (board, goal).", "heuristic") from None
     return Estimate(
         _name_of(function), "Your own function.", lambda goal, cost: FunctionHeuristic(goal, cost, function)
     )

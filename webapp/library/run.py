@@ -7,7 +7,7 @@ from functools import cached_property
 from operator import index
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from webapp import limits
 from webapp.errors import InputError
@@ -59,7 +59,15 @@ class Run:
         """The boards from the start to the goal; empty if no path was found."""
         return [] if self.moves is None else list(map(Grid.of, self._trace.puzzle.start.walk(self.moves)))
 
-    def __getitem__(self, step: int) -> Step:
+    @overload
+    def __getitem__(self, step: int) -> Step: ...
+
+    @overload
+    def __getitem__(self, step: slice) -> list[Step]: ...
+
+    def __getitem__(self, step: int | slice) -> Step | list[Step]:
+        if isinstance(step, slice):
+            return [self[number] for number in range(self.steps + 1)[step]]
         if not -self.steps - 1 <= index(step) <= self.steps:
             raise IndexError(f"This run has steps 0 to {self.steps:,}.")
         return step_of(self._trace, index(step) % (self.steps + 1))

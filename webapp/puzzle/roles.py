@@ -1,6 +1,7 @@
 """What the text around the boards says: which are goals, and what is left over unread."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from webapp.errors import InputError
@@ -83,7 +84,7 @@ class Roles:
         first, second = self.entries
         if first.role or not is_only_label(last_line):
             return
-        roles = [*column_roles(last_line)] or [second.role, role_of(last_line)]
+        roles: Sequence[str | None] = column_roles(last_line) or [second.role, role_of(last_line)]
         if set(roles) == {START, GOAL}:
             self.entries = [
                 entry._replace(role=role) for entry, role in zip(self.entries, roles, strict=True)

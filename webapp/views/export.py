@@ -57,6 +57,8 @@ def export() -> ResponseReturnValue:
         )
     if form == "html":
         return travel.export_file()
+    if "run" in request.args:
+        raise InputError("A comparison can be saved as html only. Export each run by itself.", "format")
     puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
     runs, name = asking.service(), f"{options.algorithm}-{form}"
     if form in (*TREE_FORMATS, "map"):

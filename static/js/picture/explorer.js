@@ -132,14 +132,15 @@ class Explorer {
     const spot = painter.spot(sheet, node);
     const gap = spot.size / 2 + 14;
     const [onLeft, above] = [spot.x > camera.width / 2, spot.y > camera.height / 2];
-    tip.style.left = `${spot.x + (onLeft ? -gap : gap)}px`;
     tip.style.top = `${spot.y}px`;
-    tip.style.translate = `${onLeft ? "-100%" : 0} ${above ? "-100%" : 0}`;
+    tip.style.translate = `0 ${above ? "-100%" : 0}`;
     const line = (words) => Object.assign(document.createElement("span"), { textContent: words });
     tip.querySelector("p").replaceChildren(...this.#facts().map(line));
     const board = tip.querySelector(".tiles");
     board.style.gridTemplateColumns = `repeat(${sheet.about.cols}, auto)`;
     board.style.background = inks.states[sheet.standing(node, scene.step)].wash;
     board.replaceChildren(...Array.from(sheet.tiles(node), (tile) => line(tile || "")));
+    const left = onLeft ? spot.x - gap - tip.offsetWidth : spot.x + gap;
+    tip.style.left = `${Math.max(Math.min(left, camera.width - tip.offsetWidth), 0)}px`;
   }
 }

@@ -103,6 +103,7 @@ class Painter {
     const { left, top } = camera.view;
     const { step } = this.scene;
     const [raster, far, { lanes }] = [this.#raster, this.#isFar(sheet), sheet.about];
+    const fringe = far ? Math.min(9 * camera.unit, (lanes.pitch * scaleX) / 4) : 0; // Or the thread hides its frontier.
     raster.clear(camera.width, camera.height, this.inks.paper);
     for (let index = 0; index < count; index++) {
       const node = shown[index];
@@ -117,7 +118,10 @@ class Painter {
       if (lanes && (far || fromY === toY)) {
         // From afar, the nodes beside a thread are its fringe.
         const spine = Math.floor(sheet.depth[node] / lanes.levels) * lanes.pitch;
-        if (far && x[node] !== spine) raster.line(toX, toY, (spine - left) * scaleX, toY, ink, 0.7);
+        const shortest = standing === Standing.frontier ? fringe : 0;
+        const length = Math.max(Math.abs(x[node] - spine) * scaleX, shortest) * Math.sign(x[node] - spine);
+        const rootX = (spine - left) * scaleX;
+        if (far && length) raster.line(rootX + length, toY, rootX, toY, ink, 0.7);
         continue;
       }
       const short = Math.abs(toX - fromX) + Math.abs(toY - fromY) < 2;

@@ -180,7 +180,7 @@ class Pen {
       const score = standing === Standing.duplicate ? "seen" : sheet.score(node);
       const words = score.length > 12 ? score.replace(/.*[=→]/, "f=") : score;
       const colour = standing === Standing.cutoff ? ink.line : inks.ink;
-      const fitted = Math.min(size, (1.68 * spot.size) / words.length);
+      const fitted = Math.min(size, (1.52 * spot.size) / words.length);
       this.text(words, spot.x, spot.y + reach + 0.75 * size, fitted, colour, 500);
     }
     if (standing !== Standing.visited && standing !== Standing.current) return;

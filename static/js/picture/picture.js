@@ -158,9 +158,11 @@ class Picture {
   #count() {
     const score = this.element.parentElement.querySelector(".score");
     const number = score?.querySelector("b");
-    if (!number) score?.setAttribute("data-steps", withCommas(this.scene.step));
+    const { step } = this.scene;
+    const ending = step === this.supply.overview.about.runSteps ? ": ended" : "";
+    if (!number) score?.setAttribute("data-steps", `${withCommas(step)} steps${ending}`);
     else if (this.scene.playing && this.supply.overview.about.until === null) {
-      number.textContent = withCommas(this.scene.step);
+      number.textContent = withCommas(step);
     }
   }
 

@@ -27,6 +27,7 @@ _KEY = {
 }
 _ROOMY = 6
 """A node with this much room gets a dot and a bold, curved edge even in a crowd."""
+_SHORTEST_FRINGE = 9
 
 
 class Poster:
@@ -94,7 +95,10 @@ class Poster:
             ]
             start_y = start.y + way * np.where(way > 0, below[0], self._half_height(start.board))
             end_y = end.y - way * np.where(way > 0, self._half_height(end.board), below[1])
-        ends = np.stack([start.x, start_y, end.x, end_y], axis=1)
+        end_x = end.x
+        if self._is_far_thread:  # The winding line would hide a shorter edge.
+            end_x = start.x + np.sign(end.x - start.x) * np.maximum(np.abs(end.x - start.x), _SHORTEST_FRINGE)
+        ends = np.stack([start.x, start_y, end_x, end_y], axis=1)
         pen.edges(ends, colour, width, curved and self._form == "tree")
 
     def _thread(self, pen: Pen, taken: Array, colours: Array) -> None:

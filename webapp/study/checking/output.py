@@ -144,7 +144,12 @@ def _by_places(boards: list[Printed], puzzle: Puzzle) -> Iterator[list[Printed]]
         yield [next(row) for _, row in groupby(boards, lambda board: board.first_line)]
     starts = [board for board in boards[: 2 * _MOST_ECHOES + 1] if board.board == puzzle.start]
     for label in dict.fromkeys(start.label for start in starts if start.label):
-        yield [board for board in boards if board.label == label]
+        kept = [board for board in boards if board.label == label]
+        others = [board for board in boards if board.label != label and board.board not in puzzle]
+        # A label that only the start bears, such as "depth limit", heads an iteration and not a step.
+        goes_on = any(board.board != puzzle.start for board in kept)
+        if goes_on and all(board.label and _is_aside(board) is not False for board in others):
+            yield kept
 
 
 def _are_relatives(boards: list[Printed], kept: list[Printed], puzzle: Puzzle) -> bool:

@@ -10,6 +10,8 @@ from random import Random
 from tests.benchmarks.measuring import Client, percentile, query, remark, report, run_command, timed
 from tests.servers import Server
 from tests.support import KORF_1, KORF_88, puzzle_of, random_puzzle, table, trace_of
+from webapp.pictures.sheet import overview_sheet
+from webapp.pictures.tree import Wish, plan_tree
 from webapp.puzzle.board import Puzzle
 from webapp.puzzle.shuffle import random_board
 from webapp.runs.warm import warm_kernels
@@ -64,6 +66,8 @@ def run():
     seconds = timed(lambda: traces.append(trace_of(KORF_1, "blank-first", "korf")), time.process_time)
     rate = traces[0].summary.generated / seconds / 1e6
     remark("IDA* with Manhattan, checkpoints on, one core", f"{rate:.0f} million nodes/s", "240 million")
+    seconds = timed(lambda: overview_sheet(finish(plan_tree(traces[0], Wish())).tree(traces[0]), None))
+    report("The picture's data for that run of 140 million steps", seconds)
     with Server() as server:
         client, search = Client(server.port), query(puzzle_of(KORF_88, "blank-first"), preset="korf")
         steps = json.loads(client.ask(f"/api/solve?{search}"))["steps"]

@@ -91,8 +91,7 @@ def marks():
 
 
 def twenty_four():
-    _, cpu = run_command("tables", "build", "--size", "5x5")
-    report("Process: building or checking the 5×5 tables: CPU", cpu)
+    run_command("tables", "build", "--size", "5x5")
     goal, random = named_goal("blank-last", Shape(5, 5)), Random(2027)
     shuffled = [Puzzle(wander(goal, 130, random), goal) for _ in range(10)]
     seconds = timed(lambda: [finish(solve(puzzle, None, Solver())) for puzzle in shuffled], time.process_time)

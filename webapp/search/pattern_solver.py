@@ -1,6 +1,7 @@
 """Runs the solver loop, bound after bound, on one core or several."""
 
 from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -17,7 +18,7 @@ from webapp.search.patterns.catalogue import OpenCatalogue, narrowed
 from webapp.search.progress import Progress, Work
 
 _SLICE_NODES, _NODES_TO_SHARE = 500_000, 2_000
-_SPARE_MOVES = 6
+_MOST_SPARE_MOVES, _MOVES_FOR_A_SPARE = 6, 12
 _TRIAL_NODES, _NODES_BEFORE_TRIALS = 30_000, 1_200_000
 _PARTITIONS_KEPT = 3
 _FEWEST_RECENT, _MOST_RECENT = 1 << 10, 1 << 20
@@ -52,6 +53,7 @@ def solve_with_patterns(
     return Optimum(None, bound, search.generated)
 
 
+@lru_cache(maxsize=512)
 def _sweeps(bound: int, estimate: int) -> tuple[Sweep, Sweep]:
     """A probe, then the whole iteration.
 
@@ -60,7 +62,8 @@ def _sweeps(bound: int, estimate: int) -> tuple[Sweep, Sweep]:
     It is a small part of an iteration, and often spares the last and largest one.
     """
     h = np.arange(2 * loop.LONGEST_ROUTE)
-    to_spare = np.maximum(2 * h - estimate, 0) * _SPARE_MOVES // estimate
+    at_start = min(estimate // _MOVES_FOR_A_SPARE, _MOST_SPARE_MOVES)
+    to_spare = np.maximum(2 * h - estimate, 0) * at_start // estimate
     return Sweep(bound - h - to_spare, bound), Sweep(bound - h, bound + 1)
 
 

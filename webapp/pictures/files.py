@@ -50,7 +50,7 @@ def png_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     yield Progress("Drawing", nbytes=_PAINTING_BYTES)
     poster, file = Poster(tree, _rows(tree, step, _PRINT_PIXELS, 80_000), step, look), io.BytesIO()
     _painted(poster, step, _PRINT_PIXELS).save(file, "PNG", dpi=(_PRINT_DPI, _PRINT_DPI))
-    return file.getbuffer()
+    return memoryview(file.getvalue())
 
 
 def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
@@ -67,7 +67,7 @@ def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     times = [_STEP_MS if step <= _MOST_FRAMES else _FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=times, loop=0)
-    return file.getbuffer()
+    return memoryview(file.getvalue())
 
 
 class FileFormat(NamedTuple):

@@ -166,6 +166,13 @@ def test_the_path_that_was_found_is_drawn_below_the_cut(monkeypatch, goal_test):
     assert nodes.tiles(path).tolist() == [list(b.tiles) for b in trace.puzzle.start.walk(trace.summary.moves)]
 
 
+def test_a_goal_that_still_waits_below_the_cut_is_not_drawn(monkeypatch):
+    monkeypatch.setattr(crown, "MOST_NODES", 200)
+    trace = trace_of(HARDEST, run="idastar")
+    nodes = deepening_nodes(trace, trace.steps - 1)
+    assert nodes.depth[nodes.born >= nodes.first_steps[-1]].max() == nodes.iterations[-1].cut_at
+
+
 def test_a_long_iteration_says_how_deep_it_is_drawn(client):
     address = f"/picture?start={KORF_1}&goal=blank-first&algorithm=idastar&limit=3000000&step=1500000"
     sheet = Sheet(settled(lambda: client.get(address)).data)

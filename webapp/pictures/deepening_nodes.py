@@ -37,7 +37,9 @@ def _tiles(start: Board, parent: Array, depths: Array, blanks: Array) -> Array:
     return tiles
 
 
-def _never_entered(trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int) -> list[Addition]:
+def _never_entered(
+    trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int, found: bool
+) -> list[Addition]:
     """The frontier at the last step, and a goal that ended the search as it was made."""
     frame = trace.frame(step, Paging(length=4 * int(nodes.depth.max()) + 4096))
     children = {(c.node.depth, c.node.move): (c.node, MADE_GOAL) for c in frame.children if c.fate == "goal"}
@@ -46,7 +48,7 @@ def _never_entered(trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int)
     return [
         Addition(latest[node.depth - 1], node, kind)
         for node, kind in children.values()
-        if node.depth <= deepest or (node.board == trace.puzzle.goal and trace.search.path is not None)
+        if node.depth <= deepest or (found and node.board == trace.puzzle.goal)
     ]
 
 
@@ -57,7 +59,8 @@ def deepening_nodes(trace: DeepeningTrace, last_step: int) -> Nodes:
     crown = search.crown.iterations[: len(begun)]
     first_steps = [iteration.first_step for iteration in begun]
     held = np.hstack([levels.joined() for levels in crown])
-    if search.path is not None and last_step == search.steps:
+    found = search.path is not None and last_step == search.steps
+    if found:
         # The path that was found is drawn all the way to the goal.
         held = np.hstack([held, search.replay(last_step).line[crown[-1].depth + 1 :].T])
     taken, tags = held[:, held[0] <= last_step]
@@ -85,5 +88,5 @@ def deepening_nodes(trace: DeepeningTrace, last_step: int) -> Nodes:
             for iteration, levels in zip(begun, crown, strict=True)
         ),
     )
-    additions = _never_entered(trace, entered, last_step, crown[-1].depth)
+    additions = _never_entered(trace, entered, last_step, crown[-1].depth, found)
     return with_children(entered, additions, trace.options.order)

@@ -9,6 +9,8 @@ from webapp.puzzle.lines import normalise
 from webapp.puzzle.puzzles import blaming, require_shape
 from webapp.puzzle.reader import read_boards
 
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
 
 class Printed(NamedTuple):
     """The texts are in lower case."""
@@ -26,10 +28,13 @@ class Printed(NamedTuple):
     """The part of its lines that is about it. Text between two boards on a line is about the second."""
 
     @property
+    def line_above(self) -> str:
+        return self.before.strip().rpartition("\n")[2]
+
+    @property
     def label(self) -> str:
         """The words in front of it, or else on the line above it."""
-        in_front = re.findall(r"[^\W\d_]{2,}", self.heading.partition("\n")[0])
-        return " ".join(in_front or re.findall(r"[^\W\d_]{2,}", self.before.strip().rpartition("\n")[2]))
+        return " ".join(_WORD.findall(self.heading.partition("\n")[0]) or _WORD.findall(self.line_above))
 
 
 def read_printed(text: str, shape: Shape, field: str) -> list[Printed]:

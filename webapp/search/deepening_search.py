@@ -21,7 +21,9 @@ from webapp.search.values import TENTHS, tenths
 
 LOG_LENGTH = 256
 # Steps between checkpoints at first: a few milliseconds of replay.
-_PACKED_INTERVAL, _WIDE_INTERVAL = _PACKED_SLICE, _WIDE_SLICE = 1 << 18, 1 << 14
+_PACKED_INTERVAL, _WIDE_INTERVAL = 1 << 18, 1 << 14
+# The most steps in one slice. Each is a power of two, as it is also the length of that slice's log.
+_PACKED_SLICE, _WIDE_SLICE = 1 << 18, 1 << 14
 _CHECKPOINT_BYTES = 24_000_000
 _CHECKPOINT_OVERHEAD = 400
 _NOTHING_OVER = 1 << 62

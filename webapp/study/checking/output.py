@@ -61,8 +61,7 @@ def _is_solution(boards: list[Board], puzzle: Puzzle) -> bool:
 
 
 def _wording(board: Printed) -> str:
-    heading = board.before.strip().rpartition("\n")[2]
-    return re.sub(r"\d+", "0", f"{heading}\n{board.beside}").strip()
+    return re.sub(r"\d+", "0", f"{board.line_above}\n{board.beside}").strip()
 
 
 def _is_counted_like(board: Printed, following: Printed) -> bool:

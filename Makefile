@@ -20,7 +20,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 fuzz: .venv/installed
-	$(BIN)/pytest tests/views/test_fuzz.py tests/puzzle --hypothesis-profile long
+	$(BIN)/pytest tests/views/test_fuzz.py tests/reading --hypothesis-profile long
 
 bench: browser
 	$(BIN)/python -m tests.benchmarks $(ONLY)

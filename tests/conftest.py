@@ -21,7 +21,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def client():
-    from webapp.views.app import create_app
+    from tilescope.views.app import create_app
 
     app = create_app()
     app.testing = True

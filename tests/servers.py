@@ -8,7 +8,7 @@ import sys
 import time
 
 from tests.support import ROOT
-from webapp.runs.warm import warm_kernels
+from tilescope.jobs.warm import warm_kernels
 
 
 def until(condition, seconds=60):
@@ -46,7 +46,7 @@ class Server:
         self.command = command or [
             sys.executable,
             "-m",
-            "webapp",
+            "tilescope",
             "serve",
             "--no-browser",
             "--port",

@@ -8,16 +8,16 @@ import pytest
 from click.testing import CliRunner
 
 from tests import reference
-from webapp.cli.main import tilescope
-from webapp.puzzle.board import Board, Puzzle, Shape
-from webapp.puzzle.puzzles import read_puzzle
-from webapp.puzzle.shuffle import wander
-from webapp.search.choices import OPTIONS
-from webapp.search.heuristics import HEURISTICS
-from webapp.search.parsing import parse_options
-from webapp.search.presets import parse_run
-from webapp.search.progress import finish
-from webapp.trace.tracing import run_search
+from tilescope.cli.main import tilescope
+from tilescope.puzzle.board import Board, Puzzle, Shape
+from tilescope.puzzle.shuffle import wander
+from tilescope.reading.puzzles import read_puzzle
+from tilescope.searches.heuristics import HEURISTICS
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.parsing import parse_options
+from tilescope.searches.options.presets import parse_run
+from tilescope.trace.tracing import run_search
+from tilescope.work import finish
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"

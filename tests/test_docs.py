@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from tests.support import ROOT, settled
-from webapp import limits
-from webapp.cli.main import tilescope
-from webapp.search.choices import OPTIONS
-from webapp.search.presets import PRESETS
-from webapp.study.judges import JUDGES
+from tilescope import limits
+from tilescope.answers.judges import JUDGES
+from tilescope.cli.main import tilescope
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.presets import PRESETS
 
 PAGES = {
     path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

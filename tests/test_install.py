@@ -32,9 +32,9 @@ def test_an_installed_copy_serves_and_solves(source, tmp_path):
     installed = set(site.rglob("*"))
     environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
     apart = {"cwd": tmp_path, "env": environment}
-    assert run(sys.executable, "-c", "import webapp; print(webapp.__file__)", **apart).stdout.startswith(
-        str(site)
-    )
+    assert run(
+        sys.executable, "-c", "import tilescope; print(tilescope.__file__)", **apart
+    ).stdout.startswith(str(site))
 
     def fetch(address):
         with urlopen(f"{server.url}/{address}") as response:
@@ -55,7 +55,7 @@ def test_an_installed_copy_serves_and_solves(source, tmp_path):
 
 def test_a_second_process_compiles_nothing():
     program = (
-        "from numba.core import event; from webapp.runs.warm import warm_kernels\n"
+        "from numba.core import event; from tilescope.jobs.warm import warm_kernels\n"
         "with event.install_recorder('numba:compile') as compiles: warm_kernels()\n"
         "print(len(compiles.buffer))"
     )
@@ -65,5 +65,5 @@ def test_a_second_process_compiles_nothing():
 def test_it_works_with_no_writable_cache(tmp_path):
     (tmp_path / "file").touch()
     environment = os.environ | {"TILESCOPE_CACHE": str(tmp_path / "file" / "cache")}
-    solved = run(sys.executable, "-m", "webapp", "solve", "--start", POJ, cwd=ROOT, env=environment)
+    solved = run(sys.executable, "-m", "tilescope", "solve", "--start", POJ, cwd=ROOT, env=environment)
     assert solved.stdout.startswith("19 moves, optimal")

@@ -1,5 +1,5 @@
 // <slide-board>: a large board with sliding tiles. It plays a path, or lets the user slide by hand.
-// Its markup is in templates/parts/slide.html, and it follows its data-moves attribute.
+// Its markup is in templates/player/slide.html, and it follows its data-moves attribute.
 "use strict";
 
 class SlideBoard extends HTMLElement {

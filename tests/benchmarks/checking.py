@@ -9,13 +9,13 @@ from pathlib import Path
 from random import Random
 
 from tests.benchmarks.measuring import report, timed
-from tests.study.course.programs import PROGRAMS, Job
+from tests.checker.students.programs import PROGRAMS, Job
 from tests.support import HARDEST, puzzle_of
-from webapp.search.options import Options
-from webapp.search.progress import finish
-from webapp.study.check_trace import check_trace
-from webapp.study.grading import Assignment, grade_class
-from webapp.study.submissions import Submission
+from tilescope.checker.expansions import check_trace
+from tilescope.course.grading import Assignment, grade_class
+from tilescope.course.submissions import Submission
+from tilescope.searches.options.options import Options
+from tilescope.work import finish
 
 PUZZLE = puzzle_of(HARDEST)
 STUDENTS = [
@@ -55,7 +55,17 @@ def run():
     with tempfile.TemporaryDirectory() as folder:
         for file in files:
             (Path(folder) / file.name).write_bytes(file.data)
-        command = [sys.executable, "-m", "webapp", "check", "--start", HARDEST, "--json", "--trace", folder]
+        command = [
+            sys.executable,
+            "-m",
+            "tilescope",
+            "check",
+            "--start",
+            HARDEST,
+            "--json",
+            "--trace",
+            folder,
+        ]
         began = time.perf_counter()
         printed = subprocess.run(command, capture_output=True, check=False).stdout
         wall = time.perf_counter() - began

@@ -6,9 +6,9 @@ from random import Random
 from tests.benchmarks.measuring import Client, percentile, query, report, timed
 from tests.servers import Server
 from tests.support import random_puzzle
-from webapp.puzzle.board import Puzzle
-from webapp.puzzle.shuffle import random_board, wander
-from webapp.search.presets import run_values
+from tilescope.puzzle.board import Puzzle
+from tilescope.puzzle.shuffle import random_board, wander
+from tilescope.searches.options.presets import run_values
 
 RUNS = [
     *("bfs", "bfs-set", "bfs-hash", "dfs", "greedy", "greedy:linear-conflict", "astar", "astar:misplaced"),

@@ -6,8 +6,8 @@ from statistics import median
 from tests.benchmarks.measuring import Client, median_wall, percentile, query, relabelled, remark, report
 from tests.servers import Server
 from tests.support import HARDEST, puzzle_of, trace_of
-from webapp.puzzle.shuffle import random_board
-from webapp.search.presets import run_values
+from tilescope.puzzle.shuffle import random_board
+from tilescope.searches.options.presets import run_values
 
 SEARCHES = {
     "bfs": 0.10,

@@ -10,15 +10,15 @@ from random import Random
 from tests.benchmarks.measuring import Client, percentile, query, remark, report, run_command, timed
 from tests.servers import Server
 from tests.support import KORF_1, KORF_88, puzzle_of, random_puzzle, table, trace_of
-from webapp.pictures.sheet import overview_sheet
-from webapp.pictures.tree import Wish, plan_tree
-from webapp.puzzle.board import Puzzle
-from webapp.puzzle.shuffle import random_board
-from webapp.runs.warm import warm_kernels
-from webapp.search.cache_folder import cache_folder
-from webapp.search.optimum import Solver
-from webapp.search.patterns.catalogue import open_catalogue
-from webapp.search.progress import finish
+from tilescope.jobs.warm import warm_kernels
+from tilescope.pictures.tree.node_batch import overview_sheet
+from tilescope.pictures.tree.tree import Wish, plan_tree
+from tilescope.puzzle.board import Puzzle
+from tilescope.puzzle.shuffle import random_board
+from tilescope.searches.cache.folder import cache_folder
+from tilescope.searches.patterns.catalogue import open_catalogue
+from tilescope.solvers.optimal import Solver
+from tilescope.work import finish
 
 
 def _solving_alone(puzzles):

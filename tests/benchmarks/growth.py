@@ -8,7 +8,7 @@ from random import Random
 from tests.benchmarks.measuring import Client, query, remark, report
 from tests.servers import Server
 from tests.support import HARDEST, KORF_1, puzzle_of, trace_of
-from webapp.puzzle.shuffle import random_board
+from tilescope.puzzle.shuffle import random_board
 
 CAP_BYTES, CAP_SECONDS = 1_500_000_000, 5
 # A child's peak memory starts from its parent's, so a bare process stands in between.
@@ -24,7 +24,7 @@ IDA = ["--start", KORF_1, "--goal", "blank-first", "--algorithm", "idastar"]
 def _usage(arguments, text="", capped=False):
     """The exit status, CPU seconds and peak megabytes of a `tilescope` process."""
     caps = ["prlimit", f"--as={CAP_BYTES}", f"--cpu={CAP_SECONDS}"] if capped else []
-    command = [sys.executable, "-c", METER, *caps, sys.executable, "-m", "webapp", *arguments]
+    command = [sys.executable, "-c", METER, *caps, sys.executable, "-m", "tilescope", *arguments]
     status, cpu, kilobytes = subprocess.run(
         command, input=text, text=True, capture_output=True
     ).stdout.split()

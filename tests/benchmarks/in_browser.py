@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from tests.benchmarks.measuring import query, relabelled, remark, report, timed
 from tests.servers import Server
 from tests.support import HARDEST, puzzle_of, trace_of
-from webapp.views.travel import search_file
+from tilescope.views.export.offline_page import search_file
 
 PAINTED = """() => new Promise(done => new PerformanceObserver(list =>
     done(list.getEntries()[0].startTime)).observe({type: 'largest-contentful-paint', buffered: true}))"""

@@ -15,9 +15,9 @@ from random import Random
 from tests.benchmarks.measuring import Client, percentile, query, relabelled, remark, report
 from tests.servers import Server, documented, free_port, gunicorn_command
 from tests.support import EASY, HARDEST, KORF_1, KORF_88, puzzle_of, random_puzzle
-from webapp.puzzle.board import Puzzle
-from webapp.puzzle.shuffle import random_board
-from webapp.search.cache_folder import cache_folder
+from tilescope.puzzle.board import Puzzle
+from tilescope.puzzle.shuffle import random_board
+from tilescope.searches.cache.folder import cache_folder
 
 SECONDS = 20
 LARGE_EXPORT = f"/export?start={KORF_1}&goal=blank-first&algorithm=bfs&format=csv"

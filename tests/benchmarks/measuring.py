@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
-from webapp.puzzle.board import Board, Puzzle
+from tilescope.puzzle.board import Board, Puzzle
 
 
 @cache
@@ -80,7 +80,7 @@ class Client:
 
 def run_command(*arguments, stdin=b"", one_core=False, cache=None):
     """The wall and CPU seconds of a whole `tilescope` process."""
-    command = [*["taskset", "-c", "0"] * one_core, sys.executable, "-m", "webapp", *arguments]
+    command = [*["taskset", "-c", "0"] * one_core, sys.executable, "-m", "tilescope", *arguments]
     environment = os.environ | ({"TILESCOPE_CACHE": str(cache)} if cache else {})
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     wall = timed(

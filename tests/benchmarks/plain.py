@@ -5,10 +5,9 @@ from statistics import median
 from time import process_time
 
 import tilescope
-
 from tests.benchmarks.measuring import relabelled, remark, report, timed
 from tests.support import HARDEST, puzzle_of, run_of
-from webapp.search.presets import run_values
+from tilescope.searches.options.presets import run_values
 
 SEARCHES = {
     "astar:sum(dr+dc)": "0.5 Y",

@@ -11,14 +11,14 @@ from random import Random
 from tests.benchmarks.measuring import Client, query, remark, report, run_command, timed
 from tests.servers import Server
 from tests.support import EASY, HARDEST, KORF_1, POJ, puzzle_of, table, trace_of
-from webapp.puzzle.board import Puzzle, Shape
-from webapp.puzzle.goals import named_goal
-from webapp.puzzle.shuffle import random_board, wander
-from webapp.runs.warm import warm_kernels
-from webapp.search.bracket import quick_solution
-from webapp.search.optimum import Solver
-from webapp.search.progress import finish
-from webapp.study.answers import solve
+from tilescope.answers.answers import solve
+from tilescope.jobs.warm import warm_kernels
+from tilescope.puzzle.board import Puzzle, Shape
+from tilescope.puzzle.goals import named_goal
+from tilescope.puzzle.shuffle import random_board, wander
+from tilescope.solvers.anytime import quick_solution
+from tilescope.solvers.optimal import Solver
+from tilescope.work import finish
 
 QUICK = [
     ((5, 5), "blank-last", 50, "110 moves, 3 Y"),
@@ -62,7 +62,7 @@ def first_path():
 
 def instant():
     def wall(arguments):
-        command = [sys.executable, "-m", "webapp", *arguments]
+        command = [sys.executable, "-m", "tilescope", *arguments]
         return statistics.median(
             timed(partial(subprocess.run, command, capture_output=True)) for _ in range(5)
         )

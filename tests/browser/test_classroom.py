@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from tests.browser.steps import clipboard, expect_step, paste, press
-from tests.study.course.programs import PROGRAMS, Job
+from tests.checker.students.programs import PROGRAMS, Job
 from tests.support import POJ, puzzle_of, trace_of
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import expect_step, grid, paste, press
-from tests.puzzle.test_shapes import workbook
+from tests.reading.test_shapes import workbook
 
 
 def test_type_a_puzzle_search_and_come_back(page):

@@ -5,9 +5,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import EASY, HARDEST, KORF_1, POJ, some, trace_of
-from webapp.search.algorithms import ALGORITHMS
-from webapp.trace import explain
-from webapp.views import asking
+from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.trace.words import explain
+from tilescope.views.common import asking
 
 TEN = "/".join(",".join(str((10 * row + col + 1) % 100) for col in range(10)) for row in range(10))
 SIZES = [(390, 844), (900, 720), (1024, 768), (1920, 1080), (1280, 720), (1366, 650)]

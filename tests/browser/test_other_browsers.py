@@ -10,8 +10,8 @@ from tests.browser import drivers
 from tests.browser.drivers import END, HOME, LEFT, RIGHT
 from tests.servers import Server
 from tests.support import EASY, HARDEST, ROOT, trace_of
-from webapp.views.app import create_app
-from webapp.views.travel import search_file
+from tilescope.views.app import create_app
+from tilescope.views.export.offline_page import search_file
 
 PROGRAMS = {"webkit": ["WebKitWebDriver", "xvfb-run"], "firefox": ["firefox-esr"]}
 # WebDriver has no way to read the console, so each page first loads this.

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import expect_step, press
 from tests.support import EASY, HARDEST, POJ, some, trace_of
-from webapp.trace.frame import Paging
+from tilescope.trace.frame import Paging
 
 FRONTIER, VISITED, CURRENT = 4, 5, 6
 # The nodes on screen, each with the colour that the canvas has at its edge's end or its board's side.

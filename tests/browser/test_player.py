@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from tests.browser.steps import clipboard, expect_step, press
 from tests.servers import Server
 from tests.support import EASY, HARDEST, KORF_88, POJ, trace_of
-from webapp.views.code_panel import code_panel
-from webapp.views.travel import search_file
+from tilescope.views.export.offline_page import search_file
+from tilescope.views.player.code_panel import code_panel
 
 
 def test_25_quick_keys_or_clicks_move_exactly_25_steps(page):

@@ -5,9 +5,9 @@ from random import Random
 from playwright.sync_api import expect
 
 from tests.support import KORF_1, follows_to_goal
-from webapp.puzzle.board import Puzzle, Shape
-from webapp.puzzle.goals import named_goal
-from webapp.puzzle.shuffle import random_board
+from tilescope.puzzle.board import Puzzle, Shape
+from tilescope.puzzle.goals import named_goal
+from tilescope.puzzle.shuffle import random_board
 
 PATIENCE = 120_000
 

@@ -19,11 +19,11 @@ from tests.support import (
     puzzle_of,
     run_cli,
 )
-from webapp.puzzle.board import Puzzle, Shape
-from webapp.puzzle.goals import named_goal
-from webapp.puzzle.shuffle import random_board
-from webapp.search import ladder
-from webapp.study.judges import JUDGES
+from tilescope.answers.judges import JUDGES
+from tilescope.puzzle.board import Puzzle, Shape
+from tilescope.puzzle.goals import named_goal
+from tilescope.puzzle.shuffle import random_board
+from tilescope.solvers import large_boards
 
 
 @needs_data
@@ -111,7 +111,17 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_it():
     import pty
 
     ours, theirs = pty.openpty()
-    command = ["-m", "webapp", "solve", "--start", KORF_88, "--goal", "blank-first", "--algorithm", "iddfs"]
+    command = [
+        "-m",
+        "tilescope",
+        "solve",
+        "--start",
+        KORF_88,
+        "--goal",
+        "blank-first",
+        "--algorithm",
+        "iddfs",
+    ]
     with subprocess.Popen([sys.executable, *command], stderr=theirs) as process:
         os.close(theirs)
         shown = b""
@@ -138,7 +148,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_it():
     ],
 )
 def test_a_small_job_imports_nothing_heavy(arguments):
-    command = [sys.executable, "-X", "importtime", "-m", "webapp", *arguments]
+    command = [sys.executable, "-X", "importtime", "-m", "tilescope", *arguments]
     said = subprocess.run(command, capture_output=True, text=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in said.splitlines()}
     assert "click" in imported and "Traceback" not in said
@@ -163,7 +173,7 @@ def test_quick_answers_a_batch_of_large_boards():
 def test_a_judge_never_prints_an_unproven_path(monkeypatch):
     result = run_cli("solve", "--judge", "poj1077", "--quick", stdin="8 6 7 2 5 4 3 x 1")
     assert (result.exit_code, result.stdout) == (2, "")
-    monkeypatch.setattr(ladder, "_MOST_STEPS", 1000)
+    monkeypatch.setattr(large_boards, "_MOST_STEPS", 1000)
     goal = named_goal("blank-last", Shape(5, 6))
     result = run_cli("solve", "--judge", "min-steps", stdin=f"{random_board(goal, Random(3))}\n{goal}")
     assert (result.exit_code, result.stdout) == (3, "")

@@ -10,9 +10,9 @@ from itertools import count
 import numpy as np
 import pandas
 import pytest
-import tilescope
 from PIL import Image
 
+import tilescope
 from tests.support import EASY, HARDEST, POJ, get_json
 
 ROWS = [[2, 8, 3], [1, 6, 4], [7, 0, 5]]

@@ -5,7 +5,7 @@ from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
 from tests.support import EASY, HARDEST, POJ, settled, trace_of
-from webapp.pictures.comparison import comparison_plots, map_scales
+from tilescope.pictures.charts.comparison import comparison_plots, map_scales
 
 
 def compare(client, query):

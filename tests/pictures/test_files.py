@@ -11,8 +11,8 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from tests.support import EASY, HARDEST, POJ, settled, trace_of
-from webapp.search.algorithms import ALGORITHMS
-from webapp.trace.frame import Paging
+from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.trace.frame import Paging
 
 SVG = "{http://www.w3.org/2000/svg}"
 FRONTIER, PATH = "#0f7fc9", "#0e7a47"

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from tests.support import HARDEST, POJ, trace_of
-from webapp.pictures.search_map import draw_map, map_scale
-from webapp.study.comparison import short_names, verdict
-from webapp.trace.base import first_difference
-from webapp.trace.frame import Paging
+from tilescope.answers.comparison import short_names, verdict
+from tilescope.pictures.charts.search_map import draw_map, map_scale
+from tilescope.trace.base import first_difference
+from tilescope.trace.frame import Paging
 
 RUNS = [
     "astar",

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from tests.pictures.sheets import Sheet
+from tests.pictures.node_batches import Sheet
 from tests.support import any_options, random_puzzle, settled
-from webapp.search.algorithms import ALGORITHMS
+from tilescope.searches.algorithms import ALGORITHMS
 
 
 @pytest.mark.parametrize("runs", [2, pytest.param(60, marks=pytest.mark.exhaustive)])

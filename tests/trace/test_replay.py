@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from tests.support import HARDEST, KORF_1, trace_of
-from webapp.search import deepening_search
-from webapp.trace.frame import Paging
+from tilescope.searches.compiled import deepening_search
+from tilescope.trace.frame import Paging
 
 
 def with_interval(monkeypatch, interval, run):

@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import EASY, POJ, any_options, random_puzzle, run_cli, settled
-from webapp.errors import InputError
-from webapp.puzzle.board import Shape
-from webapp.puzzle.examples import EXAMPLES
-from webapp.puzzle.goals import GOALS
-from webapp.puzzle.puzzles import read_puzzles
-from webapp.search.choices import OPTIONS
-from webapp.search.parsing import parse_options
-from webapp.search.presets import PRESETS, parse_run, run_text
-from webapp.study.judges import JUDGES
+from tilescope.answers.judges import JUDGES
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Shape
+from tilescope.puzzle.examples import EXAMPLES
+from tilescope.puzzle.goals import GOALS
+from tilescope.reading.puzzles import read_puzzles
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.parsing import parse_options
+from tilescope.searches.options.presets import PRESETS, parse_run, run_text
 
 PIECES = [
     *'0123456789 \n\t,;/|[]x_-#.:="',

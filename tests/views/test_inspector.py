@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from tests.support import EASY, any_options, random_puzzle, run_of, trace_of
-from webapp.puzzle.puzzles import read_board
-from webapp.search.algorithms import ALGORITHMS
-from webapp.trace.frame import Paging
-from webapp.trace.whereabouts import NodeName
-from webapp.views.inspector import describe
+from tilescope.reading.puzzles import read_board
+from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.trace.frame import Paging
+from tilescope.trace.node_status import NodeName
+from tilescope.views.player.inspector import describe
 
 CARD = re.compile(r'class="card (\w+)" data-inspect="([^"]+)"(?: data-node="([^"]+)")?')
 

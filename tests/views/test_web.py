@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from tests.support import EASY, HARDEST, POJ, get_json, puzzle_of, settled
-from webapp.puzzle.board import Shape
-from webapp.puzzle.goals import named_goal
-from webapp.puzzle.shuffle import random_board
+from tilescope.puzzle.board import Shape
+from tilescope.puzzle.goals import named_goal
+from tilescope.puzzle.shuffle import random_board
 
 FRAGMENT = {"HX-Request": "true"}
 NASTY = '"><script>alert(1)</script>'

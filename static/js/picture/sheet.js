@@ -1,4 +1,4 @@
-// Nodes of a search tree, as the server sends them: see webapp/pictures/sheet.py.
+// Nodes of a search tree, as the server sends them: see webapp/tilescope/pictures/tree/node_batch.py.
 // A sheet says when each node is born, taken and dropped, so any step can be drawn without asking again.
 "use strict";
 

@@ -1,4 +1,4 @@
-// Takes frames and picture data from the table inside a saved file. webapp/views/saving.py writes the table.
+// Takes frames and picture data from the table inside a saved file. webapp/tilescope/views/export/packing.py writes the table.
 "use strict";
 
 class SavedTransport {

@@ -1,0 +1,137 @@
+"""Saved files and embedding, as their readers meet them."""
+
+import html
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import clipboard, expect_step, press
+from tests.support import EASY, HARDEST, POJ, trace_of
+from tilescope.views.export.offline_page import comparison_file, search_file
+from tilescope.views.export.packing import content_policy
+
+
+@pytest.fixture
+def save(page, tmp_path):
+    """Save the open page through Share, then open that file with no network."""
+
+    def save_and_open(**boxes):
+        page.get_by_text("Share", exact=True).click()
+        for name, value in boxes.items():
+            page.locator(f"#share [name={name}]").fill(value)
+        with page.expect_download() as download:
+            press(page, "Save as HTML")
+        file = tmp_path / download.value.suggested_filename
+        download.value.save_as(file)
+        page.goto("about:blank")
+        page.context.set_offline(True)
+        page.goto(file.as_uri())
+
+    return save_and_open
+
+
+def picture(page):
+    expect(page.locator(".picture-canvas[data-busy]")).to_have_count(0)
+    return page.locator(".picture-canvas > canvas").first.screenshot()
+
+
+def test_a_saved_search_steps_plays_jumps_and_zooms(page, save):
+    trace = trace_of(POJ)
+    page.goto(f"/search?start={POJ}&step=41")
+    served = page.locator("#current").inner_text(), page.locator("#lists .cards").all_inner_texts()
+    page.keyboard.press("ArrowLeft")
+    save()
+    expect_step(page, 40)
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 41)
+    assert (page.locator("#current").inner_text(), page.locator("#lists .cards").all_inner_texts()) == served
+    page.keyboard.press("n")
+    expect_step(page, trace.next_level(41))
+    page.reload()
+    expect_step(page, trace.next_level(41))
+    fitted = picture(page)
+    press(page, "Zoom in")
+    expect(page).to_have_url(re.compile("camera="))
+    assert picture(page) != fitted
+    press(page, "Path")
+    expect(page.locator("#optimal-strip .card")).to_have_count(20)
+    page.get_by_label("Speed").select_option("300")
+    press(page, "Play")
+    expect_step(page, 315)
+    expect(page.locator("#current")).to_contain_text("goal")
+
+
+def test_a_large_run_keeps_its_picture_beyond_the_steps_that_it_carries(page, save):
+    page.goto(f"/search?start={HARDEST}&algorithm=bfs&step=5")
+    save(first="90000", last="90020")
+    expect(page.locator("#carried")).to_contain_text("steps 90,000 to 90,020")
+    expect(page.locator("#visited-size")).to_have_text("90,000")
+    before = picture(page)
+    page.locator("#step").fill("3000")
+    page.keyboard.press("Enter")
+    expect(page.locator("#current")).to_contain_text("only the picture")
+    expect(page.locator(".card")).to_have_count(0)
+    assert picture(page) != before
+    press(page, "Go to step 90,000")
+    expect(page.locator("#visited-size")).to_have_text("90,000")
+
+
+def test_files_in_frames_of_one_page_keep_their_own_steps(page):
+    files = [search_file(trace_of(EASY, "spiral", run)) for run in ("bfs", "astar")]
+    page.set_content(
+        "".join(f'<iframe width=1000 height=640 srcdoc="{html.escape(f)}"></iframe>' for f in files)
+    )
+    bfs, astar = (page.frame_locator(f"iframe >> nth={index}") for index in range(2))
+    bfs.get_by_label("Last step").click()
+    astar.get_by_label("Step forward").click()
+    expect(bfs.locator("#visited-size")).to_have_text("35")
+    expect(astar.locator("#visited-size")).to_have_text("2")
+
+
+def test_a_file_that_the_server_shows_runs_under_its_policy(page):
+    headers = {"Content-Type": "text/html", "Content-Security-Policy": content_policy()}
+    body = search_file(trace_of(EASY, "spiral"))
+    page.route("**/shown", lambda route: route.fulfill(headers=headers, body=body))
+    page.goto("/shown")
+    page.keyboard.press("End")
+    expect_step(page, 6)
+
+
+def test_share_gives_a_link_and_a_frame_without_the_header(page):
+    page.goto(f"/search?start={POJ}&step=7")
+    page.keyboard.press("ArrowRight")
+    expect_step(page, 8)
+    page.get_by_text("Share", exact=True).click()
+    press(page, "Copy link")
+    assert clipboard(page) == page.url
+    expect(page.locator("#notice")).to_be_empty()
+    press(page, "Copy iframe")
+    page.goto(html.unescape(re.fullmatch(r'<iframe src="([^"]+)".*></iframe>', clipboard(page))[1]))
+    expect_step(page, 8)
+    expect(page.locator("header")).to_have_count(0)
+    expect(page.get_by_role("heading", level=1)).to_contain_text("A*")
+
+
+def test_a_saved_comparison_races(page, save):
+    page.goto(f"/compare?start={EASY}&goal=spiral&run=bfs&run=astar&run=idastar&step=4")
+    save()
+    expect(page.locator(".score b")).to_have_text(["4", "4", "4"])
+    before = picture(page)
+    page.keyboard.press("Space")
+    expect(page.locator(".score b")).to_have_text(["35", "6", "6"])
+    assert picture(page) != before
+
+
+def test_runs_keep_their_own_names_and_pictures(page, tmp_path):
+    traces = [trace_of(EASY, "spiral", run) for run in ("bfs", "astar")]
+    file = tmp_path / "both.html"
+    file.write_text(
+        comparison_file(traces, ["<i>Yours", "Right"], step=99, headline="Step 3 differs."), "utf-8"
+    )
+    page.goto(file.as_uri())
+    expect(page.locator(".run h2")).to_have_text(["<i>Yours", "Right"])
+    expect(page.locator("#verdict b")).to_have_text("Step 3 differs.")
+    sheets = page.locator("[data-sheet]").evaluate_all("all => all.map(each => each.dataset.sheet)")
+    assert [sheet[:2] for sheet in sheets] == ["0:", "1:"]
+    expect(page.locator(".picture-canvas[data-busy]")).to_have_count(0)

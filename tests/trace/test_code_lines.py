@@ -1,0 +1,69 @@
+"""The lines that the code panel marks are the lines that really run."""
+
+import sys
+from random import Random
+
+import pytest
+
+from tests.support import any_options, random_puzzle, run_of, trace_of
+from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.searches.problem.search import Search
+from tilescope.trace.words.code_lines import walk
+from tilescope.trace.words.source import source_of
+
+
+def lines_run(trace):
+    """By step, the file and line of everything that the plain algorithm runs after taking its node."""
+    search, ran = Search(trace.puzzle, trace.options, trace.heuristic), [[]]
+
+    def watch(frame, event, argument):
+        if "algorithms" not in frame.f_code.co_filename:
+            return None
+        if event in ("line", "call"):
+            ran[-1].append((frame.f_code.co_filename, frame.f_lineno))
+        return watch
+
+    before = sys.gettrace()
+    sys.settrace(watch)
+    try:
+        for node in trace.options.kind.run(search):
+            if search.journal.step == trace.steps:
+                break
+            search.journal.take(node)
+            ran.append([])
+    finally:
+        sys.settrace(before)
+    return ran
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_marked_lines_run_in_that_order(algorithm, seed):
+    random = Random(seed)
+    trace = run_of(random_puzzle(random, [(3, 3)], 14), **any_options(random, algorithm=algorithm, limit=40))
+    source, ran = source_of(trace.options), lines_run(trace)
+    for step in range(1, trace.steps + 1):
+        moments = walk(trace.frame(step), trace.options, source)
+        marked = [source.lines[moment.line] for moment in moments]
+        assert [line.comment for line in marked[:2]] == ["take", "goal test"]
+        # Some algorithms make all their children in one line.
+        distinct = [line for line, before in zip(marked, [None, *marked], strict=False) if line != before]
+        really = iter(ran[step])
+        assert all((line.file, line.number) in really for line in distinct), (step, trace.options)
+
+
+def test_the_usual_astar_reads_as_in_a_book():
+    text = "\n".join(line.code for line in source_of(trace_of("283164705", "spiral").options).lines)
+    assert text.startswith("def astar(search):") and "def graph_search(search, frontier):" in text
+    assert "early" not in text and "stale" not in text and len(text.splitlines()) < 20
+
+
+def test_a_compiled_step_is_walked_child_by_child(client):
+    def said(line):
+        return client.get(f"/search?start=867254301&algorithm=bfs&step=90000&code=1&line={line}").text
+
+    assert "It is the oldest node on the frontier, at depth 22" in said(1)
+    assert "It is not the goal." in said(
+        2
+    ) and 'aria-current="step">        <b>if</b> search.is_goal' in said(2)
+    assert "The blank goes" in said(3)

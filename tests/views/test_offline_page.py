@@ -1,0 +1,90 @@
+"""A saved file holds the same frames as the server sends."""
+
+import gzip
+import json
+import re
+from base64 import b64decode
+
+import pytest
+
+from tests.support import EASY, HARDEST, POJ, trace_of
+from tilescope.errors import InputError
+from tilescope.views.export import offline_page
+from tilescope.views.export.offline_page import carried_steps, search_file
+
+
+def table_of(html):
+    return json.loads(gzip.decompress(b64decode(re.search(r'id="saved-frames">([^<]+)<', html)[1])))
+
+
+def regions(fragment):
+    found = re.findall(r'<hx-partial hx-target="#([\w-]+)"[^>]*>(.*?)</hx-partial>', fragment, re.DOTALL)
+    return {name: " ".join(html.split()) for name, html in found}
+
+
+def frame_of(table, tab, name):
+    return regions("".join(table["pieces"][index] for index in table["frames"][tab][str(name)]))
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "astar", "idastar"])
+def test_every_frame_is_the_servers(client, algorithm):
+    trace = trace_of(EASY, "spiral", algorithm)
+    table = table_of(search_file(trace))
+    for tab in ("lists", "path", "code"):
+        for step in range(trace.steps + 1):
+            address = f"/search?start={EASY}&goal=spiral&algorithm={algorithm}&step={step}&tab={tab}"
+            served = regions(client.get(address, headers={"HX-Request": "true"}).text)
+            saved = frame_of(table, tab, step)
+            for name in {"state", "current", "lists", "code", "optimal-strip"} & served.keys():
+                assert saved[name] == served[name]
+
+
+def test_500_steps_take_under_a_megabyte_and_name_no_other_file():
+    trace = trace_of(HARDEST, run="astar:manhattan:limit=500")
+    html = search_file(trace)
+    assert len(html.encode()) <= 1_000_000
+    assert table_of(html)["frames"]["lists"].keys() == {*map(str, range(501)), "uncarried"}
+    outside_scripts = re.sub(r"<script>.*?</script>", "", html, flags=re.DOTALL)
+    assert re.findall(r'(?:src|href|action)="(?!data:)[^"]*', outside_scripts) == []
+    assert 'id="carried"' not in html
+
+
+def test_a_long_run_carries_a_range_and_says_so():
+    html = search_file(trace_of(POJ, run="bfs"), 20_000, 20_009)
+    assert "steps 20,000 to 20,009" in html
+    steps = {0, *range(20_000, 20_010), 31_873}
+    assert table_of(html)["frames"]["lists"].keys() == {*map(str, steps), "uncarried"}
+
+
+@pytest.mark.parametrize(
+    ("steps", "first", "last", "around", "carried"),
+    [
+        (1000, None, None, 300, (1, 1000)),
+        (315, None, None, 300, (1, 315)),
+        (9000, None, None, 1, (1, 500)),
+        (9000, None, None, 5000, (4750, 5249)),
+        (9000, None, None, 99_999, (8501, 9000)),
+        (9000, 7, None, 5000, (7, 506)),
+        (9000, None, 40, 5000, (1, 40)),
+        (50, 10, 99_999, 0, (10, 50)),
+    ],
+)
+def test_which_steps_are_carried(steps, first, last, around, carried):
+    found = carried_steps(steps, first, last, around)
+    assert (found[0], found[-1]) == carried
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "words"),
+    [(9001, None, "No step"), (9, 3, "No step"), (None, 0, "No step"), (1, 9000, "such as 1 and 2000")],
+)
+def test_a_bad_range_is_refused(first, last, words):
+    with pytest.raises(InputError, match=words):
+        carried_steps(9000, first, last, 0)
+
+
+def test_each_run_of_a_saved_comparison_marks_its_own_optimal_path(monkeypatch):
+    traces, marked = [trace_of(POJ, run=run) for run in ("bfs", "astar")], []
+    monkeypatch.setattr(offline_page, "picture_files", lambda trace, path, view: marked.append(path) or {})
+    offline_page.comparison_file(traces, first=1, last=1)
+    assert marked == [trace.summary.moves for trace in traces] and marked[0] != marked[1]

@@ -1,1 +1,0 @@
-"""Tilescope: step through searches on sliding-tile puzzles."""

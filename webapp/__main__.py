@@ -1,3 +1,0 @@
-from webapp.cli.main import main
-
-main()

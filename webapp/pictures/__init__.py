@@ -1,1 +1,0 @@
-"""SVG drawings. Their looks come from static/css/pictures.css, by class."""

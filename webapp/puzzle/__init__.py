@@ -1,1 +1,0 @@
-"""Boards, goals, parity, and reading them from text."""

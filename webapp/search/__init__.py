@@ -1,1 +1,0 @@
-"""The searches: their options, their heuristics and their compiled loops."""

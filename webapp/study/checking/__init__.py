@@ -1,1 +1,0 @@
-"""Following somebody else's trace through every correct version of the method that was set."""

@@ -1,0 +1,39 @@
+"""Tilescope as a library: solve sliding-tile puzzles, step through searches, compare them and check work.
+
+>>> import tilescope
+>>> tilescope.solve("2 8 3 / 1 6 4 / 7 0 5", "spiral").moves
+'uuldr'
+"""
+
+from tilescope.errors import InputError
+from tilescope.library.boards import BoardLike, Grid
+from tilescope.library.comparison import Comparison
+from tilescope.library.functions import check, compare, examine, search, solve
+from tilescope.library.results import Examination, MovesCheck, Solution, TraceCheck
+from tilescope.library.run import Run
+from tilescope.library.steps import Child, Node, Nodes, Step
+from tilescope.searches.algorithms.base import Algorithm
+from tilescope.searches.problem.search import Search
+
+__all__ = [
+    "Algorithm",
+    "BoardLike",
+    "Child",
+    "Comparison",
+    "Examination",
+    "Grid",
+    "InputError",
+    "MovesCheck",
+    "Node",
+    "Nodes",
+    "Run",
+    "Search",
+    "Solution",
+    "Step",
+    "TraceCheck",
+    "check",
+    "compare",
+    "examine",
+    "search",
+    "solve",
+]

@@ -1,0 +1,3 @@
+from tilescope.cli.main import main
+
+main()

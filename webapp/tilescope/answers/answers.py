@@ -1,0 +1,209 @@
+"""The answer to a puzzle, as JSON and the command line give it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Puzzle
+from tilescope.puzzle.parity import mending_swap, reachable_goals, solvable
+from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
+from tilescope.searches.options.options import Options
+from tilescope.solvers.anytime import Bracket, quick_solution, tighten
+from tilescope.solvers.bounds import least_moves
+from tilescope.solvers.optimal import MOST_ATLAS_CELLS, Optimum, Solver, reference_path
+from tilescope.wording import listed, plural
+from tilescope.work import Work
+
+if TYPE_CHECKING:  # Traces need NumPy, and an answer to a small puzzle does not.
+    from tilescope.trace.base import Trace
+    from tilescope.trace.frame import Summary
+
+_COUNTERS = ("steps", "expanded", "generated", "max_frontier", "max_depth")
+_MOST_HOPEFUL_MOVES = 60
+
+
+class Answer(NamedTuple):
+    puzzle: Puzzle
+    status: str
+    moves: str | None = None
+    optimal: bool = False
+    optimum: Optimum | None = None
+    """What is known of the shortest path, whoever found it."""
+    summary: Summary | None = None
+    options: Options | None = None
+    best: Bracket | None = None
+    """For a quick answer, or in place of a path that the search did not find."""
+
+    @property
+    def shortest(self) -> str | None:
+        return self.optimum.moves if self.optimum else None
+
+    def as_json(self, notes: Sequence[str] = ()) -> dict[str, Any]:
+        body = {
+            "status": self.status,
+            "start": str(self.puzzle.start),
+            "goal": str(self.puzzle.goal),
+            "length": None if self.moves is None else len(self.moves),
+            "moves": self.moves,
+            "cost": self.summary.cost if self.summary else None if self.moves is None else len(self.moves),
+            "optimal": self.optimal,
+            "optimal_length": None if self.shortest is None else len(self.shortest),
+            **{name: getattr(self.summary, name, None) for name in _COUNTERS},
+        }
+        if self.status == "unsolvable":
+            body["reachable_goals"] = list(reachable_goals(self.puzzle.start))
+        elif self.best and self.moves is None:
+            body |= best_so_far(self.best)
+        elif self.optimum and (self.best or self.shortest is None):
+            body["lower_bound"] = self.optimum.lower_bound
+        if self.summary and self.summary.failure:
+            body["failure"] = self.summary.failure
+        return body | ({"notes": list(notes)} if notes else {})
+
+    def __str__(self) -> str:
+        if self.status == "unsolvable":
+            return impossible(self.puzzle)
+        lines = [self._verdict()]
+        if self.summary:
+            _, steps, expanded, generated, *_ = self.summary
+            lines.append(f"{steps:,} steps, {expanded:,} expanded, {generated:,} generated")
+        return "\n".join(lines)
+
+    def _verdict(self) -> str:
+        known = ""
+        by_tile = self.options is not None and self.options.cost != "unit"
+        if self.optimum and not self.optimal and not by_tile:
+            least = self.optimum.lower_bound
+            known = (
+                f"; the shortest is at least {least}"
+                if self.shortest is None
+                else f"; the shortest is {least}"
+            )
+        if self.summary and self.summary.failure:
+            return f"No path found: {self.summary.failure}{known}."
+        if self.moves is not None:
+            cost = f" costing {self.summary.cost:,}" if by_tile and self.summary else ""
+            proof = "optimal" if self.optimal else f"not guaranteed optimal{known}"
+            return f"{plural(len(self.moves), 'move')}{cost}, {proof}\n{self.moves}".rstrip()
+        lines = [f"Stopped at the limit{known}. {advice(self.puzzle, self.options)[0]}".rstrip()]
+        if self.best:
+            lines += [f"The best path known has {plural(len(self.best.moves), 'move')}:", self.best.moves]
+        return "\n".join(lines)
+
+
+def best_so_far(bracket: Bracket) -> dict[str, Any]:
+    return {
+        "lower_bound": bracket.lower_bound,
+        "best_length": len(bracket.moves),
+        "best_moves": bracket.moves,
+    }
+
+
+def impossible(puzzle: Puzzle) -> str:
+    one, other = mending_swap(puzzle)
+    goals = " or ".join(reachable_goals(puzzle.start))
+    elsewhere = f", or take the goal {goals}" if goals else ""
+    return f"Impossible: the start and the goal differ in parity. Swap tiles {one} and {other}{elsewhere}."
+
+
+def advice(puzzle: Puzzle, tried: Options | None) -> tuple[str, list[Options]]:
+    """Searches to try when one has reached its limit. Each is stronger, so advice never leads back."""
+    stronger = [] if tried is None else _within_reach(puzzle)
+    runs = stronger[stronger.index(tried) + 1 :] if tried in stronger else stronger
+    return f"Try {listed([run.label for run in runs], 'or')}." if runs else "", runs
+
+
+def _within_reach(puzzle: Puzzle) -> list[Options]:
+    """The searches that have a fair chance of a shortest path, the strongest last."""
+    cells = puzzle.shape.cells
+    if cells <= MOST_ATLAS_CELLS:
+        return [Options()]
+    if puzzle.shape == (4, 4):
+        return [Options("idastar", "pdb"), Options("idastar", "pdb-large")]
+    if least_moves(puzzle) > _MOST_HOPEFUL_MOVES:
+        return []
+    return [Options("idastar", "pdb" if cells <= MOST_PATTERN_CELLS else "linear-conflict")]
+
+
+def needs_reference(trace: Trace) -> bool:
+    return trace.options.doubt is not None or trace.summary.moves is None
+
+
+def reference_for(puzzle: Puzzle, cost: str) -> Work[Optimum]:
+    if cost == "unit":
+        return reference_path(puzzle)
+    from tilescope.answers.cheapest import cheapest_path
+
+    return cheapest_path(puzzle)
+
+
+def from_trace(trace: Trace, reference: Optimum | None) -> Answer:
+    summary, trusted = trace.summary, trace.options.doubt is None
+    optimum = reference
+    if trusted and summary.moves is not None:
+        optimum = Optimum(summary.moves, len(summary.moves))
+    elif reference and reference.moves is None and trace.options.cost != "unit":
+        optimum = None
+    elif reference and reference.moves is None:
+        # Every path has the parity of the reference's bound.
+        proven = max(int(summary.last_f) if trusted else 0, reference.lower_bound)
+        proven += (proven - reference.lower_bound) % 2
+        tight = summary.moves is not None and len(summary.moves) == proven
+        optimum = Optimum(summary.moves if tight else None, proven)
+    status = summary.status
+    optimal = trusted and status == "solved"
+    return Answer(trace.puzzle, status, summary.moves, optimal, optimum, summary, trace.options)
+
+
+def answer_of(trace: Trace) -> Work[Answer]:
+    reference = (
+        (yield from reference_for(trace.puzzle, trace.options.cost)) if needs_reference(trace) else None
+    )
+    return from_trace(trace, reference)
+
+
+def from_bracket(puzzle: Puzzle, bracket: Bracket) -> Answer:
+    """Solved only by a shortest path."""
+    if bracket.closed:
+        return Answer(puzzle, "solved", bracket.moves, True, _optimum_in(bracket))
+    return Answer(puzzle, "limit", optimum=_optimum_in(bracket), best=bracket)
+
+
+def _optimum_in(bracket: Bracket) -> Optimum:
+    return Optimum(bracket.moves if bracket.closed else None, bracket.lower_bound)
+
+
+def with_best(answer: Answer, quick: Bracket) -> Answer:
+    """Add what the quick solver knows to the answer of a search that reached its limit."""
+    if answer.options and answer.options.cost != "unit":
+        return answer._replace(best=quick)  # Its optimum is the cheapest path, not the shortest.
+    known = answer.optimum or Optimum(None, 0)
+    best = Bracket(known.moves or quick.moves, max(known.lower_bound, quick.lower_bound))
+    return answer._replace(optimum=_optimum_in(best), best=best)
+
+
+def refuse_options_when_quick(options: Options | None) -> None:
+    if options is not None:
+        raise InputError("A quick answer picks its own method: leave out the search options.", "quick")
+
+
+def solve_quickly(puzzle: Puzzle) -> Work[Answer]:
+    """Solved whenever it can be, though perhaps not by a shortest path."""
+    if not solvable(puzzle):
+        return Answer(puzzle, "unsolvable")
+    bracket = yield from quick_solution(puzzle)
+    return Answer(puzzle, "solved", bracket.moves, bracket.closed, _optimum_in(bracket), best=bracket)
+
+
+def solve(puzzle: Puzzle, options: Options | None, solver: Solver) -> Work[Answer]:
+    """With no options, by the fastest means."""
+    if not solvable(puzzle):
+        return Answer(puzzle, "unsolvable")
+    if options is None:
+        return from_bracket(puzzle, (yield from tighten(puzzle, solver)))
+    from tilescope.trace.tracing import run_cold
+
+    answer = yield from answer_of((yield from run_cold(puzzle, options)))
+    return with_best(answer, (yield from quick_solution(puzzle))) if answer.status == "limit" else answer

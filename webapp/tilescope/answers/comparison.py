@@ -1,0 +1,58 @@
+"""The result of a comparison, in one sentence."""
+
+from collections import Counter
+
+from tilescope.searches.options.options import Options
+from tilescope.trace.frame import Summary
+from tilescope.wording import plural
+
+
+def short_names(runs: list[Options]) -> list[str]:
+    """The shortest wording that tells each run from the others. Only equal runs are told apart by number."""
+
+    def wordings(run: Options) -> list[str]:
+        # A heuristic or a cost that is not the usual one is always said.
+        usual = run.heuristic == Options().heuristic and run.own_estimate is None
+        short = [run.name, run.title] if usual else [run.title]
+        return [*short, run.label] if run.cost == "unit" else [run.label]
+
+    distinct = list(dict.fromkeys(runs))
+    uses = Counter(word for run in distinct for word in {run.name, run.title, run.label})
+    names = [next((word for word in wordings(run) if uses[word] == 1), run.label) for run in runs]
+    return [f"{name} ({index})" if names.count(name) > 1 else name for index, name in enumerate(names, 1)]
+
+
+def _ending(summary: Summary) -> str:
+    if summary.failure:
+        return f"failed after {plural(summary.steps, 'step')}, as {summary.failure}"
+    return f"stopped at its limit of {plural(summary.steps, 'step')}"
+
+
+def verdict(names: list[str], summaries: list[Summary]) -> str:
+    runs = sorted(zip(names, summaries, strict=True), key=lambda run: (run[1].moves is None, run[1].expanded))
+    (best_name, best), (worst_name, worst) = runs[0], runs[-1]
+    if best.moves is None:
+        at_limit = all(summary.status == "limit" for summary in summaries)
+        return (
+            "Every run stopped at its limit before it found the goal."
+            if at_limit
+            else "No run found the goal."
+        )
+    length = plural(len(best.moves), "move")
+    if worst.moves is None:
+        return (
+            f"{best_name} found a path of {length} after expanding {plural(best.expanded, 'node')}; "
+            f"{worst_name} {_ending(worst)}."
+        )
+    lengths = {len(summary.moves or "") for summary in summaries}
+    if best.expanded == worst.expanded:
+        found = f" for the same {length}" if len(lengths) == 1 else ", for paths of different lengths"
+        return f"Each run expanded {plural(best.expanded, 'node')}{found}."
+    ratio = worst.expanded / max(best.expanded, 1)
+    saving = f"{ratio:,.0f} times fewer nodes" if ratio >= 10 else f"{ratio:.1f} times fewer nodes"
+    if ratio < 1.5:
+        saving = f"{plural(worst.expanded - best.expanded, 'node')} fewer"
+    outcome = f" for the same {length}"
+    if len(best.moves) != len(worst.moves):
+        outcome = f", with a path of {length} against {len(worst.moves):,}"
+    return f"{best_name} expanded {saving} than {worst_name}{outcome}."

@@ -1,0 +1,1 @@
+"""Judges somebody's solution, or the boards that their search expanded."""

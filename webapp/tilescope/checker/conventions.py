@@ -1,0 +1,169 @@
+"""Which fixed conventions take exactly these boards?
+
+There are thousands of settings, too many to run. But one pass for each rule on ties and duplicates leaves
+the order of children open, and narrows it down whenever the trace picks among siblings.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+from tilescope.checker.following import versions
+from tilescope.checker.following.follow import follow
+from tilescope.checker.following.follower import ALL_ORDERS, Follower
+from tilescope.checker.following.frontier import Frontier, Ranking
+from tilescope.checker.following.stack import Stack
+from tilescope.checker.following.steps import Step
+from tilescope.checker.following.task import Space
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.options import Options
+from tilescope.searches.problem.search import Search
+from tilescope.work import Progress, Work
+
+CONVENTIONS = ("order", "ties", "goal_test", "duplicates", "undo")
+_VERSIONS = {
+    "best": versions.BEST,
+    "first": versions.FIRST,
+    "visited": versions.VISITED,
+    "path": versions.PATH,
+    "keep": versions.TREE,
+}
+_TRYING = Progress("Trying conventions", unit="so far")
+
+
+class _Pass(NamedTuple):
+    follower: Follower
+    before_goal: frozenset[str]
+    """The orders of children that take all the boards, but for a goal at the end."""
+    whole: frozenset[str]
+
+
+def _settings(options: Options, names: Sequence[str]) -> Iterator[Options]:
+    heeded = [name for name in names if options.kind.heeds(name)]
+    for values in product(*(OPTIONS[name].choices or () for name in heeded)):
+        changes: dict[str, Any] = dict(zip(heeded, values, strict=True))
+        yield replace(options, **changes)
+
+
+def _ranking(space: Space, ties: str) -> Ranking:
+    """Only the children of one node tie."""
+    if space.options.kind.discipline == "breadth-first":
+        return lambda tiles, g, depth, step: step
+    f, h = space.f, space.h
+    rankings: dict[str, Ranking] = {
+        "low-h": lambda tiles, g, depth, step: (f(g, tiles), h(tiles), step),
+        "low-g": lambda tiles, g, depth, step: (f(g, tiles), g, step),
+        "fifo": lambda tiles, g, depth, step: (f(g, tiles), step),
+        "lifo": lambda tiles, g, depth, step: (f(g, tiles), -step),
+        "low-board": lambda tiles, g, depth, step: (f(g, tiles), tiles, step),
+    }
+    return rankings[ties]
+
+
+def _follower(space: Space, version: versions.Version, ties: str) -> Follower:
+    if space.options.kind.discipline in ("depth-first", "deepening"):
+        return Stack(space, version)
+    return Frontier(space, version, _ranking(space, ties))
+
+
+def _narrow(follower: Follower, boards: Sequence[bytes]) -> _Pass:
+    orders, goal = ALL_ORDERS, follower.space.goal
+    for number, tiles in enumerate(boards, 1):
+        nodes = follower.allowed(tiles)
+        taking = orders & follower.orders_taking(nodes[0]) if nodes else frozenset()
+        if tiles == goal and number == len(boards):
+            return _Pass(follower, orders, taking)
+        if tiles == goal or not taking:
+            return _Pass(follower, frozenset(), frozenset())
+        orders = taking
+        follower.take(nodes[0])
+    return _Pass(follower, orders, orders)
+
+
+def _runs(base: Options, orders: frozenset[str], goal_test: str) -> list[Options]:
+    # The newest of several siblings is the one made last.
+    as_made = sorted(order[::-1] if base.ties == "lifo" else order for order in orders)
+    return [replace(base, order=order, goal_test=goal_test) for order in as_made]
+
+
+def _survives_early_test(follower: Follower) -> bool:
+    if follower.first_goal is None or follower.goal_just_made:
+        return True
+    # Under a bound, a child is tested only when its turn comes.
+    return isinstance(follower, Stack) and follower.space.options.kind.deepening and not follower.cut_off_goal
+
+
+def _by_following(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+    exact: list[Options] = []
+    but_for_the_goal: list[Options] = []
+    ends_with_goal = boards[-1] == space.goal
+    passes: dict[tuple[versions.Version, str], _Pass] = {}
+    for options in _settings(space.options, ("ties", "duplicates", "undo")):
+        version = _VERSIONS[options.duplicate_rule]
+        if version is versions.TREE and options.undo == "make":
+            version = versions.TREE_WITH_UNDO
+        if (version, options.ties) not in passes:
+            passes[version, options.ties] = _narrow(_follower(space, version, options.ties), boards)
+            yield _TRYING._replace(done=len(passes))
+        follower, before_goal, whole = passes[version, options.ties]
+        exact.extend(_runs(options, whole, "expand"))
+        if boards == [space.goal] or (not ends_with_goal and _survives_early_test(follower)):
+            exact.extend(_runs(options, whole, "generate"))
+        elif ends_with_goal and follower.goal_just_made:
+            but_for_the_goal.extend(_runs(options, before_goal, "generate"))
+    return exact or but_for_the_goal
+
+
+def _by_running(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+    matches = []
+    agrees: dict[Options, bool] = {}
+    for options in _settings(space.options, CONVENTIONS):
+        run = replace(options, duplicates=options.duplicate_rule)
+        if run not in agrees:
+            agreed, _ = yield from agreement(space, run, boards, _TRYING._replace(done=len(agrees)))
+            agrees[run] = agreed == len(boards)
+        if agrees[run]:
+            matches.append(options)
+    return matches
+
+
+class Agreement(NamedTuple):
+    steps: int
+    """For how many steps a run takes the same boards."""
+    instead: bytes | None
+    """The board that it takes next; None if it has ended."""
+
+
+def agreement(
+    space: Space, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING
+) -> Work[Agreement]:
+    done = 0
+    # A recursive search ends where Python's recursion does.
+    with suppress(RecursionError):
+        for node in options.kind.run(Search(space.puzzle, options, space.heuristic)):
+            if done == len(boards) or node.tiles != boards[done]:
+                return Agreement(done, node.tiles)
+            done += 1
+            if done % 256 == 1:
+                yield progress
+    return Agreement(done, None)
+
+
+def leaves_the_queue(space: Space, steps: Sequence[Step]) -> Work[int | None]:
+    """In a breadth-first trace, the first step that no first-in, first-out queue would take."""
+    furthest = 0
+    for version in versions.correct_versions(space.options):
+        followed = yield from follow(Frontier(space, version, _ranking(space, "fifo")), steps)
+        furthest = max(furthest, followed.steps)
+        if furthest == len(steps):
+            return None
+    return furthest + 1
+
+
+def matching_runs(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+    """Failing any that takes them all, those that end as they make the goal, if that is listed next."""
+    if space.options.kind.discipline in versions.FOLLOWED_FROM_THE_START:
+        return _by_following(space, boards)
+    return _by_running(space, boards)

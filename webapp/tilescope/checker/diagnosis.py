@@ -1,0 +1,217 @@
+"""Names the likely bug behind a mistake, by finding what the trace would have been right for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tilescope.checker.conventions import matching_runs
+from tilescope.checker.following import versions
+from tilescope.checker.following.follow import Followed, follow, follower_of, furthest
+from tilescope.checker.following.stack import Stack
+from tilescope.checker.following.steps import Step
+from tilescope.checker.following.task import Space, space_for
+from tilescope.checker.slips import Slip
+from tilescope.errors import InputError
+from tilescope.puzzle.board import DIRECTION, Board, Puzzle
+from tilescope.puzzle.goals import GOALS, named_goal
+from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.searches.heuristics import heuristic_for
+from tilescope.searches.options.options import Options
+from tilescope.searches.values import TENTHS
+from tilescope.work import Work
+
+_BY_HAND = ("manhattan", "misplaced", "euclidean", "linear-conflict", "index-distance")
+_WITH_BLANK = {"manhattan": "manhattan-with-blank", "misplaced": "misplaced-with-blank"}
+_COMMON_VERSIONS = 5
+_ENOUGH_TO_MISS_A_MOVE = 8
+_BLANK = "your h counts the blank as a tile"
+_FIRST_PATH = "a cheaper path to a board that is already known is ignored"
+
+
+class Diagnosis(NamedTuple):
+    bug: str | None = None
+    """A clause."""
+    fits: Options | None = None
+    """The method for which the whole trace would be right."""
+    matching: Sequence[Options] = ()
+    habit: str | None = None
+    """A harmless way of printing that would explain the trace, though too little in it says so."""
+
+
+def _other_heuristics(options: Options) -> Iterator[tuple[Options, str]]:
+    if options.informed:
+        if options.heuristic in _WITH_BLANK:
+            yield replace(options, heuristic=_WITH_BLANK[options.heuristic], own_estimate=None), _BLANK
+        for name in (*_BY_HAND, *_WITH_BLANK.values()):
+            if name not in (options.heuristic, _WITH_BLANK.get(options.heuristic)):
+                other = replace(options, heuristic=name, own_estimate=None)
+                yield other, f"your h is {other.estimate.label}, not {options.estimate.label}"
+
+
+def _what_differs(chosen: Options, other: Options) -> str | None:
+    if chosen.guided and chosen.kind.counts_g and not other.kind.counts_g:
+        return "g is missing from f"
+    if other.guided and other.kind.counts_g and not chosen.kind.counts_g:
+        return "g is added in, where only h should count"
+    kinds = chosen.kind.discipline, other.kind.discipline
+    if kinds[0] == "best-first" and kinds[1] in ("best-first", "breadth-first") and not other.guided:
+        return "h plays no part in the order" if chosen.guided else "the frontier is not ordered by g"
+    if kinds == ("breadth-first", "depth-first"):
+        return "the newest node is taken, where a queue would give the oldest"
+    if kinds[0] == "depth-first" and kinds[1] == "breadth-first":
+        return "the oldest node is taken, where a stack would give the newest"
+    return None
+
+
+def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Options, str | None]]:
+    """Those that one small bug would give come first."""
+    kind = chosen.kind
+    may_keep_first = versions.needs_cheaper_paths(chosen)
+    heuristics = list(_other_heuristics(chosen))
+    if may_keep_first:
+        yield replace(chosen, duplicates="first"), _FIRST_PATH
+    if chosen.weight != TENTHS:
+        yield replace(chosen, weight=TENTHS), "the weight is left out"
+    if chosen.cost != "unit":
+        yield replace(chosen, cost="unit"), "every move is given a cost of 1"
+    yield from heuristics[:1]
+    for name, row in ALGORITHMS.items():
+        if row is kind or row.discipline not in versions.FOLLOWED_FROM_THE_START:
+            continue
+        heuristic = {"heuristic": chosen.heuristic, "own_estimate": chosen.own_estimate}
+        other = Options(name, cost=chosen.cost, **(heuristic if row.heeds("heuristic") else {}))  # type: ignore[arg-type]
+        if not row.heeds("depth"):
+            yield other, _what_differs(chosen, other)
+        elif isinstance(followed.follower, Stack) and (last := followed.follower.last):
+            yield replace(other, depth=last.depth), f"the search goes no deeper than {last.depth:,}"
+    yield from heuristics[1:]
+    if may_keep_first:
+        for other, bug in heuristics:
+            yield replace(other, duplicates="first"), f"{bug}, and {_FIRST_PATH}"
+    if kind.heeds("depth"):
+        for depth in {chosen.depth - 2, chosen.depth - 1, chosen.depth + 1, chosen.depth + 2} - {-2, -1}:
+            yield replace(chosen, depth=depth), f"the depth limit is {depth:,}, not {chosen.depth:,}"
+
+
+def _allows(space: Space, steps: Sequence[Step]) -> Work[bool]:
+    common = [v for v in versions.correct_versions(space.options)[:_COMMON_VERSIONS] if not v.unusual]
+    tried = [versions.FIRST] if space.options.duplicates == "first" else common
+    return (yield from furthest(space, tried, steps)).steps == len(steps)
+
+
+def _other_method(space: Space, followed: Followed, slip: Slip, steps: Sequence[Step]) -> Work[Diagnosis]:
+    """A method that fits under fixed conventions is likelier than one that needs free choices."""
+    loosely = Diagnosis()
+    for options, bug in _other_methods(space.options, followed):
+        if slip.wrong_figure and slip.wrong_figure.name == "h" and not options.informed:
+            continue  # It would only overlook the wrong h.
+        try:
+            other = yield from space_for(space.puzzle, options)
+        except InputError:
+            continue
+        if (yield from _allows(other, steps)):
+            if found := (yield from matching_runs(other, [step.board.tiles for step in steps])):
+                return Diagnosis(bug, options, found)
+            # With its children in any order, a depth-first search can follow nearly any walk.
+            if not loosely.fits and options.kind.discipline in ("best-first", "breadth-first"):
+                loosely = Diagnosis(bug, options)
+    return loosely
+
+
+def _other_goal(space: Space, steps: Sequence[Step]) -> Work[str | None]:
+    for name in GOALS if space.options.guided else ():
+        goal = named_goal(name, space.puzzle.shape)
+        if goal != space.puzzle.goal and space.options.heuristic in _BY_HAND:
+            heuristic = yield from heuristic_for(space.options, goal)
+            if (yield from _allows(Space(space.puzzle, space.options, heuristic), steps)):
+                return f"your h measures the way to the {name} goal, {goal}, which is not this puzzle's"
+    return None
+
+
+def _wrong_h(space: Space, steps: Sequence[Step]) -> Work[str | None]:
+    """What every printed h agrees with, whatever else is wrong."""
+    options, (start, goal) = space.options, space.puzzle
+    suspects = [(space.puzzle, other, bug) for other, bug in _other_heuristics(options)]
+    if options.heuristic in _BY_HAND:
+        suspects[1:1] = [
+            (Puzzle(start, other), options, f"your h measures the way to the {name} goal, {other}")
+            for name in GOALS
+            if (other := named_goal(name, goal.shape)) != goal
+        ]
+    printed = [(step.board.tiles, step.figures["h"]) for step in steps if "h" in step.figures]
+    for puzzle, other_options, bug in suspects:
+        h = (yield from space_for(puzzle, other_options)).h
+        if all(figure.fits(h(tiles)) for tiles, figure in printed):
+            return bug
+    return None
+
+
+def _wrong_g_or_f(slip: Slip, steps: Sequence[Step]) -> str | None:
+    wrong, figures = slip.wrong_figure, steps[slip.step - 1].figures
+    if wrong is None:
+        return None
+    if wrong.name == "g" and slip.step <= 2 and abs(wrong.printed.value - wrong.right) == 1:
+        return "g is off by one: the start has g = 0, and each move adds its cost"
+    costs = [step.figures["g"].value for step in steps if "g" in step.figures]
+    if wrong.name == "g" and costs == list(range(len(steps))):
+        return "your g counts the steps of the search, not the moves from the start"
+    if wrong.name == "f" and "h" in figures and wrong.printed.value == figures["h"].value:
+        return "g is missing from f"
+    return None
+
+
+def _wraps_round(board: Board, earlier: list[Board]) -> bool:
+    cols = board.shape.cols
+    beyond = {0: board.blank - 1, cols - 1: board.blank + 1}.get(board.blank % cols, -1)
+    return 0 <= beyond < len(board.tiles) and board.swap(0, board.tiles[beyond]) in earlier
+
+
+def _bad_move(followed: Followed, slip: Slip, steps: Sequence[Step]) -> str | None:
+    boards = [step.board for step in steps]
+    earlier = boards[: slip.step - 1]
+    if _wraps_round(slip.board, earlier) and not any(map(slip.board.move_to, earlier)):
+        return "the blank wraps round from the end of one row to the start of the next"
+    order = {board: index for index, board in reversed(list(enumerate(boards)))}
+    used = {
+        move for board in order for move in board.exits if order.get(board.slide(move), -1) > order[board]
+    }
+    unused = {node.move for node in followed.follower.waiting()} - used - {""}
+    if unused and len(used) == len(DIRECTION) - 1 and len(order) >= _ENOUGH_TO_MISS_A_MOVE:
+        return f"the blank is never moved {DIRECTION[unused.pop()]}"
+    return None
+
+
+def _bad_memory(space: Space, steps: Sequence[Step]) -> Work[str | None]:
+    if space.options.kind.deepening:
+        for version in (versions.VISITED, versions.FIRST):
+            if (yield from furthest(space, [version], steps)).steps == len(steps):
+                return "a visited set keeps a board from being entered again by a shorter path"
+        return None
+    start_once = [steps[0], *(step for step in steps[1:] if step.board != space.puzzle.start)]
+    if len(start_once) == len(steps) - 1 and (yield from _allows(space, start_once)):
+        return "the start is never marked as visited"
+    return None
+
+
+def _habit(space: Space, steps: Sequence[Step]) -> Work[str | None]:
+    for version in versions.correct_versions(space.options):
+        if version.unusual and not version.raises_bound_by_one:
+            followed = yield from follow(follower_of(space, version, steps), steps)
+            if followed.steps == len(steps):
+                return version.words
+    return None
+
+
+def diagnose(space: Space, followed: Followed, slip: Slip, steps: Sequence[Step]) -> Work[Diagnosis]:
+    if slip.step == 1 and not slip.wrong_figure:
+        return Diagnosis()
+    found = yield from _other_method(space, followed, slip, steps)
+    if slip.wrong_figure and slip.wrong_figure.name == "h":
+        return found._replace(bug=(yield from _wrong_h(space, steps)) or found.bug)
+    if slip.wrong_figure:
+        return found._replace(bug=found.bug or _wrong_g_or_f(slip, steps))
+    if not found.matching:
+        bug = (yield from _other_goal(space, steps)) or _bad_move(followed, slip, steps)
+        if bug := bug or (yield from _bad_memory(space, steps)):
+            found = Diagnosis(bug)
+    return found._replace(habit=(yield from _habit(space, steps)))

@@ -1,0 +1,1 @@
+"""Follows somebody's steps through every correct version of a method."""

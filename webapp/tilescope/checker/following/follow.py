@@ -1,0 +1,136 @@
+"""Follows a trace through each correct version of a method, until one allows it all or none is left."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from tilescope.checker.following.follower import Follower
+from tilescope.checker.following.frontier import Frontier, free_ranking
+from tilescope.checker.following.others import AnyOrder, Beam, Descent, Recursion, TwoEnds
+from tilescope.checker.following.stack import Stack
+from tilescope.checker.following.steps import Step
+from tilescope.checker.following.task import Node, Space
+from tilescope.checker.following.versions import Version
+from tilescope.searches.options.options import Options
+from tilescope.work import Progress, Work
+
+_MOST_FORKS = 16
+_ENOUGH_ODDITIES = 2
+_SLICE = 128
+_FOLLOWERS: dict[str | None, Callable[[Space, Version], Follower]] = {
+    "depth-first": Stack,
+    "deepening": Stack,
+    "steepest": Descent,
+    "beam": Beam,
+    "recursive": Recursion,
+    "two-ended": TwoEnds,
+}
+
+
+class Followed(NamedTuple):
+    follower: Follower
+    """As it stands before the first step that it does not allow, or at the end."""
+    steps: int
+    """How many it allows."""
+    complete: bool = False
+    """It allows them all, and a search could end there."""
+
+
+def has_known_rule(options: Options) -> bool:
+    return options.kind.discipline in ("best-first", "breadth-first", *_FOLLOWERS)
+
+
+def follower_of(space: Space, version: Version, steps: Sequence[Step]) -> Follower:
+    discipline = space.options.kind.discipline
+    if discipline in ("best-first", "breadth-first"):
+        return Frontier(space, version, free_ranking(space), any(step.figures for step in steps))
+    return _FOLLOWERS.get(discipline, AnyOrder)(space, version)
+
+
+def holders(follower: Follower, tiles: bytes) -> list[Node]:
+    """The nodes that could be listed now as this board. A goal may be listed as soon as it is made."""
+    made = follower.goal_just_made if tiles == follower.space.goal else None
+    return [made] if made else follower.allowed(tiles)
+
+
+def _choices(follower: Follower, step: Step) -> list[Node]:
+    nodes = holders(follower, step.board.tiles)
+    if follower.version.unusual and step.board.tiles != follower.space.goal:
+        # Such habits belong to programs, and a program makes its children in a fixed order.
+        nodes = [node for node in nodes if follower.orders & follower.orders_taking(node)]
+    if step.figures:
+        return [node for node in nodes if not step.wrong_figure(follower, node)]
+    return nodes
+
+
+def _take(follower: Follower, nodes: list[Node]) -> list[Follower]:
+    """A board may wait twice, by different paths. The trace does not say which was taken, so both are."""
+    if len(nodes) == 1 or not isinstance(follower, Frontier):
+        follower.take(nodes[0])
+        return [follower]
+    if follower.pools:
+        follower.take_any(nodes)
+        return [follower]
+    forks = [follower, *(follower.fork() for _ in nodes[1:])]
+    for fork, node in zip(forks, nodes, strict=True):
+        fork.take(node)
+    return list(forks)
+
+
+def _unlike(forks: list[Follower]) -> list[Follower]:
+    unlike: list[Frontier] = []
+    for fork in forks:
+        if isinstance(fork, Frontier) and not any(map(fork.same_as, unlike)):
+            unlike.append(fork)
+    return list(unlike)
+
+
+def follow(follower: Follower, steps: Sequence[Step]) -> Work[Followed]:
+    alive, seen = [follower], set()
+    spare = follower.fork() if isinstance(follower, Frontier) and follower.can_pool else None
+    for done, step in enumerate(steps):
+        possible = [(fork, nodes) for fork in alive if (nodes := _choices(fork, step))]
+        if not possible:
+            return Followed(alive[0], done)
+        if follower.ends_at(step.board.tiles):
+            return Followed(possible[0][0], done + 1, complete=done + 1 == len(steps))
+        alive = [fork for chosen in possible for fork in _take(*chosen)]
+        # Forks meet again only when the other copy is taken.
+        if len(alive) > 1 and step.board in seen:
+            alive = _unlike(alive)
+        seen.add(step.board)
+        if len(alive) > _MOST_FORKS and spare:
+            spare.pools = True
+            return (yield from follow(spare, steps))
+        if len(alive) > _MOST_FORKS:
+            # These hold the forks that always took the oldest copy, and always the newest.
+            alive = [*alive[: _MOST_FORKS // 2], *alive[-_MOST_FORKS // 2 :]]
+        if (done + 1) % max(_SLICE // len(alive), 1) == 0:
+            yield Progress("Following the trace", done, total=len(steps))
+    return Followed(alive[0], len(steps), any(fork.could_end() for fork in alive))
+
+
+def _is_credible(followed: Followed) -> bool:
+    version = followed.follower.version
+    if version.hides_leaves and not followed.complete:
+        return False  # Until it finds the goal, it cannot be told from a limit that is one too low.
+    return not version.unusual or followed.follower.oddities >= _ENOUGH_ODDITIES
+
+
+def _cannot_be_complete(space: Space, steps: Sequence[Step]) -> bool:
+    """A frontier never runs dry, so such a search ends only beside the goal."""
+    if space.options.kind.discipline not in ("best-first", "breadth-first"):
+        return False
+    beside_goal = {child.tiles for child in space.children(space.goal)}
+    return beside_goal.isdisjoint(step.board.tiles for step in steps)
+
+
+def furthest(space: Space, versions: Iterable[Version], steps: Sequence[Step]) -> Work[Followed]:
+    """The first of the versions that follow the trace furthest, and to the end of the search if one does."""
+    results = []
+    for version in versions:
+        result = yield from follow(follower_of(space, version, steps), steps)
+        if _is_credible(result):
+            if result.complete or (result.steps == len(steps) and _cannot_be_complete(space, steps)):
+                return result
+            results.append(result)
+    return max(results, key=lambda result: result.steps)

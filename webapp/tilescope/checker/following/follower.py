@@ -1,0 +1,102 @@
+"""What every follower can do: say whether a board may be taken now, and take it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from functools import cache
+
+from tilescope.checker.following.task import Node, Space
+from tilescope.checker.following.versions import Memory, Version
+from tilescope.searches.options.choices import ORDERS
+from tilescope.searches.values import Number, shown
+
+ALL_ORDERS = frozenset(ORDERS)
+
+
+@cache
+def _orders_with(move: str, ahead_of: frozenset[str]) -> frozenset[str]:
+    return frozenset(order for order in ORDERS if all(order.index(move) <= order.index(m) for m in ahead_of))
+
+
+def orders_with(move: str, ahead_of: Iterable[str]) -> frozenset[str]:
+    """The orders of children in which this move comes before those."""
+    return _orders_with(move, frozenset(ahead_of)) if move else ALL_ORDERS
+
+
+def told_apart(value: Number, other: Number) -> tuple[str, str]:
+    """Two unequal values, with more decimals than usual if need be."""
+    if shown(value) != shown(other):
+        return shown(value), shown(other)
+    return f"{value:.6f}", f"{other:.6f}"
+
+
+class Follower(ABC):
+    """One version of a search, which leaves every free choice to the trace that it follows."""
+
+    def __init__(self, space: Space, version: Version) -> None:
+        self.space, self.version = space, version
+        self.memory = Memory({space.start: 0}, {})
+        self.steps = 0
+        self._compares_g = version.compares_g
+        self.orders = ALL_ORDERS
+        """The fixed orders of children that would have made the same choices."""
+        self.oddities = 0
+        """How often it has done what only an unusual version does."""
+        self.first_goal: tuple[int, Node] | None = None
+        """The step at which the goal was first made, where a search that tests its children ends."""
+
+    @abstractmethod
+    def allowed(self, tiles: bytes) -> list[Node]:
+        """The waiting nodes that hold this board and may be taken now."""
+
+    @abstractmethod
+    def take(self, node: Node) -> None: ...
+
+    @abstractmethod
+    def waiting(self) -> list[Node]:
+        """The frontier, those that are due first."""
+
+    @abstractmethod
+    def objection(self, tiles: bytes) -> str | None:
+        """Why this board may not be taken now, if the search has come across it."""
+
+    def orders_taking(self, node: Node) -> frozenset[str]:
+        """The fixed orders of children under which this allowed node is the next."""
+        return ALL_ORDERS
+
+    def due(self) -> list[Node]:
+        """Every node that may be taken now, the lowest h first."""
+        boards = dict.fromkeys(node.tiles for node in self.waiting())
+        return [node for tiles in sorted(boards, key=self.space.h) for node in self.allowed(tiles)]
+
+    def ends_at(self, tiles: bytes) -> bool:
+        """Whether taking this board ends the search."""
+        return tiles == self.space.goal
+
+    def could_end(self) -> bool:
+        """Without listing the goal: it has just been made, or it is due, or nothing is left to take."""
+        if self.goal_just_made or self.allowed(self.space.goal):
+            return True
+        return not self.version.unusual and not self.waiting()
+
+    def printable(self, node: Node) -> dict[str, list[Number]]:
+        """The values of g and f that a correct program could print for this node, the usual ones first."""
+        costs = [node.g]
+        if self._compares_g:
+            # A program that keeps g in a table prints the cheapest so far, even for an older entry.
+            costs.append(self.memory.cheapest.get(node.tiles, node.g))
+        return {"g": list(costs), "f": [self.space.f(g, node.tiles) for g in costs]}
+
+    def is_stale(self, node: Node) -> bool:
+        return self.version.stale(self.memory, node.tiles, node.g)
+
+    def note_made(self, child: Node) -> None:
+        if child.tiles == self.space.goal and self.first_goal is None:
+            self.first_goal = self.steps, child
+
+    def note_queued(self, child: Node) -> None:
+        cheapest = self.memory.cheapest
+        cheapest[child.tiles] = min(child.g, cheapest.get(child.tiles, child.g))
+
+    @property
+    def goal_just_made(self) -> Node | None:
+        return self.first_goal[1] if self.first_goal and self.first_goal[0] == self.steps else None

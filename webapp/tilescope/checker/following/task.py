@@ -1,0 +1,69 @@
+"""The puzzle as the set method sees it. Many versions walk the same boards, so each is worked out once."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.searches.heuristics import heuristic_for
+from tilescope.searches.heuristics.base import Heuristic
+from tilescope.searches.options.options import Options
+from tilescope.searches.values import Number, Values
+from tilescope.work import Work
+
+
+class Child(NamedTuple):
+    move: str
+    tiles: bytes
+    cost: int
+
+
+class Node(NamedTuple):
+    """A board that waits to be taken."""
+
+    tiles: bytes
+    g: int = 0
+    depth: int = 0
+    move: str = ""
+    parent: bytes = b""
+    rank: Any = 0
+    """The lowest goes first. Among equals, the choice is the student's."""
+    avoids: frozenset[bytes] = frozenset()
+    """The boards that it will not have as children."""
+    may_avoid: frozenset[bytes] = frozenset()
+    """More such boards, if it came by one of several paths and the trace does not say which."""
+    certain: bool = True
+    """False if the trace so far leaves open whether it waits at all."""
+
+    def child(self, child: Child, rank: Any = 0) -> "Node":
+        return Node(child.tiles, self.g + child.cost, self.depth + 1, child.move, self.tiles, rank)
+
+
+class Space:
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
+        self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
+        self.start, self.goal = puzzle.start.tiles, puzzle.goal.tiles
+        shape, by_tile = puzzle.shape, options.cost == "tile"
+        scores = cache(Values(options.g_weight, options.h_weight).h_and_f)
+
+        @cache
+        def children(tiles: bytes) -> list[Child]:
+            board = Board(shape, tiles)
+            slid = {move: tiles[cell] for move, cell in board.exits.items()}
+            return [Child(move, board.swap(0, n).tiles, n if by_tile else 1) for move, n in slid.items()]
+
+        @cache
+        def h(tiles: bytes) -> Number:
+            return scores(0, heuristic.of_tiles(tiles))[0] if options.guided else 0
+
+        @cache
+        def f(g: int, tiles: bytes) -> Number:
+            return scores(g, h(tiles))[1]
+
+        self.children, self.h, self.f = children, h, f
+
+    def board(self, tiles: bytes) -> Board:
+        return Board(self.puzzle.shape, tiles)
+
+
+def space_for(puzzle: Puzzle, options: Options) -> Work[Space]:
+    return Space(puzzle, options, (yield from heuristic_for(options, puzzle.goal)))

@@ -1,0 +1,183 @@
+"""The correct ways to write each kind of search, as far as they show in a trace.
+
+The order of children and the ties are no part of a version: a follower leaves them to the student.
+"""
+
+from collections.abc import Callable
+from math import inf
+from typing import Literal, NamedTuple
+
+from tilescope.searches.options.options import Options
+
+FOLLOWED_FROM_THE_START = ("best-first", "breadth-first", "depth-first", "deepening")
+"""The disciplines that keep one frontier, and take a child of some earlier node at each step."""
+
+
+class Memory(NamedTuple):
+    """What a search may remember of the boards that it has met."""
+
+    cheapest: dict[bytes, int]
+    """The lowest g with which each was queued."""
+    taken: dict[bytes, int]
+    """The g with which each was last expanded."""
+
+
+Test = Callable[[Memory, bytes, int], bool]
+"""Asked of a board that is reached with some g."""
+
+
+def never(memory: Memory, tiles: bytes, g: int) -> bool:
+    return False
+
+
+def known(memory: Memory, tiles: bytes, g: int) -> bool:
+    return tiles in memory.cheapest
+
+
+def taken(memory: Memory, tiles: bytes, g: int) -> bool:
+    return tiles in memory.taken
+
+
+def no_cheaper(memory: Memory, tiles: bytes, g: int) -> bool:
+    return g >= memory.cheapest.get(tiles, inf)
+
+
+def dearer(memory: Memory, tiles: bytes, g: int) -> bool:
+    return g > memory.cheapest.get(tiles, inf)
+
+
+def taken_as_cheaply(memory: Memory, tiles: bytes, g: int) -> bool:
+    return g >= memory.taken.get(tiles, inf)
+
+
+def taken_or_no_cheaper(memory: Memory, tiles: bytes, g: int) -> bool:
+    return tiles in memory.taken or no_cheaper(memory, tiles, g)
+
+
+def taken_or_dearer(memory: Memory, tiles: bytes, g: int) -> bool:
+    return tiles in memory.taken or dearer(memory, tiles, g)
+
+
+class Version(NamedTuple):
+    words: str = ""
+    """What sets it apart, to follow "It"."""
+    refuses: Test = never
+    """Whether a child is left off the frontier."""
+    stale: Test = never
+    """Whether an entry on the frontier is no longer worth expanding."""
+    lists_stale: bool = False
+    """A stale entry is printed as it comes off, and only then skipped."""
+    avoids: Literal["nothing", "parent", "ancestors"] = "nothing"
+    skips_depth_zero: bool = False
+    lists_cutoffs: bool = False
+    lists_cycles: bool = False
+    hides_leaves: bool = False
+    raises_bound_by_one: bool = False
+    forgets_dropped: bool = False
+    """In beam search, a board that was left out of the beam may be made again."""
+    inherits_f: bool = True
+    """In RBFS, a child's f is never below its parent's, even when the parent is first expanded."""
+    unusual: bool = False
+    """A single slip can look like this version, so it counts only on good evidence."""
+
+    @property
+    def compares_g(self) -> bool:
+        return not {self.refuses, self.stale} <= {never, known, taken}
+
+    @property
+    def remembers(self) -> bool:
+        return {self.refuses, self.stale} != {never}
+
+    def but(self, words: str, **changes: bool) -> "Version":
+        return self._replace(words=" and ".join(filter(None, [self.words, words])), **changes)  # type: ignore[arg-type]
+
+
+BEST = Version("", no_cheaper, dearer)
+FIRST = Version("keeps the first path to each board", known)
+VISITED = Version("remembers only the boards that it has taken", taken, taken)
+TREE = Version("keeps duplicates", avoids="parent")
+TREE_WITH_UNDO = Version("keeps duplicates and makes the undo move")
+PATH = Version("avoids only the boards on its own path", avoids="ancestors")
+_REVISITS = Version("expands a board again only by a cheaper path", taken_as_cheaply, taken_as_cheaply)
+
+_PATH_ON_TAKING = Version(
+    "prints a board before it finds it on its own path", lists_cycles=True, unusual=True
+)
+
+_LISTS = "prints a duplicate before it skips it"
+_EXPANDS = "expands every entry that it has queued"
+_EQUALS = "queues a board again by an equally cheap path"
+_STALE_BY_TAKING = [
+    Version(_EXPANDS, taken),
+    Version(_LISTS, taken, taken, lists_stale=True),
+    Version(_LISTS, never, taken, lists_stale=True, avoids="parent"),
+    Version(_LISTS, never, taken, lists_stale=True),
+]
+_STALE_BY_COST = [
+    Version(_LISTS, no_cheaper, dearer, lists_stale=True),
+    Version(_LISTS, taken_or_no_cheaper, taken, lists_stale=True),
+    Version(_LISTS, never, taken_as_cheaply, lists_stale=True, avoids="parent"),
+    Version(_LISTS, never, taken_as_cheaply, lists_stale=True),
+    Version(_EXPANDS, no_cheaper),
+    Version(_EXPANDS, taken_or_no_cheaper),
+    Version(_EXPANDS, taken_as_cheaply),
+    Version(_EQUALS, dearer),
+    Version(_EQUALS, dearer, dearer),
+    Version(_EQUALS, taken_or_dearer),
+    _REVISITS,
+]
+_TREES = [TREE, TREE_WITH_UNDO, PATH]
+
+
+def needs_cheaper_paths(options: Options) -> bool:
+    """Whether keeping the first path is a fault: g decides the order, and a later path can be cheaper."""
+    ordered_by_g = options.kind.discipline == "best-first" and options.kind.counts_g
+    return ordered_by_g and (options.guided or options.cost != "unit") and options.duplicates != "first"
+
+
+def _frontier_versions(options: Options) -> list[Version]:
+    first = [] if needs_cheaper_paths(options) else [FIRST]
+    return [BEST, VISITED, *first, *_TREES, *_STALE_BY_TAKING, *_STALE_BY_COST]
+
+
+def _depth_first_versions(limited: bool) -> list[Version]:
+    listing = [version._replace(unusual=version.lists_stale) for version in _STALE_BY_TAKING]
+    listing.append(_PATH_ON_TAKING)
+    if not limited:
+        # With no limit and no memory beyond the parent, the search may go round for ever.
+        return [FIRST._replace(words=""), VISITED, PATH, *listing]
+    usual = [PATH._replace(words=""), TREE, TREE_WITH_UNDO, VISITED, FIRST, _REVISITS, BEST]
+    hiding = "does not print the boards at the depth limit"
+    return [*usual, *listing, *(version.but(hiding, hides_leaves=True, unusual=True) for version in usual)]
+
+
+def _deepening_versions(options: Options) -> list[Version]:
+    usual = [TREE._replace(words=""), TREE_WITH_UNDO, PATH, _REVISITS, BEST]
+    if not options.guided:
+        usual.append(_PATH_ON_TAKING)
+        return usual + [version.but("begins with a limit of 1", skips_depth_zero=True) for version in usual]
+    cutoffs = "prints a board before it cuts it off"
+    listing = [version.but(cutoffs, lists_cutoffs=True, unusual=True) for version in usual]
+    by_one = "raises the bound by 1 each time"
+    slow = [version.but(by_one, raises_bound_by_one=True, unusual=True) for version in usual + listing]
+    return [*usual, *listing, *slow, _PATH_ON_TAKING]
+
+
+def correct_versions(options: Options) -> list[Version]:
+    """The most common first."""
+    match options.kind.discipline:
+        case "best-first" | "breadth-first":
+            return _frontier_versions(options)
+        case "depth-first":
+            return _depth_first_versions(limited=options.kind.heeds("depth"))
+        case "deepening":
+            return _deepening_versions(options)
+        case "recursive":
+            usual = [TREE._replace(words=""), TREE_WITH_UNDO, PATH]
+            return usual + [version._replace(inherits_f=False) for version in usual]
+        case "beam":
+            forgetful = FIRST._replace(words="remembers only the boards that it kept", forgets_dropped=True)
+            return [FIRST._replace(words=""), forgetful, *_TREES, _STALE_BY_TAKING[0]]
+        case "two-ended":
+            return [FIRST._replace(words=""), _STALE_BY_TAKING[0]]
+    return [Version()]

@@ -1,0 +1,66 @@
+"""The commands for course work. Each imports its work late, so that help and errors are instant."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from tilescope.cli.flags import given_options, goal_option, search_options
+from tilescope.export.tables import FORMATS
+
+
+@click.command()
+@click.option("--start", help="A board. Without it, each trace starts from its own first board.")
+@goal_option
+@click.option("--moves", help="A solution: moves of the blank, or a list of boards; - reads standard input.")
+@click.option(
+    "--trace", "traces", multiple=True, metavar="FILE...", help="Traces: files, folders, zips or -."
+)
+@click.argument("more_traces", nargs=-1, metavar="")
+@search_options
+@click.option("--json", "form", flag_value="json", help="Print the result as JSON, one object a line.")
+@click.option("--csv", "form", flag_value="csv", help="Print the rows of --trace as CSV.")
+def check(
+    moves: str | None,
+    traces: tuple[str, ...],
+    more_traces: tuple[str, ...],
+    form: str | None,
+    **values: str | None,
+) -> None:
+    """Check a solution, or the traces of a whole class against the method that was set."""
+    if (moves is None) == (not traces):
+        raise click.UsageError("Give either --moves or --trace.")
+    if moves is not None and (values["start"] is None or more_traces or form == "csv"):
+        raise click.UsageError("--moves needs --start, and takes neither files nor --csv.")
+    given = given_options(values)
+    if moves is not None:
+        from tilescope.cli.check import check_solution
+
+        raise SystemExit(check_solution(given.get("start", ""), given.get("goal", ""), moves, form == "json"))
+    from tilescope.cli.grade import check_traces
+
+    raise SystemExit(check_traces(given, [*traces, *more_traces], form or "text"))
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"), default="-")
+@goal_option
+@click.option(
+    "--run", "runs", multiple=True, help="A method, such as bfs or astar:misplaced. Repeat it for more."
+)
+@click.option(
+    "--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to write the table."
+)
+@click.option(
+    "--plots", type=click.Path(file_okay=False, path_type=Path), help="A folder for the plots, as SVG."
+)
+@search_options
+def lab(file: BinaryIO, runs: tuple[str, ...], form: str, plots: Path | None, **values: str | None) -> None:
+    """Run some methods on the boards in FILE, and print the table for a lab report."""
+    from tilescope.cli.lab import print_lab
+    from tilescope.cli.terminal import read_text
+
+    raise SystemExit(print_lab(read_text(file), runs, given_options(values), form, plots))
+
+
+COMMANDS = [check, lab]

@@ -1,0 +1,26 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.presets import PRESETS, with_preset
+
+Command = Callable[..., Any]
+
+
+def search_options(command: Command) -> Command:
+    command = click.option("--preset", type=click.Choice(list(PRESETS)), help="A known method.")(command)
+    for name, option in reversed(OPTIONS.items()):
+        listed = f" One of: {', '.join(option.choices)}." if option.choices and name != "order" else ""
+        command = click.option(f"--{name.replace('_', '-')}", help=option.help + listed)(command)
+    return command
+
+
+goal_option = click.option("--goal", help="A board, or blank-last (the default), blank-first or spiral.")
+
+
+def given_options(values: dict[str, str | None]) -> dict[str, str]:
+    return with_preset({name: value for name, value in values.items() if value is not None})

@@ -1,0 +1,50 @@
+"""`tilescope check --trace`."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from tilescope import limits
+from tilescope.cli.terminal import ANSWERED, WRONG, Runner
+from tilescope.course import grading
+from tilescope.course.submissions import Submission, is_clutter, unpack
+from tilescope.export.tables import as_csv, as_text
+
+
+def _read(name: str) -> Submission:
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            data = file.read(limits.CLASS_BYTES.most + 1)
+    except OSError as error:
+        return Submission(name, fault=f"{error.strerror}.")
+    if len(data) > limits.CLASS_BYTES.most:
+        return Submission(
+            name, fault=f"This file alone is past the limit of {limits.CLASS_BYTES.most:,} bytes."
+        )
+    return Submission("stdin" if name == "-" else name, data)
+
+
+def _files(names: Sequence[str]) -> Iterator[Submission]:
+    for name in names:
+        if name != "-" and Path(name).is_dir():
+            inside = sorted(path for path in Path(name).rglob("*") if path.is_file())
+            yield from (_read(str(path)) for path in inside if not is_clutter(path.as_posix()))
+        else:
+            yield _read(name)
+
+
+def check_traces(given: Mapping[str, str], names: Sequence[str], form: str) -> int:
+    assignment, runner = grading.read_assignment(given), Runner()
+    if form == "json":
+        outcomes = set()
+        for submission in unpack(_files(names)):
+            marked = runner.finish(grading.mark(assignment, submission))
+            outcomes.add(marked.outcome)
+            print(json.dumps(marked.as_json()))
+    else:
+        grades = runner.finish(grading.grade_class(assignment, _files(names)))
+        outcomes = {grade.outcome for grade in grades}
+        write = as_csv if form == "csv" else as_text
+        sys.stdout.write(write(grading.grade_table(assignment, grades)))
+    return ANSWERED if outcomes == {"right"} else WRONG

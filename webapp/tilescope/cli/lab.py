@@ -1,0 +1,35 @@
+"""`tilescope lab`."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
+from tilescope.course.lab import Lab, Results, lab_table, read_lab, run_lab
+from tilescope.errors import InputError
+from tilescope.export.tables import FORMATS
+
+
+def _write_plots(lab: Lab, results: Results, folder: Path) -> None:
+    from tilescope.views.common.attachments import file_styles
+    from tilescope.views.course.lab_plots import PLOTTED, lab_plot
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for measure in PLOTTED:
+            svg = lab_plot(lab, results, measure).standalone(file_styles())
+            (folder / f"{measure}.svg").write_text(svg, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"The plots cannot be written to {folder}: {error.strerror}.") from error
+
+
+def print_lab(
+    boards: str, runs: Sequence[str], given: Mapping[str, str], form: str, plots: Path | None
+) -> int:
+    lab = read_lab(boards, given.get("goal", ""), runs, given)
+    results = Runner().finish(run_lab(lab))
+    sys.stdout.write(FORMATS[form].write(lab_table(lab, results)))
+    if plots:
+        _write_plots(lab, results, plots)
+    all_solved = all(entry.length is not None for entries in results for entry in entries)
+    return ANSWERED if all_solved else LIMIT_REACHED

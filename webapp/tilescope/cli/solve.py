@@ -1,0 +1,90 @@
+"""`tilescope solve`."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import click
+
+from tilescope.answers.answers import Answer, refuse_options_when_quick, solve, solve_quickly
+from tilescope.answers.judges import JUDGES
+from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, read_text
+from tilescope.errors import InputError
+from tilescope.puzzle.board import MOVES, Puzzle
+from tilescope.reading.puzzles import read_puzzles
+from tilescope.reading.roles import PASSED_OVER
+from tilescope.searches.options.parsing import named_options
+from tilescope.solvers.optimal import MOST_ATLAS_CELLS, Solver
+
+_MOST_CORES = 6
+"""Each may need 150 MB for its beam and its table of recent boards."""
+
+
+def solve_all(
+    file: BinaryIO | None,
+    given: dict[str, str],
+    start: str | None,
+    as_json: bool,
+    judge: str | None,
+    quick: bool,
+) -> int:
+    if file and start is not None:
+        raise InputError("Give a file or --start, not both.")
+    if judge and "goal" in given:
+        raise InputError("A judge fixes its own goal: leave out --goal.")
+    if judge and quick:
+        raise InputError(
+            "A judge takes only a shortest path, and a quick one may be longer: leave out --quick."
+        )
+    if start is None and file is None and sys.stdin.isatty():
+        raise InputError("Give a board with --start, a file, or - to type on standard input.")
+    text = read_text(file or sys.stdin.buffer) if start is None else start
+    puzzles, notes = (
+        JUDGES[judge].read_with_notes(text) if judge else read_puzzles(text, given.get("goal", ""))
+    )
+    for note in [] if as_json else notes:
+        click.echo(note, err=bool(judge) or note.startswith(PASSED_OVER))  # Scripts read the answer.
+    status, order = ANSWERED, JUDGES[judge].order if judge else MOVES
+    for case, answer in enumerate(_answers(puzzles, given, order, quick), 1):
+        status = LIMIT_REACHED if answer.status in ("limit", "failed") else status
+        if as_json:
+            print(json.dumps(answer.as_json(notes)))
+        elif judge and answer.status in ("limit", "failed"):
+            click.echo(f"Puzzle {case}: the search ended before it proved a shortest path.", err=True)
+            break
+        elif judge:
+            sys.stdout.buffer.write(JUDGES[judge].write(case, answer.moves).encode())
+        elif len(puzzles) == 1:
+            print(answer)
+        else:
+            gap = "\n" if case > 1 else ""
+            print(f"{gap}{answer.puzzle.start}\n{answer}")
+    sys.stdout.flush()
+    return status
+
+
+def _answers(puzzles: list[Puzzle], given: dict[str, str], order: str, quick: bool) -> Iterator[Answer]:
+    options = {shape: named_options(given, shape) for shape in {puzzle.shape for puzzle in puzzles}}
+    if quick:
+        refuse_options_when_quick(options[puzzles[0].shape])
+    cores = min(os.cpu_count() or 1, _MOST_CORES)
+    runner, solver = Runner(), Solver(order, len(puzzles), cores=max(cores // len(puzzles), 1))
+
+    def answer(puzzle: Puzzle) -> Answer:
+        return runner.finish(solve_quickly(puzzle) if quick else solve(puzzle, options[puzzle.shape], solver))
+
+    # Small boards are too quick to gain from threads, and recorded searches too large to run side by side.
+    all_small = all(shape.cells <= MOST_ATLAS_CELLS for shape in options)
+    if len(puzzles) == 1 or all_small or any(options.values()):
+        yield from map(answer, puzzles)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    workers = ThreadPoolExecutor(cores)
+    try:
+        yield from workers.map(answer, puzzles)
+    finally:
+        runner.stopped.set()
+        workers.shutdown(cancel_futures=True)

@@ -1,0 +1,54 @@
+"""Input from files, and progress on a terminal."""
+
+import sys
+import threading
+from time import monotonic
+from typing import BinaryIO, TypeVar
+
+import click
+
+from tilescope import limits
+from tilescope.errors import TooLargeError
+from tilescope.reading.files import decode
+from tilescope.work import Work
+
+T = TypeVar("T")
+ANSWERED, WRONG, LIMIT_REACHED = 0, 1, 3
+_REDRAW_SECONDS = 0.2
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def read_text(file: BinaryIO) -> str:
+    data = file.read(limits.BATCH.most + 1)
+    if len(data) > limits.BATCH.most:
+        raise TooLargeError(f"The input is past the batch limit of {limits.BATCH.most:,} bytes. Split it.")
+    return decode(data)
+
+
+class Runner:
+    """Drives work slice by slice, so that Ctrl-C is prompt, and shows its progress on a terminal."""
+
+    def __init__(self) -> None:
+        self.stopped = threading.Event()
+        self._visible = sys.stderr.isatty()
+        self._drawn = monotonic()
+        if self._visible:
+            from tilescope.jobs.warm import announce_compiling  # A script is spared this import.
+
+            announce_compiling(lambda message: click.echo(_CLEAR_LINE + message, err=True))
+
+    def finish(self, work: Work[T]) -> T:
+        shown = False
+        try:
+            while not self.stopped.is_set():
+                progress = next(work)
+                if self._visible and monotonic() > self._drawn + _REDRAW_SECONDS:
+                    self._drawn, shown = monotonic(), True
+                    click.echo(f"{_CLEAR_LINE}{progress}", err=True, nl=False)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        finally:
+            if shown:
+                click.echo(_CLEAR_LINE, err=True, nl=False)
+        raise KeyboardInterrupt

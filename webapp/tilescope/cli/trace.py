@@ -1,0 +1,44 @@
+"""`tilescope trace`."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+
+import click
+
+from tilescope.answers.answers import impossible
+from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
+from tilescope.export.steps import FORMATS, step_range
+from tilescope.puzzle.parity import solvable
+from tilescope.reading.puzzles import read_puzzle
+from tilescope.searches.options.parsing import parse_options
+
+
+def write_trace(given: dict[str, str], form: str, first: int, last: int | None) -> int:
+    puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
+    options = parse_options(given, puzzle.shape)
+    for note in notes:
+        click.echo(note, err=True)
+    if not solvable(puzzle):
+        click.echo(impossible(puzzle), err=True)
+        return ANSWERED
+    from tilescope.trace.tracing import run_cold  # Only now, so that a refusal does not wait for numba.
+
+    limit = options.step_limit(puzzle.shape)
+    trace = Runner().finish(run_cold(puzzle, replace(options, limit=min(limit, last or limit))))
+    if form == "html":
+        from tilescope.views.export.offline_page import search_file
+
+        pieces: Iterable[str] = [search_file(trace, first, last)]
+    else:
+        pieces = FORMATS[form].write(trace, step_range(trace, first, last, FORMATS[form].limit))
+    for piece in pieces:
+        sys.stdout.buffer.write(piece.encode())
+    sys.stdout.flush()
+    if trace.summary.failure:
+        click.echo(f"The search failed: {trace.summary.failure}.", err=True)
+        return LIMIT_REACHED
+    if trace.summary.moves is None and trace.steps != last:
+        click.echo(f"The search stopped at its limit of {limit:,} steps.", err=True)
+        return LIMIT_REACHED
+    return ANSWERED

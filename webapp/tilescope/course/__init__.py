@@ -1,0 +1,1 @@
+"""What a course needs: exercises, grading, lab tables and experiments."""

@@ -1,0 +1,232 @@
+"""Puzzles made to order: each seed gets its own, and each tells the set method from its usual rivals."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import factorial
+from random import Random
+from typing import NamedTuple
+
+from tilescope.checker.following.task import space_for
+from tilescope.checker.rivals import could_pass_for, rivals_of
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.shuffle import wander
+from tilescope.searches.heuristics import Heuristic, heuristic_for
+from tilescope.searches.options.options import Options
+from tilescope.searches.problem.search import Search
+from tilescope.solvers import distances
+from tilescope.solvers.optimal import reference_path
+from tilescope.wording import listed, plural
+from tilescope.work import Progress, Work
+
+HAND_STEPS = range(6, 13)
+MOST_HAND_STEPS = 16
+"""A guided search needs more: within 12 steps, greedy search can pass for A* on all boards but one."""
+CLASS_SIZE = 30
+"""So many seeds in a row give as many puzzles."""
+_MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_STOCK, _MOST_GOALS = 2_500, 600, 300, 9
+_NEAR = 18
+"""On a large board, walks longer than this hardly ever end alike, so each seed can take its own."""
+_TRIES = 200
+_STRIDE = 2**61 - 1
+"""A prime, so that seed after seed visits every numbering of the tiles once."""
+
+
+class Brief(NamedTuple):
+    goal: Board
+    options: Options
+    distance: int | None = None
+    """None asks for a search short enough to trace by hand."""
+    vary_goal: bool = False
+
+
+class Stock(NamedTuple):
+    """The boards that meet a brief."""
+
+    brief: Brief
+    shelves: list[list[Puzzle]]
+    """For the brief's goal, then for goals with the blank elsewhere. Empty if boards are too many to list."""
+    tells_apart: bool = True
+
+
+def most_steps(options: Options) -> int:
+    return MOST_HAND_STEPS if options.guided else HAND_STEPS[-1]
+
+
+def farthest(goal: Board) -> int:
+    """The greatest distance that can be asked for."""
+    if goal.shape.cells <= distances.MOST_CELLS:
+        return int(distances.Atlas(goal).depths[-1])
+    return 45 if goal.shape.cells <= 16 else 30
+
+
+def _levels(goal: Board) -> Iterator[list[Board]]:
+    """The boards at each distance from the goal, from 0 up."""
+    level, seen = [goal], {goal}
+    while level:
+        yield level
+        following = dict.fromkeys(board.slide(move) for board in level for move in board.exits)
+        level = [board for board in following if board not in seen]
+        seen.update(level)
+
+
+def _steps_to_solve(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> int | None:
+    """None if that is more than can be done by hand."""
+    taking = options.kind.run(Search(puzzle, options, heuristic))
+    for steps in range(most_steps(options) + 1):
+        try:
+            next(taking)
+        except StopIteration as end:
+            return steps if end.value else None
+    return None
+
+
+def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
+    heuristic = yield from heuristic_for(options, goal)
+    steps: dict[Board, int] = {}
+    tried = barren_levels = 0
+    for level in islice(_levels(goal), 1, HAND_STEPS[-1] + 1):
+        known = len(steps)
+        for board in level:
+            if count := _steps_to_solve(Puzzle(board, goal), options, heuristic):
+                steps[board] = count
+            tried += 1
+            yield Progress("Making boards", tried, "tried")
+        barren_levels = barren_levels + 1 if len(steps) == known else 0
+        if tried > _MOST_CANDIDATES // 2 or (steps and barren_levels == 2):
+            break
+    long_enough = [board for board, count in steps.items() if count >= HAND_STEPS[0]]
+    return long_enough or list(steps) or [goal.slide(move) for move in goal.exits]
+
+
+def _at_distance(goal: Board, distance: int) -> Work[list[Board]]:
+    random = Random(0)
+    if goal.shape.cells <= distances.MOST_CELLS:
+        boards = distances.Atlas(goal)
+        indices = boards.at_distance(distance)
+        picked = random.sample(indices, min(len(indices), _MOST_CANDIDATES))
+        return [boards.boards(slice(index, index + 1))[0] for index in picked]
+    found = []
+    for board in dict.fromkeys(wander(goal, distance, random) for _ in range(_MOST_WALKS)):
+        moves = (yield from reference_path(Puzzle(board, goal))).moves
+        if moves is not None and len(moves) == distance:
+            found.append(board)
+        yield Progress("Making boards", len(found), "so far")
+    return found
+
+
+def _tells_apart(puzzle: Puzzle, options: Options) -> Work[bool]:
+    space = yield from space_for(puzzle, options)
+    for rival in rivals_of(options):
+        if could_pass_for((yield from space_for(puzzle, rival)), space):
+            return False
+    return True
+
+
+def _shelf(brief: Brief, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
+    if brief.distance is None:
+        boards = yield from _for_hand_tracing(goal, brief.options)
+    else:
+        boards = (yield from _at_distance(goal, brief.distance)) if brief.distance <= farthest(goal) else []
+    Random(0).shuffle(boards)
+    puzzles = [Puzzle(board, goal) for board in boards]
+    telling: list[Puzzle] = []
+    for done, puzzle in enumerate(puzzles):
+        if len(telling) < _MOST_IN_STOCK:
+            if (yield from _tells_apart(puzzle, brief.options)):
+                telling.append(puzzle)
+            yield Progress("Trying other methods on each board", done, "boards")
+    return telling or puzzles[:_MOST_IN_STOCK], bool(telling)
+
+
+def gather(brief: Brief) -> Work[Stock]:
+    goal, distance = brief.goal, brief.distance
+    if distance is not None and distance > farthest(goal):
+        raise InputError(
+            f"The most moves that can be asked for with this goal is {farthest(goal)}.", "distance"
+        )
+    if distance is not None and distance > _NEAR and goal.shape.cells > distances.MOST_CELLS:
+        return Stock(brief, [])
+    own, tells_apart = yield from _shelf(brief, goal)
+    shelves = [own]
+    # Renumbering the tiles leaves the moves the same. Where they are few, the blank's place varies too.
+    if len(own) < CLASS_SIZE and (not brief.options.guided or goal.shape.cells < _MOST_GOALS):
+        for tile in [tile for tile in goal.tiles if tile][: _MOST_GOALS - 1]:
+            shelf, tells = yield from _shelf(brief, goal.swap(0, tile))
+            if shelf and tells >= tells_apart:
+                shelves.append(shelf)
+    return Stock(brief, shelves, tells_apart)
+
+
+def _renumbered(puzzle: Puzzle, number: int) -> Puzzle:
+    """The same puzzle under another numbering of its tiles."""
+    spare = list(range(1, puzzle.shape.cells))
+    rank, tiles = 1 + number * _STRIDE % (factorial(len(spare)) - 1), [0]
+    while spare:
+        rank, index = divmod(rank, len(spare))
+        tiles.append(spare.pop(index))
+    table = bytes(tiles).ljust(256, b"\0")
+    return Puzzle(*(Board(board.shape, board.tiles.translate(table)) for board in puzzle))
+
+
+def _walked(brief: Brief, distance: int, seed: int) -> Work[Puzzle]:
+    random, goal = Random(seed), brief.goal
+    for attempt in range(_TRIES):
+        board = wander(goal, distance + 2 * (attempt % 20), random)
+        moves = (yield from reference_path(Puzzle(board, goal))).moves
+        if moves is not None and len(moves) >= distance:
+            puzzle = Puzzle(board.after(moves[: len(moves) - distance]), goal)
+            if attempt >= _TRIES // 2 or (yield from _tells_apart(puzzle, brief.options)):
+                return puzzle
+    raise InputError("No board at that distance turned up. Try another seed.", "seed")
+
+
+def _still_suits(puzzle: Puzzle, stock: Stock) -> Work[bool]:
+    """Some methods care for the tiles' numbers, as when a move costs its tile."""
+    options = stock.brief.options
+    heuristic = yield from heuristic_for(options, puzzle.goal)
+    if stock.brief.distance is None and not _steps_to_solve(puzzle, options, heuristic):
+        return False
+    return not stock.tells_apart or (yield from _tells_apart(puzzle, options))
+
+
+def _for_seed(stock: Stock, seed: int) -> Work[Puzzle]:
+    brief, shelves = stock.brief, stock.shelves
+    if not shelves:
+        puzzle = yield from _walked(brief, brief.distance or 0, seed)
+        return _renumbered(puzzle, seed) if brief.vary_goal else puzzle
+    own = shelves[0]
+    if not brief.vary_goal and (len(own) >= CLASS_SIZE or 1 <= seed <= len(own)):
+        return own[(seed - 1) % len(own)]
+    number, place = divmod(seed, len(shelves))
+    shelf = shelves[place]
+    for attempt in range(_TRIES):
+        renumbering = number + attempt // len(shelf) * _STRIDE // 3
+        puzzle = _renumbered(shelf[(number + attempt) % len(shelf)], renumbering)
+        if (yield from _still_suits(puzzle, stock)):
+            return puzzle
+    return own[(seed - 1) % len(own)]
+
+
+def deal(stock: Stock, seeds: range) -> Work[list[Puzzle]]:
+    puzzles: list[Puzzle] = []
+    for seed in seeds:
+        puzzles.append((yield from _for_seed(stock, seed)))
+        yield Progress("Making boards", len(puzzles), total=len(seeds))
+    return puzzles
+
+
+def remarks(stock: Stock, seeds: range, puzzles: list[Puzzle]) -> list[str]:
+    """What whoever sets these should know."""
+    brief, said = stock.brief, []
+    if not brief.vary_goal and any(puzzle.goal != brief.goal for puzzle in puzzles):
+        count = plural(len(stock.shelves[0]), "board suits", "boards suit")
+        said.append(f"Only {count} this goal, so the other seeds get goals of their own.")
+    if len(set(puzzles)) < len(puzzles):
+        advice = "Try a larger board." if said or brief.vary_goal else "Give each seed its own goal for more."
+        different = plural(len(set(puzzles)), "different puzzle")
+        said.append(f"Seeds {seeds[0]:,} to {seeds[-1]:,} give only {different}. {advice}")
+    if not stock.tells_apart:
+        others = listed((rival.kind.label for rival in rivals_of(brief.options)), "or")
+        said.append(f"On boards like these, a trace of {others} can pass as {brief.options.kind.label}.")
+    return said

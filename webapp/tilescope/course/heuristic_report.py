@@ -1,0 +1,90 @@
+"""Heuristics against the true distance of every 8-puzzle board."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board
+from tilescope.searches.heuristics import HEURISTICS, find_estimate, load_heuristic
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.values import DECIMALS, Number, whole
+from tilescope.solvers.heuristic_proof import Space, judge, space_around, values_on
+from tilescope.work import Progress, Work, reporting_as
+
+_SLACK = 10.0**-DECIMALS
+
+
+class Witness(NamedTuple):
+    """The board nearest to the goal that shows a failure, with the two numbers that clash."""
+
+    board: Board
+    value: Number
+    against: Number
+
+
+class Findings(NamedTuple):
+    label: str
+    mean: float
+    mean_by_distance: list[float]
+    at_goal: Number
+    exact: int
+    too_high: int
+    overestimate: Witness | None
+    """h against the true distance."""
+    inconsistency: Witness | None
+    """h against the h of a neighbour."""
+    falls_below: dict[str, Witness | None]
+    """h against each other heuristic; None where this one dominates it."""
+
+
+class Report(NamedTuple):
+    boards: int
+    example: Board
+    """One of middling depth, to try a heuristic on."""
+    findings: dict[str, Findings]
+
+
+def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
+    """`own` is a formula, which then comes first."""
+    space = space_around(goal, "unit")
+    values: dict[str, Array] = {}
+    names = [name for name, estimate in HEURISTICS.items() if not estimate.misfit(goal.shape)]
+    for name in dict.fromkeys([own, *names] if own else names):
+        progress = Progress("Measuring heuristics", len(values), "heuristics", len(names) + bool(own))
+        yield progress
+        try:
+            heuristic = yield from load_heuristic(name, goal)
+        except InputError:  # It does not serve this goal.
+            if name == own:
+                raise
+            continue
+        values[name] = yield from reporting_as(progress, values_on(space, heuristic))
+    middle = len(space.tiles) // 8
+    example = space.atlas.boards(slice(middle, middle + 1))[0]
+    return Report(len(space.tiles), example, {name: _findings(space, name, values) for name in values})
+
+
+def _findings(space: Space, name: str, values: dict[str, Array]) -> Findings:
+    h, depths = values[name], space.distances
+    too_high, falls_too_fast, best_neighbour = judge(space, h)
+
+    def witness(fails: Array, against: Array) -> Witness | None:
+        first = int(fails.argmax())
+        board = space.atlas.boards(slice(first, first + 1))[0]
+        return Witness(board, whole(h[first].item()), whole(against[first].item())) if fails[first] else None
+
+    raised = h + _SLACK
+    return Findings(
+        label=find_estimate(name).label,
+        mean=float(h.mean()),
+        mean_by_distance=(np.bincount(depths, h) / np.bincount(depths)).tolist(),
+        at_goal=whole(h[0].item()),
+        exact=int((~too_high & (raised >= depths)).sum()),
+        too_high=int(too_high.sum()),
+        overestimate=witness(too_high, depths),
+        inconsistency=witness(falls_too_fast, best_neighbour),
+        falls_below={
+            other: witness(raised < rival, rival) for other, rival in values.items() if other != name
+        },
+    )

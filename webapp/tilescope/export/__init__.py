@@ -1,0 +1,1 @@
+"""Steps, lists and tables as files of text."""

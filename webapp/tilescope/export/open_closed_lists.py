@@ -1,0 +1,66 @@
+"""The open and closed lists step by step, as homework asks for them."""
+
+from typing import NamedTuple
+
+from tilescope import limits
+from tilescope.puzzle.board import Board
+from tilescope.searches.values import shown
+from tilescope.trace.base import Trace
+from tilescope.trace.frame import Node, Paging
+
+
+class ListsRow(NamedTuple):
+    step: int
+    taken: str
+    open: str
+    closed: str
+    bound: float | None
+
+
+class Lists(NamedTuple):
+    title: str
+    rows: list[ListsRow]
+    names: dict[Board, str]
+
+    def markdown(self) -> str:
+        table = [["Step", "Bound", "Taken", "Open (next first)", "Closed (oldest first)"], ["---"] * 5]
+        table += [[str(step), shown(bound or 0), *lists] for step, *lists, bound in self.rows]
+        if self.rows[0].bound is None:
+            table = [[step, *lists] for step, _, *lists in table]
+        key = [
+            ["Name", "Board"],
+            ["---", "---"],
+            *([name, f"`{board}`"] for board, name in self.names.items()),
+        ]
+        parts = ["\n".join(f"| {' | '.join(row)} |" for row in rows) for rows in (table, key)]
+        return "\n\n".join(["# " + self.title.replace("*", "\\*"), *parts]) + "\n"
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def open_and_closed(trace: Trace, steps: range) -> Lists:
+    """Boards are lettered as they first appear, and an entry shows its f."""
+    names: dict[Board, str] = {}
+
+    def name(node: Node) -> str:
+        return names.setdefault(node.board, _letters(len(names)))
+
+    def entry(node: Node) -> str:
+        if trace.options.informed and node.f == node.g + (node.h or 0):
+            return f"{name(node)} ({node.g}+{shown(node.h or 0)}={shown(node.f)})"
+        return f"{name(node)} ({shown(node.f)})"
+
+    rows = []
+    for step in [0] * (steps[0] == 1) + list(steps):
+        frame = trace.frame(step, Paging(length=limits.LIST_LENGTH.most))
+        limits.LIST_LENGTH.check(
+            max(frame.frontier.size, frame.visited.size), "last", "Choose earlier steps."
+        )
+        closed = ", ".join(map(name, reversed(frame.visited.items)))
+        taken = entry(frame.node) if frame.node else ""
+        bound = frame.deepening.bound if frame.deepening else None
+        rows.append(ListsRow(step, taken, ", ".join(map(entry, frame.frontier.items)), closed, bound))
+    start, goal = trace.puzzle
+    return Lists(f"{trace.options.label}: {start} to {goal}", rows, names)

@@ -1,0 +1,82 @@
+"""One piece of work, and what the pool knows about it."""
+
+import threading
+from collections.abc import Callable, Hashable
+from time import monotonic
+from typing import Generic, TypeVar
+
+from tilescope.searches.cache import readiness
+from tilescope.work import Progress, Work
+
+T = TypeVar("T")
+
+_SHORT_SECONDS = 0.05
+_STALLED_SECONDS = 0.3
+
+
+class Job(Generic[T]):
+    def __init__(self, key: Hashable, begin: Callable[[], Work[T]], overhead: int) -> None:
+        self.key, self._begin, self.overhead = key, begin, overhead
+        self.work = begin()
+        self.progress = Progress("Starting")
+        self.result: T | None = None
+        self.error: Exception | None = None
+        self.finished = threading.Event()
+        self.seconds = 0.0
+        self.created = self.reported = monotonic()
+
+        self.wanted_until = 0.0
+        self.active = False
+        """A thread drives it, or waits to."""
+        self.collected = False
+        """Somebody has been given the result."""
+        self.companions: set[Hashable] = set()
+        """The keys of the jobs that are shown on one page with it."""
+        self.rests_on: set[Hashable] = set()
+        """The keys of the jobs whose results its work may hold."""
+
+        self.nbytes = 0
+        """The memory that it holds."""
+        self.need = overhead
+        """The memory that it must have before its next slice."""
+        self.queued = self.created
+        """Memory goes first to those who asked first."""
+        self.ahead: int | None = None
+        """While it waits for memory, how many jobs are before it."""
+        self.displaced = False
+        """Its memory went to an earlier job, so it must begin again."""
+
+    def begin_again(self) -> None:
+        self.work.close()
+        self.work, self.progress, self.displaced = self._begin(), Progress("Starting"), False
+
+    def end(self, result: T | None) -> None:
+        self.work.close()
+        del self._begin  # It may hold another job's result, which must be free to go.
+        self.result = result
+
+    @property
+    def is_new(self) -> bool:
+        """Nobody has pursued it yet."""
+        return not self.wanted_until
+
+    @property
+    def is_long(self) -> bool:
+        return self.seconds > _SHORT_SECONDS
+
+    @property
+    def is_wanted(self) -> bool:
+        return monotonic() < self.wanted_until
+
+    @property
+    def place(self) -> tuple[float, float]:
+        return self.queued, self.created
+
+    @property
+    def status(self) -> Progress:
+        ahead = self.ahead
+        if ahead is not None:
+            return Progress("Waiting its turn", ahead, "ahead of it")
+        if readiness.compiling.is_set() and monotonic() - self.reported > _STALLED_SECONDS:
+            return Progress("Compiling the search kernels", int(monotonic() - self.created), "s so far")
+        return self.progress

@@ -1,0 +1,132 @@
+"""The jobs that are kept, within a budget of bytes, and who gives way when it is spent.
+
+A job is in use until its result has been handed over; after that it is only a cached copy.
+Jobs in use are served in the order in which they were asked for, so the first can always finish.
+The pool holds its lock around every call.
+"""
+
+import gc
+from collections import OrderedDict
+from collections.abc import Hashable
+from itertools import islice
+from time import monotonic
+from typing import Any
+
+from tilescope.jobs.job import Job
+
+_LARGE_SHARE = 1 / 32
+_MOST_GROWING = 3
+"""More large jobs at once would finish no sooner, and would fill the memory with half-done work."""
+_SMALL_OVERDRAFT = 1.1
+"""Small jobs may pass the budget a little, so that large ones never hold them up."""
+_RECOUNTED = 8
+
+
+class Shelf:
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self.nbytes = 0
+        self._jobs: OrderedDict[Hashable, Job[Any]] = OrderedDict()
+
+    def find(self, key: Hashable) -> Job[Any] | None:
+        return self._jobs.get(key)
+
+    def put_on_top(self, job: Job[Any]) -> None:
+        """Results grow as they are read, so those read last are measured again."""
+        self._jobs[job.key] = job
+        self._jobs.move_to_end(job.key)
+        for recent in list(islice(reversed(self._jobs.values()), _RECOUNTED)):
+            if recent.result is not None:
+                self._measure(recent)
+        self._drop_unused(job)
+
+    def settle(self, job: Job[Any]) -> None:
+        """Count a job that has just ended at its final size."""
+        self._measure(job)
+        self._drop_unused(job)
+
+    def reserve(self, job: Job[Any]) -> bool:
+        """Give the job the memory that it needs, or say that it has to wait."""
+        fits = self.nbytes - job.nbytes + job.need <= self.budget
+        if job.need > job.nbytes and (self._is_large(job) or not fits):
+            ahead = [other for other in self._jobs.values() if other.place < job.place and self.in_use(other)]
+            if self._must_wait(job, ahead):
+                job.ahead = max(sum(map(self._is_large, ahead)), 1)
+                if not job.is_long:  # It has little to lose, and a crowd of such would fill the memory.
+                    self._displace(job)
+                return False
+        job.ahead = None
+        self._charge(job, job.need)
+        self._drop_unused(job)
+        self._displace_later(job)
+        return True
+
+    def in_use(self, job: Job[Any]) -> bool:
+        if not job.is_wanted:
+            return job.active
+        return not job.collected or not all(other.collected for other in self.companions(job))
+
+    def companions(self, job: Job[Any]) -> list[Job[Any]]:
+        return [self._jobs[key] for key in job.companions if key in self._jobs]
+
+    def forget(self, job: Job[Any]) -> None:
+        if self.find(job.key) is job:
+            self._charge(job, 0)
+            del self._jobs[job.key]
+            if self._is_large(job) and job.result is not None:
+                self._release_result(job)
+
+    def _release_result(self, job: Job[Any]) -> None:
+        """Drop whatever else would keep a forgotten result in memory."""
+        for other in list(self._jobs.values()):
+            if job.key in other.rests_on and not other.finished.is_set():
+                other.wanted_until = monotonic()
+                self.forget(other)
+        gc.collect()  # A rendered template is a cycle.
+
+    def _is_large(self, job: Job[Any]) -> bool:
+        return job.need > self.budget * _LARGE_SHARE
+
+    def _must_wait(self, job: Job[Any], ahead: list[Job[Any]]) -> bool:
+        if not self._is_large(job):
+            return sum(other.nbytes for other in ahead) + job.need > self.budget * _SMALL_OVERDRAFT
+        large = [other for other in ahead if self._is_large(other)]
+        growing = sum(other.active for other in large)
+        return growing >= _MOST_GROWING or sum(other.need for other in large) + job.need > self.budget
+
+    def _measure(self, job: Job[Any]) -> None:
+        job.need = job.overhead + getattr(job.result, "nbytes", 0)
+        self._charge(job, job.need)
+
+    def _charge(self, job: Job[Any], nbytes: int) -> None:
+        if self.find(job.key) is job:
+            self.nbytes += nbytes - job.nbytes
+            job.nbytes = nbytes
+
+    def _drop_unused(self, spared: Job[Any]) -> None:
+        """Those used longest ago go first."""
+        if self.nbytes <= self.budget:
+            return
+        for other in list(self._jobs.values()):
+            if other is not spared and not self.in_use(other):
+                self.forget(other)
+            if self.nbytes <= self.budget:
+                return
+
+    def _displace(self, job: Job[Any]) -> None:
+        if job.nbytes:
+            job.displaced = True
+            self._charge(job, 0)
+
+    def _displace_later(self, job: Job[Any]) -> None:
+        """Jobs that each waited with part of the memory would wait for ever, so the last ones start again."""
+        if self.nbytes <= self.budget or not self._is_large(job):
+            return
+        later = [other for other in self._jobs.values() if other.place > job.place and self._is_large(other)]
+        for other in sorted(later, key=lambda other: other.place, reverse=True):
+            if other.finished.is_set():
+                self.forget(other)
+            else:
+                self._displace(other)
+            if self.nbytes <= self.budget:
+                return

@@ -1,0 +1,157 @@
+"""The jobs of one process. It is only a cache: anything in it can be dropped and worked out again."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable
+from copy import copy
+from time import monotonic, thread_time
+from traceback import clear_frames
+from typing import Any, TypeVar
+
+from tilescope.errors import BusyError, InputError
+from tilescope.jobs.cpu_slots import Lanes
+from tilescope.jobs.job import Job
+from tilescope.jobs.memory_budget import Shelf
+from tilescope.work import Progress, Work
+
+T = TypeVar("T")
+
+MEMORY_BUDGET = 550_000_000
+MOST_LONG_JOBS = 256
+ABANDONED_SECONDS = 4.0
+_LETTING_GO_SECONDS = 0.5
+"""Long enough for anybody else who is watching the job to ask for it again."""
+_RECHECK_SECONDS = 0.25
+_JOB_OVERHEAD = 400_000
+_GROWTH_WHEN_READ = 30
+
+
+class Pool:
+    def __init__(self, budget: int = MEMORY_BUDGET, abandoned_after: float = ABANDONED_SECONDS) -> None:
+        self._shelf, self._abandoned_after = Shelf(budget), abandoned_after
+        self._changed = threading.Condition()
+        self._lanes = Lanes(max((os.cpu_count() or 2) - 1, 1))
+        self._long_jobs: set[Job[Any]] = set()
+
+    @property
+    def nbytes(self) -> int:
+        with self._changed:
+            return self._shelf.nbytes
+
+    def job(self, key: Hashable, begin: Callable[[], Work[T]], input_bytes: int = 0) -> Job[T]:
+        """The one job with this key. It runs only while somebody keeps calling `pursue`."""
+        with self._changed:
+            job = self._shelf.find(key) or Job(key, begin, _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes)
+            if not job.is_wanted:  # A page that has just come keeps its place for its picture.
+                job.queued = monotonic()
+            self._shelf.put_on_top(job)
+            return job
+
+    def pursue(self, job: Job[T], deadline: float) -> T | None:
+        """Keep the job running, and wait for it until this moment at the latest."""
+        with self._changed:
+            job.wanted_until = monotonic() + self._abandoned_after
+            if not job.active and not job.finished.is_set():
+                if self._shelf.find(job.key) is None:
+                    self._shelf.put_on_top(job)
+                threading.Thread(target=self._drive, args=(job,), daemon=True).start()
+                job.active = True
+        if not job.finished.wait(deadline - monotonic()):
+            return None
+        with self._changed:
+            if not job.collected:
+                job.collected = True
+                self._changed.notify_all()
+            if job.error and not isinstance(job.error, InputError):  # Only a refusal is final.
+                self._shelf.forget(job)
+        if job.error:
+            raise copy(job.error) from job.error
+        return job.result
+
+    def let_go(self, job: Job[Any]) -> None:
+        """Stop the job, unless somebody else pursues it."""
+        with self._changed:
+            job.wanted_until = min(job.wanted_until, monotonic() + _LETTING_GO_SECONDS)
+
+    def keep_together(self, jobs: list[Job[Any]]) -> None:
+        """These share a page, so they share a place in the queue, and those that finish first are kept."""
+        if len(jobs) < 2:
+            return
+        with self._changed:
+            keys, queued = {job.key for job in jobs}, min(job.queued for job in jobs)
+            for job in jobs:
+                job.queued = queued
+                if not keys <= job.companions:
+                    job.companions = keys
+            ended = sum(job.need for job in jobs if job.finished.is_set())
+            growing = max((job.need for job in jobs if not job.finished.is_set()), default=0)
+            if ended + growing > self._shelf.budget:
+                for job in self._shelf.companions(jobs[0]):
+                    job.wanted_until = monotonic()
+                raise self._refusal("Together these searches are", "Lower their limit, or compare fewer.")
+
+    def _refusal(self, subject: str, advice: str) -> InputError:
+        megabytes = self._shelf.budget // 10**6
+        return InputError(f"{subject} past the memory limit of {megabytes} MB. {advice}", "limit")
+
+    def _drive(self, job: Job[Any]) -> None:
+        """Run slice after slice, until the job ends or nobody wants it."""
+        try:
+            while self._await_memory(job):
+                if job.is_long:
+                    self._count_as_long(job)
+                    self._lanes.take_turn(job.seconds)
+                self._advance(job)
+        except StopIteration as end:
+            self._finish(job, end.value)
+        except Exception as error:
+            # A traceback's frames would keep dropped searches alive until the next full collection.
+            clear_frames(error.__traceback__)
+            job.error, job.progress = error, Progress("Failed")
+            self._finish(job, None)
+        finally:
+            self._lanes.leave()
+
+    def _await_memory(self, job: Job[Any]) -> bool:
+        """False once nobody wants the job."""
+        with self._changed:
+            while True:
+                if job.displaced:
+                    job.begin_again()
+                if not job.is_wanted:
+                    self._stop(job)
+                    return False
+                if self._shelf.reserve(job):
+                    return True
+                self._count_as_long(job)
+                self._lanes.leave()
+                self._changed.wait(_RECHECK_SECONDS)
+
+    def _count_as_long(self, job: Job[Any]) -> None:
+        with self._changed:
+            if job not in self._long_jobs and len(self._long_jobs) >= MOST_LONG_JOBS:
+                raise BusyError("Too many long searches are running.")
+            self._long_jobs.add(job)
+
+    def _advance(self, job: Job[Any]) -> None:
+        began = thread_time()
+        try:
+            job.progress, job.reported = next(job.work), monotonic()
+        finally:
+            job.seconds += thread_time() - began
+        # Never less than before, so that a job which begins again first waits for the room that it lost.
+        job.need = max(job.need, job.overhead + job.progress.nbytes)
+        if job.need > self._shelf.budget:
+            raise self._refusal("This search is", "Lower its limit.")
+
+    def _finish(self, job: Job[T], result: T | None) -> None:
+        with self._changed:
+            job.end(result)
+            self._stop(job)
+            self._shelf.settle(job)
+            job.finished.set()
+
+    def _stop(self, job: Job[Any]) -> None:
+        job.active, job.ahead = False, None
+        self._long_jobs.discard(job)
+        self._changed.notify_all()

@@ -1,0 +1,123 @@
+"""What the views ask of the pool."""
+
+from collections.abc import Callable, Hashable
+from time import monotonic
+from typing import Any, NamedTuple, TypeVar
+
+from tilescope.answers import answers
+from tilescope.answers.answers import Answer
+from tilescope.jobs.job import Job
+from tilescope.jobs.pool import Pool
+from tilescope.puzzle.board import Puzzle
+from tilescope.searches.options.options import Options
+from tilescope.solvers.anytime import Bracket, tighten
+from tilescope.solvers.optimal import Optimum, Solver
+from tilescope.trace.base import Trace
+from tilescope.trace.tracing import run_search
+from tilescope.work import Progress, Work
+
+T = TypeVar("T")
+
+
+class StillRunningError(Exception):
+    """The work goes on in the background: ask again."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+        self.known: dict[str, Any] = {}
+        """What can be said already, for the JSON reply."""
+
+
+class Run(NamedTuple):
+    """A search as far as it has got."""
+
+    trace: Trace | None
+    """None until the step asked for can be shown."""
+    progress: Progress | None = None
+    """None once the search has ended."""
+    seconds: float = 0
+    driven: bool = False
+    """The search goes on, so asking again will show more."""
+    reached: int | None = None
+    """The last step that an unfinished search can show, if it can show any."""
+
+
+def _approaches(job: Job[Trace], step: int | None) -> bool:
+    """Whether the job is new, or shows its steps as it goes and has yet to get to this one."""
+    partial: Trace | None = job.progress.partial
+    if partial is None:
+        return job.is_new
+    return step is not None and partial.steps < step
+
+
+class Service:
+    """One request's way to the pool. All its waiting together lasts at most `patience` seconds."""
+
+    def __init__(self, pool: Pool, solver: Solver, patience: float, input_bytes: int) -> None:
+        self._input_bytes = input_bytes
+        self._pool, self._solver, self._patience = pool, solver, patience
+        self._deadline = monotonic() + patience
+        self._jobs: list[Job[Any]] = []
+
+    def _job(self, key: Hashable, begin: Callable[[], Work[T]]) -> Job[T]:
+        """What one request asks for is kept together, or each part could push out the others in turn."""
+        job = self._pool.job(key, begin, 0 if self._jobs else self._input_bytes)
+        if job not in self._jobs:
+            self._jobs.append(job)
+        self._pool.keep_together(self._jobs)
+        return job
+
+    def _pursue(self, job: Job[T]) -> T | None:
+        result = self._pool.pursue(job, min(job.created + self._patience, self._deadline))
+        self._pool.keep_together(self._jobs)
+        return result
+
+    def result(self, key: Hashable, begin: Callable[[], Work[T]]) -> T:
+        """The work may use what this request has been given so far."""
+        job = self._job(key, begin)
+        job.rests_on = {other.key for other in self._jobs if other is not job}
+        return self._outcome(job)
+
+    def _outcome(self, job: Job[T]) -> T:
+        result = self._pursue(job)
+        if result is None:
+            raise StillRunningError(job.status)
+        return result
+
+    def run(self, puzzle: Puzzle, options: Options, step: int | None = None, paused: bool = False) -> Run:
+        """A paused run is driven only while that brings the step nearer, as when its link is opened anew."""
+        job = self._job((puzzle, options), lambda: run_search(puzzle, options))
+        driven = not paused or job.finished.is_set() or _approaches(job, step)
+        if driven and (trace := self._pursue(job)) is not None:
+            return Run(trace)
+        partial: Trace | None = job.progress.partial
+        viewable = partial is not None and step is not None and partial.steps >= step
+        if paused and (viewable or not driven):
+            self._pool.let_go(job)
+            driven = False
+        progress, reached = job.status if driven else job.progress, partial.steps if partial else None
+        return Run(partial if viewable else None, progress, job.seconds, driven, reached)
+
+    def trace(self, puzzle: Puzzle, options: Options, step: int | None = None) -> Trace:
+        """The whole run, or one that has at least got to this step."""
+        run = self.run(puzzle, options, step)
+        if run.trace is None:
+            raise StillRunningError(run.progress or Progress("Searching"))
+        return run.trace
+
+    def reference(self, puzzle: Puzzle, cost: str = "unit") -> Optimum:
+        return self._outcome(
+            self._job(("reference", puzzle, cost), lambda: answers.reference_for(puzzle, cost))
+        )
+
+    def answer_of(self, trace: Trace) -> Answer:
+        return answers.from_trace(
+            trace,
+            self.reference(trace.puzzle, trace.options.cost) if answers.needs_reference(trace) else None,
+        )
+
+    def fastest(self, puzzle: Puzzle) -> Answer:
+        return self.result(("fastest", puzzle), lambda: answers.solve(puzzle, None, self._solver))
+
+    def bracket(self, puzzle: Puzzle) -> Bracket:
+        return self.result(("bracket", puzzle), lambda: tighten(puzzle, self._solver, keep_shortening=True))

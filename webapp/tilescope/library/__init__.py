@@ -1,0 +1,1 @@
+"""What `import tilescope` offers."""

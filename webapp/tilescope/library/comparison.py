@@ -1,0 +1,86 @@
+"""Several runs on one puzzle."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from tilescope import limits
+from tilescope.errors import InputError
+from tilescope.library import notebook
+from tilescope.library.run import Run
+
+_COLUMNS = (
+    "status",
+    "length",
+    "cost",
+    "optimal",
+    "steps",
+    "expanded",
+    "generated",
+    "max_frontier",
+    "max_depth",
+)
+
+
+class Comparison:
+    def __init__(self, runs: list[Run]) -> None:
+        from tilescope.answers.comparison import short_names, verdict
+
+        self.runs, self._traces = runs, [run._trace for run in runs]
+        self.names: list[str] = short_names([trace.options for trace in self._traces])
+        self.verdict: str = verdict(self.names, [trace.summary for trace in self._traces])
+
+    def __getitem__(self, index: int) -> Run:
+        return self.runs[index]
+
+    def __iter__(self) -> Iterator[Run]:
+        return iter(self.runs)
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A dict for each run: `pandas.DataFrame(comparison.rows())`."""
+        return [
+            {"run": name} | {column: getattr(run, column) for column in _COLUMNS}
+            for name, run in zip(self.names, self.runs, strict=True)
+        ]
+
+    def html(self, first: int | None = None, last: int | None = None, step: int | None = None) -> str:
+        """The race as one page that needs no server."""
+        from tilescope.views.export.offline_page import comparison_file
+
+        limits.COMPARED_RUNS.check(len(self.runs), "runs", "A page shows no more; rows() gives them all.")
+        return comparison_file(self._traces, self.names, first, last, step=step)
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        first: int | None = None,
+        last: int | None = None,
+        step: int | None = None,
+    ) -> None:
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise InputError("A comparison is saved as a page, so the file's name must end in html.")
+        Path(path).write_bytes(self.html(first, last, step).encode())
+
+    def show(
+        self,
+        step: int | None = None,
+        first: int | None = None,
+        last: int | None = None,
+        height: int = notebook.HEIGHT,
+    ) -> notebook.Player:
+        """The race for a notebook, open at `step`, or else at its end."""
+        end = max(run.steps for run in self.runs)
+        step = end if step is None else min(step, end)
+        page = self.html(*notebook.carried(first, last, step, end), step)
+        return notebook.Player(page, " against ".join(self.names), height)
+
+    def _repr_html_(self) -> str | None:
+        """Too many runs for one page show as text."""
+        return self.show()._repr_html_() if len(self.runs) <= limits.COMPARED_RUNS.most else None
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict}>"

@@ -1,0 +1,144 @@
+"""The library's entry points. Each takes the options of the pages as keyword arguments."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, overload
+
+from tilescope.answers import answers
+from tilescope.errors import InputError
+from tilescope.library import boards, methods
+from tilescope.library.boards import BoardLike, Grid
+from tilescope.library.comparison import Comparison
+from tilescope.library.results import Examination, MovesCheck, Solution, TraceCheck, from_json
+from tilescope.library.run import Run
+from tilescope.puzzle.board import Puzzle
+from tilescope.puzzle.parity import solvable
+from tilescope.reading.moves import read_moves
+from tilescope.reading.puzzles import read_goal, read_shape
+from tilescope.searches.heuristics import make_heuristic
+from tilescope.searches.options.options import Options
+from tilescope.searches.options.presets import USUAL_RUNS, run_values, with_preset
+from tilescope.solvers.optimal import Solver
+from tilescope.work import finish
+
+# One solver for all calls, so that a loop over hard boards earns the large tables as a whole.
+_solver = cache(Solver)
+
+
+def _asked(
+    start: BoardLike, goal: BoardLike | None, options: Mapping[str, Any], number: int = 1
+) -> tuple[Puzzle, Options, list[str]]:
+    texts = with_preset(methods.as_text(options) | {"goal": boards.board_text(goal, "goal")})
+    puzzle, notes = boards.read(start, texts.get("goal"))
+    return puzzle, methods.options_from(options, texts, puzzle.shape, number), notes
+
+
+def _run(puzzle: Puzzle, options: Options, notes: list[str]) -> Run:
+    from tilescope.trace.tracing import run_cold
+
+    if not solvable(puzzle):
+        raise InputError(answers.impossible(puzzle), "start")
+    return Run(finish(run_cold(puzzle, options)), notes)
+
+
+def solve(
+    start: BoardLike, goal: BoardLike | None = None, *, quick: bool = False, **options: Any
+) -> Solution:
+    """A shortest path by the fastest means, or with options, the path that their search finds.
+
+    The goal is blank-last unless given. With `quick`, a good path at once for a board of any size.
+    """
+    puzzle, chosen, notes = _asked(start, goal, options)
+    named = chosen if any(value is not None for value in options.values()) else None
+    if quick:
+        answers.refuse_options_when_quick(named)
+    work = answers.solve_quickly(puzzle) if quick else answers.solve(puzzle, named, _solver())
+    return from_json(Solution, finish(work).as_json(notes))
+
+
+def search(start: BoardLike, goal: BoardLike | None = None, **options: Any) -> Run:
+    """Run one search and keep every step of it. With no options it is A* with Manhattan distance.
+
+    `heuristic` may be a function of (board, goal), and `algorithm` a generator that takes a `Search`.
+    """
+    return _run(*_asked(start, goal, options))
+
+
+def compare(
+    start: BoardLike,
+    goal: BoardLike | None = None,
+    runs: Iterable[str | Mapping[str, Any]] = USUAL_RUNS,
+    **options: Any,
+) -> Comparison:
+    """Each run is text such as "astar:misplaced", or a dict of options. Keywords apply to them all."""
+    if isinstance(runs, str | Mapping) or not isinstance(runs, Iterable) or not (runs := list(runs)):
+        raise InputError('runs must be a list, such as ["bfs", {"heuristic": "misplaced"}].', "runs")
+    if not all(isinstance(run, str | Mapping) for run in runs):
+        raise InputError('Each run is text, such as "bfs", or a dict of options.', "runs")
+    own = [run_values(run.strip().lower()) if isinstance(run, str) else run for run in runs]
+    asked = [_asked(start, goal, {**options, **run}, number) for number, run in enumerate(own, 1)]
+    if len({puzzle for puzzle, _, _ in asked}) > 1:
+        raise InputError("These runs' presets have different goals. Give the goal.", "goal")
+    return Comparison([_run(*one) for one in asked])
+
+
+@overload
+def check(start: BoardLike, goal: BoardLike | None = None, *, moves: str | Iterable[Any]) -> MovesCheck: ...
+
+
+@overload
+def check(
+    start: BoardLike, goal: BoardLike | None = None, *, expansions: str | Iterable[BoardLike], **options: Any
+) -> TraceCheck: ...
+
+
+def check(
+    start: BoardLike,
+    goal: BoardLike | None = None,
+    *,
+    moves: str | Iterable[Any] | None = None,
+    expansions: str | Iterable[BoardLike] | None = None,
+    **options: Any,
+) -> MovesCheck | TraceCheck:
+    """Judge a solution's `moves`, or the boards that a search expanded, against the method in the options."""
+    from tilescope.checker.expansions import check_trace
+    from tilescope.checker.solutions import check_moves
+
+    puzzle, chosen, _ = _asked(start, goal, options)
+    if moves is not None and expansions is None:
+        claim = read_moves(boards.lines_of(moves, "moves"), puzzle.start)
+        return from_json(MovesCheck, finish(check_moves(puzzle, claim)).as_json())
+    if moves is not None or expansions is None:
+        raise InputError("Give either moves or expansions.")
+    if not solvable(puzzle):
+        raise InputError(answers.impossible(puzzle), "start")
+    text = boards.lines_of(expansions, "expansions")
+    return from_json(TraceCheck, finish(check_trace(puzzle, text, chosen)).as_json())
+
+
+def examine(
+    heuristic: str | methods.HeuristicFunction,
+    goal: BoardLike | None = None,
+    size: str = "3x3",
+    cost: str = "unit",
+) -> Examination:
+    """Try a heuristic on every board of a puzzle of up to nine cells."""
+    from tilescope.solvers import distances, heuristic_proof
+
+    target = read_goal(boards.board_text(goal, "goal"), read_shape(size))
+    if target.shape.cells > distances.MOST_CELLS:
+        raise InputError(f"Every board can be tried only up to {distances.MOST_CELLS} cells.", "size")
+    given = {"heuristic": heuristic, "cost": cost}
+    options = methods.options_from(given, methods.as_text(given), target.shape)
+    space = heuristic_proof.space_around(target, options.cost)
+    values = finish(
+        heuristic_proof.values_on(space, finish(make_heuristic(options.estimate, target, options.cost)))
+    )
+    too_high, falls_too_fast, _ = heuristic_proof.judge(space, values)
+    nearest = [
+        Grid.of(space.atlas.boards(fails.nonzero()[0][:1])[0]) if fails.any() else None
+        for fails in (too_high, falls_too_fast)
+    ]
+    return Examination(
+        len(values), not too_high.any(), not falls_too_fast.any(), int(too_high.sum()), *nearest
+    )

@@ -1,0 +1,138 @@
+"""A search that has been run: its answer, any of its steps, its rows and its files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from operator import index
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from tilescope import limits
+from tilescope.answers import answers
+from tilescope.errors import InputError
+from tilescope.export.steps import FORMATS, step_range
+from tilescope.library import notebook
+from tilescope.library.boards import Grid
+from tilescope.library.results import Solution, from_json
+from tilescope.library.steps import Step, step_of
+from tilescope.wording import listed, plural
+from tilescope.work import finish
+
+if TYPE_CHECKING:
+    from tilescope.trace.base import Trace
+
+_PICTURES = {"svg": "tree", "png": "png", "gif": "gif"}
+
+
+class Run:
+    """`run[7]` is step 7, `run[0]` the search before its first step, and `run[-1]` its last step."""
+
+    def __init__(self, trace: Trace, notes: list[str]) -> None:
+        self._trace, self._notes = trace, notes
+        summary = trace.summary
+        self.name: str = trace.options.label
+        self.start, self.goal = map(Grid.of, trace.puzzle)
+        self.status: str = summary.status
+        self.moves: str | None = summary.moves
+        self.length: int | None = None if summary.moves is None else len(summary.moves)
+        self.cost: int | None = summary.cost
+        self.optimal: bool = summary.moves is not None and trace.options.doubt is None
+        self.steps: int = summary.steps
+        self.expanded: int = summary.expanded
+        self.generated: int = summary.generated
+        self.max_frontier: int = summary.max_frontier
+        self.max_depth: int = summary.max_depth
+
+    @cached_property
+    def _answer(self) -> answers.Answer:
+        return finish(answers.answer_of(self._trace))
+
+    @property
+    def solution(self) -> Solution:
+        """As `solve` gives it, with the true optimum where that can be found."""
+        return from_json(Solution, self._answer.as_json(self._notes))
+
+    @property
+    def path(self) -> list[Grid]:
+        """The boards from the start to the goal; empty if no path was found."""
+        return [] if self.moves is None else list(map(Grid.of, self._trace.puzzle.start.walk(self.moves)))
+
+    @overload
+    def __getitem__(self, step: int) -> Step: ...
+
+    @overload
+    def __getitem__(self, step: slice) -> list[Step]: ...
+
+    def __getitem__(self, step: int | slice) -> Step | list[Step]:
+        if isinstance(step, slice):
+            return [self[number] for number in range(self.steps + 1)[step]]
+        if not -self.steps - 1 <= index(step) <= self.steps:
+            raise IndexError(f"This run has steps 0 to {self.steps:,}.")
+        return step_of(self._trace, index(step) % (self.steps + 1))
+
+    def __iter__(self) -> Iterator[Step]:
+        """The steps that take a node, from step 1."""
+        return (self[step] for step in range(1, self.steps + 1))
+
+    def rows(self, first: int = 1, last: int | None = None) -> list[dict[str, Any]]:
+        """A dict for each step, as in the CSV export: `pandas.DataFrame(run.rows())`."""
+        steps, columns = self._range(first, last, limits.EXPORT), self._trace.columns
+        records = self._trace.records(steps[0], steps[-1])
+        return [dict(zip(columns, (step, str(board), *rest), strict=True)) for step, board, *rest in records]
+
+    def _range(self, first: int | None, last: int | None, limit: limits.Limit) -> range:
+        return step_range(self._trace, max(first or 1, 1), last, limit)
+
+    def html(self, first: int | None = None, last: int | None = None, step: int | None = None) -> str:
+        """One page that needs no server, open at `step`. It tells the steps `first` to `last` in full."""
+        from tilescope.views.export.offline_page import search_file
+
+        return search_file(self._trace, first, last, step=step, answer=self._answer)
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        first: int | None = None,
+        last: int | None = None,
+        step: int | None = None,
+    ) -> None:
+        """By its ending: the page (html), the tree at `step` (svg, png, gif) or rows (csv, jsonl, dot)."""
+        file = Path(path)
+        ending = file.suffix.lower().removeprefix(".")
+        if ending in ("html", "htm"):
+            file.write_bytes(self.html(first, last, step).encode())
+        elif ending in _PICTURES:
+            file.write_bytes(self._picture(_PICTURES[ending], self[-1 if step is None else step].step))
+        elif ending in FORMATS:
+            pieces = FORMATS[ending].write(self._trace, self._range(first, last, FORMATS[ending].limit))
+            with file.open("w", encoding="utf-8", newline="") as output:
+                output.writelines(pieces)
+        else:
+            raise InputError(f"The file's name must end in {listed(['html', *_PICTURES, *FORMATS], 'or')}.")
+
+    def _picture(self, form: str, step: int) -> bytes:
+        from tilescope.views.export.export import tree_file
+
+        return tree_file(self._trace, form, step, self._answer.shortest)
+
+    def show(
+        self,
+        step: int | None = None,
+        first: int | None = None,
+        last: int | None = None,
+        height: int = notebook.HEIGHT,
+    ) -> notebook.Player:
+        """The player for a notebook, open at `step`. A run alone in a cell opens at its last step."""
+        step = self[-1 if step is None else step].step
+        return notebook.Player(
+            self.html(*notebook.carried(first, last, step, self.steps), step), self.name, height
+        )
+
+    def _repr_html_(self) -> str:
+        return self.show()._repr_html_()
+
+    def __repr__(self) -> str:
+        outcome = self.status if self.length is None else plural(self.length, "move")
+        return f"<{self.name}: {outcome}, {plural(self.steps, 'step')}>"

@@ -1,0 +1,115 @@
+"""One step of a run, as the library hands it out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, overload
+
+from tilescope.library.boards import Grid
+
+if TYPE_CHECKING:  # `import tilescope` does not wait for NumPy and numba.
+    from tilescope.trace import frame
+    from tilescope.trace.base import Trace
+
+_PAGE = 20
+_LONG_PAGE = 20_000
+
+
+@dataclass(frozen=True)
+class Node:
+    board: Grid
+    g: int
+    h: float | None
+    """None in a search that uses no heuristic."""
+    f: float
+    depth: int
+    move: str
+    """The move of the blank that led here; empty for the start."""
+
+
+@dataclass(frozen=True)
+class Child(Node):
+    fate: str
+
+
+def _fields(node: frame.Node) -> tuple[Grid, int, float | None, float, int, str]:
+    return Grid.of(node.board), node.g, node.h, node.f, node.depth, node.move
+
+
+class Nodes(Sequence[Node]):
+    """The whole frontier or visited set. It may hold millions, so nodes are fetched as they are asked for."""
+
+    def __init__(self, trace: Trace, step: int, which: str, first_page: frame.Listing) -> None:
+        self._trace, self._step, self._which, self._page = trace, step, which, first_page
+
+    def __len__(self) -> int:
+        return self._page.size
+
+    @property
+    def size(self) -> int:
+        return len(self)
+
+    @overload
+    def __getitem__(self, index: int) -> Node: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Node]: ...
+
+    def __getitem__(self, index: int | slice) -> Node | list[Node]:
+        if isinstance(index, slice):
+            return [self[one] for one in range(len(self))[index]]
+        index = range(len(self))[index]
+        if not 0 <= index - self._page.offset < len(self._page.items):
+            self._turn_to(index)
+        return Node(*_fields(self._page.items[index - self._page.offset]))
+
+    def _turn_to(self, index: int) -> None:
+        from tilescope.trace.frame import Paging
+
+        # Pages grow while they are read in order. A replayed search keeps a short log, so its pages do not.
+        in_order = index == self._page.offset + len(self._page.items)
+        most = _LONG_PAGE if hasattr(self._trace, "record") else 5 * _PAGE
+        length = min(4 * len(self._page.items), most) if in_order else _PAGE
+        paging = Paging(length=length)._replace(**{self._which: index})
+        self._page = getattr(self._trace.frame(self._step, paging), self._which)
+
+    def __iter__(self) -> Iterator[Node]:
+        return (self[index] for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<{self._which} of {len(self):,}>"
+
+
+@dataclass(frozen=True)
+class Step:
+    step: int
+    node: Node | None
+    """The node taken; None at step 0."""
+    children: list[Child]
+    frontier: Nodes
+    """In the order in which they would be taken."""
+    visited: Nodes
+    """Newest first."""
+    expanded: int
+    generated: int
+    why: str
+    notes: Mapping[str, Any]
+    """Whatever the algorithm noted, such as annealing's temperature."""
+
+
+def step_of(trace: Trace, number: int) -> Step:
+    from tilescope.trace.words.explain import why_taken
+
+    found = trace.frame(number)
+    return Step(
+        step=found.step,
+        node=Node(*_fields(found.node)) if found.node else None,
+        children=[Child(*_fields(child.node), child.fate) for child in found.children],
+        frontier=Nodes(trace, found.step, "frontier", found.frontier),
+        visited=Nodes(trace, found.step, "visited", found.visited),
+        expanded=found.expanded,
+        generated=found.generated,
+        why=why_taken(found, trace.options),
+        notes=dict(found.notes),
+    )

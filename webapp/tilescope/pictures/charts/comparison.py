@@ -1,0 +1,48 @@
+"""The plots and maps of a comparison, on scales that one huge run does not flatten."""
+
+from tilescope.pictures.charts.plots import Series, bar_groups, line_plot
+from tilescope.pictures.charts.search_map import MapScale, map_scale
+from tilescope.pictures.charts.svg import Picture
+from tilescope.trace.base import Trace
+
+_MANY_LEVELS = 100
+_MOST_STRETCH = 4
+"""How much deeper than the shallowest run another may go, and still share its linear scale."""
+
+
+def _growth(name: str, trace: Trace) -> Series:
+    rises = trace.timeline.rises
+    if len(rises) > _MANY_LEVELS:
+        # The timeline keeps only some of so many, so where one ends is not known.
+        return Series(name, [(level, step) for step, level in rises])
+    ends = [step - 1 for step, _ in rises[1:]] + [trace.summary.expanded]
+    return Series(name, [(level, end) for (_, level), end in zip(rises, ends, strict=True)])
+
+
+def _memory(name: str, trace: Trace) -> Series:
+    steps, held = trace.timeline.steps, trace.timeline.held
+    return Series(name, [(100 * step / steps[-1], count) for step, count in zip(steps, held, strict=True)])
+
+
+def comparison_plots(names: list[str], traces: list[Trace]) -> dict[str, Picture]:
+    growth, memory = list(map(_growth, names, traces)), list(map(_memory, names, traces))
+    reaches = [max(level for level, _ in series.points) for series in growth]
+    far_apart = max(reaches) > _MOST_STRETCH * max(min(reaches), 10)
+    summaries = [trace.summary for trace in traces]
+    totals = {
+        "Expanded": [summary.expanded for summary in summaries],
+        "Generated": [summary.generated for summary in summaries],
+        "Largest frontier": [summary.max_frontier for summary in summaries],
+    }
+    return {
+        "expanded": line_plot(growth, "f or depth reached", "Nodes expanded", log=True, log_x=far_apart),
+        "memory": line_plot(memory, "Share of the run, %", "Nodes in memory", log=True),
+        "totals": bar_groups(names, totals),
+    }
+
+
+def map_scales(traces: list[Trace], path: str | None) -> list[MapScale]:
+    """One scale for all, but for a run that goes far deeper than the rest."""
+    deepest = _MOST_STRETCH * max(min(trace.extent[0] for trace in traces), 10)
+    alike = [trace for trace in traces if trace.extent[0] <= deepest]
+    return [map_scale(alike if trace in alike else [trace], path) for trace in traces]

@@ -1,0 +1,6 @@
+"""A tree at one step, drawn for a slide or a page as the canvas draws it for the screen."""
+
+from tilescope.pictures.poster.drawing import Poster
+from tilescope.pictures.poster.palette import Look
+
+__all__ = ["Look", "Poster"]

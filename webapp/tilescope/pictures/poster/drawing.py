@@ -1,0 +1,219 @@
+"""Draws a poster: edges, the path, nodes, marks, and the words around them."""
+
+import math
+
+import numpy as np
+
+from tilescope.pictures.poster import palette, stamps
+from tilescope.pictures.poster.page import LABELLED_CELL, Page
+from tilescope.pictures.poster.palette import WHITE, Inks, Look, standings_at
+from tilescope.pictures.poster.pens import Paint, Pen
+from tilescope.pictures.tree.tree import AT_GOAL, BY_ITS_EDGE, Tree
+from tilescope.puzzle.board import Board
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.values import shown, whole
+from tilescope.trace.frame import Node
+from tilescope.trace.words.explain import caption
+
+MOST_NAMED = 5000
+"""A tree of up to this many nodes has an element for each, which names its board."""
+_KEY = {
+    palette.VISITED: "visited",
+    palette.FRONTIER: "frontier",
+    palette.CUTOFF: "cut off",
+    palette.DUPLICATE: "duplicate",
+    palette.GHOST: "no longer held",
+    palette.UNREACHED: "not reached",
+}
+_ROOMY = 6
+"""A node with this much room gets a dot and a bold, curved edge even in a crowd."""
+_SHORTEST_FRINGE = 9
+
+
+class Poster:
+    """It frames those of `rows` that exist at the step `framed`, and can be drawn at any step up to that."""
+
+    def __init__(self, tree: Tree, rows: Array, framed: int, look: Look, widest: float = 2600) -> None:
+        self._tree, self._nodes, self._form, self._look = tree, tree.nodes, tree.layout.form, look
+        self._shape, self._path = tree.trace.puzzle.shape, tree.path(look.path)
+        rows = np.union1d(rows, self._path.rows)
+        self._rows = rows if self._form == "space" else rows[tree.nodes.born[rows] <= framed]
+        self._inks, self.page = Inks(tree, look, framed), Page(tree, self._rows, widest)
+        self._is_far_thread = self._form == "thread" and self.page.scale_y < 3
+
+    def title(self, step: int) -> str:
+        return f"{self._tree.trace.options.label}: step {step:,}"
+
+    def draw(self, pen: Pen, step: int) -> None:
+        rows = self._showing(step)
+        standings = standings_at(self._nodes, rows, step)
+        colours = self._inks.of(rows, standings)
+        roomy = (self.page.spots(rows).room >= _ROOMY) | (len(rows) <= 1500)
+        faint = standings <= palette.GHOST
+        for layer in (faint, ~faint):
+            for colour in np.unique(colours[layer]).tolist():
+                self._edges(pen, rows[layer & (colours == colour) & ~roomy], colour, 0.9, curved=False)
+                self._edges(pen, rows[layer & (colours == colour) & roomy], colour, 1.5, curved=True)
+        if self._form == "thread":
+            self._thread(pen, rows[standings == palette.VISITED], colours[standings == palette.VISITED])
+        self._optimal_path(pen, step)
+        named = (roomy & (standings != palette.UNREACHED)) | (len(rows) <= MOST_NAMED)
+        self._each_node(pen, rows[named], standings[named], colours[named])
+        self._marks(pen, step, rows[standings == palette.CURRENT])
+        self._words(pen, step)
+        self._key(pen, set(standings.tolist()))
+
+    def _showing(self, step: int) -> Array:
+        """A ghost is left out where a later node stands in its place."""
+        rows, (_, x, y, _, _) = self._rows, self._tree.layout
+        if self._form != "space":
+            rows = rows[self._nodes.born[rows] <= step]
+        ghosts = standings_at(self._nodes, rows, step) == palette.GHOST
+        if ghosts.any():
+            made = np.flatnonzero(self._nodes.born[rows] <= step)[::-1]
+            ghosts[made[np.unique(x[rows[made]] + 1j * y[rows[made]], return_index=True)[1]]] = False
+        showing: Array = rows[~ghosts]
+        return showing
+
+    def _caption_size(self, board: Array | float) -> Array:
+        return np.where(board >= LABELLED_CELL * self._shape.cols, np.minimum(0.25 * board, 15), 0)
+
+    def _half_height(self, board: Array) -> Array:
+        return np.asarray(board * self._shape.rows / self._shape.cols / 2)
+
+    def _edges(self, pen: Pen, rows: Array, colour: str, width: float, curved: bool) -> None:
+        rows = rows[self._nodes.parent[rows] >= 0]
+        if self._is_far_thread:  # Its winding line makes the turns.
+            rows = rows[self._tree.layout.y[rows] != self._tree.layout.y[self._nodes.parent[rows]]]
+        start, end = self.page.spots(self._nodes.parent[rows]), self.page.spots(rows)
+        start_y, end_y = start.y, end.y
+        if self._form == "tree":
+            # From below the upper node's caption to the top of the lower node.
+            way = np.sign(end.y - start.y)
+            below = [
+                self._half_height(one.board) + 1.25 * self._caption_size(one.board) for one in (start, end)
+            ]
+            start_y = start.y + way * np.where(way > 0, below[0], self._half_height(start.board))
+            end_y = end.y - way * np.where(way > 0, self._half_height(end.board), below[1])
+        end_x = end.x
+        if self._is_far_thread:  # The winding line would hide a shorter edge.
+            end_x = start.x + np.sign(end.x - start.x) * np.maximum(np.abs(end.x - start.x), _SHORTEST_FRINGE)
+        ends = np.stack([start.x, start_y, end_x, end_y], axis=1)
+        pen.edges(ends, colour, width, curved and self._form == "tree")
+
+    def _thread(self, pen: Pen, taken: Array, colours: Array) -> None:
+        """The long branch is one winding line, with the depth written over every second lane."""
+        page, (_, x, y, _, guides) = self.page, self._tree.layout
+        levels, pitch = guides["lanes"]["levels"], guides["lanes"]["pitch"]
+        lanes = self._nodes.depth[taken] // levels
+        bend = np.linspace(0, np.pi, 17)
+        for lane in np.unique(lanes).tolist():
+            along = np.flatnonzero((lanes == lane) & (x[taken] == lane * pitch))
+            if not len(along):
+                continue
+            first, last, way = (levels - 1, 0, -1) if lane % 2 else (0, levels - 1, 1)
+            across, down = page.place(np.full(2, lane * pitch), np.array([first, y[taken[along[-1]]]]))
+            if not lane % 2:
+                self._label(pen, across[0], down[0] - 1.7 * page.type_size, f"{lane * levels:,}")
+            if not self._is_far_thread:
+                continue
+            if lane < lanes.max():
+                turn_x, turn_y = page.place((lane + 0.5 - np.cos(bend) / 2) * pitch, np.full(len(bend), last))
+                across = np.append(across, turn_x)
+                down = np.append(down, turn_y + way * page.type_size * np.sin(bend))
+            pen.line(np.stack([across, down], axis=1), Paint(None, colours[along[-1]], 7))
+
+    def _live_path(self, step: int) -> tuple[Array, Array]:
+        live = standings_at(self._nodes, self._path.rows, step) > palette.GHOST
+        return self._path.rows[live], self._path.marks[live]
+
+    def _optimal_path(self, pen: Pen, step: int) -> None:
+        (rows, marks), colour = self._live_path(step), self._look.colours["path"]
+        for ink, width in ((WHITE, 6.5), (colour, 4)):
+            self._edges(pen, rows[marks & BY_ITS_EDGE > 0], ink, width, curved=True)
+        for since, points in self._path.leaps:
+            if since <= step:
+                line = np.stack(self.page.place(*np.array(points).T), axis=1)
+                pen.line(line, Paint(None, colour, 2 if self._form == "space" else 4, self._form == "space"))
+
+    def _each_node(self, pen: Pen, rows: Array, standings: Array, colours: Array) -> None:
+        columns = (rows, *self.page.spots(rows), standings, colours, self._nodes.tiles(rows))
+        for row, x, y, room, width, standing, ink, tiles in zip(
+            *map(np.ndarray.tolist, columns), strict=True
+        ):
+            board = Board.of(self._shape, tiles)
+            with pen.group({"board": str(board), "state": palette.STANDINGS[standing]}):
+                if not width:
+                    stamps.dot(pen, x, y, min(max(0.8 * room, 2), 8), standing, ink)
+                    continue
+                stamps.board(pen, x, y, width, board, standing, ink, self._look)
+                size, half = float(self._caption_size(width)), float(self._half_height(width))
+                if size and standing > palette.GHOST and (score := self._score(row, board, standing)):
+                    colour = ink if standing == palette.CUTOFF else self._look.colours["ink"]
+                    pen.text(x, y + half + 0.75 * size, score, min(size, 1.8 * width / len(score)), colour)
+                if size and standing >= palette.VISITED:
+                    stamps.badge(
+                        pen, x - width / 2 - 2, y - half + 2, f"{self._nodes.taken[row]:,}", 0.85 * size, ink
+                    )
+
+    def _score(self, row: int, board: Board, standing: int) -> str:
+        nodes = self._nodes
+        if standing == palette.DUPLICATE:
+            return "seen"
+        if math.isnan(nodes.f[row]):
+            return ""
+        h, f = whole(float(nodes.h[row])), whole(float(nodes.f[row]))
+        return caption(
+            Node(board, int(nodes.g[row]), h, f, "", int(nodes.depth[row])), self._tree.trace.options
+        )
+
+    def _marks(self, pen: Pen, step: int, current: Array) -> None:
+        for x, y, _, board in zip(*self.page.spots(current), strict=True):
+            stamps.diamond(pen, x - board / 2, y + float(self._half_height(board)), 9, self._look)
+        rows, marks = self._live_path(step)
+        for x, y, _, board, mark in zip(*self.page.spots(rows), marks, strict=True):
+            if board or mark & AT_GOAL:
+                radius = min(board / 6 + 1, 11) if board else 15
+                stamps.star(pen, x + board / 2, y - float(self._half_height(board)), radius, self._look)
+
+    def _label(self, pen: Pen, x: float, y: float, words: str, left: bool = False) -> None:
+        pen.text(x, y, words, 0.85 * self.page.type_size, self._look.colours["muted"], left)
+
+    def _words(self, pen: Pen, step: int) -> None:
+        size, title = self.page.type_size, self.title(step)
+        fitted = min(1.15 * size, 1.6 * self.page.width / len(title))
+        pen.text(size, 1.4 * size, title, fitted, self._look.colours["ink"], left=True)
+        if notes := [words for first_step, words in self._tree.notes() if first_step <= step]:
+            self._label(pen, size, 2.8 * size, notes[-1], left=True)
+        if self._form == "tree":
+            rows = self._rows[np.unique(self._tree.layout.y[self._rows], return_index=True)[1]]
+            stride = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n * self.page.scale_y > 2 * size), 500)
+            rows = rows[self._nodes.depth[rows] % stride == 0]
+            for depth, y in zip(self._nodes.depth[rows].tolist(), self.page.spots(rows).y, strict=True):
+                self._label(pen, 1.4 * size, y, str(depth))
+
+    def _key(self, pen: Pen, standings: set[int]) -> None:
+        size = 0.85 * self.page.type_size
+        x, y = 1.6 * size, self.page.height - 1.5 * size
+
+        def say(words: str) -> float:
+            self._label(pen, x + 0.8 * size, y, words, left=True)
+            return x + size * (2.4 + 0.58 * len(words))
+
+        stamps.diamond(pen, x, y, 0.55 * size, self._look)
+        x = say("current")
+        if len(self._path.rows):
+            stamps.star(pen, x, y, 0.65 * size, self._look)
+            x = say("optimal path")
+        if self._look.colouring == "state":
+            for standing in (standing for standing in _KEY if standing in standings):
+                stamps.dot(pen, x, y, 0.8 * size, standing, self._inks.states[standing])
+                x = say(_KEY[standing])
+            return
+        for tone in self._inks.ramp:
+            pen.box(x, y, size / 2, 0.7 * size, 0, Paint(tone))
+            x += size / 3
+        if self._look.colouring == "f":
+            say("f from {} to {}".format(*map(shown, self._tree.f_range())))
+        else:
+            say(f"taken at step 1 to {self._nodes.last_step:,}")

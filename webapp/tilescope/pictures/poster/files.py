@@ -1,0 +1,83 @@
+"""A tree as a file: SVG, PNG at print size, or an animated GIF. Each is work that gives the file's bytes."""
+
+import io
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from tilescope.pictures.poster import Look, Poster
+from tilescope.pictures.poster.pens import ImagePen, SvgPen
+from tilescope.pictures.tree.sampling import overview
+from tilescope.pictures.tree.tree import Tree
+from tilescope.searches.kernels.jit import Array
+from tilescope.work import Progress, Work
+
+MOST_IN_SVG = 400_000
+"""Past this many nodes an SVG has one for each place that print can tell apart."""
+_PRINT_PIXELS, _PRINT_DPI = (3300, 2400), 300
+_SLIDE_PIXELS = (1280, 720)
+_MOST_FRAMES = 60
+_STEP_MS, _FRAME_MS, _LAST_FRAME_MS = 600, 100, 3000
+_PAINTING_BYTES = 130_000_000
+
+
+def _rows(tree: Tree, step: int, pixels: tuple[int, int], most: int) -> Array:
+    made = np.flatnonzero((tree.nodes.born <= step) | tree.wish.space)
+    return made if len(made) <= most else overview(tree.nodes, tree.layout, pixels, most, made).rows
+
+
+def _painted(poster: Poster, step: int, pixels: tuple[int, int]) -> Image.Image:
+    pen = ImagePen(
+        poster.page.width,
+        poster.page.height,
+        min(pixels[0] / poster.page.width, pixels[1] / poster.page.height),
+    )
+    poster.draw(pen, step)
+    return pen.image()
+
+
+def svg_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
+    yield Progress("Drawing", nbytes=_PAINTING_BYTES)
+    poster = Poster(tree, _rows(tree, step, _PRINT_PIXELS, MOST_IN_SVG), step, look)
+    pen = SvgPen(poster.page.width, poster.page.height, poster.title(step), look.colours["font"])
+    poster.draw(pen, step)
+    return memoryview(pen.document().encode())
+
+
+def png_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
+    yield Progress("Drawing", nbytes=_PAINTING_BYTES)
+    poster, file = Poster(tree, _rows(tree, step, _PRINT_PIXELS, 80_000), step, look), io.BytesIO()
+    _painted(poster, step, _PRINT_PIXELS).save(file, "PNG", dpi=(_PRINT_DPI, _PRINT_DPI))
+    return memoryview(file.getvalue())
+
+
+def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
+    """The search up to this step: every step of a short one, and evenly spaced steps of a long one."""
+    poster = Poster(tree, _rows(tree, step, _SLIDE_PIXELS, 20_000), step, look, widest=1800)
+    steps = np.unique(np.linspace(0, step, _MOST_FRAMES + 1).round().astype(np.int64)).tolist()
+    palette = _painted(poster, step, _SLIDE_PIXELS).quantize(128, Image.Quantize.FASTOCTREE)
+    frames: list[Image.Image] = []
+    for each in steps:
+        yield Progress("Drawing", len(frames), total=len(steps), nbytes=_PAINTING_BYTES)
+        frames.append(
+            _painted(poster, each, _SLIDE_PIXELS).quantize(palette=palette, dither=Image.Dither.NONE)
+        )
+    times = [_STEP_MS if step <= _MOST_FRAMES else _FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=times, loop=0)
+    return memoryview(file.getvalue())
+
+
+class FileFormat(NamedTuple):
+    suffix: str
+    media_type: str
+    write: Callable[[Tree, int, Look], Work[memoryview]]
+
+
+TREE_FORMATS = {
+    "tree": FileFormat("svg", "image/svg+xml", svg_file),
+    "png": FileFormat("png", "image/png", png_file),
+    "gif": FileFormat("gif", "image/gif", gif_file),
+}

@@ -1,0 +1,152 @@
+"""Two pens with the same strokes: one writes SVG, and one paints an image."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from markupsafe import escape
+from PIL import Image, ImageDraw, ImageFont
+
+from tilescope.pictures.charts.svg import SVG_NAMESPACE
+from tilescope.searches.kernels.jit import Array
+
+Point = tuple[float, float]
+_BEND = 0.42
+_OVERSAMPLING = 2
+_PLAIN_SIGNS = str.maketrans({"×": "x", "→": ">", "−": "-"})
+"""For those that Pillow's own font lacks."""
+
+
+class Paint(NamedTuple):
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 1
+    dashed: bool = False
+
+
+class Pen(Protocol):
+    def edges(self, ends: Array, colour: str, width: float, curved: bool = False) -> None:
+        """Each row of `ends` is x and y of one end, and x and y of the other."""
+
+    def box(self, x: float, y: float, width: float, height: float, radius: float, paint: Paint) -> None:
+        """Around this middle."""
+
+    def polygon(self, points: Sequence[Point], paint: Paint) -> None: ...
+
+    def line(self, points: Array, paint: Paint) -> None: ...
+
+    def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
+        """Around this middle, or from this left end."""
+
+    @contextmanager
+    def group(self, data: Mapping[str, str]) -> Iterator[None]:
+        yield
+
+
+class SvgPen(Pen):
+    """It uses presentation attributes only, as slide programs know no style sheets."""
+
+    def __init__(self, width: float, height: float, title: str, font: str) -> None:
+        self._parts = [
+            f'<svg xmlns="{SVG_NAMESPACE}" width="{width:.0f}" height="{height:.0f}" '
+            f'viewBox="0 0 {width:.0f} {height:.0f}" font-family="{escape(font)}" font-weight="600">'
+            f'<title>{escape(title)}</title><rect width="100%" height="100%" fill="#fff"/>'
+        ]
+
+    def document(self) -> str:
+        return "".join(self._parts) + "</svg>"
+
+    def _add(self, shape: str, paint: Paint) -> None:
+        stroke = f' stroke="{paint.stroke}" stroke-width="{paint.width:.2g}"' if paint.stroke else ""
+        dashes = f' stroke-dasharray="{2.5 * paint.width:.2g}"' if paint.dashed else ""
+        self._parts.append(f'<{shape} fill="{paint.fill or "none"}"{stroke}{dashes}/>')
+
+    def edges(self, ends: Array, colour: str, width: float, curved: bool = False) -> None:
+        pattern = "M%g %gC%g %g %g %g %g %g" if curved else "M%g %gL%g %g"
+        points = _controls(ends) if curved else ends
+        if len(points):
+            path = "".join(pattern % tuple(row) for row in points.round(2).tolist())
+            self._add(f'path d="{path}" stroke-linecap="round"', Paint(None, colour, width))
+
+    def box(self, x: float, y: float, width: float, height: float, radius: float, paint: Paint) -> None:
+        corner = f'x="{x - width / 2:.1f}" y="{y - height / 2:.1f}"'
+        self._add(f'rect {corner} width="{width:.1f}" height="{height:.1f}" rx="{radius:.1f}"', paint)
+
+    def polygon(self, points: Sequence[Point], paint: Paint) -> None:
+        self._add(f'polygon points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}"', paint)
+
+    def line(self, points: Array, paint: Paint) -> None:
+        self._add(f'polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}"', paint)
+
+    def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
+        place = f'x="{x:.1f}" y="{y + 0.36 * size:.1f}" text-anchor="{"start" if left else "middle"}"'
+        self._parts.append(f'<text {place} font-size="{size:.1f}" fill="{colour}">{escape(words)}</text>')
+
+    @contextmanager
+    def group(self, data: Mapping[str, str]) -> Iterator[None]:
+        attributes = " ".join(f'data-{name}="{escape(value)}"' for name, value in data.items())
+        self._parts.append(f"<g {attributes}>")
+        yield
+        self._parts.append("</g>")
+
+
+def _controls(ends: Array) -> Array:
+    """The four points of a curve that leaves one end, and reaches the other, upright."""
+    from_x, from_y, to_x, to_y = ends.T
+    bend = _BEND * (to_y - from_y)
+    return np.stack([from_x, from_y, from_x, from_y + bend, to_x, to_y - bend, to_x, to_y], axis=1)
+
+
+_font = lru_cache(maxsize=64)(ImageFont.load_default)
+
+
+class ImagePen(Pen):
+    """Pillow draws hard edges, so this draws larger and shrinks the result. It has no dashes."""
+
+    def __init__(self, width: float, height: float, scale: float) -> None:
+        self._scale = scale * _OVERSAMPLING
+        size = round(width * scale) * _OVERSAMPLING, round(height * scale) * _OVERSAMPLING
+        self._image = Image.new("RGB", size, "white")
+        self._draw = ImageDraw.Draw(self._image)
+
+    def image(self) -> Image.Image:
+        return self._image.reduce(_OVERSAMPLING)
+
+    def _pixels(self, width: float) -> int:
+        return max(round(width * self._scale), 1)
+
+    def edges(self, ends: Array, colour: str, width: float, curved: bool = False) -> None:
+        if curved:
+            t = np.linspace(0, 1, 17)[:, None]
+            weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+            ends = (weights @ _controls(ends).reshape(-1, 4, 2)).reshape(len(ends), 2 * len(t))
+        pixels = self._pixels(width)
+        for line in (ends * self._scale).tolist():
+            self._draw.line(line, colour, pixels, "curve" if curved else None)
+
+    def box(self, x: float, y: float, width: float, height: float, radius: float, paint: Paint) -> None:
+        corners = [
+            self._scale * edge for edge in (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+        ]
+        self._draw.rounded_rectangle(
+            corners, radius * self._scale, paint.fill, paint.stroke, self._pixels(paint.width)
+        )
+
+    def polygon(self, points: Sequence[Point], paint: Paint) -> None:
+        scaled = [(x * self._scale, y * self._scale) for x, y in points]
+        self._draw.polygon(scaled, paint.fill)
+        if paint.stroke:
+            self._draw.line([*scaled, scaled[0]], paint.stroke, self._pixels(paint.width))
+
+    def line(self, points: Array, paint: Paint) -> None:
+        self._draw.line(
+            (points * self._scale).ravel().tolist(), paint.stroke, self._pixels(paint.width), "curve"
+        )
+
+    def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
+        place = x * self._scale, (y + 0.36 * size) * self._scale
+        self._draw.text(
+            place, words.translate(_PLAIN_SIGNS), colour, _font(self._pixels(size)), "ls" if left else "ms"
+        )

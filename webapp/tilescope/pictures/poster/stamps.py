@@ -1,0 +1,64 @@
+"""One node or one mark, drawn around a point."""
+
+import numpy as np
+
+from tilescope.pictures.poster import palette
+from tilescope.pictures.poster.palette import WHITE, Look, mixed
+from tilescope.pictures.poster.pens import Paint, Pen
+from tilescope.puzzle.board import Board
+
+
+def dot(pen: Pen, x: float, y: float, width: float, standing: int, ink: str) -> None:
+    if standing == palette.CUTOFF:
+        pen.box(x, y, width, width / 4, 0, Paint(ink))
+    elif standing in (palette.FRONTIER, palette.DUPLICATE) and width > 5:
+        pen.box(x, y, width, width, width / 2, Paint(WHITE, ink, width / 6))
+    else:
+        pen.box(x, y, 0.85 * width, 0.85 * width, 0, Paint(ink))
+
+
+def board(
+    pen: Pen, x: float, y: float, width: float, tiles: Board, standing: int, ink: str, look: Look
+) -> None:
+    rows, cols = tiles.shape
+    cell = width / cols
+    faint = standing in (palette.UNREACHED, palette.GHOST, palette.DUPLICATE, palette.CUTOFF)
+    line = min(0.6 + cell / 16, 2) * (2 if standing in (palette.CURRENT, palette.GOAL) else 1)
+    waits = standing in (palette.FRONTIER, palette.DUPLICATE, palette.CUTOFF)
+    pen.box(
+        x,
+        y,
+        width,
+        rows * cell,
+        cell / 4,
+        Paint(WHITE if faint else mixed(ink, WHITE, 0.82), ink, line, waits),
+    )
+    digits = ink if standing <= palette.GHOST else look.colours["muted" if faint else "ink"]
+    for index, tile in enumerate(tiles.tiles):
+        row, col = divmod(index, cols)
+        across, down = x + cell * (col - (cols - 1) / 2), y + cell * (row - (rows - 1) / 2)
+        if tile:
+            pen.text(across, down, str(tile), cell * (0.6 if rows * cols > 10 else 0.78), digits)
+        else:
+            pen.box(across, down, 0.66 * cell, 0.66 * cell, 0, Paint(mixed(ink, WHITE, 0.55)))
+
+
+def badge(pen: Pen, left: float, bottom: float, words: str, size: float, ink: str) -> None:
+    width = size * (0.62 * len(words) + 0.7)
+    x, y = left + width / 2, bottom - 0.62 * size
+    pen.box(x, y, width, 1.25 * size, 0.62 * size, Paint(ink))
+    pen.text(x, y, words, size, WHITE)
+
+
+def _sign(pen: Pen, x: float, y: float, radii: list[float], colour: str) -> None:
+    angles = np.linspace(0, 2 * np.pi, len(radii), endpoint=False)
+    points = zip(x + np.sin(angles) * radii, y - np.cos(angles) * radii, strict=True)
+    pen.polygon(list(points), Paint(colour, WHITE, 0.8))
+
+
+def diamond(pen: Pen, x: float, y: float, radius: float, look: Look) -> None:
+    _sign(pen, x, y, [radius] * 4, look.colours["current"])
+
+
+def star(pen: Pen, x: float, y: float, radius: float, look: Look) -> None:
+    _sign(pen, x, y, [radius, 0.45 * radius] * 5, look.colours["path"])

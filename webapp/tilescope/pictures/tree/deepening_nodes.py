@@ -1,0 +1,100 @@
+"""The nodes of a compiled IDA* or IDDFS, which keeps no record: those of its crown."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from tilescope.pictures.tree.layout import levels_of
+from tilescope.pictures.tree.nodes import (
+    MADE_GOAL,
+    NO_MOVE,
+    QUEUED,
+    Addition,
+    Iteration,
+    Nodes,
+    with_children,
+)
+from tilescope.puzzle.board import Board
+from tilescope.searches.compiled.top_levels import depths_of
+from tilescope.searches.kernels import deepening_loop as loop
+from tilescope.searches.kernels.children import WAYS_IN
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.values import TENTHS, tenths
+from tilescope.trace.deepening.deepening_trace import DeepeningTrace
+from tilescope.trace.frame import Paging
+
+_NEVER = 2**53
+
+
+def _parents(depths: Array) -> Array:
+    """In depth-first order, a node's parent is the last one before it that is one level up."""
+    parents, levels = np.full(len(depths), -1, np.int32), levels_of(depths)
+    for above, level in pairwise(levels):
+        parents[level] = above[above.searchsorted(level) - 1]
+    return parents
+
+
+def _tiles(start: Board, parent: Array, depths: Array, blanks: Array) -> Array:
+    """A node's board is its parent's, after one tile has slid into the blank."""
+    tiles = np.tile(np.frombuffer(start.tiles, np.uint8), (len(parent), 1))
+    for level in levels_of(depths)[1:]:
+        above = parent[level]
+        tiles[level] = tiles[above]
+        tiles[level, blanks[above]] = tiles[above, blanks[level]]
+        tiles[level, blanks[level]] = 0
+    return tiles
+
+
+def _never_entered(
+    trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int, found: bool
+) -> list[Addition]:
+    """The frontier at the last step, and a goal that ended the search as it was made."""
+    frame = trace.frame(step, Paging(length=4 * int(nodes.depth.max()) + 4096))
+    children = {(c.node.depth, c.node.move): (c.node, MADE_GOAL) for c in frame.children if c.fate == "goal"}
+    children |= {(node.depth, node.move): (node, QUEUED) for node in frame.frontier.items}
+    latest = [int(level[-1]) for level in levels_of(nodes.depth)]
+    return [
+        Addition(latest[node.depth - 1], node, kind)
+        for node, kind in children.values()
+        if node.depth <= deepest or (found and node.board == trace.puzzle.goal)
+    ]
+
+
+def deepening_nodes(trace: DeepeningTrace, last_step: int) -> Nodes:
+    """Each iteration is a tree of its own, whose nodes are dropped when the next begins."""
+    last_step, search = max(last_step, 1), trace.search
+    begun = search.iterations[: search.iteration_at(last_step).number]
+    crown = search.crown.iterations[: len(begun)]
+    first_steps = [iteration.first_step for iteration in begun]
+    held = np.hstack([levels.joined() for levels in crown])
+    found = search.path is not None and last_step == search.steps
+    if found:
+        # The path that was found is drawn all the way to the goal.
+        held = np.hstack([held, search.replay(last_step).line[crown[-1].depth + 1 :].T])
+    taken, tags = held[:, held[0] <= last_step]
+    depth = depths_of(tags).astype(np.int32)
+    parent = _parents(depth)
+    born = np.where(parent < 0, taken, taken[parent])
+    born[0] = 0
+    entered = Nodes(
+        parent=parent,
+        move=np.where(parent < 0, NO_MOVE, tags >> loop.MOVE_SHIFT & 3).astype(np.uint8),
+        depth=depth,
+        side=np.zeros(len(tags), np.uint8),
+        kind=np.full(len(tags), QUEUED, np.uint8),
+        g=depth,
+        h=(tags >> loop.H_SHIFT & loop.H_MASK).astype(np.int16),
+        f=(tags >> loop.F_SHIFT) / TENTHS,
+        born=born,
+        taken=taken,
+        dropped=np.array([*first_steps, _NEVER])[np.searchsorted(first_steps, taken, "right")],
+        tiles=_tiles(trace.puzzle.start, parent, depth, (tags & loop.ARRIVAL_MASK) // WAYS_IN).__getitem__,
+        never=_NEVER,
+        last_step=last_step,
+        iterations=tuple(
+            Iteration(iteration.first_step, tenths(iteration.bound), levels.cut_at)
+            for iteration, levels in zip(begun, crown, strict=True)
+        ),
+    )
+    additions = _never_entered(trace, entered, last_step, crown[-1].depth, found)
+    return with_children(entered, additions, trace.options.order)

@@ -1,0 +1,110 @@
+"""A sheet is some of a tree's nodes, packed for static/js/picture/sheet.js.
+
+It holds the length of a JSON header in four bytes, that header, and then one array for each column.
+"""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from tilescope.pictures.tree.nodes import CUT_OFF, DUPLICATE, renumbered
+from tilescope.pictures.tree.sampling import Sample, Window, bounds_of, in_window, with_ancestors
+from tilescope.pictures.tree.tree import Tree
+from tilescope.puzzle.board import Board
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.values import tenths
+
+_STEPS_BEFORE, _STEPS_AFTER = 16, 64
+_MOST_HOLDERS = 256
+_ALIGNMENT = 8
+
+
+def overview_sheet(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
+    """`provisional` says that the search, or the hunt for a shortest path, was still going on."""
+    return _sheet(tree, tree.overview, path, provisional=provisional)
+
+
+def window_sheet(tree: Tree, path: str | None, window: Window, pixels: tuple[int, int]) -> bytes:
+    return _sheet(tree, in_window(tree.nodes, tree.layout, window, pixels), path, window=window)
+
+
+def steps_sheet(tree: Tree, path: str | None, step: int) -> bytes:
+    """The nodes that are taken and made around this step."""
+    nodes, first, last = tree.nodes, step - _STEPS_BEFORE, step + _STEPS_AFTER
+    latest = nodes.taken.max(where=nodes.taken <= step, initial=0)
+    near = ((first <= nodes.taken) & (nodes.taken <= last)) | ((first <= nodes.born) & (nodes.born <= last))
+    return _sheet(tree, Sample(np.flatnonzero(near | (nodes.taken == latest))), path, steps=(first, last))
+
+
+def board_sheet(tree: Tree, path: str | None, board: Board) -> bytes:
+    return _sheet(
+        tree,
+        Sample(np.array(tree.holding([board])[board][-_MOST_HOLDERS:], np.int64)),
+        path,
+        board=str(board),
+    )
+
+
+def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
+    trace, wish, nodes, layout, _ = tree
+    options = trace.options
+    kinds = nodes.kind[sample.rows]
+    has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
+    has["cutoff"] = kinds == CUT_OFF
+    return {
+        "form": layout.form,
+        **layout.guides,
+        **bounds_of(layout, tree.overview.rows)._asdict(),
+        **trace.puzzle.shape._asdict(),
+        "leastRoom": float(layout.room[tree.overview.rows].min()),
+        "whole": len(sample.rows) == len(nodes),
+        "wholeUntil": sample.whole_until,
+        "grain": sample.grain,
+        "since": wish.until if wish.predicting else 0,
+        "until": wish.until,
+        "lastStep": nodes.last_step,
+        "runSteps": None if wish.predicting else trace.steps,
+        "iterations": nodes.first_steps,
+        "cutShort": any(iteration.cut_at is not None for iteration in nodes.iterations),
+        "notes": tree.notes(),
+        "weights": [tenths(options.g_weight), tenths(options.weight)] if options.informed else None,
+        "gIsDepth": options.cost == "unit",
+        "fRange": tree.f_range(),
+        "has": [name for name, rows in has.items() if rows.any()],
+    }
+
+
+def _sheet(tree: Tree, sample: Sample, path: str | None, **more: Any) -> bytes:
+    nodes, layout, (path_rows, marks, leaps) = tree.nodes, tree.layout, tree.path(path)
+    rows = with_ancestors(nodes, layout, np.concatenate([sample.rows, path_rows]))
+    columns = {name: column[rows] for name, column in nodes.columns.items()}
+    columns["parent"] = renumbered(columns["parent"], rows, len(nodes))
+    for name in ("born", "taken", "dropped"):
+        columns[name] = np.where(columns[name] == nodes.never, -1, columns[name])
+    columns |= {"x": layout.x[rows], "y": layout.y[rows], "room": layout.room[rows]}
+    columns["onPath"] = np.zeros(len(rows), np.uint8)
+    columns["onPath"][rows.searchsorted(path_rows)] = marks
+    columns["tiles"] = nodes.tiles(rows[columns["parent"] < 0]).ravel()
+    return _packed(_about(tree, sample) | {"leaps": leaps} | more, columns)
+
+
+def _narrowest(column: Array) -> Array:
+    if column.dtype.kind == "f" and not (column == column.round()).all():
+        return column.astype("<f4")
+    low, high = column.min(initial=0), column.max(initial=0)
+    for kind in ("i1", "<i2", "<i4"):
+        if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max:
+            return column.astype(kind)
+    return column.astype("<f8")
+
+
+def _packed(about: dict[str, Any], columns: dict[str, Array]) -> bytes:
+    body, places = bytearray(), {}
+    for name, column in columns.items():
+        narrow = _narrowest(column)
+        places[name] = (narrow.dtype.name, len(body), len(narrow))
+        body += narrow.tobytes() + bytes(-narrow.nbytes % _ALIGNMENT)
+    header = json.dumps(about | {"columns": places}).encode()
+    header += b" " * (-(4 + len(header)) % _ALIGNMENT)
+    return len(header).to_bytes(4, "little") + header + body

@@ -1,0 +1,184 @@
+"""The nodes of a search as a table: all that a picture needs to know, but for where they stand."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tilescope.puzzle.board import MOVES, OPPOSITE
+from tilescope.searches.fates import NEVER as NEVER_IN_A_RECORD
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.record.record import Record
+from tilescope.searches.values import Number
+from tilescope.trace.base import Trace
+from tilescope.trace.frame import Node, Paging
+from tilescope.work import Progress, Work
+
+QUEUED, DUPLICATE, CUT_OFF, MADE_GOAL = range(4)
+"""The kinds of node. All but the first are children that never joined the frontier."""
+NO_MOVE = len(MOVES)
+_KINDS = {"seen": DUPLICATE, "cutoff": CUT_OFF, "passed": CUT_OFF}
+_COLUMNS = ("parent", "move", "depth", "side", "kind", "g", "h", "f", "born", "taken", "dropped")
+_FRAMES_IN_A_SLICE = 50
+
+
+class Iteration(NamedTuple):
+    first_step: int
+    bound: Number
+    cut_at: int | None = None
+    """If it is too large to hold, the depth down to which it is held."""
+
+
+class Addition(NamedTuple):
+    """A child that is not in the table yet."""
+
+    parent: int
+    node: Node
+    kind: int
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """A row for each node, oldest first. The columns mean what they do in a `Record`."""
+
+    parent: Array
+    move: Array
+    depth: Array
+    side: Array
+    kind: Array
+    g: Array
+    h: Array
+    f: Array
+    born: Array
+    taken: Array
+    dropped: Array
+    tiles: Callable[[Array | slice], Array]
+    never: int
+    """The step of something that does not happen."""
+    last_step: int
+    iterations: tuple[Iteration, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @property
+    def columns(self) -> dict[str, Array]:
+        return {name: getattr(self, name) for name in _COLUMNS}
+
+    @property
+    def nbytes(self) -> int:
+        tiles = len(self) * self.tiles(np.arange(1)).size
+        return tiles + sum(column.nbytes for column in self.columns.values())
+
+    @property
+    def first_steps(self) -> list[int]:
+        return [iteration.first_step for iteration in self.iterations]
+
+    def with_columns(self, columns: dict[str, Any], tiles: Array) -> "Nodes":
+        return replace(self, **columns, tiles=tiles.__getitem__)
+
+    def chosen(self, rows: Array) -> "Nodes":
+        """Only these rows, in this order. Their parents must be among them."""
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        columns["parent"] = renumbered(columns["parent"], rows, len(self))
+        return self.with_columns(columns, self.tiles(rows))
+
+    def along(self, moves: str) -> Array:
+        """The rows on this path from the start to the goal, whichever end they have grown from."""
+        backward = "".join(OPPOSITE[move] for move in reversed(moves))
+        # By side and depth, the move that leads on along the path. Past its end, none does.
+        wanted = np.array([[NO_MOVE, *map(MOVES.index, way), -1] for way in (moves, backward)], np.int8)
+        on_path = np.append(self.move == wanted[self.side, np.minimum(self.depth, len(moves) + 1)], True)
+        rows = np.flatnonzero(on_path[:-1])
+        while (strays := ~on_path[self.parent[rows]]).any():
+            on_path[rows[strays]] = False
+            rows = rows[~strays]
+        return rows
+
+
+def renumbered(links: Array, rows: Array, count: int) -> Array:
+    """For each link to a row, that row's index in `rows`; -1 if it is not there."""
+    index = np.full(count + 1, -1, np.int32)  # The spare entry is where a link of -1 leads.
+    index[rows] = np.arange(len(rows))
+    found: Array = index[links]
+    return found
+
+
+def recorded_nodes(record: Record) -> Nodes:
+    """Shares its columns with the record."""
+    kind, dropped, goal = np.zeros(len(record), np.uint8), record.dropped, record.events.goal
+    if goal is not None and dropped[goal] == record.born[goal]:
+        kind[goal], dropped = MADE_GOAL, dropped.copy()
+        dropped[goal] = NEVER_IN_A_RECORD
+    shared = {name: getattr(record, name) for name in _COLUMNS if name not in ("kind", "dropped")}
+    return Nodes(
+        **shared,
+        kind=kind,
+        dropped=dropped,
+        tiles=record.tiles,
+        never=NEVER_IN_A_RECORD,
+        last_step=len(record.steps.node) - 1,
+        iterations=tuple(Iteration(*iteration) for iteration in record.events.iterations),
+    )
+
+
+def known_at(nodes: Nodes, step: int) -> Nodes:
+    """What someone who has to predict the next step may know: no future, and no f on the frontier."""
+    nodes = nodes.chosen(np.flatnonzero(nodes.born <= step))
+    waiting = (nodes.taken > step) & (nodes.kind == QUEUED)
+    return replace(
+        nodes,
+        h=np.where(waiting, np.nan, nodes.h),
+        f=np.where(waiting, np.nan, nodes.f),
+        taken=np.where(nodes.taken > step, nodes.never, nodes.taken),
+        dropped=np.where(nodes.dropped > step, nodes.never, nodes.dropped),
+        last_step=step,
+        iterations=tuple(iteration for iteration in nodes.iterations if iteration.first_step <= step),
+    )
+
+
+def with_children(nodes: Nodes, additions: list[Addition], order: str) -> Nodes:
+    """Also puts the rows oldest first, and siblings in the order of their moves."""
+    parents = np.array([addition.parent for addition in additions], np.int32)
+    children = [addition.node for addition in additions]
+    added = {
+        "parent": parents,
+        "move": [MOVES.index(child.move) for child in children],
+        "depth": nodes.depth[parents] + 1,
+        "side": nodes.side[parents],
+        "kind": [addition.kind for addition in additions],
+        "g": [child.g for child in children],
+        "h": [child.h or 0 for child in children],
+        "f": [child.f for child in children],
+        "born": nodes.taken[parents],
+        "taken": [nodes.never] * len(children),
+        "dropped": np.maximum(nodes.dropped[parents], nodes.taken[parents] + 1),
+    }
+    columns = {
+        name: np.concatenate([column, np.array(added[name], column.dtype)])
+        for name, column in nodes.columns.items()
+    }
+    old_tiles = nodes.tiles(np.arange(len(nodes)))
+    new_tiles = np.frombuffer(b"".join(child.board.tiles for child in children), np.uint8)
+    tiles = np.concatenate([old_tiles, new_tiles.reshape(-1, old_tiles.shape[1])])
+    # A replayed trace can make a node and its children in one step, so depth keeps the parent first.
+    by_age = np.lexsort((sibling_ranks(columns["move"], order), columns["depth"], columns["born"]))
+    return nodes.with_columns(columns, tiles).chosen(by_age)
+
+
+def sibling_ranks(moves: Array, order: str) -> Array:
+    """0 for a root, and from 1 to 4 for the moves in the order in which children are made."""
+    ranks: Array = np.array([order.index(move) + 1 for move in MOVES] + [0], np.uint8)[moves]
+    return ranks
+
+
+def with_rejected(nodes: Nodes, trace: Trace) -> Work[Nodes]:
+    """Adds the children that were dropped as duplicates or cut off, as each step's frame lists them."""
+    additions = []
+    for count, row in enumerate(np.flatnonzero(nodes.taken <= nodes.last_step).tolist(), 1):
+        children = trace.frame(int(nodes.taken[row]), Paging(length=1)).children
+        additions += [Addition(row, c.node, _KINDS[c.fate]) for c in children if c.fate in _KINDS]
+        if count % _FRAMES_IN_A_SLICE == 0:
+            yield Progress("Drawing", count, total=nodes.last_step)
+    return with_children(nodes, additions, trace.options.order)

@@ -1,0 +1,186 @@
+"""From a trace to its whole tree: every node, with a place that it keeps at every step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilescope.errors import InputError
+from tilescope.pictures.tree import space
+from tilescope.pictures.tree.deepening_nodes import deepening_nodes
+from tilescope.pictures.tree.layout import Layout, has_tidy_rows, lay_out, lay_out_by_route
+from tilescope.pictures.tree.nodes import Nodes, known_at, recorded_nodes, sibling_ranks, with_rejected
+from tilescope.pictures.tree.sampling import Sample, overview
+from tilescope.puzzle.board import Board
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.values import Number, shown, whole
+from tilescope.trace.base import Trace
+from tilescope.trace.deepening.deepening_trace import DeepeningTrace
+from tilescope.work import Progress, Work
+
+OVERVIEW_PIXELS = (1400, 700)
+ON_PATH, BY_ITS_EDGE, AT_GOAL = 1, 2, 4
+_WORKING_BYTES_PER_NODE = 50
+_MOST_MARKS = 5000
+
+
+class Wish(NamedTuple):
+    """Which picture of a run is wanted."""
+
+    space: bool = False
+    rejected: bool = False
+    """With the children that were dropped as duplicates or cut off."""
+    until: int | None = None
+    """The last step to hold, if not all."""
+    predicting: bool = False
+
+
+class Path(NamedTuple):
+    """The optimal path, as far as a tree holds it."""
+
+    rows: Array
+    marks: Array
+    """For each row ON_PATH, plus BY_ITS_EDGE if the path comes from its parent, plus AT_GOAL."""
+    leaps: list[tuple[int, list[tuple[float, float]]]]
+    """The moves that are no edge of the tree: the step from which each shows, and a line for it."""
+
+
+class Tree(NamedTuple):
+    trace: Trace
+    wish: Wish
+    nodes: Nodes
+    layout: Layout
+    overview: Sample
+
+    def holding(self, boards: list[Board]) -> dict[Board, list[int]]:
+        """The rows that hold each of these boards."""
+        if _shares_record(self.trace, self.wish):
+            return self.trace.record.holding(boards)
+        found: dict[Board, list[int]] = {board: [] for board in boards}
+        tiles, shape = self.nodes.tiles(slice(None)), self.trace.puzzle.shape
+        # Only the few rows that begin and end like one of the boards are read in full.
+        likely = np.isin(_glimpses(tiles), _glimpses(np.array([list(board.tiles) for board in boards])))
+        for row in np.flatnonzero(likely).tolist():
+            found.get(Board(shape, tiles[row].tobytes()), []).append(row)
+        return found
+
+    def path(self, moves: str | None) -> Path:
+        nodes, (_, x, y, _, guides) = self.nodes, self.layout
+        if moves is None or self.wish.predicting:
+            return Path(np.zeros(0, int), np.zeros(0, int), [])
+        if self.wish.space:
+            holders = list(self.holding(list(self.trace.puzzle.start.walk(moves))).values())
+            stops = np.array([rows[0] for rows in holders])
+            follows = nodes.parent[stops] == np.append(-1, stops[:-1])
+            leaps = [
+                (int(nodes.born[[before, row]].max()), space.arc((x[before], y[before]), (x[row], y[row])))
+                for before, row in zip(stops[:-1][~follows[1:]], stops[~follows], strict=True)
+            ]
+            rows, by_edge = np.concatenate(holders), np.repeat(follows, list(map(len, holders)))
+        else:
+            rows = nodes.along(moves)[-_MOST_MARKS:]
+            by_edge = np.ones(len(rows), bool)
+            leaps = [(nodes.last_step, guides["meeting"])] if "meeting" in guides else []
+        at_goal = (nodes.tiles(rows) == list(self.trace.puzzle.goal.tiles)).all(axis=1)
+        return Path(rows, ON_PATH + np.where(by_edge, BY_ITS_EDGE, 0) + np.where(at_goal, AT_GOAL, 0), leaps)
+
+    def f_range(self) -> tuple[Number, Number]:
+        rows = self.overview.rows
+        known = self.nodes.f[rows[self.nodes.born[rows] < self.nodes.never]].astype(float)
+        known = known[~np.isnan(known)].round(2)
+        return (whole(float(known.min())), whole(float(known.max()))) if len(known) else (0, 0)
+
+    def notes(self) -> list[tuple[int, str]]:
+        """What the picture says of itself, each from some step on."""
+        notes = []
+        for number, (first_step, bound, cut_at) in enumerate(self.nodes.iterations, 1):
+            cut = "" if cut_at is None else f": too large to hold, so drawn to depth {cut_at:,}"
+            notes.append((first_step, f"Iteration {number}, bound {shown(whole(bound))}{cut}"))
+        return notes
+
+
+class Plan(NamedTuple):
+    """What is worth keeping of a tree. It holds nothing of the trace, which may be dropped and run again."""
+
+    wish: Wish
+    own_nodes: Nodes | None
+    layout: Layout
+    overview: Sample
+
+    @property
+    def nbytes(self) -> int:
+        nodes = 0 if self.own_nodes is None else self.own_nodes.nbytes
+        return nodes + 3 * self.layout.x.nbytes + self.overview.rows.nbytes
+
+    def tree(self, trace: Trace) -> Tree:
+        nodes = recorded_nodes(trace.record) if self.own_nodes is None else self.own_nodes
+        return Tree(trace, self.wish, nodes, self.layout, self.overview)
+
+
+def _glimpses(tiles: Array) -> Array:
+    glimpses: Array = tiles[:, [0, 1, 2, -3, -2, -1]] @ (100 ** np.arange(6))
+    return glimpses
+
+
+def _shares_record(trace: Trace, wish: Wish) -> bool:
+    return not isinstance(trace, DeepeningTrace) and wish == Wish()
+
+
+def has_space(board: Board) -> bool:
+    return board.shape.cells <= space.MOST_CELLS
+
+
+def plan_tree(trace: Trace, wish: Wish) -> Work[Plan]:
+    start = trace.puzzle.start
+    if wish.space and not has_space(start):
+        most = f"boards of up to {space.MOST_CELLS} cells"
+        raise InputError(f"The whole space can be drawn for {most}, and this one is {start.shape}.", "view")
+    last_step = trace.steps if wish.until is None else wish.until
+    if isinstance(trace, DeepeningTrace):
+        nodes = deepening_nodes(trace, last_step)
+    else:
+        nodes = recorded_nodes(trace.record)
+    if wish.predicting:
+        nodes = known_at(nodes, last_step)
+    if wish.rejected:
+        nodes = yield from with_rejected(nodes, trace)
+    working = Progress("Drawing", len(nodes), "nodes", nbytes=len(nodes) * _WORKING_BYTES_PER_NODE)
+    yield working
+    if wish.space:
+        nodes, layout = yield from space.in_space(nodes, start)
+    elif nodes.side.any():
+        layout = yield from _facing(
+            nodes, trace.options.order, None if wish.predicting else trace.summary.moves
+        )
+    else:
+        layout = yield from _hanging(nodes, trace.options.order)
+    yield working
+    own_nodes = None if _shares_record(trace, wish) else nodes
+    return Plan(wish, own_nodes, layout, overview(nodes, layout, OVERVIEW_PIXELS))
+
+
+def _hanging(nodes: Nodes, order: str) -> Work[Layout]:
+    parent, ranks = np.ascontiguousarray(nodes.parent), sibling_ranks(nodes.move, order)
+    if has_tidy_rows(parent, ranks):
+        return lay_out(parent, nodes.depth)
+    return (yield from lay_out_by_route(parent, nodes.depth, ranks))
+
+
+def _facing(nodes: Nodes, order: str, moves: str | None) -> Work[Layout]:
+    """The start's tree grows down and the goal's up, set so that the path runs straight between them."""
+    x, y, room = (np.empty(len(nodes), np.float32) for _ in range(3))
+    sides = [np.flatnonzero(nodes.side == side) for side in (0, 1)]
+    for rows in sides:
+        _, x[rows], y[rows], room[rows], _ = yield from _hanging(nodes.chosen(rows), order)
+    upper, lower = sides
+    turn = float(y[upper].max()) + 1
+    y[lower] = turn + y[lower].max() - y[lower]
+    if moves is None:
+        return Layout("tree", x, y, room, {"turn": turn})
+    on_path = nodes.along(moves)
+    down, up = (on_path[nodes.side[on_path] == side] for side in (0, 1))
+    ends = down[-1], up[min(len(moves) + 1 - len(down), len(up) - 1)]
+    if x[ends[0]] * x[ends[1]] < 0:
+        x[lower] *= -1
+    x[lower] += x[ends[0]] - x[ends[1]]
+    meeting = [(float(x[row]), float(y[row])) for row in ends]
+    return Layout("tree", x, y, room, {"turn": turn, "meeting": meeting})

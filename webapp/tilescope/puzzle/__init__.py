@@ -1,0 +1,1 @@
+"""Boards, goals, moves, parity and shuffles. Nothing here reads text."""

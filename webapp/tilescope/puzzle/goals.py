@@ -1,0 +1,29 @@
+"""The goals that have names."""
+
+from collections.abc import Callable
+from functools import cache
+
+from tilescope.puzzle.board import Board, Shape
+
+DEFAULT_GOAL = "blank-last"
+
+
+def _spiral(shape: Shape) -> list[int]:
+    grid = [list(range(first, first + shape.cols)) for first in range(0, shape.cells, shape.cols)]
+    cells: list[int] = []
+    while grid:
+        cells += grid.pop(0)
+        grid = [list(column) for column in zip(*grid, strict=True)][::-1]
+    return [(cells.index(cell) + 1) % shape.cells for cell in range(shape.cells)]
+
+
+GOALS: dict[str, Callable[[Shape], list[int]]] = {
+    "blank-last": lambda shape: [*range(1, shape.cells), 0],
+    "blank-first": lambda shape: list(range(shape.cells)),
+    "spiral": _spiral,
+}
+
+
+@cache
+def named_goal(name: str, shape: Shape) -> Board:
+    return Board.of(shape, GOALS[name](shape))

@@ -1,0 +1,1 @@
+"""Boards, puzzles and solutions, read from text and files."""

@@ -1,0 +1,61 @@
+"""From the bytes of a file to text. A workbook becomes its cells, with tabs between them."""
+
+from io import BytesIO
+
+import webencodings
+
+from tilescope import limits
+from tilescope.errors import InputError
+
+_ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
+_ADVICE = "Save it as .xlsx, CSV or plain text."
+
+
+def decode(data: bytes) -> str:
+    if data.startswith(_ZIP):
+        return _workbook_text(data)
+    if data.startswith(_OLD_OFFICE):
+        raise InputError(f"This is an .xls or .doc file, or one with a password. {_ADVICE}")
+    if data.startswith(_PDF):
+        raise InputError("This is a PDF file. Copy the boards out of it as text.")
+    text: str = webencodings.decode(data, "utf-8")[0]
+    if "\0" in text:
+        raise InputError(f"This file is not text in UTF-8, or in UTF-16 with a byte-order mark. {_ADVICE}")
+    return text
+
+
+def _workbook_text(data: bytes) -> str:
+    """The first sheet's rows keep their numbers. Further sheets follow, each after an empty line."""
+    # These take longer to import than a whole command may.
+    from zipfile import ZipFile
+
+    from openpyxl import load_workbook
+
+    lines, cells = [], 0
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            limits.UNPACKED_WORKBOOK.check_size(sum(member.file_size for member in archive.infolist()))
+        for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
+            rows = []
+            for row in sheet.iter_rows(values_only=True):
+                cells += len(row) or 1
+                limits.WORKBOOK_CELLS.check_size(cells)
+                rows.append([_cell_text(value) for value in row])
+            width = max(map(len, rows), default=0)
+            limits.WORKBOOK_CELLS.check_size(width * len(rows))
+            lines += ["\t".join(row + [""] * (width - len(row))) for row in [*rows, []]]
+    except InputError:
+        raise
+    except Exception as error:  # A damaged workbook fails in many ways, in zlib, XML or openpyxl.
+        raise InputError(
+            f"This file is packed, but is no .xlsx workbook that can be read. {_ADVICE}"
+        ) from error
+    return "\n".join(lines[:-1])
+
+
+def _cell_text(value: object) -> str:
+    text = "" if value is None else " / ".join(str(value).strip().splitlines())
+    if isinstance(value, int) and sorted(text) == list("12345678"):
+        return f"0{text}"  # As a number, a board loses the blank in front.
+    return text

@@ -1,0 +1,184 @@
+"""Boards that stand on several lines."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+
+from tilescope import limits
+from tilescope.puzzle.board import Shape
+from tilescope.reading.found import Found, flat_shape, most_cells
+from tilescope.reading.lines import EMPTY, MARK, WORD, Line, delimiter, is_permutation, sets_apart
+
+_MOST = limits.BOARD_SIDE.most
+
+Row = list[int]
+"""For each column of a grid, which of a line's cells stands in it. Where none does, EMPTY or WORD."""
+
+
+def _band(lines: list[Line], index: int) -> dict[int, Line]:
+    """The lines that can be rows of one grid: only drawn borders and empty lines lie between them."""
+    band: dict[int, Line] = {}
+    for at, line in enumerate(lines[index : index + 3 * _MOST], index):
+        if len(band) == _MOST or (not line.cells and line.is_prose):
+            break
+        if line.cells:
+            band[at] = line
+    return band
+
+
+def board_of_whole_lines(lines: list[Line], index: int) -> list[Found]:
+    """The tallest board whose rows are whole lines."""
+    width, is_spaced = len(lines[index].cells), any(lines[index].gaps())
+    cells: list[int] = []
+    taken, found = {}, []
+    for at, line in _band(lines, index).items() if 2 <= width <= _MOST else ():
+        if len(line.cells) != width or line.cells[0] in cells or any(line.gaps()) != is_spaced:
+            break
+        cells, taken[at] = cells + line.cells, range(width)
+        if len(taken) > 1 and is_permutation(cells):
+            found = [Found.on_lines(Shape(len(taken), width), cells, taken)]
+    return found
+
+
+def boards_in_columns(lines: list[Line], index: int, heights: Iterable[int]) -> list[Found]:
+    """Grids that share their lines with margins, labels or each other."""
+    band = list(_band(lines, index).items())
+    if len(band) < 2 or ("" in band[0][1].gaps()) != ("" in band[1][1].gaps()):
+        return []
+    for height in (height for height in heights if height <= len(band)):
+        rows = dict(band[:height])
+        widest = most_cells([cell for line in rows.values() for cell in line.cells]) // height
+        narrowest_line = min(len(line.cells) for line in rows.values())
+        # The numbers of the rows can look like one more column of tiles.
+        shapes = [
+            Shape(height, cols)
+            for cols in (widest, widest - 1)
+            if 2 <= cols <= min(_MOST, narrowest_line + 1)
+        ]
+        for columns in _alignments(list(rows.values())) if shapes else ():
+            for shape in shapes:
+                if found := _grids(rows, columns, shape):
+                    return found
+    return []
+
+
+def _alignments(rows: list[Line]) -> Iterator[list[Row]]:
+    """The ways to put the cells under each other: in order, by place, or from the left or right."""
+    if len({len(line.cells) for line in rows}) == 1:
+        yield [list(range(len(line.cells))) for line in rows]
+    yield _by_places(rows)
+    for least in (MARK, 0):
+        solid = [[at for at, cell in enumerate(line.cells) if cell >= least] for line in rows]
+        width = min(map(len, solid))
+        yield [row[:width] for row in solid]
+        yield [row[len(row) - width :] for row in solid]
+
+
+def _by_places(rows: list[Line]) -> list[Row]:
+    """Cells that overlap are one column: in fields if the lines have fields, or else in characters."""
+    fields = [_fields(line) for line in rows]
+    if all(fields):
+        return [[row.get(field, WORD) for field in range(max(map(max, fields)) + 1)] for row in fields]
+    columns: list[range] = []
+    for start, end, _ in sorted(token for line in rows for token in line.tokens):
+        if columns and start < columns[-1].stop:
+            columns[-1] = range(columns[-1].start, max(end, columns[-1].stop))
+        else:
+            columns.append(range(start, max(end, start + 1)))
+    column_at = {x: column for column in columns for x in column}
+    aligned = []
+    for line in rows:
+        row = {
+            column: EMPTY if line.text[column.start : column.stop].isspace() else WORD for column in columns
+        }
+        row |= {column_at[token.start]: at for at, token in enumerate(line.tokens)}
+        aligned.append(list(row.values()))
+    return aligned
+
+
+def _fields(line: Line) -> dict[int, int]:
+    """By field, which cell stands in it. Nothing, unless a delimiter parts all the cells."""
+    bar = delimiter(line.text)
+    steps = [gap.count(bar) for gap in line.gaps()]
+    fields = accumulate(steps, initial=line.text.count(bar, 0, line.tokens[0].start))
+    return {field: at for at, field in enumerate(fields)} if bar in line.text and all(steps) else {}
+
+
+def _grids(rows: dict[int, Line], columns: list[Row], shape: Shape) -> list[Found]:
+    lines = list(rows.values())
+    table = [
+        [line.cells[at] if at >= 0 else at for at in row] for line, row in zip(lines, columns, strict=True)
+    ]
+    has_blank = any(0 in line.cells or MARK in line.cells for line in lines)
+    spare = [
+        {at for at, cell in enumerate(line.cells) if cell >= 0 or line.is_surely_blank(at)} for line in lines
+    ]
+    found, left = [], 0
+    while left + shape.cols <= len(table[0]):
+        cells = [cell for row in table for cell in row[left : left + shape.cols]]
+        if WORD in cells or not is_permutation(cells, needs_blank=has_blank):
+            left += 1
+            continue
+        taken = [[at for at in row[left : left + shape.cols] if at >= 0] for row in columns]
+        places = {at: range(row[0], row[-1] + 1) for at, row in zip(rows, taken, strict=True)}
+        found.append(Found.on_lines(shape, cells, places))
+        for unused, row in zip(spare, taken, strict=True):
+            unused.difference_update(row)
+        left += shape.cols
+    return found if 2 * sum(map(len, spare)) <= shape.cells and _are_labels(lines, spare) else []
+
+
+def _are_labels(rows: list[Line], spare: list[set[int]]) -> bool:
+    """Numbers beside a grid must number its rows or the grid, or be set apart from its tiles."""
+    if all(unused == {0} for unused in spare):
+        return all(below.cells[0] == above.cells[0] + 1 for above, below in pairwise(rows))
+    if spare[0] == {0} and not any(spare[1:]) and all(line.cells[0] == EMPTY for line in rows[1:]):
+        return True
+    return all(map(_are_set_apart, rows, spare))
+
+
+def _are_set_apart(line: Line, spare: set[int]) -> bool:
+    if not spare or (spare == {0} and line.follows_word()):
+        return True
+    gaps = line.gaps()
+    tiles = [at for at, cell in enumerate(line.cells) if cell != EMPTY and at not in spare]
+    usual = gaps[tiles[0]] if len(tiles) > 1 else " "
+    edges = [
+        gap for at, gap in enumerate(gaps) if (at in spare) != (at + 1 in spare) and {at, at + 1} & {*tiles}
+    ]
+    return bool(edges) and all(sets_apart(gap, usual) for gap in edges)
+
+
+def boards_in_stream(lines: list[Line], index: int, known: Shape | None) -> list[Found]:
+    """Boards with line ends anywhere, as a judge's program reads them. With no shape known, a tile a line."""
+    cells: list[int] = []
+    taken: dict[int, range] = {}
+    largest: list[Found] = []
+    for at, line in enumerate(lines[index : index + _MOST**2], index):
+        number = line.lone_number
+        row = [number] if number is not None and len(line.cells) < 3 else line.cells
+        if line.words or not row or (len(row) > 1 and not known) or not set(row).isdisjoint(cells):
+            break
+        cells, taken[at] = cells + row, range(len(line.cells))
+        shape = flat_shape(len(cells), known)
+        if shape and (shape == known or len(cells) == len(taken)) and is_permutation(cells):
+            largest = [Found.on_lines(shape, cells, taken)]
+    return largest
+
+
+def same_again(lines: list[Line], last: Found) -> Iterator[Found]:
+    """The boards that follow on plain lines, laid out as `last` is. A large batch needs no searching."""
+    shape, height, width = last.board.shape, len(last.places), len(last.places[0])
+    slashes = lines[last.first].text.count("/")
+    # The top rows of a taller board could pass for one that is not square.
+    if shape.rows != shape.cols or last.places != [range(width)] * height:
+        return
+    for first in range(last.end, len(lines) - height + 1, height):
+        cells: list[int] = []
+        for line in lines[first : first + height]:
+            if not line.plain or len(line.cells) != width or line.text.count("/") != slashes:
+                return
+            cells += line.cells
+        below = lines[first + height].cells if first + height < len(lines) else None
+        if not is_permutation(cells) or (below and below[0] > len(cells)):
+            return
+        yield Found.of(shape, cells, first, last.places)

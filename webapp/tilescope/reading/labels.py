@@ -1,0 +1,70 @@
+"""The words that say which board is a start and which a goal."""
+
+import re
+
+from tilescope.puzzle.goals import GOALS
+from tilescope.reading.lines import normalise
+
+START, GOAL = "start", "goal"
+_PLAIN = dict.fromkeys(["start", "starting", "initial", "初始", "起始"], START) | dict.fromkeys(
+    ["goal", "target", "目标"], GOAL
+)
+# These are labels only when they stand alone: "Final exam" and "Intro to AI" are titles.
+_LOOSE = dict.fromkeys(["init", "begin", "from", "source", "src", "scrambled"], START) | dict.fromkeys(
+    ["final", "end", "finish", "to", "destination", "dest", "solved", "desired"], GOAL
+)
+_LABELS = _PLAIN | _LOOSE
+_NOUNS = "state|board|matrix|grid|configuration|config|position|puzzle|node|tiles|状态"
+_FILLER = re.compile(rf"(?:{_NOUNS})s?|\b(?:the|is|int|let|var|const|np|numpy|array|[a-z])\b")
+_GOAL_NAME = re.compile("|".join(name.replace("-", "[-_ ]?") for name in GOALS))
+
+
+def _words(text: str) -> list[str]:
+    """Without the words that any label may hold, even joined on, as in goalState."""
+    return re.findall(r"[^\W\d_]+", _FILLER.sub(" ", re.sub(r"[\d_]", " ", normalise(text))))
+
+
+def role_of(text: str) -> str | None:
+    """Whether this text announces a start or a goal."""
+    words = _words(_GOAL_NAME.sub(" ", text))
+    if len(words) == 1:
+        return _LABELS.get(words[0])
+    roles = {_PLAIN[word] for word in words if word in _PLAIN}
+    is_label = len(words) <= 3 or text.rstrip(" \t[({\"'").endswith((":", "="))
+    return roles.pop() if len(roles) == 1 and is_label else None
+
+
+def is_only_label(text: str) -> bool:
+    return all(word in _LABELS for word in _words(_GOAL_NAME.sub(" ", text)))
+
+
+def column_roles(header: str) -> list[str]:
+    """Both roles in their order, if this line heads a column of starts and a column of goals."""
+    for labels in (_PLAIN, _LABELS):
+        roles = list(dict.fromkeys(labels[word] for word in _words(header) if word in labels))
+        if len(roles) == 2:
+            return roles
+    fields = re.split(r"[,;|\t]|  ", header)
+    named = [
+        role_of(field) or (START if re.search(_NOUNS, field) and not _words(field) else None)
+        for field in fields
+    ]
+    roles = list(dict.fromkeys(filter(None, named)))
+    return roles if len(roles) == 2 else []
+
+
+def goal_name(text: str) -> str | None:
+    """The goal that this whole text names, however its words are joined."""
+    letters = re.sub(r"[\W_]", "", normalise(text))
+    return next((name for name in GOALS if name.replace("-", "") == letters), None)
+
+
+def goal_named_in(text: str) -> str | None:
+    """The goal that this text names after a label, or in a field of its own."""
+    found = _GOAL_NAME.search(text)
+    if not found:
+        return None
+    before = re.split(r"[,;|\t]", text[: found.start()])[-1]
+    after = re.split(r"[,;|\t]|\b(?:start|initial)", text[found.end() :])[0]
+    is_named = role_of(before) == GOAL or not (_words(before) or _words(after))
+    return goal_name(found[0]) if is_named else None

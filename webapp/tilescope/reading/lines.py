@@ -1,0 +1,254 @@
+"""From text to lines of cells, each cell knowing its place. Whatever is no cell is a word."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, groupby, pairwise, takewhile
+from typing import NamedTuple
+
+from tilescope import limits
+
+MARK, EMPTY, WORD = -1, -2, -3
+"""Beside the tiles' numbers: a sign for the blank, a field with nothing in it, and anything else."""
+
+_SIGNS = "-_.*#?·•□■▢◻⬜⬛∅ø–—−×"
+_RULE_SIGNS = " \t-_=+:|~*—–" + "".join(map(chr, range(0x2500, 0x2580)))
+_BLANK_WORDS = ["x", "b", "o", "e", "blank", "empty", "space", "none", "null", "nil", "nan", "na", "-1", "空"]
+_VALUES = {f"{tile:0{width}}": tile for tile in range(100) for width in (1, 2)} | dict.fromkeys(
+    _BLANK_WORDS, MARK
+)
+_COUNTING = list(range(limits.BOARD_SIDE.most**2 + 1))
+_HEX_DIGITS = {digit: int(digit, 16) for digit in "0123456789abcdef"}
+
+SPREADSHEET_ERROR = re.compile(r"#(?:n/a|[a-z/0]{3,8}[!?])|\berr:\d{3}")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_BARS = str.maketrans("│┃║&、", "||||,")
+_PLAIN = re.compile(r" *+[\[(]?(?:\d\d?|x)(?:(?: ++|[,;/\t] ?)(?:\d\d?|x))++[\])]? *", re.ASCII)
+_PLAIN_CELL, _PLAIN_GAP = re.compile(r"\w+"), re.compile(r"\b\W+\b")
+_PLAIN_UNSPACED = re.compile(r"(?=.{1,10}$)\d*+x?\d*", re.ASCII)
+_SHORT_ROWS = re.compile(r"[\dx]{2}(?:/[\dx]{2})+")
+_TALL_LIST = re.compile(r"\[[ \t]*\n(?:[ \t]*[^\s\[\],]+,?[ \t]*\n){1,100}[ \t]*\],?")
+# A # is a comment in front of words, or in front of a board that has a blank of its own.
+_COMMENT = re.compile(
+    rf"(?<!:)//.*|(?!{SPREADSHEET_ERROR.pattern})#(?!\d)(?=.{{0,60}}[^\W\d_]{{2}}).*"
+    r"|^\s*#(?=\d*0\d*$| .*\b(?:0|\d{9})\b).*"
+)
+# Arrows, item numbers and the wrapping of single cells only part what stands around them.
+_SPACING = re.compile(
+    r"<?[-=]{1,3}>|<-{1,3}|^\s*\d+[.)](?=\s+[(\[]*\w+\b(?!\.\s))|\\n|(?:np\.)?u?int\d+(?=\()|</?t[dr]>"
+)
+_HYPHENATED = re.compile(r"(?<![\w-])[\dx_]{1,3}(?:-[\dx_]{1,3}){2,}(?![\w-])")
+_CHUNK = rf"""
+      {SPREADSHEET_ERROR.pattern.replace("#", "[#]")} | \bn/a\b
+    | \b\d\d?/\d\d?/\d{{4}}\b | \b\d\d?:\d\d(?::\d\d)?\b | \b\d[\d.]{{0,24}}e[-+]\d+  # date, time, power
+    | :(?!\d) | (?<!\d): | [=+]                                       # what ends a label or joins a score
+    | [^\s,;|/\\:=+~<>()\[\]{{}}【】"'`“”‘’←-⇿⟶➔─-╿]+                 # a number, a sign or a word
+    | (?<!\w)\[[ ]?\] | (?<![^\s,;\[(])(?:"[ ]?"|'[ ]?')(?!\w)        # empty brackets or quotes
+"""
+_HAS_LETTER = re.compile(r"(?!x|e[-+]\d)[^\W\d_]")
+_WHOLE_NUMBER = re.compile(r"\d{1,3}(?:\.0*)?|\d(?:\.\d*)?e[-+]0[012]")
+# How a sentence or a spreadsheet writes the number 283164705.
+_NUMBER_FORMAT = re.compile(r"\d{9}\.0*|\d\.\d{8}e\+0?8|\d{3}\.\d{3}\.\d{3}")
+_UNSPACED = re.compile(rf"\d*[{_SIGNS}xbo]?\d*")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    value: int
+
+
+class Line:
+    """A line that is not empty. `cells` leaves out lone numbers that stand among words, such as scores."""
+
+    __slots__ = ("_tokens", "after_gap", "cells", "number", "plain", "text", "words")
+
+    def __init__(self, number: int, text: str, after_gap: bool) -> None:
+        self.number, self.text, self.after_gap = number, text, after_gap
+        self._tokens: list[Token] | None = None
+        self.words: tuple[str, ...] = ()
+        # Most lines of a large batch hold nothing but tiles, whose places are never asked for.
+        self.plain = True
+        if _PLAIN_UNSPACED.fullmatch(text):
+            self.cells = list(map(_VALUES.__getitem__, text))
+        elif _PLAIN.fullmatch(text) and not ("/" in text and _SHORT_ROWS.fullmatch(text)):
+            self.cells = list(map(_VALUES.__getitem__, _PLAIN_CELL.findall(text)))
+        else:
+            self.plain = False
+            self._tokens, self.words = _split(text)
+            self.cells = [token.value for token in self._tokens]
+
+    @property
+    def tokens(self) -> list[Token]:
+        """One for each cell."""
+        if self._tokens is None:
+            self._tokens = _split(self.text)[0]
+        return self._tokens
+
+    @property
+    def is_prose(self) -> bool:
+        return any(map(_HAS_LETTER.search, self.words))
+
+    @property
+    def lone_number(self) -> int | None:
+        text = self.text.partition("#")[0].strip(" \t,;\"'")
+        return int(float(text)) if re.fullmatch(r"\d{1,7}(?:\.0+)?", text) else None
+
+    def follows_word(self) -> bool:
+        """Whether the first cell belongs to a word, as in "Step 3"."""
+        return bool(re.search(r"(?:[^\W\d_] |\b[fgh]=)$", self.text[: self.tokens[0].start][-4:]))
+
+    def is_surely_blank(self, at: int) -> bool:
+        """Other signs for the blank also serve as dashes, bullets and borders."""
+        return self.cells[at] == MARK and (self.plain or self.text[self.tokens[at].start] in "x_")
+
+    def gaps(self) -> list[str]:
+        """What stands between each cell and the next."""
+        if self.plain:
+            return _PLAIN_GAP.findall(self.text) or [""] * (len(self.cells) - 1)
+        return [self.text[left.end : right.start] for left, right in pairwise(self.tokens)]
+
+
+def normalise(text: str) -> str:
+    return unicodedata.normalize("NFKC", _TERMINAL_COLOUR.sub("", text)).lower().translate(_INVISIBLE)
+
+
+def split_lines(text: str) -> list[Line]:
+    texts = normalise(text).translate(_BARS).splitlines()
+    limits.LINE.check_size(max(map(len, texts), default=0))
+    # A list printed with one item a line is one row. The lines after it keep their numbers.
+    joined = _TALL_LIST.sub(
+        lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), "\n".join(texts)
+    )
+    lines, after_gap = [], False
+    for number, line in enumerate(joined.split("\n"), 1):
+        is_empty = not line.strip(" \t,;")
+        if not is_empty and not _is_rule(line):
+            lines.append(Line(number, line, after_gap))
+        after_gap = is_empty
+    return lines
+
+
+def _is_rule(line: str) -> bool:
+    """Whether the line is a drawn border. A lone sign is not: it is the blank in a column of tiles."""
+    return len(line.strip()) > 2 and not line.strip(_RULE_SIGNS)
+
+
+def delimiter(text: str) -> str:
+    """The sign that parts this line's fields, if any does."""
+    return max(",;|", key=text.count) if re.search("[,;|]", text) else "\t"
+
+
+@cache
+def _chunk_pattern(bar: str) -> re.Pattern[str]:
+    empty_field = rf"""
+          (?:^|(?<=[{bar}]))[ ]*(?=[{bar}/]) | (?<=/)[ ]*(?=[{bar}])    # in front of a delimiter
+        | (?<=[{bar}])(?<![\])}}].)[ ]*$                                # behind the last one
+        | (?<=[\[({{])[ ]+(?=[{bar}]) | (?<=[{bar}])(?<![\])}}].)[ ]+(?=[\])}}])  # just inside a bracket
+    """
+    return re.compile(f"{empty_field} | {_CHUNK}", re.VERBOSE)
+
+
+def sets_apart(gap: str, usual: str) -> bool:
+    """Whether this gap is plainly more than the usual one between two tiles."""
+    return gap.replace(" ", "") not in usual.replace(" ", "") or len(gap) > len(usual) + 1
+
+
+def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
+    text = _COMMENT.sub("", text)
+    text = _SPACING.sub(lambda found: "~" * len(found[0]), text)
+    text = _HYPHENATED.sub(lambda found: found[0].replace("-", "~"), text)
+    chunks = [
+        Token(*found.span(), _value(found[0])) for found in _chunk_pattern(delimiter(text)).finditer(text)
+    ]
+    # Spaces before a delimiter match once as spaces and once more as nothing.
+    chunks = [
+        chunk
+        for before, chunk in pairwise([Token(-1, -1, WORD), *chunks])
+        if not (chunk.value == before.value == EMPTY and chunk.start == before.end == chunk.end)
+    ]
+    tokens = list(_spread(text, chunks))
+    words = tuple(text[start:end] for start, end, value in tokens if value == WORD)
+    runs = [list(run) for is_word, run in groupby(tokens, lambda token: token.value == WORD) if not is_word]
+    runs = [run for run in runs if any(token.value >= 0 for token in run) or len(tokens) == 1]
+    sizes = [sum(token.value != EMPTY for token in run) + _has_inner_gap(run) for run in runs]
+    least = min(max([*sizes, 2]), 3) if words else 1
+    return [token for run, size in zip(runs, sizes, strict=True) if size >= least for token in run], words
+
+
+def _has_inner_gap(run: list[Token]) -> bool:
+    return len(run) > 2 and any(token.value == EMPTY for token in run[1:-1])
+
+
+def _value(chunk: str) -> int:
+    if chunk in _VALUES:
+        return _VALUES[chunk]
+    if not chunk.strip(" []\"'"):
+        return EMPTY
+    if not chunk.strip(_SIGNS) or chunk in ("n/a", "-1.", "-1.0"):
+        return MARK
+    if _WHOLE_NUMBER.fullmatch(chunk) and float(chunk).is_integer():
+        return int(float(chunk))
+    return WORD
+
+
+def unspaced_cells(chunk: str) -> list[int]:
+    """The cells of a chunk such as 283164705 or 7x5, if it can be a tile a character."""
+    if _NUMBER_FORMAT.fullmatch(chunk):
+        chunk = re.sub(r"e.*|(?<=\d{9})\.0*|\.", "", chunk)
+    if len(chunk) == 16 and set(chunk) >= set("abcdef"):
+        return [_HEX_DIGITS.get(character, MARK) for character in chunk]
+    if 2 <= len(chunk) <= 10 and _UNSPACED.fullmatch(chunk) and not ("0" in chunk and "." in chunk):
+        return [int(character) if character.isdecimal() else MARK for character in chunk]
+    return []
+
+
+def _spread(text: str, chunks: list[Token]) -> Iterator[Token]:
+    unspaced = _unspaced_chunks(text, [chunk for chunk in chunks if chunk.value != EMPTY])
+    for chunk in chunks:
+        if cells := unspaced.get(chunk):
+            ends = [*range(chunk.start + 1, chunk.start + len(cells)), chunk.end]
+            yield from map(Token, range(chunk.start, chunk.end), ends, cells)
+        else:
+            yield chunk
+
+
+def _unspaced_chunks(text: str, chunks: list[Token]) -> dict[Token, list[int]]:
+    """Which chunks are a tile a character: whole boards always, and rows that begin a line."""
+    texts = {chunk: text[chunk.start : chunk.end] for chunk in chunks}
+    stands_alone = len(chunks) == 1 and delimiter(text) not in text.strip("|")
+    are_short_rows = stands_alone or ("/" in text and all(len(part) == 2 for part in texts.values()))
+    spread = {
+        chunk: cells
+        for chunk, part in texts.items()
+        if (len(part) > 2 or (are_short_rows and part != "-1")) and (cells := unspaced_cells(part))
+    }
+    boards = {chunk: cells for chunk, cells in spread.items() if len(cells) > 5 and is_permutation(cells)}
+    for at in range(len(chunks) - 2) if spread else ():
+        rows = {chunk: spread.get(chunk, []) for chunk in chunks[at : at + 3]}
+        if all(len(row) == 3 for row in rows.values()) and is_permutation([*chain(*rows.values())]):
+            boards |= rows
+    is_padded = len(spread) > 1 and all(part.startswith("0") for part in texts.values())
+    leading = [*takewhile(spread.__contains__, chunks)]
+    ends_there = (
+        leading
+        and re.match(r"\W*$|  |\t", text[leading[-1].end :])
+        and len(leading) <= limits.BOARD_SIDE.most
+    )
+    is_followed_by_tiles = len(leading) < len(chunks) and chunks[len(leading)].value != WORD
+    if boards or is_padded or not ends_there or is_followed_by_tiles:
+        return boards
+    return {chunk: spread[chunk] for chunk in leading}
+
+
+def is_permutation(cells: list[int], needs_blank: bool = False) -> bool:
+    """Each tile once, and one blank. With no blank at all, the highest tile may stand for it."""
+    size = len(cells)
+    if not 1 < size < len(_COUNTING):
+        return False
+    tiles = sorted(cells)
+    if tiles[0] <= 0:
+        return tiles[1:] == _COUNTING[1:size]
+    return not needs_blank and tiles == _COUNTING[1 : size + 1]

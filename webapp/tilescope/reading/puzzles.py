@@ -1,0 +1,167 @@
+"""From boards that were read to puzzles: which is a start, and which a goal."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tilescope import limits
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board, Puzzle, Shape
+from tilescope.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
+from tilescope.reading.faults import shape_fault
+from tilescope.reading.labels import GOAL, START, goal_name
+from tilescope.reading.reader import read_boards
+from tilescope.reading.roles import Entry, Roles
+from tilescope.wording import plural
+
+Pair = tuple[Board, Board | None]
+
+
+class Puzzles(NamedTuple):
+    items: list[Puzzle]
+    notes: list[str]
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Attach the errors inside to a form field."""
+    try:
+        yield
+    except InputError as error:
+        error.field = error.field or field
+        raise
+
+
+def read_board(text: str, shape: Shape | None, field: str) -> Board:
+    """Exactly one board, of this shape if one is given."""
+    return _read_one(text, shape, field)[0]
+
+
+def read_shape(text: str) -> Shape:
+    sides = re.fullmatch(r"(\d{1,4}) ?[x×] ?(\d{1,4})", text.strip().lower())
+    shape = Shape(int(sides[1]), int(sides[2])) if sides else None
+    if shape is None or shape_fault(shape):
+        raise InputError(f"A size is rows x columns, from 2x2 to 10x10, not “{text[:24]}”.", "size")
+    return shape
+
+
+def read_goal(text: str, shape: Shape) -> Board:
+    """A goal of a known shape, by name or written out."""
+    name = goal_name(text) if text.strip() else DEFAULT_GOAL
+    return named_goal(name, shape) if name else read_board(text, shape, "goal")
+
+
+def _read_one(text: str, shape: Shape | None, field: str) -> tuple[Board, list[str]]:
+    with blaming(field):
+        limits.BOARD_TEXT.check_size(len(text))
+        reading = read_boards(text, shape)
+        if len(reading.boards) > 1:
+            raise InputError(f"This holds {len(reading.boards)} boards, where one is expected.")
+        board = reading.boards[0].board
+        require_shape(board, shape or board.shape)
+        return board, Roles(reading).notes
+
+
+def require_shape(board: Board, shape: Shape, line: int | None = None) -> None:
+    if board.shape != shape:
+        place = f"Line {line}: this" if line else "This"
+        raise InputError(f"{place} board is {board.shape}, but the puzzle is {shape}: the shapes must match.")
+
+
+def read_puzzles(text: str, goal: str = "", shape: Shape | None = None, listed: bool = False) -> Puzzles:
+    """Where a list of boards is expected, they are `listed`: two of them are then two starts."""
+    pairs, notes = read_pairs(text, goal, shape, listed)
+    return Puzzles(
+        [Puzzle(start, end or named_goal(DEFAULT_GOAL, start.shape)) for start, end in pairs], notes
+    )
+
+
+def read_pairs(
+    text: str, goal: str = "", shape: Shape | None = None, listed: bool = False
+) -> tuple[list[Pair], list[str]]:
+    """Each start, with its goal if the text or `goal` gives one."""
+    given, notes = _goal_apart(goal, text, shape) if goal.strip() else (None, [])
+    with blaming("start"):
+        reading = read_boards(text, given.board.shape if given and not given.name else shape)
+        roles = Roles(reading)
+    entries, notes = roles.entries, list(dict.fromkeys(roles.notes + notes))
+    starts = [entry for entry in entries if entry.role != GOAL]
+    goals = [entry for entry in entries if entry.role == GOAL]
+    if not starts:
+        starts, goals = [entry for entry in entries if not entry.name], []
+    if given:
+        if goals:
+            notes.append(f"The goal that is given apart replaces {plural(len(goals), 'goal')} in the text.")
+        with blaming("goal"):
+            return [(start.board, _goal_for(start, given)) for start in starts], notes
+    with blaming("start"):
+        if len(goals) == 1 and not roles.is_table:
+            return [(start.board, _goal_for(start, goals[0])) for start in starts], notes
+        count = reading.count or (len(starts) if listed and _are_apart(starts) else None)
+        if goals or _are_pairs(starts, count):
+            if [entry.role for entry in entries] == [START, None]:
+                notes.append("The second board is read as the goal.")
+            return [*pair_up(entries)], notes
+    return [(start.board, None) for start in starts], notes
+
+
+def _are_apart(entries: list[Entry]) -> bool:
+    return len({entry.line for entry in entries}) == len(entries)
+
+
+def _are_pairs(entries: list[Entry], count: int | None) -> bool:
+    """Two boards, or twice the count, or two on each line."""
+    if len(entries) == 2 * (count or 1):
+        return not all(entry.role == START for entry in entries)
+    return count is None and set(Counter(entry.line for entry in entries).values()) == {2}
+
+
+def _goal_for(start: Entry, goal: Entry) -> Board:
+    shape = start.board.shape
+    if goal.name:
+        return named_goal(goal.name, shape)
+    if goal.board.shape != shape:
+        place = f" on line {start.line}" if start.line > 1 else ""
+        raise InputError(
+            f"The goal is {goal.board.shape}, but the start{place} is {shape}: the shapes must match."
+        )
+    return goal.board
+
+
+def _goal_apart(goal: str, starts: str, shape: Shape | None) -> tuple[Entry, list[str]]:
+    """A goal on one line takes its shape from the start, and the other way round."""
+    if name := goal_name(goal):
+        return Entry(named_goal(name, Shape(3, 3)), 1, GOAL, name), []
+    if not any(character.isdigit() for character in goal):
+        raise InputError(f"A goal is a board or one of {', '.join(GOALS)}.", "goal")
+    try:
+        board, notes = _read_one(goal, None, "goal")
+    except InputError as alone:
+        try:
+            board, notes = _read_one(goal, read_boards(starts, shape).boards[0].board.shape, "goal")
+        except InputError:
+            raise alone from None
+    return Entry(board, 1, GOAL), notes
+
+
+def pair_up(entries: list[Entry]) -> list[Puzzle]:
+    puzzles = []
+    for first, second in zip_longest(entries[::2], entries[1::2]):
+        if second is None or (first.role and first.role == second.role):
+            lack = "goal has no start" if first.role == GOAL else "start has no goal"
+            raise InputError(f"Line {first.line}: this {lack}.")
+        start, goal = (second, first) if first.role == GOAL or second.role == START else (first, second)
+        puzzles.append(Puzzle(start.board, _goal_for(start, goal)))
+    return puzzles
+
+
+def read_puzzle(start: str, goal: str = "") -> tuple[Puzzle, list[str]]:
+    """Exactly one puzzle, with notes on how it was read."""
+    limits.BOARD_TEXT.check_size(len(start), "start")
+    items, notes = read_puzzles(start, goal)
+    if len(items) > 1:
+        raise InputError(f"This holds {len(items)} puzzles, where one is expected.", "start")
+    return items[0], notes

@@ -1,0 +1,168 @@
+"""The board reader: find the boards in a text, and account for every line that is in none.
+
+Such a line is a size or a count, or is refused because it holds tiles, or is passed over.
+"""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from tilescope import limits
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Shape
+from tilescope.reading.faults import shape_fault
+from tilescope.reading.found import Found
+from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream, same_again
+from tilescope.reading.in_line import boards_in_line
+from tilescope.reading.lines import Line, split_lines
+from tilescope.reading.unread_lines import refuse_stray_tiles
+from tilescope.wording import plural
+
+_LONGEST_PREAMBLE = 200
+"""After so many lines with no board, grids among other cells are no longer tried in every height."""
+_EVERY_HEIGHT = range(limits.BOARD_SIDE.most, 1, -1)
+_SIDES = re.compile(r"(?:size)?\W{0,9}(\d\d?)(?: ?[x×*] ?|[\s,;\"]{1,9})(\d\d?)[\s,;\")\]]*")
+
+
+@dataclass
+class Reading:
+    text: str
+    lines: list[Line]
+    boards: list[Found] = field(default_factory=list)
+    others: list[int] = field(default_factory=list)
+    """The lines, by index, that hold no board, size or count."""
+    count: int | None = None
+    """The number on a count line."""
+
+    def number(self, found: Found) -> int:
+        return self.lines[found.first].number
+
+    def bands(self) -> Iterator[list[Found]]:
+        """The boards, those that stand side by side together."""
+        return (list(band) for _, band in groupby(self.boards, lambda found: found.first))
+
+    @property
+    def is_only_boards(self) -> bool:
+        """As a large batch is, but for its count line."""
+        lines = self.lines[self.boards[0].first :]
+        if self.others or not all(line.plain for line in lines):
+            return False
+        return sum(len(line.cells) for line in lines) == sum(len(found.board.tiles) for found in self.boards)
+
+    def beside(self, band: list[Found]) -> list[list[str]]:
+        """The text in front of each board of the band, and then behind the last, line by line."""
+        parts: list[list[str]] = [[] for _ in range(len(band) + 1)]
+        for row, line in enumerate(self.lines[band[0].first : band[0].end]):
+            if line.plain and len(band[0].places[row]) == len(line.cells):
+                continue
+            end = 0
+            for part, found in zip(parts, band, strict=False):
+                if row < len(found.places) and (place := found.places[row]):
+                    part.append(line.text[end : line.tokens[place[0]].start])
+                    end = line.tokens[place[-1]].end
+            parts[-1].append(line.text[end:])
+        return parts
+
+
+def read_boards(text: str, shape: Shape | None = None, printed: bool = False) -> Reading:
+    """Every board in the text. A known `shape` settles tiles that come with no rows.
+
+    What a program `printed` may also hold bare counters and scores.
+    """
+    reading = find_boards(text, shape, printed)
+    if reading.boards and not printed:
+        _take_numbers(reading)
+    refuse_stray_tiles(reading.lines, reading.boards, reading.others, shape, printed)
+    if not reading.boards:
+        raise InputError("There is no board here. Write its tiles row by row, such as 1,2,3/4,5,6/7,8,0.")
+    return reading
+
+
+def find_boards(text: str, given: Shape | None, printed: bool) -> Reading:
+    """The boards and the other lines, with no account of those."""
+    lines = split_lines(text)
+    reading, shape, index = Reading(text, lines), given, 0
+    while index < len(lines):
+        is_settled = printed or reading.boards or len(reading.others) > _LONGEST_PREAMBLE
+        heights = [shape.rows if shape else 3] if is_settled else _EVERY_HEIGHT
+        found = (
+            _under_size_line(lines, index)
+            or _boards_at(lines, index, shape, heights)
+            or boards_in_stream(lines, index, given)
+        )
+        if printed and found and found[0].board.shape != given and lines[index].is_prose:
+            found = []  # "Choose 1, 2, 3, 4" is no 2×2 board.
+        if found:
+            reading.boards += [*found, *same_again(lines, found[-1])]
+            shape, index = found[-1].board.shape, reading.boards[-1].end
+        else:
+            reading.others.append(index)
+            index += 1
+    return reading
+
+
+def _boards_at(
+    lines: list[Line], index: int, shape: Shape | None, heights: Iterable[int] = ()
+) -> list[Found]:
+    """The boards that begin on this line. `shape` settles tiles that come with no rows."""
+    if not lines[index].cells:
+        return []
+    if found := board_of_whole_lines(lines, index):
+        # The top rows of 1 2 3 / 4 5 6 / 7 8 _ are a board too, with 6 for its blank.
+        is_cut_short = shape and found[0].doubt and found[0].board.shape.rows < shape.rows
+        return (shape and is_cut_short and boards_in_columns(lines, index, [shape.rows])) or found
+    in_line = boards_in_line(lines, index, shape)
+    if in_line and in_line[0].board.shape.cells > 4:
+        return in_line
+    # A row of larger boards can pass for a 2×2 board.
+    in_columns = boards_in_columns(lines, index, heights)
+    return max(in_line, in_columns, key=lambda boards: boards[0].board.shape.cells if boards else 0)
+
+
+def _under_size_line(lines: list[Line], index: int) -> list[Found]:
+    """The boards below this line, if it gives their rows and columns, or the side of a column of tiles."""
+    line = lines[index]
+    if (line.plain and len(line.cells) > 3) or index + 1 == len(lines) or not lines[index + 1].cells:
+        return []
+    if sides := _SIDES.fullmatch(line.text):
+        shape = Shape(int(sides[1]), int(sides[2]))
+    elif index == 0 and (side := line.lone_number) and len(lines) == side * side + 1:
+        shape = Shape(side, side)
+    else:
+        return []
+    if shape_fault(shape):
+        return []
+    found = _boards_at(lines, index + 1, shape, [shape.rows]) or boards_in_stream(lines, index + 1, shape)
+    if not found or found[0].board.shape != shape:
+        return []
+    # Above narrow boards, a row of tiles can look like a size.
+    end = found[-1].end
+    rows_go_on = end < len(lines) and len(lines[end].cells) == len(line.cells)
+    return [] if rows_go_on and board_of_whole_lines(lines, index) else found
+
+
+def _take_numbers(reading: Reading) -> None:
+    """A number alone on its line is the count, the size of the board below, or the number of a case."""
+    lines, boards = reading.lines, reading.boards
+    above_last = (at for at in reading.others if at < boards[-1].first)
+    numbers = {at: number for at in above_last if (number := lines[at].lone_number) is not None}
+    counting = list(numbers.values())
+    are_cases = len(counting) > 1 and counting in ([*range(len(counting))], [*range(1, len(counting) + 1)])
+    taken = set(numbers) if are_cases else set()
+    for at, number in () if are_cases else numbers.items():
+        shape = boards[bisect(boards, at, key=lambda found: found.first)].board.shape
+        is_side, is_first = (number, number) == shape, at < boards[0].first and reading.count is None
+        if is_first and (len(boards) == number or (len(boards) == 2 * number and not is_side)):
+            reading.count = number
+        elif not is_side and number not in (shape.cells - 1, shape.cells):
+            if is_first and len(lines[at].cells) < 6:
+                place = f"Line {lines[at].number}" if at else "The first line"
+                raise InputError(
+                    f"{place} says {number}, which is neither the size of the board nor the count: "
+                    f"{plural(len(boards), 'board follows', 'boards follow')}."
+                )
+            continue
+        taken.add(at)
+    reading.others = [at for at in reading.others if at not in taken]

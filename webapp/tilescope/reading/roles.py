@@ -1,0 +1,181 @@
+"""What the text around the boards says: which are goals, and what is left over unread."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board, Shape
+from tilescope.puzzle.goals import GOALS, named_goal
+from tilescope.reading.found import Found
+from tilescope.reading.labels import GOAL, START, column_roles, goal_named_in, is_only_label, role_of
+from tilescope.reading.lines import Line, delimiter
+from tilescope.reading.reader import Reading
+from tilescope.wording import listed, plural
+
+PASSED_OVER = "Passed over"
+_QUOTED = 4
+_SAYS_SOMETHING = re.compile(r"[^\W_]")
+_INITIAL = re.compile(r"\s*(s0?|s?g) ?[:=][\s\[(]*")
+_NUMBERED = re.compile(r"[ \"|]*\d+[ \"]*[,;|\t]")
+_ASKS_FOR_GOAL = re.compile(r"[\s,;\"\]]*(?:goal|target|目标)[\w ]{0,8}\"?(?:[:=]|$)")
+
+
+class Entry(NamedTuple):
+    """A board, or a goal that is given by its `name`."""
+
+    board: Board
+    line: int
+    role: str | None = None
+    name: str | None = None
+
+
+class Roles:
+    """Reads the text from top to bottom. A label holds for the next board, a header for all below it."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.entries: list[Entry] = []
+        self.is_table = False
+        self._reading = reading
+        self._passed: dict[int, str] = {}
+        self._columns: list[str] = []
+        self._fields = self._row = 0
+        self._has_other_columns = False
+        self._announced: str | None = None
+        if reading.is_only_boards:
+            self.entries = [Entry(found.board, reading.number(found)) for found in reading.boards]
+            return
+        others = reading.others[::-1]
+        for band in reading.bands():
+            while others and others[-1] < band[0].first:
+                self._read_line(reading.lines[others.pop()])
+            self._read_band(band)
+        for index in reversed(others):
+            self._read_line(reading.lines[index])
+        if others and len(self.entries) == 2:
+            self._heed_labels_below(reading.lines[others[-1]].text)
+        self._pair_rows()
+        if len(self.entries) == 1 and self._announced == GOAL:
+            raise InputError(f"A goal is announced, but no board follows, nor one of {', '.join(GOALS)}.")
+
+    @property
+    def notes(self) -> list[str]:
+        notes = list(dict.fromkeys(found.doubt for found in self._reading.boards if found.doubt))[:_QUOTED]
+        sizes: dict[Shape, int] = {}
+        for entry in self.entries:
+            if not entry.name:
+                sizes.setdefault(entry.board.shape, entry.line)
+        if len(sizes) > 1:
+            firsts = (f"{shape} on line {line}" for shape, line in sizes.items())
+            notes.append(f"The boards differ in size: {listed(firsts)}.")
+        if self._has_other_columns:
+            notes.append("Of the table, only the starts and the goals are read.")
+        if self._passed:
+            first = list(self._passed.items())[:_QUOTED]
+            typed = self._reading.text.splitlines()
+            quoted = [f"“{_quoted(text, typed[number - 1])}” on line {number}" for number, text in first]
+            if len(self._passed) > _QUOTED:
+                quoted.append(f"text on {plural(len(self._passed) - _QUOTED, 'more line')}")
+            notes.append(f"{PASSED_OVER} {listed(quoted)}.")
+        return notes
+
+    def _heed_labels_below(self, last_line: str) -> None:
+        """A label after the last board, with none before the first, shows that labels follow their boards."""
+        first, second = self.entries
+        if first.role or not is_only_label(last_line):
+            return
+        roles: Sequence[str | None] = column_roles(last_line) or [second.role, role_of(last_line)]
+        if set(roles) == {START, GOAL}:
+            self.entries = [
+                entry._replace(role=role) for entry, role in zip(self.entries, roles, strict=True)
+            ]
+
+    def _pair_rows(self) -> None:
+        """A table on its side has a row of starts and a row of goals."""
+        half = len(self.entries) // 2
+        upper, lower = self.entries[:half], self.entries[half:]
+        if half < 2 or len(upper) != len(lower) or {upper[0].role, lower[0].role} != {START, GOAL}:
+            return
+        if all(entry.line == row[0].line and not entry.role for row in (upper, lower) for entry in row[1:]):
+            rows = [[entry._replace(role=row[0].role) for entry in row] for row in (upper, lower)]
+            self.entries, self.is_table = [entry for pair in zip(*rows, strict=True) for entry in pair], True
+
+    def _read_line(self, line: Line) -> None:
+        if columns := column_roles(line.text):
+            self._columns, self._announced = columns, None
+            self._fields = line.text.count(delimiter(line.text))
+            if not (self._fields or is_only_label(line.text)):
+                self._pass_over(line.text, line.number)
+        elif self._columns and self._is_empty_row(line.text):
+            raise InputError(f"Line {line.number}: this row of the table holds no board.")
+        else:
+            self._read_words(line.text, line.number)
+
+    def _is_empty_row(self, text: str) -> bool:
+        """Whether a line with no board has the header's fields, and is neither a border nor a total."""
+        is_inside = len(self.entries) < len(self._reading.boards)
+        has_fields = 0 < self._fields == text.count(delimiter(text)) and bool(_SAYS_SOMETHING.search(text))
+        return has_fields and (is_inside or bool(_NUMBERED.match(text)))
+
+    def _read_words(self, text: str, number: int) -> None:
+        if not _SAYS_SOMETHING.search(text):
+            return
+        if name := goal_named_in(text):
+            self.entries.append(Entry(named_goal(name, Shape(3, 3)), number, GOAL, name))
+            self._announced = START if role_of(text.rpartition(name)[2]) == START else None
+            return
+        role = role_of(text)
+        if len(self._reading.boards) == 2 and (letter := _INITIAL.fullmatch(text)):
+            role = GOAL if "g" in letter[1] else START
+        is_after_all = len(self.entries) >= len(self._reading.boards)
+        if role and (not is_after_all or _ASKS_FOR_GOAL.match(text)):
+            self._announced = role
+        if not (role and (is_only_label(text) or _INITIAL.fullmatch(text))):
+            self._pass_over(text, number)
+
+    def _read_band(self, band: list[Found]) -> None:
+        number = self._reading.number(band[0])
+        *in_front, behind = (" ".join(parts) for parts in self._reading.beside(band))
+        columns: list[str | None] = [None] * len(band)
+        if self._columns and len(band) == 2:
+            columns, self.is_table = [*self._columns], True
+        elif self._columns and len(band) == 1 and self._is_row(band[0], in_front[0] + behind):
+            if not (goal_named_in(in_front[0]) or goal_named_in(behind)):
+                raise InputError(f"Line {number}: this row of the table holds one board, not two.")
+            columns, self.is_table = [START], True
+        elif len(band) == 2 and re.search("<[-=](?![-=]*>)|←", in_front[1]):
+            columns = [GOAL, START]
+        self._row = number
+        for found, text, column in zip(band, in_front, columns, strict=False):
+            if text:
+                self._read_words(text, number)
+            role = self._announced or column
+            if len(band) == 1 and behind and not role and is_only_label(behind) and not goal_named_in(behind):
+                role = role_of(behind)
+                behind = "" if role else behind
+            self.entries.append(Entry(found.board, number, role))
+            self._announced = None
+        if behind:
+            self._read_words(behind, number)
+            if len(self._reading.boards) > 1:
+                self._announced = None
+
+    def _is_row(self, found: Found, beside: str) -> bool:
+        """Whether a board under a header has a field beside it, where the other board should be."""
+        return len(found.places) == 1 and (self.is_table or bool(re.search(r"[,;|\t]", beside)))
+
+    def _pass_over(self, text: str, number: int) -> None:
+        if self.is_table and number == self._row:
+            self._has_other_columns = True
+            return
+        earlier = self._passed.get(number)
+        self._passed[number] = f"{earlier[:40].strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
+
+
+def _quoted(text: str, typed: str) -> str:
+    """A short piece of a line, in the case in which it was typed."""
+    text = text.strip(" \t,;|\"'[]")
+    if (at := typed.lower().find(text)) >= 0:
+        text = typed[at : at + len(text)]
+    text = " ".join(text.split())
+    return text if len(text) <= 40 else f"{text[:39]}…"

@@ -1,0 +1,164 @@
+"""Which text outside the boards may not be passed over, because it is what a broken board leaves."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import islice
+
+from tilescope import limits
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Shape
+from tilescope.reading.faults import explain, word_fault
+from tilescope.reading.found import Found
+from tilescope.reading.lines import EMPTY, SPREADSHEET_ERROR, Line
+from tilescope.wording import listed
+
+_MOST_NAMED = 10
+_USUAL = Shape(3, 3)
+_DATE_OR_TIME = re.compile(r"\d[-/.]\d+[-/.]\d|\d:\d")
+_FIELD = re.compile(r"[^\s,;|\[\]]+")
+_NO_VALUE = re.compile(r"\W*(?:nan|n/?a|null|none)\W*")
+
+
+def refuse_stray_tiles(
+    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None, printed: bool
+) -> None:
+    """The first fault is explained. In a batch, the lines of the next few are named too."""
+    faults = _faults(lines, boards, others, given, printed)
+    if (first := next(faults, None)) is None:
+        return
+    last, error = first
+    height = max((len(found.places) for found in boards), default=len(lines))
+    later: list[str] = []
+    for index, _ in islice(faults, 0 if printed else 3 * _MOST_NAMED):
+        if index >= last + height:
+            last = index
+            later.append(str(lines[index].number))
+    if later:
+        named = f"lines {listed(later[:_MOST_NAMED])}" if len(later) > 1 else f"line {later[0]}"
+        raise InputError(f"{error} Look at {named} too.")
+    raise error
+
+
+def _faults(
+    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None, printed: bool
+) -> Iterator[tuple[int, InputError]]:
+    shapes = Counter(found.board.shape for found in boards)
+    shape = given if printed else _commonest(shapes) or given
+    strays = set(others)
+    ends = {found.end: found for found in boards if found.end in strays}
+    in_line = {found.first: found.board.shape for found in boards if len(found.places) == 1}
+    for index, line in enumerate(lines):
+        if line.plain and index not in strays:
+            continue
+        # Beside a board too large to be an accident, an error is in a column of no concern.
+        error = SPREADSHEET_ERROR.search(line.text)
+        if error and not (index in in_line and in_line[index].cells >= _USUAL.cells):
+            yield index, word_fault(line, error[0], shape)
+        for word in line.words:
+            # Among words, a number with a 9 in it is likelier a time or an id than an 8-puzzle.
+            if _is_damaged_board(word, shape or _USUAL) and not (printed and line.is_prose and "9" in word):
+                yield index, word_fault(line, word, shape)
+        if index not in strays:
+            continue
+        above = ends.get(index) if not line.after_gap else None
+        # The top rows of a broken board can be a smaller board.
+        if above and not (len(above.places) > 1 and _is_odd(above.board.shape, shapes, given)):
+            above = None
+        models = [lines[at] for at in (index - 1, index + 1) if at in in_line]
+        if _holds_tiles(lines, index, shape or _USUAL, printed) or any(_are_alike(line, m) for m in models):
+            sure = Counter({own: count for own, count in shapes.items() if not _is_odd(own, shapes, given)})
+            block = _block(lines, above.first if above else index, in_line)
+            yield index, explain(block, _commonest(sure) or given, is_among_others=bool(sure))
+        is_next_row = above and len(_FIELD.findall(line.text)) == above.board.shape.cols
+        if is_next_row and line.words and ":" not in line.words:
+            yield index, word_fault(line, line.words[0], shape)
+        elif is_next_row and not (line.words or line.cells) and "?" in line.text:
+            yield index, InputError(f"Line {line.number}: this row of the board holds no tiles.")
+
+
+def _is_odd(shape: Shape, shapes: Counter[Shape], given: Shape | None) -> bool:
+    return shape != given and shape.rows != shape.cols and (shapes[shape] == 1 or shape != _commonest(shapes))
+
+
+def _commonest(shapes: Counter[Shape]) -> Shape | None:
+    return max(shapes, key=lambda shape: (shapes[shape], shape.cells), default=None)
+
+
+def _block(lines: list[Line], first: int, whole: Container[int]) -> list[Line]:
+    """The line and those right under it, up to an empty line, prose or a board on one line."""
+    block = [lines[first]]
+    for at in range(first + 1, min(first + 3 * limits.BOARD_SIDE.most, len(lines))):
+        line = lines[at]
+        is_title = line.is_prose and not line.cells and not re.search(r"\d[\s,;]+\w+[\s,;]+\d|#", line.text)
+        if at in whole or is_title or (line.after_gap and not lines[first + 1].after_gap):
+            break
+        if line.cells or line.words:
+            block.append(line)
+    return block
+
+
+def _are_alike(line: Line, model: Line) -> bool:
+    """Whether the line has the words of one that holds a board, and most of its digits."""
+    words, model_words = (re.sub(r"[\W\d_x]", "", one.text) for one in (line, model))
+    digits, model_digits = (sum(map(str.isdigit, one.text)) for one in (line, model))
+    return (
+        bool(line.cells or line.words)
+        and words == model_words
+        and digits >= model_digits - len(model.cells) / 2
+    )
+
+
+def _missing(cells: list[int], shape: Shape) -> int:
+    return len(set(range(shape.cells)).difference(max(cell, 0) for cell in cells))
+
+
+def _is_damaged_board(word: str, shape: Shape) -> bool:
+    """Such as 283164755 or 4127530ab: a board without spaces, but for a slip."""
+    if not 6 <= shape.cells <= 10 or abs(len(word) - shape.cells) > 1 or "." in word:
+        return False
+    missing = _missing([int(character) for character in word if character.isdecimal()], shape)
+    return missing <= (1 if word.isdecimal() else 2)
+
+
+def _holds_tiles(lines: list[Line], index: int, shape: Shape, printed: bool) -> bool:
+    line = lines[index]
+    cells = [cell for cell in line.cells if cell != EMPTY]
+    if _numbers_columns(cells, lines[index + 1 : index + 3]):
+        return False
+    # In a program's output, three scores above a board are no row of it.
+    if _is_nearly_a_board([line] if printed and line.is_prose else lines[index : index + shape.rows], shape):
+        return True
+    if line.text.lstrip().startswith(("#", "//")):
+        return False
+    if printed:
+        # A bare counter is no row, unless it stands among rows that are as long.
+        near = lines[max(index - 1, 0) : index] + lines[index + 1 : index + 2]
+        is_counter = line.lone_number is not None and all(len(other.cells) != len(cells) for other in near)
+        return not line.words and not is_counter and len(cells) >= shape.cols and max(cells) < shape.cells
+    if not line.is_prose:
+        has_number = any(cell >= 0 for cell in cells) or any(map(str.isdigit, "".join(line.words)))
+        return (has_number and not _DATE_OR_TIME.search(line.text)) or bool(_NO_VALUE.fullmatch(line.text))
+    # Among words, tiles stand out by their number: a whole row, or a row with one word in it.
+    names = [word for word in line.words if word not in ":=+"]
+    if len(cells) >= shape.cols:
+        return len(cells) > len(names) and max(cells) < 2 * shape.cells
+    fields = _FIELD.findall(line.text)
+    return len(fields) == shape.cols and len(line.words) == 1 and sum(map(str.isdecimal, fields)) > 1
+
+
+def _is_nearly_a_board(lines: list[Line], shape: Shape) -> bool:
+    """Whatever words stand beside them."""
+    line = lines[0]
+    rows = lines if len(line.cells) == shape.cols else [line]
+    cells = [cell for row in rows for cell in row.cells]
+    if len(cells) < shape.cells - 1 or shape.cells < 6:
+        return False
+    return _missing(cells, shape) <= (1 if "" in line.gaps() else shape.cells // 4)
+
+
+def _numbers_columns(cells: list[int], below: list[Line]) -> bool:
+    """A data frame numbers its columns, above rows that begin with a number too."""
+    is_counting = len(cells) > 1 and cells in ([*range(len(cells))], [*range(1, len(cells) + 1)])
+    firsts = [line.cells[0] for line in below if len(line.cells) == len(cells) + 1]
+    return is_counting and firsts == cells[:2]

@@ -1,0 +1,101 @@
+"""What an algorithm says about itself, so that nothing else has to ask for its name."""
+
+from collections.abc import Callable, Generator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from tilescope.searches.problem.node import Node
+from tilescope.searches.values import Number
+
+if TYPE_CHECKING:
+    from tilescope.searches.options.options import Options
+    from tilescope.searches.problem.search import Search
+
+Steps = Generator[Node, None, Node | None]
+"""An algorithm yields each node as it takes it, and returns the goal's node, or None."""
+Discipline = Literal[
+    "best-first", "breadth-first", "depth-first", "deepening", "steepest", "two-ended", "recursive", "beam"
+]
+ALWAYS_HEEDED = ("algorithm", "order", "undo", "cost", "limit")
+GRAPH_OPTIONS = ("goal_test", "duplicates", "visited")
+
+
+class Turn(NamedTuple):
+    """What is known of one step, for an algorithm to put into words."""
+
+    options: "Options"
+    step: int
+    depth: int
+    h: Number
+    f: Number
+    side: int
+    notes: Mapping[str, Any]
+    tied: int = 0
+    """How many other nodes waited with the same f."""
+    tied_but_for_age: int = 0
+    iteration: int = 0
+    bound: Number = 0
+    backtracked: int = 0
+
+
+class Pile(NamedTuple):
+    """One of the lists that stand beside the picture."""
+
+    title: str
+    meaning: str
+    holds: Literal["frontier", "visited", "pruned"]
+    side: int | None = None
+
+
+FRONTIER = Pile("Frontier", "Made but not yet taken, next first.", "frontier")
+VISITED = Pile("Visited", "Already taken, newest first.", "visited")
+
+
+def _chosen(turn: Turn) -> str:
+    return "The algorithm chooses this node"
+
+
+def _nothing_more(turn: Turn) -> tuple[str, str] | None:
+    return None
+
+
+def _no_promise(options: "Options") -> list[str]:
+    return ["its algorithm makes no such promise"]
+
+
+class Algorithm(NamedTuple):
+    label: str
+    help: str
+    run: Callable[["Search"], Steps]
+    options: tuple[str, ...] = ("heuristic", "weight", "ties", "goal_test", "duplicates")
+    """Those that it heeds, besides ALWAYS_HEEDED."""
+    doubts: Callable[["Options"], list[str]] = _no_promise
+    """Its guarantee: the reasons why a path found with these options may not be optimal."""
+    why: Callable[[Turn], str] = _chosen
+    """Why this node is taken, as a sentence with no full stop."""
+    then: Callable[[Turn], tuple[str, str] | None] = _nothing_more
+    """What it does once the children are made: the comment on that line of code, and a sentence."""
+    piles: tuple[Pile, ...] = (FRONTIER, VISITED)
+    duplicate_rules: tuple[str, ...] = ("best", "first", "keep", "visited", "path")
+    """Those that it obeys. The first stands in for any other."""
+    counts_g: bool = True
+    """Whether g is a part of f."""
+    discipline: Discipline | None = None
+    """The rule by which it takes nodes, if the checker knows it."""
+    compiled: bool = False
+    """Whether a kernel writes the same record, which the tests hold it to."""
+    leads: bool = False
+    """Whether the first screen offers it."""
+
+    def heeds(self, option: str) -> bool:
+        return option in ALWAYS_HEEDED or option in self.options
+
+    @property
+    def deepening(self) -> bool:
+        return self.discipline == "deepening"
+
+    @property
+    def level_name(self) -> str:
+        """What rises as the search goes on."""
+        if self.deepening:
+            return "iteration"
+        return "f" if self.heeds("heuristic") or self.discipline == "best-first" else "depth"

@@ -1,0 +1,26 @@
+"""Breadth-first search."""
+
+from tilescope.searches.algorithms.base import GRAPH_OPTIONS, Algorithm, Steps
+from tilescope.searches.algorithms.graph_search import graph_search
+from tilescope.searches.algorithms.guarantees import fewest_moves
+from tilescope.searches.problem.search import Search
+
+
+def bfs(search: Search) -> Steps:
+    # First in, first out.
+    frontier = search.queue()
+    return graph_search(search, frontier)
+
+
+BFS = Algorithm(
+    "BFS",
+    "Takes the oldest node, so it goes level by level.",
+    bfs,
+    options=GRAPH_OPTIONS,
+    doubts=fewest_moves,
+    why=lambda turn: f"It is the oldest node on the frontier, at depth {turn.depth:,}",
+    duplicate_rules=("first", "keep", "visited", "path"),
+    discipline="breadth-first",
+    compiled=True,
+    leads=True,
+)

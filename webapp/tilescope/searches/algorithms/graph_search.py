@@ -1,0 +1,41 @@
+"""The loop that BFS, DFS, uniform cost, greedy search and A* share. They differ only in their frontier."""
+
+from tilescope.searches.algorithms.base import Steps, Turn
+from tilescope.searches.problem.frontier import Frontier
+from tilescope.searches.problem.search import Search
+from tilescope.searches.values import shown
+
+_TIE_BREAKS = {"low-h": "lowest h", "low-g": "lowest g", "low-board": "smallest board"}
+
+
+def graph_search(search: Search, frontier: Frontier) -> Steps:
+    frontier.add(search.start)
+    reached = search.reached()
+    while frontier:
+        node = frontier.pop()
+        if reached.is_stale(node):
+            continue
+        yield node  # take
+        if search.is_goal(node):  # goal test
+            return node  # found
+        for child in search.children(node):  # child
+            if search.is_early_goal(child):  # early test
+                return child
+            if reached.admits(child):  # duplicate test
+                frontier.add(child)  # queue
+    return None
+
+
+def why_lowest(turn: Turn) -> str:
+    measure = "f" if turn.options.informed else "g"
+    return f"It has the lowest {measure}, {shown(turn.f)}{_tie_break(turn)}"
+
+
+def _tie_break(turn: Turn) -> str:
+    if not turn.tied:
+        return ", with no tie"
+    tie = f"of the {turn.tied + 1:,} that tie"
+    if turn.tied_but_for_age == turn.tied:
+        return f", and is the {'newest' if turn.options.ties == 'lifo' else 'oldest'} {tie}"
+    decided = f", and the {_TIE_BREAKS[turn.options.ties]} {tie}"
+    return f"{decided}, then age decides" if turn.tied_but_for_age else decided

@@ -1,0 +1,36 @@
+"""The promises that algorithms make. Each lists why a run's path may not be optimal; none means it is."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from tilescope.searches.values import TENTHS, tenths
+
+if TYPE_CHECKING:
+    from tilescope.searches.options.options import Options
+
+
+def never(reason: str) -> Callable[["Options"], list[str]]:
+    return lambda options: [reason]
+
+
+def fewest_moves(options: "Options") -> list[str]:
+    return ["it counts the moves, not their cost"] if options.cost != "unit" else []
+
+
+def lowest_f(options: "Options") -> list[str]:
+    """For an algorithm that never takes a node while one with a lower f = g + h could be taken."""
+    doubts, estimate, rule = [], options.estimate, options.duplicate_rule
+    if options.guided and not estimate.admissible:
+        doubts.append(estimate.flaw)
+    if options.guided and options.weight > TENTHS:
+        doubts.append(f"a weight of {tenths(options.weight)} inflates h")
+    # With no h and equal costs, the first path to a board is also the cheapest.
+    if rule == "first" and (options.guided or options.cost != "unit"):
+        doubts.append("a cheaper path to a known state is dropped")
+    if rule == "visited" and options.guided and estimate.admissible and not estimate.consistent:
+        doubts.append("its h is not consistent, and a visited state is never reopened")
+    # The last move must cost no more than its parent's f allowed for.
+    blind_spot = options.cost != "unit" or (options.guided and not estimate.sees_last_move)
+    if options.goal_test == "generate" and blind_spot and not doubts:
+        doubts.append("the goal is accepted as soon as it is made")
+    return doubts

@@ -1,0 +1,72 @@
+"""Recursive best-first search (Korf, 1993)."""
+
+from collections.abc import Generator
+from math import inf
+
+from tilescope.searches.algorithms.base import Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.guarantees import lowest_f
+from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.search import Search
+from tilescope.searches.values import Number, shown
+from tilescope.wording import plural
+
+
+def rbfs(search: Search) -> Steps:
+    goal, _ = yield from explore(search, search.start, inf)
+    return goal
+
+
+def explore(search: Search, node: Node, limit: Number) -> Generator[Node, None, tuple[Node | None, Number]]:
+    yield node  # take
+    search.note(limit=limit)
+    if search.is_goal(node):  # goal test
+        return node, node.f  # found
+    children = search.priority_queue(lambda n: (n.f, -n.depth))
+    for child in search.children(node):  # child
+        child.f = max(child.f, node.f)
+        children.add(child)  # queue
+    while children.lowest_f() <= limit:
+        best = children.pop()
+        rival = min(limit, children.lowest_f())
+        goal, f = yield from explore(search, best, rival)
+        if goal:
+            return goal, f
+        search.forget(best)
+        children.add(search.again(best, f))  # back up
+        search.note(backed_up=f, to_depth=best.depth)
+    lowest = children.lowest_f()
+    children.keep(0, "forgotten")
+    return None, lowest
+
+
+def _why(turn: Turn) -> str:
+    limit = turn.notes["limit"]
+    if limit == inf:
+        return f"It has the lowest f, {shown(turn.f)}, and no other branch is waiting"
+    return f"It has the lowest f, {shown(turn.f)}; the best other branch sets the limit, {shown(limit)}"
+
+
+def _then(turn: Turn) -> tuple[str, str] | None:
+    if "backed_up" not in turn.notes:
+        return None
+    climb = turn.depth - turn.notes["to_depth"]
+    holder = f"the node {plural(climb, 'level')} up" if climb else "this node"
+    backed_up = shown(turn.notes["backed_up"])
+    return "back up", f"No child is within the limit, so {holder} waits again with f {backed_up}, backed up."
+
+
+RBFS = Algorithm(
+    "RBFS",
+    "Follows the best child until another branch looks better, then backs its f up.",
+    rbfs,
+    options=("heuristic", "weight"),
+    doubts=lowest_f,
+    why=_why,
+    then=_then,
+    piles=(
+        Pile("Frontier", "Children beside the current path with their backed-up f, best first.", "frontier"),
+        Pile("Current path", "All that RBFS remembers, deepest first.", "visited"),
+    ),
+    duplicate_rules=("keep",),
+    discipline="recursive",
+)

@@ -1,0 +1,1 @@
+"""Compiled kernels on disk, and whether they are ready."""

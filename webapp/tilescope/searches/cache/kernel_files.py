@@ -1,0 +1,76 @@
+"""Compiled kernels on disk: written whole or not at all, and checked each time they are read.
+
+numba's own cache trusts its files, so one damaged file would stop every later run.
+"""
+
+import os
+import shutil
+import sys
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import xxhash
+
+from tilescope.searches.cache.folder import cache_folder
+
+UNUSED_SECONDS = 7 * 24 * 3600
+_DIGEST_BYTES = 16
+_SOURCES = Path(__file__).parents[1] / "kernels"
+
+before_compiling: list[Callable[[], None]] = []
+"""Each is called whenever a kernel is not in the cache."""
+
+
+def source_digest(*names: str) -> str:
+    """A fingerprint of the named kernel files, or of them all."""
+    files = [file for file in sorted(_SOURCES.glob("*.py")) if not names or file.stem in names]
+    return xxhash.xxh3_64_hexdigest(b"".join(file.read_bytes() for file in files))
+
+
+@cache
+def kernel_folder(compiler_version: str) -> Path:
+    """A kernel holds code from other kernel files, so each version of them all gets a folder."""
+    version = f"{sys.implementation.cache_tag}-{compiler_version}-{source_digest()}"
+    folder = cache_folder() / "kernels" / version
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder)
+        remove_unused(folder.parent)
+    return folder
+
+
+def remove_unused(versions: Path) -> None:
+    """A running process loses nothing by this: it has its kernels in memory, and compiles any it lacks."""
+    for folder in versions.iterdir():
+        if folder.stat().st_mtime < time.time() - UNUSED_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _digest(path: Path, content: bytes) -> bytes:
+    return xxhash.xxh3_128_digest(path.name.encode() + content)
+
+
+def read_checked(path: Path) -> bytes | None:
+    """None if the file is absent or damaged."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    content, digest = stored[:-_DIGEST_BYTES], stored[-_DIGEST_BYTES:]
+    return content if digest == _digest(path, content) else None
+
+
+def write_checked(path: Path, content: bytes) -> None:
+    """A file that cannot be written only costs the next process some time."""
+    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content + _digest(path, content))
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)

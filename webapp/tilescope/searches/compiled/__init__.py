@@ -1,0 +1,1 @@
+"""The Python that drives the search kernels."""

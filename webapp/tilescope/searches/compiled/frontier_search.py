@@ -1,0 +1,180 @@
+"""Runs the frontier loop: sets up its record, gives it room as it grows, and drives it in slices."""
+
+import math
+from time import perf_counter
+
+import numpy as np
+
+from tilescope.puzzle.board import Puzzle
+from tilescope.searches.arrays import regrown, trimmed, zeros
+from tilescope.searches.compiled.compiled_record import CompiledRecord
+from tilescope.searches.encoding import start_arrival
+from tilescope.searches.fates import NEVER
+from tilescope.searches.heuristics import Heuristic
+from tilescope.searches.kernels import avl, frontier_loop, queue, visited
+from tilescope.searches.kernels.frontier_loop import GOAL_NODE, NODE, STEP, STEPS, Ledger, Rules
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.kernels.queue import Queue, Ranking
+from tilescope.searches.kernels.visited import VisitedSet
+from tilescope.searches.options.options import Options
+from tilescope.work import Progress, Work
+
+# Room for a short search, then for all of the 8-puzzle, then for the limit. Untouched room costs no memory.
+_ROOM_STAGES = (12_288, 196_608)
+_SLICE_STEPS = 200_000
+_QUEUE_BYTES = 8
+_H_RANGE, _G_RANGE = 1 << 13, 1 << 23
+_DUPLICATES = {"best": frontier_loop.BEST, "first": frontier_loop.FIRST, "keep": frontier_loop.KEEP}
+_STRUCTURES = {
+    "auto": visited.AUTO,
+    "cantor": visited.CANTOR,
+    "chained-hash": visited.CHAINED_HASH,
+    "ordered-set": visited.ORDERED_SET,
+}
+
+
+def _ranking(options: Options) -> Ranking:
+    if options.kind.discipline == "depth-first":
+        return Ranking(-1, 0, 0)  # Deepest first, and siblings in order, is a stack.
+    per_g, per_h = options.g_weight, options.h_weight
+    if options.ties == "low-g" and not per_g:
+        return Ranking(1, _G_RANGE if options.guided else 0, 0)
+    if options.ties in ("low-h", "low-g") and options.guided:
+        # Among equal f, the lower g is the higher h.
+        return Ranking(per_g * _H_RANGE, per_h * _H_RANGE + (1 if options.ties == "low-h" else -1), 0)
+    return Ranking(per_g, per_h, queue.NODE_MASK if options.ties == "lifo" else 0)
+
+
+def _rules(options: Options) -> Rules:
+    return Rules(_ranking(options), _DUPLICATES[options.duplicate_rule], options.goal_test == "generate")
+
+
+class FrontierSearch:
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
+        self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
+        self.limit = options.step_limit(puzzle.shape)
+        self.rules = _rules(options)
+        self.encoding = heuristic.tables.encoding()
+        self.seconds = 0.0
+        h = heuristic(puzzle.start)
+        self.ledger = Ledger(
+            heuristic.tables.encode(self.encoding, [puzzle.start]),
+            np.array([(-1, 0, NEVER, NEVER, h, start_arrival(puzzle.start))], NODE),
+            np.array([(-1, 1, 1, 1, 0, 0)], STEP),
+            np.array([0, -1, 0]),
+        )
+        none = np.zeros((1, avl.TREE_COLUMNS), np.int32)
+        cells = puzzle.shape.cells
+        self.visited = VisitedSet(_STRUCTURES[options.visited], cells, none[0], none[0], none, none.copy())
+
+    @property
+    def steps(self) -> int:
+        return int(self.ledger.totals[STEPS])
+
+    @property
+    def node_count(self) -> int:
+        return int(self.ledger.steps["nodes"][self.steps])
+
+    @property
+    def goal_node(self) -> int | None:
+        node = int(self.ledger.totals[GOAL_NODE])
+        return None if node < 0 else node
+
+    @property
+    def _ended(self) -> bool:
+        exhausted = not self.ledger.steps["frontier"][self.steps]
+        return self.goal_node is not None or self.steps == self.limit or exhausted
+
+    @property
+    def visited_bytes(self) -> int:
+        """What the visited set holds beyond the boards themselves."""
+        if self.rules.duplicates == frontier_loop.KEEP:
+            return 0
+        if self.visited.kind == visited.ORDERED_SET:
+            return 9 * self.node_count  # Two links and a balance; the journal is only for the page.
+        chains = 0 if self.visited.kind == visited.CANTOR else 4 * self.node_count
+        return self.visited.buckets.nbytes + chains
+
+    def structure_bytes(self, nodes: int) -> int:
+        """The visited set with this many nodes in it, with all that the page needs to show it."""
+        return nodes * (48 if self.visited.kind == visited.ORDERED_SET else 4) + self.visited.buckets.nbytes
+
+    def _bytes_by(self, step: int) -> int:
+        """The most that the search, with its queue, can hold after this step."""
+        nodes = self.node_count + 3 * (step - self.steps)
+        per_node = self.ledger.states[:1].nbytes + NODE.itemsize + _QUEUE_BYTES
+        return nodes * per_node + step * STEP.itemsize + self.structure_bytes(nodes)
+
+    def run(self) -> Work[None]:
+        began = perf_counter()
+        moves, refinement = (
+            self.heuristic.tables.moves(self.options.order),
+            self.heuristic.tables.refinement(),
+        )
+        goal = self.encoding.encode([self.puzzle.goal])
+        pending = Queue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), _no_tails())
+        slice_steps = _SLICE_STEPS // (8 if self.encoding.wide else 1)
+        while not self._ended:
+            last = min(self.limit, self.steps + slice_steps)
+            if self.node_count + 4 >= _ROOM_STAGES[-1] or self.steps >= slice_steps:
+                self.seconds += perf_counter() - began
+                yield Progress("Searching", self.steps, nbytes=self._bytes_by(last))
+                began = perf_counter()
+            if self.node_count + 4 >= len(self.ledger.nodes):
+                pending = self._make_room(pending)
+            frontier_loop.search_frontier(
+                self.ledger, pending, self.visited, moves, refinement, self.rules, goal, last
+            )
+        self._give_back_room()
+        self.seconds += perf_counter() - began
+
+    def record(self) -> CompiledRecord:
+        return CompiledRecord(self.ledger, self.encoding, self.options, self.rules.ranking, self.seconds)
+
+    def _give_back_room(self) -> None:
+        states, nodes, steps, totals = self.ledger
+        rows = self.node_count + 1  # A goal that was made but not queued lies just past the others.
+        self.ledger = Ledger(
+            trimmed(states, rows), trimmed(nodes, rows), trimmed(steps, self.steps + 1), totals
+        )
+
+    def _make_room(self, pending: Queue) -> Queue:
+        count, steps, most = self.node_count, self.steps, 3 * self.limit + 8
+        room = min(next((stage for stage in _ROOM_STAGES if stage > count + 4), most), most)
+        self.ledger = Ledger(
+            regrown(self.ledger.states, room, count),
+            regrown(self.ledger.nodes, room, count),
+            regrown(self.ledger.steps, min(room, self.limit) + 1, steps + 1),
+            self.ledger.totals,
+        )
+        if self.rules.duplicates != frontier_loop.KEEP:
+            self._grow_visited(room, count)
+        heap = regrown(pending.heap, room + 1, int(pending.heap[0]) + 1)
+        return Queue(heap, regrown(pending.behind, room, count), pending.tails)
+
+    def _grow_visited(self, room: int, count: int) -> None:
+        kind, cells, buckets, chains, tree, journal = self.visited
+        afresh = not self.steps or kind == visited.AUTO
+        if kind == visited.AUTO and cells <= 9 and room > _ROOM_STAGES[0]:
+            kind = visited.CANTOR  # Worth its table once a search is long.
+        if kind == visited.ORDERED_SET:
+            tree = regrown(tree, room + 1, 1 if afresh else count + 1)
+            journal = regrown(journal, avl.CHANGES_PER_INSERT * room, int(journal[0, 0]) + 1)
+        else:
+            chains = regrown(chains, room, count)
+            buckets = zeros(_bucket_count(kind, cells, room), np.dtype(np.int32)) if afresh else buckets
+        self.visited = VisitedSet(kind, cells, buckets, chains, tree, journal)
+        if afresh:
+            visited.insert_nodes(self.visited, self.ledger.states, count)
+
+
+def _bucket_count(kind: int, cells: int, room: int) -> int:
+    if kind == visited.CANTOR:
+        return math.factorial(cells)
+    if kind == visited.CHAINED_HASH:
+        return visited.HASH_MODULUS
+    return 3 * room if room <= _ROOM_STAGES[-1] else room
+
+
+def _no_tails() -> Array:
+    return np.full(queue.TAIL_SLOTS, np.iinfo(np.int64).min)

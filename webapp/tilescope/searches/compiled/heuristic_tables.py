@@ -1,0 +1,60 @@
+"""A heuristic as the arrays that kernels read."""
+
+import numpy as np
+
+from tilescope.puzzle.board import Board
+from tilescope.searches.encoding import MOST_PACKED_CELLS, Encoding, move_table
+from tilescope.searches.heuristics.base import Heuristic
+from tilescope.searches.heuristics.pattern_sum import PatternSum
+from tilescope.searches.heuristics.refined import LinearConflict
+from tilescope.searches.heuristics.tile_sums import TileSum
+from tilescope.searches.kernels.children import WAYS_IN, Moves
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.kernels.pattern_lookup import SLOTS
+from tilescope.searches.kernels.refinement import LINEAR_CONFLICT, PATTERN_SUM, TILE_SUM, Refinement
+from tilescope.searches.patterns.database import NO_PATTERNS
+
+
+class Tables:
+    def __init__(self, heuristic: Heuristic) -> None:
+        self._goal, self._database = heuristic.goal, None
+        cells = self._goal.shape.cells
+        if isinstance(heuristic, TileSum):
+            self._kind, shares = TILE_SUM, np.array(heuristic.shares)
+        elif isinstance(heuristic, LinearConflict):
+            self._kind, shares = LINEAR_CONFLICT, np.array(heuristic.manhattan.shares)
+        elif isinstance(heuristic, PatternSum):
+            self._kind, shares, self._database = (
+                PATTERN_SUM,
+                np.zeros((cells, cells), int),
+                heuristic.database,
+            )
+        else:
+            raise TypeError(f"No kernel knows {type(heuristic).__name__}: its row must not say compiled.")
+        self._shares = shares.astype(np.int16, casting="same_kind")  # This refuses to truncate reals.
+        homes = np.argsort(np.frombuffer(self._goal.tiles, np.uint8))
+        self._homes = np.stack(np.divmod(homes, self._goal.shape.cols), axis=1)
+
+    def encoding(self, wide: bool = False) -> Encoding:
+        shape = self._goal.shape
+        wide = wide or shape.cells > MOST_PACKED_CELLS or self._kind != TILE_SUM
+        return Encoding(shape, wide, spare_words=1 if self._database else 0)
+
+    def encode(self, encoding: Encoding, boards: list[Board]) -> Array:
+        """With a pattern database, a state's last word holds its patterns' distances."""
+        states = encoding.encode(boards)
+        if self._database:
+            for state, board in zip(states, boards, strict=True):
+                state[-1] = self._database.distances(board).astype(np.uint8).view("<i8")[0]
+        return states
+
+    def moves(self, order: str) -> Moves:
+        table = move_table(self._goal.shape, order)
+        blanks = np.arange(len(table.cells))[:, None] // WAYS_IN
+        slid = self._shares[blanks] - self._shares[table.cells]
+        return table._replace(h_changes=np.ascontiguousarray(slid - slid[:, :, :1]))
+
+    def refinement(self) -> Refinement:
+        rows, cols = self._goal.shape
+        patterns = self._database.patterns if self._database else NO_PATTERNS
+        return Refinement(self._kind, rows, cols, self._homes, patterns, np.empty(SLOTS, np.int64))

@@ -1,0 +1,82 @@
+"""Between boards and the arrays that kernels use."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tilescope.puzzle.board import MOVES, Board, Shape
+from tilescope.searches.kernels.children import NO_MOVE, WAYS_IN, Moves
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.problem.problem import child_moves
+
+MOST_PACKED_CELLS = 16
+_FROM_HEX = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))
+_TO_LETTERS = bytes.maketrans(bytes(range(4)), MOVES.encode())
+
+
+class Encoding(NamedTuple):
+    shape: Shape
+    wide: bool
+    spare_words: int = 0
+
+    @property
+    def board_words(self) -> int:
+        return -(-self.shape.cells // 8)
+
+    def empty(self, rows: int) -> Array:
+        return np.empty((rows, self.board_words + self.spare_words) if self.wide else rows, np.int64)
+
+    def encode(self, boards: Sequence[Board]) -> Array:
+        tiles = np.frombuffer(b"".join(board.tiles for board in boards), np.uint8)
+        return self.pack(tiles.reshape(-1, self.shape.cells))
+
+    def pack(self, tiles: Array) -> Array:
+        """The state of each row of tiles."""
+        cells = 8 * (self.board_words + self.spare_words) if self.wide else MOST_PACKED_CELLS
+        padded = np.zeros((len(tiles), cells), np.uint8)
+        padded[:, : self.shape.cells] = tiles
+        if self.wide:
+            return padded.view(">i8").astype(np.int64)
+        return (padded[:, ::2] << 4 | padded[:, 1::2]).view(">i8").astype(np.int64).ravel()
+
+    def tiles(self, states: Array) -> Array:
+        """A row of tiles for each state."""
+        data = states.astype(">i8").tobytes()
+        if not self.wide:
+            data = data.hex().encode().translate(_FROM_HEX)
+        stride = 8 * states.shape[1] if self.wide else 16
+        return np.frombuffer(data, np.uint8).reshape(-1, stride)[:, : self.shape.cells]
+
+    def decode(self, states: Array) -> list[Board]:
+        data, cells = self.tiles(states).tobytes(), self.shape.cells
+        return [Board(self.shape, data[first : first + cells]) for first in range(0, len(data), cells)]
+
+
+def start_arrival(board: Board) -> int:
+    return board.blank * WAYS_IN + NO_MOVE
+
+
+def arrival_move(arrival: int) -> str:
+    """The move that led here; empty for the start."""
+    return MOVES[arrival % WAYS_IN : arrival % WAYS_IN + 1]
+
+
+def move_letters(numbers: Array) -> str:
+    return numbers.astype(np.uint8).tobytes().translate(_TO_LETTERS).decode()
+
+
+@lru_cache(maxsize=128)
+def move_table(shape: Shape, order: str) -> Moves:
+    """The children of each arrival, with no heuristic. Unused entries leave the blank where it is."""
+    rows = shape.cells * WAYS_IN
+    counts, arrivals = np.zeros(rows, np.uint8), np.zeros((rows, 4), np.uint16)
+    cells = np.repeat(np.arange(shape.cells, dtype=np.uint8), 4 * WAYS_IN).reshape(rows, 4)
+    for arrival in range(rows):
+        targets = child_moves(shape, order, "skip")[arrival // WAYS_IN][arrival_move(arrival)]
+        counts[arrival] = len(targets)
+        for index, move in enumerate(targets):
+            cells[arrival, index] = targets[move]
+            arrivals[arrival, index] = targets[move] * WAYS_IN + MOVES.index(move)
+    return Moves(counts, cells, arrivals, np.zeros((0, 0, 0), np.int16))

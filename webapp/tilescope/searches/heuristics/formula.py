@@ -1,0 +1,136 @@
+"""A heuristic that its user typed as a formula."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from tilescope.puzzle.board import Board, Shape
+from tilescope.searches.heuristics.base import Estimate, Heuristic, Part
+from tilescope.searches.heuristics.built_in import HEURISTICS, make_heuristic
+from tilescope.searches.heuristics.formula_text import TILE_NAMES, Term, read_formula, refuse
+from tilescope.searches.heuristics.tile_sums import TileSum, Way
+from tilescope.searches.values import Number
+from tilescope.work import Work
+
+if TYPE_CHECKING:
+    from tilescope.searches.kernels.jit import Array
+
+LARGEST_H = 1_000_000
+_FUNCTIONS: dict[str | Number, Callable[..., Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "max": max,
+    "min": min,
+    "abs": abs,
+    "sqrt": math.sqrt,
+}
+
+
+def _leaves(term: Term) -> Iterator[Term]:
+    """The terms that look at the board: sums, and heuristics by name."""
+    if term.head == "sum" or term.head in HEURISTICS:
+        yield term
+    else:
+        for argument in term.arguments:
+            yield from _leaves(argument)
+
+
+def _evaluate(text: str, term: Term, known: Mapping[Any, Number]) -> Number:
+    """`known` gives the leaves by their place, and the names inside a sum."""
+    if not isinstance(term.head, str):
+        return term.head
+    if term.head not in _FUNCTIONS:
+        return known[term.head if term.head in TILE_NAMES else term.place]
+    try:
+        value = _FUNCTIONS[term.head](*(_evaluate(text, one, known) for one in term.arguments))
+    except ZeroDivisionError:
+        refuse(text, term.place, "this divides by zero on some boards")
+    except ValueError as error:
+        if term.head != "sqrt" or type(error) is not ValueError:
+            raise
+        refuse(text, term.place, "this takes the root of a negative number on some boards")
+    if abs(value) > LARGEST_H**2:
+        refuse(text, term.place, "this grows too large")
+    return value
+
+
+class Formula(Heuristic):
+    def __init__(self, goal: Board, cost: str, text: str, tree: Term, leaves: dict[int, Heuristic]) -> None:
+        super().__init__(goal, cost)
+        self._text, self._tree, self._leaves = text, tree, leaves
+        self._estimates = [leaf.of_tiles for leaf in leaves.values()]
+        # Few combinations of the leaves' values occur, so the tree is seldom walked.
+        self._combined = lru_cache(maxsize=1 << 14)(self._combine)
+
+    def _combine(self, *values: Number) -> Number:
+        h = _evaluate(self._text, self._tree, dict(zip(self._leaves, values, strict=True)))
+        if abs(h) > LARGEST_H:
+            refuse(self._text, self._tree.place, f"h passes {LARGEST_H:,} on some boards")
+        return h
+
+    def of_tiles(self, tiles: bytes) -> Number:
+        return self._combined(*[estimate(tiles) for estimate in self._estimates])
+
+    def combine_all(self, columns: list[Array], boards: int) -> Array:
+        """h for many boards, from a column of values for each leaf."""
+        import numpy as np
+
+        def numbered(column: Array) -> Array:
+            return np.unique(column).searchsorted(column)
+
+        # Boards of one kind agree in every column, so the formula is worked out for one of each kind.
+        kinds = np.zeros(boards, np.int64)
+        for column in columns:
+            kinds = numbered(kinds * boards + numbered(column))
+        examples = np.empty(kinds.max() + 1, np.int64)
+        examples[kinds] = np.arange(boards)
+        values = [self._combined(*(column[board].item() for column in columns)) for board in examples]
+        combined: Array = np.array(values)[kinds]
+        return combined
+
+    @property
+    def leaves(self) -> list[Heuristic]:
+        return list(self._leaves.values())
+
+    def parts(self, board: Board) -> list[Part]:
+        names = {term.place: str(term.head) for term in _leaves(self._tree)}
+        return [Part(names[place], (), leaf(board)) for place, leaf in self._leaves.items()]
+
+
+@lru_cache(maxsize=64)
+def formula_estimate(text: str) -> Estimate:
+    """The row for a tidy formula. It promises nothing until a sweep has proven more."""
+    tree = read_formula(text, HEURISTICS)
+    named = [HEURISTICS[str(term.head)] for term in _leaves(tree) if term.head != "sum"]
+
+    def tile_sum(term: Term, goal: Board, cost: str) -> TileSum:
+        @cache
+        def share(tile: int, rows: int, cols: int) -> Number:
+            return _evaluate(text, term, {"tile": tile, "dr": rows, "dc": cols}) if tile else 0
+
+        def by_way(tile: int, way: Way) -> Number:
+            return share(tile, way.rows, way.cols)
+
+        return TileSum(goal, cost, by_way)
+
+    def make(goal: Board, cost: str) -> Work[Heuristic]:
+        leaves: dict[int, Heuristic] = {}
+        for term in _leaves(tree):
+            if term.head == "sum":
+                leaves[term.place] = tile_sum(term.arguments[0], goal, cost)
+            else:
+                leaves[term.place] = yield from make_heuristic(HEURISTICS[str(term.head)], goal, cost)
+        if tree.head == "sum":
+            return leaves[tree.place]
+        return Formula(goal, cost, text, tree, leaves)
+
+    def misfit(shape: Shape) -> str | None:
+        return next(filter(None, (estimate.misfit(shape) for estimate in named)), None)
+
+    return Estimate(text, "Your own formula.", make, misfit=misfit, provable=True)

@@ -1,0 +1,81 @@
+"""Heuristics that add something to Manhattan distance: linear conflicts, and Nilsson's sequence score."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board, Shape
+from tilescope.searches.heuristics.base import Heuristic, Part
+from tilescope.searches.heuristics.tile_sums import manhattan, summing
+from tilescope.searches.values import Number
+
+_RIM = (0, 1, 2, 5, 8, 7, 6, 3, 0)
+_CENTRE = 4
+_NILSSON_NEEDS = "nilsson serves 3×3 boards whose goal has the blank in the centre, such as spiral."
+
+
+class AboveManhattan(Heuristic):
+    def __init__(self, goal: Board, cost: str) -> None:
+        super().__init__(goal, cost)
+        self.manhattan = summing(manhattan)(goal, cost)
+
+    def of_tiles(self, tiles: bytes) -> Number:
+        parts = self.parts(Board(self.goal.shape, tiles))
+        return self.manhattan.of_tiles(tiles) + sum(part.cost for part in parts)
+
+    def tile_costs(self, board: Board) -> list[Number]:
+        return self.manhattan.tile_costs(board)
+
+
+class LinearConflict(AboveManhattan):
+    """Tiles in their home line cannot pass each other, so some must step out and back: two more moves."""
+
+    def __init__(self, goal: Board, cost: str) -> None:
+        super().__init__(goal, cost)
+        rows, cols = goal.shape
+        self._lines = {f"row {row + 1}": slice(row * cols, (row + 1) * cols) for row in range(rows)}
+        self._lines |= {f"column {col + 1}": slice(col, None, cols) for col in range(cols)}
+        self._conflict = lru_cache(maxsize=1 << 14)(self._conflict_in)
+
+    def _conflict_in(self, name: str, tiles: bytes) -> Part:
+        wanted = self.goal.tiles[self._lines[name]]
+        at_home = tuple(tile for tile in tiles if tile and tile in wanted)
+        # The tiles that stay are in order. Find the dearest such set that ends with each tile.
+        staying: dict[int, int] = {}
+        for tile in at_home:
+            before = (total for other, total in staying.items() if wanted.index(other) < wanted.index(tile))
+            staying[tile] = self.prices[tile] + max(before, default=0)
+        leaving = sum(self.prices[tile] for tile in at_home) - max(staying.values(), default=0)
+        return Part(f"conflict in {name}", at_home, 2 * leaving)
+
+    def of_tiles(self, tiles: bytes) -> Number:
+        total = self.manhattan.of_tiles(tiles)
+        for name, line in self._lines.items():
+            total += self._conflict(name, tiles[line]).cost
+        return total
+
+    def parts(self, board: Board) -> list[Part]:
+        conflicts = (self._conflict(name, board.tiles[line]) for name, line in self._lines.items())
+        return [conflict for conflict in conflicts if conflict.cost]
+
+
+class Nilsson(AboveManhattan):
+    """Three times: 2 for each tile on the rim that the wrong one follows, and 1 for a tile in the centre."""
+
+    def __init__(self, goal: Board, cost: str) -> None:
+        super().__init__(goal, cost)
+        if goal.blank != _CENTRE:
+            raise InputError(_NILSSON_NEEDS, "heuristic")
+        self._follower = {goal.tiles[cell]: goal.tiles[following] for cell, following in pairwise(_RIM)}
+
+    def parts(self, board: Board) -> list[Part]:
+        rim, centre = [board.tiles[cell] for cell in _RIM], board.tiles[_CENTRE]
+        astray = tuple(tile for tile, after in pairwise(rim) if tile and after != self._follower[tile])
+        parts = [Part("wrongly followed", astray, 6 * sum(self.prices[tile] for tile in astray))]
+        if centre:
+            parts.append(Part("in the centre", (centre,), 3 * self.prices[centre]))
+        return [part for part in parts if part.cost]
+
+
+def nilsson_misfit(shape: Shape) -> str | None:
+    return None if shape == (3, 3) else _NILSSON_NEEDS

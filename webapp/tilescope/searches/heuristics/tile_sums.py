@@ -1,0 +1,94 @@
+"""Heuristics that add up a cost for each tile."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from math import hypot
+from operator import getitem
+from typing import TYPE_CHECKING, NamedTuple
+
+from tilescope.puzzle.board import Board, Shape
+from tilescope.searches.heuristics.base import Heuristic
+from tilescope.searches.values import Number
+
+if TYPE_CHECKING:
+    from tilescope.searches.kernels.jit import Array
+
+
+class Way(NamedTuple):
+    """From a tile's cell to its home."""
+
+    rows: int
+    cols: int
+    cells: int
+    """In row-major order."""
+
+
+def manhattan(way: Way) -> Number:
+    return way.rows + way.cols
+
+
+def misplaced(way: Way) -> Number:
+    return 1 if way.cells else 0
+
+
+def euclidean(way: Way) -> Number:
+    return hypot(way.rows, way.cols)
+
+
+def index_distance(way: Way) -> Number:
+    return way.cells
+
+
+def zero(way: Way) -> Number:
+    return 0
+
+
+@cache
+def ways(shape: Shape) -> list[list[Way]]:
+    """By cell and home."""
+    places = [divmod(cell, shape.cols) for cell in range(shape.cells)]
+    return [
+        [Way(abs(row - r), abs(col - c), abs(cell - home)) for home, (r, c) in enumerate(places)]
+        for cell, (row, col) in enumerate(places)
+    ]
+
+
+class TileSum(Heuristic):
+    def __init__(self, goal: Board, cost: str, share: Callable[[int, Way], Number]) -> None:
+        """`share` is the cost of one tile, by its number and its way home. The blank is tile 0."""
+        super().__init__(goal, cost)
+        self.homes = [goal.tiles.index(tile) for tile in range(goal.shape.cells)]
+        self.shares = [
+            [share(tile, from_cell[home]) for tile, home in enumerate(self.homes)]
+            for from_cell in ways(goal.shape)
+        ]
+        """By cell and tile."""
+
+    def of_tiles(self, tiles: bytes) -> Number:
+        total: Number = sum(map(getitem, self.shares, tiles))
+        return total
+
+    def of_all(self, tiles: Array) -> Array:
+        import numpy as np
+
+        shares = np.array(self.shares)
+        total: Array = np.sum([shares[cell].take(tiles[:, cell]) for cell in range(len(shares))], axis=0)
+        return total
+
+    def tile_costs(self, board: Board) -> list[Number]:
+        return list(map(getitem, self.shares, board.tiles))
+
+
+def summing(distance: Callable[[Way], Number], with_blank: bool = False) -> Callable[[Board, str], TileSum]:
+    """The heuristic that sums this distance, each tile's weighed by what a move of it costs."""
+
+    def make(goal: Board, cost: str) -> TileSum:
+        def share(tile: int, way: Way) -> Number:
+            price = tile if cost == "tile" else 1
+            return price * distance(way) if tile or with_blank else 0
+
+        return TileSum(goal, cost, share)
+
+    return make

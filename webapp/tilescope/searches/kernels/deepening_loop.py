@@ -1,0 +1,169 @@
+"""IDA* and IDDFS: a loop over an explicit stack, which can stop and go on after any step.
+
+The stack holds the children within the bound that are still to be tried, which is the frontier.
+All but a node's board is packed in one word, its tag, with f highest: one addition makes a child's tag,
+and one comparison tests it against the bound.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilescope.searches.kernels.children import WAYS_IN, Moves
+from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.kernels.machine import at, i64
+from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
+from tilescope.searches.kernels.states import same, store, store_child, wide_tile
+
+# A tag, from the low end: the arrival, the last move, h, g, and f in tenths.
+MOVE_SHIFT, H_SHIFT, G_SHIFT, F_SHIFT = 9, 11, 24, 41
+ARRIVAL_MASK, H_MASK, G_MASK = (1 << MOVE_SHIFT) - 1, (1 << 13) - 1, (1 << 17) - 1
+NO_CHILD = 1 << 61
+"""A rise in the tag that no bound admits."""
+STEPS, DEPTH, PREVIEWED, OVERSHOOT, FOUND, PEAK = range(6)
+NO_GOAL, GOAL_ENTERED, GOAL_ON_STACK = range(3)
+TALLY_SIDE = 128
+COUNT_SHIFT = 32
+SHIFTS, SLIDER, CHILD_WORDS = 16, 17, 18
+
+
+class Cursor(NamedTuple):
+    """Where a search stands."""
+
+    totals: Array
+    """STEPS so far, the stack's DEPTH and PEAK, children PREVIEWED, a tag's least OVERSHOOT, and FOUND."""
+    states: Array
+    tags: Array
+    trail: Array
+    """By g and move: the step that last entered such a node, and its tag. The current path is in here."""
+    tally: Array
+    """The nodes entered in this iteration, binned by g and h."""
+
+
+class Log(NamedTuple):
+    """The latest nodes entered down to some depth, in a ring whose length is a power of two.
+
+    A call's first entry goes where its first step falls in the ring, and the others follow.
+    """
+
+    states: Array
+    tags: Array
+    steps: Array
+    depth: int
+
+
+class Shortcuts(NamedTuple):
+    """For packed states. A step is as slow as its longest chain of loads, and these keep that chain short."""
+
+    shifts: Array
+    """By arrival: a byte for each child, with the shift that reads the tile that slides; then their count."""
+    children: Array
+    """Flat, by arrival and child: the tag's rise for each tile, the child's own shifts, and its slider.
+
+    A tile times the slider is that tile on both of its cells, so one exclusive or makes the slide.
+    """
+    stack: Array
+    """Scratch: the shifts of each node on the stack."""
+
+
+class Sweep(NamedTuple):
+    """What is fixed for one iteration."""
+
+    rises: Array
+    """By arrival, child and tile: what is added to the tag."""
+    h_unit: int
+    """What one more of h adds to a tag."""
+    ceiling: int
+    """The first tag past the bound."""
+    g_binning: int
+    h_binning: int
+    test_on_generation: bool
+
+
+@kernel
+def search_depth_first(
+    cursor: Cursor, log: Log, shortcuts: Shortcuts, sweep: Sweep, goal: int, last_step: int
+) -> int:
+    """For packed states: go on until the goal, `last_step`, or the iteration's end. Gives the last entry."""
+    totals, states, tags, _, _ = cursor
+    step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
+    overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step
+    shifts, children = shortcuts.stack, shortcuts.children
+    for row in range(depth):
+        shifts[row] = shortcuts.shifts[tags[row] & ARRIVAL_MASK]
+    while depth and step < last_step:
+        depth, step = depth - 1, step + 1
+        state, tag, shift = states[at(depth)], tags[at(depth)], shifts[at(depth)]
+        if (tag >> G_SHIFT) & G_MASK <= log.depth:
+            logged += 1
+            entry = at(logged & (len(log.tags) - 1))
+            log.states[entry], log.tags[entry], log.steps[entry] = state, tag, step
+        _note_entry(cursor, sweep, step, tag)
+        if state == goal:
+            found = GOAL_ENTERED
+            break
+        previewed += shift >> COUNT_SHIFT
+        first_child, room = 4 * CHILD_WORDS * (tag & ARRIVAL_MASK), sweep.ceiling - tag
+        # Every child is written to the top of the stack, which grows only if the child is within the bound.
+        # That leaves no branch to guess wrong. Only the start can have a fourth child.
+        for index in range(3, -1, -1):
+            if index == 3 and shift >> COUNT_SHIFT < 4:
+                continue
+            child, tile = first_child + CHILD_WORDS * index, (state >> ((shift >> 8 * index) & 63)) & 15
+            rise = children[at(child + tile)]
+            states[at(depth)] = state ^ tile * children[at(child + SLIDER)]
+            tags[at(depth)], shifts[at(depth)] = tag + rise, children[at(child + SHIFTS)]
+            overshoot = min(overshoot, np.uint64(rise - room))
+            depth += rise < room
+        peak = max(peak, depth)
+    totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
+    totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
+    return logged
+
+
+@kernel
+def search_wide_depth_first(
+    cursor: Cursor, log: Log, moves: Moves, refinement: Refinement, sweep: Sweep, goal: Array, last_step: int
+) -> int:
+    """The same for wide states, any heuristic and either goal test."""
+    totals, states, tags, _, _ = cursor
+    step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
+    overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step
+    while depth and step < last_step:
+        depth, step = depth - 1, step + 1
+        tag, entry = tags[at(depth)], (logged + 1) & (len(log.tags) - 1)
+        store(log.states, entry, states[at(depth)])
+        state, log.tags[at(entry)], log.steps[at(entry)] = log.states[at(entry)], tag, step
+        logged += (tag >> G_SHIFT) & G_MASK <= log.depth
+        _note_entry(cursor, sweep, step, tag)
+        if same(states, state, goal):
+            found = GOAL_ENTERED
+            break
+        arrival, blank = at(tag & ARRIVAL_MASK), (tag & ARRIVAL_MASK) // WAYS_IN
+        previewed += moves.counts[arrival]
+        begin_expansion(states, refinement, state)
+        for index in range(i64(moves.counts[arrival]) - 1, -1, -1):
+            cell = i64(moves.cells[arrival, at(index)])
+            tile, made = wide_tile(state, cell), states[at(depth)]
+            store_child(states, depth, state, tile, cell, blank)
+            child = tag + sweep.rises[arrival, at(index), at(tile)]
+            child += sweep.h_unit * refined_change(states, refinement, state, made, tile, cell, blank)
+            wanted = sweep.test_on_generation and same(states, made, goal)
+            tags[at(depth)] = child
+            overshoot = min(overshoot, np.uint64(child - sweep.ceiling))
+            depth += wanted | (child < sweep.ceiling)
+        peak = max(peak, depth)
+        if sweep.test_on_generation and depth and same(states, states[depth - 1], goal):
+            found = GOAL_ON_STACK
+            break
+    totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
+    totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
+    return logged
+
+
+@inline
+def _note_entry(cursor: Cursor, sweep: Sweep, step: int, tag: int) -> None:
+    g, h = (tag >> G_SHIFT) & G_MASK, (tag >> H_SHIFT) & H_MASK
+    mark = at(8 * g + 2 * ((tag >> MOVE_SHIFT) & 3))
+    cursor.trail[mark], cursor.trail[mark + at(1)] = step, tag
+    cursor.tally[at((g >> (sweep.g_binning & 63)) * TALLY_SIDE + (h >> (sweep.h_binning & 63)))] += 1

@@ -1,0 +1,92 @@
+"""The frontier's priority queue, for every algorithm.
+
+A node's key is its priority, a linear function of g and h, followed by its age. Nodes that arrive with
+the same priority are chained behind one heap entry, so most pushes and pops never touch the heap.
+"""
+
+from typing import NamedTuple
+
+from tilescope.searches.kernels.jit import Array, inline
+from tilescope.searches.kernels.machine import at
+
+NODE_BITS = 24
+NODE_MASK = (1 << NODE_BITS) - 1
+TAIL_SLOTS = 256
+LAST, GONE = 0, -1
+"""In `behind`: nobody follows this node; this node has left the queue."""
+
+
+class Ranking(NamedTuple):
+    per_g: int
+    per_h: int
+    age_flip: int
+    """NODE_MASK if the newest node wins a tie, else 0."""
+
+
+class Queue(NamedTuple):
+    heap: Array
+    """Entry 0 is the size."""
+    behind: Array
+    tails: Array
+    """The key of the latest node of each recent priority."""
+
+
+@inline
+def priority_of(ranking: Ranking, g: int, h: int) -> int:
+    return g * ranking.per_g + h * ranking.per_h
+
+
+@inline
+def key_of(ranking: Ranking, g: int, h: int, node: int) -> int:
+    return (priority_of(ranking, g, h) << NODE_BITS) | (node ^ ranking.age_flip)
+
+
+@inline
+def push(queue: Queue, ranking: Ranking, g: int, h: int, node: int) -> None:
+    key = key_of(ranking, g, h, node)
+    queue.behind[at(node)] = LAST
+    if not ranking.age_flip:
+        slot = at(_tail_slot(key))
+        tail = queue.tails[slot]
+        queue.tails[slot] = key
+        if tail >> NODE_BITS == key >> NODE_BITS and queue.behind[at(tail & NODE_MASK)] == LAST:
+            queue.behind[at(tail & NODE_MASK)] = node
+            return
+    heap = queue.heap
+    heap[0] += 1
+    place = heap[0]
+    while place > 1 and heap[at(place >> 1)] > key:
+        heap[at(place)] = heap[at(place >> 1)]
+        place >>= 1
+    heap[at(place)] = key
+
+
+@inline
+def _tail_slot(key: int) -> int:
+    return (((key >> NODE_BITS) * -0x61C8864680B583EB) >> 56) & (TAIL_SLOTS - 1)
+
+
+@inline
+def peek(queue: Queue, ranking: Ranking) -> int:
+    return (queue.heap[1] & NODE_MASK) ^ ranking.age_flip
+
+
+@inline
+def pop(queue: Queue, ranking: Ranking) -> int:
+    heap, node = queue.heap, peek(queue, ranking)
+    follower = queue.behind[at(node)]
+    queue.behind[at(node)] = GONE
+    if follower != LAST:
+        heap[1] += follower - node
+        return node
+    key = heap[at(heap[0])]
+    heap[0] -= 1
+    place, size = 1, heap[0]
+    while 2 * place <= size:
+        child = 2 * place + (heap[at(2 * place + 1)] < heap[at(2 * place)])
+        if heap[at(child)] >= key:
+            break
+        heap[at(place)] = heap[at(child)]
+        place = child
+    heap[at(place)] = key
+    return node

@@ -1,0 +1,203 @@
+"""IDA* with pattern databases, for when only the answer is wanted.
+
+A lookup is a cache miss. This loop takes a batch of nodes at once, asks for all their children's entries,
+and only then reads them, so the misses overlap. That changes the order of the search, which is why
+it leaves no trace, but not what lies within a bound, which is why its answer is optimal.
+
+Each partition of the tiles gives a sum, and a child must pass them all. They are tried in turn, so that
+most children cost only the first. A table of recent boards cuts off the second route to each.
+"""
+
+from typing import NamedTuple
+
+from tilescope.searches.kernels.children import WAYS_IN, Moves
+from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.kernels.machine import at, copy_row, count_ones, i64, prefetch
+from tilescope.searches.kernels.pattern_index import (
+    BITS,
+    LABEL_BITS,
+    TILES,
+    carry,
+    distance_of,
+    next_distance,
+)
+from tilescope.searches.kernels.pattern_lookup import (
+    PATTERNS,
+    distance_in,
+    moved_place,
+    place_of,
+    with_distance,
+)
+from tilescope.searches.kernels.states import wide_slide, wide_tile
+
+# A node is a row: a wide state, its moves at two bits each, two numbers, and a place for each pattern.
+STATE_WORDS, ROUTE_WORDS = 4, 6
+LONGEST_ROUTE = 32 * ROUTE_WORDS
+ROUTE = STATE_WORDS
+ARRIVAL, G, PLACES = range(ROUTE + ROUTE_WORDS, ROUTE + ROUTE_WORDS + 3)
+MOST_PARTITIONS = 6
+# A candidate is a row too: its move, then by partition the place that the move changes.
+_PARENT, _ARRIVAL, _CELL, _BLANK, _TILE, _SLOT, _ENTRY, _NEW_PLACES = range(8)
+CANDIDATE_WORDS = _NEW_PLACES + MOST_PARTITIONS
+DEPTH, GENERATED = range(2)
+BATCH = 16
+STACK_ROWS = 3 * BATCH * LONGEST_ROUTE
+
+
+class Catalogue(NamedTuple):
+    """Several partitions. Each has `PATTERNS` slots, some of which may be unused."""
+
+    tables: Array
+    """By slot: its descriptor."""
+    cells: Array
+    """By slot and cell: where the cell appears when the board is turned to suit that slot's table."""
+    slots: Array
+    """By partition and tile."""
+    labels: Array
+    """By partition and tile."""
+
+
+class Sweep(NamedTuple):
+    """One pass over the tree."""
+
+    deepest: Array
+    """By h: the highest g that is let in."""
+    thoroughness: int
+    """Less a node's g, this says how well its subtree is searched. It rises from each pass to the next."""
+
+
+class Workspace(NamedTuple):
+    totals: Array
+    stack: Array
+    batch: Array
+    candidates: Array
+    alive: Array
+    recent: Array
+    """Boards that were expanded. The last byte of each says how well its subtree was searched."""
+
+
+@kernel
+def measure_node(catalogue: Catalogue, node: Array, cells: int) -> None:
+    """Fill in the places of a node that has its state and arrival."""
+    for slot in range(len(catalogue.tables)):
+        partition, shown = slot // PATTERNS, catalogue.cells[slot]
+        occupied = labels = 0
+        for cell in range(cells):
+            tile = wide_tile(node, cell)
+            if tile and catalogue.slots[partition, tile] == slot:
+                # Labels are kept in the order in which their tiles appear.
+                ahead = count_ones(occupied & ((1 << shown[cell]) - 1))
+                labels = carry(labels << LABEL_BITS | catalogue.labels[partition, tile], 0, ahead)
+                occupied |= 1 << shown[cell]
+        if catalogue.tables[slot, TILES]:
+            blank = i64(shown[node[ARRIVAL] // WAYS_IN])
+            distance = distance_of(catalogue.tables[slot], occupied, labels, blank)
+            node[PLACES + slot] = with_distance(place_of(occupied, labels), distance)
+
+
+@kernel
+def sweep_tree(
+    space: Workspace, catalogue: Catalogue, moves: Moves, sweep: Sweep, most_generated: int
+) -> bool:
+    """Search for a while. True if the goal was found: it is then the stack's top row."""
+    totals, stack, batch, candidates, alive, _ = space
+    depth, generated = totals[DEPTH], 0
+    found = False
+    while depth and generated < most_generated and not found:
+        # One node at a time needs little room, so the stack cannot overflow.
+        size = min(depth, BATCH if depth < STACK_ROWS - 4 * (BATCH + LONGEST_ROUTE) else 1)
+        depth -= size
+        count = _list_children(space, moves, depth, size, sweep.thoroughness)
+        generated += count
+        for partition in range(len(catalogue.slots)):
+            count = _keep_within(space, catalogue, partition, count, sweep.deepest)
+        for index in range(count):
+            child, row = candidates[at(alive[index])], stack[at(depth)]
+            _make_node(row, batch[at(child[_PARENT])], child, catalogue)
+            prefetch(i64(space.recent.ctypes.data) + 8 * STATE_WORDS * _recent_row(space.recent, row))
+            depth += 1
+            if not _sum(row, 0):
+                found = True
+                break
+    totals[DEPTH], totals[GENERATED] = depth, generated
+    return found
+
+
+@inline
+def _list_children(space: Workspace, moves: Moves, first: int, size: int, thoroughness: int) -> int:
+    count = 0
+    for parent in range(size):
+        node = space.batch[parent]
+        copy_row(node, space.stack[at(first + parent)], len(node))
+        arrival, blank = at(node[ARRIVAL]), node[ARRIVAL] // WAYS_IN
+        is_new = _remember(space.recent, node, thoroughness - node[G])
+        # Writing every child, wanted or not, leaves no branch to guess wrong. Only the start has a fourth.
+        for index in range(3 if node[G] else 4):
+            child, cell = space.candidates[at(count + index)], i64(moves.cells[arrival, index])
+            child[_PARENT], child[_ARRIVAL] = parent, moves.arrivals[arrival, index]
+            child[_CELL], child[_BLANK], child[_TILE] = cell, blank, wide_tile(node, cell)
+            space.alive[at(count + index)] = count + index
+        count += moves.counts[arrival] * is_new
+    return count
+
+
+@inline
+def _recent_row(recent: Array, node: Array) -> int:
+    mixed = 0
+    for word in range(STATE_WORDS):
+        mixed = (mixed ^ node[word] ^ (node[word] >> 32)) * -0x61C8864680B583EB
+    return (mixed >> 36) & (len(recent) - 1)
+
+
+@inline
+def _remember(recent: Array, node: Array, how_well: int) -> bool:
+    """False if this very board was searched as well before. Whole boards are compared, not hashes."""
+    entry = recent[at(_recent_row(recent, node))]
+    differs = (entry[0] ^ node[0]) | (entry[1] ^ node[1]) | (entry[2] ^ node[2]) | ((entry[3] ^ node[3]) >> 8)
+    before = 0 if differs else entry[3] & 255
+    entry[0], entry[1], entry[2], entry[3] = node[0], node[1], node[2], node[3] | max(how_well, before)
+    return how_well > before
+
+
+@inline
+def _keep_within(space: Workspace, catalogue: Catalogue, partition: int, count: int, deepest: Array) -> int:
+    """Drop the candidates that this partition puts past the bound, and return how many are left."""
+    candidates, alive = space.candidates, space.alive
+    for index in range(count):
+        child = candidates[at(alive[index])]
+        slot = at(catalogue.slots[partition, at(child[_TILE])])
+        table, shown = catalogue.tables[slot], catalogue.cells[slot]
+        place = space.batch[at(child[_PARENT]), at(PLACES) + slot]
+        place, entry = moved_place(table, place, shown[at(child[_CELL])], shown[at(child[_BLANK])])
+        prefetch(table[BITS] + (entry >> 3))
+        child[_SLOT], child[_ENTRY], child[_NEW_PLACES + partition] = slot, entry, place
+    within = 0
+    for index in range(count):
+        child = candidates[at(alive[index])]
+        node, slot = space.batch[at(child[_PARENT])], at(child[_SLOT])
+        before = distance_in(node[at(PLACES) + slot])
+        after = next_distance(catalogue.tables[slot], child[_ENTRY], before)
+        child[_NEW_PLACES + partition] = with_distance(child[_NEW_PLACES + partition], after)
+        alive[at(within)] = alive[index]
+        within += node[G] < deepest[at(_sum(node, partition) + after - before)]
+    return within
+
+
+@inline
+def _sum(node: Array, partition: int) -> int:
+    total = 0
+    for pattern in range(PATTERNS):
+        total += distance_in(node[at(PLACES + PATTERNS * partition + pattern)])
+    return total
+
+
+@inline
+def _make_node(row: Array, parent: Array, child: Array, catalogue: Catalogue) -> None:
+    copy_row(row, parent, len(parent))
+    g, move = parent[G], child[_ARRIVAL] - child[_CELL] * WAYS_IN
+    wide_slide(row, child[_TILE], child[_CELL], child[_BLANK])
+    row[at(ROUTE + (g >> 5))] |= move << (2 * (g & 31))
+    row[ARRIVAL], row[G] = child[_ARRIVAL], g + 1
+    for partition in range(len(catalogue.slots)):
+        slot = catalogue.slots[partition, at(child[_TILE])]
+        row[at(PLACES + slot)] = child[_NEW_PLACES + partition]

@@ -1,0 +1,1 @@
+"""The options of a search: their table, their parser and the presets."""

@@ -1,0 +1,137 @@
+"""The options of one search, and what follows from them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tilescope import limits
+from tilescope.puzzle.board import MOVES, Shape
+from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.searches.algorithms.base import Algorithm
+from tilescope.searches.heuristics import Estimate, find_estimate
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.values import TENTHS, Number, tenths
+
+_COMPILED_RULES = ("best", "first", "keep")
+
+
+@dataclass(frozen=True)
+class Options:
+    algorithm: str = "astar"
+    heuristic: str = "manhattan"
+    weight: int = TENTHS
+    order: str = MOVES
+    ties: str = "low-h"
+    goal_test: str = "expand"
+    duplicates: str = "best"
+    visited: str = "auto"
+    limit: int | None = None
+    undo: str = "skip"
+    cost: str = "unit"
+    depth: int = 20
+    width: int = 10
+    seed: int = 1
+    own_algorithm: Algorithm | None = None
+    """A row that is in no table, such as that of a user's generator."""
+    own_estimate: Estimate | None = None
+    """Likewise; also the row of a formula, once a sweep has proven what it guarantees."""
+
+    @property
+    def kind(self) -> Algorithm:
+        return self.own_algorithm or ALGORITHMS[self.algorithm]
+
+    @property
+    def estimate(self) -> Estimate:
+        return self.own_estimate or find_estimate(self.heuristic)
+
+    @property
+    def informed(self) -> bool:
+        return self.kind.heeds("heuristic")
+
+    @property
+    def guided(self) -> bool:
+        """Whether h can differ from 0."""
+        return self.informed and self.heuristic != "zero"
+
+    @property
+    def g_weight(self) -> int:
+        return TENTHS if self.kind.counts_g else 0
+
+    @property
+    def h_weight(self) -> int:
+        return self.weight if self.guided else 0
+
+    def f(self, g: int, h: Number) -> Number:
+        return tenths(self.g_weight * g + self.h_weight * h)
+
+    @property
+    def measure(self) -> str:
+        """What f is called in this run."""
+        return "f" if self.informed else "depth" if self.cost == "unit" else "g"
+
+    @property
+    def duplicate_rule(self) -> str:
+        """The rule that is really followed."""
+        rules = self.kind.duplicate_rules
+        return self.duplicates if self.duplicates in rules else rules[0]
+
+    @property
+    def compiled(self) -> bool:
+        """Whether a kernel covers these options."""
+        return (
+            self.kind.compiled
+            and (self.estimate.compiled or not self.informed)
+            and (self.undo, self.cost) == ("skip", "unit")
+            and self.duplicate_rule in _COMPILED_RULES
+            and self.ties != "low-board"
+        )
+
+    def step_budget(self, shape: Shape) -> limits.StepBudget:
+        table = limits.DEEPENING_STEPS if self.kind.deepening else limits.FRONTIER_STEPS
+        budgets = table if self.compiled else limits.PLAIN_STEPS
+        return next(budget for budget in budgets if shape.cells <= budget.cells)
+
+    def step_limit(self, shape: Shape) -> int:
+        return self.limit or self.step_budget(shape).default
+
+    @property
+    def doubt(self) -> str | None:
+        """Why a path found with these options may not be optimal; None if it must be."""
+        return ", and ".join(self.kind.doubts(self)) or None
+
+    def values(self) -> dict[str, Any]:
+        """The options that this algorithm heeds, as users write them."""
+        written = {name: getattr(self, name) for name in OPTIONS} | {"weight": tenths(self.weight)}
+        return {name: value for name, value in written.items() if self.kind.heeds(name) and value is not None}
+
+    def changes(self) -> dict[str, Any]:
+        """The algorithm, and what differs from the defaults."""
+        usual = Options(self.algorithm, own_algorithm=self.own_algorithm).values()
+        return {k: v for k, v in self.values().items() if k == "algorithm" or v != usual.get(k)}
+
+    @property
+    def name(self) -> str:
+        """The method, with whatever number makes it another one: "Weighted A* (×2)", "Beam (width 5)"."""
+        if self.weight != TENTHS:
+            return f"Weighted {self.kind.label} (×{tenths(self.weight)})"
+        sizes = [f"{name} {getattr(self, name):,}" for name in ("depth", "width") if self.kind.heeds(name)]
+        return f"{self.kind.label} ({', '.join(sizes)})" if sizes else self.kind.label
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} · {self.estimate.label}" if self.informed else self.name
+
+    @property
+    def conventions(self) -> list[str]:
+        """In words, what differs from the defaults beyond the title."""
+        words = []
+        for name, value in self.changes().items():
+            choices = OPTIONS[name].choices
+            if name in ("order", "seed", "limit"):
+                words.append(f"{name} {value:,}" if name == "limit" else f"{name} {value}")
+            elif choices and name not in ("algorithm", "heuristic"):
+                words.append(choices[value].label)
+        return words
+
+    @property
+    def label(self) -> str:
+        return ", ".join([self.title, *self.conventions])

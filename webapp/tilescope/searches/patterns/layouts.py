@@ -1,0 +1,84 @@
+"""Which tiles form a pattern."""
+
+from functools import cache
+
+from tilescope.puzzle.board import Shape
+
+MOST_SMALL_PATTERN = 6
+MANY = "pdb-many"
+"""The partitions of `pdb` and some more, for the 24-puzzle. It is the solver's own, and no heuristic."""
+
+# The cells in an order that is cut into patterns of these sizes, once the blank's cell is left out.
+# The blank is always in the top left quarter, so the last patterns serve every goal.
+_CHOSEN: dict[tuple[str, Shape], tuple[list[int], list[int]]] = {
+    ("pdb", Shape(4, 4)): ([0, 1, 4, 5, 2, 3, 6, 7, 10, 11, 8, 9, 12, 13, 14, 15], [3, 6, 6]),
+    ("pdb-large", Shape(4, 4)): (list(range(16)), [7, 8]),
+    ("pdb", Shape(5, 5)): (
+        [12, 11, 10, 6, 5, 0, 1, 2, 7, 3, 8, 4, 9, 13, 14, 18, 19, 23, 24, 15, 16, 17, 20, 21, 22],
+        [6, 6, 6, 6],
+    ),
+}
+# Row by row, a letter for each pattern. Of all compact partitions, these added most on random boards.
+_MORE = [".aaaa aabbc bbbbc dddcc dddcc", ".aabb aabbb aacdb cccdd ccddd"]
+
+
+def partition(name: str, shape: Shape, blank: int) -> list[list[int]]:
+    """The home cells of each pattern's tiles, where the blank is in the top left quarter."""
+    tiles = shape.cells - 1
+    count = -(-tiles // MOST_SMALL_PATTERN)
+    even_sizes = [(tiles + index) // count for index in range(count)]
+    cells, sizes = _CHOSEN.get((name, shape), (list(range(shape.cells)), even_sizes))
+    rest = (cell for cell in cells if cell != blank)
+    return [sorted(next(rest) for _ in range(size)) for size in sizes]
+
+
+def _drawn(drawing: str, blank: int) -> list[list[int]]:
+    """A drawing has the blank first. Where it is elsewhere, the two cells change places."""
+    letters = list(drawing.replace(" ", ""))
+    letters[0], letters[blank] = letters[blank], letters[0]
+    return [[cell for cell, letter in enumerate(letters) if letter == wanted] for wanted in "abcd"]
+
+
+def views(shape: Shape, blank: int) -> list[tuple[Shape, list[int]]]:
+    """The board flipped until its blank is in the top left quarter, and the mirror image of that.
+
+    Each is a shape, with the cell of the board itself that each of its cells shows.
+    """
+    rows, cols = range(shape.rows), range(shape.cols)
+    blank_row, blank_col = divmod(blank, shape.cols)
+    rows = rows[::-1] if 2 * blank_row >= shape.rows else rows
+    cols = cols[::-1] if 2 * blank_col >= shape.cols else cols
+    return [
+        (shape, [row * shape.cols + col for row in rows for col in cols]),
+        (Shape(shape.cols, shape.rows), [row * shape.cols + col for col in cols for row in rows]),
+    ]
+
+
+@cache
+def turnings(shape: Shape) -> list[tuple[Shape, list[int]]]:
+    """The ways to turn or mirror a board: a shape, and where each cell appears in it."""
+    corners = (0, shape.cols - 1, shape.cells - shape.cols, shape.cells - 1)
+    return [
+        (turned, [sources.index(cell) for cell in range(shape.cells)])
+        for corner in corners
+        for turned, sources in views(shape, corner)
+    ]
+
+
+def heuristic_of(name: str) -> str:
+    return "pdb" if name == MANY else name
+
+
+def partitions(name: str, shape: Shape, blank: int) -> list[list[list[int]]]:
+    """The home cells of each pattern's tiles, for each partition. Each comes with its mirror image."""
+    found = []
+    for drawing in [None, *_MORE] if name == MANY else [None]:
+        for turned, sources in views(shape, blank):
+            seen_at = sources.index(blank)
+            patterns = _drawn(drawing, seen_at) if drawing else partition(heuristic_of(name), turned, seen_at)
+            found.append([[sources[cell] for cell in pattern] for pattern in patterns])
+    return found
+
+
+def largest_pattern(name: str, shape: Shape) -> int:
+    return max(map(len, partition(name, shape, 0)))

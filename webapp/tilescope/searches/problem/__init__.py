@@ -1,0 +1,1 @@
+"""What a plain algorithm works with: nodes, frontiers, and rules for duplicates."""

@@ -1,0 +1,85 @@
+"""The rules for a board that is reached again. Each says whether a child may join the frontier."""
+
+from tilescope.searches.fates import BETTER, NEVER, REOPENED
+from tilescope.searches.problem.journal import Journal
+from tilescope.searches.problem.node import Node
+
+
+class Reached:
+    """`keep`: tree search, which remembers nothing."""
+
+    def __init__(self, journal: Journal, start: Node) -> None:
+        self._journal = journal
+        self._nodes = {start.tiles: start}
+
+    def admits(self, child: Node) -> bool:
+        return True
+
+    def is_stale(self, node: Node) -> bool:
+        """Whether a node that has come off the frontier is to be skipped."""
+        return False
+
+
+class FirstPath(Reached):
+    """`first`: the first path to a board stays."""
+
+    def admits(self, child: Node) -> bool:
+        if child.tiles in self._nodes:
+            return self._journal.refuse(child)
+        self._nodes[child.tiles] = child
+        return True
+
+
+class CheapestPath(Reached):
+    """`best`: a cheaper path replaces a queued node, and reopens a visited one."""
+
+    def admits(self, child: Node) -> bool:
+        twin = self._nodes.get(child.tiles)
+        if twin:
+            if twin.g <= child.g:
+                return self._journal.refuse(child)
+            self._journal.judge(child, BETTER if twin.taken == NEVER else REOPENED)
+            self._journal.drop(twin, "replaced")
+        self._nodes[child.tiles] = child
+        return True
+
+
+class VisitedOnly(Reached):
+    """`visited`: only the boards that were taken are remembered, so a board may wait twice."""
+
+    def admits(self, child: Node) -> bool:
+        return self._journal.refuse(child) if child.tiles in self._nodes else True
+
+    def is_stale(self, node: Node) -> bool:
+        if self._nodes.setdefault(node.tiles, node) is node:
+            return False
+        # It is skipped on the way to the next step's node.
+        self._journal.drop(node, "stale", self._journal.step + 1)
+        return True
+
+
+class OwnPath(Reached):
+    """`path`: only a node's own ancestors are avoided."""
+
+    def admits(self, child: Node) -> bool:
+        self._follow(child.parent)
+        return self._journal.refuse(child) if child.tiles in self._nodes else True
+
+    def _follow(self, node: Node | None) -> None:
+        """Hold the path to this node, changing only what differs: a path can be 100,000 nodes long."""
+        missing = []
+        while node and self._nodes.get(node.tiles) is not node:
+            missing.append(node)
+            node = node.parent
+        while len(self._nodes) > (node.depth + 1 if node else 0):
+            self._nodes.popitem()
+        self._nodes.update((ancestor.tiles, ancestor) for ancestor in reversed(missing))
+
+
+RULES: dict[str, type[Reached]] = {
+    "best": CheapestPath,
+    "first": FirstPath,
+    "keep": Reached,
+    "visited": VisitedOnly,
+    "path": OwnPath,
+}

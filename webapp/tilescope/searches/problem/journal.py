@@ -1,0 +1,70 @@
+"""What a plain algorithm has done so far. The recorder turns it into a record."""
+
+from typing import Any
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import MOVES
+from tilescope.searches.fates import NEVER, NEW, PASSED, SEEN, Departure
+from tilescope.searches.problem.node import Node
+from tilescope.searches.values import Number
+
+MOVE_NUMBERS = {move: number for number, move in enumerate((*MOVES, ""))}
+
+
+class Journal:
+    def __init__(self, start: Node) -> None:
+        self.step = 0
+        self.nodes: list[Node] = []
+        self.taken: list[Node] = []
+        self.fates = bytearray(4)
+        """Four to a step, one for each move."""
+        self.ranks: list[Any] = []
+        """By row, what its frontier orders it by; None if it joined none."""
+        self.departures: dict[int, Departure] = {}
+        self.notes: dict[int, dict[str, Any]] = {}
+        self.iterations: list[tuple[int, Number]] = []
+        self.lowest_cuts: list[tuple[int, Number]] = []
+        self.moves: str | None = None
+        self.failure: str | None = None
+        self.enlist(start)
+
+    def judge(self, child: Node, fate: int) -> None:
+        self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = fate
+
+    def refuse(self, child: Node) -> bool:
+        """Note a duplicate, and answer whether it may join the frontier: no."""
+        self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = SEEN
+        return False
+
+    def enlist(self, node: Node, rank: Any = None) -> None:
+        """Give the node a row, which puts it on the frontier."""
+        if node.row >= 0:
+            self.ranks[node.row] = rank
+            return
+        node.row = len(self.nodes)
+        self.nodes.append(node)
+        self.ranks.append(rank)
+        # A node that the algorithm comes back to is no child of this step.
+        if node.parent and node.parent.taken == node.born:
+            slot = 4 * node.born + MOVE_NUMBERS[node.move]
+            if self.fates[slot] == PASSED:
+                self.fates[slot] = NEW
+
+    def take(self, node: Node) -> None:
+        if node.taken != NEVER or node.dropped != NEVER:
+            raise InputError(
+                f"At step {self.step + 1} the algorithm takes a node that it has taken or dropped before. "
+                "Use search.again(node) to come back to one.",
+                "algorithm",
+            )
+        if node.row < 0:
+            self.enlist(node)
+        self.step = node.taken = self.step + 1
+        self.taken.append(node)
+        self.fates += b"\0\0\0\0"
+
+    def drop(self, node: Node, why: Departure, step: int | None = None) -> None:
+        """Take the node off the frontier or out of the visited set, by default in the current step."""
+        if node.row >= 0 and node.dropped == NEVER:
+            node.dropped = self.step if step is None else step
+            self.departures[node.row] = why

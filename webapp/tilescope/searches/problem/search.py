@@ -1,0 +1,119 @@
+"""What an algorithm is handed: the problem, frontiers, and ways to say what it does."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from tilescope.puzzle.board import OPPOSITE, Puzzle
+from tilescope.searches.fates import CUTOFF, GOAL, MET
+from tilescope.searches.problem.duplicates import RULES, Reached
+from tilescope.searches.problem.frontier import Key, PriorityQueue, Queue
+from tilescope.searches.problem.node import FROM_GOAL, FROM_START, Node
+from tilescope.searches.problem.problem import Problem
+from tilescope.searches.values import Number
+
+if TYPE_CHECKING:
+    from tilescope.searches.heuristics.base import Heuristic
+    from tilescope.searches.options.options import Options
+
+_TIE_BREAKS: dict[str, Callable[[Node], Any]] = {
+    "low-h": attrgetter("h"),
+    "low-g": attrgetter("g"),
+    "low-board": attrgetter("tiles"),
+}
+
+
+class Search(Problem):
+    """A problem with all that an algorithm needs. The algorithm only has to yield each node that it takes."""
+
+    def __init__(self, puzzle: Puzzle, options: "Options", heuristic: "Heuristic") -> None:
+        super().__init__(puzzle, options, heuristic)
+        self.end = self.root(puzzle.goal, FROM_GOAL)
+        """The goal as a root, for a search that also grows from there."""
+        self.random = Random(options.seed)
+        self._tests_early = options.goal_test == "generate"
+        self._iteration_began = 0
+
+    # Frontiers
+
+    def queue(self) -> Queue:
+        return Queue(self.journal)
+
+    def stack(self) -> PriorityQueue:
+        """Of the children of one node, the first made comes off first."""
+        return PriorityQueue(self.journal, lambda node: -node.depth)
+
+    def priority_queue(self, key: Key) -> PriorityQueue:
+        """Nodes with equal keys go by the `ties` option, where the algorithm heeds it."""
+        ties = self.options.ties if self.options.kind.heeds("ties") else "fifo"
+        return PriorityQueue(self.journal, key, _TIE_BREAKS.get(ties), newest=ties == "lifo")
+
+    def reached(self) -> Reached:
+        """The memory of boards that the `duplicates` option asks for."""
+        return RULES[self.options.duplicate_rule](self.journal, self.start)
+
+    # Children
+
+    def random_child(self, node: Node) -> Node:
+        move, cell = self.random.choice(list(self.moves(node).items()))
+        return next(self.children(node, {move: cell}))
+
+    def is_early_goal(self, child: Node) -> bool:
+        """Whether this child is the goal, in a run that tests children as they are made."""
+        if self._tests_early and child.parent and self.is_goal(child):
+            self.journal.judge(child, GOAL)
+            return True
+        return False
+
+    def reject(self, child: Node) -> None:
+        """Say that the child is a duplicate."""
+        self.journal.refuse(child)
+
+    def cut_off(self, child: Node) -> None:
+        """Say that the child lies beyond the bound."""
+        journal = self.journal
+        journal.judge(child, CUTOFF)
+        step, lowest = journal.lowest_cuts[-1] if journal.lowest_cuts else (-1, 0)
+        if step < self._iteration_began or child.f < lowest:
+            journal.lowest_cuts.append((journal.step, child.f))
+
+    # Coming back
+
+    def again(self, node: Node, f: Number | None = None) -> Node:
+        """A new node with the same path, for an algorithm that comes back to one. It may get another f."""
+        f = node.f if f is None else f
+        return Node(node.tiles, node.parent, node.move, node.g, node.h, f, node.side, self.journal.step)
+
+    def forget(self, node: Node) -> None:
+        self.journal.drop(node, "forgotten")
+
+    def begin_iteration(self, bound: Number) -> PriorityQueue:
+        """Forget every node, and give a stack that holds the start."""
+        journal, stack, start = self.journal, self.stack(), self.start
+        if journal.iterations:
+            for node in journal.taken[self._iteration_began - 1 :]:
+                journal.drop(node, "forgotten", journal.step + 1)
+            start = self.again(start)
+            start.born += 1
+        self._iteration_began = journal.step + 1
+        journal.iterations.append((self._iteration_began, bound))
+        stack.add(start)
+        return stack
+
+    # Words and endings
+
+    def note(self, **values: Any) -> None:
+        """Keep these with the current step, for its sentence and its JSON."""
+        self.journal.notes.setdefault(self.journal.step, {}).update(values)
+
+    def meet(self, child: Node, other: Node) -> Node:
+        """Join the paths of two nodes that hold one board, one from each side."""
+        self.journal.judge(child, MET)
+        forward, backward = (child, other) if child.side == FROM_START else (other, child)
+        self.journal.moves = forward.route + "".join(OPPOSITE[move] for move in reversed(backward.route))
+        return child
+
+    def give_up(self, reason: str) -> None:
+        """Say why the search ends without the goal, as a clause: "no child is better"."""
+        self.journal.failure = reason

@@ -1,0 +1,174 @@
+"""The record of a finished search: all that is needed to show any of its steps.
+
+There are two writers. `recorder` runs a plain algorithm, and `frontier_search` runs a compiled loop.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tilescope.puzzle.board import Board
+from tilescope.searches.encoding import Encoding, move_letters
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.values import Number, whole
+
+Rows = Array | Sequence[int] | slice
+AGE_BITS = 24
+_MIXER = -0x61C8864680B583EB
+_FEW_BOARDS = 6
+
+
+class Steps(NamedTuple):
+    """Columns by step, from step 0: the row taken (-1 at step 0), and the totals afterwards."""
+
+    node: Array
+    nodes: Array
+    generated: Array
+    frontier: Array
+    visited: Array
+    fates: Array
+    """Four to a step: the fate of the child by each of the moves u, d, l and r."""
+
+
+class Iteration(NamedTuple):
+    number: int
+    first_step: int
+    bound: Number
+
+
+@dataclass
+class Events:
+    """What rows cannot hold."""
+
+    moves: str | None = None
+    """The path found."""
+    goal: int | None = None
+    """The row that ended the search."""
+    failure: str | None = None
+    """Why the search gave up below its limit."""
+    notes: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+    """By step, whatever the algorithm noted."""
+    iterations: Sequence[tuple[int, Number]] = ()
+    """The first step and the bound of each."""
+    lowest_cuts: Sequence[tuple[int, Number]] = ()
+    """Each step that cut off a lower f than any before it in its iteration, with that f."""
+
+    def iteration_at(self, step: int) -> Iteration:
+        number = max(bisect_right(self.iterations, step, key=itemgetter(0)), 1)
+        return Iteration(number, *self.iterations[number - 1])
+
+    def lowest_cut(self, step: int) -> Number | None:
+        """The lowest f that this step's iteration has cut off so far."""
+        so_far = bisect_right(self.lowest_cuts, step, key=itemgetter(0))
+        if not so_far or self.lowest_cuts[so_far - 1][0] < self.iteration_at(step).first_step:
+            return None
+        return self.lowest_cuts[so_far - 1][1]
+
+
+class Record:
+    """Columns with a row for each node that was queued, oldest first.
+
+    So a parent comes before its children, and the nodes that exist after any step are a prefix.
+    """
+
+    encoding: Encoding
+    states: Array
+    parent: Array
+    """-1 for a root."""
+    move: Array
+    """An index into "udlr"; 4 for a root."""
+    depth: Array
+    g: Array
+    h: Array
+    """A search that uses no heuristic records Manhattan distance, for its map."""
+    f: Array
+    side: Array
+    """1 for the nodes that grow from the goal."""
+    born: Array
+    taken: Array
+    dropped: Array
+    departure: Array
+    """Why it was dropped: an index into DEPARTURES."""
+    steps: Steps
+    events: Events
+    seconds: float
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @property
+    def nbytes(self) -> int:
+        raise NotImplementedError
+
+    def places(self, rows: Array) -> Array:
+        """Of two nodes that wait together, the one with the lower place is taken first.
+
+        The low AGE_BITS of a place tell apart the nodes that tie on all but age.
+        """
+        raise NotImplementedError
+
+    def birth(self, row: int) -> int:
+        return int(self.born[row])
+
+    def f_of(self, row: int) -> Number:
+        return whole(self.f[row].item())
+
+    def count(self, step: int) -> int:
+        """How many rows exist after this step."""
+        return len(self) if step == len(self.steps.node) - 1 else int(self.steps.nodes[step])
+
+    def waiting(self, step: int) -> Array:
+        """The rows on the frontier after this step, oldest first."""
+        count = self.count(step)
+        rows = np.flatnonzero(self.taken[:count] > step)
+        return rows if len(rows) == self.steps.frontier[step] else rows[self.dropped[rows] > step]
+
+    def tiles(self, rows: Rows) -> Array:
+        return self.encoding.tiles(self.states[rows])
+
+    def boards(self, rows: Rows) -> list[Board]:
+        return self.encoding.decode(self.states[rows])
+
+    def lineage(self, row: int) -> Array:
+        """The rows from a root down to this one."""
+        parents, rows = self.parent.data, []
+        while row >= 0:
+            rows.append(row)
+            row = parents[row]
+        return np.array(rows[::-1])
+
+    def route(self, row: int) -> str:
+        return move_letters(self.move[self.lineage(row)[1:]])
+
+    def holding(self, boards: Iterable[Board]) -> dict[Board, list[int]]:
+        """The rows that hold each of these boards, oldest first."""
+        found: dict[Board, list[int]] = {board: [] for board in boards}
+        if not found:
+            return found
+        wanted = self._digest(self.encoding.encode(list(found)))
+        if len(found) <= _FEW_BOARDS:
+            likely = np.logical_or.reduce([self._digests == digest for digest in wanted])
+        else:
+            likely = np.isin(np.arange(1 << 16), wanted).take(self._digests)
+        rows = np.flatnonzero(likely)
+        for row, board in zip(rows.tolist(), self.boards(rows), strict=True):
+            if board in found:
+                found[board].append(row)
+        return found
+
+    @cached_property
+    def _digests(self) -> Array:
+        return self._digest(self.states[: len(self)])
+
+    def _digest(self, states: Array) -> Array:
+        """Sixteen bits a board, which are far quicker to look through than the boards."""
+        if self.encoding.wide:
+            words = self.encoding.board_words
+            states = states[:, :words] @ (2 * np.arange(words) + 1) ** 9
+        digests: Array = (states * _MIXER).view("<u2")[3::4].copy()
+        return digests

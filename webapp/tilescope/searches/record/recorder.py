@@ -1,0 +1,173 @@
+"""Runs a plain algorithm and writes its record. It owns the limit, the slices and the memory."""
+
+from bisect import bisect_right
+from collections.abc import Generator, Sequence
+from itertools import pairwise
+from operator import attrgetter
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Puzzle
+from tilescope.searches.encoding import MOST_PACKED_CELLS, Encoding
+from tilescope.searches.fates import DEPARTURES
+from tilescope.searches.heuristics.base import Heuristic
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.options.options import Options
+from tilescope.searches.problem.journal import MOVE_NUMBERS, Journal
+from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.search import Search
+from tilescope.searches.record.record import AGE_BITS, Events, Record, Steps
+from tilescope.work import Progress, Work
+
+# Plain Python holds the GIL, so a slice is a few milliseconds.
+_SLICE_STEPS = 500
+_SLICE_ROWS = 4_000
+_BYTES_A_NODE = 420
+_PLAIN_COLUMNS = {"depth": "i4", "g": "i4", "h": "f8", "f": "f8", "side": "u1"}
+_STEP_COLUMNS = {"born": "i4", "taken": "i4", "dropped": "i4"}
+
+
+class PlainRecord(Record):
+    order: Array
+    """Each row's place in the order of taking."""
+
+    @property
+    def nbytes(self) -> int:
+        columns = [column for column in (*vars(self).values(), *self.steps) if isinstance(column, np.ndarray)]
+        return sum(column.nbytes for column in columns) + 300 * len(self.events.notes)
+
+    def places(self, rows: Array) -> Array:
+        places: Array = self.order[rows]
+        return places
+
+
+def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Record]:
+    search, limit = Search(puzzle, options, heuristic), options.step_limit(puzzle.shape)
+    journal, taking = search.journal, options.kind.run(search)
+    if not isinstance(taking, Generator):
+        raise InputError(
+            "An algorithm must be a generator, which yields each node that it takes.", "algorithm"
+        )
+    node_bytes = _BYTES_A_NODE + puzzle.shape.cells
+    found, seconds, began = None, 0.0, perf_counter()
+    try:
+        # A step is complete only when the algorithm comes back for the next one.
+        while isinstance(node := next(taking), Node) and journal.step < limit:
+            journal.take(node)
+            if journal.step % _SLICE_STEPS == 0:
+                seconds += perf_counter() - began
+                yield Progress("Searching", journal.step, nbytes=len(journal.nodes) * node_bytes)
+                began = perf_counter()
+        if not isinstance(node, Node):
+            raise InputError(f"The algorithm must yield nodes, not {type(node).__name__}.", "algorithm")
+        journal.enlist(node, journal.ranks[node.row] if node.row >= 0 else None)
+    except StopIteration as end:
+        found = end.value
+        _close(search, found)
+    except RecursionError:
+        journal.failure = "it went deeper than Python's recursion allows"
+    seconds += perf_counter() - began
+    progress = Progress("Recording", journal.step, nbytes=len(journal.nodes) * node_bytes)
+    return (yield from _write(search, heuristic, found, seconds, progress))
+
+
+def _close(search: Search, found: Node | None) -> None:
+    journal = search.journal
+    if not journal.step:
+        raise InputError("The algorithm must yield each node that it takes, the start first.", "algorithm")
+    if found is None:
+        journal.failure = journal.failure or "no node is left to take"
+        return
+    if journal.moves is None and not (isinstance(found, Node) and search.is_goal(found)):
+        raise InputError("The algorithm must return the goal's node, or None.", "algorithm")
+    journal.moves = found.route if journal.moves is None else journal.moves
+    beyond_bound = bool(journal.iterations) and found.f > journal.iterations[-1][1]
+    if found.row < 0 or beyond_bound:
+        journal.enlist(found)
+        journal.drop(found, "goal", found.born)
+
+
+def _write(
+    search: Search, heuristic: Heuristic, found: Node | None, seconds: float, progress: Progress
+) -> Work[Record]:
+    journal, shape, record = search.journal, search.puzzle.shape, PlainRecord()
+    nodes, departures, ranks = _in_order_of_birth(journal)
+    record.encoding, record.seconds = Encoding(shape, wide=shape.cells > MOST_PACKED_CELLS), seconds
+    parts = []
+    for first in range(0, len(nodes), _SLICE_ROWS):
+        if first:
+            yield progress
+        parts.append(_columns(nodes[first : first + _SLICE_ROWS], record.encoding, search, heuristic))
+    for name in parts[0]:
+        setattr(record, name, np.concatenate([part[name] for part in parts]))
+    record.departure = np.zeros(len(nodes), np.uint8)
+    record.departure[list(departures)] = [DEPARTURES.index(why) for why in departures.values()]
+    record.order = _places(ranks, record, newest_first=search.options.ties == "lifo")
+    record.steps = _steps(journal, record)
+    iterations = [iteration for iteration in journal.iterations if iteration[0] <= journal.step]
+    goal = found.row if found else None
+    record.events = Events(
+        journal.moves, goal, journal.failure, journal.notes, iterations, journal.lowest_cuts
+    )
+    return record
+
+
+def _in_order_of_birth(journal: Journal) -> tuple[list[Node], dict[int, Any], list[Any]]:
+    """An algorithm that keeps its own frontier shows a node only on taking it, long after it was made."""
+    nodes, departures, ranks = journal.nodes, journal.departures, journal.ranks
+    if any(earlier > later for earlier, later in pairwise(map(attrgetter("born"), nodes))):
+        nodes = sorted(nodes, key=attrgetter("born"))
+        ranks = [ranks[node.row] for node in nodes]
+        departures = {row: departures[node.row] for row, node in enumerate(nodes) if node.row in departures}
+        for row, node in enumerate(nodes):
+            node.row = row
+    count = bisect_right(nodes, journal.step, key=attrgetter("born"))
+    return nodes[:count], departures, ranks[:count]
+
+
+def _columns(
+    nodes: Sequence[Node], encoding: Encoding, search: Search, heuristic: Heuristic
+) -> dict[str, Array]:
+    columns = {
+        name: np.fromiter(map(attrgetter(name), nodes), kind, len(nodes))
+        for name, kind in (_PLAIN_COLUMNS | _STEP_COLUMNS).items()
+    }
+    tiles = np.frombuffer(b"".join([node.tiles for node in nodes]), np.uint8).reshape(len(nodes), -1)
+    if not search.options.guided:
+        columns["h"] = heuristic.of_all(tiles).astype(np.float64)
+    return columns | {
+        "states": encoding.pack(tiles),
+        "parent": np.array([node.parent.row if node.parent else -1 for node in nodes], np.int32),
+        "move": np.array([MOVE_NUMBERS[node.move] for node in nodes], np.uint8),
+    }
+
+
+def _places(ranks: list[Any], record: Record, newest_first: bool) -> Array:
+    """Nodes that joined no frontier go in the order in which they were taken."""
+    numbers = {None: -1} | {rank: number for number, rank in enumerate(sorted(set(ranks) - {None}))}
+    ranked = np.fromiter(map(numbers.__getitem__, ranks), np.int64, len(ranks))
+    ages = np.arange(len(ranks))
+    places: Array = np.where(ranked < 0, record.taken, ranked) << AGE_BITS
+    return places | (ages[::-1] if newest_first else ages)
+
+
+def _steps(journal: Journal, record: Record) -> Steps:
+    length = journal.step + 1
+
+    def by_then(steps: Array) -> Array:
+        """For each step, how many of these events have happened."""
+        return np.bincount(steps[steps < length], minlength=length).cumsum().astype(np.int32)
+
+    fates = np.frombuffer(journal.fates, np.uint8).reshape(-1, 4)
+    born, was_taken = by_then(record.born), record.taken < length
+    return Steps(
+        node=np.array([-1, *(node.row for node in journal.taken)], np.int32),
+        nodes=born,
+        generated=(1 + np.count_nonzero(fates, axis=1).cumsum()).astype(np.int32),
+        frontier=born - by_then(np.minimum(record.taken, record.dropped)),
+        visited=by_then(record.taken) - by_then(record.dropped[was_taken]),
+        fates=fates,
+    )

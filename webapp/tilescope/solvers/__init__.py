@@ -1,0 +1,1 @@
+"""Shortest or good paths by the quickest means, with no steps to show."""

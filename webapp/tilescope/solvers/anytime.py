@@ -1,0 +1,124 @@
+"""The length of the shortest path, closed in on from both ends: a path in hand, and a proven least length.
+
+Work is counted in nodes and never in seconds, so the same puzzle always gets the same quick answer.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from tilescope.puzzle.board import Puzzle
+from tilescope.searches.cache import readiness
+from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
+from tilescope.solvers.bounds import least_moves
+from tilescope.solvers.optimal import Optimum, Solver, reference_path
+from tilescope.solvers.quick.stages import solve_in_stages
+from tilescope.work import Progress, Work
+
+_QUICK_NODES = 10_000_000
+_FIRST_WIDTH, _QUICK_WIDTH = 1_500, 12_000
+_MOST_QUICK_TILES = 720_000
+"""In one level of the beam. It narrows the beam on the largest boards, whose paths are the longest too."""
+_LATER_WIDTHS = (48_000, 192_000, 768_000)
+_MOST_EASY_CELLS, _HEAD_START_SLICES = 16, 30
+_GLANCE_SLICES, _PROOF_SLICES_A_TURN = 2, 12
+
+
+class Bracket(NamedTuple):
+    moves: str
+    lower_bound: int
+
+    @property
+    def closed(self) -> bool:
+        """Whether the path is proven to be a shortest one."""
+        return len(self.moves) == self.lower_bound
+
+
+def quick_solution(puzzle: Puzzle) -> Work[Bracket]:
+    """A good path for any solvable puzzle. Its progress offers the bracket so far."""
+    ends = _Ends(puzzle)
+    return (yield from ends.until_closed(ends.quickly()))
+
+
+def tighten(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) -> Work[Bracket]:
+    """Go on until the ends meet or the solver gives up; with `keep_shortening`, until the beams do too."""
+    proof = solver.solve(puzzle)
+    if puzzle.shape.cells <= _MOST_EASY_CELLS and not readiness.compiling.is_set():
+        # Such a board is nearly always solved outright, sooner than a beam would get near.
+        try:
+            for _ in range(_HEAD_START_SLICES):
+                yield next(proof)
+        except StopIteration as end:
+            if end.value.moves is not None:
+                return Bracket(end.value.moves, end.value.lower_bound)
+            proof = reference_path(puzzle)  # The solver has given up already.
+    ends = _Ends(puzzle)
+    return (yield from ends.until_closed(ends.patiently(proof, keep_shortening)))
+
+
+class _Ends:
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
+        self._moves, self._lower_bound = solve_in_stages(puzzle), least_moves(puzzle)
+
+    @property
+    def bracket(self) -> Bracket:
+        return Bracket(self._moves, self._lower_bound)
+
+    def until_closed(self, work: Iterator[Progress]) -> Work[Bracket]:
+        progress: Progress | None = Progress("Shortening the path", 0, "moves", len(self._moves))
+        while progress and not self.bracket.closed:
+            yield progress._replace(partial=self.bracket)
+            progress = next(work, None)
+        return self.bracket
+
+    def quickly(self) -> Iterator[Progress]:
+        yield from self._raise_bound(reference_path(self._puzzle, _QUICK_NODES))
+        yield from self._shorten_quickly()
+
+    def patiently(self, proof: Work[Optimum], keep_shortening: bool) -> Iterator[Progress]:
+        """The two ends take turns. A path that meets the bound spares the proof its last iteration."""
+        proving = self._raise_bound(proof)
+        yield from islice(proving, _GLANCE_SLICES)
+        yield from self._shorten_quickly()
+        shortening, turns, nbytes = self._shorten(_LATER_WIDTHS), 0, 0
+        # Where tables give the proof a fair chance and only its answer counts, it gets most of the time.
+        favoured = self._puzzle.shape.cells <= MOST_PATTERN_CELLS and not keep_shortening
+        slices_a_turn = _PROOF_SLICES_A_TURN if favoured else 1
+        for progress in proving:
+            yield progress._replace(nbytes=progress.nbytes + nbytes)
+            # Waiting for tables takes no set number of slices, so it earns no turns.
+            turns += progress.bound is not None
+            if turns == slices_a_turn:
+                turns, nbytes = 0, sum(beam.nbytes for beam in islice(shortening, 1))
+        if keep_shortening:
+            yield from shortening
+
+    def _raise_bound(self, proof: Work[Optimum]) -> Iterator[Progress]:
+        try:
+            while True:
+                progress = next(proof)
+                self._lower_bound = max(self._lower_bound, int(progress.bound or 0))
+                yield progress
+        except StopIteration as end:
+            optimum: Optimum = end.value
+        self._lower_bound = max(self._lower_bound, optimum.lower_bound)
+        if optimum.moves is not None:
+            self._moves = optimum.moves
+
+    def _shorten_quickly(self) -> Iterator[Progress]:
+        return self._shorten((_FIRST_WIDTH, min(_QUICK_WIDTH, _MOST_QUICK_TILES // self._puzzle.shape.cells)))
+
+    def _shorten(self, widths: tuple[int, ...]) -> Iterator[Progress]:
+        if self.bracket.closed:
+            return
+        from tilescope.solvers.quick.shortening import (
+            Shortener,  # It needs numba, which a small job does not.
+        )
+
+        shortener = Shortener(self._puzzle, self._moves)
+        for number, width in enumerate(widths):
+            for progress in shortener.round(width, backward=number % 2 == 0):
+                self._moves = shortener.moves
+                yield progress
+        self._moves = shortener.moves

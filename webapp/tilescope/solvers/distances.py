@@ -1,0 +1,102 @@
+"""The true distance of every board of a small puzzle, from one BFS out of the goal."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from tilescope.puzzle.board import MOVES, Board, Puzzle, Shape, exits
+from tilescope.searches.compiled.frontier_search import FrontierSearch
+from tilescope.searches.encoding import move_letters, move_table
+from tilescope.searches.heuristics import Heuristic, load_heuristic
+from tilescope.searches.kernels import ranks
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.options.options import Options
+from tilescope.solvers.optimal import MOST_ATLAS_CELLS
+from tilescope.work import finish
+
+MOST_CELLS = MOST_ATLAS_CELLS
+_LONGER_THAN_ANY = 64
+
+
+def survey(heuristic: Heuristic) -> FrontierSearch:
+    """A record of every board with its h, nearest to the goal first and always in the same order."""
+    unreachable = heuristic.goal.swap(1, 2)
+    search = FrontierSearch(Puzzle(heuristic.goal, unreachable), Options("bfs"), heuristic)
+    finish(search.run())
+    return search
+
+
+class _Space:
+    """All boards around the goal whose tiles are in order and whose blank is on a given cell."""
+
+    def __init__(self, shape: Shape, blank: int) -> None:
+        self.goal = Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
+        search = survey(finish(load_heuristic("zero", self.goal)))
+        self.encoding = search.encoding
+        self.states = search.ledger.states[: search.steps]
+        self.depths = search.ledger.nodes["g"][: search.steps].astype(np.uint8)
+        self.distances = np.zeros(math.factorial(shape.cells), np.uint8)
+        self.distances[self.ranks(self.states)] = self.depths
+
+    def ranks(self, states: Array) -> Array:
+        found = np.empty(len(states), np.int32)
+        ranks.rank_states(states, self.goal.shape.cells, found)
+        return found
+
+
+_space = lru_cache(maxsize=16)(_Space)
+
+
+class Atlas:
+    def __init__(self, goal: Board) -> None:
+        self._space = _space(goal.shape, goal.blank)
+        self._inward = bytes.maketrans(goal.tiles, self._space.goal.tiles)
+        self._goal = goal
+
+    @property
+    def depths(self) -> Array:
+        """The distance of each board, nearest first."""
+        return self._space.depths
+
+    def boards(self, indices: Array | slice) -> list[Board]:
+        outward = bytes.maketrans(self._space.goal.tiles, self._goal.tiles)
+        boards = self._space.encoding.decode(self._space.states[indices])
+        return [Board(board.shape, board.tiles.translate(outward)) for board in boards]
+
+    def tiles(self) -> Array:
+        """A row for each board."""
+        outward = np.frombuffer(bytes.maketrans(self._space.goal.tiles, self._goal.tiles), np.uint8)
+        tiles: Array = outward[self._space.encoding.tiles(self._space.states)]
+        return tiles
+
+    def at_distance(self, distance: int) -> range:
+        """The indices of the boards exactly this far from the goal."""
+        first, end = np.searchsorted(self.depths, [distance, distance + 1]).tolist()
+        return range(first, end)
+
+    def neighbours(self) -> Array:
+        """For each move and board, the index of the board that follows; its own where the move is illegal."""
+        space = self._space
+        tiles, everyone = space.encoding.tiles(space.states), np.arange(len(space.states))
+        blanks, index_of = tiles.argmin(axis=1), np.empty(len(space.distances), np.int32)
+        index_of[space.ranks(space.states)] = everyone
+        found = []
+        for move in MOVES:
+            cells = np.array([ways.get(move, cell) for cell, ways in enumerate(exits(self._goal.shape))])[
+                blanks
+            ]
+            tile = tiles[everyone, cells].astype(np.int64)
+            found.append(
+                index_of[space.ranks(space.states ^ tile << 60 - 4 * cells ^ tile << 60 - 4 * blanks)]
+            )
+        return np.array(found)
+
+    def shortest_path(self, board: Board, order: str = MOVES) -> str:
+        """The first in `order` of the shortest paths from a board that can reach the goal."""
+        shape = board.shape
+        state = self._space.encoding.encode([Board(shape, board.tiles.translate(self._inward))])
+        route = np.empty(_LONGER_THAN_ANY, np.uint8)
+        moves = move_table(shape, order)
+        length = ranks.walk_downhill(self._space.distances, moves, state, shape.cells, board.blank, route)
+        return move_letters(route[:length])

@@ -1,0 +1,81 @@
+"""The rungs that the solver climbs: plain IDA*, then small pattern tables, then large ones.
+
+Each rung is tried for about as long as the next one takes to get ready.
+"""
+
+from itertools import islice
+from typing import NamedTuple
+
+from tilescope.puzzle.board import Puzzle, Shape
+from tilescope.searches.compiled.deepening_search import DeepeningSearch
+from tilescope.searches.heuristics import load_heuristic
+from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
+from tilescope.searches.options.options import Options
+from tilescope.searches.patterns.catalogue import is_built, is_open, open_catalogue
+from tilescope.searches.patterns.layouts import MANY
+from tilescope.searches.values import TENTHS
+from tilescope.solvers.bounds import least_moves
+from tilescope.solvers.optimal import ACTIVITY, Optimum
+from tilescope.solvers.pattern_solver import solve_with_patterns
+from tilescope.work import Progress, Work
+
+_MOST_CHEAP_CELLS = 16
+"""Up to here, the small tables are built in a moment."""
+_GLANCE_STEPS = 300_000
+_STEPS_BEFORE_BUILDING = 10_000_000
+_MOST_STEPS, _MOST_NODES = 50_000_000, 2_000_000_000
+_NODES_A_STEP = 50
+_SLICES_A_REPORT = 16
+
+
+class TopRung(NamedTuple):
+    tables: str
+    nodes_to_earn: int
+    most_nodes: int
+
+
+TOP_RUNGS = {
+    Shape(4, 4): TopRung("pdb-large", 300_000_000, 200_000_000_000),
+    Shape(5, 5): TopRung(MANY, 200_000_000, _MOST_NODES),
+}
+
+
+def climb_modestly(puzzle: Puzzle, nodes: int) -> Work[Optimum]:
+    if puzzle.shape.cells > _MOST_CHEAP_CELLS:
+        return (yield from _without_tables(puzzle, nodes // _NODES_A_STEP))
+    optimum = yield from _without_tables(puzzle, _GLANCE_STEPS)
+    return (yield from _with_tables(puzzle, "pdb", optimum, nodes, cores=1))
+
+
+def climb(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Work[Optimum]:
+    """`nodes_spent` is the work done so far with the small tables. It is kept up to date."""
+    shape, goal = puzzle.shape, puzzle.goal
+    if shape.cells > MOST_PATTERN_CELLS:
+        return (yield from _without_tables(puzzle, _MOST_STEPS))
+    top, optimum = TOP_RUNGS.get(shape), Optimum(None, 0)
+    if not (is_open("pdb", goal) or (top and is_open(top.tables, goal))):
+        cheap = shape.cells <= _MOST_CHEAP_CELLS or is_built("pdb", goal)
+        optimum = yield from _without_tables(puzzle, _GLANCE_STEPS if cheap else _STEPS_BEFORE_BUILDING)
+    if top is None:
+        return (yield from _with_tables(puzzle, "pdb", optimum, _MOST_NODES, cores))
+    if not (is_open(top.tables, goal) or is_built(top.tables, goal)):
+        budget = top.nodes_to_earn - nodes_spent.get(shape, 0)
+        optimum = yield from _with_tables(puzzle, "pdb", optimum, budget, cores)
+        nodes_spent[shape] = nodes_spent.get(shape, 0) + optimum.generated
+    return (yield from _with_tables(puzzle, top.tables, optimum, top.most_nodes, cores))
+
+
+def _without_tables(puzzle: Puzzle, steps: int) -> Work[Optimum]:
+    name = "manhattan" if puzzle.shape.cells <= _MOST_CHEAP_CELLS else "linear-conflict"
+    heuristic = yield from load_heuristic(name, puzzle.goal)
+    search = DeepeningSearch(puzzle, Options("idastar", name, limit=steps), heuristic, drawn=False)
+    for progress in islice(search.run(), 0, None, _SLICES_A_REPORT):
+        yield Progress(ACTIVITY, progress.done, bound=progress.bound, nbytes=progress.nbytes)
+    return Optimum(search.path, max(search.iterations[-1].bound // TENTHS, least_moves(puzzle)))
+
+
+def _with_tables(puzzle: Puzzle, name: str, so_far: Optimum, budget: int, cores: int) -> Work[Optimum]:
+    if so_far.moves is not None:
+        return so_far
+    catalogue = yield from open_catalogue(name, puzzle.goal)
+    return (yield from solve_with_patterns(puzzle.start, catalogue, so_far.lower_bound, budget, cores))

@@ -1,0 +1,102 @@
+"""Shortest paths by the quickest means.
+
+A small job is done in plain Python. Past that, a small puzzle is looked up, and a larger one climbs the
+ladder of `ladder.py`. Those need numba, which takes longer to import than a small job takes to do, so they
+are imported only when their turn comes.
+"""
+
+from typing import NamedTuple
+
+from tilescope.puzzle.board import MOVES, Puzzle, Shape
+from tilescope.puzzle.goals import named_goal
+from tilescope.searches.cache import readiness
+from tilescope.solvers.bounds import least_moves
+from tilescope.solvers.two_ended import meet_in_the_middle
+from tilescope.work import Work, finish
+
+ACTIVITY = "Finding the shortest path"
+MOST_ATLAS_CELLS = 9
+_MOST_PLAIN_BOARDS = 40_000
+"""Enough for any board of up to nine cells."""
+_NEAR_MOVES, _MOST_NEAR_BOARDS = 16, 3_000
+"""On a larger board. The first rung of the ladder goes further, and finds the same path."""
+_MOST_PLAIN_BATCH = 30
+_REFERENCE_NODES = 100_000_000
+
+
+class Optimum(NamedTuple):
+    """A shortest path, or None with the least length that one could have."""
+
+    moves: str | None
+    lower_bound: int
+    generated: int = 0
+
+
+class _Allowance:
+    """Plain Python serves until it has cost this process about as much as loading the kernels would."""
+
+    boards = 400_000
+
+
+def reference_path(puzzle: Puzzle, nodes: int = _REFERENCE_NODES) -> Work[Optimum]:
+    """A modest try that always ends the same way, whatever tables are on disk. Pages show this one."""
+    if optimum := (yield from _plainly(puzzle, MOVES)):
+        return optimum
+    if puzzle.shape.cells <= MOST_ATLAS_CELLS:
+        return _looked_up(puzzle, MOVES)
+    from tilescope.solvers.large_boards import climb_modestly
+
+    return (yield from climb_modestly(puzzle, nodes))
+
+
+class Solver:
+    """Remembers the work that it has done, so that a batch earns the large tables as a whole."""
+
+    def __init__(self, order: str = MOVES, batch: int = 1, cores: int = 1) -> None:
+        """On up to nine cells, the answer is the first shortest path in `order`. A board may use `cores`."""
+        self._order, self._batch, self._cores = order, batch, cores
+        self._nodes_spent: dict[Shape, int] = {}
+
+    def solve(self, puzzle: Puzzle) -> Work[Optimum]:
+        """Whenever its progress has a bound, no path is shorter than that."""
+        if self._batch <= _MOST_PLAIN_BATCH and (optimum := (yield from _plainly(puzzle, self._order))):
+            return optimum
+        if puzzle.shape.cells <= MOST_ATLAS_CELLS:
+            return _looked_up(puzzle, self._order)
+        from tilescope.solvers.large_boards import climb
+
+        return (yield from climb(puzzle, self._nodes_spent, self._cores))
+
+
+def _plainly(puzzle: Puzzle, order: str) -> Work[Optimum | None]:
+    small = puzzle.shape.cells <= MOST_ATLAS_CELLS
+    affordable = _Allowance.boards > 0 or readiness.compiling.is_set()
+    if not affordable or not (small or least_moves(puzzle) <= _NEAR_MOVES):
+        return None
+    moves, boards = yield from meet_in_the_middle(
+        puzzle, order, _MOST_PLAIN_BOARDS if small else _MOST_NEAR_BOARDS
+    )
+    _Allowance.boards -= boards
+    return None if moves is None else Optimum(moves, len(moves))
+
+
+def _looked_up(puzzle: Puzzle, order: str) -> Optimum:
+    from tilescope.solvers.distances import Atlas
+
+    moves = Atlas(puzzle.goal).shortest_path(puzzle.start, order)
+    return Optimum(moves, len(moves))
+
+
+def warm_solvers() -> None:
+    """Do a tiny piece of work with each of the solvers' kernels, the one for quick answers first."""
+    from tilescope.searches.patterns.catalogue import unsaved_catalogue
+    from tilescope.searches.patterns.database import unsaved_database
+    from tilescope.solvers.pattern_solver import solve_with_patterns
+    from tilescope.solvers.quick.beam import beam_path
+
+    goal = named_goal("blank-last", Shape(2, 3))
+    puzzle = Puzzle(goal.after("ul"), goal)
+    finish(beam_path(puzzle, width=2, most_moves=2))
+    _looked_up(puzzle, MOVES)
+    unsaved_database("pdb", goal).places(puzzle.start)
+    finish(solve_with_patterns(puzzle.start, unsaved_catalogue("pdb", goal), 0, 100))

@@ -1,0 +1,169 @@
+"""Runs the solver loop, bound after bound, on one core or several."""
+
+from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+
+from tilescope.puzzle.board import MOVES, Board
+from tilescope.searches.arrays import zeros
+from tilescope.searches.encoding import Encoding, move_letters, move_table, start_arrival
+from tilescope.searches.kernels import solver_loop as loop
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.kernels.pattern_lookup import DISTANCE_SHIFT, PATTERNS
+from tilescope.searches.kernels.solver_loop import Catalogue, Sweep, Workspace
+from tilescope.searches.patterns.catalogue import OpenCatalogue, narrowed
+from tilescope.solvers.optimal import ACTIVITY, Optimum
+from tilescope.work import Progress, Work
+
+_SLICE_NODES, _NODES_TO_SHARE = 500_000, 2_000
+_MOST_SPARE_MOVES, _MOVES_FOR_A_SPARE = 6, 12
+_TRIAL_NODES, _NODES_BEFORE_TRIALS = 30_000, 1_200_000
+_PARTITIONS_KEPT = 3
+_FEWEST_RECENT, _MOST_RECENT = 1 << 10, 1 << 20
+_NODES_A_RECENT = 4
+
+
+def solve_with_patterns(
+    start: Board, catalogue: OpenCatalogue, lower_bound: int, budget: int, cores: int = 1
+) -> Work[Optimum]:
+    start = Board(start.shape, start.tiles.translate(catalogue.renumbering))
+    with ThreadPoolExecutor(cores) as workers:
+        search = _Search(start, catalogue.arrays, workers, cores)
+        if not search.estimate:
+            return Optimum("", 0)
+        bound = trial_bound = max(lower_bound, search.estimate)
+        while bound <= loop.LONGEST_ROUTE:
+            if search.generated < _TRIAL_NODES:
+                trial_bound = bound
+            while search.generated > _NODES_BEFORE_TRIALS and len(search.partitions) > _PARTITIONS_KEPT:
+                search.drop_weakest_partition(min(trial_bound, bound - 2))
+                yield search.progress(bound)
+            for sweep in _sweeps(bound, search.estimate):
+                search.begin()
+                while search.has_nodes:
+                    if search.generated >= budget:
+                        return Optimum(None, bound, search.generated)
+                    if search.generated >= _SLICE_NODES:
+                        yield search.progress(bound)
+                    if route := search.advance(sweep):
+                        return Optimum(route, len(route), search.generated)
+            bound += 2  # Every path between two boards has the same parity, and so has h.
+    return Optimum(None, bound, search.generated)
+
+
+@lru_cache(maxsize=512)
+def _sweeps(bound: int, estimate: int) -> tuple[Sweep, Sweep]:
+    """A probe, then the whole iteration.
+
+    Far from the goal h nearly always falls short, so a solution has moves to spare there. The probe lets in
+    only such nodes: it asks for nothing at half the start's `estimate`, and for more from there up.
+    It is a small part of an iteration, and often spares the last and largest one.
+    """
+    h = np.arange(2 * loop.LONGEST_ROUTE)
+    at_start = min(estimate // _MOVES_FOR_A_SPARE, _MOST_SPARE_MOVES)
+    to_spare = np.maximum(2 * h - estimate, 0) * at_start // estimate
+    return Sweep(bound - h - to_spare, bound), Sweep(bound - h, bound + 1)
+
+
+class _Search:
+    """A stack for each core. The cores keep in step, so the answer does not hang on which is quicker."""
+
+    def __init__(self, start: Board, catalogue: Catalogue, workers: Executor, cores: int) -> None:
+        self._start, self._whole_catalogue = start, catalogue
+        self._moves, self._workers, self._cores = move_table(start.shape, MOVES), workers, cores
+        self.generated = 0
+        self._use(list(range(len(catalogue.slots))))
+        distances = self._root[loop.PLACES :] >> DISTANCE_SHIFT
+        self.estimate = int(distances.reshape(-1, PATTERNS).sum(axis=1).max())
+
+    def _use(self, partitions: list[int]) -> None:
+        self.partitions, self._catalogue = partitions, narrowed(self._whole_catalogue, partitions)
+        self._root = _root(self._start, self._catalogue)
+        self._spaces = [_workspace(len(self._root))]
+
+    def drop_weakest_partition(self, bound: int) -> None:
+        """Each costs lookups, and which ones prune well hangs on the board. A small iteration tells."""
+        _, sweep = _sweeps(bound, self.estimate)
+
+        def nodes_with(partitions: list[int]) -> int:
+            self._use(partitions)
+            self.begin()
+            space = _with_memory_for(_TRIAL_NODES, self._spaces[0])
+            loop.sweep_tree(space, self._catalogue, self._moves, sweep, _SLICE_NODES)
+            return int(space.totals[loop.GENERATED])
+
+        choices = map(list, combinations(self.partitions, len(self.partitions) - 1))
+        self._use(min(choices, key=nodes_with))
+
+    def progress(self, bound: int) -> Progress:
+        nbytes = sum(space.recent.nbytes for space in self._spaces)
+        return Progress(ACTIVITY, self.generated, "nodes", bound=bound, nbytes=nbytes)
+
+    @property
+    def has_nodes(self) -> bool:
+        return any(space.totals[loop.DEPTH] for space in self._spaces)
+
+    def begin(self) -> None:
+        first = self._spaces[0]
+        first.stack[0], first.totals[loop.DEPTH] = self._root, 1
+
+    def advance(self, sweep: Sweep) -> str | None:
+        """Run one slice, and return the path if it is found."""
+        if self.generated >= _SLICE_NODES:
+            self._spaces += [_workspace(len(self._root)) for _ in range(len(self._spaces), self._cores)]
+        spaces = self._spaces = [_with_memory_for(self.generated, space) for space in self._spaces]
+        _share_out(spaces)
+        nodes = _SLICE_NODES if all(space.totals[loop.DEPTH] for space in spaces) else _NODES_TO_SHARE
+
+        def run(space: Workspace) -> bool:
+            return loop.sweep_tree(space, self._catalogue, self._moves, sweep, nodes)
+
+        elsewhere = self._workers.map(run, spaces[1:])
+        found = [run(spaces[0]), *elsewhere]
+        self.generated += sum(int(space.totals[loop.GENERATED]) for space in spaces)
+        return _route(spaces[found.index(True)]) if any(found) else None
+
+
+def _root(start: Board, catalogue: Catalogue) -> Array:
+    root = np.zeros(loop.PLACES + len(catalogue.tables), np.int64)
+    state = Encoding(start.shape, wide=True).encode([start])[0]
+    root[: len(state)], root[loop.ARRIVAL] = state, start_arrival(start)
+    loop.measure_node(catalogue, root, start.shape.cells)
+    return root
+
+
+def _workspace(node_words: int) -> Workspace:
+    return Workspace(
+        np.zeros(2, np.int64),
+        np.empty((loop.STACK_ROWS, node_words), np.int64),
+        np.empty((loop.BATCH, node_words), np.int64),
+        np.empty((4 * loop.BATCH, loop.CANDIDATE_WORDS), np.int64),
+        np.empty(4 * loop.BATCH, np.int64),
+        np.zeros((_FEWEST_RECENT, loop.STATE_WORDS), np.int64),
+    )
+
+
+def _with_memory_for(nodes: int, space: Workspace) -> Workspace:
+    """The table of recent boards grows with the search, so that a short one does not pay to clear it."""
+    rows = min(1 << (nodes // _NODES_A_RECENT).bit_length(), _MOST_RECENT)
+    if rows <= len(space.recent):
+        return space
+    return space._replace(recent=zeros(rows * loop.STATE_WORDS, np.dtype(np.int64)).reshape(rows, -1))
+
+
+def _share_out(spaces: list[Workspace]) -> None:
+    """Give each empty stack every other row of the fullest."""
+    for idle in spaces:
+        if not idle.totals[loop.DEPTH]:
+            busy = max(spaces, key=lambda space: space.totals[loop.DEPTH])
+            rows = busy.stack[: busy.totals[loop.DEPTH]].copy()
+            for space, share in ((busy, rows[::2]), (idle, rows[1::2])):
+                space.stack[: len(share)], space.totals[loop.DEPTH] = share, len(share)
+
+
+def _route(space: Workspace) -> str:
+    node = space.stack[space.totals[loop.DEPTH] - 1]
+    moves = node[loop.ROUTE : loop.ARRIVAL, None] >> np.arange(0, 64, 2) & 3
+    return move_letters(moves.ravel()[: node[loop.G]])

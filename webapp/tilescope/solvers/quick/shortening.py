@@ -1,0 +1,42 @@
+"""Makes a path shorter, by solving it again, whole and in stretches, with a beam search."""
+
+from tilescope.puzzle.board import OPPOSITE, Puzzle
+from tilescope.solvers.quick.beam import ACTIVITY, beam_path, widest_beam
+from tilescope.solvers.quick.stages import solve_in_stages
+from tilescope.work import Progress, Work
+
+_STRETCH = 120
+_UNDOING = str.maketrans(OPPOSITE)
+
+
+class Shortener:
+    def __init__(self, puzzle: Puzzle, moves: str) -> None:
+        self._puzzle = puzzle
+        self.moves = moves
+        """The shortest path so far."""
+        self._tried: set[tuple[Puzzle, int]] = set()
+
+    def round(self, width: int, backward: bool) -> Work[None]:
+        """The whole path, then its end, where a beam wastes most, then overlapping stretches of it."""
+        yield from self._redo(0, len(self.moves), width, backward)
+        yield from self._redo(len(self.moves) * 2 // 3, len(self.moves), 2 * width, backward=False)
+        for last in range(len(self.moves), _STRETCH // 2, -_STRETCH // 2):
+            yield from self._redo(max(last - _STRETCH, 0), last, width // 4, not backward)
+
+    def _redo(self, first: int, last: int, width: int, backward: bool) -> Work[None]:
+        """Look for a shorter way between the boards before move `first` and after move `last`."""
+        old = self.moves[first:last]
+        near = self._puzzle.start.after(self.moves[:first])
+        far = near.after(old)
+        stretch = Puzzle(far, near) if backward else Puzzle(near, far)
+        width = min(width, widest_beam(near.shape.cells, len(old)))
+        if (stretch, width) in self._tried:
+            return
+        self._tried.add((stretch, width))
+        new = yield from beam_path(stretch, width, len(old))
+        # The beam may have stopped a few tiles short of the goal.
+        new += solve_in_stages(Puzzle(stretch.start.after(new), stretch.goal))
+        if len(new) < len(old):
+            new = new[::-1].translate(_UNDOING) if backward else new
+            self.moves = self.moves[:first] + new + self.moves[last:]
+        yield Progress(ACTIVITY, first, "moves", len(self.moves))

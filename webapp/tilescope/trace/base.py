@@ -1,0 +1,195 @@
+"""What every trace can tell."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import Any, TypeVar
+
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.searches.heuristics import Heuristic
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.options.options import Options
+from tilescope.searches.problem import problem
+from tilescope.searches.problem.node import Node as SearchNode
+from tilescope.searches.record.record import Record
+from tilescope.searches.values import Number
+from tilescope.trace.frame import Census, Frame, Node, Paging, Summary, Timeline
+from tilescope.trace.node_status import NodeName, Standing, Whereabouts, child_name
+
+TIMELINE_POINTS = 240
+_FIRST_PAGE = Paging()
+T = TypeVar("T")
+
+
+class Trace(ABC):
+    record: Record
+    """Every trace has one but `DeepeningTrace`, which replays from checkpoints."""
+
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
+        self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
+        self._problem = problem.Problem(puzzle, options, heuristic)
+        self._known: dict[str, Any] = {}
+        self._estimates: dict[str, list[Number]] = {}
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The fields of `records`."""
+        node = ("step", "board", "move", "parent_step", "g", "h", "f")
+        if self.options.kind.deepening:
+            return (*node, "iteration", "bound", "visited")
+        return (*node, "frontier", "visited", "generated")
+
+    def shown_h(self, h: Number) -> Number | None:
+        """A search that uses no heuristic records one all the same, and does not show it."""
+        if self.options.guided:
+            return h
+        return 0 if self.options.informed or self.options.kind.deepening else None
+
+    def offspring(self, node: Node) -> list[Node]:
+        """All the children that a node which has been taken can have, in order."""
+        parent = SearchNode(node.board.tiles, None, node.move, node.g, 0, node.f, node.side, 0)
+        return [
+            Node(
+                Board(self.puzzle.shape, child.tiles),
+                child.g,
+                self.shown_h(child.h),
+                child.f,
+                child.move,
+                node.depth + 1,
+                child_name(int(node.name), child.move) if node.name.isdecimal() else "",
+                node.side,
+            )
+            for child in self._problem.children(parent)
+        ]
+
+    def path_estimates(self, moves: str) -> list[Number]:
+        """The recorded h of each board along a path."""
+        if moves not in self._estimates:
+            self._estimates[moves] = [self.heuristic(board) for board in self.puzzle.start.walk(moves)]
+        return self._estimates[moves]
+
+    def path_costs(self, moves: str) -> list[int]:
+        """g for each board along a path."""
+        if self.options.cost == "unit":
+            return list(range(len(moves) + 1))
+        slid = (before.tiles[after.blank] for before, after in pairwise(self.puzzle.start.walk(moves)))
+        return list(accumulate(slid, initial=0))
+
+    def cost_of(self, moves: str | None) -> int | None:
+        if moves is None:
+            return None
+        return len(moves) if self.options.cost == "unit" else self.path_costs(moves)[-1]
+
+    def _untried(self, route: str, found: bool) -> int:
+        """A deepening search counts a child only when it tries it. These are shown, but not yet tried."""
+        ways = problem.child_moves(self.puzzle.shape, self.options.order, self.options.undo)
+        blank, last, untried = self.puzzle.start.blank, "", 0
+        for move in route:
+            siblings = ways[blank][last]
+            untried += len(siblings) - 1 - list(siblings).index(move)
+            blank, last = siblings[move], move
+        return untried if found else untried + len(ways[blank][last])
+
+    def timeline_steps(self) -> list[int]:
+        return sorted({self.steps * point // TIMELINE_POINTS for point in range(TIMELINE_POINTS + 1)})
+
+    def frame(self, step: int, paging: Paging = _FIRST_PAGE) -> Frame:
+        """A step past the end shows the last one."""
+        return self._frame(min(step, self.steps), paging)
+
+    def locate(self, board: Board, step: int, name: NodeName | None = None) -> Whereabouts:
+        """The node of that name, if it holds this board; else the node that best speaks for the board."""
+        return (name and self._locate_node(board, step, name)) or self._locate_board(board, step)
+
+    @property
+    def running(self) -> bool:
+        return False
+
+    def _settled(self, work_out: Callable[[], T]) -> T:
+        """Work something out afresh while the search runs, and once after it has ended."""
+        if self.running:
+            return work_out()
+        if work_out.__name__ not in self._known:
+            self._known[work_out.__name__] = work_out()
+        known: T = self._known[work_out.__name__]
+        return known
+
+    @property
+    def summary(self) -> Summary:
+        return self._settled(self._summary)
+
+    @property
+    def timeline(self) -> Timeline:
+        return self._settled(self._timeline)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """The highest g and the highest recorded h."""
+        return self._settled(self._extent)
+
+    @property
+    @abstractmethod
+    def steps(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def nbytes(self) -> int: ...
+
+    @abstractmethod
+    def _summary(self) -> Summary: ...
+
+    @abstractmethod
+    def _timeline(self) -> Timeline: ...
+
+    @abstractmethod
+    def _extent(self) -> tuple[int, int]: ...
+
+    @abstractmethod
+    def _frame(self, step: int, paging: Paging) -> Frame: ...
+
+    @abstractmethod
+    def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None: ...
+
+    @abstractmethod
+    def _locate_board(self, board: Board, step: int) -> Whereabouts: ...
+
+    @abstractmethod
+    def census(self, step: int) -> Census: ...
+
+    @abstractmethod
+    def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
+        """The standing of each of these boards, which lie on the path `moves`."""
+
+    @abstractmethod
+    def next_on_path(self, moves: str, step: int) -> int | None:
+        """The next step that takes a board of this path."""
+
+    @abstractmethod
+    def next_level(self, step: int) -> int | None:
+        """The next step that reaches a new f, depth or iteration."""
+
+    @abstractmethod
+    def taken_tiles(self, first: int, last: int) -> Array:
+        """A row of tiles for each of these steps."""
+
+    @abstractmethod
+    def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]: ...
+
+    def can_place(self, path: Iterable[Board], step: int) -> bool:
+        """Whether `standings` of this path, or `locate` of its one board, would answer without a long wait.
+
+        Asking does a little of that work, so a caller who keeps asking gets True in the end.
+        """
+        return True
+
+
+def first_difference(one: Trace, other: Trace, most: int) -> int | None:
+    """The first step, up to `most`, at which two runs take different boards or just one has ended."""
+    shared, first = min(one.steps, other.steps), 1
+    while first <= min(shared, most):
+        last = min(8 * first + 64, first + (1 << 16), shared)
+        differs = (one.taken_tiles(first, last) != other.taken_tiles(first, last)).any(axis=1)
+        if differs.any():
+            return first + int(differs.argmax())
+        first = last + 1
+    return shared + 1 if one.steps != other.steps and shared <= most else None

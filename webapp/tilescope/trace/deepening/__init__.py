@@ -1,0 +1,1 @@
+"""Traces of a compiled IDA*, which are replayed from checkpoints."""

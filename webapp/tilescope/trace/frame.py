@@ -1,0 +1,172 @@
+"""What a trace hands out. Pages, JSON, the command line and the library all show these."""
+
+from collections.abc import Mapping
+from math import inf
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from tilescope.puzzle.board import Board
+from tilescope.searches.algorithms.base import Pile
+from tilescope.searches.fates import Fate
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.values import Number
+from tilescope.trace.node_status import Standing
+
+
+class Node(NamedTuple):
+    board: Board
+    g: int
+    h: Number | None
+    f: Number
+    move: str
+    """The move that led here; empty for a root."""
+    depth: int = 0
+    name: str = ""
+    """Tells it from other nodes with the same board: see `NodeName`."""
+    side: int = 0
+
+    def as_json(self) -> dict[str, Any]:
+        return {"board": str(self.board), "g": self.g, "h": self.h, "f": self.f}
+
+
+class Twin(NamedTuple):
+    """An earlier node with the same board as a child."""
+
+    standing: Standing
+    step: int
+    """When it came to stand so."""
+    g: int
+
+
+class Child(NamedTuple):
+    node: Node
+    fate: Fate
+    twin: Twin | None = None
+    standing: Standing = "frontier"
+    """After the step that made it."""
+
+
+class Listing(NamedTuple):
+    size: int
+    offset: int
+    items: list[Node]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"size": self.size, "offset": self.offset, "items": [item.as_json() for item in self.items]}
+
+
+class NamedList(NamedTuple):
+    pile: Pile
+    key: str
+    """Which of Paging's offsets turns its pages."""
+    listing: Listing
+
+
+class Paging(NamedTuple):
+    frontier: int = 0
+    visited: int = 0
+    length: int = 20
+    other: int = 0
+
+    def clamp(self, offset: int, size: int) -> int:
+        """An offset past the end shows the last page."""
+        return offset if offset < size else max(size - 1, 0) // self.length * self.length
+
+
+class Rivals(NamedTuple):
+    """How many other frontier nodes tied with the one taken."""
+
+    on_f: int = 0
+    on_all_but_age: int = 0
+
+
+class Deepening(NamedTuple):
+    iteration: int
+    bound: Number
+    next_bound: Number | None
+    """The lowest f cut off so far in this iteration."""
+    route: str
+    first_step: int
+    backtracked: int
+    """How many levels the search climbed before it entered this node."""
+
+
+class Frame(NamedTuple):
+    step: int
+    node: Node | None
+    children: list[Child]
+    frontier: Listing
+    visited: Listing
+    lists: list[NamedList]
+    """The lists that fit this algorithm."""
+    expanded: int
+    generated: int
+    is_goal: bool = False
+    rivals: Rivals = Rivals()
+    deepening: Deepening | None = None
+    notes: Mapping[str, Any] = MappingProxyType({})
+    failure: str | None = None
+    """Set at the step at which the search gives up."""
+
+    def as_json(self) -> dict[str, Any]:
+        body: dict[str, Any] = {
+            "step": self.step,
+            "node": self.node and self.node.as_json(),
+            "children": [{"move": c.node.move, **c.node.as_json(), "fate": c.fate} for c in self.children],
+            "frontier": self.frontier.as_json(),
+            "visited": self.visited.as_json(),
+            "expanded": self.expanded,
+            "generated": self.generated,
+        }
+        if len(self.lists) > 2:
+            body["lists"] = {pile.title: listing.as_json() for pile, _, listing in self.lists}
+        if self.deepening:
+            iteration, bound, next_bound, route, *_ = self.deepening
+            body |= {"iteration": iteration, "bound": bound, "next_bound": next_bound, "path": route}
+        if self.notes:
+            # JSON has no infinity.
+            body["noted"] = {name: None if value == inf else value for name, value in self.notes.items()}
+        return body | ({"failure": self.failure} if self.failure else {})
+
+
+class Summary(NamedTuple):
+    moves: str | None
+    """None if the search failed, reached its limit, or is still running."""
+    steps: int
+    expanded: int
+    generated: int
+    max_frontier: int
+    max_depth: int
+    seconds: float
+    last_f: Number
+    cost: int | None = None
+    failure: str | None = None
+    """Why the search gave up below its limit."""
+    probes: int | None = None
+    visited_bytes: int | None = None
+
+    @property
+    def status(self) -> str:
+        return "solved" if self.moves is not None else "failed" if self.failure else "limit"
+
+
+class Census(NamedTuple):
+    """Node counts by g (rows) and h (columns). A bin spans 2 to the power of its binning."""
+
+    visited: Array
+    frontier: Array
+    g_binning: int
+    h_binning: int
+
+
+class Timeline(NamedTuple):
+    steps: list[int]
+    frontier: list[int]
+    visited: list[int]
+    level: list[Number]
+    """f, or the bound."""
+    held: list[int]
+    """The nodes that the algorithm itself must keep in memory."""
+    sampled: bool
+    rises: list[tuple[int, Number]]
+    """The steps that reach a new f, depth or bound, each with that value."""

@@ -1,0 +1,66 @@
+"""How one node stands at one step."""
+
+import re
+from typing import Literal, NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.searches.fates import Departure
+
+Ending = Departure | Literal["seen", "cutoff", "passed"]
+Standing = Literal["current", "visited", "frontier", "unreached"] | Ending
+_LIVE_FIRST = {"current": 0, "visited": 1, "frontier": 2, "goal": 3, "seen": 5, "unreached": 6}
+
+
+class NodeName(NamedTuple):
+    """`46` is the node that step 46 takes, and `46u` its child by the move u.
+
+    With no number the moves lead from the start (`.` alone is the start), or after `~` from the goal.
+    """
+
+    step: int | None
+    moves: str
+    side: int = 0
+
+    @classmethod
+    def read(cls, text: str) -> "NodeName":
+        parts = re.fullmatch(r"([1-9]\d{0,14})([udlr]?)|([.~]?)([udlr]*)", text, re.ASCII)
+        if not parts:
+            raise InputError(f"node must be a step, a step and a move, or moves, not “{text[:24]}”.", "node")
+        return cls(int(parts[1]), parts[2]) if parts[1] else cls(None, parts[4], int(parts[3] == "~"))
+
+
+def child_name(parent_step: int | None, move: str, side: int = 0) -> str:
+    return f"{parent_step}{move}" if move else ".~"[side]
+
+
+class Life(NamedTuple):
+    """The steps at which things happen to a node. A child that is never queued is dropped at birth."""
+
+    born: int
+    taken: int | None = None
+    dropped: int | None = None
+    ending: Ending = "replaced"
+
+    def standing(self, step: int) -> Standing:
+        if step < self.born:
+            return "unreached"
+        if step == self.taken:
+            return "current"
+        if self.dropped is not None and step >= self.dropped:
+            return self.ending
+        return "visited" if self.was_taken_by(step) else "frontier"
+
+    def was_taken_by(self, step: int) -> bool:
+        return self.taken is not None and self.taken <= step
+
+    def claim(self, step: int) -> tuple[int, int]:
+        """Of the nodes with one board, the lowest claim speaks for it: a live one, then the nearest."""
+        return _LIVE_FIRST.get(self.standing(step), 4), abs(step - self.born)
+
+
+class Whereabouts(NamedTuple):
+    standing: Standing
+    life: Life | None = None
+    """None if the search makes no node with this board."""
+    route: str | None = None
+    side: int = 0

@@ -1,0 +1,1 @@
+"""Traces that are read from a record."""

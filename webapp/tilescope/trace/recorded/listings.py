@@ -1,0 +1,73 @@
+"""Which rows of a record stand in each list after a step, in the order in which they are shown."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilescope.searches.fates import DEPARTURES
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.record.record import AGE_BITS, Record
+from tilescope.trace.frame import Paging, Rivals
+
+
+class Page(NamedTuple):
+    size: int
+    offset: int
+    rows: Array
+
+
+def _page(rows: Array, offset: int, paging: Paging) -> Page:
+    offset = paging.clamp(offset, len(rows))
+    return Page(len(rows), offset, rows[offset : offset + paging.length])
+
+
+class Waiting:
+    """The frontier. It can hold a million nodes, so only the page that is asked for gets sorted."""
+
+    def __init__(self, record: Record, step: int) -> None:
+        self._record, self._step = record, step
+        self._rows = record.waiting(step)
+        self._places = record.places(self._rows)
+
+    def page(self, offset: int, paging: Paging, side: int | None = None) -> Page:
+        rows, places = self._rows, self._places
+        if side is not None:
+            on_side = self._record.side[rows] == side
+            rows, places = rows[on_side], places[on_side]
+        size, offset = len(rows), paging.clamp(offset, len(rows))
+        end = offset + paging.length
+        if 64 * end < size:
+            # Whatever belongs on the page is among the first of any sample that is as long.
+            sample = np.concatenate([places[:end], places[end :: size // (32 * end)]])
+            near = np.flatnonzero(places <= np.partition(sample, end - 1)[end - 1])
+            rows, places = rows[near], places[near]
+        return Page(size, offset, rows[np.argsort(places)[offset:end]])
+
+    def rivals(self, row: int) -> Rivals:
+        """Of the node that this step took: those that still wait, and those that its children replaced."""
+        record, step = self._record, self._step
+        older = record.count(step - 1)
+        rows = self._rows[: np.searchsorted(self._rows, older)]
+        if len(rows) + 1 < record.steps.frontier[step - 1]:
+            left = np.flatnonzero(record.dropped[:older] == step)
+            left = left[(record.taken[left] > step) & (record.departure[left] != DEPARTURES.index("stale"))]
+            rows = np.concatenate([rows, left])
+        tied = rows[record.f[rows] == record.f[row]]
+        alike = record.places(tied) >> AGE_BITS == record.places(np.array([row])) >> AGE_BITS
+        return Rivals(len(tied), int(alike.sum()))
+
+
+def visited(record: Record, step: int, offset: int, paging: Paging) -> Page:
+    """Newest first."""
+    size, rows = int(record.steps.visited[step]), record.steps.node[step:0:-1]
+    offset = paging.clamp(offset, size)
+    if gone := step - size:
+        rows = rows[: offset + paging.length + gone]
+        rows = rows[record.dropped[rows] > step]
+    return Page(size, offset, rows[offset : offset + paging.length])
+
+
+def pruned(record: Record, step: int, offset: int, paging: Paging) -> Page:
+    """The latest to be dropped first, and of those the best first."""
+    rows = np.flatnonzero((record.dropped <= step) & (record.departure == DEPARTURES.index("pruned")))
+    return _page(rows[np.lexsort((record.places(rows), -record.dropped[rows]))], offset, paging)

@@ -1,0 +1,226 @@
+"""Any step of any recorded search, whichever writer made the record."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from tilescope.puzzle.board import MOVES, Board, Puzzle
+from tilescope.searches.fates import FATES, NEVER
+from tilescope.searches.heuristics import Heuristic
+from tilescope.searches.kernels.jit import Array
+from tilescope.searches.options.options import Options
+from tilescope.searches.record.record import Record
+from tilescope.searches.values import whole
+from tilescope.trace.base import Trace
+from tilescope.trace.frame import (
+    Census,
+    Child,
+    Deepening,
+    Frame,
+    Listing,
+    NamedList,
+    Node,
+    Paging,
+    Rivals,
+    Summary,
+    Timeline,
+)
+from tilescope.trace.node_status import NodeName, Standing, Whereabouts, child_name
+from tilescope.trace.recorded import listings
+from tilescope.trace.recorded.appearances import Appearances
+from tilescope.trace.recorded.overview import Overview
+
+_RECORD_CHUNK = 1 << 13
+_LETTERS = (*MOVES, "")
+_WITH_TWIN = ("seen", "better", "reopened", "met")
+
+
+class RecordTrace(Trace):
+    def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic, record: Record) -> None:
+        super().__init__(puzzle, options, heuristic)
+        self.record, self._appearances = record, Appearances(record)
+        self._overview = Overview(record, options)
+
+    @property
+    def steps(self) -> int:
+        return len(self.record.steps.node) - 1
+
+    @property
+    def nbytes(self) -> int:
+        return self.record.nbytes
+
+    def _nodes(self, rows: Array, step: int) -> list[Node]:
+        """These rows, named as they are known after this step."""
+        record = self.record
+        parents_taken = record.taken[np.maximum(record.parent[rows], 0)]
+        columns = (record.g, record.h, record.f, record.move, record.depth, record.side, record.taken)
+        values = zip(*(column[rows].tolist() for column in columns), parents_taken.tolist(), strict=True)
+        return [
+            Node(
+                board,
+                g,
+                self.shown_h(whole(h)),
+                whole(f),
+                _LETTERS[move],
+                depth,
+                str(taken) if taken <= step else child_name(parent, _LETTERS[move], side),
+                side,
+            )
+            for board, (g, h, f, move, depth, side, taken, parent) in zip(
+                record.boards(rows), values, strict=True
+            )
+        ]
+
+    def _expanded(self, step: int) -> int:
+        """Every node has a child to make, so a step with no fates expanded nothing."""
+        return int(np.count_nonzero(self.record.steps.fates[: step + 1].view("u4")))
+
+    def _generated(self, step: int) -> int:
+        record, made = self.record, int(self.record.steps.generated[step])
+        if not self.options.kind.deepening or not step:
+            return made
+        if step == self.steps and record.events.moves is not None:
+            return made - self._untried(record.events.moves, found=True)
+        return made - self._untried(record.route(record.steps.node[step]), found=False)
+
+    def _summary(self) -> Summary:
+        record, events, expanded = self.record, self.record.events, self._expanded(self.steps)
+        return Summary(
+            moves=events.moves,
+            steps=self.steps,
+            expanded=expanded,
+            generated=self._generated(self.steps),
+            max_frontier=max(int(record.steps.frontier.max()), 1),
+            max_depth=self._max_depth(),
+            seconds=record.seconds,
+            last_f=events.iteration_at(self.steps).bound
+            if events.iterations
+            else record.f_of(record.steps.node[-1]),
+            cost=self.cost_of(events.moves),
+            failure=events.failure,
+        )
+
+    def _max_depth(self) -> int:
+        """The deepest node made is a child of the deepest one expanded, whether or not it was queued."""
+        record = self.record
+        if self.options.kind.deepening and record.events.moves is None:
+            # The last node's children were never tried.
+            return int(record.depth[record.steps.node[1:-1]].max(initial=-1)) + 1
+        deepest = int(record.depth.max())
+        steps = record.taken[record.depth == deepest]
+        return deepest + bool(record.steps.fates[steps[steps != NEVER]].any())
+
+    # One step
+
+    def _frame(self, step: int, paging: Paging) -> Frame:
+        record, waiting = self.record, listings.Waiting(self.record, step)
+
+        def listed(page: listings.Page) -> Listing:
+            return Listing(page.size, page.offset, self._nodes(page.rows, step))
+
+        frontier = listed(waiting.page(paging.frontier, paging))
+        visited = listed(listings.visited(record, step, paging.visited, paging))
+        lists = []
+        for index, pile in enumerate(self.options.kind.piles):
+            key = "visited" if pile.holds == "visited" else "other" if index else "frontier"
+            if pile.holds == "pruned":
+                listing = listed(listings.pruned(record, step, getattr(paging, key), paging))
+            elif pile.side is not None:
+                listing = listed(waiting.page(getattr(paging, key), paging, pile.side))
+            else:
+                listing = visited if key == "visited" else frontier
+            lists.append(NamedList(pile, key, listing))
+        frame = Frame(step, None, [], frontier, visited, lists, self._expanded(step), self._generated(step))
+        if record.events.iterations:
+            frame = frame._replace(deepening=self._deepening(step))
+        if not step:
+            return frame
+        row = int(record.steps.node[step])
+        node = self._nodes(np.array([row]), step)[0]
+        return frame._replace(
+            node=node,
+            children=self._children(node, step),
+            is_goal=row == record.events.goal,
+            rivals=waiting.rivals(row) if self.options.kind.heeds("ties") else Rivals(),
+            notes=record.events.notes.get(step, {}),
+            failure=record.events.failure if step == self.steps else None,
+        )
+
+    def _children(self, node: Node, step: int) -> list[Child]:
+        record, fates = self.record, self.record.steps.fates[step].tolist()
+        born = np.arange(record.count(step - 1), record.count(step))
+        born = born[record.parent[born] == record.steps.node[step]]
+        queued = list(zip(born.tolist(), self._nodes(born, step), strict=True))
+        children = []
+        for child in self.offspring(node):
+            fate = FATES.get(fates[MOVES.index(child.move)])
+            # An algorithm may give a child another f as it queues it, and queue it again in the same step.
+            own = [(row, entry) for row, entry in queued if entry.move == child.move]
+            twin = self._appearances.twin(child.board, step) if fate in _WITH_TWIN else None
+            if fate and own:
+                children.append(
+                    Child(own[0][1], fate, twin, self._appearances.life(own[-1][0]).standing(step))
+                )
+            elif fate:
+                children.append(Child(child, fate, twin, cast(Standing, fate)))
+        return children
+
+    def _deepening(self, step: int) -> Deepening:
+        record, (number, first_step, bound) = self.record, self.record.events.iteration_at(step)
+        if not step:
+            return Deepening(number, bound, None, "", first_step, 0)
+        before, row = record.steps.node[step - 1 : step + 1]
+        backtracked = int(record.depth[before] + 1 - record.depth[row]) if step > first_step else 0
+        return Deepening(
+            number, bound, record.events.lowest_cut(step), record.route(row), first_step, backtracked
+        )
+
+    # Where boards are
+
+    def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None:
+        return self._appearances.locate_node(board, step, name)
+
+    def _locate_board(self, board: Board, step: int) -> Whereabouts:
+        return self._appearances.locate_board(board, step)
+
+    def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
+        return self._appearances.standings(boards, step)
+
+    def next_on_path(self, moves: str, step: int) -> int | None:
+        holders = self._appearances.queued(self.puzzle.start.walk(moves)).values()
+        taken = (holder.life.taken for some in holders for holder in some)
+        return min((when for when in taken if when and when > step), default=None)
+
+    # The run as a whole
+
+    def next_level(self, step: int) -> int | None:
+        return self._overview.next_level(step)
+
+    def _timeline(self) -> Timeline:
+        return self._overview.timeline(self.timeline_steps())
+
+    def _extent(self) -> tuple[int, int]:
+        return self._overview.extent
+
+    def census(self, step: int) -> Census:
+        return self._overview.census(step)
+
+    def taken_tiles(self, first: int, last: int) -> Array:
+        return self.record.tiles(self.record.steps.node[first : last + 1])
+
+    def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]:
+        record, steps = self.record, self.record.steps
+        for start in range(first, last + 1, _RECORD_CHUNK):
+            span = slice(start, min(start + _RECORD_CHUNK, last + 1))
+            rows = steps.node[span]
+            parents = record.taken[np.maximum(record.parent[rows], 0)]
+            columns = (record.move[rows], parents, record.g[rows], record.h[rows], record.f[rows])
+            columns += (steps.frontier[span], steps.visited[span], steps.generated[span])  # type: ignore[assignment]
+            values = zip(record.boards(rows), *(column.tolist() for column in columns), strict=True)
+            for step, (board, move, parent, g, h, f, *totals) in enumerate(values, start):
+                if record.events.iterations:
+                    number, _, bound = record.events.iteration_at(step)
+                    totals = [number, bound, totals[1]]
+                way = (_LETTERS[move], parent) if _LETTERS[move] else (None, None)
+                yield step, board, *way, g, self.shown_h(whole(h)), whole(f), *totals

@@ -1,0 +1,1 @@
+"""A step in sentences and in lines of code."""

@@ -1,0 +1,134 @@
+"""A step in plain words."""
+
+from tilescope.puzzle.board import OPPOSITE
+from tilescope.searches.algorithms.base import Turn
+from tilescope.searches.options.options import Options
+from tilescope.searches.values import DECIMALS, TENTHS, shown, tenths
+from tilescope.trace.frame import Child, Frame, Node
+
+STANDINGS: dict[str, str] = {
+    "current": "current",
+    "visited": "visited",
+    "frontier": "on the frontier",
+    "unreached": "not yet reached",
+    "cutoff": "cut off by the bound",
+    "seen": "dropped as a duplicate",
+    "passed": "passed over",
+    "replaced": "replaced by a cheaper path",
+    "stale": "skipped as stale",
+    "pruned": "dropped from the beam",
+    "forgotten": "forgotten",
+    "goal": "made, which ended the search",
+}
+_LONGEST_CAPTION = 13
+_TWINS = {"visited": "visited", "frontier": "queued"}
+
+
+def moved_tile(node: Node) -> int | None:
+    """The tile that slid to make this node."""
+    return node.board.moved_tile(OPPOSITE[node.move]) if node.move else None
+
+
+def is_backed_up(node: Node, options: Options) -> bool:
+    """Whether the algorithm has given the node an f that is not its own."""
+    return round(node.f - options.f(node.g, node.h or 0), DECIMALS - 1) != 0
+
+
+def score(node: Node, options: Options) -> str:
+    """How the node's f comes about."""
+    if not options.informed:
+        return f"g = {node.g:,}"
+    h, f = shown(node.h or 0), shown(node.f)
+    if not options.g_weight:
+        return f"f = h = {h}"
+    weight = "" if options.weight == TENTHS else f"{tenths(options.weight)}·"
+    return f"{node.g} + {weight}{h} {'→' if is_backed_up(node, options) else '='} {f}"
+
+
+def caption(node: Node, options: Options) -> str:
+    """The score, short enough to stand under a small board."""
+    whole_sum = score(node, options).replace(" ", "")
+    return whole_sum if len(whole_sum) <= _LONGEST_CAPTION else f"f={shown(node.f)}"
+
+
+def known_part(node: Node, options: Options) -> str:
+    """What a student who predicts cannot read off the board: g, unless that is the whole answer."""
+    return f"g={node.g:,}" if options.guided and options.g_weight else ""
+
+
+def recipe(node: Node, options: Options) -> str:
+    """What f is made of."""
+    if is_backed_up(node, options):
+        return "backed up"
+    if not options.informed:
+        return "just g here"
+    if not options.g_weight:
+        return "just h here"
+    return "g + h" if options.weight == TENTHS else f"g + {tenths(options.weight)}·h"
+
+
+def _turn(frame: Frame, node: Node, options: Options) -> Turn:
+    turn = Turn(options, frame.step, node.depth, node.h or 0, node.f, node.side, frame.notes, *frame.rivals)
+    if not frame.deepening:
+        return turn
+    iteration, bound, *_, backtracked = frame.deepening
+    return turn._replace(iteration=iteration, bound=bound, backtracked=backtracked)
+
+
+def reason(frame: Frame, node: Node, options: Options) -> str:
+    """Why the frame's node was taken, with no full stop."""
+    if frame.step == 1 and not frame.deepening:
+        return "The search begins with the start"
+    return options.kind.why(_turn(frame, node, options))
+
+
+def sequel(frame: Frame, options: Options) -> tuple[str, str] | None:
+    """What the algorithm did once the children were made: its line of code, and a sentence."""
+    if frame.node is None or frame.is_goal:
+        return None
+    return options.kind.then(_turn(frame, frame.node, options))
+
+
+def why_taken(frame: Frame, options: Options) -> str:
+    if frame.node is None:
+        roots = "only the start" if frame.frontier.size == 1 else "the start and the goal"
+        return f"The frontier holds {roots}. Step forward to take the start."
+    said = reason(frame, frame.node, options)
+    if frame.is_goal:
+        return f"{said}; it is the goal, so the search ends."
+    sentences = [f"{said}."]
+    if then := sequel(frame, options):
+        sentences.append(then[1])
+    if any(child.fate == "met" for child in frame.children):
+        sentences.append("A child is known to the other side: the two meet there, and the search ends.")
+    if frame.failure:
+        sentences.append(f"The search fails: {frame.failure}.")
+    return " ".join(sentences)
+
+
+def fate_words(child: Child) -> tuple[str, str]:
+    """A short label, and what it means for this child."""
+    twin = child.twin
+    if child.fate == "new" and child.standing in ("pruned", "forgotten"):
+        return "new", f"then {STANDINGS[child.standing]}"
+    if twin is None:
+        return {
+            "goal": ("goal", "the search ends as soon as it is made"),
+            "cutoff": ("cut off", "over the bound"),
+            "passed": ("passed over", "not kept"),
+            "seen": ("seen", "a duplicate"),
+        }.get(child.fate, ("new", "joins the frontier"))
+    earlier = f"{_TWINS.get(twin.standing, 'dropped')} at step {twin.step:,}"
+    if child.fate == "met":
+        return "they meet", f"the other side {earlier}".replace(" at", " it at")
+    if child.fate == "seen":
+        return "seen", earlier + (f", where it cost more (g {twin.g})" if child.node.g < twin.g else "")
+    return ("reopened" if child.fate == "reopened" else "better path"), f"{earlier} with g {twin.g}"
+
+
+def unmade_words(frame: Frame, move: str, options: Options) -> tuple[str, str]:
+    """For a move that the blank could make, but that gave no child."""
+    if frame.node and options.undo == "skip" and move == OPPOSITE.get(frame.node.move):
+        return "undo", "never made"
+    ended = any(child.fate in ("goal", "met") for child in frame.children)
+    return "not made", "the search ended first" if ended else "not tried"

@@ -1,0 +1,86 @@
+"""An algorithm's own source, as the code panel shows it."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from tilescope.searches.options.options import Options
+
+
+class Line(NamedTuple):
+    code: str
+    comment: str
+    """A comment such as "take" or "goal test" names the event that happens on its line."""
+    file: str
+    number: int
+
+
+class Source(NamedTuple):
+    lines: list[Line]
+
+    def find(self, event: str) -> int | None:
+        """The index of the line on which an event happens."""
+        named = (index for index, line in enumerate(self.lines) if line.comment == event)
+        yields = (index for index, line in enumerate(self.lines) if event == "take" and "yield" in line.code)
+        return next(named, next(yields, None))
+
+
+def source_of(options: Options) -> Source:
+    """Lines that these options never run are left out, so the usual A* reads as it does in a book."""
+    idle = []
+    if options.goal_test != "generate":
+        idle.append("is_early_goal")
+    if options.duplicate_rule != "visited":
+        idle.append("is_stale")
+    if options.duplicate_rule == "keep":
+        idle.append("not reached.admits")
+    return _source(options.kind.run, tuple(idle))
+
+
+@lru_cache(maxsize=64)
+def _source(run: Callable[..., Any], idle: tuple[str, ...]) -> Source:
+    lines: list[Line] = []
+    try:
+        for function in _with_its_helpers(run):
+            lines += [Line("", "", "", 0)] if lines else []
+            lines += _lines(function, idle)
+    except (OSError, TypeError, AttributeError, SyntaxError):  # Typed at a prompt, or no plain function.
+        return Source([])
+    return Source(lines)
+
+
+def _with_its_helpers(function: Callable[..., Any]) -> list[Callable[..., Any]]:
+    """The function, then the generators that it hands the search to."""
+    called = (function.__globals__.get(name) for name in function.__code__.co_names)
+    return [
+        function,
+        *(other for other in called if inspect.isgeneratorfunction(other) and other is not function),
+    ]
+
+
+def _lines(function: Callable[..., Any], idle: tuple[str, ...]) -> Iterator[Line]:
+    written, first = inspect.getsourcelines(function)
+    text = textwrap.dedent("".join(written))
+    definition = ast.parse(text).body[0]
+    if not isinstance(definition, ast.FunctionDef):
+        raise TypeError
+    hidden = set(range(1, definition.lineno + 1))
+    hidden |= set(range(definition.lineno, (definition.returns or definition).lineno + 1))
+    for node in ast.walk(definition):
+        if (
+            isinstance(node, ast.If)
+            and not node.orelse
+            and any(call in ast.unparse(node.test) for call in idle)
+        ):
+            hidden |= set(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+    # Types are left out of the first line, as a textbook leaves them out.
+    parameters = ", ".join(parameter.arg for parameter in definition.args.args)
+    file = function.__code__.co_filename
+    yield Line(f"def {definition.name}({parameters}):", "", file, first + definition.lineno - 1)
+    for number, line in enumerate(text.splitlines(), 1):
+        if number not in hidden:
+            code, _, comment = line.partition("# ")
+            yield Line(code.rstrip() or code, comment, file, first + number - 1)

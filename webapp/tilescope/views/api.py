@@ -1,0 +1,71 @@
+"""The JSON interface."""
+
+from typing import Any
+
+from flask import Blueprint, request
+
+from tilescope.answers import answers
+from tilescope.answers.answers import Answer
+from tilescope.jobs.service import Service, StillRunningError
+from tilescope.puzzle.board import Puzzle
+from tilescope.puzzle.parity import solvable
+from tilescope.searches.options.options import Options
+from tilescope.searches.options.parsing import named_options
+from tilescope.solvers.anytime import Bracket
+from tilescope.trace.frame import Paging
+from tilescope.views.checker.check import run_check
+from tilescope.views.common.asking import asked_search, flag, number, service
+
+routes = Blueprint("api", __name__, url_prefix="/api")
+
+
+@routes.get("/solve")
+def solve() -> dict[str, Any]:
+    puzzle, _, notes, given = asked_search(request.args)
+    options, runs = named_options(given, puzzle.shape), service()
+    if flag("quick"):
+        answers.refuse_options_when_quick(options)
+    if not solvable(puzzle):
+        return Answer(puzzle, "unsolvable").as_json(notes)
+    try:
+        return _answer(puzzle, options, runs).as_json(notes)
+    except StillRunningError as waiting:
+        best = waiting.progress.partial if options is None else _best_so_far(puzzle, runs)
+        if best:
+            waiting.known = answers.best_so_far(best)
+        raise
+
+
+def _answer(puzzle: Puzzle, options: Options | None, runs: Service) -> Answer:
+    if options is None:
+        return _quick(puzzle, runs) if flag("quick") else runs.fastest(puzzle)
+    answer = runs.answer_of(runs.trace(puzzle, options))
+    if answer.status == "limit" and (best := _quick(puzzle, runs).best):
+        return answers.with_best(answer, best)
+    return answer
+
+
+def _quick(puzzle: Puzzle, runs: Service) -> Answer:
+    return runs.result(("quick", puzzle), lambda: answers.solve_quickly(puzzle))
+
+
+def _best_so_far(puzzle: Puzzle, runs: Service) -> Bracket | None:
+    try:
+        return _quick(puzzle, runs).best
+    except StillRunningError as waiting:
+        partial: Bracket | None = waiting.progress.partial
+        return partial
+
+
+@routes.get("/step")
+def step() -> dict[str, Any]:
+    puzzle, options, notes, _ = asked_search(request.args).require_solvable()
+    wanted, paging = number("step"), Paging(number("frontier_at"), number("visited_at"))
+    frame = service().trace(puzzle, options, wanted).frame(wanted, paging)
+    return frame.as_json() | ({"notes": notes} if notes else {})
+
+
+@routes.post("/check")
+def check() -> dict[str, Any]:
+    asked = asked_search(request.values)
+    return run_check(asked).as_json() | ({"notes": asked.notes} if asked.notes else {})

@@ -1,0 +1,58 @@
+"""The application factory."""
+
+from collections.abc import Iterable
+
+from flask import Flask
+
+from tilescope import limits
+from tilescope.jobs.pool import Pool
+from tilescope.solvers.optimal import Solver
+from tilescope.views import api
+from tilescope.views.checker import check
+from tilescope.views.common import assets, failures, markup
+from tilescope.views.common.assets import STATIC, TEMPLATES
+from tilescope.views.course import exercise, experiment, grading, heuristics, lab
+from tilescope.views.export import export
+from tilescope.views.home import form
+from tilescope.views.player import compare, picture, search, solution
+from tilescope.views.serving import compression, downloads, guards
+
+_PAGES = (
+    form,
+    search,
+    picture,
+    solution,
+    compare,
+    check,
+    grading,
+    heuristics,
+    exercise,
+    lab,
+    experiment,
+    export,
+    api,
+)
+_ONE_YEAR = 365 * 24 * 3600
+
+
+def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
+    app = Flask("tilescope", template_folder=TEMPLATES, static_folder=STATIC, static_url_path="/static")
+    app.config.update(
+        DEBUG=False,
+        MAX_CONTENT_LENGTH=limits.REQUEST_BODY.most,
+        MAX_FORM_MEMORY_SIZE=limits.REQUEST_BODY.most,
+        SEND_FILE_MAX_AGE_DEFAULT=_ONE_YEAR,
+    )
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions["tilescope"] = pool or Pool(), Solver()
+    guards.install(app, hosts)
+    # Flask runs the last of these hooks first, so a refused download still gets the guards' headers.
+    downloads.install(app)
+    assets.install(app)
+    compression.install(app)
+    failures.install(app)
+    markup.install(app)
+    markup.compile_templates(app)
+    for module in _PAGES:
+        app.register_blueprint(module.routes)
+    return app

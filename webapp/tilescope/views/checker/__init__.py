@@ -1,0 +1,1 @@
+"""The pages that check somebody's work."""

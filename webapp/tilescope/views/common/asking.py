@@ -1,0 +1,94 @@
+"""What a request asks for, and the addresses that ask for it.
+
+Every address is relative, so the app works under any path prefix with no setting.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
+
+from flask import current_app, request
+
+from tilescope import limits
+from tilescope.answers.answers import impossible
+from tilescope.errors import InputError
+from tilescope.jobs.service import Service
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.parity import solvable
+from tilescope.reading.puzzles import read_board, read_puzzle
+from tilescope.searches.options.options import Options
+from tilescope.searches.options.parsing import parse_options, whole_number
+from tilescope.searches.options.presets import parse_run, with_preset
+
+_PAGE_PATIENCE, _API_PATIENCE = 0.4, 2.0
+
+
+class Asked(NamedTuple):
+    puzzle: Puzzle
+    options: Options
+    notes: list[str]
+    given: dict[str, str]
+
+    def require_solvable(self) -> "Asked":
+        if not solvable(self.puzzle):
+            raise InputError(impossible(self.puzzle), "start")
+        return self
+
+
+def asked_search(values: Mapping[str, str]) -> Asked:
+    given = with_preset(values)
+    puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
+    return Asked(puzzle, parse_options(given, puzzle.shape), notes, given)
+
+
+def asked_runs(shared: Mapping[str, str], like: Board, usual: list[str]) -> list[Options]:
+    texts = [text.strip().lower() for text in request.args.getlist("run") if text.strip()] or usual
+    limits.COMPARED_RUNS.check(len(texts), "run")
+    return [parse_run(text, shared, like.shape) for text in texts]
+
+
+def number(name: str, default: int = 0, least: int = 0) -> int:
+    text = request.values.get(name, "")
+    return whole_number(text, name, least) if text.strip() else default
+
+
+def choice(name: str, allowed: Any, default: str) -> str:
+    value = request.args.get(name) or default
+    if value not in allowed:
+        raise InputError(
+            f"{name} must be one of {', '.join(filter(None, allowed))}, not “{value[:24]}”.", name
+        )
+    return value
+
+
+def flag(name: str) -> bool:
+    return request.args.get(name, "") not in ("", "0")
+
+
+def board(name: str, puzzle: Puzzle) -> Board | None:
+    text = request.args.get(name, "")
+    return read_board(text, puzzle.shape, name) if text.strip() else None
+
+
+def wants_fragment() -> bool:
+    return "HX-Request" in request.headers
+
+
+def service() -> Service:
+    pool, solver = current_app.extensions["tilescope"]
+    patience = _API_PATIENCE if request.path.startswith("/api/") else _PAGE_PATIENCE
+    return Service(pool, solver, patience, request.content_length or len(request.query_string))
+
+
+def fields(puzzle: Puzzle | None = None, options: Options | None = None, **more: Any) -> dict[str, Any]:
+    boards = {"start": str(puzzle.start), "goal": str(puzzle.goal)} if puzzle else {}
+    everything = boards | (options.changes() if options else {}) | more
+    return {
+        name: str(value) if isinstance(value, Board) else value
+        for name, value in everything.items()
+        if value is not None
+    }
+
+
+def address(page: str, puzzle: Puzzle | None = None, options: Options | None = None, **more: Any) -> str:
+    return f"{page}?{urlencode(fields(puzzle, options, **more), doseq=True, safe=',/:=', quote_via=quote)}"

@@ -1,0 +1,105 @@
+"""What templates can call. Boards are written here, as a page holds too many for a macro to be quick."""
+
+from functools import cache, lru_cache
+
+from flask import Flask, request
+from markupsafe import Markup
+
+from tilescope.pictures.charts.axes import compact
+from tilescope.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, Shape, describe_move
+from tilescope.searches.heuristics import HEURISTICS
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.options import Options
+from tilescope.searches.options.parsing import usual_text
+from tilescope.searches.options.presets import PRESETS
+from tilescope.searches.values import shown
+from tilescope.trace.frame import Node
+from tilescope.trace.words import explain
+from tilescope.trace.words.explain import STANDINGS
+from tilescope.views.common.asking import address, fields
+from tilescope.views.common.assets import static_address
+from tilescope.wording import plural
+
+_TILES = ['<i class="gap"></i>', *(f"<i>{tile}</i>" for tile in range(1, 100))]
+
+
+@cache
+def board_classes(shape: Shape) -> str:
+    classes = f"board c{shape.cols} r{shape.rows}"
+    return f"{classes} dense" if shape.cells > 10 else classes
+
+
+def _tiles(board: Board, marked: tuple[int | None, ...]) -> str:
+    cells = [_TILES[tile] for tile in board.tiles]
+    for tile in filter(None, marked):
+        cells[board.tiles.index(tile)] = f"<b>{tile}</b>"
+    return "".join(cells)
+
+
+def board_html(board: Board, *marked: int | None) -> Markup:
+    """The marked tiles stand out."""
+    classes = board_classes(board.shape)
+    return Markup(f'<span class="{classes}" role="img" aria-label="{board}">{_tiles(board, marked)}</span>')
+
+
+@lru_cache(maxsize=4096)
+def card(
+    board: Board, moved: int | None, caption: str, standing: str = "", action: str = "inspect", name: str = ""
+) -> Markup:
+    """A board that can be clicked; with a `name`, one node of it. Nothing here is text from a user."""
+    said = ", ".join(filter(None, [str(board), caption, STANDINGS.get(standing)]))
+    node = f' data-node="{name}"' if name else ""
+    return Markup(
+        f'<button type="button" class="card {standing}" data-{action}="{board}"{node} aria-label="{said}">'
+        f'<span class="{board_classes(board.shape)}">{_tiles(board, (moved,))}</span>'
+        f"<small>{caption}</small></button>"
+    )
+
+
+def node_card(
+    node: Node, options: Options, standing: str = "", action: str = "inspect", scored: bool = True
+) -> Markup:
+    caption = explain.caption(node, options) if scored else explain.known_part(node, options)
+    name = node.name if action == "inspect" else ""
+    return card(node.board, explain.moved_tile(node), caption, standing, action, name)
+
+
+def _thousands(number: int | None) -> str:
+    return "–" if number is None else f"{number:,}"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{2 if seconds < 0.01 else 0}f} ms"
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(
+        thousands=_thousands, compact=compact, duration=_duration, plural=plural, shown=shown
+    )
+    app.jinja_env.globals.update(
+        address=address,
+        fields=fields,
+        asset=static_address,
+        to_root=lambda: "../" * (request.path.count("/") - 1),
+        board_html=board_html,
+        board_classes=board_classes,
+        card=card,
+        node_card=node_card,
+        usual_text=usual_text,
+        describe_move=describe_move,
+        explain=explain,
+        Puzzle=Puzzle,
+        DIRECTION=DIRECTION,
+        OPPOSITE=OPPOSITE,
+        OPTIONS=OPTIONS,
+        HEURISTICS=HEURISTICS,
+        PRESETS=PRESETS,
+        STANDINGS=STANDINGS,
+    )
+
+
+def compile_templates(app: Flask) -> None:
+    """So that a server's first visitor does not wait for them."""
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)

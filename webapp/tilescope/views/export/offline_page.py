@@ -1,0 +1,192 @@
+"""Pages that travel: a search or a comparison as one HTML file that needs no server."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from flask import Response, request
+
+from tilescope import limits
+from tilescope.answers import answers
+from tilescope.answers.answers import Answer
+from tilescope.errors import InputError
+from tilescope.jobs.service import Run
+from tilescope.searches.options.presets import USUAL_RUNS, with_preset
+from tilescope.trace.base import Trace
+from tilescope.views.common import asking
+from tilescope.views.common.asking import number
+from tilescope.views.common.attachments import download
+from tilescope.views.export.packing import SavedFile, content_policy
+from tilescope.views.player.compare import runs_context, step_context, totals_context
+from tilescope.views.player.picture import picture_files, picture_offer
+from tilescope.views.player.search import Sight, frame_context, run_context, tabs_for
+from tilescope.views.player.stepping import page_length
+from tilescope.work import finish
+
+_WHOLE_UP_TO, _STRETCH = 1_000, 500
+_LOOKS = ("view", "colour", "rejected", "hide", "present", "play", "speed")
+_A_PAUSE = ""
+"""Yielded between steps, so that the server's other downloads get their turns."""
+
+
+class Cut(NamedTuple):
+    """What a file holds of its runs, and how it opens."""
+
+    carried: range
+    step: int | None
+    looks: Mapping[str, str]
+    headline: str | None = None
+
+    @property
+    def view(self) -> str:
+        """The map is drawn by the server at each step, so a file has the tree in its place."""
+        return "space" if self.looks.get("view") == "space" else "tree"
+
+    def context(self) -> dict[str, str]:
+        looks = {**self.looks, "view": self.view}
+        shown = {name: looks[name] for name in ("view", "speed") if name in looks}
+        return shown | {"view_query": urlencode(looks)}
+
+
+def search_file(
+    trace: Trace,
+    first: int | None = None,
+    last: int | None = None,
+    *,
+    step: int | None = None,
+    answer: Answer | None = None,
+    looks: Mapping[str, str] | None = None,
+) -> str:
+    """The stepping page of a finished run, open at `step`. `looks` are parameters such as view and colour."""
+    cut = Cut(carried_steps(trace.steps, first, last, step or 0), step, looks or {})
+    return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), cut))
+
+
+def comparison_file(
+    traces: Sequence[Trace],
+    names: Sequence[str] | None = None,
+    first: int | None = None,
+    last: int | None = None,
+    *,
+    step: int | None = None,
+    looks: Mapping[str, str] | None = None,
+    headline: str | None = None,
+) -> str:
+    """Finished runs of one puzzle, side by side. `names` and `headline` replace the page's own words."""
+    steps = max(trace.steps for trace in traces)
+    cut = Cut(carried_steps(steps, first, last, step or 0), step, looks or {}, headline)
+    paths = [finish(answers.answer_of(trace)).shortest for trace in traces]
+    return "".join(_write_comparison(list(traces), list(names) if names else None, paths, cut))
+
+
+def page_response(html: str) -> Response:
+    """Shows a saved file in the browser, as when no address could name its search."""
+    return Response(html, mimetype="text/html", headers={"Content-Security-Policy": content_policy()})
+
+
+def export_file() -> Response:
+    """Answers /export?format=html."""
+    puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
+    comparing, runs = "run" in request.args, asking.service()
+    methods = (
+        asking.asked_runs(with_preset(request.args), puzzle.start, USUAL_RUNS) if comparing else [options]
+    )
+    traces = [runs.trace(puzzle, method) for method in methods]
+    found = [runs.answer_of(trace) for trace in traces]
+
+    first, last, step = number("first", least=1) or None, number("last", least=1) or None, number("step", 1)
+    looks = {name: request.args[name] for name in _LOOKS if request.args.get(name)}
+    cut = Cut(carried_steps(max(trace.steps for trace in traces), first, last, step), step, looks)
+    if comparing:
+        paths = [answer.shortest for answer in found]
+        return download(_write_comparison(traces, None, paths, cut), "comparison.html", "text/html")
+    return download(_write_search(traces[0], found[0], cut), f"{options.algorithm}.html", "text/html")
+
+
+def carried_steps(steps: int, first: int | None, last: int | None, around: int) -> range:
+    """The steps that a file tells in full: those asked for, or else a stretch that holds `around`."""
+    if last is None:
+        length = steps if steps <= _WHOLE_UP_TO else _STRETCH
+        if first is None:
+            first = max(min(around - length // 2, steps - length + 1), 1)
+        last = first + length - 1
+    carried = range(max(first or 1, 1), min(last, steps) + 1)
+    if not carried:
+        raise InputError(f"No step lies in that range: the run has steps 1 to {steps:,}.", "first")
+    example = f"{carried.start} and {carried.start + limits.SAVED_STEPS.most - 1}"
+    limits.SAVED_STEPS.check(len(carried), "last", f"Narrow it with first and last, such as {example}.")
+    return carried
+
+
+def _write_search(trace: Trace, answer: Answer, cut: Cut) -> Iterator[str]:
+    path, tabs = answer.shortest, tabs_for(trace.options)
+    file = SavedFile(
+        cut.carried,
+        trace.steps,
+        puzzle=trace.puzzle,
+        options=trace.options,
+        run=Run(trace),
+        trace=trace,
+        tabs=tabs,
+        page_length=page_length(trace.puzzle.shape),
+        offer=picture_offer(trace.puzzle, [trace], saved_on=cut.view),
+    )
+    file.files = picture_files(trace, path, cut.view)
+    for tab in tabs:
+        for step in file.frame_steps:
+            _add_step(file, trace, answer, Sight(step, tab))
+            yield _A_PAUSE
+        file.add_frame(tab, "uncarried", file.render("player/search/uncarried.html", tab=tab))
+    file.jumps["level"] = [*_landings(trace.next_level, cut.carried), trace.steps]
+    if path is not None:
+        file.jumps["path"] = _landings(lambda after: trace.next_on_path(path, after), cut.carried)
+    context = frame_context(trace, answer, path, Sight(file.opening(cut.step))) | run_context(trace, answer)
+    context["advice"] = []  # It is made of links to the server.
+    yield file.render("player/search/page.html", **context, **cut.context())
+
+
+def _add_step(file: SavedFile, trace: Trace, answer: Answer, sight: Sight) -> None:
+    context = frame_context(trace, answer, answer.shortest, sight)
+    file.add_frame(sight.tab, str(sight.step), file.render("player/search/fragment.html", **context))
+    if code := context.get("code"):
+        for line, moment in enumerate(code.moments, 1):
+            context["code"] = code._replace(now=moment)
+            file.add_frame(
+                sight.tab, f"{sight.step}.{line}", file.render("player/search/fragment.html", **context)
+            )
+
+
+def _landings(next_after: Callable[[int], int | None], carried: range) -> list[int]:
+    """The carried steps at which a jump can land."""
+    found: list[int] = []
+    step = next_after(carried.start - 1)
+    while step is not None and step in carried:
+        found.append(step)
+        step = next_after(step)
+    return found
+
+
+def _write_comparison(
+    traces: list[Trace], names: list[str] | None, paths: list[str | None], cut: Cut
+) -> Iterator[str]:
+    """Runs can find different optimal paths, and each picture shows its own."""
+    puzzle, path = traces[0].puzzle, next((path for path in paths if path is not None), None)
+    file = SavedFile(
+        cut.carried,
+        max(trace.steps for trace in traces),
+        **runs_context(puzzle, [trace.options for trace in traces], names),
+        runs=[Run(trace) for trace in traces],
+        offer=picture_offer(puzzle, traces, saved_on=cut.view),
+    )
+    for index, trace in enumerate(traces):
+        # Two runs may share their options, and so an address, as when one is a student's own.
+        for address, data in picture_files(trace, paths[index], cut.view).items():
+            file.files[f"{index}:{address}"] = data
+    for step in file.frame_steps:
+        frame = file.render("player/compare/fragment.html", **step_context(traces, step, path))
+        file.add_frame("lists", str(step), frame)
+        yield _A_PAUSE
+    file.add_frame("lists", "uncarried", file.render("player/compare/uncarried.html"))
+    context = step_context(traces, file.opening(cut.step), path) | totals_context(traces, path, names)
+    context["verdict"] = cut.headline or context["verdict"]
+    yield file.render("player/compare/page.html", **context, **cut.context())

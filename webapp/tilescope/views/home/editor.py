@@ -1,0 +1,257 @@
+"""The state of the puzzle form, and what each of its buttons does to it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+
+import xxhash
+
+from tilescope import limits
+from tilescope.answers.judges import find_judge
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board, Puzzle, Shape
+from tilescope.puzzle.examples import EXAMPLES, FIRST_EXAMPLE
+from tilescope.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
+from tilescope.puzzle.shuffle import random_board, usual_shuffle_moves, wander
+from tilescope.reading.puzzles import Pair, read_board, read_goal, read_pairs, read_puzzle, read_shape
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.parsing import whole_number
+from tilescope.searches.options.presets import find_preset, run_values
+
+SIDES = ("start", "goal")
+_MOST_CELLS_TO_SEARCH = 16
+
+
+def _cells(board: Board) -> list[str]:
+    return [str(tile or "") for tile in board.tiles]
+
+
+def _digest(texts: Iterable[str]) -> str:
+    return xxhash.xxh32_hexdigest(
+        "\n".join(" ".join(text.split()) for text in texts).encode(errors="replace")
+    )
+
+
+@dataclass
+class Editor:
+    shape: Shape
+    cells: dict[str, list[str]]
+    """By side, what stands in the grid, whether or not it is a board."""
+    values: dict[str, str]
+    """Every other field, as typed."""
+    runs: list[str] = field(default_factory=list)
+    """Those of the comparison that is being edited."""
+    notes: list[str] = field(default_factory=list)
+    are_notes_on_batch: bool = False
+
+    @classmethod
+    def fresh(cls, values: Mapping[str, str], runs: list[str]) -> "Editor":
+        puzzle, _ = read_puzzle(FIRST_EXAMPLE.start, FIRST_EXAMPLE.goal)
+        cells = dict(zip(SIDES, map(_cells, puzzle), strict=True))
+        return cls(puzzle.shape, cells, dict(values), [run for run in runs if run.strip()])
+
+    @classmethod
+    def posted(cls, values: Mapping[str, str], cells: dict[str, list[str]], runs: list[str]) -> "Editor":
+        editor = cls.fresh(values, runs)
+        if "size" in values:
+            editor.shape = read_shape(values["size"])
+            count = editor.shape.cells
+            editor.cells = {side: [*cells[side], *[""] * count][:count] for side in SIDES}
+        return editor
+
+    def show(self, puzzle: Puzzle) -> None:
+        self.shape, self.cells = puzzle.shape, dict(zip(SIDES, map(_cells, puzzle), strict=True))
+
+    def board(self, side: str) -> Board:
+        cells, cols = [cell.strip() or "0" for cell in self.cells[side]], self.shape.cols
+        for index, cell in enumerate(cells):
+            if not cell.isdecimal() and cell.lower() not in tuple("x_-.*"):
+                row, col = divmod(index, cols)
+                raise InputError(
+                    f"Row {row + 1} column {col + 1}: “{cell[:12]}” is not a tile.", f"{side}_cell"
+                )
+        text = "/".join(",".join(cells[first : first + cols]) for first in range(0, len(cells), cols))
+        return read_board(text, self.shape, f"{side}_cell")
+
+    def puzzle(self) -> Puzzle:
+        return Puzzle(*map(self.board, SIDES))
+
+    @property
+    def goal_name(self) -> str | None:
+        return next(
+            (name for name in GOALS if _cells(named_goal(name, self.shape)) == self.cells["goal"]), None
+        )
+
+    @property
+    def is_large(self) -> bool:
+        return self.shape.cells > _MOST_CELLS_TO_SEARCH
+
+    def text(self, name: str) -> str:
+        """What stands in a box, or nothing if that is only spaces."""
+        return self.values[name] if self.values.get(name, "").strip() else ""
+
+    @property
+    def _text_digest(self) -> str:
+        return _digest(map(self.text, (*SIDES, "judge")))
+
+    @property
+    def _grid_digest(self) -> str:
+        return _digest([str(self.shape), *self.cells["start"], *self.cells["goal"]])
+
+    def mark_text(self, refused: bool) -> None:
+        """Remember that the boxes were tried. Refused text blocks a search only until the grids change."""
+        self.values |= {"read": self._text_digest, "refused": self._grid_digest if refused else ""}
+
+    @property
+    def has_unread_text(self) -> bool:
+        is_new = self.values.get("read") != self._text_digest
+        return any(map(self.text, SIDES)) and (is_new or self.values.get("refused") == self._grid_digest)
+
+    @property
+    def has_batch(self) -> bool:
+        """Whether there are answers to list: for the puzzles in the box, or a judge's for the grids."""
+        if self.text("start"):
+            return self.values.get("read") == self._text_digest and not self.values.get("refused")
+        return bool(self.text("judge"))
+
+    def batch(self) -> list[Puzzle]:
+        if not self.text("start"):
+            return [find_judge(self.text("judge")).accept(self.puzzle())]
+        pairs, _ = self._pairs()
+        if self.text("goal") and not self.text("judge"):
+            pairs = [
+                (start, None) for start, _ in pairs
+            ]  # That goal is in the grid, where it may have changed.
+        shapes = {start.shape for start, goal in pairs if goal is None}
+        chosen = {
+            shape: self.board("goal") if shape == self.shape else self._goal_in(shape) for shape in shapes
+        }
+        return [Puzzle(start, goal or chosen[start.shape]) for start, goal in pairs]
+
+    def act(self, action: str) -> None:
+        name, _, argument = action.partition(":")
+        if name == "resize":
+            self._resize(read_shape(f"{self.values.get('rows')}x{self.values.get('cols')}"))
+        elif name == "goal" and argument in GOALS:
+            self._take_goal(argument)
+        elif name == "swap":
+            self.cells = {"start": self.cells["goal"], "goal": self.cells["start"]}
+        elif name == "shuffle":
+            self._shuffle(fully=argument == "fully")
+        elif name == "example":
+            self._take_example(argument)
+        elif name == "preset":
+            self._take_preset(argument)
+        elif name == "read":
+            self._read_text(only_goal=argument == "goal")
+        elif name == "clear":
+            self.values |= dict.fromkeys((*SIDES, "judge"), "")
+        elif name == "one-run":
+            self._set_options(run_values(self.runs[0]) if self.runs else {})
+            self.runs = []
+        else:
+            raise InputError("The form has no such button.")
+
+    def _take_goal(self, name: str) -> None:
+        self.cells["goal"] = _cells(named_goal(name, self.shape))
+        if self.has_batch and self.text("goal"):
+            self.values["goal"] = name
+            self.mark_text(refused=False)
+
+    def _goal_in(self, shape: Shape) -> Board:
+        return named_goal(self.goal_name or DEFAULT_GOAL, shape)
+
+    def _resize(self, shape: Shape) -> None:
+        if shape != self.shape:
+            self.notes.append(f"Here is a new {shape} start. Undo brings back the last one.")
+        self._change_shape(shape)
+
+    def _change_shape(self, shape: Shape) -> None:
+        """A named goal stays that goal in any size. One that was typed cannot."""
+        if shape == self.shape:
+            return
+        if not self.goal_name:
+            self.notes.append(
+                f"Your {self.shape} goal does not fit a {shape} board, so the goal is now blank last. "
+                "Undo brings it back."
+            )
+        goal = self._goal_in(shape)
+        self.show(Puzzle(wander(goal, 14, Random()), goal))
+
+    def _shuffle(self, fully: bool) -> None:
+        goal, usual = self.board("goal"), usual_shuffle_moves(self.shape)
+        if usual is None or fully:
+            self.cells["start"] = _cells(random_board(goal, Random()))
+            return
+        moves = whole_number(self.values.get("shuffle") or str(usual), "shuffle", least=1)
+        limits.SHUFFLE.check(moves, "shuffle")
+        self.cells["start"] = _cells(wander(goal, moves, Random()))
+
+    def _set_options(self, options: dict[str, str]) -> None:
+        self.values = {name: value for name, value in self.values.items() if name not in OPTIONS} | options
+
+    def _take_example(self, name: str) -> None:
+        example = next((example for example in EXAMPLES if example.name == name), FIRST_EXAMPLE)
+        self.show(read_puzzle(example.start, example.goal)[0])
+        self.values |= dict(example.options)
+        self.notes = [f"{example.name}: {example.credit}."]
+
+    def _take_preset(self, name: str) -> None:
+        preset = find_preset(name)
+        self._set_options(run_values(preset.run))
+        self.runs = []
+        if preset.goal:
+            self._take_goal(preset.goal)
+        self.notes = [f"{preset.label}: {preset.help}"]
+
+    def _pairs(self) -> tuple[list[Pair], list[str]]:
+        start, goal, judge = map(self.text, (*SIDES, "judge"))
+        limits.PASTED_TEXT.check_size(len(start), "start")
+        pairs: list[Pair]
+        if judge:
+            puzzles, notes = find_judge(judge).read_with_notes(start, goal)
+            pairs = [*puzzles]
+        else:
+            pairs, notes = read_pairs(start, goal, self.shape)
+        limits.PAGE_BATCH.check_size(len(pairs), "start")
+        return pairs, notes
+
+    def _read_text(self, only_goal: bool) -> None:
+        """Put what was pasted into the grids, where it can be seen before any search."""
+        if only_goal or not self.text("start"):
+            self._read_goal()
+            return
+        self.mark_text(refused=True)
+        self._read_puzzles()
+        self.mark_text(refused=False)
+
+    def _read_goal(self) -> None:
+        if not self.text("goal"):
+            return
+        try:
+            goal = read_goal(self.text("goal"), self.shape)
+        except InputError:
+            self.mark_text(refused=True)
+            raise
+        self.cells["goal"], self.values["goal"], self.notes = _cells(goal), "", ["Read the goal."]
+
+    def _read_puzzles(self) -> None:
+        pairs, notes = self._pairs()
+        start, goal = pairs[0]
+        if goal:
+            if not self.goal_name and _cells(goal) != self.cells["goal"]:
+                source = "The judge's goal" if self.text("judge") else "The goal in the text"
+                self.notes.append(f"{source} replaces the one that you typed. Undo brings yours back.")
+            self.show(Puzzle(start, goal))
+        else:
+            self._change_shape(start.shape)
+            self.cells["start"] = _cells(start)
+        if len(pairs) > 1:
+            what = "starts, each with its goal" if goal else "starts for the goal above"
+            said = f"Read {len(pairs):,} {what}. The grids show the first."
+        else:
+            said = f"Read a {self.shape} {'start and goal' if goal else 'start'}."
+        self.notes = [said, *self.notes, *notes]
+        self.are_notes_on_batch = len(pairs) > 1 or bool(self.text("judge"))
+        if not self.are_notes_on_batch:
+            self.values |= dict.fromkeys(SIDES, "")

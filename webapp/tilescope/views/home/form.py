@@ -1,0 +1,123 @@
+"""The first screen."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from tilescope import limits
+from tilescope.answers.batches import judge_output, solve_batch
+from tilescope.answers.judges import JUDGES, find_judge
+from tilescope.errors import InputError
+from tilescope.jobs.service import StillRunningError
+from tilescope.puzzle.examples import EXAMPLES, RACE
+from tilescope.puzzle.goals import GOALS
+from tilescope.puzzle.shuffle import usual_shuffle_moves
+from tilescope.reading.files import decode
+from tilescope.reading.puzzles import blaming, read_puzzle
+from tilescope.searches.options.parsing import parse_options
+from tilescope.searches.options.presets import USUAL_RUNS, parse_run, run_text, with_preset
+from tilescope.solvers.optimal import Solver
+from tilescope.views.common.asking import address, service, wants_fragment
+from tilescope.views.common.failures import status_of
+from tilescope.views.home.editor import SIDES, Editor
+
+routes = Blueprint("form", __name__)
+_LEAVING = ("search", "compare", "solution")
+
+
+def _show(editor: Editor, error: InputError | None = None) -> tuple[str, int]:
+    page = render_template(
+        "home/editor.html" if wants_fragment() else "home/page.html",
+        editor=editor,
+        error=error,
+        answers=_answers(editor),
+        usual_shuffle=usual_shuffle_moves(editor.shape),
+        race=address("compare", start=RACE.start, goal=RACE.goal, run=USUAL_RUNS, play=1),
+        EXAMPLES=EXAMPLES,
+        GOALS=GOALS,
+        JUDGES=JUDGES,
+    )
+    return page, status_of(error) if error else 200
+
+
+def _answers(editor: Editor) -> dict[str, Any]:
+    """What to list under the boxes: a judge's output, a row for each puzzle, or why there is neither yet."""
+    if not editor.has_batch:
+        return {}
+    try:
+        puzzles = editor.batch()
+        if name := editor.text("judge"):
+            judge = find_judge(name)
+            return {"output": service().result((name, *puzzles), lambda: judge_output(judge, puzzles))}
+        runs = [(puzzle, parse_options(editor.values, puzzle.shape)) for puzzle in puzzles]
+        return {"rows": service().result(("batch", *runs), lambda: solve_batch(runs, Solver()))}
+    except InputError as error:
+        return {"error": error}
+    except StillRunningError as waiting:
+        return {"progress": waiting.progress}
+
+
+def back_to_form(error: InputError | None = None) -> tuple[str, int]:
+    """The form filled from the address, with whatever could not be read left as it was typed."""
+    if error and wants_fragment():
+        raise error
+    runs = request.args.getlist("run") or (USUAL_RUNS if request.path == "/compare" else [])
+    editor = Editor.fresh(request.args, runs)
+    try:
+        editor.values = with_preset(request.args)
+        if "start" in editor.values:
+            puzzle, editor.notes = read_puzzle(editor.values["start"], editor.values.get("goal", ""))
+            editor.show(puzzle)
+            editor.values |= dict.fromkeys(SIDES, "")
+    except InputError as unreadable:
+        editor.mark_text(refused=True)
+        error = error or unreadable
+    return _show(editor, error)
+
+
+@routes.get("/")
+def page() -> tuple[str, int]:
+    return back_to_form()
+
+
+def _destination(editor: Editor, page: str) -> str:
+    puzzle = editor.puzzle()
+    if page == "solution":
+        return address(page, puzzle)
+    if page == "compare" and editor.runs:
+        limits.COMPARED_RUNS.check(len(editor.runs), "run")
+        runs = [run_text(parse_run(run.strip().lower(), editor.values, puzzle.shape)) for run in editor.runs]
+        return address(page, puzzle, run=runs, step=1)
+    options = parse_options(editor.values, puzzle.shape)
+    if page == "search":
+        return address(page, puzzle, options, step=1)
+    runs = USUAL_RUNS if run_text(options) in USUAL_RUNS else [run_text(options), *USUAL_RUNS[:2]]
+    return address(page, puzzle, run=runs, step=1)
+
+
+def _go_to(destination: str) -> ResponseReturnValue:
+    return ("", {"HX-Redirect": destination}) if wants_fragment() else redirect(destination, 303)
+
+
+@routes.post("/")
+def submit() -> ResponseReturnValue:
+    cells = {side: request.form.getlist(f"{side}_cell") for side in SIDES}
+    editor = Editor.posted(request.form, cells, request.form.getlist("run"))
+    action = request.form.get("action", "search")
+    if action == "answers":
+        return render_template("home/answers.html", answers=_answers(editor))
+    try:
+        if upload := request.files.get("file"):
+            with blaming("start"):
+                editor.values["start"], action = decode(upload.read()), "read"
+        if action not in _LEAVING:
+            editor.act(action)
+        elif editor.has_unread_text:
+            editor.act("read")
+            editor.notes.append("If the grids are right, press the button again.")
+        else:
+            return _go_to(_destination(editor, action))
+    except InputError as error:
+        return _show(editor, error)
+    return _show(editor)

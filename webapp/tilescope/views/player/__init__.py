@@ -1,0 +1,1 @@
+"""The pages that play a search, a comparison or a solution."""

@@ -1,0 +1,37 @@
+"""The algorithm beside the search, with the line that is running."""
+
+from functools import lru_cache
+from keyword import iskeyword
+from re import Match, sub
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from tilescope.searches.options.options import Options
+from tilescope.trace.frame import Frame
+from tilescope.trace.words.code_lines import Moment, walk
+from tilescope.trace.words.source import Line, source_of
+
+
+class CodePanel(NamedTuple):
+    lines: list[Markup]
+    moments: list[Moment]
+    now: Moment | None
+    """None when the whole step is on show."""
+
+
+def code_panel(frame: Frame, options: Options, line: int | None) -> CodePanel:
+    source = source_of(options)
+    moments = walk(frame, options, source)
+    now = moments[min(line, len(moments)) - 1] if line and moments else None
+    return CodePanel([_highlighted(line) for line in source.lines], moments, now)
+
+
+@lru_cache(maxsize=1024)
+def _highlighted(line: Line) -> Markup:
+    def bold(word: Match[str]) -> str:
+        return f"<b>{word[0]}</b>" if iskeyword(word[0]) else word[0]
+
+    code = Markup(sub(r"[a-zA-Z_]\w*", bold, str(escape(line.code))))
+    gap = "  " if line.code.strip() else ""
+    return code + Markup("{}<i># {}</i>").format(gap, line.comment) if line.comment else code

@@ -1,0 +1,132 @@
+"""The data behind the picture of a whole search."""
+
+import gzip
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flask import Blueprint, Response, request
+
+from tilescope import limits
+from tilescope.errors import InputError
+from tilescope.jobs.service import Service, StillRunningError
+from tilescope.pictures.tree import node_batch
+from tilescope.pictures.tree.sampling import Window
+from tilescope.pictures.tree.tree import Tree, Wish, has_space, plan_tree
+from tilescope.puzzle.board import Puzzle
+from tilescope.trace.base import Trace
+from tilescope.views.common import asking
+from tilescope.views.common.asking import flag, number
+from tilescope.work import Progress, finish
+
+routes = Blueprint("picture", __name__)
+_REJECTED_UNASKED_STEPS = 100
+_FIRST_HORIZON, _HORIZON_GROWTH = 1 << 21, 4
+_MOST_PIXELS = 2400
+
+
+class Offer(NamedTuple):
+    """What a page's picture can show. templates/player/picture.html draws its toolbar from this."""
+
+    forms: list[str]
+    can_show_rejected: bool
+    shows_rejected: bool
+    """Unless the address says otherwise."""
+
+
+def picture_offer(
+    puzzle: Puzzle, traces: Sequence[Trace | None], *, predicting: bool = False, saved_on: str | None = None
+) -> Offer:
+    """A run that cannot be shown yet has no trace. A saved file holds the space only if it is saved on it."""
+    forms = ["tree"]
+    if has_space(puzzle.start) and saved_on in (None, "space"):
+        forms.append("space")
+    # The map sorts the frontier by g and h, which is what a prediction asks for.
+    if saved_on is None and not predicting:
+        forms.append("map")
+    steps = max(trace.steps if trace and not trace.running else math.inf for trace in traces)
+    deepening = all(trace and trace.options.kind.deepening for trace in traces)
+    return Offer(forms, steps <= limits.REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
+
+
+def picture_files(trace: Trace, path: str | None, view: str = "tree") -> dict[str, bytes]:
+    """By address, all that the picture of a finished run asks for when there is no server."""
+    offer, wishes = picture_offer(trace.puzzle, [trace], saved_on=view), {"": Wish()}
+    if offer.can_show_rejected:
+        wishes["&rejected=1"] = Wish(rejected=True)
+    if "space" in offer.forms:
+        wishes["&view=space"] = Wish(space=True)
+    address = asking.address("picture", trace.puzzle, trace.options)
+    return {
+        address + query: node_batch.overview_sheet(finish(plan_tree(trace, wish)).tree(trace), path)
+        for query, wish in wishes.items()
+    }
+
+
+def _horizon(trace: Trace, step: int) -> int | None:
+    """How far to draw a search that still runs. It seldom changes, since each change moves the nodes."""
+    if not trace.running:
+        return None
+    horizon = _FIRST_HORIZON
+    while horizon < step:
+        horizon *= _HORIZON_GROWTH
+    return min(horizon, max(step, 1 << trace.steps.bit_length() >> 1))
+
+
+def asked_tree(trace: Trace, runs: Service, step: int, rejected: bool) -> Tree:
+    space = request.args.get("view") == "space"
+    if rejected:
+        limits.REJECTED_STEPS.check(trace.steps, "rejected")
+    until = step if flag("predict") else _horizon(trace, step)
+    wish = Wish(space, rejected and not space, until, flag("predict"))
+    return runs.result(("tree", trace.puzzle, trace.options, wish), lambda: plan_tree(trace, wish)).tree(
+        trace
+    )
+
+
+def _numbers(name: str, count: int) -> list[float]:
+    try:
+        numbers = [float(text) for text in request.args.get(name, "").split(",")]
+    except ValueError:
+        numbers = []
+    if len(numbers) != count or not all(abs(value) < 1e12 for value in numbers):
+        raise InputError(f"{name} must be {count} numbers with commas between them.", name)
+    return numbers
+
+
+def _asked_sheet(tree: Tree, path: str | None, provisional: bool) -> bytes:
+    if "window" in request.args:
+        across, down = (min(max(int(side), 1), _MOST_PIXELS) for side in _numbers("pixels", 2))
+        return node_batch.window_sheet(tree, path, Window(*_numbers("window", 4)), (across, down))
+    if "around" in request.args:
+        return node_batch.steps_sheet(tree, path, min(number("around"), tree.nodes.last_step))
+    if board := asking.board("board", tree.trace.puzzle):
+        return node_batch.board_sheet(tree, path, board)
+    return node_batch.overview_sheet(tree, path, provisional)
+
+
+def shortest_path(trace: Trace, runs: Service) -> tuple[str | None, bool]:
+    """A shortest path if one is known, and whether more may become known."""
+    try:
+        if trace.running:
+            return runs.reference(trace.puzzle).moves, True
+        return runs.answer_of(trace).shortest, False
+    except StillRunningError:
+        return None, True
+
+
+@routes.get("/picture")
+def data() -> Response:
+    puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
+    runs = asking.service()
+    run = runs.run(puzzle, options, number("step"), flag("paused"))
+    if run.trace is None:
+        raise StillRunningError(run.progress or Progress("Searching"))
+    tree = asked_tree(run.trace, runs, min(number("step"), run.trace.steps), flag("rejected"))
+    body = _asked_sheet(tree, *shortest_path(run.trace, runs))
+    if not request.accept_encodings["gzip"]:
+        return Response(body, mimetype="application/octet-stream")
+    headers = {"Content-Encoding": "gzip"}
+    return Response(
+        gzip.compress(body, compresslevel=1), mimetype="application/octet-stream", headers=headers
+    )

@@ -1,0 +1,35 @@
+"""A good solution at once, improved while the user waits."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from tilescope.errors import InputError
+from tilescope.jobs.service import StillRunningError
+from tilescope.puzzle.parity import solvable
+from tilescope.reading.puzzles import read_puzzle
+from tilescope.views.common.asking import service, wants_fragment
+from tilescope.views.home.form import back_to_form
+from tilescope.views.player.stepping import impossible_page
+
+routes = Blueprint("solution", __name__)
+
+
+@routes.get("/solution")
+def page() -> ResponseReturnValue:
+    try:
+        puzzle, notes = read_puzzle(request.args.get("start", ""), request.args.get("goal", ""))
+    except InputError as error:
+        return back_to_form(error)
+    if not solvable(puzzle):
+        return impossible_page(puzzle, notes, "solution", {})
+    try:
+        bracket, progress = service().bracket(puzzle), None
+    except StillRunningError as waiting:
+        bracket, progress = waiting.progress.partial, waiting.progress
+    return render_template(
+        "player/solution/fragment.html" if wants_fragment() else "player/solution/page.html",
+        puzzle=puzzle,
+        notes=notes,
+        bracket=bracket,
+        progress=progress,
+    )

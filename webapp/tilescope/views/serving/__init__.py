@@ -1,0 +1,1 @@
+"""What happens to every request and response on its way."""

@@ -1,0 +1,111 @@
+"""Streamed responses that cost the same however slowly their client reads.
+
+A stream keeps its search in memory and is plain Python work. So streams take turns to make a piece,
+and one whose client keeps it waiting is finished into a temporary file, which frees its search.
+"""
+
+import tempfile
+import threading
+import time
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from flask import Flask, Response
+
+from tilescope.errors import BusyError
+
+MOST_IN_THE_MAKING = 32
+PATIENCE_SECONDS = 3.0
+"""How long a stream waits for its client, in all, before the rest of it goes to a file."""
+_GAP_SECONDS = 0.001
+"""Locks are not fair, so the client needs a gap in which to take what has been spooled."""
+_making_a_piece = threading.Lock()
+_spooling = threading.Lock()
+"""One at a time, so that downloads which are being read keep at least half of the turns."""
+
+
+class Download:
+    def __init__(self, pieces: Iterable[str | bytes], places: threading.Semaphore) -> None:
+        if not places.acquire(blocking=False):
+            raise BusyError("Too many downloads are being written.")
+        self._places = places
+        self._pieces: Iterator[str | bytes] | None = iter(pieces)
+        self._file: IO[bytes] | None = None
+        self._unread: deque[tuple[int, int]] = deque()
+        """The offset and length of each piece that waits in the file."""
+        self._failure: Exception | None = None
+        self._lock = threading.Lock()
+        self._patient_until = time.monotonic() + PATIENCE_SECONDS
+        self._all_made = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def __iter__(self) -> "Download":
+        return self
+
+    def __next__(self) -> bytes:
+        with self._lock:
+            if self._failure:
+                raise self._failure  # The connection breaks off, so the client knows that its file is short.
+            if self._file and self._unread:
+                offset, length = self._unread.popleft()
+                self._file.seek(offset)
+                return zlib.decompress(self._file.read(length))
+            began = time.monotonic()
+            piece = self._make_piece()
+            self._patient_until += time.monotonic() - began
+        if piece is None:
+            raise StopIteration
+        return piece
+
+    def close(self) -> None:
+        with self._lock:
+            self._stop_making()
+            if self._file:
+                self._file.close()
+
+    def _make_piece(self) -> bytes | None:
+        if self._pieces is None:
+            return None
+        with _making_a_piece:
+            piece = next(self._pieces, None)
+        if piece is None:
+            self._stop_making()
+        return piece.encode() if isinstance(piece, str) else piece
+
+    def _stop_making(self) -> None:
+        if self._pieces is not None:
+            self._pieces = None
+            self._places.release()
+            self._all_made.set()
+
+    def _watch(self) -> None:
+        while not self._all_made.wait(max(self._patient_until - time.monotonic(), _GAP_SECONDS)):
+            with _spooling, self._lock:
+                try:
+                    if time.monotonic() >= self._patient_until:
+                        self._spool_piece()
+                except Exception as error:
+                    self._failure = error
+                    self._stop_making()
+
+    def _spool_piece(self) -> None:
+        piece = self._make_piece()
+        if piece is not None:
+            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+            end = self._file.seek(0, 2)
+            self._unread.append((end, self._file.write(zlib.compress(piece, 1))))
+
+
+def install(app: Flask) -> None:
+    places = threading.Semaphore(MOST_IN_THE_MAKING)
+
+    @app.after_request
+    def manage_stream(response: Response) -> Response:
+        if response.is_streamed and not response.direct_passthrough:
+            try:
+                response.response = Download(response.response, places)
+            except BusyError as error:
+                return app.make_response(app.handle_user_exception(error))
+        return response

@@ -11,8 +11,8 @@ from tests.benchmarks.measuring import Client, percentile, query, remark, report
 from tests.servers import Server
 from tests.support import KORF_1, KORF_88, puzzle_of, random_puzzle, table, trace_of
 from tilescope.jobs.warm import warm_kernels
-from tilescope.pictures.tree.node_batch import overview_sheet
-from tilescope.pictures.tree.tree import Wish, plan_tree
+from tilescope.pictures.tree.node_batch import overview_batch
+from tilescope.pictures.tree.tree import PictureRequest, plan_tree
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.shuffle import random_board
 from tilescope.searches.cache.folder import cache_folder
@@ -66,7 +66,9 @@ def run():
     seconds = timed(lambda: traces.append(trace_of(KORF_1, "blank-first", "korf")), time.process_time)
     rate = traces[0].summary.generated / seconds / 1e6
     remark("IDA* with Manhattan, checkpoints on, one core", f"{rate:.0f} million nodes/s", "240 million")
-    seconds = timed(lambda: overview_sheet(finish(plan_tree(traces[0], Wish())).tree(traces[0]), None))
+    seconds = timed(
+        lambda: overview_batch(finish(plan_tree(traces[0], PictureRequest())).tree(traces[0]), None)
+    )
     report("The picture's data for that run of 140 million steps", seconds)
     with Server() as server:
         client, search = Client(server.port), query(puzzle_of(KORF_88, "blank-first"), preset="korf")

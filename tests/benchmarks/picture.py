@@ -12,7 +12,7 @@ SECONDS = 3
 # Notes the time of every paint that had a tree to show.
 WATCH = """window.paints = [];
 addEventListener("tilescope:drawn", ({ target }) => {
-  if (target.gallery.pictures.every((picture) => picture.ready)) paints.push(performance.now());
+  if (target.group.pictures.every((picture) => picture.ready)) paints.push(performance.now());
 }, true)"""
 DATA_BYTES = """() => performance.getEntriesByType("resource")
   .filter((entry) => entry.name.includes("/picture?"))

@@ -132,6 +132,6 @@ def test_runs_keep_their_own_names_and_pictures(page, tmp_path):
     page.goto(file.as_uri())
     expect(page.locator(".run h2")).to_have_text(["<i>Yours", "Right"])
     expect(page.locator("#verdict b")).to_have_text("Step 3 differs.")
-    sheets = page.locator("[data-sheet]").evaluate_all("all => all.map(each => each.dataset.sheet)")
-    assert [sheet[:2] for sheet in sheets] == ["0:", "1:"]
+    batches = page.locator("[data-batch]").evaluate_all("all => all.map(each => each.dataset.batch)")
+    assert [batch[:2] for batch in batches] == ["0:", "1:"]
     expect(page.locator(".picture-canvas[data-busy]")).to_have_count(0)

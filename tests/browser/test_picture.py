@@ -16,14 +16,14 @@ ON_SCREEN = """(element) => {
   const { painter, scene, camera, canvas } = element.picture;
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return Array.from(painter.shown.subarray(0, painter.count), (node) => {
-    const { x, y, size } = painter.spot(painter.sheet, node);
+    const { x, y, size } = painter.spot(painter.batch, node);
     const isBoard = painter.pen.isBoard(size);
     const [across, down] = isBoard ? [x - size / 2, y] : [x, y - 2];
     const at = 4 * (Math.floor(down) * canvas.width + Math.floor(across));
     const rgb = [...data.subarray(at, at + 3)];
-    const standing = painter.sheet.standing(node, scene.step);
+    const standing = painter.batch.standing(node, scene.step);
     const inside = x > 60 && x < camera.width - 40 && y > 30 && y < camera.height - 30;
-    return { board: painter.sheet.board(node), standing, x, y, size, inside, rgb };
+    return { board: painter.batch.board(node), standing, x, y, size, inside, rgb };
   });
 }"""
 
@@ -69,7 +69,7 @@ def view_of(page, column=0):
 def test_every_node_is_on_screen_and_none_moves(page, algorithm):
     trace = trace_of(POJ, run=f"{algorithm}:limit=120")
     visit(page, f"/search?start={POJ}&algorithm={algorithm}&limit=120&step=0")
-    places = page.locator(".picture-canvas").evaluate("element => [...element.picture.supply.overview.x]")
+    places = page.locator(".picture-canvas").evaluate("element => [...element.picture.loader.overview.x]")
     for step in (0, 3, 40, 120):
         seek(page, step)
         frame, nodes = trace.frame(step, Paging(length=128)), on_screen(page)
@@ -77,7 +77,7 @@ def test_every_node_is_on_screen_and_none_moves(page, algorithm):
         assert boards(nodes, VISITED, CURRENT) == Counter(str(node.board) for node in frame.visited.items)
         assert step > 3 or min(node["size"] for node in nodes) > (15 if algorithm == "bidirectional" else 30)
     assert places == page.locator(".picture-canvas").evaluate(
-        "element => [...element.picture.painter.sheet.x]"
+        "element => [...element.picture.painter.batch.x]"
     )
 
 

@@ -11,7 +11,7 @@ from tests.checker.students.homework import with_a_slip, written_by
 from tests.checker.students.programs import PROGRAMS
 from tests.support import puzzle_of, random_puzzle
 from tilescope.checker.conventions import CONVENTIONS
-from tilescope.checker.expansions import check_trace
+from tilescope.checker.expansions import check_expansions
 from tilescope.checker.replay import can_replay, replays
 from tilescope.puzzle.board import Board
 from tilescope.searches.algorithms import ALGORITHMS
@@ -29,7 +29,7 @@ def sweep(quick, full):
 def judged(homework):
     form = homework.form
     puzzle = puzzle_of(form["start"], form["goal"])
-    return finish(check_trace(puzzle, homework.text, parse_options(form, puzzle.shape)))
+    return finish(check_expansions(puzzle, homework.text, parse_options(form, puzzle.shape)))
 
 
 @sweep(10, 100)
@@ -136,7 +136,7 @@ def test_every_run_of_the_engine_is_recognised_under_its_own_conventions(algorit
         random = Random(f"{algorithm} {seed}")
         puzzle, chosen, actual = random_run(random, algorithm)
         boards, status = boards_of(puzzle, actual)
-        check = finish(check_trace(puzzle, numbered(boards), chosen))
+        check = finish(check_expansions(puzzle, numbered(boards), chosen))
         assert check.verdict in ("same", "convention"), (seed, check.message)
         assert replace(actual, limit=None) in check.matching, seed
         assert check.complete or status == "limit", seed
@@ -154,9 +154,11 @@ def test_a_stray_board_in_any_run_is_blamed_and_can_be_replayed(algorithm, seeds
         place = random.randint(1, len(boards))
         # With two tiles swapped, no moves lead to it.
         strayed = [*boards[:place], boards[place - 1].swap(1, 2), *boards[place:]]
-        check = finish(check_trace(puzzle, numbered(board.tiles for board in strayed), chosen))
+        check = finish(check_expansions(puzzle, numbered(board.tiles for board in strayed), chosen))
         assert check.first_mistake == place + 1, (seed, check.message)
         if can_replay(check):
             theirs, correct = finish(replays(check))
             assert [theirs.frame(step).node.board for step in range(1, theirs.steps + 1)] == boards[:place]
-            assert finish(check_trace(puzzle, numbered(correct.taken_tiles(1, correct.steps)), chosen)).right
+            assert finish(
+                check_expansions(puzzle, numbered(correct.taken_tiles(1, correct.steps)), chosen)
+            ).right

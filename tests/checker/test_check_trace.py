@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import DATA, EASY, POJ, puzzle_of, settled, trace_of
-from tilescope.checker.expansions import check_trace
+from tilescope.checker.expansions import check_expansions
 from tilescope.checker.replay import replays
 from tilescope.searches.options.parsing import parse_options
 from tilescope.work import finish
@@ -249,14 +249,14 @@ def test_a_wrong_trace_is_replayed_beside_a_run_that_is_right(run):
     options = parse_options({k: str(v) for k, v in options.values().items() if k != "limit"}, puzzle.shape)
     boards = taken(POJ, run=f"{run}:order=rldu:limit=30")
     boards.insert(20, boards[19])
-    theirs, corrected = finish(replays(finish(check_trace(puzzle, "\n".join(boards), options))))
+    theirs, corrected = finish(replays(finish(check_expansions(puzzle, "\n".join(boards), options))))
 
     def listed(trace):
         return ["".join(map(str, row)) for row in trace.taken_tiles(1, trace.steps)]
 
     assert listed(theirs)[:21] == boards[:21]
     assert listed(corrected)[:20] == boards[:20] and corrected.steps > 21
-    assert finish(check_trace(puzzle, "\n".join(listed(corrected)), options)).right
+    assert finish(check_expansions(puzzle, "\n".join(listed(corrected)), options)).right
     assert theirs.frame(20).frontier.size == corrected.frame(20).frontier.size > 0
 
 

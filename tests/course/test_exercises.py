@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.support import get_json, puzzle_of, random_options, run_of, settled, trace_of
-from tilescope.checker.expansions import check_trace
+from tilescope.checker.expansions import check_expansions
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.options.options import Options
 from tilescope.work import finish
@@ -80,7 +80,10 @@ def test_greedy_search_and_bfs_fail_every_astar_exercise(client, query, tries):
             conventions = random_options(random, algorithm=algorithm, heuristic="manhattan", cost="unit")
             trace = run_of(puzzle, **conventions | {"limit": 200})
             boards = "\n".join(str(list(map(int, row))) for row in trace.taken_tiles(1, trace.steps))
-            assert finish(check_trace(puzzle, boards, Options())).verdict == "mistake", (start, conventions)
+            assert finish(check_expansions(puzzle, boards, Options())).verdict == "mistake", (
+                start,
+                conventions,
+            )
 
 
 @pytest.mark.parametrize(("size", "distance"), [("3x3", 0), ("3x3", 31), ("2x3", 9), ("4x4", 3), ("7x7", 20)])

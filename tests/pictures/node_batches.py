@@ -1,24 +1,24 @@
-"""Reads a sheet as a browser would, with nothing of the product's but its format."""
+"""Reads a batch as a browser would, with nothing of the product's but its format."""
 
 import json
 from collections import Counter
 
 import numpy as np
 
-from tilescope.pictures.tree.node_batch import overview_sheet
-from tilescope.pictures.tree.tree import Wish, plan_tree
+from tilescope.pictures.tree.node_batch import overview_batch
+from tilescope.pictures.tree.tree import PictureRequest, plan_tree
 from tilescope.work import finish
 
 
-def tree_of(trace, **wish):
-    return finish(plan_tree(trace, Wish(**wish))).tree(trace)
+def tree_of(trace, **asked):
+    return finish(plan_tree(trace, PictureRequest(**asked))).tree(trace)
 
 
-def sheet_of(trace, path=None, **wish):
-    return Sheet(overview_sheet(tree_of(trace, **wish), path))
+def batch_of(trace, path=None, **asked):
+    return NodeBatch(overview_batch(tree_of(trace, **asked), path))
 
 
-class Sheet:
+class NodeBatch:
     def __init__(self, data):
         length = int.from_bytes(data[:4], "little")
         self.about = json.loads(data[4 : 4 + length])
@@ -56,5 +56,5 @@ class Sheet:
 
 
 def counted(nodes):
-    """A frame's nodes, as `Sheet.nodes` gives a sheet's."""
+    """A frame's nodes, as `NodeBatch.nodes` gives a batch's."""
     return Counter((node.board.tiles, node.g, np.float32(node.f)) for node in nodes)

@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.pictures.node_batches import Sheet, counted, sheet_of, tree_of
+from tests.pictures.node_batches import NodeBatch, batch_of, counted, tree_of
 from tests.support import EASY, HARDEST, KORF_1, POJ, any_options, random_puzzle, run_of, settled, trace_of
-from tilescope.pictures.tree import node_batch as sheets
+from tilescope.pictures.tree import node_batch as batches
 from tilescope.pictures.tree.deepening_nodes import deepening_nodes
 from tilescope.pictures.tree.nodes import CUT_OFF, DUPLICATE
 from tilescope.pictures.tree.sampling import Window
@@ -20,29 +20,29 @@ def some_steps(trace, count=8):
     return {0, 1, trace.steps, *Random(1).sample(range(trace.steps), min(trace.steps, count))}
 
 
-def assert_agrees(sheet, trace, step):
+def assert_agrees(batch, trace, step):
     frame = trace.frame(step)
     for name in ("frontier", "visited"):
         pages = (Paging(offset, offset, 128) for offset in range(0, getattr(frame, name).size, 128))
         listed = [node for page in pages for node in getattr(trace.frame(step, page), name).items]
-        assert getattr(sheet, name)(step) == counted(listed)
-    assert sheet.nodes(sheet.taken == step) == counted([frame.node] if step else [])
+        assert getattr(batch, name)(step) == counted(listed)
+    assert batch.nodes(batch.taken == step) == counted([frame.node] if step else [])
 
 
-def routes_of(sheet):
+def routes_of(batch):
     routes = []
     for parent, move, side in zip(
-        sheet.parent.tolist(), sheet.move.tolist(), sheet.side.tolist(), strict=True
+        batch.parent.tolist(), batch.move.tolist(), batch.side.tolist(), strict=True
     ):
         routes.append(".~"[side] if parent < 0 else routes[parent] + "udlr"[move])
     return routes
 
 
-def assert_tidy(sheet):
+def assert_tidy(batch):
     """Each route has one place of its own, with the room that it claims."""
-    places = {(route, x, y) for route, x, y in zip(routes_of(sheet), sheet.x, sheet.y, strict=True)}
+    places = {(route, x, y) for route, x, y in zip(routes_of(batch), batch.x, batch.y, strict=True)}
     assert len(places) == len({route for route, _, _ in places}) == len({place[1:] for place in places})
-    y, x, room = np.unique(np.stack([sheet.y, sheet.x, sheet.room]).astype(float), axis=1)
+    y, x, room = np.unique(np.stack([batch.y, batch.x, batch.room]).astype(float), axis=1)
     assert room.min() >= 0.999
     assert (np.diff(x) >= (room[1:] + room[:-1]) / 2 - 0.02)[np.diff(y) == 0].all()
 
@@ -53,7 +53,7 @@ def test_any_run_is_drawn_as_its_frames_tell_it(algorithm):
     for _ in range(12):
         puzzle = random_puzzle(random, [(2, 2), (2, 3), (3, 3), (4, 4), (3, 6)])
         trace = run_of(puzzle, **any_options(random, algorithm=algorithm, limit=random.choice([1, 30, 300])))
-        plain, full = sheet_of(trace, trace.summary.moves), sheet_of(trace, rejected=True)
+        plain, full = batch_of(trace, trace.summary.moves), batch_of(trace, rejected=True)
         assert_tidy(plain)
         assert_tidy(full)
         for step in some_steps(trace):
@@ -70,24 +70,24 @@ def test_any_run_is_drawn_as_its_frames_tell_it(algorithm):
 @pytest.mark.parametrize("run", ["astar", "idastar", "bidirectional", "dfs:limit=3000", "rbfs:limit=3000"])
 def test_a_tree_of_thousands_is_whole_and_tidy(run):
     trace = trace_of(HARDEST, run=run)
-    sheet = sheet_of(trace)
-    assert sheet.about["whole"]
-    assert_tidy(sheet)
+    batch = batch_of(trace)
+    assert batch.about["whole"]
+    assert_tidy(batch)
     for step in some_steps(trace, 2):
-        assert_agrees(sheet, trace, step)
+        assert_agrees(batch, trace, step)
 
 
 @pytest.mark.parametrize("run", ["bfs", "astar:misplaced"])
 def test_edges_never_cross(run):
-    sheet = sheet_of(trace_of(POJ, run=f"{run}:limit=5000"))
-    by_place = np.lexsort((sheet.x, sheet.y))[1:]
-    assert (np.diff(sheet.x[sheet.parent[by_place]]) >= 0)[np.diff(sheet.y[by_place]) == 0].all()
+    batch = batch_of(trace_of(POJ, run=f"{run}:limit=5000"))
+    by_place = np.lexsort((batch.x, batch.y))[1:]
+    assert (np.diff(batch.x[batch.parent[by_place]]) >= 0)[np.diff(batch.y[by_place]) == 0].all()
 
 
 def test_the_textbook_tree_is_hardly_wider_than_its_widest_level():
-    sheet = sheet_of(trace_of(EASY, "spiral", "bfs"))
-    assert len(sheet) == 62
-    assert np.ptp(sheet.x) + 1 <= np.bincount(sheet.depth).max() + 1
+    batch = batch_of(trace_of(EASY, "spiral", "bfs"))
+    assert len(batch) == 62
+    assert np.ptp(batch.x) + 1 <= np.bincount(batch.depth).max() + 1
 
 
 @pytest.fixture(scope="module")
@@ -96,33 +96,33 @@ def large():
 
 
 def test_an_overview_has_the_first_node_made_in_every_pixel(large):
-    data = sheets.overview_sheet(large, None)
-    sheet, (_, x, y, _, _) = Sheet(data), large.layout
-    assert len(data) < 2_000_000 and len(sheet) < len(large.nodes) == 181_440
+    data = batches.overview_batch(large, None)
+    batch, (_, x, y, _, _) = NodeBatch(data), large.layout
+    assert len(data) < 2_000_000 and len(batch) < len(large.nodes) == 181_440
 
     def first_born(across, down, born):
         first = np.full((32, 701), np.inf)
         np.minimum.at(first, (down.astype(int), ((across - x.min()) * (700 / np.ptp(x))).astype(int)), born)
         return first
 
-    assert np.array_equal(first_born(sheet.x, sheet.y, sheet.born), first_born(x, y, large.nodes.born))
-    assert_agrees(sheet, large.trace, sheet.about["wholeUntil"])
+    assert np.array_equal(first_born(batch.x, batch.y, batch.born), first_born(x, y, large.nodes.born))
+    assert_agrees(batch, large.trace, batch.about["wholeUntil"])
 
 
 def test_a_window_has_every_node_in_it(large):
     window, (_, x, y, _, _) = Window(100, 400, 18.5, 24.5), large.layout
-    sheet = Sheet(sheets.window_sheet(large, None, window, (1600, 900)))
+    batch = NodeBatch(batches.window_batch(large, None, window, (1600, 900)))
     inside = np.flatnonzero((x >= 100) & (x <= 400) & (y >= 19) & (y <= 24))
-    assert 100 < len(inside) < len(sheet) < 2000
-    assert {board.tiles for board in large.trace.record.boards(inside)} <= set(sheet.boards)
+    assert 100 < len(inside) < len(batch) < 2000
+    assert {board.tiles for board in large.trace.record.boards(inside)} <= set(batch.boards)
 
 
 def test_any_step_and_any_board_of_a_large_tree_can_be_had(large):
     frame = large.trace.frame(77_777)
-    sheet = Sheet(sheets.steps_sheet(large, None, 77_777))
-    assert sheet.nodes(sheet.taken == 77_777) == counted([frame.node])
-    assert sheet.nodes(sheet.born == 77_777) == counted(c.node for c in frame.children if c.fate == "new")
-    assert Sheet(sheets.board_sheet(large, None, frame.node.board)).boards[-1] == frame.node.board.tiles
+    batch = NodeBatch(batches.steps_batch(large, None, 77_777))
+    assert batch.nodes(batch.taken == 77_777) == counted([frame.node])
+    assert batch.nodes(batch.born == 77_777) == counted(c.node for c in frame.children if c.fate == "new")
+    assert NodeBatch(batches.board_batch(large, None, frame.node.board)).boards[-1] == frame.node.board.tiles
 
 
 def test_a_very_deep_search_is_wound_into_lanes():
@@ -175,9 +175,9 @@ def test_a_goal_that_still_waits_below_the_cut_is_not_drawn(monkeypatch):
 
 def test_a_long_iteration_says_how_deep_it_is_drawn(client):
     address = f"/picture?start={KORF_1}&goal=blank-first&algorithm=idastar&limit=3000000&step=1500000"
-    sheet = Sheet(settled(lambda: client.get(address)).data)
-    first, words = [note for note in sheet.about["notes"] if note[0] <= 1_500_000][-1]
-    deepest = sheet.depth[(sheet.born >= first) & (sheet.born <= 1_500_000)].max()
+    batch = NodeBatch(settled(lambda: client.get(address)).data)
+    first, words = [note for note in batch.about["notes"] if note[0] <= 1_500_000][-1]
+    deepest = batch.depth[(batch.born >= first) & (batch.born <= 1_500_000)].max()
     assert words.endswith(f"too large to hold, so drawn to depth {deepest}")
 
 
@@ -185,13 +185,13 @@ def test_a_long_iteration_says_how_deep_it_is_drawn(client):
 def test_the_space_holds_every_board_in_one_layout(run):
     start = "4,5,0/1,2,3"
     trace = trace_of(start, run=run)
-    sheet, other = sheet_of(trace, space=True), sheet_of(trace_of(start, run="dfs"), space=True)
-    places = [set(zip(one.boards, one.x, one.y, strict=True)) for one in (sheet, other)]
+    batch, other = batch_of(trace, space=True), batch_of(trace_of(start, run="dfs"), space=True)
+    places = [set(zip(one.boards, one.x, one.y, strict=True)) for one in (batch, other)]
     assert places[0] == places[1] and len(places[0]) == 360
-    goal = sheet.boards.index(trace.puzzle.goal.tiles)
-    assert np.hypot(sheet.x[goal], sheet.y[goal]) == pytest.approx(len(trace.summary.moves))
+    goal = batch.boards.index(trace.puzzle.goal.tiles)
+    assert np.hypot(batch.x[goal], batch.y[goal]) == pytest.approx(len(trace.summary.moves))
     for step in some_steps(trace):
-        assert_agrees(sheet, trace, step)
+        assert_agrees(batch, trace, step)
 
 
 @pytest.mark.parametrize(
@@ -203,11 +203,11 @@ def test_a_prediction_gives_nothing_away(client, more):
             lambda: client.get(f"/picture?start={POJ}&{more}&step=40&predict=1&limit={limit}")
         ).data
 
-    sheet = Sheet(asked(5000))
+    batch = NodeBatch(asked(5000))
     assert asked(5000) == asked(45)  # So nothing in it depends on what comes later.
-    waiting = (sheet.taken > 40) & (sheet.kind == 0)
-    assert waiting.any() and np.isnan(sheet.f[waiting]).all() and np.isnan(sheet.h[waiting]).all()
-    assert not sheet.onPath.any() and sheet.born.max() <= 40
+    waiting = (batch.taken > 40) & (batch.kind == 0)
+    assert waiting.any() and np.isnan(batch.f[waiting]).all() and np.isnan(batch.h[waiting]).all()
+    assert not batch.onPath.any() and batch.born.max() <= 40
 
 
 @pytest.mark.parametrize(

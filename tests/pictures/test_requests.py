@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.pictures.node_batches import Sheet
+from tests.pictures.node_batches import NodeBatch
 from tests.support import any_options, random_puzzle, settled
 from tilescope.searches.algorithms import ALGORITHMS
 
@@ -24,7 +24,7 @@ def test_every_combination_of_wishes_is_answered(client, algorithm, runs):
         for part in [{}, {"around": query["step"]}, {"board": query["goal"]}, *windows]:
             response = settled(lambda query=query | part: client.get("/picture", query_string=query))
             assert response.status_code == 200, response.text
-            assert part or Sheet(response.data).boards[0] == puzzle.start.tiles
+            assert part or NodeBatch(response.data).boards[0] == puzzle.start.tiles
         drawing = settled(lambda query=query: client.get("/export", query_string=query | {"format": "tree"}))
         assert f'data-board="{puzzle.start}"' in drawing.text and "nan" not in drawing.text
 

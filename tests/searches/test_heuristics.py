@@ -11,7 +11,7 @@ from tilescope.puzzle.board import Shape
 from tilescope.puzzle.goals import named_goal
 from tilescope.searches.heuristics import HEURISTICS, load_heuristic
 from tilescope.searches.options.parsing import parse_options
-from tilescope.solvers.heuristic_proof import judge, space_around, values_on
+from tilescope.solvers.heuristic_proof import board_graph, judge, values_on
 from tilescope.work import finish
 
 MODELLED = ["manhattan", "misplaced", "linear-conflict", "misplaced-with-blank", "index-distance", "zero"]
@@ -47,7 +47,7 @@ def test_nilssons_own_example():
 @pytest.mark.parametrize("name", [n for n, row in HEURISTICS.items() if row.admissible and n != "pdb-large"])
 def test_what_a_row_claims_holds_on_every_board(name, cost):
     goal = named_goal("blank-last", Shape(2, 4))
-    space = space_around(goal, cost)
+    space = board_graph(goal, cost)
     values = finish(values_on(space, finish(load_heuristic(name, goal, cost))))
     too_high, falls_too_fast, _ = judge(space, values)
     assert values[0] == 0 and not too_high.any() and not falls_too_fast.any()

@@ -16,7 +16,7 @@ from tests.support import (
     trace_of,
 )
 from tilescope.answers.answers import solve
-from tilescope.solvers.distances import Atlas
+from tilescope.solvers.distances import Distances
 from tilescope.solvers.optimal import Solver
 from tilescope.work import finish
 
@@ -66,7 +66,7 @@ def test_columbia_assignment(start, bfs, dfs):
 
 
 def test_states_at_each_distance_are_oeis_a089473():
-    counts = np.bincount(Atlas(puzzle_of(HARDEST).goal).depths).tolist()
+    counts = np.bincount(Distances(puzzle_of(HARDEST).goal).depths).tolist()
     assert counts[:12] == [1, 2, 4, 8, 16, 20, 39, 62, 116, 152, 286, 396]
     assert counts[24:] == [24047, 15578, 14560, 6274, 3910, 760, 221, 2]
 

@@ -9,7 +9,7 @@ from tests.support import HARDEST, puzzle_of, random_options, random_puzzle
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.cache import readiness
 from tilescope.searches.compiled import deepening_search, frontier_search
-from tilescope.searches.heuristics import heuristic_for
+from tilescope.searches.options.options import heuristic_for
 from tilescope.searches.options.parsing import parse_options
 from tilescope.trace.frame import Paging
 from tilescope.trace.recorded.compiled_trace import CompiledTrace

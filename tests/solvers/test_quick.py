@@ -12,7 +12,7 @@ from tilescope.puzzle.goals import named_goal
 from tilescope.puzzle.shuffle import random_board
 from tilescope.searches.options.options import Options
 from tilescope.solvers import large_boards
-from tilescope.solvers.anytime import quick_solution, tighten
+from tilescope.solvers.anytime import narrow_range, quick_solution
 from tilescope.solvers.bounds import least_moves
 from tilescope.solvers.optimal import Solver
 from tilescope.solvers.quick.beam import beam_path
@@ -101,7 +101,7 @@ def test_the_range_holds_the_published_optimum(count):
 
 def test_both_ends_only_ever_tighten_until_they_meet():
     puzzle = puzzle_of(KORF_24_38, "blank-first")
-    work, seen = tighten(puzzle, Solver()), []
+    work, seen = narrow_range(puzzle, Solver()), []
     with pytest.raises(StopIteration) as end:
         while True:
             seen.append(next(work).partial)

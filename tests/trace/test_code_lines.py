@@ -26,7 +26,7 @@ def lines_run(trace):
     before = sys.gettrace()
     sys.settrace(watch)
     try:
-        for node in trace.options.kind.run(search):
+        for node in trace.options.algorithm_row.run(search):
             if search.journal.step == trace.steps:
                 break
             search.journal.take(node)

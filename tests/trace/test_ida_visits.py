@@ -76,7 +76,7 @@ def test_a_board_is_found_millions_of_steps_back(monkeypatch):
 def test_a_finder_keeps_its_guides_tables_alive():
     trace = trace_of(HARDEST, run="idastar")
     search, guide = trace.search, finish(load_heuristic("pdb", trace.puzzle.start))
-    wanted = search.heuristic.tables.encode(search.heuristic.tables.encoding(wide=True), [trace.puzzle.start])
+    wanted = search.tables.encode(search.tables.encoding(wide=True), [trace.puzzle.start])
     finder, tables = RouteFinder(search, search.iterations[-1], wanted, guide, 9), weakref.ref(guide.database)
     del guide
     gc.collect()

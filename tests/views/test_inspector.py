@@ -37,7 +37,7 @@ def test_every_node_at_every_step(algorithm, seed):
             trace, frame.step, frame.node.board, NodeName(frame.step, "")
         ).place.route
     for frame in frames:
-        shown = [(node, pile.holds) for pile, _, listing in frame.lists for node in listing.items]
+        shown = [(node, spec.holds) for spec, _, listing in frame.lists for node in listing.items]
         shown = [(node, "current" if node == frame.node else holds) for node, holds in shown]
         shown += [(child.node, child.standing) for child in frame.children]
         for node, standing in shown:

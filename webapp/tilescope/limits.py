@@ -83,3 +83,6 @@ DEEPENING_STEPS = (
     StepBudget(25, 200_000_000, 100_000_000_000),
     StepBudget(100, 50_000_000, 100_000_000_000),
 )
+
+MOST_LISTED_CELLS = 9
+"""Up to this many cells, every board of a puzzle can be listed."""

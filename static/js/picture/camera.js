@@ -27,7 +27,7 @@ class Camera {
     return { left: x(shares.left), right: x(shares.right), top: y(shares.top), bottom: y(shares.bottom) };
   }
 
-  // `about` comes from the sheet.
+  // `about` comes from the batch.
   adapt(about) {
     this.about = about;
     this.round = about.form === "space";

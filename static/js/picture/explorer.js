@@ -12,7 +12,7 @@ class Explorer {
     [Standing.current]: "current",
     [Standing.goal]: "the goal",
   };
-  pointed = null; // {sheet, node}
+  pointed = null; // {batch, node}
   #byKeyboard = false;
 
   constructor(picture) {
@@ -41,24 +41,24 @@ class Explorer {
     this.#point(event.buttons ? -1 : painter.nodeAt(...d3.pointer(event, canvas)));
   }
 
-  #point(node, sheet = this.picture.painter.sheet) {
-    if (node === (this.pointed?.node ?? -1) && (node < 0 || sheet === this.pointed.sheet)) return;
-    this.pointed = node < 0 ? null : { sheet, node };
+  #point(node, batch = this.picture.painter.batch) {
+    if (node === (this.pointed?.node ?? -1) && (node < 0 || batch === this.pointed.batch)) return;
+    this.pointed = node < 0 ? null : { batch, node };
     this.picture.canvas.classList.toggle("pointing", node >= 0);
-    this.picture.gallery.point(node < 0 ? null : sheet.board(node));
-    this.picture.gallery.redraw();
-    if (this.#byKeyboard && this.pointed) this.voice.textContent = `${sheet.board(node)}. ${this.#facts().join(". ")}.`;
+    this.picture.group.point(node < 0 ? null : batch.board(node));
+    this.picture.group.redraw();
+    if (this.#byKeyboard && this.pointed) this.voice.textContent = `${batch.board(node)}. ${this.#facts().join(". ")}.`;
   }
 
   #facts() {
-    const { sheet, node } = this.pointed;
+    const { batch, node } = this.pointed;
     const { step } = this.picture.scene;
-    const standing = sheet.standing(node, step);
+    const standing = batch.standing(node, step);
     const at = (moment) => `at step ${withCommas(moment)}`;
-    const depth = `Depth ${withCommas(sheet.depth[node])}, ${Explorer.#STANDINGS[standing]}`;
+    const depth = `Depth ${withCommas(batch.depth[node])}, ${Explorer.#STANDINGS[standing]}`;
     if (standing === Standing.unborn) return [depth];
-    const when = sheet.taken[node] <= step ? `Taken ${at(sheet.taken[node])}` : `Made ${at(sheet.born[node])}`;
-    return [depth, sheet.score(node), when].filter(Boolean);
+    const when = batch.taken[node] <= step ? `Taken ${at(batch.taken[node])}` : `Made ${at(batch.born[node])}`;
+    return [depth, batch.score(node), when].filter(Boolean);
   }
 
   #tell(type, detail) {
@@ -67,8 +67,8 @@ class Explorer {
 
   #inspect() {
     if (!this.pointed) return;
-    const { sheet, node } = this.pointed;
-    const asked = { inspect: sheet.board(node), node: sheet.name(node) };
+    const { batch, node } = this.pointed;
+    const asked = { inspect: batch.board(node), node: batch.name(node) };
     const { opens } = this.picture.element.dataset;
     if (!opens) return this.#tell("view", asked);
     location.assign(`${opens}&${new URLSearchParams({ step: this.picture.scene.step, ...asked })}`);
@@ -76,29 +76,29 @@ class Explorer {
 
   #seek() {
     if (!this.pointed || this.picture.element.dataset.opens) return;
-    const { sheet, node } = this.pointed;
-    const step = sheet.taken[node] < Infinity ? sheet.taken[node] : sheet.born[node];
+    const { batch, node } = this.pointed;
+    const step = batch.taken[node] < Infinity ? batch.taken[node] : batch.born[node];
     if (step < Infinity) this.#tell("seek", { step });
   }
 
   #enter() {
     const { painter, scene } = this.picture;
-    if (!painter.sheet) return;
+    if (!painter.batch) return;
     this.#byKeyboard = true;
-    this.#point(Math.max(painter.sheet.latest(scene.step), 0));
+    this.#point(Math.max(painter.batch.latest(scene.step), 0));
   }
 
   #press(event) {
     if (!this.pointed || event.ctrlKey || event.metaKey || event.altKey) return;
-    const { sheet, node } = this.pointed;
+    const { batch, node } = this.pointed;
     const go = (other = -1) => {
       if (other < 0) return;
-      this.#point(other, sheet);
-      this.picture.reveal(sheet.x[other], sheet.y[other]);
+      this.#point(other, batch);
+      this.picture.reveal(batch.x[other], batch.y[other]);
     };
     const action = {
-      ArrowUp: () => go(sheet.parent[node]),
-      ArrowDown: () => go(sheet.children(node, this.picture.scene.step)[0]),
+      ArrowUp: () => go(batch.parent[node]),
+      ArrowDown: () => go(batch.children(node, this.picture.scene.step)[0]),
       ArrowLeft: () => go(this.#beside(-1)),
       ArrowRight: () => go(this.#beside(1)),
       Enter: () => this.#inspect(),
@@ -111,12 +111,12 @@ class Explorer {
 
   // The nearest node of the same depth, to the left (-1) or right (1). Of several in one place, the latest.
   #beside(way) {
-    const { sheet, node } = this.pointed;
+    const { batch, node } = this.pointed;
     let [best, nearest] = [-1, Infinity];
-    for (let other = 0; other < sheet.length; other++) {
-      const gap = way * (sheet.x[other] - sheet.x[node]);
-      const level = sheet.depth[other] === sheet.depth[node] && sheet.side[other] === sheet.side[node];
-      if (level && gap > 0 && gap <= nearest && sheet.born[other] <= this.picture.scene.step)
+    for (let other = 0; other < batch.length; other++) {
+      const gap = way * (batch.x[other] - batch.x[node]);
+      const level = batch.depth[other] === batch.depth[node] && batch.side[other] === batch.side[node];
+      if (level && gap > 0 && gap <= nearest && batch.born[other] <= this.picture.scene.step)
         [best, nearest] = [other, gap];
     }
     return best;
@@ -124,12 +124,12 @@ class Explorer {
 
   // The tip holds a readable board, whatever the zoom, and stays on the side with more room.
   showTip() {
-    const { painter, camera, inks, scene } = this.picture;
+    const { painter, camera, palette, scene } = this.picture;
     const { tip } = this;
     tip.hidden = !this.pointed;
     if (!this.pointed) return;
-    const { sheet, node } = this.pointed;
-    const spot = painter.spot(sheet, node);
+    const { batch, node } = this.pointed;
+    const spot = painter.spot(batch, node);
     const gap = spot.size / 2 + 14;
     const [onLeft, above] = [spot.x > camera.width / 2, spot.y > camera.height / 2];
     tip.style.top = `${spot.y}px`;
@@ -137,9 +137,9 @@ class Explorer {
     const line = (words) => Object.assign(document.createElement("span"), { textContent: words });
     tip.querySelector("p").replaceChildren(...this.#facts().map(line));
     const board = tip.querySelector(".tiles");
-    board.style.gridTemplateColumns = `repeat(${sheet.about.cols}, auto)`;
-    board.style.background = inks.states[sheet.standing(node, scene.step)].wash;
-    board.replaceChildren(...Array.from(sheet.tiles(node), (tile) => line(tile || "")));
+    board.style.gridTemplateColumns = `repeat(${batch.about.cols}, auto)`;
+    board.style.background = palette.states[batch.standing(node, scene.step)].wash;
+    board.replaceChildren(...Array.from(batch.tiles(node), (tile) => line(tile || "")));
     const left = onLeft ? spot.x - gap - tip.offsetWidth : spot.x + gap;
     tip.style.left = `${Math.max(Math.min(left, camera.width - tip.offsetWidth), 0)}px`;
   }

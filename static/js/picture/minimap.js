@@ -24,17 +24,17 @@ class Minimap {
   }
 
   // Says whether it is still behind, as it repaints only a few times a second.
-  show(sheet, whole, view, inks, scene) {
+  show(batch, whole, view, palette, scene) {
     const spare = 0.03 * (whole.right - whole.left);
     const holdsAll = view.left < whole.left + spare && view.right > whole.right - spare;
     this.element.hidden = scene.camera === "fit" || (holdsAll && view.top <= whole.top && view.bottom >= whole.bottom);
     if (this.element.hidden) return false;
     const camera = this.#camera;
-    if (!camera.view || sheet.about !== camera.about) {
+    if (!camera.view || batch.about !== camera.about) {
       Object.assign(camera, { width: this.element.clientWidth, height: this.element.clientHeight, unit: 0.1 });
-      camera.adapt(sheet.about);
+      camera.adapt(batch.about);
     }
-    camera.aim(camera.round ? camera.fitting({ ...sheet.about, room: 1 }) : whole, true);
+    camera.aim(camera.round ? camera.fitting({ ...batch.about, room: 1 }) : whole, true);
     const pixels = (length) => `${length}px`;
     Object.assign(this.frame.style, {
       left: pixels(camera.screenX((view.left + view.right) / 2)),
@@ -43,12 +43,12 @@ class Minimap {
       height: pixels((view.bottom - view.top) * camera.scaleY),
     });
 
-    const wanted = { sheet, inks, step: scene.step, colour: scene.colour };
+    const wanted = { batch, palette, step: scene.step, colour: scene.colour };
     if (Object.keys(wanted).every((name) => wanted[name] === this.#painted[name])) return false;
     if (performance.now() < this.#paintedAt + Minimap.#REPAINT_MS) return true;
     [this.#painted, this.#paintedAt] = [wanted, performance.now()];
-    this.painter.begin(camera, inks, { ...scene, glow: 0 });
-    this.painter.nodes(sheet, 0);
+    this.painter.begin(camera, palette, { ...scene, glow: 0 });
+    this.painter.nodes(batch, 0);
     return false;
   }
 }

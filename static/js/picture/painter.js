@@ -1,4 +1,4 @@
-// Paints a sheet at one step through a camera. The largest nodes get the pen, and all the others hairlines.
+// Paints a batch at one step through a camera. The largest nodes get the pen, and all the others hairlines.
 "use strict";
 
 class Painter {
@@ -16,46 +16,46 @@ class Painter {
   }
 
   // `scene` has the step, the colouring, the glow, and whether the optimal path is a secret.
-  begin(camera, inks, scene) {
+  begin(camera, palette, scene) {
     const { canvas, context } = this;
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
     context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
-    Object.assign(this, { camera, inks, scene, count: 0 });
-    if (camera.about) this.pen = new Pen(context, inks, camera.about, camera.unit);
+    Object.assign(this, { camera, palette, scene, count: 0 });
+    if (camera.about) this.pen = new Pen(context, palette, camera.about, camera.unit);
   }
 
   blank() {
-    this.context.fillStyle = this.inks.panel;
+    this.context.fillStyle = this.palette.panel;
     this.context.fillRect(0, 0, this.camera.width, this.camera.height);
   }
 
-  spot(sheet, node) {
+  spot(batch, node) {
     const { camera } = this;
-    const size = Math.min(sheet.room[node] * camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard());
-    const y = sheet.y[node];
-    const turn = sheet.about.lanes ? (y === sheet.about.lanes.levels - 1) - (y === 0) : 0;
-    return { x: camera.screenX(sheet.x[node]), y: camera.screenY(y), size, turn };
+    const size = Math.min(batch.room[node] * camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard());
+    const y = batch.y[node];
+    const turn = batch.about.lanes ? (y === batch.about.lanes.levels - 1) - (y === 0) : 0;
+    return { x: camera.screenX(batch.x[node]), y: camera.screenY(y), size, turn };
   }
 
-  nodes(sheet, mostByPen = Painter.#MOST_BY_PEN) {
-    this.sheet = sheet;
-    this.#cull(sheet);
+  nodes(batch, mostByPen = Painter.#MOST_BY_PEN) {
+    this.batch = batch;
+    this.#cull(batch);
     this.#suitPen();
     let [least, byPen] = [this.#sizes.length, 0];
     if (this.count > 4 * mostByPen) mostByPen = Math.min(mostByPen, Painter.#MOST_BY_PEN_IN_A_CROWD);
-    if (this.#isFar(sheet)) mostByPen = 0;
+    if (this.#isFar(batch)) mostByPen = 0;
     const isBoard = (size) => mostByPen > 0 && this.pen.isBoard(size + 1);
     while (least && (isBoard(least - 1) || byPen + this.#sizes[least - 1] <= mostByPen)) byPen += this.#sizes[--least];
-    const inkOf = this.inks.chooser(sheet, this.scene);
-    if (byPen < this.count) this.#hairlines(sheet, inkOf, least);
+    const inkOf = this.palette.chooser(batch, this.scene);
+    if (byPen < this.count) this.#hairlines(batch, inkOf, least);
     else this.blank();
-    if (this.#isFar(sheet)) this.#thread(sheet, inkOf);
-    this.#byPen(sheet, inkOf, least);
+    if (this.#isFar(batch)) this.#thread(batch, inkOf);
+    this.#byPen(batch, inkOf, least);
   }
 
-  #isFar(sheet) {
-    return Boolean(sheet.about.lanes) && this.camera.scaleY < 3;
+  #isFar(batch) {
+    return Boolean(batch.about.lanes) && this.camera.scaleY < 3;
   }
 
   // A crowd has smaller dots. And a few tiny boards among many dots are only clutter, so they are dots too.
@@ -67,22 +67,22 @@ class Painter {
   }
 
   // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.
-  #cull(sheet) {
+  #cull(batch) {
     const { camera, scene } = this;
-    const { x, y, parent, room, born, dropped, covered } = sheet;
+    const { x, y, parent, room, born, dropped, covered } = batch;
     const [scale, widest] = [camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard()];
     const [left, right] = [camera.view.left - widest / scale, camera.view.right + widest / scale];
     const [top, bottom] = [camera.view.top - 0.5, camera.view.bottom + 0.5];
     const { step } = scene;
-    if (this.shown.length < sheet.length) {
-      this.shown = new Int32Array(sheet.length);
-      this.later = new Int32Array(sheet.length);
-      this.sizeOf = new Uint8Array(sheet.length);
+    if (this.shown.length < batch.length) {
+      this.shown = new Int32Array(batch.length);
+      this.later = new Int32Array(batch.length);
+      this.sizeOf = new Uint8Array(batch.length);
     }
     const { shown, later, sizeOf } = this;
     const sizes = this.#sizes.fill(0);
     let [faint, strong] = [0, 0];
-    for (let node = 0, end = sheet.madeBy(step); node < end; node++) {
+    for (let node = 0, end = batch.madeBy(step); node < end; node++) {
       if (covered[node] <= step) continue;
       const above = parent[node] < 0 ? node : parent[node];
       if ((x[node] < left && x[above] < left) || (x[node] > right && x[above] > right)) continue;
@@ -96,19 +96,19 @@ class Painter {
     this.count = faint + strong;
   }
 
-  #hairlines(sheet, inkOf, least) {
+  #hairlines(batch, inkOf, least) {
     const { camera, shown, sizeOf, count } = this;
-    const { x, y, parent } = sheet;
+    const { x, y, parent } = batch;
     const { scaleX, scaleY } = camera;
     const { left, top } = camera.view;
     const { step } = this.scene;
-    const [raster, far, { lanes }] = [this.#raster, this.#isFar(sheet), sheet.about];
+    const [raster, far, { lanes }] = [this.#raster, this.#isFar(batch), batch.about];
     const fringe = far ? Math.min(9 * camera.unit, (lanes.pitch * scaleX) / 4) : 0; // Or the thread hides its frontier.
-    raster.clear(camera.width, camera.height, this.inks.paper);
+    raster.clear(camera.width, camera.height, this.palette.paper);
     for (let index = 0; index < count; index++) {
       const node = shown[index];
       if (sizeOf[node] >= least) continue;
-      const standing = sheet.standing(node, step);
+      const standing = batch.standing(node, step);
       const ink = inkOf(node, standing).pixel;
       const above = parent[node] < 0 ? node : parent[node];
       const fromX = (x[above] - left) * scaleX;
@@ -117,7 +117,7 @@ class Painter {
       const toY = (y[node] - top) * scaleY;
       if (lanes && (far || fromY === toY)) {
         // From afar, the nodes beside a thread are its fringe.
-        const spine = Math.floor(sheet.depth[node] / lanes.levels) * lanes.pitch;
+        const spine = Math.floor(batch.depth[node] / lanes.levels) * lanes.pitch;
         const shortest = standing === Standing.frontier ? fringe : 0;
         const length = Math.max(Math.abs(x[node] - spine) * scaleX, shortest) * Math.sign(x[node] - spine);
         const rootX = (spine - left) * scaleX;
@@ -133,9 +133,9 @@ class Painter {
   }
 
   // From afar, a thread's long branch is one winding line, in the colours of some of its nodes.
-  #thread(sheet, inkOf) {
+  #thread(batch, inkOf) {
     const { pen, scene, camera } = this;
-    const { levels, pitch } = sheet.about.lanes;
+    const { levels, pitch } = batch.about.lanes;
     const width = Math.min(0.6 + (camera.scaleX * pitch) / 10, Math.max(7 * camera.unit, 2));
     const spotAt = (depth) => {
       const [lane, along] = [Math.floor(depth / levels), depth % levels];
@@ -144,98 +144,98 @@ class Painter {
     };
     const lanes = new Map(); // Of each lane, the deepest node of the branch that has been taken.
     for (const node of this.shown.subarray(0, this.count)) {
-      if (sheet.taken[node] > scene.step || sheet.x[node] !== Math.floor(sheet.depth[node] / levels) * pitch) continue;
-      lanes.set(sheet.x[node] / pitch, node);
+      if (batch.taken[node] > scene.step || batch.x[node] !== Math.floor(batch.depth[node] / levels) * pitch) continue;
+      lanes.set(batch.x[node] / pitch, node);
     }
     for (const [lane, node] of lanes) {
       const colour = inkOf(node, Standing.visited).line;
-      const end = lanes.has(lane + 1) ? (lane + 1) * levels - 1 : sheet.depth[node];
+      const end = lanes.has(lane + 1) ? (lane + 1) * levels - 1 : batch.depth[node];
       pen.edge(spotAt(lane * levels), spotAt(end), colour, width);
       if (lanes.has(lane + 1)) pen.edge(spotAt(end), spotAt(end + 1), colour, width);
     }
   }
 
-  #byPen(sheet, inkOf, least) {
+  #byPen(batch, inkOf, least) {
     const { pen, scene, camera } = this;
     const drawn = [];
     for (const node of this.shown.subarray(0, this.count)) {
       if (this.sizeOf[node] < least) continue;
-      const standing = sheet.standing(node, scene.step);
-      drawn.push({ node, standing, spot: this.spot(sheet, node), ink: inkOf(node, standing) });
+      const standing = batch.standing(node, scene.step);
+      drawn.push({ node, standing, spot: this.spot(batch, node), ink: inkOf(node, standing) });
     }
     for (const { node, standing, spot, ink } of drawn) {
-      if (sheet.parent[node] < 0) continue;
+      if (batch.parent[node] < 0) continue;
       const width = this.count > 300 ? 1 : camera.unit * Math.min(1.1 + spot.size / 40, 1.8);
       const rejected = standing === Standing.duplicate || standing === Standing.cutoff;
-      pen.edge(this.spot(sheet, sheet.parent[node]), spot, rejected ? ink.gap : ink.line, width);
+      pen.edge(this.spot(batch, batch.parent[node]), spot, rejected ? ink.gap : ink.line, width);
     }
     this.drawn = drawn;
   }
 
   // The lines that stand out go over the edges, and under the nodes.
   finish(current) {
-    const { pen, sheet, scene } = this;
-    const path = scene.secret ? [] : this.#pathNodes(sheet);
-    if (current) this.#lineage(current.sheet, current.node);
-    this.#path(sheet, path);
+    const { pen, batch, scene } = this;
+    const path = scene.secret ? [] : this.#pathNodes(batch);
+    if (current) this.#lineage(current.batch, current.node);
+    this.#path(batch, path);
     for (const { node, spot, standing, ink } of this.drawn) {
-      const parent = sheet.parent[node];
-      if (parent >= 0 && pen.isBoard(spot.size)) pen.move("udlr"[sheet.move[node]], this.spot(sheet, parent), spot);
+      const parent = batch.parent[node];
+      if (parent >= 0 && pen.isBoard(spot.size)) pen.move("udlr"[batch.move[node]], this.spot(batch, parent), spot);
       const crowded = spot.size < 2.5 && this.count > 300 && parent >= 0; // Its edge is enough.
-      if ((standing && !crowded) || pen.isBoard(spot.size)) pen.node(sheet, node, spot, standing, ink);
+      if ((standing && !crowded) || pen.isBoard(spot.size)) pen.node(batch, node, spot, standing, ink);
     }
-    const missing = current && current.sheet !== sheet && !sheet.taken.includes(scene.step);
-    if (missing) this.#family(current.sheet, current.node);
+    const missing = current && current.batch !== batch && !batch.taken.includes(scene.step);
+    if (missing) this.#family(current.batch, current.node);
     for (const node of path) {
-      const spot = this.spot(sheet, node);
-      if (pen.isBoard(spot.size) || sheet.onPath[node] & OnPath.atGoal) pen.star(spot);
+      const spot = this.spot(batch, node);
+      if (pen.isBoard(spot.size) || batch.onPath[node] & OnPath.atGoal) pen.star(spot);
     }
-    const atGoal = current && !scene.secret && current.sheet.onPath[current.node] & OnPath.atGoal;
-    const spot = current && this.spot(current.sheet, current.node);
+    const atGoal = current && !scene.secret && current.batch.onPath[current.node] & OnPath.atGoal;
+    const spot = current && this.spot(current.batch, current.node);
     if (current && (!atGoal || pen.isBoard(spot.size))) pen.diamond(spot);
   }
 
-  #pathNodes(sheet) {
-    sheet.pathNodes ??= [...sheet.onPath.keys()].filter((node) => sheet.onPath[node]);
-    return sheet.pathNodes.filter((node) => sheet.standing(node, this.scene.step) > Standing.ghost);
+  #pathNodes(batch) {
+    batch.pathNodes ??= [...batch.onPath.keys()].filter((node) => batch.onPath[node]);
+    return batch.pathNodes.filter((node) => batch.standing(node, this.scene.step) > Standing.ghost);
   }
 
-  #edges(sheet, nodes) {
+  #edges(batch, nodes) {
     return nodes
-      .filter((node) => sheet.parent[node] >= 0)
-      .map((node) => [this.spot(sheet, sheet.parent[node]), this.spot(sheet, node)]);
+      .filter((node) => batch.parent[node] >= 0)
+      .map((node) => [this.spot(batch, batch.parent[node]), this.spot(batch, node)]);
   }
 
   // A leap is a move that is no edge of the tree: where two trees meet, or round the rings of the space.
-  #path(sheet, nodes) {
-    const { pen, inks, camera, context, scene } = this;
-    const byEdge = nodes.filter((node) => sheet.onPath[node] & OnPath.byItsEdge);
-    pen.ribbon(this.#edges(sheet, byEdge), inks.path, 3.2 * camera.unit);
-    for (const [since, points] of scene.secret ? [] : sheet.about.leaps) {
+  #path(batch, nodes) {
+    const { pen, palette, camera, context, scene } = this;
+    const byEdge = nodes.filter((node) => batch.onPath[node] & OnPath.byItsEdge);
+    pen.ribbon(this.#edges(batch, byEdge), palette.path, 3.2 * camera.unit);
+    for (const [since, points] of scene.secret ? [] : batch.about.leaps) {
       if (since > scene.step) continue;
       context.beginPath();
       for (const [x, y] of points) context.lineTo(camera.screenX(x), camera.screenY(y));
-      pen.stroke(inks.path, (camera.round ? 1.8 : 3.2) * camera.unit, camera.round ? [4, 5] : []);
+      pen.stroke(palette.path, (camera.round ? 1.8 : 3.2) * camera.unit, camera.round ? [4, 5] : []);
     }
   }
 
   // In the space, edges are shortest ways from the start and not the search's own, so there is no lineage.
-  #lineage(sheet, node) {
-    if (sheet.about.form === "space") return;
+  #lineage(batch, node) {
+    if (batch.about.form === "space") return;
     const line = [];
-    for (; node >= 0 && line.length < Painter.#LONGEST_LINEAGE; node = sheet.parent[node]) line.push(node);
-    this.pen.ribbon(this.#edges(sheet, line), this.inks.current, 2.2 * this.camera.unit);
+    for (; node >= 0 && line.length < Painter.#LONGEST_LINEAGE; node = batch.parent[node]) line.push(node);
+    this.pen.ribbon(this.#edges(batch, line), this.palette.current, 2.2 * this.camera.unit);
   }
 
-  // The sheet on screen may be a sample, so the current node and its children are drawn from their own.
-  #family(sheet, node) {
-    const inkOf = this.inks.chooser(sheet, this.scene);
-    for (const member of [...sheet.children(node, this.scene.step), node]) {
-      const [spot, standing] = [this.spot(sheet, member), sheet.standing(member, this.scene.step)];
+  // The batch on screen may be a sample, so the current node and its children are drawn from their own.
+  #family(batch, node) {
+    const inkOf = this.palette.chooser(batch, this.scene);
+    for (const member of [...batch.children(node, this.scene.step), node]) {
+      const [spot, standing] = [this.spot(batch, member), batch.standing(member, this.scene.step)];
       if (spot.size < 4) continue;
       const ink = inkOf(member, standing);
-      if (member !== node) this.pen.edge(this.spot(sheet, node), spot, ink.line, 1.2);
-      this.pen.node(sheet, member, spot, standing, ink);
+      if (member !== node) this.pen.edge(this.spot(batch, node), spot, ink.line, 1.2);
+      this.pen.node(batch, member, spot, standing, ink);
     }
   }
 
@@ -243,7 +243,7 @@ class Painter {
   nodeAt(x, y) {
     let [best, nearest] = [-1, 12];
     for (const node of this.shown.subarray(0, this.count)) {
-      const spot = this.spot(this.sheet, node);
+      const spot = this.spot(this.batch, node);
       const half = this.pen.isBoard(spot.size) ? spot.size / 2 : 0;
       const across = Math.max(Math.abs(spot.x - x) - half, 0);
       const down = Math.max(Math.abs(spot.y - y) - this.pen.reach(spot.size), 0);

@@ -13,8 +13,8 @@ class Pen {
     return about.form === "tree" && about.gIsDepth && !about.weights ? 2 * Pen.LABELS : Pen.LABELS;
   }
 
-  constructor(context, inks, about, unit) {
-    Object.assign(this, { context, inks, unit, rows: about.rows, cols: about.cols, curved: about.form !== "space" });
+  constructor(context, palette, about, unit) {
+    Object.assign(this, { context, palette, unit, rows: about.rows, cols: about.cols, curved: about.form !== "space" });
     this.captionCell = Pen.captionCell(about);
     this.twoDigits = about.rows * about.cols > 10;
     this.leastCell = this.twoDigits ? 1.3 * Pen.BOARD : Pen.BOARD;
@@ -44,7 +44,7 @@ class Pen {
     return size < this.captionCell * this.cols ? 0 : this.#labelSize(size);
   }
 
-  text(words, x, y, size, colour, weight = 600, family = this.inks.font) {
+  text(words, x, y, size, colour, weight = 600, family = this.palette.font) {
     const font = `${weight} ${Math.floor(size + 0.2)}px ${family}`;
     if (font !== this.font) this.context.font = this.font = font;
     this.context.fillStyle = colour;
@@ -67,7 +67,7 @@ class Pen {
 
   // Adds the edge between two spots ({x, y, size}) to the path.
   // At the top (-1) and the bottom (1) of a thread, a spot also says which way an edge would turn.
-  trace(from, to) {
+  #addEdge(from, to) {
     const { context } = this;
     if (from.turn && to.turn && from.y === to.y) {
       const reach = from.turn * (this.isBoard(from.size) ? this.reach(from.size) : 0);
@@ -91,7 +91,7 @@ class Pen {
 
   edge(from, to, colour, width, dashes) {
     this.context.beginPath();
-    this.trace(from, to);
+    this.#addEdge(from, to);
     this.stroke(colour, width, dashes);
   }
 
@@ -102,22 +102,22 @@ class Pen {
     const y = (from.y + to.y + 1.25 * this.#captionSize(from.size)) / 2;
     this.context.beginPath();
     this.context.arc(x, y, 0.55 * size, 0, 2 * Math.PI);
-    this.fill(this.inks.panel);
-    this.text(letter, x, y, 0.9 * size, this.inks.muted, 600, Pen.#MOVE_FONT);
+    this.fill(this.palette.panel);
+    this.text(letter, x, y, 0.9 * size, this.palette.muted, 600, Pen.#MOVE_FONT);
   }
 
   // Edges that stand out from whatever they cross.
   ribbon(pairs, colour, width) {
     this.context.beginPath();
-    for (const [from, to] of pairs) this.trace(from, to);
+    for (const [from, to] of pairs) this.#addEdge(from, to);
     this.context.globalAlpha = 0.85;
-    this.stroke(this.inks.panel, width + 2.5);
+    this.stroke(this.palette.panel, width + 2.5);
     this.context.globalAlpha = 1;
     this.stroke(colour, width);
   }
 
-  node(sheet, node, spot, standing, ink) {
-    if (this.isBoard(spot.size)) return this.#board(sheet, node, spot, standing, ink);
+  node(batch, node, spot, standing, ink) {
+    if (this.isBoard(spot.size)) return this.#board(batch, node, spot, standing, ink);
     const { context } = this;
     const radius = this.radius(spot.size);
     context.beginPath();
@@ -130,7 +130,7 @@ class Pen {
       return context.fillRect(spot.x - 0.85 * radius, spot.y - 0.85 * radius, 1.7 * radius, 1.7 * radius);
     }
     context.arc(spot.x, spot.y, radius - 0.5, 0, 2 * Math.PI);
-    this.fill(standing >= Standing.current ? ink.line : this.inks.panel);
+    this.fill(standing >= Standing.current ? ink.line : this.palette.panel);
     this.stroke(ink.line, 1.4);
   }
 
@@ -142,19 +142,19 @@ class Pen {
     this.context.roundRect(x - half, y - reach, 2 * half, 2 * reach, corner);
   }
 
-  #board(sheet, node, spot, standing, ink) {
-    const { context, inks, cols } = this;
+  #board(batch, node, spot, standing, ink) {
+    const { context, palette, cols } = this;
     const cell = spot.size / cols;
     const [left, top] = [spot.x - spot.size / 2, spot.y - this.reach(spot.size)];
     const faint = standing < Standing.frontier;
     const bold = standing >= Standing.current;
     const waits = standing === Standing.frontier || standing === Standing.duplicate || standing === Standing.cutoff;
     this.#outline(spot);
-    this.fill(faint ? inks.panel : ink.wash);
+    this.fill(faint ? palette.panel : ink.wash);
     const line = Math.min(0.7 + cell / 14, 2) * (bold ? 2 : 1);
     this.stroke(ink.line, line, waits && cell >= Pen.LABELS ? [cell / 4, cell / 4] : []);
 
-    const tiles = sheet.tiles(node);
+    const tiles = batch.tiles(node);
     const blank = tiles.indexOf(0);
     const middle = (at) => [left + ((at % cols) + 0.5) * cell, top + (Math.floor(at / cols) + 0.5) * cell];
     const square = (at, colour) => {
@@ -164,34 +164,34 @@ class Pen {
     };
     square(blank, faint ? ink.wash : ink.gap);
     const labelled = cell >= Pen.LABELS;
-    if (labelled && sheet.parent[node] >= 0) square(blank - sheet.stride(node), inks.panel);
-    const colour = standing <= Standing.ghost ? ink.line : faint ? inks.muted : inks.ink;
+    if (labelled && batch.parent[node] >= 0) square(blank - batch.stride(node), palette.panel);
+    const colour = standing <= Standing.ghost ? ink.line : faint ? palette.muted : palette.ink;
     const digit = this.twoDigits ? 0.58 * cell : Math.max(0.8 * cell, Math.min(cell, 9));
     tiles.forEach((tile, at) => {
       if (tile) this.text(tile, ...middle(at), digit, colour);
     });
-    if (labelled && standing > Standing.ghost) this.#labels(sheet, node, spot, standing, ink);
+    if (labelled && standing > Standing.ghost) this.#labels(batch, node, spot, standing, ink);
   }
 
-  #labels(sheet, node, spot, standing, ink) {
-    const { context, inks } = this;
+  #labels(batch, node, spot, standing, ink) {
+    const { context, palette } = this;
     const [size, reach] = [this.#labelSize(spot.size), this.reach(spot.size)];
     if (this.#captionSize(spot.size)) {
-      const score = standing === Standing.duplicate ? "seen" : sheet.score(node);
+      const score = standing === Standing.duplicate ? "seen" : batch.score(node);
       const words = score.length > 12 ? score.replace(/.*[=→]/, "f=") : score;
-      const colour = standing === Standing.cutoff ? ink.line : inks.ink;
+      const colour = standing === Standing.cutoff ? ink.line : palette.ink;
       const fitted = Math.min(size, (1.52 * spot.size) / words.length);
       this.text(words, spot.x, spot.y + reach + 0.75 * size, fitted, colour, 500);
     }
     if (standing !== Standing.visited && standing !== Standing.current) return;
-    const order = withCommas(sheet.taken[node]);
+    const order = withCommas(batch.taken[node]);
     const digit = Math.min(0.9 * size, (1.6 * spot.size) / order.length);
     const [width, height] = [digit * (0.62 * order.length + 0.7), 1.25 * digit];
     const [left, top] = [spot.x - spot.size / 2 - 0.2 * digit, spot.y - reach - 0.86 * height];
     context.beginPath();
     context.roundRect(left, top, width, height, height / 2);
     this.fill(ink.line);
-    this.text(order, left + width / 2, top + height / 2, digit, inks.panel, 700);
+    this.text(order, left + width / 2, top + height / 2, digit, palette.panel, 700);
   }
 
   #mark(points, x, y, radius, colour) {
@@ -202,26 +202,26 @@ class Pen {
       context.lineTo(x + share * radius * Math.sin(angle), y - share * radius * Math.cos(angle));
     });
     context.closePath();
-    this.stroke(this.inks.panel, Math.min(radius / 3, 3));
+    this.stroke(this.palette.panel, Math.min(radius / 3, 3));
     this.fill(colour);
   }
 
   // The current node's diamond stands beside a board, and in place of anything smaller.
   diamond({ x, y, size }) {
-    if (!this.isBoard(size)) return this.#mark([1, 1, 1, 1], x, y, 8 * this.unit, this.inks.current);
+    if (!this.isBoard(size)) return this.#mark([1, 1, 1, 1], x, y, 8 * this.unit, this.palette.current);
     const drop = this.#captionSize(size) ? 0 : this.reach(size) + 1;
-    this.#mark([1, 1, 1, 1], x - size / 2 - (drop ? 1 : 4), y + drop, Math.min(size / 7 + 2, 10), this.inks.current);
+    this.#mark([1, 1, 1, 1], x - size / 2 - (drop ? 1 : 4), y + drop, Math.min(size / 7 + 2, 10), this.palette.current);
   }
 
   star({ x, y, size }) {
     const points = Array.from({ length: 10 }, (_, index) => (index % 2 ? 0.45 : 1));
-    if (!this.isBoard(size)) return this.#mark(points, x, y, 11 * this.unit, this.inks.path);
-    this.#mark(points, x + size / 2 + 1, y - this.reach(size) - 2, Math.min(size / 6 + 1, 11), this.inks.path);
+    if (!this.isBoard(size)) return this.#mark(points, x, y, 11 * this.unit, this.palette.path);
+    this.#mark(points, x + size / 2 + 1, y - this.reach(size) - 2, Math.min(size / 6 + 1, 11), this.palette.path);
   }
 
   ring(spot, colour) {
     this.#outline(spot, this.isBoard(spot.size) ? 4 : 6);
-    this.stroke(this.inks.panel, 5);
+    this.stroke(this.palette.panel, 5);
     this.stroke(colour, 2.5);
   }
 }

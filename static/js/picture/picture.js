@@ -1,4 +1,4 @@
-// One search's picture: its sheets, its camera and its canvas.
+// One search's picture: its batches, its camera and its canvas.
 "use strict";
 
 class Picture {
@@ -8,12 +8,12 @@ class Picture {
   #reached = {};
   #holders = {};
 
-  constructor(element, gallery) {
-    Object.assign(this, { element, gallery });
+  constructor(element, group) {
+    Object.assign(this, { element, group });
     this.canvas = element.querySelector("canvas");
     this.note = element.querySelector(".picture-note");
     this.painter = new Painter(this.canvas);
-    this.supply = new SheetSupply(gallery.root.transport, () => gallery.redraw());
+    this.loader = new BatchLoader(group.root.transport, () => group.redraw());
     this.explorer = new Explorer(this);
     this.minimap = new Minimap(element.querySelector(".minimap"), (x, y) => this.centre(x, y));
     element.picture = this;
@@ -26,7 +26,7 @@ class Picture {
   }
 
   get ready() {
-    return Boolean(this.supply.overview) && this.camera.width > 1;
+    return Boolean(this.loader.overview) && this.camera.width > 1;
   }
 
   #measure() {
@@ -39,21 +39,21 @@ class Picture {
       unit: Math.min(unit, 1.5),
       view: null,
     });
-    this.gallery.draw();
+    this.group.draw();
   }
 
   // The page keeps a one-finger swipe, and the wheel once there is no further to zoom out.
   #wants(event) {
     if (!this.ready) return false;
     if (event.type === "wheel") return event.deltaY < 0 || event.ctrlKey || this.scene.camera !== "fit";
-    return !event.touches || event.touches.length > 1 || "present" in this.gallery.root.dataset;
+    return !event.touches || event.touches.length > 1 || "present" in this.group.root.dataset;
   }
 
   // Takes in what the page now shows, and asks for whatever that needs.
   prepare(scene, query) {
     this.scene = scene;
-    if (!this.gallery.root.player.waiting) this.supply.open(this.element.dataset.sheet + query, scene.step);
-    const { overview } = this.supply;
+    if (!this.group.root.player.waiting) this.loader.open(this.element.dataset.batch + query, scene.step);
+    const { overview } = this.loader;
     if (!this.ready) return;
     const { about } = overview;
     if (about.form !== this.camera.about?.form) this.camera.view = null;
@@ -65,15 +65,15 @@ class Picture {
 
   // The box around all that has been made so far.
   get reached() {
-    const sheet = this.supply.overview;
-    const [made, known] = [sheet.madeBy(this.scene.step), this.#reached];
-    const grows = known.sheet === sheet && known.made <= made;
-    this.#reached = { sheet, made, box: grows ? sheet.box(known.made, made, known.box) : sheet.box(0, made) };
+    const batch = this.loader.overview;
+    const [made, known] = [batch.madeBy(this.scene.step), this.#reached];
+    const grows = known.batch === batch && known.made <= made;
+    this.#reached = { batch, made, box: grows ? batch.box(known.made, made, known.box) : batch.box(0, made) };
     return this.#reached.box;
   }
 
   get whole() {
-    return this.camera.fitting(this.gallery.framed(this));
+    return this.camera.fitting(this.group.framed(this));
   }
 
   move(factor, atX = this.camera.width / 2, atY = this.camera.height / 2, byX = 0, byY = 0) {
@@ -82,7 +82,7 @@ class Picture {
     const view = camera.panned(camera.zoomed(factor, atX, atY, whole), byX, byY, whole);
     const holdsAll = (low, high) => view[high] - view[low] > 0.999 * (whole[high] - whole[low]);
     const fits = factor < 1 && holdsAll("left", "right") && holdsAll("top", "bottom");
-    this.gallery.look(this, fits ? null : view, Math.abs(factor - 1) < 0.1);
+    this.group.look(this, fits ? null : view, Math.abs(factor - 1) < 0.1);
   }
 
   // The same part of its whole view as the leader shows, but wide enough that a small tree is not all gaps.
@@ -95,7 +95,7 @@ class Picture {
   centre(x, y) {
     const { left, right, top, bottom } = this.camera.target;
     const [across, down] = [(right - left) / 2, (bottom - top) / 2];
-    this.gallery.look(this, { left: x - across, right: x + across, top: y - down, bottom: y + down });
+    this.group.look(this, { left: x - across, right: x + across, top: y - down, bottom: y + down });
   }
 
   reveal(x, y) {
@@ -106,49 +106,49 @@ class Picture {
   // The current node, or the nearest to it in time while the exact one has not come.
   #current(shown) {
     const { step, playing, camera } = this.scene;
-    const sheet = this.supply.forStep(step, !playing || camera === "follow") ?? shown;
-    const node = sheet.latest(step);
-    const exact = sheet.taken[node] === step || sheet.about.cutShort;
-    return node >= 0 && (exact || playing) ? { sheet, node } : null;
+    const batch = this.loader.forStep(step, !playing || camera === "follow") ?? shown;
+    const node = batch.latest(step);
+    const exact = batch.taken[node] === step || batch.about.cutShort;
+    return node >= 0 && (exact || playing) ? { batch, node } : null;
   }
 
   #aim() {
     const { camera, scene } = this;
     if (scene.camera === "free" && camera.target) return camera.aim(camera.target);
     if (scene.camera !== "follow") return camera.aim(this.whole);
-    const sheet = this.supply.forStep(scene.step, true);
-    if (!sheet) return camera.aim(camera.target ?? this.whole);
-    const node = Math.max(sheet.latest(scene.step), 0);
-    const widened = (box, member) => sheet.box(member, member + 1, box);
-    camera.aim(camera.following([node, ...sheet.children(node, scene.step)].reduce(widened, {})));
+    const batch = this.loader.forStep(scene.step, true);
+    if (!batch) return camera.aim(camera.target ?? this.whole);
+    const node = Math.max(batch.latest(scene.step), 0);
+    const widened = (box, member) => batch.box(member, member + 1, box);
+    camera.aim(camera.following([node, ...batch.children(node, scene.step)].reduce(widened, {})));
   }
 
   // Says whether another frame is needed.
-  draw(inks, elapsed) {
-    const { camera, painter, scene, supply } = this;
-    this.inks = inks;
+  draw(palette, elapsed) {
+    const { camera, painter, scene, loader } = this;
+    this.palette = palette;
     if (!this.ready) {
-      painter.begin(camera, inks, scene);
+      painter.begin(camera, palette, scene);
       painter.blank();
-      this.#say(supply.problem || (supply.busy ? "Drawing…" : ""), !supply.problem);
+      this.#say(loader.problem || (loader.busy ? "Drawing…" : ""), !loader.problem);
       return false;
     }
     this.#aim();
     const moving = camera.glide(elapsed);
-    const wanted = supply.forView(camera.target, camera.width, camera.height, scene.step);
+    const wanted = loader.forView(camera.target, camera.width, camera.height, scene.step);
     const far = camera.view.right - camera.view.left > 3 * (camera.target.right - camera.target.left);
-    const sheet = far ? supply.overview : wanted;
-    painter.begin(camera, inks, scene);
-    painter.nodes(sheet);
-    painter.finish(this.#current(sheet));
-    drawRuler(painter, this.gallery.framed(this));
+    const batch = far ? loader.overview : wanted;
+    painter.begin(camera, palette, scene);
+    painter.nodes(batch);
+    painter.finish(this.#current(batch));
+    drawRuler(painter, this.group.framed(this));
     this.#ringBoard();
     this.explorer.showTip();
-    const behind = this.minimap.show(supply.overview, this.whole, camera.view, inks, scene);
-    const { notes, until } = supply.overview.about;
+    const behind = this.minimap.show(loader.overview, this.whole, camera.view, palette, scene);
+    const { notes, until } = loader.overview.about;
     const note = notes.findLast(([first]) => first <= scene.step)?.[1] ?? "";
-    const late = until !== null && this.gallery.stepOf(this) > until && supply.busy;
-    this.#say(late ? "Drawing…" : note, moving || behind || supply.busy);
+    const late = until !== null && this.group.stepOf(this) > until && loader.busy;
+    this.#say(late ? "Drawing…" : note, moving || behind || loader.busy);
     this.#count();
     if (!scene.playing) this.canvas.ariaLabel = this.#description();
     return moving || behind;
@@ -159,9 +159,9 @@ class Picture {
     const score = this.element.parentElement.querySelector(".score");
     const number = score?.querySelector("b");
     const { step } = this.scene;
-    const ending = step === this.supply.overview.about.runSteps ? ": ended" : "";
+    const ending = step === this.loader.overview.about.runSteps ? ": ended" : "";
     if (!number) score?.setAttribute("data-steps", `${withCommas(step)} steps${ending}`);
-    else if (this.scene.playing && this.supply.overview.about.until === null) {
+    else if (this.scene.playing && this.loader.overview.about.until === null) {
       number.textContent = withCommas(step);
     }
   }
@@ -173,28 +173,28 @@ class Picture {
 
   // Every node that holds the board under the pointer, or the inspected one, in whichever picture.
   #ringBoard() {
-    const { painter, scene, inks, explorer } = this;
+    const { painter, scene, palette, explorer } = this;
     if (scene.marked) {
-      const sheet = explorer.pointed?.sheet ?? this.supply.forBoard(scene.marked);
-      if (this.#holders.sheet !== sheet || this.#holders.board !== scene.marked) {
-        this.#holders = { sheet, board: scene.marked, nodes: sheet.holding(scene.marked) };
+      const batch = explorer.pointed?.batch ?? this.loader.forBoard(scene.marked);
+      if (this.#holders.batch !== batch || this.#holders.board !== scene.marked) {
+        this.#holders = { batch, board: scene.marked, nodes: batch.holding(scene.marked) };
       }
     }
-    const { sheet, nodes } = scene.marked ? this.#holders : { nodes: [] };
-    this.ringed = nodes.filter((node) => sheet.born[node] <= scene.step || sheet.about.form === "space").slice(-64);
-    for (const node of this.ringed) painter.pen.ring(painter.spot(sheet, node), inks.ink);
+    const { batch, nodes } = scene.marked ? this.#holders : { nodes: [] };
+    this.ringed = nodes.filter((node) => batch.born[node] <= scene.step || batch.about.form === "space").slice(-64);
+    for (const node of this.ringed) painter.pen.ring(painter.spot(batch, node), palette.ink);
   }
 
   #description() {
-    const [sheet, { step }] = [this.supply.overview, this.scene];
+    const [batch, { step }] = [this.loader.overview, this.scene];
     const counts = new Array(8).fill(0);
     let deepest = 0;
-    for (let node = 0; node < sheet.length; node++) {
-      counts[sheet.standing(node, step)]++;
-      if (sheet.born[node] <= step) deepest = Math.max(deepest, sheet.depth[node]);
+    for (let node = 0; node < batch.length; node++) {
+      counts[batch.standing(node, step)]++;
+      if (batch.born[node] <= step) deepest = Math.max(deepest, batch.depth[node]);
     }
     const visited = counts[Standing.visited] + counts[Standing.current];
-    const exact = sheet.about.whole && !sheet.about.cutShort;
+    const exact = batch.about.whole && !batch.about.cutShort;
     const size = exact
       ? `${withCommas(visited)} visited and ${withCommas(counts[Standing.frontier])} on the frontier, `
       : "";

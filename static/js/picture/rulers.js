@@ -2,16 +2,16 @@
 "use strict";
 
 function drawRuler(painter, reached) {
-  const { camera, pen, inks, context } = painter;
+  const { camera, pen, palette, context } = painter;
   const { about, view, unit } = camera;
-  const label = (depth, x, y) => pen.text(withCommas(depth), x, y, 11 * unit, inks.muted, 500);
+  const label = (depth, x, y) => pen.text(withCommas(depth), x, y, 11 * unit, palette.muted, 500);
   const strideFor = (pixels, least) =>
     [1, 2, 5, 10, 20, 50, 100, 200, 500].find((stride) => stride * pixels >= least * unit) ?? 1000;
 
   // Until its first turn, a thread hangs like a tree.
   if (about.form === "tree" || (about.lanes && reached.right < about.lanes.pitch / 2)) {
     context.globalAlpha = 0.85;
-    context.fillStyle = inks.panel;
+    context.fillStyle = palette.panel;
     context.fillRect(0, 0, camera.gutter, camera.height);
     context.globalAlpha = 1;
     const stride = strideFor(camera.scaleY, 30);
@@ -36,7 +36,7 @@ function drawRuler(painter, reached) {
       const [x, y] = [camera.screenX(0), camera.screenY(-depth)];
       context.beginPath();
       context.roundRect(x - 10 * unit, y - 7 * unit, 20 * unit, 14 * unit, 7 * unit);
-      pen.fill(inks.panel);
+      pen.fill(palette.panel);
       label(depth, x, y);
     }
   }

@@ -1,11 +1,11 @@
-// The toolbar and the legend of a gallery.
+// The toolbar and the legend of a group.
 "use strict";
 
 class PictureTools {
   static #ZOOM = 1.6;
 
-  constructor(root, gallery) {
-    this.gallery = gallery;
+  constructor(root, group) {
+    this.group = group;
     this.box = root.querySelector(".picture-box");
     this.colours = this.box.querySelector("[data-colours]");
     this.rejects = this.box.querySelector("[data-rejects]");
@@ -22,16 +22,16 @@ class PictureTools {
   }
 
   #press(order) {
-    const { gallery } = this;
-    if (order === "fit" || order === "follow") return gallery.setCamera(gallery.camera === order ? "fit" : order);
+    const { group } = this;
+    if (order === "fit" || order === "follow") return group.setCamera(group.camera === order ? "fit" : order);
     // The buttons zoom on the current node of the widest tree, or on the middle if that is out of sight.
     const width = ({ camera: { about } }) => about.right - about.left;
-    const [picture] = gallery.pictures.filter((one) => one.ready).sort((one, other) => width(other) - width(one));
+    const [picture] = group.pictures.filter((one) => one.ready).sort((one, other) => width(other) - width(one));
     if (!picture) return;
     const { camera, painter, scene } = picture;
-    const node = Math.max(painter.sheet.latest(scene.step), 0);
+    const node = Math.max(painter.batch.latest(scene.step), 0);
     const { left, right, top, bottom } = camera.target;
-    const [x, y] = [(painter.sheet.x[node] - left) / (right - left), (painter.sheet.y[node] - top) / (bottom - top)];
+    const [x, y] = [(painter.batch.x[node] - left) / (right - left), (painter.batch.y[node] - top) / (bottom - top)];
     const [atX, atY] = x > 0 && x < 1 && y > 0 && y < 1 ? [x, y] : [0.5, 0.5];
     const toMiddle = (share, side) => (order === "in" ? (0.5 - share) * side * 0.25 : 0);
     const factor = order === "in" ? PictureTools.#ZOOM : 1 / PictureTools.#ZOOM;
@@ -44,13 +44,13 @@ class PictureTools {
     );
   }
 
-  // What the address asks to see, and the part of a sheet's address that says so.
+  // What the address asks to see, and the part of a batch's address that says so.
   read(view) {
     const offered = Array.from(this.box.querySelectorAll("[data-form]"), (tab) => tab.dataset.form);
     this.form = offered.includes(view.get("view")) ? view.get("view") : "tree";
     this.colour = ["f", "step"].includes(view.get("colour")) ? view.get("colour") : "state";
     this.rejected = Boolean(this.rejects) && (view.get("rejected") || this.rejects.dataset.rejects) !== "0";
-    const flags = ["predict", "paused"].filter((flag) => this.gallery.root.player.has(flag));
+    const flags = ["predict", "paused"].filter((flag) => this.group.root.player.has(flag));
     if (this.rejected && this.form === "tree") flags.push("rejected");
     const query = (this.form === "space" ? "&view=space" : "") + flags.map((flag) => `&${flag}=1`).join("");
     return { form: this.form, colour: this.colour, query };
@@ -58,20 +58,20 @@ class PictureTools {
 
   // The style sheet shows and hides the parts of the toolbar and legend by these attributes.
   show() {
-    const { box, gallery, form, colour, rejected } = this;
-    const sheets = gallery.pictures.map(({ supply }) => supply.overview).filter(Boolean);
-    const has = [...new Set(sheets.flatMap(({ about }) => about.has))];
-    const ends = colour === "f" ? sheets[0]?.about.fRange : [1, sheets[0]?.about.lastStep];
-    const state = JSON.stringify([form, colour, rejected, gallery.camera, has, ends]);
+    const { box, group, form, colour, rejected } = this;
+    const batches = group.pictures.map(({ loader }) => loader.overview).filter(Boolean);
+    const has = [...new Set(batches.flatMap(({ about }) => about.has))];
+    const ends = colour === "f" ? batches[0]?.about.fRange : [1, batches[0]?.about.lastStep];
+    const state = JSON.stringify([form, colour, rejected, group.camera, has, ends]);
     if (state === this.shown) return;
     this.shown = state;
     Object.assign(box.dataset, { showing: form, colour, has: has.join(" ") });
     for (const tab of box.querySelectorAll("[data-form]")) tab.ariaPressed = tab.dataset.form === form;
     for (const button of box.querySelectorAll("[data-camera][aria-pressed]"))
-      button.ariaPressed = button.dataset.camera === gallery.camera;
+      button.ariaPressed = button.dataset.camera === group.camera;
     this.colours.value = colour === "state" ? "" : colour;
     if (this.rejects) this.rejects.ariaPressed = rejected;
-    const words = gallery.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;
+    const words = group.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;
     box.querySelectorAll(".ramp-end").forEach((end, index) => {
       end.textContent = words?.[index] ?? withCommas(ends?.[index] ?? 0);
     });

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilescope.errors import InputError
+from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import mending_swap, reachable_goals, solvable
 from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
 from tilescope.searches.options.options import Options
-from tilescope.solvers.anytime import Bracket, quick_solution, tighten
+from tilescope.solvers.anytime import PathRange, narrow_range, quick_solution
 from tilescope.solvers.bounds import least_moves
-from tilescope.solvers.optimal import MOST_ATLAS_CELLS, Optimum, Solver, reference_path
+from tilescope.solvers.optimal import Solver, reference_path
+from tilescope.solvers.outcome import Optimum
 from tilescope.wording import listed, plural
 from tilescope.work import Work
 
@@ -33,7 +35,7 @@ class Answer(NamedTuple):
     """What is known of the shortest path, whoever found it."""
     summary: Summary | None = None
     options: Options | None = None
-    best: Bracket | None = None
+    best: PathRange | None = None
     """For a quick answer, or in place of a path that the search did not find."""
 
     @property
@@ -93,11 +95,11 @@ class Answer(NamedTuple):
         return "\n".join(lines)
 
 
-def best_so_far(bracket: Bracket) -> dict[str, Any]:
+def best_so_far(path_range: PathRange) -> dict[str, Any]:
     return {
-        "lower_bound": bracket.lower_bound,
-        "best_length": len(bracket.moves),
-        "best_moves": bracket.moves,
+        "lower_bound": path_range.lower_bound,
+        "best_length": len(path_range.moves),
+        "best_moves": path_range.moves,
     }
 
 
@@ -118,7 +120,7 @@ def advice(puzzle: Puzzle, tried: Options | None) -> tuple[str, list[Options]]:
 def _within_reach(puzzle: Puzzle) -> list[Options]:
     """The searches that have a fair chance of a shortest path, the strongest last."""
     cells = puzzle.shape.cells
-    if cells <= MOST_ATLAS_CELLS:
+    if cells <= MOST_LISTED_CELLS:
         return [Options()]
     if puzzle.shape == (4, 4):
         return [Options("idastar", "pdb"), Options("idastar", "pdb-large")]
@@ -164,23 +166,23 @@ def answer_of(trace: Trace) -> Work[Answer]:
     return from_trace(trace, reference)
 
 
-def from_bracket(puzzle: Puzzle, bracket: Bracket) -> Answer:
+def from_range(puzzle: Puzzle, path_range: PathRange) -> Answer:
     """Solved only by a shortest path."""
-    if bracket.closed:
-        return Answer(puzzle, "solved", bracket.moves, True, _optimum_in(bracket))
-    return Answer(puzzle, "limit", optimum=_optimum_in(bracket), best=bracket)
+    if path_range.closed:
+        return Answer(puzzle, "solved", path_range.moves, True, _optimum_in(path_range))
+    return Answer(puzzle, "limit", optimum=_optimum_in(path_range), best=path_range)
 
 
-def _optimum_in(bracket: Bracket) -> Optimum:
-    return Optimum(bracket.moves if bracket.closed else None, bracket.lower_bound)
+def _optimum_in(path_range: PathRange) -> Optimum:
+    return Optimum(path_range.moves if path_range.closed else None, path_range.lower_bound)
 
 
-def with_best(answer: Answer, quick: Bracket) -> Answer:
+def with_best(answer: Answer, quick: PathRange) -> Answer:
     """Add what the quick solver knows to the answer of a search that reached its limit."""
     if answer.options and answer.options.cost != "unit":
         return answer._replace(best=quick)  # Its optimum is the cheapest path, not the shortest.
     known = answer.optimum or Optimum(None, 0)
-    best = Bracket(known.moves or quick.moves, max(known.lower_bound, quick.lower_bound))
+    best = PathRange(known.moves or quick.moves, max(known.lower_bound, quick.lower_bound))
     return answer._replace(optimum=_optimum_in(best), best=best)
 
 
@@ -193,8 +195,10 @@ def solve_quickly(puzzle: Puzzle) -> Work[Answer]:
     """Solved whenever it can be, though perhaps not by a shortest path."""
     if not solvable(puzzle):
         return Answer(puzzle, "unsolvable")
-    bracket = yield from quick_solution(puzzle)
-    return Answer(puzzle, "solved", bracket.moves, bracket.closed, _optimum_in(bracket), best=bracket)
+    path_range = yield from quick_solution(puzzle)
+    return Answer(
+        puzzle, "solved", path_range.moves, path_range.closed, _optimum_in(path_range), best=path_range
+    )
 
 
 def solve(puzzle: Puzzle, options: Options | None, solver: Solver) -> Work[Answer]:
@@ -202,7 +206,7 @@ def solve(puzzle: Puzzle, options: Options | None, solver: Solver) -> Work[Answe
     if not solvable(puzzle):
         return Answer(puzzle, "unsolvable")
     if options is None:
-        return from_bracket(puzzle, (yield from tighten(puzzle, solver)))
+        return from_range(puzzle, (yield from narrow_range(puzzle, solver)))
     from tilescope.trace.tracing import run_cold
 
     answer = yield from answer_of((yield from run_cold(puzzle, options)))

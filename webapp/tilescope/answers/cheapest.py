@@ -2,7 +2,7 @@
 
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.options.options import Options
-from tilescope.solvers.optimal import Optimum
+from tilescope.solvers.outcome import Optimum
 from tilescope.trace.tracing import run_search
 from tilescope.work import Work
 

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from tilescope.checker.following import versions
 from tilescope.checker.following.follow import follow
 from tilescope.checker.following.follower import ALL_ORDERS, Follower
-from tilescope.checker.following.frontier import Frontier, Ranking
-from tilescope.checker.following.stack import Stack
-from tilescope.checker.following.steps import Step
-from tilescope.checker.following.task import Space
+from tilescope.checker.following.frontier import FrontierFollower, Ranking
+from tilescope.checker.following.stack import StackFollower
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import Task
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.search import Search
@@ -41,17 +41,17 @@ class _Pass(NamedTuple):
 
 
 def _settings(options: Options, names: Sequence[str]) -> Iterator[Options]:
-    heeded = [name for name in names if options.kind.heeds(name)]
+    heeded = [name for name in names if options.heeds(name)]
     for values in product(*(OPTIONS[name].choices or () for name in heeded)):
         changes: dict[str, Any] = dict(zip(heeded, values, strict=True))
         yield replace(options, **changes)
 
 
-def _ranking(space: Space, ties: str) -> Ranking:
+def _ranking(task: Task, ties: str) -> Ranking:
     """Only the children of one node tie."""
-    if space.options.kind.discipline == "breadth-first":
+    if task.options.algorithm_row.discipline == "breadth-first":
         return lambda tiles, g, depth, step: step
-    f, h = space.f, space.h
+    f, h = task.f, task.h
     rankings: dict[str, Ranking] = {
         "low-h": lambda tiles, g, depth, step: (f(g, tiles), h(tiles), step),
         "low-g": lambda tiles, g, depth, step: (f(g, tiles), g, step),
@@ -62,14 +62,14 @@ def _ranking(space: Space, ties: str) -> Ranking:
     return rankings[ties]
 
 
-def _follower(space: Space, version: versions.Version, ties: str) -> Follower:
-    if space.options.kind.discipline in ("depth-first", "deepening"):
-        return Stack(space, version)
-    return Frontier(space, version, _ranking(space, ties))
+def _follower(task: Task, version: versions.Version, ties: str) -> Follower:
+    if task.options.algorithm_row.discipline in ("depth-first", "deepening"):
+        return StackFollower(task, version)
+    return FrontierFollower(task, version, _ranking(task, ties))
 
 
 def _narrow(follower: Follower, boards: Sequence[bytes]) -> _Pass:
-    orders, goal = ALL_ORDERS, follower.space.goal
+    orders, goal = ALL_ORDERS, follower.task.goal
     for number, tiles in enumerate(boards, 1):
         nodes = follower.allowed(tiles)
         taking = orders & follower.orders_taking(nodes[0]) if nodes else frozenset()
@@ -92,37 +92,41 @@ def _survives_early_test(follower: Follower) -> bool:
     if follower.first_goal is None or follower.goal_just_made:
         return True
     # Under a bound, a child is tested only when its turn comes.
-    return isinstance(follower, Stack) and follower.space.options.kind.deepening and not follower.cut_off_goal
+    return (
+        isinstance(follower, StackFollower)
+        and follower.task.options.algorithm_row.deepening
+        and not follower.cut_off_goal
+    )
 
 
-def _by_following(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+def _by_following(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
     exact: list[Options] = []
     but_for_the_goal: list[Options] = []
-    ends_with_goal = boards[-1] == space.goal
+    ends_with_goal = boards[-1] == task.goal
     passes: dict[tuple[versions.Version, str], _Pass] = {}
-    for options in _settings(space.options, ("ties", "duplicates", "undo")):
+    for options in _settings(task.options, ("ties", "duplicates", "undo")):
         version = _VERSIONS[options.duplicate_rule]
         if version is versions.TREE and options.undo == "make":
             version = versions.TREE_WITH_UNDO
         if (version, options.ties) not in passes:
-            passes[version, options.ties] = _narrow(_follower(space, version, options.ties), boards)
+            passes[version, options.ties] = _narrow(_follower(task, version, options.ties), boards)
             yield _TRYING._replace(done=len(passes))
         follower, before_goal, whole = passes[version, options.ties]
         exact.extend(_runs(options, whole, "expand"))
-        if boards == [space.goal] or (not ends_with_goal and _survives_early_test(follower)):
+        if boards == [task.goal] or (not ends_with_goal and _survives_early_test(follower)):
             exact.extend(_runs(options, whole, "generate"))
         elif ends_with_goal and follower.goal_just_made:
             but_for_the_goal.extend(_runs(options, before_goal, "generate"))
     return exact or but_for_the_goal
 
 
-def _by_running(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+def _by_running(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
     matches = []
     agrees: dict[Options, bool] = {}
-    for options in _settings(space.options, CONVENTIONS):
+    for options in _settings(task.options, CONVENTIONS):
         run = replace(options, duplicates=options.duplicate_rule)
         if run not in agrees:
-            agreed, _ = yield from agreement(space, run, boards, _TRYING._replace(done=len(agrees)))
+            agreed, _ = yield from agreement(task, run, boards, _TRYING._replace(done=len(agrees)))
             agrees[run] = agreed == len(boards)
         if agrees[run]:
             matches.append(options)
@@ -137,12 +141,12 @@ class Agreement(NamedTuple):
 
 
 def agreement(
-    space: Space, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING
+    task: Task, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING
 ) -> Work[Agreement]:
     done = 0
     # A recursive search ends where Python's recursion does.
     with suppress(RecursionError):
-        for node in options.kind.run(Search(space.puzzle, options, space.heuristic)):
+        for node in options.algorithm_row.run(Search(task.puzzle, options, task.heuristic)):
             if done == len(boards) or node.tiles != boards[done]:
                 return Agreement(done, node.tiles)
             done += 1
@@ -151,19 +155,19 @@ def agreement(
     return Agreement(done, None)
 
 
-def leaves_the_queue(space: Space, steps: Sequence[Step]) -> Work[int | None]:
+def leaves_the_queue(task: Task, steps: Sequence[ListedStep]) -> Work[int | None]:
     """In a breadth-first trace, the first step that no first-in, first-out queue would take."""
     furthest = 0
-    for version in versions.correct_versions(space.options):
-        followed = yield from follow(Frontier(space, version, _ranking(space, "fifo")), steps)
+    for version in versions.correct_versions(task.options):
+        followed = yield from follow(FrontierFollower(task, version, _ranking(task, "fifo")), steps)
         furthest = max(furthest, followed.steps)
         if furthest == len(steps):
             return None
     return furthest + 1
 
 
-def matching_runs(space: Space, boards: Sequence[bytes]) -> Work[list[Options]]:
+def matching_runs(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
     """Failing any that takes them all, those that end as they make the goal, if that is listed next."""
-    if space.options.kind.discipline in versions.FOLLOWED_FROM_THE_START:
-        return _by_following(space, boards)
-    return _by_running(space, boards)
+    if task.options.algorithm_row.discipline in versions.FOLLOWED_FROM_THE_START:
+        return _by_following(task, boards)
+    return _by_running(task, boards)

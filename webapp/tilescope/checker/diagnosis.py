@@ -7,16 +7,15 @@ from typing import NamedTuple
 from tilescope.checker.conventions import matching_runs
 from tilescope.checker.following import versions
 from tilescope.checker.following.follow import Followed, follow, follower_of, furthest
-from tilescope.checker.following.stack import Stack
-from tilescope.checker.following.steps import Step
-from tilescope.checker.following.task import Space, space_for
+from tilescope.checker.following.stack import StackFollower
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.slips import Slip
 from tilescope.errors import InputError
 from tilescope.puzzle.board import DIRECTION, Board, Puzzle
 from tilescope.puzzle.goals import GOALS, named_goal
 from tilescope.searches.algorithms import ALGORITHMS
-from tilescope.searches.heuristics import heuristic_for
-from tilescope.searches.options.options import Options
+from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.values import TENTHS
 from tilescope.work import Work
 
@@ -49,11 +48,11 @@ def _other_heuristics(options: Options) -> Iterator[tuple[Options, str]]:
 
 
 def _what_differs(chosen: Options, other: Options) -> str | None:
-    if chosen.guided and chosen.kind.counts_g and not other.kind.counts_g:
+    if chosen.guided and chosen.algorithm_row.counts_g and not other.algorithm_row.counts_g:
         return "g is missing from f"
-    if other.guided and other.kind.counts_g and not chosen.kind.counts_g:
+    if other.guided and other.algorithm_row.counts_g and not chosen.algorithm_row.counts_g:
         return "g is added in, where only h should count"
-    kinds = chosen.kind.discipline, other.kind.discipline
+    kinds = chosen.algorithm_row.discipline, other.algorithm_row.discipline
     if kinds[0] == "best-first" and kinds[1] in ("best-first", "breadth-first") and not other.guided:
         return "h plays no part in the order" if chosen.guided else "the frontier is not ordered by g"
     if kinds == ("breadth-first", "depth-first"):
@@ -65,7 +64,7 @@ def _what_differs(chosen: Options, other: Options) -> str | None:
 
 def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Options, str | None]]:
     """Those that one small bug would give come first."""
-    kind = chosen.kind
+    kind = chosen.algorithm_row
     may_keep_first = versions.needs_cheaper_paths(chosen)
     heuristics = list(_other_heuristics(chosen))
     if may_keep_first:
@@ -82,7 +81,7 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
         other = Options(name, cost=chosen.cost, **(heuristic if row.heeds("heuristic") else {}))  # type: ignore[arg-type]
         if not row.heeds("depth"):
             yield other, _what_differs(chosen, other)
-        elif isinstance(followed.follower, Stack) and (last := followed.follower.last):
+        elif isinstance(followed.follower, StackFollower) and (last := followed.follower.last):
             yield replace(other, depth=last.depth), f"the search goes no deeper than {last.depth:,}"
     yield from heuristics[1:]
     if may_keep_first:
@@ -93,45 +92,45 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
             yield replace(chosen, depth=depth), f"the depth limit is {depth:,}, not {chosen.depth:,}"
 
 
-def _allows(space: Space, steps: Sequence[Step]) -> Work[bool]:
-    common = [v for v in versions.correct_versions(space.options)[:_COMMON_VERSIONS] if not v.unusual]
-    tried = [versions.FIRST] if space.options.duplicates == "first" else common
-    return (yield from furthest(space, tried, steps)).steps == len(steps)
+def _allows(task: Task, steps: Sequence[ListedStep]) -> Work[bool]:
+    common = [v for v in versions.correct_versions(task.options)[:_COMMON_VERSIONS] if not v.unusual]
+    tried = [versions.FIRST] if task.options.duplicates == "first" else common
+    return (yield from furthest(task, tried, steps)).steps == len(steps)
 
 
-def _other_method(space: Space, followed: Followed, slip: Slip, steps: Sequence[Step]) -> Work[Diagnosis]:
+def _other_method(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> Work[Diagnosis]:
     """A method that fits under fixed conventions is likelier than one that needs free choices."""
     loosely = Diagnosis()
-    for options, bug in _other_methods(space.options, followed):
+    for options, bug in _other_methods(task.options, followed):
         if slip.wrong_figure and slip.wrong_figure.name == "h" and not options.informed:
             continue  # It would only overlook the wrong h.
         try:
-            other = yield from space_for(space.puzzle, options)
+            other = yield from task_for(task.puzzle, options)
         except InputError:
             continue
         if (yield from _allows(other, steps)):
             if found := (yield from matching_runs(other, [step.board.tiles for step in steps])):
                 return Diagnosis(bug, options, found)
             # With its children in any order, a depth-first search can follow nearly any walk.
-            if not loosely.fits and options.kind.discipline in ("best-first", "breadth-first"):
+            if not loosely.fits and options.algorithm_row.discipline in ("best-first", "breadth-first"):
                 loosely = Diagnosis(bug, options)
     return loosely
 
 
-def _other_goal(space: Space, steps: Sequence[Step]) -> Work[str | None]:
-    for name in GOALS if space.options.guided else ():
-        goal = named_goal(name, space.puzzle.shape)
-        if goal != space.puzzle.goal and space.options.heuristic in _BY_HAND:
-            heuristic = yield from heuristic_for(space.options, goal)
-            if (yield from _allows(Space(space.puzzle, space.options, heuristic), steps)):
+def _other_goal(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
+    for name in GOALS if task.options.guided else ():
+        goal = named_goal(name, task.puzzle.shape)
+        if goal != task.puzzle.goal and task.options.heuristic in _BY_HAND:
+            heuristic = yield from heuristic_for(task.options, goal)
+            if (yield from _allows(Task(task.puzzle, task.options, heuristic), steps)):
                 return f"your h measures the way to the {name} goal, {goal}, which is not this puzzle's"
     return None
 
 
-def _wrong_h(space: Space, steps: Sequence[Step]) -> Work[str | None]:
+def _wrong_h(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
     """What every printed h agrees with, whatever else is wrong."""
-    options, (start, goal) = space.options, space.puzzle
-    suspects = [(space.puzzle, other, bug) for other, bug in _other_heuristics(options)]
+    options, (start, goal) = task.options, task.puzzle
+    suspects = [(task.puzzle, other, bug) for other, bug in _other_heuristics(options)]
     if options.heuristic in _BY_HAND:
         suspects[1:1] = [
             (Puzzle(start, other), options, f"your h measures the way to the {name} goal, {other}")
@@ -140,13 +139,13 @@ def _wrong_h(space: Space, steps: Sequence[Step]) -> Work[str | None]:
         ]
     printed = [(step.board.tiles, step.figures["h"]) for step in steps if "h" in step.figures]
     for puzzle, other_options, bug in suspects:
-        h = (yield from space_for(puzzle, other_options)).h
+        h = (yield from task_for(puzzle, other_options)).h
         if all(figure.fits(h(tiles)) for tiles, figure in printed):
             return bug
     return None
 
 
-def _wrong_g_or_f(slip: Slip, steps: Sequence[Step]) -> str | None:
+def _wrong_g_or_f(slip: Slip, steps: Sequence[ListedStep]) -> str | None:
     wrong, figures = slip.wrong_figure, steps[slip.step - 1].figures
     if wrong is None:
         return None
@@ -166,7 +165,7 @@ def _wraps_round(board: Board, earlier: list[Board]) -> bool:
     return 0 <= beyond < len(board.tiles) and board.swap(0, board.tiles[beyond]) in earlier
 
 
-def _bad_move(followed: Followed, slip: Slip, steps: Sequence[Step]) -> str | None:
+def _bad_move(followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> str | None:
     boards = [step.board for step in steps]
     earlier = boards[: slip.step - 1]
     if _wraps_round(slip.board, earlier) and not any(map(slip.board.move_to, earlier)):
@@ -181,37 +180,37 @@ def _bad_move(followed: Followed, slip: Slip, steps: Sequence[Step]) -> str | No
     return None
 
 
-def _bad_memory(space: Space, steps: Sequence[Step]) -> Work[str | None]:
-    if space.options.kind.deepening:
+def _bad_memory(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
+    if task.options.algorithm_row.deepening:
         for version in (versions.VISITED, versions.FIRST):
-            if (yield from furthest(space, [version], steps)).steps == len(steps):
+            if (yield from furthest(task, [version], steps)).steps == len(steps):
                 return "a visited set keeps a board from being entered again by a shorter path"
         return None
-    start_once = [steps[0], *(step for step in steps[1:] if step.board != space.puzzle.start)]
-    if len(start_once) == len(steps) - 1 and (yield from _allows(space, start_once)):
+    start_once = [steps[0], *(step for step in steps[1:] if step.board != task.puzzle.start)]
+    if len(start_once) == len(steps) - 1 and (yield from _allows(task, start_once)):
         return "the start is never marked as visited"
     return None
 
 
-def _habit(space: Space, steps: Sequence[Step]) -> Work[str | None]:
-    for version in versions.correct_versions(space.options):
+def _habit(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
+    for version in versions.correct_versions(task.options):
         if version.unusual and not version.raises_bound_by_one:
-            followed = yield from follow(follower_of(space, version, steps), steps)
+            followed = yield from follow(follower_of(task, version, steps), steps)
             if followed.steps == len(steps):
                 return version.words
     return None
 
 
-def diagnose(space: Space, followed: Followed, slip: Slip, steps: Sequence[Step]) -> Work[Diagnosis]:
+def diagnose(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> Work[Diagnosis]:
     if slip.step == 1 and not slip.wrong_figure:
         return Diagnosis()
-    found = yield from _other_method(space, followed, slip, steps)
+    found = yield from _other_method(task, followed, slip, steps)
     if slip.wrong_figure and slip.wrong_figure.name == "h":
-        return found._replace(bug=(yield from _wrong_h(space, steps)) or found.bug)
+        return found._replace(bug=(yield from _wrong_h(task, steps)) or found.bug)
     if slip.wrong_figure:
         return found._replace(bug=found.bug or _wrong_g_or_f(slip, steps))
     if not found.matching:
-        bug = (yield from _other_goal(space, steps)) or _bad_move(followed, slip, steps)
-        if bug := bug or (yield from _bad_memory(space, steps)):
+        bug = (yield from _other_goal(task, steps)) or _bad_move(followed, slip, steps)
+        if bug := bug or (yield from _bad_memory(task, steps)):
             found = Diagnosis(bug)
-    return found._replace(habit=(yield from _habit(space, steps)))
+    return found._replace(habit=(yield from _habit(task, steps)))

@@ -7,20 +7,18 @@ from tilescope import limits
 from tilescope.checker.conventions import CONVENTIONS, agreement, leaves_the_queue, matching_runs
 from tilescope.checker.diagnosis import Diagnosis, diagnose
 from tilescope.checker.following.follow import Followed, furthest, has_known_rule
-from tilescope.checker.following.task import Space, space_for
+from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.following.versions import correct_versions, needs_cheaper_paths
-from tilescope.checker.output import Reading, readings
+from tilescope.checker.output import OutputReading, readings
 from tilescope.checker.slips import find_slip
-from tilescope.checker.verdict import TraceCheck, Verdict
+from tilescope.checker.verdict import ExpansionsReport, Verdict
 from tilescope.puzzle.board import Puzzle
 from tilescope.reading.printed import read_printed
 from tilescope.searches.options.options import Options
 from tilescope.work import Work
 
-__all__ = ["TraceCheck", "check_trace"]
 
-
-def _reach(reading: Reading, followed: Followed, puzzle: Puzzle) -> tuple[bool, int]:
+def _reach(reading: OutputReading, followed: Followed, puzzle: Puzzle) -> tuple[bool, int]:
     """Whether the reading is right, or else the line at which it goes wrong."""
     steps, done = reading.steps, followed.steps
     if done == len(steps):
@@ -29,18 +27,18 @@ def _reach(reading: Reading, followed: Followed, puzzle: Puzzle) -> tuple[bool, 
     return False, 0 if stumbles_on_echo else steps[done].line
 
 
-def _best_reading(space: Space, text: str) -> Work[tuple[Reading, Followed]]:
+def _best_reading(task: Task, text: str) -> Work[tuple[OutputReading, Followed]]:
     """The reading that is right and complete, or else right, or else right for the most lines."""
-    printed = read_printed(text, space.puzzle.shape, "expansions")
+    printed = read_printed(text, task.puzzle.shape, "expansions")
     limits.TRACE.check_size(len(printed), "expansions")
     tried = []
-    for reading in readings(printed, space.puzzle):
-        followed = yield from furthest(space, correct_versions(space.options), reading.steps)
+    for reading in readings(printed, task.puzzle):
+        followed = yield from furthest(task, correct_versions(task.options), reading.steps)
         if followed.complete:
             return reading, followed
         if not reading.must_be_complete:
             tried.append((reading, followed))
-    return max(tried, key=lambda attempt: _reach(attempt[0], attempt[1], space.puzzle))
+    return max(tried, key=lambda attempt: _reach(attempt[0], attempt[1], task.puzzle))
 
 
 def _is_another_method(options: Options, chosen: Options) -> bool:
@@ -63,39 +61,39 @@ def _verdict_on_possible_trace(chosen: Options, is_same: bool, matching: list[Op
     return "tie-break" if has_known_rule(chosen) else "unjudged"
 
 
-def check_trace(puzzle: Puzzle, text: str, chosen: Options) -> Work[TraceCheck]:
+def check_expansions(puzzle: Puzzle, text: str, chosen: Options) -> Work[ExpansionsReport]:
     """`text` is any text that holds the boards. The puzzle must be solvable."""
     chosen = replace(chosen, limit=None, visited="auto")
-    space = yield from space_for(puzzle, chosen)
-    reading, followed = yield from _best_reading(space, text)
+    task = yield from task_for(puzzle, chosen)
+    reading, followed = yield from _best_reading(task, text)
     steps, boards = reading.steps, [step.board.tiles for step in reading.steps]
     slip = find_slip(followed, steps)
-    diagnosis = (yield from diagnose(space, followed, slip, steps)) if slip else Diagnosis()
+    diagnosis = (yield from diagnose(task, followed, slip, steps)) if slip else Diagnosis()
 
     matching = list(diagnosis.matching)
     if not slip or (slip.wrong_figure and not matching):
-        matching = yield from matching_runs(space, boards)
+        matching = yield from matching_runs(task, boards)
     matching = _nearest_first(matching, chosen)
-    agreed, instead = yield from agreement(space, chosen, boards)
+    agreed, instead = yield from agreement(task, chosen, boards)
     verdict: Verdict = (
         "mistake" if slip else _verdict_on_possible_trace(chosen, agreed == len(steps), matching)
     )
 
-    complete = space.goal in boards[1:] if slip else followed.complete
+    complete = task.goal in boards[1:] if slip else followed.complete
     if matching and not slip and not has_known_rule(chosen):
-        complete = (yield from agreement(space, matching[0], boards)).instead in (None, space.goal)
-    by_levels = verdict == "tie-break" and chosen.kind.discipline == "breadth-first"
-    return TraceCheck(
+        complete = (yield from agreement(task, matching[0], boards)).instead in (None, task.goal)
+    by_levels = verdict == "tie-break" and chosen.algorithm_row.discipline == "breadth-first"
+    return ExpansionsReport(
         puzzle,
         chosen,
         reading,
         verdict,
         complete,
         first_difference=agreed + 1 if agreed < len(steps) else None,
-        chosen_takes=space.board(instead) if instead else None,
+        chosen_takes=task.board(instead) if instead else None,
         matching=matching,
         version=followed.follower.version,
         slip=slip,
         diagnosis=diagnosis,
-        leaves_the_queue=(yield from leaves_the_queue(space, steps)) if by_levels else None,
+        leaves_the_queue=(yield from leaves_the_queue(task, steps)) if by_levels else None,
     )

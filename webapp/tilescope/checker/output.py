@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tilescope.checker.figures import figures_in, ways_to_attach
-from tilescope.checker.following.steps import Step
+from tilescope.checker.following.steps import ListedStep
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.reading.printed import Printed
 from tilescope.wording import plural
@@ -31,8 +31,8 @@ _COLUMN_OF_STEPS = re.compile(r"current|state|node|board|expan|taken")
 _TAKEN_FROM = re.compile(r"\b(?:from|off|of) (?:the )?\w+")
 
 
-class Reading(NamedTuple):
-    steps: list[Step]
+class OutputReading(NamedTuple):
+    steps: list[ListedStep]
     passed_over: tuple[str, ...] = ()
     """The boards that are not steps, in words."""
     must_be_complete: bool = False
@@ -196,11 +196,11 @@ def _without_mentions(printed: list[Printed], puzzle: Puzzle) -> _Selection:
     return selection
 
 
-def readings(printed: list[Printed], puzzle: Puzzle) -> Iterator[Reading]:
+def readings(printed: list[Printed], puzzle: Puzzle) -> Iterator[OutputReading]:
     for plain in _without_asides(_without_mentions(printed, puzzle), puzzle):
         for begun in _without_echo(plain, puzzle):
             for boards, passed_over, must_be_complete in _without_solution(begun, puzzle):
                 for figures in ways_to_attach(boards):
                     pairs = zip(boards, figures, strict=True)
-                    steps = [Step(board.board, board.first_line, own) for board, own in pairs]
-                    yield Reading(steps, passed_over, must_be_complete)
+                    steps = [ListedStep(board.board, board.first_line, own) for board, own in pairs]
+                    yield OutputReading(steps, passed_over, must_be_complete)

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from tilescope.checker.expansions import TraceCheck
 from tilescope.checker.following import versions
 from tilescope.checker.following.follow import follow, follower_of
 from tilescope.checker.following.stack import first_bound
-from tilescope.checker.following.task import Space, space_for
-from tilescope.searches.algorithms.base import Steps, Turn
+from tilescope.checker.following.task import Task, task_for
+from tilescope.checker.verdict import ExpansionsReport
+from tilescope.searches.algorithms.base import StepFacts, Steps
 from tilescope.searches.fates import NEVER
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.frontier import Frontier
-from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
@@ -24,19 +24,19 @@ _STEPS_BEYOND = 10
 """How far the correct run may go on after the student's has ended."""
 
 
-def _is_waiting(node: Node) -> bool:
+def _is_waiting(node: SearchNode) -> bool:
     return node.row >= 0 and node.taken == NEVER and node.dropped == NEVER
 
 
 class _Replay:
     """Takes the boards that it is given, right or wrong, for as long as each has been made."""
 
-    def __init__(self, boards: Sequence[bytes], space: Space, version: versions.Version, ending: str) -> None:
-        self._boards, self._space, self._version, self._ending = boards, space, version, ending
+    def __init__(self, boards: Sequence[bytes], task: Task, version: versions.Version, ending: str) -> None:
+        self._boards, self._task, self._version, self._ending = boards, task, version, ending
 
     def run(self, search: Search) -> Steps:
         self._search, self._reached = search, search.reached()
-        self._begin(first_bound(self._space, self._version))
+        self._begin(first_bound(self._task, self._version))
         for tiles in self._boards:
             node = self._node_for(tiles)
             if node is None:
@@ -46,7 +46,7 @@ class _Replay:
             yield node  # take
             if search.is_goal(node):  # goal test
                 return node  # found
-            if not search.options.kind.heeds("depth") or node.depth < search.options.depth:
+            if not search.options.heeds("depth") or node.depth < search.options.depth:
                 for child in search.children(node):  # child
                     self._offer(child)
         search.give_up(self._ending)
@@ -54,9 +54,9 @@ class _Replay:
 
     def _begin(self, bound: Number) -> None:
         search, self._bound, self._lowest_cut = self._search, bound, inf
-        self._made: dict[bytes, list[Node]] = {}
+        self._made: dict[bytes, list[SearchNode]] = {}
         self._frontier: Frontier
-        match search.options.kind.discipline:
+        match self._task.options.algorithm_row.discipline:
             case "deepening":
                 self._frontier = search.begin_iteration(self._bound)
             case "depth-first":
@@ -65,25 +65,25 @@ class _Replay:
                 self._frontier = search.queue()
             case _:
                 self._frontier = search.priority_queue(lambda node: node.f)
-        if not search.options.kind.deepening:
+        if not self._task.options.algorithm_row.deepening:
             self._frontier.add(search.start)
         self._made[search.start.tiles] = [search.journal.nodes[-1]]
 
-    def _offer(self, child: Node) -> None:
+    def _offer(self, child: SearchNode) -> None:
         self._made.setdefault(child.tiles, []).append(child)
         if not self._reached.admits(child):
             return
-        if self._search.options.kind.deepening and child.f > self._bound:
+        if self._self._task.options.algorithm_row.deepening and child.f > self._bound:
             self._search.cut_off(child)
             self._lowest_cut = min(self._lowest_cut, child.f)
         else:
             self._frontier.add(child)
 
-    def _node_for(self, tiles: bytes) -> Node | None:
+    def _node_for(self, tiles: bytes) -> SearchNode | None:
         search, copies = self._search, self._made.get(tiles, [])
         if waiting := [node for node in copies if _is_waiting(node)]:
             return min(waiting, key=lambda node: search.journal.ranks[node.row])
-        if search.options.kind.deepening and tiles == search.start.tiles:
+        if self._task.options.algorithm_row.deepening and tiles == search.start.tiles:
             for nodes in self._made.values():
                 for node in filter(_is_waiting, nodes):
                     search.forget(node)
@@ -97,7 +97,7 @@ class _Replay:
         return node
 
 
-def _conventions_of(check: TraceCheck) -> Options:
+def _conventions_of(check: ExpansionsReport) -> Options:
     """The options whose frontier is nearest to the one that the student keeps."""
     version, options = check.version, check.options
     if check.right and check.matching:
@@ -113,35 +113,35 @@ def _conventions_of(check: TraceCheck) -> Options:
     return replace(options, duplicates=duplicates, undo="make" if makes_undo else "skip", goal_test="expand")
 
 
-def _run_of(check: TraceCheck, boards: Sequence[bytes], is_theirs: bool) -> Work[Trace]:
+def _run_of(check: ExpansionsReport, boards: Sequence[bytes], is_theirs: bool) -> Work[Trace]:
     slip, options = check.slip, _conventions_of(check)
 
-    def why(turn: Turn) -> str:
-        if slip and turn.step == slip.step:
+    def why(facts: StepFacts) -> str:
+        if slip and facts.step == slip.step:
             return f"The mistake: {slip.reason}" if is_theirs else "A correct search can take this board"
         if is_theirs:
             return "Your trace takes this board"
         return (
             "Your choice is right, so this run makes it too"
-            if slip and turn.step < slip.step
+            if slip and facts.step < slip.step
             else "It is due"
         )
 
-    space = yield from space_for(check.puzzle, options)
+    task = yield from task_for(check.puzzle, options)
     ending = "your trace ends here" if is_theirs else "the rest is not shown"
-    replay = _Replay(boards, space, check.version, ending)
-    row = options.kind._replace(run=replay.run, why=why, then=lambda turn: None, compiled=False)
-    return (yield from run_plain(check.puzzle, replace(options, own_algorithm=row), space.heuristic))
+    replay = _Replay(boards, task, check.version, ending)
+    row = options.algorithm_row._replace(run=replay.run, why=why, then=lambda facts: None, compiled=False)
+    return (yield from run_plain(check.puzzle, replace(options, own_algorithm=row), task.heuristic))
 
 
-def _corrected(check: TraceCheck, slip_step: int, most: int) -> Work[list[bytes]]:
+def _corrected(check: ExpansionsReport, slip_step: int, most: int) -> Work[list[bytes]]:
     """The student's own choices up to the mistake, and right ones from there on."""
-    space, steps = (yield from space_for(check.puzzle, check.options)), check.reading.steps[: slip_step - 1]
-    follower = (yield from follow(follower_of(space, check.version, steps), steps)).follower
+    task, steps = (yield from task_for(check.puzzle, check.options)), check.reading.steps[: slip_step - 1]
+    follower = (yield from follow(follower_of(task, check.version, steps), steps)).follower
     listed = [board.tiles for board in check.boards]
     boards = listed[: len(steps)]
-    while len(boards) < most and space.goal not in boards[-1:]:
-        wanted = listed[len(boards)] if len(boards) < len(listed) else space.goal
+    while len(boards) < most and task.goal not in boards[-1:]:
+        wanted = listed[len(boards)] if len(boards) < len(listed) else task.goal
         due = follower.allowed(wanted) or follower.due()
         if not due:
             break
@@ -150,12 +150,12 @@ def _corrected(check: TraceCheck, slip_step: int, most: int) -> Work[list[bytes]
     return boards
 
 
-def can_replay(check: TraceCheck) -> bool:
-    from_one_end = check.options.kind.discipline in versions.FOLLOWED_FROM_THE_START
+def can_replay(check: ExpansionsReport) -> bool:
+    from_one_end = check.options.algorithm_row.discipline in versions.FOLLOWED_FROM_THE_START
     return from_one_end and check.boards[0] == check.puzzle.start
 
 
-def replays(check: TraceCheck) -> Work[tuple[Trace, Trace]]:
+def replays(check: ExpansionsReport) -> Work[tuple[Trace, Trace]]:
     """The student's run, and a correct one."""
     theirs = yield from _run_of(check, [board.tiles for board in check.boards], is_theirs=True)
     most = theirs.steps + _STEPS_BEYOND

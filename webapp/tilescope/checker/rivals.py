@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tilescope.checker.following.follow import follower_of
 from tilescope.checker.following.follower import Follower
-from tilescope.checker.following.task import Space
+from tilescope.checker.following.task import Task
 from tilescope.checker.following.versions import FOLLOWED_FROM_THE_START, correct_versions
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import TENTHS
@@ -15,31 +15,31 @@ _MOST_BEGINNINGS = 200
 
 def rivals_of(options: Options) -> list[Options]:
     """The methods that students most often hand in for this one."""
-    if options.kind.discipline not in FOLLOWED_FROM_THE_START:
+    if options.algorithm_row.discipline not in FOLLOWED_FROM_THE_START:
         return []
     if not options.guided:
         return [Options("astar", cost=options.cost)]
-    other = "greedy" if options.kind.counts_g else "astar"
+    other = "greedy" if options.algorithm_row.counts_g else "astar"
     return [replace(options, algorithm=other, weight=TENTHS), Options("bfs", cost=options.cost)]
 
 
-def _after(space: Space, boards: list[bytes]) -> Follower:
-    follower = follower_of(space, correct_versions(space.options)[0], [])
+def _after(task: Task, boards: list[bytes]) -> Follower:
+    follower = follower_of(task, correct_versions(task.options)[0], [])
     for tiles in boards:
         follower.take(follower.allowed(tiles)[0])
     return follower
 
 
-def could_pass_for(rival: Space, space: Space) -> bool:
+def could_pass_for(rival: Task, task: Task) -> bool:
     """Whether some whole run of the rival is also a run of the method that was set."""
-    beginnings = [[space.start]]
+    beginnings = [[task.start]]
     tried: set[frozenset[bytes]] = set()
     for _ in range(_MOST_BEGINNINGS):
         if not beginnings:
             return False
         boards = beginnings.pop()
-        theirs, ours = _after(rival, boards), _after(space, boards)
-        while space.goal not in boards and not theirs.could_end():
+        theirs, ours = _after(rival, boards), _after(task, boards)
+        while task.goal not in boards and not theirs.could_end():
             shared = [node for node in theirs.due() if ours.allowed(node.tiles)]
             # The same boards in another order leave much the same frontier.
             shared = [node for node in shared if frozenset((*boards, node.tiles)) not in tried]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tilescope.checker.following.follow import Followed, holders
 from tilescope.checker.following.follower import Follower
-from tilescope.checker.following.steps import Step, WrongFigure
-from tilescope.checker.following.task import Node
+from tilescope.checker.following.steps import ListedStep, WrongFigure
+from tilescope.checker.following.task import Candidate
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.searches.values import shown
@@ -15,8 +15,8 @@ from tilescope.trace import frame
 SHOWN_NODES = 12
 
 
-class Waiting(NamedTuple):
-    node: frame.Node
+class WaitingNode(NamedTuple):
+    node: frame.FrameNode
     is_due: bool
 
 
@@ -26,21 +26,21 @@ class Slip(NamedTuple):
     board: Board
     reason: str
     wrong_figure: WrongFigure | None
-    frontier: list[Waiting]
+    frontier: list[WaitingNode]
     """Its first nodes, and the one that was taken if it waits further back."""
     frontier_size: int
 
     @property
-    def taken(self) -> frame.Node | None:
+    def taken(self) -> frame.FrameNode | None:
         return next((node for node, _ in self.frontier if node.board == self.board), None)
 
     @property
-    def due(self) -> list[frame.Node]:
+    def due(self) -> list[frame.FrameNode]:
         return [node for node, is_due in self.frontier if is_due]
 
 
 def _why_absent(board: Board, follower: Follower, earlier: list[Board]) -> str:
-    if not solvable(Puzzle(board, follower.space.puzzle.goal)):
+    if not solvable(Puzzle(board, follower.task.puzzle.goal)):
         return "no moves lead from the start to your board, so a tile was miscopied or moved illegally"
     if board in earlier:
         last_time = len(earlier) - earlier[::-1].index(board)
@@ -50,11 +50,11 @@ def _why_absent(board: Board, follower: Follower, earlier: list[Board]) -> str:
     return "no board taken so far has your board as a child"
 
 
-def find_slip(followed: Followed, steps: Sequence[Step]) -> Slip | None:
+def find_slip(followed: Followed, steps: Sequence[ListedStep]) -> Slip | None:
     follower, done = followed.follower, followed.steps
     if done == len(steps):
         return None
-    step, space, earlier = steps[done], follower.space, [step.board for step in steps[:done]]
+    step, task, earlier = steps[done], follower.task, [step.board for step in steps[:done]]
     if earlier and follower.ends_at(earlier[-1].tiles):
         return Slip(done + 1, step.line, step.board, "the search had ended with the goal", None, [], 0)
     nodes, wrong = holders(follower, step.board.tiles), None
@@ -68,10 +68,12 @@ def find_slip(followed: Followed, steps: Sequence[Step]) -> Slip | None:
     else:
         reason = follower.objection(step.board.tiles) or _why_absent(step.board, follower, earlier)
 
-    def described(node: Node) -> Waiting:
+    def described(node: Candidate) -> WaitingNode:
         f = follower.printable(node).get("f", [node.g])[0]
         is_due = any(due.rank == node.rank and due.g == node.g for due in follower.allowed(node.tiles))
-        return Waiting(frame.Node(space.board(node.tiles), node.g, space.h(node.tiles), f, node.move), is_due)
+        return WaitingNode(
+            frame.FrameNode(task.board(node.tiles), node.g, task.h(node.tiles), f, node.move), is_due
+        )
 
     waiting = follower.waiting()
     listed = waiting[:SHOWN_NODES]

@@ -6,7 +6,8 @@ from tilescope.answers.answers import impossible
 from tilescope.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, exits
 from tilescope.puzzle.parity import reachable_goals, solvable
 from tilescope.reading.moves import NOT_A_MOVE
-from tilescope.solvers.optimal import Optimum, Solver, reference_path
+from tilescope.solvers.optimal import Solver, reference_path
+from tilescope.solvers.outcome import Optimum
 from tilescope.wording import plural
 from tilescope.work import Work
 
@@ -24,7 +25,7 @@ class Detour(NamedTuple):
     """A shortest path from the board before it."""
 
 
-class MovesCheck(NamedTuple):
+class SolutionReport(NamedTuple):
     puzzle: Puzzle
     moves: str
     legal_moves: int
@@ -122,12 +123,12 @@ def _misreading(puzzle: Puzzle, moves: str) -> str | None:
     return next((said for meant, played, said in readings if _play(meant, played)[1]), None)
 
 
-def check_moves(puzzle: Puzzle, claim: str | None) -> Work[MovesCheck]:
+def check_moves(puzzle: Puzzle, claim: str | None) -> Work[SolutionReport]:
     """A claim of None is that there is no solution."""
     moves = claim or ""
     legal, reaches = _play(puzzle, moves)
     misreading = _misreading(puzzle, moves) if moves and not reaches else None
-    check = MovesCheck(puzzle, moves, legal, reaches, misreading, None, None, claim is None)
+    check = SolutionReport(puzzle, moves, legal, reaches, misreading, None, None, claim is None)
     if not solvable(puzzle):
         return check
     solver = Solver()

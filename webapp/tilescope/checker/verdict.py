@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from tilescope.checker.diagnosis import Diagnosis
 from tilescope.checker.following.versions import Version
-from tilescope.checker.output import Reading, is_walk
+from tilescope.checker.output import OutputReading, is_walk
 from tilescope.checker.slips import Slip
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.searches.options.options import Options
@@ -17,11 +17,11 @@ _TELLING_STEPS = 4
 
 
 @dataclass(frozen=True)
-class TraceCheck:
+class ExpansionsReport:
     puzzle: Puzzle
     options: Options
     """The chosen run."""
-    reading: Reading
+    reading: OutputReading
     verdict: Verdict
     complete: bool
     first_difference: int | None

@@ -12,11 +12,12 @@ from tilescope.answers.answers import Answer, refuse_options_when_quick, solve, 
 from tilescope.answers.judges import JUDGES
 from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, read_text
 from tilescope.errors import InputError
+from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import MOVES, Puzzle
 from tilescope.reading.puzzles import read_puzzles
 from tilescope.reading.roles import PASSED_OVER
 from tilescope.searches.options.parsing import named_options
-from tilescope.solvers.optimal import MOST_ATLAS_CELLS, Solver
+from tilescope.solvers.optimal import Solver
 
 _MOST_CORES = 6
 """Each may need 150 MB for its beam and its table of recent boards."""
@@ -76,7 +77,7 @@ def _answers(puzzles: list[Puzzle], given: dict[str, str], order: str, quick: bo
         return runner.finish(solve_quickly(puzzle) if quick else solve(puzzle, options[puzzle.shape], solver))
 
     # Small boards are too quick to gain from threads, and recorded searches too large to run side by side.
-    all_small = all(shape.cells <= MOST_ATLAS_CELLS for shape in options)
+    all_small = all(shape.cells <= MOST_LISTED_CELLS for shape in options)
     if len(puzzles) == 1 or all_small or any(options.values()):
         yield from map(answer, puzzles)
         return

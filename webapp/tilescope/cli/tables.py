@@ -9,7 +9,7 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.searches.patterns import files
 from tilescope.searches.patterns.catalogue import open_catalogue
 from tilescope.searches.patterns.database import open_database
-from tilescope.solvers.large_boards import TOP_RUNGS
+from tilescope.solvers.large_boards import LARGEST_TABLES
 from tilescope.wording import plural
 
 
@@ -26,8 +26,8 @@ def build_tables(heuristic: str | None, size: str, goal: str) -> None:
     board = read_goal(goal, shape)
     parse_options({"heuristic": heuristic or "pdb"}, shape)
     runner.finish(open_database(heuristic or "pdb", board))
-    if heuristic is None and shape in TOP_RUNGS:
-        runner.finish(open_catalogue(TOP_RUNGS[shape].tables, board))
+    if heuristic is None and shape in LARGEST_TABLES:
+        runner.finish(open_catalogue(LARGEST_TABLES[shape].tables, board))
     show_tables()
 
 

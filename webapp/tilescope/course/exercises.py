@@ -6,13 +6,14 @@ from math import factorial
 from random import Random
 from typing import NamedTuple
 
-from tilescope.checker.following.task import space_for
+from tilescope.checker.following.task import task_for
 from tilescope.checker.rivals import could_pass_for, rivals_of
 from tilescope.errors import InputError
+from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.puzzle.shuffle import wander
-from tilescope.searches.heuristics import Heuristic, heuristic_for
-from tilescope.searches.options.options import Options
+from tilescope.searches.heuristics import Heuristic
+from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.problem.search import Search
 from tilescope.solvers import distances
 from tilescope.solvers.optimal import reference_path
@@ -24,7 +25,7 @@ MOST_HAND_STEPS = 16
 """A guided search needs more: within 12 steps, greedy search can pass for A* on all boards but one."""
 CLASS_SIZE = 30
 """So many seeds in a row give as many puzzles."""
-_MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_STOCK, _MOST_GOALS = 2_500, 600, 300, 9
+_MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_A_GROUP, _MOST_GOALS = 2_500, 600, 300, 9
 _NEAR = 18
 """On a large board, walks longer than this hardly ever end alike, so each seed can take its own."""
 _TRIES = 200
@@ -32,7 +33,7 @@ _STRIDE = 2**61 - 1
 """A prime, so that seed after seed visits every numbering of the tiles once."""
 
 
-class Brief(NamedTuple):
+class ExerciseSpec(NamedTuple):
     goal: Board
     options: Options
     distance: int | None = None
@@ -40,12 +41,12 @@ class Brief(NamedTuple):
     vary_goal: bool = False
 
 
-class Stock(NamedTuple):
-    """The boards that meet a brief."""
+class Suitable(NamedTuple):
+    """The boards that meet a spec."""
 
-    brief: Brief
-    shelves: list[list[Puzzle]]
-    """For the brief's goal, then for goals with the blank elsewhere. Empty if boards are too many to list."""
+    spec: ExerciseSpec
+    groups: list[list[Puzzle]]
+    """For the spec's goal, then for goals with the blank elsewhere. Empty if boards are too many to list."""
     tells_apart: bool = True
 
 
@@ -55,8 +56,8 @@ def most_steps(options: Options) -> int:
 
 def farthest(goal: Board) -> int:
     """The greatest distance that can be asked for."""
-    if goal.shape.cells <= distances.MOST_CELLS:
-        return int(distances.Atlas(goal).depths[-1])
+    if goal.shape.cells <= MOST_LISTED_CELLS:
+        return int(distances.Distances(goal).depths[-1])
     return 45 if goal.shape.cells <= 16 else 30
 
 
@@ -72,7 +73,7 @@ def _levels(goal: Board) -> Iterator[list[Board]]:
 
 def _steps_to_solve(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> int | None:
     """None if that is more than can be done by hand."""
-    taking = options.kind.run(Search(puzzle, options, heuristic))
+    taking = options.algorithm_row.run(Search(puzzle, options, heuristic))
     for steps in range(most_steps(options) + 1):
         try:
             next(taking)
@@ -101,8 +102,8 @@ def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
 
 def _at_distance(goal: Board, distance: int) -> Work[list[Board]]:
     random = Random(0)
-    if goal.shape.cells <= distances.MOST_CELLS:
-        boards = distances.Atlas(goal)
+    if goal.shape.cells <= MOST_LISTED_CELLS:
+        boards = distances.Distances(goal)
         indices = boards.at_distance(distance)
         picked = random.sample(indices, min(len(indices), _MOST_CANDIDATES))
         return [boards.boards(slice(index, index + 1))[0] for index in picked]
@@ -116,46 +117,46 @@ def _at_distance(goal: Board, distance: int) -> Work[list[Board]]:
 
 
 def _tells_apart(puzzle: Puzzle, options: Options) -> Work[bool]:
-    space = yield from space_for(puzzle, options)
+    task = yield from task_for(puzzle, options)
     for rival in rivals_of(options):
-        if could_pass_for((yield from space_for(puzzle, rival)), space):
+        if could_pass_for((yield from task_for(puzzle, rival)), task):
             return False
     return True
 
 
-def _shelf(brief: Brief, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
-    if brief.distance is None:
-        boards = yield from _for_hand_tracing(goal, brief.options)
+def _group(spec: ExerciseSpec, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
+    if spec.distance is None:
+        boards = yield from _for_hand_tracing(goal, spec.options)
     else:
-        boards = (yield from _at_distance(goal, brief.distance)) if brief.distance <= farthest(goal) else []
+        boards = (yield from _at_distance(goal, spec.distance)) if spec.distance <= farthest(goal) else []
     Random(0).shuffle(boards)
     puzzles = [Puzzle(board, goal) for board in boards]
     telling: list[Puzzle] = []
     for done, puzzle in enumerate(puzzles):
-        if len(telling) < _MOST_IN_STOCK:
-            if (yield from _tells_apart(puzzle, brief.options)):
+        if len(telling) < _MOST_IN_A_GROUP:
+            if (yield from _tells_apart(puzzle, spec.options)):
                 telling.append(puzzle)
             yield Progress("Trying other methods on each board", done, "boards")
-    return telling or puzzles[:_MOST_IN_STOCK], bool(telling)
+    return telling or puzzles[:_MOST_IN_A_GROUP], bool(telling)
 
 
-def gather(brief: Brief) -> Work[Stock]:
-    goal, distance = brief.goal, brief.distance
+def gather(spec: ExerciseSpec) -> Work[Suitable]:
+    goal, distance = spec.goal, spec.distance
     if distance is not None and distance > farthest(goal):
         raise InputError(
             f"The most moves that can be asked for with this goal is {farthest(goal)}.", "distance"
         )
-    if distance is not None and distance > _NEAR and goal.shape.cells > distances.MOST_CELLS:
-        return Stock(brief, [])
-    own, tells_apart = yield from _shelf(brief, goal)
-    shelves = [own]
+    if distance is not None and distance > _NEAR and goal.shape.cells > MOST_LISTED_CELLS:
+        return Suitable(spec, [])
+    own, tells_apart = yield from _group(spec, goal)
+    groups = [own]
     # Renumbering the tiles leaves the moves the same. Where they are few, the blank's place varies too.
-    if len(own) < CLASS_SIZE and (not brief.options.guided or goal.shape.cells < _MOST_GOALS):
+    if len(own) < CLASS_SIZE and (not spec.options.guided or goal.shape.cells < _MOST_GOALS):
         for tile in [tile for tile in goal.tiles if tile][: _MOST_GOALS - 1]:
-            shelf, tells = yield from _shelf(brief, goal.swap(0, tile))
-            if shelf and tells >= tells_apart:
-                shelves.append(shelf)
-    return Stock(brief, shelves, tells_apart)
+            group, tells = yield from _group(spec, goal.swap(0, tile))
+            if group and tells >= tells_apart:
+                groups.append(group)
+    return Suitable(spec, groups, tells_apart)
 
 
 def _renumbered(puzzle: Puzzle, number: int) -> Puzzle:
@@ -169,64 +170,66 @@ def _renumbered(puzzle: Puzzle, number: int) -> Puzzle:
     return Puzzle(*(Board(board.shape, board.tiles.translate(table)) for board in puzzle))
 
 
-def _walked(brief: Brief, distance: int, seed: int) -> Work[Puzzle]:
-    random, goal = Random(seed), brief.goal
+def _walked(spec: ExerciseSpec, distance: int, seed: int) -> Work[Puzzle]:
+    random, goal = Random(seed), spec.goal
     for attempt in range(_TRIES):
         board = wander(goal, distance + 2 * (attempt % 20), random)
         moves = (yield from reference_path(Puzzle(board, goal))).moves
         if moves is not None and len(moves) >= distance:
             puzzle = Puzzle(board.after(moves[: len(moves) - distance]), goal)
-            if attempt >= _TRIES // 2 or (yield from _tells_apart(puzzle, brief.options)):
+            if attempt >= _TRIES // 2 or (yield from _tells_apart(puzzle, spec.options)):
                 return puzzle
     raise InputError("No board at that distance turned up. Try another seed.", "seed")
 
 
-def _still_suits(puzzle: Puzzle, stock: Stock) -> Work[bool]:
+def _still_suits(puzzle: Puzzle, suitable: Suitable) -> Work[bool]:
     """Some methods care for the tiles' numbers, as when a move costs its tile."""
-    options = stock.brief.options
+    options = suitable.spec.options
     heuristic = yield from heuristic_for(options, puzzle.goal)
-    if stock.brief.distance is None and not _steps_to_solve(puzzle, options, heuristic):
+    if suitable.spec.distance is None and not _steps_to_solve(puzzle, options, heuristic):
         return False
-    return not stock.tells_apart or (yield from _tells_apart(puzzle, options))
+    return not suitable.tells_apart or (yield from _tells_apart(puzzle, options))
 
 
-def _for_seed(stock: Stock, seed: int) -> Work[Puzzle]:
-    brief, shelves = stock.brief, stock.shelves
-    if not shelves:
-        puzzle = yield from _walked(brief, brief.distance or 0, seed)
-        return _renumbered(puzzle, seed) if brief.vary_goal else puzzle
-    own = shelves[0]
-    if not brief.vary_goal and (len(own) >= CLASS_SIZE or 1 <= seed <= len(own)):
+def _for_seed(suitable: Suitable, seed: int) -> Work[Puzzle]:
+    spec, groups = suitable.spec, suitable.groups
+    if not groups:
+        puzzle = yield from _walked(spec, spec.distance or 0, seed)
+        return _renumbered(puzzle, seed) if spec.vary_goal else puzzle
+    own = groups[0]
+    if not spec.vary_goal and (len(own) >= CLASS_SIZE or 1 <= seed <= len(own)):
         return own[(seed - 1) % len(own)]
-    number, place = divmod(seed, len(shelves))
-    shelf = shelves[place]
+    number, place = divmod(seed, len(groups))
+    group = groups[place]
     for attempt in range(_TRIES):
-        renumbering = number + attempt // len(shelf) * _STRIDE // 3
-        puzzle = _renumbered(shelf[(number + attempt) % len(shelf)], renumbering)
-        if (yield from _still_suits(puzzle, stock)):
+        renumbering = number + attempt // len(group) * _STRIDE // 3
+        puzzle = _renumbered(group[(number + attempt) % len(group)], renumbering)
+        if (yield from _still_suits(puzzle, suitable)):
             return puzzle
     return own[(seed - 1) % len(own)]
 
 
-def deal(stock: Stock, seeds: range) -> Work[list[Puzzle]]:
+def deal(suitable: Suitable, seeds: range) -> Work[list[Puzzle]]:
     puzzles: list[Puzzle] = []
     for seed in seeds:
-        puzzles.append((yield from _for_seed(stock, seed)))
+        puzzles.append((yield from _for_seed(suitable, seed)))
         yield Progress("Making boards", len(puzzles), total=len(seeds))
     return puzzles
 
 
-def remarks(stock: Stock, seeds: range, puzzles: list[Puzzle]) -> list[str]:
+def remarks(suitable: Suitable, seeds: range, puzzles: list[Puzzle]) -> list[str]:
     """What whoever sets these should know."""
-    brief, said = stock.brief, []
-    if not brief.vary_goal and any(puzzle.goal != brief.goal for puzzle in puzzles):
-        count = plural(len(stock.shelves[0]), "board suits", "boards suit")
+    spec, said = suitable.spec, []
+    if not spec.vary_goal and any(puzzle.goal != spec.goal for puzzle in puzzles):
+        count = plural(len(suitable.groups[0]), "board suits", "boards suit")
         said.append(f"Only {count} this goal, so the other seeds get goals of their own.")
     if len(set(puzzles)) < len(puzzles):
-        advice = "Try a larger board." if said or brief.vary_goal else "Give each seed its own goal for more."
+        advice = "Try a larger board." if said or spec.vary_goal else "Give each seed its own goal for more."
         different = plural(len(set(puzzles)), "different puzzle")
         said.append(f"Seeds {seeds[0]:,} to {seeds[-1]:,} give only {different}. {advice}")
-    if not stock.tells_apart:
-        others = listed((rival.kind.label for rival in rivals_of(brief.options)), "or")
-        said.append(f"On boards like these, a trace of {others} can pass as {brief.options.kind.label}.")
+    if not suitable.tells_apart:
+        others = listed((rival.algorithm_row.label for rival in rivals_of(spec.options)), "or")
+        said.append(
+            f"On boards like these, a trace of {others} can pass as {spec.options.algorithm_row.label}."
+        )
     return said

@@ -14,7 +14,7 @@ from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import run_text
-from tilescope.solvers.distances import Atlas
+from tilescope.solvers.distances import Distances
 from tilescope.trace.tracing import run_search
 from tilescope.work import Progress, Work, reporting_as
 
@@ -31,7 +31,7 @@ class Design(NamedTuple):
         return len(self.runs) * len(self.depths) * self.boards
 
     def check(self) -> None:
-        deepest = int(Atlas(self.goal).depths[-1])
+        deepest = int(Distances(self.goal).depths[-1])
         if not self.depths or self.depths[-1] > deepest:
             raise InputError(
                 f"Depths must rise from the first to the last, which is at most {deepest}.", "last"
@@ -63,12 +63,12 @@ def effective_branching(generated: float, depth: int) -> float:
 
 
 def run_experiment(design: Design) -> Work[Results]:
-    atlas, done = Atlas(design.goal), 0
+    known, done = Distances(design.goal), 0
     results: Results = {}
     for depth in design.depths:
         # Each depth has its own stream, so its boards do not depend on which other depths are asked for.
-        picks = Random(f"{design.seed} {depth}").choices(atlas.at_distance(depth), k=design.boards)
-        boards, cells = atlas.boards(np.array(picks)), []
+        picks = Random(f"{design.seed} {depth}").choices(known.at_distance(depth), k=design.boards)
+        boards, cells = known.boards(np.array(picks)), []
         for options in design.runs:
             summaries = {}
             for board in boards:

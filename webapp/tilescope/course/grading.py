@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from tilescope import limits
 from tilescope.answers.answers import impossible
-from tilescope.checker.expansions import TraceCheck, check_trace
+from tilescope.checker.expansions import check_expansions
 from tilescope.checker.output import is_example
+from tilescope.checker.verdict import ExpansionsReport
 from tilescope.course.submissions import Submission, unpack
 from tilescope.errors import InputError
 from tilescope.export.tables import Cell, Table
@@ -64,7 +65,7 @@ class Grade(NamedTuple):
 
 class Marked(NamedTuple):
     file: str
-    check: TraceCheck | None
+    check: ExpansionsReport | None
     fault: str = ""
 
     @property
@@ -119,7 +120,7 @@ def mark(assignment: Assignment, submission: Submission) -> Work[Marked]:
         return Marked(submission.name, None, submission.fault)
     try:
         text = decode(submission.data)
-        check = yield from check_trace(_puzzle_of(assignment, text), text, assignment.options)
+        check = yield from check_expansions(_puzzle_of(assignment, text), text, assignment.options)
     except InputError as error:
         if error.field == "heuristic":
             raise

@@ -6,10 +6,10 @@ import numpy as np
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board
+from tilescope.searches.arrays import Array
 from tilescope.searches.heuristics import HEURISTICS, find_estimate, load_heuristic
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.values import DECIMALS, Number, whole
-from tilescope.solvers.heuristic_proof import Space, judge, space_around, values_on
+from tilescope.solvers.heuristic_proof import BoardGraph, board_graph, judge, values_on
 from tilescope.work import Progress, Work, reporting_as
 
 _SLACK = 10.0**-DECIMALS
@@ -47,7 +47,7 @@ class Report(NamedTuple):
 
 def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
     """`own` is a formula, which then comes first."""
-    space = space_around(goal, "unit")
+    graph = board_graph(goal, "unit")
     values: dict[str, Array] = {}
     names = [name for name, estimate in HEURISTICS.items() if not estimate.misfit(goal.shape)]
     for name in dict.fromkeys([own, *names] if own else names):
@@ -59,19 +59,19 @@ def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
             if name == own:
                 raise
             continue
-        values[name] = yield from reporting_as(progress, values_on(space, heuristic))
-    middle = len(space.tiles) // 8
-    example = space.atlas.boards(slice(middle, middle + 1))[0]
-    return Report(len(space.tiles), example, {name: _findings(space, name, values) for name in values})
+        values[name] = yield from reporting_as(progress, values_on(graph, heuristic))
+    middle = len(graph.tiles) // 8
+    example = graph.known.boards(slice(middle, middle + 1))[0]
+    return Report(len(graph.tiles), example, {name: _findings(graph, name, values) for name in values})
 
 
-def _findings(space: Space, name: str, values: dict[str, Array]) -> Findings:
-    h, depths = values[name], space.distances
-    too_high, falls_too_fast, best_neighbour = judge(space, h)
+def _findings(graph: BoardGraph, name: str, values: dict[str, Array]) -> Findings:
+    h, depths = values[name], graph.distances
+    too_high, falls_too_fast, best_neighbour = judge(graph, h)
 
     def witness(fails: Array, against: Array) -> Witness | None:
         first = int(fails.argmax())
-        board = space.atlas.boards(slice(first, first + 1))[0]
+        board = graph.known.boards(slice(first, first + 1))[0]
         return Witness(board, whole(h[first].item()), whole(against[first].item())) if fails[first] else None
 
     raised = h + _SLACK

@@ -45,7 +45,7 @@ class Lab(NamedTuple):
         return any(run.cost != "unit" for run in self.runs)
 
 
-class Entry(NamedTuple):
+class LabResult(NamedTuple):
     summary: Summary
     optimal: bool
 
@@ -60,7 +60,7 @@ class Entry(NamedTuple):
         return "stopped at its limit" if self.summary.status == "limit" else "failed"
 
 
-Results = list[list[Entry]]
+Results = list[list[LabResult]]
 """For each board, an entry for each method; none if the board cannot be solved."""
 
 
@@ -79,7 +79,7 @@ def read_lab(boards: str, goal: str, runs: Sequence[str], shared: Mapping[str, s
 def run_lab(lab: Lab) -> Work[Results]:
     results: Results = []
     for puzzle in lab.puzzles:
-        entries: list[Entry] = []
+        entries: list[LabResult] = []
         for options in lab.runs if solvable(puzzle) else ():
             done = len(results) * len(lab.runs) + len(entries)
             progress = Progress(
@@ -87,12 +87,12 @@ def run_lab(lab: Lab) -> Work[Results]:
             )
             yield progress
             trace = yield from reporting_as(progress, run_search(puzzle, options))
-            entries.append(Entry(trace.summary, trace.options.doubt is None))
+            entries.append(LabResult(trace.summary, trace.options.doubt is None))
         results.append(entries)
     return results
 
 
-def figures(lab: Lab, entry: Entry) -> list[int | None]:
+def figures(lab: Lab, entry: LabResult) -> list[int | None]:
     cost = [entry.summary.cost] if lab.has_costs else []
     return [entry.length, *cost, *(getattr(entry.summary, measure) for measure in MEASURES)]
 

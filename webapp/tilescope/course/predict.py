@@ -8,7 +8,7 @@ from tilescope.puzzle.board import Board
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import shown
 from tilescope.trace.base import Trace
-from tilescope.trace.frame import Frame, Node, Paging
+from tilescope.trace.frame import Frame, FrameNode, Paging
 from tilescope.trace.words import explain
 
 _NEXT_UP, _OTHERS = 3, 5
@@ -21,7 +21,7 @@ _TWO_DECIMALS = 0.0101
 
 
 class Guess(NamedTuple):
-    child: Node
+    child: FrameNode
     typed: str
     right: bool | None
     """None until answered."""
@@ -29,9 +29,9 @@ class Guess(NamedTuple):
 
 
 class Question(NamedTuple):
-    choices: list[Node]
+    choices: list[FrameNode]
     """In an order that gives nothing away."""
-    picked: Node | None = None
+    picked: FrameNode | None = None
     right: bool = False
     feedback: str = ""
     guesses: tuple[Guess, ...] = ()
@@ -61,7 +61,7 @@ def ask(trace: Trace, step: int, pick: Board | None, typed: list[str]) -> Questi
     return Question(choices, picked, right, feedback, guesses)
 
 
-def _mark(trace: Trace, coming: Frame, taken: Node, picked: Node) -> tuple[bool, str]:
+def _mark(trace: Trace, coming: Frame, taken: FrameNode, picked: FrameNode) -> tuple[bool, str]:
     options = trace.options
     if picked.board == taken.board:
         return True, f"Right. {explain.reason(coming, taken, options)}."
@@ -70,7 +70,7 @@ def _mark(trace: Trace, coming: Frame, taken: Node, picked: Node) -> tuple[bool,
         and trace.locate(picked.board, coming.step - 1).standing != "frontier"
     ):
         return False, "No. That board has been taken already, so its entry is stale and will be skipped."
-    if options.kind.discipline == "best-first":
+    if options.algorithm_row.discipline == "best-first":
         lowest = f"{options.measure}, {shown(taken.f)}"
         if picked.f == taken.f:
             return True, f"Right: it ties for the lowest {lowest}. This run breaks the tie another way."
@@ -78,17 +78,20 @@ def _mark(trace: Trace, coming: Frame, taken: Node, picked: Node) -> tuple[bool,
             False,
             f"Not yet. Yours has {explain.score(picked, options)}, but a node waits with a lower {lowest}.",
         )
-    if (picked.depth, picked.side) == (taken.depth, taken.side) and not options.kind.heeds("ties"):
+    if (picked.depth, picked.side) == (taken.depth, taken.side) and not options.heeds("ties"):
         return False, f"Not yet. Another at that depth goes first: the order of children is {options.order}."
-    return False, f"Not yet. {options.kind.label}: {options.kind.help[0].lower()}{options.kind.help[1:]}"
+    return (
+        False,
+        f"Not yet. {options.algorithm_row.label}: {options.algorithm_row.help[0].lower()}{options.algorithm_row.help[1:]}",
+    )
 
 
-def _guess(child: Node, typed: str, options: Options) -> Guess:
+def _guess(child: FrameNode, typed: str, options: Options) -> Guess:
     typed = typed.strip()
     return Guess(child, typed, _is_right(child, typed) if typed else None, explain.score(child, options))
 
 
-def _is_right(child: Node, typed: str) -> bool:
+def _is_right(child: FrameNode, typed: str) -> bool:
     """A sum must be right as a whole, and so must its result if one is given."""
     answer = _ANSWER.fullmatch("".join(typed.lower().split()))
     if not answer:

@@ -6,7 +6,7 @@ from tilescope import limits
 from tilescope.puzzle.board import Board
 from tilescope.searches.values import shown
 from tilescope.trace.base import Trace
-from tilescope.trace.frame import Node, Paging
+from tilescope.trace.frame import FrameNode, Paging
 
 
 class ListsRow(NamedTuple):
@@ -44,10 +44,10 @@ def open_and_closed(trace: Trace, steps: range) -> Lists:
     """Boards are lettered as they first appear, and an entry shows its f."""
     names: dict[Board, str] = {}
 
-    def name(node: Node) -> str:
+    def name(node: FrameNode) -> str:
         return names.setdefault(node.board, _letters(len(names)))
 
-    def entry(node: Node) -> str:
+    def entry(node: FrameNode) -> str:
         if trace.options.informed and node.f == node.g + (node.h or 0):
             return f"{name(node)} ({node.g}+{shown(node.h or 0)}={shown(node.f)})"
         return f"{name(node)} ({shown(node.f)})"

@@ -61,7 +61,7 @@ def _dot(trace: Trace, steps: range) -> Iterator[str]:
     yield "}\n"
 
 
-class Format(NamedTuple):
+class StepFormat(NamedTuple):
     label: str
     media_type: str
     limit: limits.Limit
@@ -69,9 +69,9 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "csv": Format("CSV", "text/csv", limits.EXPORT, _csv),
-    "jsonl": Format("JSON lines", "application/jsonl", limits.EXPORT, _json_lines),
-    "dot": Format("DOT tree", "text/vnd.graphviz", limits.TREE_EXPORT, _dot),
+    "csv": StepFormat("CSV", "text/csv", limits.EXPORT, _csv),
+    "jsonl": StepFormat("JSON lines", "application/jsonl", limits.EXPORT, _json_lines),
+    "dot": StepFormat("DOT tree", "text/vnd.graphviz", limits.TREE_EXPORT, _dot),
 }
 
 

@@ -83,7 +83,7 @@ def as_latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
-class Format(NamedTuple):
+class TableFormat(NamedTuple):
     label: str
     suffix: str
     media_type: str
@@ -91,8 +91,8 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "text": Format("Plain text", "txt", "text/plain", as_text),
-    "csv": Format("CSV", "csv", "text/csv", as_csv),
-    "markdown": Format("Markdown", "md", "text/markdown", as_markdown),
-    "latex": Format("LaTeX", "tex", "application/x-tex", as_latex),
+    "text": TableFormat("Plain text", "txt", "text/plain", as_text),
+    "csv": TableFormat("CSV", "csv", "text/csv", as_csv),
+    "markdown": TableFormat("Markdown", "md", "text/markdown", as_markdown),
+    "latex": TableFormat("LaTeX", "tex", "application/x-tex", as_latex),
 }

@@ -22,7 +22,7 @@ _SMALL_OVERDRAFT = 1.1
 _RECOUNTED = 8
 
 
-class Shelf:
+class MemoryBudget:
     def __init__(self, budget: int) -> None:
         self.budget = budget
         self.nbytes = 0

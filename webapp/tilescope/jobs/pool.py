@@ -9,9 +9,9 @@ from traceback import clear_frames
 from typing import Any, TypeVar
 
 from tilescope.errors import BusyError, InputError
-from tilescope.jobs.cpu_slots import Lanes
+from tilescope.jobs.cpu_slots import CpuSlots
 from tilescope.jobs.job import Job
-from tilescope.jobs.memory_budget import Shelf
+from tilescope.jobs.memory_budget import MemoryBudget
 from tilescope.work import Progress, Work
 
 T = TypeVar("T")
@@ -28,23 +28,23 @@ _GROWTH_WHEN_READ = 30
 
 class Pool:
     def __init__(self, budget: int = MEMORY_BUDGET, abandoned_after: float = ABANDONED_SECONDS) -> None:
-        self._shelf, self._abandoned_after = Shelf(budget), abandoned_after
+        self._memory, self._abandoned_after = MemoryBudget(budget), abandoned_after
         self._changed = threading.Condition()
-        self._lanes = Lanes(max((os.cpu_count() or 2) - 1, 1))
+        self._slots = CpuSlots(max((os.cpu_count() or 2) - 1, 1))
         self._long_jobs: set[Job[Any]] = set()
 
     @property
     def nbytes(self) -> int:
         with self._changed:
-            return self._shelf.nbytes
+            return self._memory.nbytes
 
     def job(self, key: Hashable, begin: Callable[[], Work[T]], input_bytes: int = 0) -> Job[T]:
         """The one job with this key. It runs only while somebody keeps calling `pursue`."""
         with self._changed:
-            job = self._shelf.find(key) or Job(key, begin, _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes)
+            job = self._memory.find(key) or Job(key, begin, _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes)
             if not job.is_wanted:  # A page that has just come keeps its place for its picture.
                 job.queued = monotonic()
-            self._shelf.put_on_top(job)
+            self._memory.put_on_top(job)
             return job
 
     def pursue(self, job: Job[T], deadline: float) -> T | None:
@@ -52,8 +52,8 @@ class Pool:
         with self._changed:
             job.wanted_until = monotonic() + self._abandoned_after
             if not job.active and not job.finished.is_set():
-                if self._shelf.find(job.key) is None:
-                    self._shelf.put_on_top(job)
+                if self._memory.find(job.key) is None:
+                    self._memory.put_on_top(job)
                 threading.Thread(target=self._drive, args=(job,), daemon=True).start()
                 job.active = True
         if not job.finished.wait(deadline - monotonic()):
@@ -63,7 +63,7 @@ class Pool:
                 job.collected = True
                 self._changed.notify_all()
             if job.error and not isinstance(job.error, InputError):  # Only a refusal is final.
-                self._shelf.forget(job)
+                self._memory.forget(job)
         if job.error:
             raise copy(job.error) from job.error
         return job.result
@@ -85,13 +85,13 @@ class Pool:
                     job.companions = keys
             ended = sum(job.need for job in jobs if job.finished.is_set())
             growing = max((job.need for job in jobs if not job.finished.is_set()), default=0)
-            if ended + growing > self._shelf.budget:
-                for job in self._shelf.companions(jobs[0]):
+            if ended + growing > self._memory.budget:
+                for job in self._memory.companions(jobs[0]):
                     job.wanted_until = monotonic()
                 raise self._refusal("Together these searches are", "Lower their limit, or compare fewer.")
 
     def _refusal(self, subject: str, advice: str) -> InputError:
-        megabytes = self._shelf.budget // 10**6
+        megabytes = self._memory.budget // 10**6
         return InputError(f"{subject} past the memory limit of {megabytes} MB. {advice}", "limit")
 
     def _drive(self, job: Job[Any]) -> None:
@@ -100,7 +100,7 @@ class Pool:
             while self._await_memory(job):
                 if job.is_long:
                     self._count_as_long(job)
-                    self._lanes.take_turn(job.seconds)
+                    self._slots.take_turn(job.seconds)
                 self._advance(job)
         except StopIteration as end:
             self._finish(job, end.value)
@@ -110,7 +110,7 @@ class Pool:
             job.error, job.progress = error, Progress("Failed")
             self._finish(job, None)
         finally:
-            self._lanes.leave()
+            self._slots.leave()
 
     def _await_memory(self, job: Job[Any]) -> bool:
         """False once nobody wants the job."""
@@ -121,10 +121,10 @@ class Pool:
                 if not job.is_wanted:
                     self._stop(job)
                     return False
-                if self._shelf.reserve(job):
+                if self._memory.reserve(job):
                     return True
                 self._count_as_long(job)
-                self._lanes.leave()
+                self._slots.leave()
                 self._changed.wait(_RECHECK_SECONDS)
 
     def _count_as_long(self, job: Job[Any]) -> None:
@@ -141,14 +141,14 @@ class Pool:
             job.seconds += thread_time() - began
         # Never less than before, so that a job which begins again first waits for the room that it lost.
         job.need = max(job.need, job.overhead + job.progress.nbytes)
-        if job.need > self._shelf.budget:
+        if job.need > self._memory.budget:
             raise self._refusal("This search is", "Lower its limit.")
 
     def _finish(self, job: Job[T], result: T | None) -> None:
         with self._changed:
             job.end(result)
             self._stop(job)
-            self._shelf.settle(job)
+            self._memory.settle(job)
             job.finished.set()
 
     def _stop(self, job: Job[Any]) -> None:

@@ -10,8 +10,9 @@ from tilescope.jobs.job import Job
 from tilescope.jobs.pool import Pool
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.options.options import Options
-from tilescope.solvers.anytime import Bracket, tighten
-from tilescope.solvers.optimal import Optimum, Solver
+from tilescope.solvers.anytime import PathRange, narrow_range
+from tilescope.solvers.optimal import Solver
+from tilescope.solvers.outcome import Optimum
 from tilescope.trace.base import Trace
 from tilescope.trace.tracing import run_search
 from tilescope.work import Progress, Work
@@ -28,7 +29,7 @@ class StillRunningError(Exception):
         """What can be said already, for the JSON reply."""
 
 
-class Run(NamedTuple):
+class RunSoFar(NamedTuple):
     """A search as far as it has got."""
 
     trace: Trace | None
@@ -84,19 +85,21 @@ class Service:
             raise StillRunningError(job.status)
         return result
 
-    def run(self, puzzle: Puzzle, options: Options, step: int | None = None, paused: bool = False) -> Run:
+    def run(
+        self, puzzle: Puzzle, options: Options, step: int | None = None, paused: bool = False
+    ) -> RunSoFar:
         """A paused run is driven only while that brings the step nearer, as when its link is opened anew."""
         job = self._job((puzzle, options), lambda: run_search(puzzle, options))
         driven = not paused or job.finished.is_set() or _approaches(job, step)
         if driven and (trace := self._pursue(job)) is not None:
-            return Run(trace)
+            return RunSoFar(trace)
         partial: Trace | None = job.progress.partial
         viewable = partial is not None and step is not None and partial.steps >= step
         if paused and (viewable or not driven):
             self._pool.let_go(job)
             driven = False
         progress, reached = job.status if driven else job.progress, partial.steps if partial else None
-        return Run(partial if viewable else None, progress, job.seconds, driven, reached)
+        return RunSoFar(partial if viewable else None, progress, job.seconds, driven, reached)
 
     def trace(self, puzzle: Puzzle, options: Options, step: int | None = None) -> Trace:
         """The whole run, or one that has at least got to this step."""
@@ -119,5 +122,7 @@ class Service:
     def fastest(self, puzzle: Puzzle) -> Answer:
         return self.result(("fastest", puzzle), lambda: answers.solve(puzzle, None, self._solver))
 
-    def bracket(self, puzzle: Puzzle) -> Bracket:
-        return self.result(("bracket", puzzle), lambda: tighten(puzzle, self._solver, keep_shortening=True))
+    def path_range(self, puzzle: Puzzle) -> PathRange:
+        return self.result(
+            ("path_range", puzzle), lambda: narrow_range(puzzle, self._solver, keep_shortening=True)
+        )

@@ -62,8 +62,7 @@ def announce_compiling(tell: Callable[[str], None]) -> None:
 
 def warm_kernels() -> None:
     """Do a tiny piece of each kind of work. A new kernel needs a line here that reaches it."""
-    from tilescope.searches.heuristics import heuristic_for
-    from tilescope.searches.options.options import Options
+    from tilescope.searches.options.options import Options, heuristic_for
     from tilescope.solvers.optimal import warm_solvers
     from tilescope.trace.recorded.compiled_trace import CompiledTrace
     from tilescope.trace.tracing import run_compiled

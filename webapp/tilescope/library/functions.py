@@ -11,6 +11,7 @@ from tilescope.library.boards import BoardLike, Grid
 from tilescope.library.comparison import Comparison
 from tilescope.library.results import Examination, MovesCheck, Solution, TraceCheck, from_json
 from tilescope.library.run import Run
+from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.moves import read_moves
@@ -101,7 +102,7 @@ def check(
     **options: Any,
 ) -> MovesCheck | TraceCheck:
     """Judge a solution's `moves`, or the boards that a search expanded, against the method in the options."""
-    from tilescope.checker.expansions import check_trace
+    from tilescope.checker.expansions import check_expansions
     from tilescope.checker.solutions import check_moves
 
     puzzle, chosen, _ = _asked(start, goal, options)
@@ -113,7 +114,7 @@ def check(
     if not solvable(puzzle):
         raise InputError(answers.impossible(puzzle), "start")
     text = boards.lines_of(expansions, "expansions")
-    return from_json(TraceCheck, finish(check_trace(puzzle, text, chosen)).as_json())
+    return from_json(TraceCheck, finish(check_expansions(puzzle, text, chosen)).as_json())
 
 
 def examine(
@@ -123,20 +124,20 @@ def examine(
     cost: str = "unit",
 ) -> Examination:
     """Try a heuristic on every board of a puzzle of up to nine cells."""
-    from tilescope.solvers import distances, heuristic_proof
+    from tilescope.solvers import heuristic_proof
 
     target = read_goal(boards.board_text(goal, "goal"), read_shape(size))
-    if target.shape.cells > distances.MOST_CELLS:
-        raise InputError(f"Every board can be tried only up to {distances.MOST_CELLS} cells.", "size")
+    if target.shape.cells > MOST_LISTED_CELLS:
+        raise InputError(f"Every board can be tried only up to {MOST_LISTED_CELLS} cells.", "size")
     given = {"heuristic": heuristic, "cost": cost}
     options = methods.options_from(given, methods.as_text(given), target.shape)
-    space = heuristic_proof.space_around(target, options.cost)
+    graph = heuristic_proof.board_graph(target, options.cost)
     values = finish(
-        heuristic_proof.values_on(space, finish(make_heuristic(options.estimate, target, options.cost)))
+        heuristic_proof.values_on(graph, finish(make_heuristic(options.estimate, target, options.cost)))
     )
-    too_high, falls_too_fast, _ = heuristic_proof.judge(space, values)
+    too_high, falls_too_fast, _ = heuristic_proof.judge(graph, values)
     nearest = [
-        Grid.of(space.atlas.boards(fails.nonzero()[0][:1])[0]) if fails.any() else None
+        Grid.of(graph.known.boards(fails.nonzero()[0][:1])[0]) if fails.any() else None
         for fails in (too_high, falls_too_fast)
     ]
     return Examination(

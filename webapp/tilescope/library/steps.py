@@ -33,7 +33,7 @@ class Child(Node):
     fate: str
 
 
-def _fields(node: frame.Node) -> tuple[Grid, int, float | None, float, int, str]:
+def _fields(node: frame.FrameNode) -> tuple[Grid, int, float | None, float, int, str]:
     return Grid.of(node.board), node.g, node.h, node.f, node.depth, node.move
 
 

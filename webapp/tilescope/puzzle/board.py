@@ -40,6 +40,17 @@ def exits(shape: Shape) -> tuple[dict[str, int], ...]:
 
 
 @cache
+def child_moves(shape: Shape, order: str, undo: str) -> list[dict[str, dict[str, int]]]:
+    """By the blank's cell and the last move: each move that makes a child, with the cell that it leads to."""
+
+    def ways_on(ways: dict[str, int], last: str) -> dict[str, int]:
+        skipped = OPPOSITE.get(last) if undo == "skip" else None
+        return {move: ways[move] for move in order if move in ways and move != skipped}
+
+    return [{last: ways_on(ways, last) for last in ("", *order)} for ways in exits(shape)]
+
+
+@cache
 def _text_template(shape: Shape) -> str:
     return "/".join([",".join(["%d"] * shape.cols)] * shape.rows)
 

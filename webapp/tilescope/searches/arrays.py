@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilescope.searches.kernels.jit import Array
+Array = NDArray[Any]
 
 _LARGE_BYTES = 6 << 20
 _HUGE_BYTES = 16 << 20

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilescope.puzzle.board import MOVES, Board, Shape
+from tilescope.puzzle.board import MOVES, Board, Shape, child_moves
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import NO_MOVE, WAYS_IN, Moves
-from tilescope.searches.kernels.jit import Array
-from tilescope.searches.problem.problem import child_moves
 
 MOST_PACKED_CELLS = 16
 _FROM_HEX = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))

@@ -11,7 +11,8 @@ from tilescope.puzzle.board import Puzzle
 from tilescope.searches.cache import readiness
 from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
 from tilescope.solvers.bounds import least_moves
-from tilescope.solvers.optimal import Optimum, Solver, reference_path
+from tilescope.solvers.optimal import Solver, reference_path
+from tilescope.solvers.outcome import Optimum
 from tilescope.solvers.quick.stages import solve_in_stages
 from tilescope.work import Progress, Work
 
@@ -24,7 +25,7 @@ _MOST_EASY_CELLS, _HEAD_START_SLICES = 16, 30
 _GLANCE_SLICES, _PROOF_SLICES_A_TURN = 2, 12
 
 
-class Bracket(NamedTuple):
+class PathRange(NamedTuple):
     moves: str
     lower_bound: int
 
@@ -34,13 +35,13 @@ class Bracket(NamedTuple):
         return len(self.moves) == self.lower_bound
 
 
-def quick_solution(puzzle: Puzzle) -> Work[Bracket]:
-    """A good path for any solvable puzzle. Its progress offers the bracket so far."""
-    ends = _Ends(puzzle)
+def quick_solution(puzzle: Puzzle) -> Work[PathRange]:
+    """A good path for any solvable puzzle. Its progress offers the path_range so far."""
+    ends = _Narrowing(puzzle)
     return (yield from ends.until_closed(ends.quickly()))
 
 
-def tighten(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) -> Work[Bracket]:
+def narrow_range(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) -> Work[PathRange]:
     """Go on until the ends meet or the solver gives up; with `keep_shortening`, until the beams do too."""
     proof = solver.solve(puzzle)
     if puzzle.shape.cells <= _MOST_EASY_CELLS and not readiness.compiling.is_set():
@@ -50,27 +51,27 @@ def tighten(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) -> Wo
                 yield next(proof)
         except StopIteration as end:
             if end.value.moves is not None:
-                return Bracket(end.value.moves, end.value.lower_bound)
+                return PathRange(end.value.moves, end.value.lower_bound)
             proof = reference_path(puzzle)  # The solver has given up already.
-    ends = _Ends(puzzle)
+    ends = _Narrowing(puzzle)
     return (yield from ends.until_closed(ends.patiently(proof, keep_shortening)))
 
 
-class _Ends:
+class _Narrowing:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._moves, self._lower_bound = solve_in_stages(puzzle), least_moves(puzzle)
 
     @property
-    def bracket(self) -> Bracket:
-        return Bracket(self._moves, self._lower_bound)
+    def path_range(self) -> PathRange:
+        return PathRange(self._moves, self._lower_bound)
 
-    def until_closed(self, work: Iterator[Progress]) -> Work[Bracket]:
+    def until_closed(self, work: Iterator[Progress]) -> Work[PathRange]:
         progress: Progress | None = Progress("Shortening the path", 0, "moves", len(self._moves))
-        while progress and not self.bracket.closed:
-            yield progress._replace(partial=self.bracket)
+        while progress and not self.path_range.closed:
+            yield progress._replace(partial=self.path_range)
             progress = next(work, None)
-        return self.bracket
+        return self.path_range
 
     def quickly(self) -> Iterator[Progress]:
         yield from self._raise_bound(reference_path(self._puzzle, _QUICK_NODES))
@@ -110,7 +111,7 @@ class _Ends:
         return self._shorten((_FIRST_WIDTH, min(_QUICK_WIDTH, _MOST_QUICK_TILES // self._puzzle.shape.cells)))
 
     def _shorten(self, widths: tuple[int, ...]) -> Iterator[Progress]:
-        if self.bracket.closed:
+        if self.path_range.closed:
             return
         from tilescope.solvers.quick.shortening import (
             Shortener,  # It needs numba, which a small job does not.

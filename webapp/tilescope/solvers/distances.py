@@ -6,16 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from tilescope.puzzle.board import MOVES, Board, Puzzle, Shape, exits
+from tilescope.searches.arrays import Array
 from tilescope.searches.compiled.frontier_search import FrontierSearch
 from tilescope.searches.encoding import move_letters, move_table
 from tilescope.searches.heuristics import Heuristic, load_heuristic
 from tilescope.searches.kernels import ranks
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.options.options import Options
-from tilescope.solvers.optimal import MOST_ATLAS_CELLS
 from tilescope.work import finish
 
-MOST_CELLS = MOST_ATLAS_CELLS
 _LONGER_THAN_ANY = 64
 
 
@@ -27,7 +25,7 @@ def survey(heuristic: Heuristic) -> FrontierSearch:
     return search
 
 
-class _Space:
+class _AllBoards:
     """All boards around the goal whose tiles are in order and whose blank is on a given cell."""
 
     def __init__(self, shape: Shape, blank: int) -> None:
@@ -45,29 +43,29 @@ class _Space:
         return found
 
 
-_space = lru_cache(maxsize=16)(_Space)
+_all_boards = lru_cache(maxsize=16)(_AllBoards)
 
 
-class Atlas:
+class Distances:
     def __init__(self, goal: Board) -> None:
-        self._space = _space(goal.shape, goal.blank)
-        self._inward = bytes.maketrans(goal.tiles, self._space.goal.tiles)
+        self._all_boards = _all_boards(goal.shape, goal.blank)
+        self._inward = bytes.maketrans(goal.tiles, self._all_boards.goal.tiles)
         self._goal = goal
 
     @property
     def depths(self) -> Array:
         """The distance of each board, nearest first."""
-        return self._space.depths
+        return self._all_boards.depths
 
     def boards(self, indices: Array | slice) -> list[Board]:
-        outward = bytes.maketrans(self._space.goal.tiles, self._goal.tiles)
-        boards = self._space.encoding.decode(self._space.states[indices])
+        outward = bytes.maketrans(self._all_boards.goal.tiles, self._goal.tiles)
+        boards = self._all_boards.encoding.decode(self._all_boards.states[indices])
         return [Board(board.shape, board.tiles.translate(outward)) for board in boards]
 
     def tiles(self) -> Array:
         """A row for each board."""
-        outward = np.frombuffer(bytes.maketrans(self._space.goal.tiles, self._goal.tiles), np.uint8)
-        tiles: Array = outward[self._space.encoding.tiles(self._space.states)]
+        outward = np.frombuffer(bytes.maketrans(self._all_boards.goal.tiles, self._goal.tiles), np.uint8)
+        tiles: Array = outward[self._all_boards.encoding.tiles(self._all_boards.states)]
         return tiles
 
     def at_distance(self, distance: int) -> range:
@@ -77,7 +75,7 @@ class Atlas:
 
     def neighbours(self) -> Array:
         """For each move and board, the index of the board that follows; its own where the move is illegal."""
-        space = self._space
+        space = self._all_boards
         tiles, everyone = space.encoding.tiles(space.states), np.arange(len(space.states))
         blanks, index_of = tiles.argmin(axis=1), np.empty(len(space.distances), np.int32)
         index_of[space.ranks(space.states)] = everyone
@@ -95,8 +93,10 @@ class Atlas:
     def shortest_path(self, board: Board, order: str = MOVES) -> str:
         """The first in `order` of the shortest paths from a board that can reach the goal."""
         shape = board.shape
-        state = self._space.encoding.encode([Board(shape, board.tiles.translate(self._inward))])
+        state = self._all_boards.encoding.encode([Board(shape, board.tiles.translate(self._inward))])
         route = np.empty(_LONGER_THAN_ANY, np.uint8)
         moves = move_table(shape, order)
-        length = ranks.walk_downhill(self._space.distances, moves, state, shape.cells, board.blank, route)
+        length = ranks.walk_downhill(
+            self._all_boards.distances, moves, state, shape.cells, board.blank, route
+        )
         return move_letters(route[:length])

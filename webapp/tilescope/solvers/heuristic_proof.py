@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Board
+from tilescope.searches.arrays import Array
 from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.heuristics.built_in import OVERESTIMATES
 from tilescope.searches.heuristics.formula import Formula
 from tilescope.searches.heuristics.pattern_sum import PatternSum
 from tilescope.searches.heuristics.refined import LinearConflict
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import DECIMALS
 from tilescope.solvers import distances
@@ -21,12 +22,12 @@ from tilescope.work import Progress, Work
 _SLICE_BOARDS = 4_000
 
 
-class Space:
+class BoardGraph:
     """Every board that reaches a goal, nearest first, with its moves and its true distance."""
 
     def __init__(self, goal: Board, cost: str) -> None:
-        self.atlas, self._cost = distances.Atlas(goal), cost
-        self.tiles, self.neighbours = self.atlas.tiles(), self.atlas.neighbours()
+        self.known, self._cost = distances.Distances(goal), cost
+        self.tiles, self.neighbours = self.known.tiles(), self.known.neighbours()
 
     @cached_property
     def prices(self) -> Array:
@@ -39,7 +40,7 @@ class Space:
     @cached_property
     def distances(self) -> Array:
         if self._cost == "unit":
-            return self.atlas.depths
+            return self.known.depths
         distances = np.full(len(self.tiles), 10_000, np.int16)
         distances[0] = 0
         while True:
@@ -49,10 +50,10 @@ class Space:
             distances = relaxed
 
 
-space_around = lru_cache(maxsize=2)(Space)
+board_graph = lru_cache(maxsize=2)(BoardGraph)
 
 
-class Verdict(NamedTuple):
+class Failures(NamedTuple):
     """Where a heuristic fails, a flag a board."""
 
     too_high: Array
@@ -61,42 +62,42 @@ class Verdict(NamedTuple):
     """By board, the lowest h among its neighbours."""
 
 
-def values_on(space: Space, heuristic: Heuristic) -> Work[Array]:
+def values_on(graph: BoardGraph, heuristic: Heuristic) -> Work[Array]:
     """h for every board, rounded as a search compares it."""
     if isinstance(heuristic, Formula):
         columns = []
         for leaf in heuristic.leaves:
-            columns.append((yield from values_on(space, leaf)))
-        return heuristic.combine_all(columns, len(space.tiles)).round(DECIMALS)
+            columns.append((yield from values_on(graph, leaf)))
+        return heuristic.combine_all(columns, len(graph.tiles)).round(DECIMALS)
     if heuristic.cost == "unit" and isinstance(heuristic, LinearConflict | PatternSum):
         search = distances.survey(heuristic)
         return search.ledger.nodes["h"][: search.steps].copy()
     parts = []
-    for first in range(0, len(space.tiles), _SLICE_BOARDS):
-        parts.append(heuristic.of_all(space.tiles[first : first + _SLICE_BOARDS]))
-        yield Progress("Trying the heuristic on every board", first, "boards", len(space.tiles))
+    for first in range(0, len(graph.tiles), _SLICE_BOARDS):
+        parts.append(heuristic.of_all(graph.tiles[first : first + _SLICE_BOARDS]))
+        yield Progress("Trying the heuristic on every board", first, "boards", len(graph.tiles))
     # Beyond what any sum can be off by, so that values equal on paper stay equal.
     return np.concatenate(parts).round(DECIMALS + 3)
 
 
-def judge(space: Space, h: Array) -> Verdict:
+def judge(graph: BoardGraph, h: Array) -> Failures:
     slack = 10.0**-DECIMALS
-    around = h[space.neighbours]
-    onward = around + space.prices
-    return Verdict(h > space.distances + slack, h > onward.min(axis=0) + 2 * slack, around.min(axis=0))
+    around = h[graph.neighbours]
+    onward = around + graph.prices
+    return Failures(h > graph.distances + slack, h > onward.min(axis=0) + 2 * slack, around.min(axis=0))
 
 
 def with_proof(options: Options, heuristic: Heuristic) -> Work[Options]:
     """The same options, with whatever can be proven of a heuristic that promises nothing."""
     estimate, goal = options.estimate, heuristic.goal
-    if not options.guided or not estimate.provable or goal.shape.cells > distances.MOST_CELLS:
+    if not options.guided or not estimate.provable or goal.shape.cells > MOST_LISTED_CELLS:
         return options
     trusted = estimate._replace(admissible=True, consistent=True, sees_last_move=True)
     if replace(options, own_estimate=trusted).doubt:
         return options  # No proof could make this run optimal.
-    space = space_around(goal, options.cost)
-    h = yield from values_on(space, heuristic)
-    too_high, falls_too_fast, _ = judge(space, h)
+    graph = board_graph(goal, options.cost)
+    h = yield from values_on(graph, heuristic)
+    too_high, falls_too_fast, _ = judge(graph, h)
     proven = estimate._replace(
         admissible=bool(h[0] == 0 and not too_high.any()),
         consistent=not falls_too_fast.any(),

@@ -15,7 +15,7 @@ from tilescope.searches.patterns.catalogue import is_built, is_open, open_catalo
 from tilescope.searches.patterns.layouts import MANY
 from tilescope.searches.values import TENTHS
 from tilescope.solvers.bounds import least_moves
-from tilescope.solvers.optimal import ACTIVITY, Optimum
+from tilescope.solvers.outcome import ACTIVITY, Optimum
 from tilescope.solvers.pattern_solver import solve_with_patterns
 from tilescope.work import Progress, Work
 
@@ -28,31 +28,31 @@ _NODES_A_STEP = 50
 _SLICES_A_REPORT = 16
 
 
-class TopRung(NamedTuple):
+class LargestTables(NamedTuple):
     tables: str
     nodes_to_earn: int
     most_nodes: int
 
 
-TOP_RUNGS = {
-    Shape(4, 4): TopRung("pdb-large", 300_000_000, 200_000_000_000),
-    Shape(5, 5): TopRung(MANY, 200_000_000, _MOST_NODES),
+LARGEST_TABLES = {
+    Shape(4, 4): LargestTables("pdb-large", 300_000_000, 200_000_000_000),
+    Shape(5, 5): LargestTables(MANY, 200_000_000, _MOST_NODES),
 }
 
 
-def climb_modestly(puzzle: Puzzle, nodes: int) -> Work[Optimum]:
+def solve_modestly(puzzle: Puzzle, nodes: int) -> Work[Optimum]:
     if puzzle.shape.cells > _MOST_CHEAP_CELLS:
         return (yield from _without_tables(puzzle, nodes // _NODES_A_STEP))
     optimum = yield from _without_tables(puzzle, _GLANCE_STEPS)
     return (yield from _with_tables(puzzle, "pdb", optimum, nodes, cores=1))
 
 
-def climb(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Work[Optimum]:
+def solve_large(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Work[Optimum]:
     """`nodes_spent` is the work done so far with the small tables. It is kept up to date."""
     shape, goal = puzzle.shape, puzzle.goal
     if shape.cells > MOST_PATTERN_CELLS:
         return (yield from _without_tables(puzzle, _MOST_STEPS))
-    top, optimum = TOP_RUNGS.get(shape), Optimum(None, 0)
+    top, optimum = LARGEST_TABLES.get(shape), Optimum(None, 0)
     if not (is_open("pdb", goal) or (top and is_open(top.tables, goal))):
         cheap = shape.cells <= _MOST_CHEAP_CELLS or is_built("pdb", goal)
         optimum = yield from _without_tables(puzzle, _GLANCE_STEPS if cheap else _STEPS_BEFORE_BUILDING)

@@ -1,35 +1,25 @@
 """Shortest paths by the quickest means.
 
-A small job is done in plain Python. Past that, a small puzzle is looked up, and a larger one climbs the
-ladder of `ladder.py`. Those need numba, which takes longer to import than a small job takes to do, so they
+A small job is done in plain Python. Past that, a small puzzle is looked up, and a larger one goes to
+`large_boards.py`. Those need numba, which takes longer to import than a small job takes to do, so they
 are imported only when their turn comes.
 """
 
-from typing import NamedTuple
-
+from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import MOVES, Puzzle, Shape
 from tilescope.puzzle.goals import named_goal
 from tilescope.searches.cache import readiness
 from tilescope.solvers.bounds import least_moves
+from tilescope.solvers.outcome import Optimum
 from tilescope.solvers.two_ended import meet_in_the_middle
 from tilescope.work import Work, finish
 
-ACTIVITY = "Finding the shortest path"
-MOST_ATLAS_CELLS = 9
 _MOST_PLAIN_BOARDS = 40_000
 """Enough for any board of up to nine cells."""
 _NEAR_MOVES, _MOST_NEAR_BOARDS = 16, 3_000
-"""On a larger board. The first rung of the ladder goes further, and finds the same path."""
+"""On a larger board. Plain IDA* goes further, and finds the same path."""
 _MOST_PLAIN_BATCH = 30
 _REFERENCE_NODES = 100_000_000
-
-
-class Optimum(NamedTuple):
-    """A shortest path, or None with the least length that one could have."""
-
-    moves: str | None
-    lower_bound: int
-    generated: int = 0
 
 
 class _Allowance:
@@ -42,11 +32,11 @@ def reference_path(puzzle: Puzzle, nodes: int = _REFERENCE_NODES) -> Work[Optimu
     """A modest try that always ends the same way, whatever tables are on disk. Pages show this one."""
     if optimum := (yield from _plainly(puzzle, MOVES)):
         return optimum
-    if puzzle.shape.cells <= MOST_ATLAS_CELLS:
+    if puzzle.shape.cells <= MOST_LISTED_CELLS:
         return _looked_up(puzzle, MOVES)
-    from tilescope.solvers.large_boards import climb_modestly
+    from tilescope.solvers.large_boards import solve_modestly
 
-    return (yield from climb_modestly(puzzle, nodes))
+    return (yield from solve_modestly(puzzle, nodes))
 
 
 class Solver:
@@ -61,15 +51,15 @@ class Solver:
         """Whenever its progress has a bound, no path is shorter than that."""
         if self._batch <= _MOST_PLAIN_BATCH and (optimum := (yield from _plainly(puzzle, self._order))):
             return optimum
-        if puzzle.shape.cells <= MOST_ATLAS_CELLS:
+        if puzzle.shape.cells <= MOST_LISTED_CELLS:
             return _looked_up(puzzle, self._order)
-        from tilescope.solvers.large_boards import climb
+        from tilescope.solvers.large_boards import solve_large
 
-        return (yield from climb(puzzle, self._nodes_spent, self._cores))
+        return (yield from solve_large(puzzle, self._nodes_spent, self._cores))
 
 
 def _plainly(puzzle: Puzzle, order: str) -> Work[Optimum | None]:
-    small = puzzle.shape.cells <= MOST_ATLAS_CELLS
+    small = puzzle.shape.cells <= MOST_LISTED_CELLS
     affordable = _Allowance.boards > 0 or readiness.compiling.is_set()
     if not affordable or not (small or least_moves(puzzle) <= _NEAR_MOVES):
         return None
@@ -81,9 +71,9 @@ def _plainly(puzzle: Puzzle, order: str) -> Work[Optimum | None]:
 
 
 def _looked_up(puzzle: Puzzle, order: str) -> Optimum:
-    from tilescope.solvers.distances import Atlas
+    from tilescope.solvers.distances import Distances
 
-    moves = Atlas(puzzle.goal).shortest_path(puzzle.start, order)
+    moves = Distances(puzzle.goal).shortest_path(puzzle.start, order)
     return Optimum(moves, len(moves))
 
 

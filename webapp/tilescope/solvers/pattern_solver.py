@@ -7,14 +7,13 @@ from itertools import combinations
 import numpy as np
 
 from tilescope.puzzle.board import MOVES, Board
-from tilescope.searches.arrays import zeros
+from tilescope.searches.arrays import Array, zeros
 from tilescope.searches.encoding import Encoding, move_letters, move_table, start_arrival
 from tilescope.searches.kernels import solver_loop as loop
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.kernels.pattern_lookup import DISTANCE_SHIFT, PATTERNS
-from tilescope.searches.kernels.solver_loop import Catalogue, Sweep, Workspace
+from tilescope.searches.kernels.solver_loop import Bounds, Catalogue, Workspace
 from tilescope.searches.patterns.catalogue import OpenCatalogue, narrowed
-from tilescope.solvers.optimal import ACTIVITY, Optimum
+from tilescope.solvers.outcome import ACTIVITY, Optimum
 from tilescope.work import Progress, Work
 
 _SLICE_NODES, _NODES_TO_SHARE = 500_000, 2_000
@@ -54,7 +53,7 @@ def solve_with_patterns(
 
 
 @lru_cache(maxsize=512)
-def _sweeps(bound: int, estimate: int) -> tuple[Sweep, Sweep]:
+def _sweeps(bound: int, estimate: int) -> tuple[Bounds, Bounds]:
     """A probe, then the whole iteration.
 
     Far from the goal h nearly always falls short, so a solution has moves to spare there. The probe lets in
@@ -64,7 +63,7 @@ def _sweeps(bound: int, estimate: int) -> tuple[Sweep, Sweep]:
     h = np.arange(2 * loop.LONGEST_ROUTE)
     at_start = min(estimate // _MOVES_FOR_A_SPARE, _MOST_SPARE_MOVES)
     to_spare = np.maximum(2 * h - estimate, 0) * at_start // estimate
-    return Sweep(bound - h - to_spare, bound), Sweep(bound - h, bound + 1)
+    return Bounds(bound - h - to_spare, bound), Bounds(bound - h, bound + 1)
 
 
 class _Search:
@@ -109,7 +108,7 @@ class _Search:
         first = self._spaces[0]
         first.stack[0], first.totals[loop.DEPTH] = self._root, 1
 
-    def advance(self, sweep: Sweep) -> str | None:
+    def advance(self, sweep: Bounds) -> str | None:
         """Run one slice, and return the path if it is found."""
         if self.generated >= _SLICE_NODES:
             self._spaces += [_workspace(len(self._root)) for _ in range(len(self._spaces), self._cores)]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tilescope.puzzle.board import Puzzle, exits
+from tilescope.solvers.outcome import ACTIVITY
 from tilescope.work import Progress, Work
 
 
@@ -36,7 +37,7 @@ def meet_in_the_middle(puzzle: Puzzle, order: str, most_boards: int) -> Work[Mee
         levels = min(from_start, from_goal, key=lambda side: len(side[-1]))
         levels.append(next_level(levels[-1], levels[-2]))
         boards += len(levels[-1])
-        yield Progress("Finding the shortest path", boards, "boards")
+        yield Progress(ACTIVITY, boards, "boards")
     tiles, moves = next(item for item in from_start[-1].items() if item[0] in from_goal[-1])
     for nearer in reversed(from_goal[1:-1]):
         tiles, moves = next(item for item in next_level({tiles: moves}, {}).items() if item[0] in nearer)

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
-from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.board import Board, Puzzle, child_moves
+from tilescope.searches.arrays import Array
 from tilescope.searches.heuristics import Heuristic
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.options.options import Options
-from tilescope.searches.problem import problem
-from tilescope.searches.problem.node import Node as SearchNode
+from tilescope.searches.problem.node import SearchNode
+from tilescope.searches.problem.problem import Problem
 from tilescope.searches.record.record import Record
 from tilescope.searches.values import Number
-from tilescope.trace.frame import Census, Frame, Node, Paging, Summary, Timeline
-from tilescope.trace.node_status import NodeName, Standing, Whereabouts, child_name
+from tilescope.trace.frame import Census, Frame, FrameNode, Paging, Summary, Timeline
+from tilescope.trace.node_status import NodeName, NodeStatus, Standing, child_name
 
 TIMELINE_POINTS = 240
 _FIRST_PAGE = Paging()
@@ -27,7 +27,7 @@ class Trace(ABC):
 
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
-        self._problem = problem.Problem(puzzle, options, heuristic)
+        self._problem = Problem(puzzle, options, heuristic)
         self._known: dict[str, Any] = {}
         self._estimates: dict[str, list[Number]] = {}
 
@@ -35,7 +35,7 @@ class Trace(ABC):
     def columns(self) -> tuple[str, ...]:
         """The fields of `records`."""
         node = ("step", "board", "move", "parent_step", "g", "h", "f")
-        if self.options.kind.deepening:
+        if self.options.algorithm_row.deepening:
             return (*node, "iteration", "bound", "visited")
         return (*node, "frontier", "visited", "generated")
 
@@ -43,13 +43,13 @@ class Trace(ABC):
         """A search that uses no heuristic records one all the same, and does not show it."""
         if self.options.guided:
             return h
-        return 0 if self.options.informed or self.options.kind.deepening else None
+        return 0 if self.options.informed or self.options.algorithm_row.deepening else None
 
-    def offspring(self, node: Node) -> list[Node]:
+    def offspring(self, node: FrameNode) -> list[FrameNode]:
         """All the children that a node which has been taken can have, in order."""
         parent = SearchNode(node.board.tiles, None, node.move, node.g, 0, node.f, node.side, 0)
         return [
-            Node(
+            FrameNode(
                 Board(self.puzzle.shape, child.tiles),
                 child.g,
                 self.shown_h(child.h),
@@ -82,7 +82,7 @@ class Trace(ABC):
 
     def _untried(self, route: str, found: bool) -> int:
         """A deepening search counts a child only when it tries it. These are shown, but not yet tried."""
-        ways = problem.child_moves(self.puzzle.shape, self.options.order, self.options.undo)
+        ways = child_moves(self.puzzle.shape, self.options.order, self.options.undo)
         blank, last, untried = self.puzzle.start.blank, "", 0
         for move in route:
             siblings = ways[blank][last]
@@ -97,7 +97,7 @@ class Trace(ABC):
         """A step past the end shows the last one."""
         return self._frame(min(step, self.steps), paging)
 
-    def locate(self, board: Board, step: int, name: NodeName | None = None) -> Whereabouts:
+    def locate(self, board: Board, step: int, name: NodeName | None = None) -> NodeStatus:
         """The node of that name, if it holds this board; else the node that best speaks for the board."""
         return (name and self._locate_node(board, step, name)) or self._locate_board(board, step)
 
@@ -148,10 +148,10 @@ class Trace(ABC):
     def _frame(self, step: int, paging: Paging) -> Frame: ...
 
     @abstractmethod
-    def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None: ...
+    def _locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None: ...
 
     @abstractmethod
-    def _locate_board(self, board: Board, step: int) -> Whereabouts: ...
+    def _locate_board(self, board: Board, step: int) -> NodeStatus: ...
 
     @abstractmethod
     def census(self, step: int) -> Census: ...

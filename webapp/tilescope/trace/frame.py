@@ -6,14 +6,14 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tilescope.puzzle.board import Board
-from tilescope.searches.algorithms.base import Pile
+from tilescope.searches.algorithms.base import ListSpec
+from tilescope.searches.arrays import Array
 from tilescope.searches.fates import Fate
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.values import Number
 from tilescope.trace.node_status import Standing
 
 
-class Node(NamedTuple):
+class FrameNode(NamedTuple):
     board: Board
     g: int
     h: Number | None
@@ -38,8 +38,8 @@ class Twin(NamedTuple):
     g: int
 
 
-class Child(NamedTuple):
-    node: Node
+class FrameChild(NamedTuple):
+    node: FrameNode
     fate: Fate
     twin: Twin | None = None
     standing: Standing = "frontier"
@@ -49,14 +49,14 @@ class Child(NamedTuple):
 class Listing(NamedTuple):
     size: int
     offset: int
-    items: list[Node]
+    items: list[FrameNode]
 
     def as_json(self) -> dict[str, Any]:
         return {"size": self.size, "offset": self.offset, "items": [item.as_json() for item in self.items]}
 
 
 class NamedList(NamedTuple):
-    pile: Pile
+    spec: ListSpec
     key: str
     """Which of Paging's offsets turns its pages."""
     listing: Listing
@@ -93,8 +93,8 @@ class Deepening(NamedTuple):
 
 class Frame(NamedTuple):
     step: int
-    node: Node | None
-    children: list[Child]
+    node: FrameNode | None
+    children: list[FrameChild]
     frontier: Listing
     visited: Listing
     lists: list[NamedList]
@@ -119,7 +119,7 @@ class Frame(NamedTuple):
             "generated": self.generated,
         }
         if len(self.lists) > 2:
-            body["lists"] = {pile.title: listing.as_json() for pile, _, listing in self.lists}
+            body["lists"] = {spec.title: listing.as_json() for spec, _, listing in self.lists}
         if self.deepening:
             iteration, bound, next_bound, route, *_ = self.deepening
             body |= {"iteration": iteration, "bound": bound, "next_bound": next_bound, "path": route}

@@ -58,7 +58,7 @@ class Life(NamedTuple):
         return _LIVE_FIRST.get(self.standing(step), 4), abs(step - self.born)
 
 
-class Whereabouts(NamedTuple):
+class NodeStatus(NamedTuple):
     standing: Standing
     life: Life | None = None
     """None if the search makes no node with this board."""

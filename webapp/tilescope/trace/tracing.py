@@ -7,10 +7,10 @@ from tilescope.puzzle.board import Puzzle
 from tilescope.searches.cache import readiness
 from tilescope.searches.compiled.deepening_search import DeepeningSearch
 from tilescope.searches.compiled.frontier_search import FrontierSearch
-from tilescope.searches.heuristics import Heuristic, heuristic_for
+from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.kernels.deepening_loop import search_depth_first
 from tilescope.searches.kernels.frontier_loop import search_frontier
-from tilescope.searches.options.options import Options
+from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.record.recorder import record_search
 from tilescope.solvers.heuristic_proof import with_proof
 from tilescope.trace.base import Trace
@@ -45,7 +45,7 @@ def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[T
 
 def run_cold(puzzle: Puzzle, options: Options) -> Work[Trace]:
     """For a process that has warmed no kernels: a small search is over before one could be loaded."""
-    kernel: Any = search_depth_first if options.kind.deepening else search_frontier
+    kernel: Any = search_depth_first if options.algorithm_row.deepening else search_frontier
     return run_search(puzzle, options, 0 if kernel.signatures else _STEPS_WHILE_COLD)
 
 
@@ -54,7 +54,7 @@ def run_plain(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Tr
 
 
 def run_compiled(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:
-    if not options.kind.deepening:
+    if not options.algorithm_row.deepening:
         recorded = FrontierSearch(puzzle, options, heuristic)
         yield from recorded.run()
         return CompiledTrace(recorded)

@@ -11,7 +11,7 @@ from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import named_options
-from tilescope.solvers.anytime import Bracket
+from tilescope.solvers.anytime import PathRange
 from tilescope.trace.frame import Paging
 from tilescope.views.checker.check import run_check
 from tilescope.views.common.asking import asked_search, flag, number, service
@@ -49,11 +49,11 @@ def _quick(puzzle: Puzzle, runs: Service) -> Answer:
     return runs.result(("quick", puzzle), lambda: answers.solve_quickly(puzzle))
 
 
-def _best_so_far(puzzle: Puzzle, runs: Service) -> Bracket | None:
+def _best_so_far(puzzle: Puzzle, runs: Service) -> PathRange | None:
     try:
         return _quick(puzzle, runs).best
     except StillRunningError as waiting:
-        partial: Bracket | None = waiting.progress.partial
+        partial: PathRange | None = waiting.progress.partial
         return partial
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from tilescope.checker.following.follower import Follower
-from tilescope.checker.following.frontier import Frontier, free_ranking
-from tilescope.checker.following.others import AnyOrder, Beam, Descent, Recursion, TwoEnds
-from tilescope.checker.following.stack import Stack
-from tilescope.checker.following.steps import Step
-from tilescope.checker.following.task import Node, Space
+from tilescope.checker.following.frontier import FrontierFollower, free_ranking
+from tilescope.checker.following.others import AnyOrder, BeamFollower, Descent, Recursion, TwoEnds
+from tilescope.checker.following.stack import StackFollower
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Version
 from tilescope.searches.options.options import Options
 from tilescope.work import Progress, Work
@@ -16,11 +16,11 @@ from tilescope.work import Progress, Work
 _MOST_FORKS = 16
 _ENOUGH_ODDITIES = 2
 _SLICE = 128
-_FOLLOWERS: dict[str | None, Callable[[Space, Version], Follower]] = {
-    "depth-first": Stack,
-    "deepening": Stack,
+_FOLLOWERS: dict[str | None, Callable[[Task, Version], Follower]] = {
+    "depth-first": StackFollower,
+    "deepening": StackFollower,
     "steepest": Descent,
-    "beam": Beam,
+    "beam": BeamFollower,
     "recursive": Recursion,
     "two-ended": TwoEnds,
 }
@@ -36,25 +36,25 @@ class Followed(NamedTuple):
 
 
 def has_known_rule(options: Options) -> bool:
-    return options.kind.discipline in ("best-first", "breadth-first", *_FOLLOWERS)
+    return options.algorithm_row.discipline in ("best-first", "breadth-first", *_FOLLOWERS)
 
 
-def follower_of(space: Space, version: Version, steps: Sequence[Step]) -> Follower:
-    discipline = space.options.kind.discipline
+def follower_of(task: Task, version: Version, steps: Sequence[ListedStep]) -> Follower:
+    discipline = task.options.algorithm_row.discipline
     if discipline in ("best-first", "breadth-first"):
-        return Frontier(space, version, free_ranking(space), any(step.figures for step in steps))
-    return _FOLLOWERS.get(discipline, AnyOrder)(space, version)
+        return FrontierFollower(task, version, free_ranking(task), any(step.figures for step in steps))
+    return _FOLLOWERS.get(discipline, AnyOrder)(task, version)
 
 
-def holders(follower: Follower, tiles: bytes) -> list[Node]:
+def holders(follower: Follower, tiles: bytes) -> list[Candidate]:
     """The nodes that could be listed now as this board. A goal may be listed as soon as it is made."""
-    made = follower.goal_just_made if tiles == follower.space.goal else None
+    made = follower.goal_just_made if tiles == follower.task.goal else None
     return [made] if made else follower.allowed(tiles)
 
 
-def _choices(follower: Follower, step: Step) -> list[Node]:
+def _choices(follower: Follower, step: ListedStep) -> list[Candidate]:
     nodes = holders(follower, step.board.tiles)
-    if follower.version.unusual and step.board.tiles != follower.space.goal:
+    if follower.version.unusual and step.board.tiles != follower.task.goal:
         # Such habits belong to programs, and a program makes its children in a fixed order.
         nodes = [node for node in nodes if follower.orders & follower.orders_taking(node)]
     if step.figures:
@@ -62,9 +62,9 @@ def _choices(follower: Follower, step: Step) -> list[Node]:
     return nodes
 
 
-def _take(follower: Follower, nodes: list[Node]) -> list[Follower]:
+def _take(follower: Follower, nodes: list[Candidate]) -> list[Follower]:
     """A board may wait twice, by different paths. The trace does not say which was taken, so both are."""
-    if len(nodes) == 1 or not isinstance(follower, Frontier):
+    if len(nodes) == 1 or not isinstance(follower, FrontierFollower):
         follower.take(nodes[0])
         return [follower]
     if follower.pools:
@@ -77,16 +77,16 @@ def _take(follower: Follower, nodes: list[Node]) -> list[Follower]:
 
 
 def _unlike(forks: list[Follower]) -> list[Follower]:
-    unlike: list[Frontier] = []
+    unlike: list[FrontierFollower] = []
     for fork in forks:
-        if isinstance(fork, Frontier) and not any(map(fork.same_as, unlike)):
+        if isinstance(fork, FrontierFollower) and not any(map(fork.same_as, unlike)):
             unlike.append(fork)
     return list(unlike)
 
 
-def follow(follower: Follower, steps: Sequence[Step]) -> Work[Followed]:
+def follow(follower: Follower, steps: Sequence[ListedStep]) -> Work[Followed]:
     alive, seen = [follower], set()
-    spare = follower.fork() if isinstance(follower, Frontier) and follower.can_pool else None
+    spare = follower.fork() if isinstance(follower, FrontierFollower) and follower.can_pool else None
     for done, step in enumerate(steps):
         possible = [(fork, nodes) for fork in alive if (nodes := _choices(fork, step))]
         if not possible:
@@ -116,21 +116,21 @@ def _is_credible(followed: Followed) -> bool:
     return not version.unusual or followed.follower.oddities >= _ENOUGH_ODDITIES
 
 
-def _cannot_be_complete(space: Space, steps: Sequence[Step]) -> bool:
+def _cannot_be_complete(task: Task, steps: Sequence[ListedStep]) -> bool:
     """A frontier never runs dry, so such a search ends only beside the goal."""
-    if space.options.kind.discipline not in ("best-first", "breadth-first"):
+    if task.options.algorithm_row.discipline not in ("best-first", "breadth-first"):
         return False
-    beside_goal = {child.tiles for child in space.children(space.goal)}
+    beside_goal = {child.tiles for child in task.children(task.goal)}
     return beside_goal.isdisjoint(step.board.tiles for step in steps)
 
 
-def furthest(space: Space, versions: Iterable[Version], steps: Sequence[Step]) -> Work[Followed]:
+def furthest(task: Task, versions: Iterable[Version], steps: Sequence[ListedStep]) -> Work[Followed]:
     """The first of the versions that follow the trace furthest, and to the end of the search if one does."""
     results = []
     for version in versions:
-        result = yield from follow(follower_of(space, version, steps), steps)
+        result = yield from follow(follower_of(task, version, steps), steps)
         if _is_credible(result):
-            if result.complete or (result.steps == len(steps) and _cannot_be_complete(space, steps)):
+            if result.complete or (result.steps == len(steps) and _cannot_be_complete(task, steps)):
                 return result
             results.append(result)
     return max(results, key=lambda result: result.steps)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cache
 
-from tilescope.checker.following.task import Node, Space
+from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Memory, Version
 from tilescope.searches.options.choices import ORDERS
 from tilescope.searches.values import Number, shown
@@ -32,71 +32,71 @@ def told_apart(value: Number, other: Number) -> tuple[str, str]:
 class Follower(ABC):
     """One version of a search, which leaves every free choice to the trace that it follows."""
 
-    def __init__(self, space: Space, version: Version) -> None:
-        self.space, self.version = space, version
-        self.memory = Memory({space.start: 0}, {})
+    def __init__(self, task: Task, version: Version) -> None:
+        self.task, self.version = task, version
+        self.memory = Memory({task.start: 0}, {})
         self.steps = 0
         self._compares_g = version.compares_g
         self.orders = ALL_ORDERS
         """The fixed orders of children that would have made the same choices."""
         self.oddities = 0
         """How often it has done what only an unusual version does."""
-        self.first_goal: tuple[int, Node] | None = None
+        self.first_goal: tuple[int, Candidate] | None = None
         """The step at which the goal was first made, where a search that tests its children ends."""
 
     @abstractmethod
-    def allowed(self, tiles: bytes) -> list[Node]:
+    def allowed(self, tiles: bytes) -> list[Candidate]:
         """The waiting nodes that hold this board and may be taken now."""
 
     @abstractmethod
-    def take(self, node: Node) -> None: ...
+    def take(self, node: Candidate) -> None: ...
 
     @abstractmethod
-    def waiting(self) -> list[Node]:
+    def waiting(self) -> list[Candidate]:
         """The frontier, those that are due first."""
 
     @abstractmethod
     def objection(self, tiles: bytes) -> str | None:
         """Why this board may not be taken now, if the search has come across it."""
 
-    def orders_taking(self, node: Node) -> frozenset[str]:
+    def orders_taking(self, node: Candidate) -> frozenset[str]:
         """The fixed orders of children under which this allowed node is the next."""
         return ALL_ORDERS
 
-    def due(self) -> list[Node]:
+    def due(self) -> list[Candidate]:
         """Every node that may be taken now, the lowest h first."""
         boards = dict.fromkeys(node.tiles for node in self.waiting())
-        return [node for tiles in sorted(boards, key=self.space.h) for node in self.allowed(tiles)]
+        return [node for tiles in sorted(boards, key=self.task.h) for node in self.allowed(tiles)]
 
     def ends_at(self, tiles: bytes) -> bool:
         """Whether taking this board ends the search."""
-        return tiles == self.space.goal
+        return tiles == self.task.goal
 
     def could_end(self) -> bool:
         """Without listing the goal: it has just been made, or it is due, or nothing is left to take."""
-        if self.goal_just_made or self.allowed(self.space.goal):
+        if self.goal_just_made or self.allowed(self.task.goal):
             return True
         return not self.version.unusual and not self.waiting()
 
-    def printable(self, node: Node) -> dict[str, list[Number]]:
+    def printable(self, node: Candidate) -> dict[str, list[Number]]:
         """The values of g and f that a correct program could print for this node, the usual ones first."""
         costs = [node.g]
         if self._compares_g:
             # A program that keeps g in a table prints the cheapest so far, even for an older entry.
             costs.append(self.memory.cheapest.get(node.tiles, node.g))
-        return {"g": list(costs), "f": [self.space.f(g, node.tiles) for g in costs]}
+        return {"g": list(costs), "f": [self.task.f(g, node.tiles) for g in costs]}
 
-    def is_stale(self, node: Node) -> bool:
+    def is_stale(self, node: Candidate) -> bool:
         return self.version.stale(self.memory, node.tiles, node.g)
 
-    def note_made(self, child: Node) -> None:
-        if child.tiles == self.space.goal and self.first_goal is None:
+    def note_made(self, child: Candidate) -> None:
+        if child.tiles == self.task.goal and self.first_goal is None:
             self.first_goal = self.steps, child
 
-    def note_queued(self, child: Node) -> None:
+    def note_queued(self, child: Candidate) -> None:
         cheapest = self.memory.cheapest
         cheapest[child.tiles] = min(child.g, cheapest.get(child.tiles, child.g))
 
     @property
-    def goal_just_made(self) -> Node | None:
+    def goal_just_made(self) -> Candidate | None:
         return self.first_goal[1] if self.first_goal and self.first_goal[0] == self.steps else None

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from tilescope.checker.following.follower import ALL_ORDERS, Follower, orders_with, told_apart
-from tilescope.checker.following.task import Node, Space
+from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Memory, Version
 
 Ranking = Callable[[bytes, int, int, int], Any]
@@ -19,50 +19,50 @@ def by_depth(tiles: bytes, g: int, depth: int, step: int) -> int:
     return depth
 
 
-def free_ranking(space: Space) -> Ranking:
+def free_ranking(task: Task) -> Ranking:
     """Leaves every tie open."""
-    if space.options.kind.discipline == "breadth-first":
+    if task.options.algorithm_row.discipline == "breadth-first":
         return by_depth
-    return lambda tiles, g, depth, step: space.f(g, tiles)
+    return lambda tiles, g, depth, step: task.f(g, tiles)
 
 
-class Frontier(Follower):
-    def __init__(self, space: Space, version: Version, ranking: Ranking, g_is_printed: bool = False) -> None:
-        super().__init__(space, version)
+class FrontierFollower(Follower):
+    def __init__(self, task: Task, version: Version, ranking: Ranking, g_is_printed: bool = False) -> None:
+        super().__init__(task, version)
         self.pools = False
         """Whether copies of a board are left undecided, where there are too many ways to tell them apart."""
         self._ranking = ranking
         self._g_matters = g_is_printed or version.compares_g
-        self._copies: dict[bytes, tuple[Node, ...]] = {}
-        self._uncertain: list[Node] = []
+        self._copies: dict[bytes, tuple[Candidate, ...]] = {}
+        self._uncertain: list[Candidate] = []
         self._ranks: list[Any] = []
         self._count_at: dict[Any, int] = {}
-        self._add(Node(space.start, rank=ranking(space.start, 0, 0, 0)))
+        self._add(Candidate(task.start, rank=ranking(task.start, 0, 0, 0)))
 
-    def allowed(self, tiles: bytes) -> list[Node]:
+    def allowed(self, tiles: bytes) -> list[Candidate]:
         """Of copies that would go on in the same way, only the oldest."""
         while self._ranks and not self._count_at[self._ranks[0]]:
             del self._count_at[heappop(self._ranks)]
         due = [node for node in self._copies.get(tiles, ()) if not self._ranks or node.rank <= self._ranks[0]]
         if len(due) < 2 or self.pools:
             return due
-        unlike: dict[Hashable, Node] = {}
+        unlike: dict[Hashable, Candidate] = {}
         for node in due:
             unlike.setdefault(self._likeness(node), node)
         return list(unlike.values())
 
-    def orders_taking(self, node: Node) -> frozenset[str]:
+    def orders_taking(self, node: Candidate) -> frozenset[str]:
         if self._count_at.get(node.rank, 0) < 2:
             return ALL_ORDERS
         tied = [
             sibling.move
-            for child in self.space.children(node.parent)
+            for child in self.task.children(node.parent)
             for sibling in self._copies.get(child.tiles, ())
             if sibling.rank == node.rank
         ]
         return orders_with(node.move, tied)
 
-    def take(self, node: Node) -> None:
+    def take(self, node: Candidate) -> None:
         self.steps += 1
         self._remove(node)
         if self._uncertain:
@@ -75,18 +75,18 @@ class Frontier(Follower):
         self._drop_stale(node.tiles)
         avoids, depth, refuses = self._avoided_below(node), node.depth + 1, self.version.refuses
         may_avoid = node.may_avoid if self.version.avoids == "ancestors" else frozenset()
-        for move, tiles, cost in self.space.children(node.tiles):
+        for move, tiles, cost in self.task.children(node.tiles):
             g = node.g + cost
             if tiles in node.avoids or refuses(self.memory, tiles, g):
                 continue
             rank, certain = self._ranking(tiles, g, depth, self.steps), tiles not in node.may_avoid
-            child = Node(tiles, g, depth, move, node.tiles, rank, avoids, may_avoid, certain)
+            child = Candidate(tiles, g, depth, move, node.tiles, rank, avoids, may_avoid, certain)
             self.note_made(child)
             self.note_queued(child)
             self._drop_stale(tiles)
             self._add(child)
 
-    def waiting(self) -> list[Node]:
+    def waiting(self) -> list[Candidate]:
         nodes = chain.from_iterable(self._copies.values())
         return sorted((node for node in nodes if node.certain), key=lambda node: node.rank)
 
@@ -94,18 +94,18 @@ class Frontier(Follower):
         if tiles not in self._copies:
             return None
         yours, lowest = min(node.rank for node in self._copies[tiles]), self.waiting()[0].rank
-        measure = "depth" if self._ranking is by_depth else "f" if self.space.options.informed else "g"
+        measure = "depth" if self._ranking is by_depth else "f" if self.task.options.informed else "g"
         yours, lowest = told_apart(yours, lowest)
         return f"your board has {measure} {yours}, but one with {measure} {lowest} is waiting"
 
-    def fork(self) -> "Frontier":
+    def fork(self) -> "FrontierFollower":
         twin = copy(self)
         twin.memory = Memory(self.memory.cheapest.copy(), self.memory.taken.copy())
         twin._copies, twin._ranks = self._copies.copy(), self._ranks.copy()
         twin._count_at, twin._uncertain = self._count_at.copy(), self._uncertain.copy()
         return twin
 
-    def same_as(self, other: "Frontier") -> bool:
+    def same_as(self, other: "FrontierFollower") -> bool:
         """Whether the two will go on alike."""
         if self._copies.keys() != other._copies.keys():
             return False
@@ -120,7 +120,7 @@ class Frontier(Follower):
     def can_pool(self) -> bool:
         return not self.version.remembers
 
-    def take_any(self, nodes: list[Node]) -> None:
+    def take_any(self, nodes: list[Candidate]) -> None:
         """Take one of these copies without settling which: a child that only some would make may wait."""
         avoids = frozenset.intersection(*(node.avoids for node in nodes))
         may_avoid = frozenset().union(*(node.avoids | node.may_avoid for node in nodes)) - avoids
@@ -130,18 +130,18 @@ class Frontier(Follower):
             self._add(blurred)
         self.take(max(pooled, key=lambda node: node.certain))
 
-    def _likeness(self, node: Node) -> Hashable:
+    def _likeness(self, node: Candidate) -> Hashable:
         return node.tiles, node.rank, node.avoids, node.g if self._g_matters else None
 
-    def _tally(self, nodes: Collection[Node] | None) -> Counter[Hashable]:
+    def _tally(self, nodes: Collection[Candidate] | None) -> Counter[Hashable]:
         return Counter(map(self._likeness, nodes or ()))
 
-    def _avoided_below(self, node: Node) -> frozenset[bytes]:
+    def _avoided_below(self, node: Candidate) -> frozenset[bytes]:
         if self.version.avoids == "ancestors":
             return frozenset((*node.avoids, node.tiles))
         return frozenset([node.tiles] if self.version.avoids == "parent" else [])
 
-    def _add(self, node: Node) -> None:
+    def _add(self, node: Candidate) -> None:
         self._copies[node.tiles] = (*self._copies.get(node.tiles, ()), node)
         if node.certain:
             if node.rank not in self._count_at:
@@ -150,7 +150,7 @@ class Frontier(Follower):
         else:
             self._uncertain.append(node)
 
-    def _remove(self, node: Node) -> None:
+    def _remove(self, node: Candidate) -> None:
         copies = self._copies.pop(node.tiles)
         if len(copies) > 1:
             index = copies.index(node)

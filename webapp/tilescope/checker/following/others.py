@@ -4,8 +4,8 @@ from math import inf
 from typing import NamedTuple
 
 from tilescope.checker.following.follower import Follower, told_apart
-from tilescope.checker.following.frontier import Frontier, by_depth
-from tilescope.checker.following.task import Node, Space
+from tilescope.checker.following.frontier import FrontierFollower, by_depth
+from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Version
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.values import Number, shown
@@ -14,22 +14,22 @@ from tilescope.searches.values import Number, shown
 class Descent(Follower):
     """Moves to a child with the lowest h, as long as that is lower than its own."""
 
-    def __init__(self, space: Space, version: Version) -> None:
-        super().__init__(space, version)
+    def __init__(self, task: Task, version: Version) -> None:
+        super().__init__(task, version)
         self._h: Number = inf
-        self._children = [Node(space.start, rank=space.h(space.start))]
+        self._children = [Candidate(task.start, rank=task.h(task.start))]
 
-    def allowed(self, tiles: bytes) -> list[Node]:
+    def allowed(self, tiles: bytes) -> list[Candidate]:
         better = self.waiting()
         return [node for node in better if node.tiles == tiles and node.rank == better[0].rank]
 
-    def take(self, node: Node) -> None:
+    def take(self, node: Candidate) -> None:
         self._h = node.rank
         self._children = [
-            node.child(child, self.space.h(child.tiles)) for child in self.space.children(node.tiles)
+            node.child(child, self.task.h(child.tiles)) for child in self.task.children(node.tiles)
         ]
 
-    def waiting(self) -> list[Node]:
+    def waiting(self) -> list[Candidate]:
         return sorted((node for node in self._children if node.rank < self._h), key=lambda node: node.rank)
 
     def objection(self, tiles: bytes) -> str | None:
@@ -37,46 +37,46 @@ class Descent(Follower):
             return f"no child has an h below {shown(self._h)}, so the climb is over"
         if all(node.tiles != tiles for node in self._children):
             return "your board is not a child of the last one"
-        yours, lowest = told_apart(self.space.h(tiles), self.waiting()[0].rank)
+        yours, lowest = told_apart(self.task.h(tiles), self.waiting()[0].rank)
         return f"your board has h {yours}, but another child has h {lowest}"
 
 
-class Beam(Frontier):
+class BeamFollower(FrontierFollower):
     """Takes the few nodes of each level that have the lowest h, in any order."""
 
-    def __init__(self, space: Space, version: Version) -> None:
-        super().__init__(space, version, by_depth, g_is_printed=True)
-        self._places: tuple[Number, ...] = (space.h(space.start),)
+    def __init__(self, task: Task, version: Version) -> None:
+        super().__init__(task, version, by_depth, g_is_printed=True)
+        self._places: tuple[Number, ...] = (task.h(task.start),)
         """The h of each node of this level that is still to be taken."""
 
-    def allowed(self, tiles: bytes) -> list[Node]:
-        return super().allowed(tiles) if self.space.h(tiles) in self._places else []
+    def allowed(self, tiles: bytes) -> list[Candidate]:
+        return super().allowed(tiles) if self.task.h(tiles) in self._places else []
 
-    def take(self, node: Node) -> None:
+    def take(self, node: Candidate) -> None:
         super().take(node)
-        place = self._places.index(self.space.h(node.tiles))
+        place = self._places.index(self.task.h(node.tiles))
         self._places = self._places[:place] + self._places[place + 1 :]
         if not self._places:
             for dropped in [other for other in self.waiting() if other.depth == node.depth]:
                 self._remove(dropped)
                 if self.version.forgets_dropped:
                     del self.memory.cheapest[dropped.tiles]
-            estimates = sorted(self.space.h(other.tiles) for other in self.waiting())
-            self._places = tuple(estimates[: self.space.options.width])
+            estimates = sorted(self.task.h(other.tiles) for other in self.waiting())
+            self._places = tuple(estimates[: self.task.options.width])
 
-    def waiting(self) -> list[Node]:
-        return sorted(super().waiting(), key=lambda node: (node.depth, self.space.h(node.tiles)))
+    def waiting(self) -> list[Candidate]:
+        return sorted(super().waiting(), key=lambda node: (node.depth, self.task.h(node.tiles)))
 
     def objection(self, tiles: bytes) -> str | None:
         if not self._places:
             return "the beam is empty, so the search is over"
         if not super().allowed(tiles):
             return super().objection(tiles)
-        yours, lowest = told_apart(self.space.h(tiles), self._places[0])
+        yours, lowest = told_apart(self.task.h(tiles), self._places[0])
         return f"your board has h {yours}, but the beam is full of better ones, such as one with h {lowest}"
 
-    def printable(self, node: Node) -> dict[str, list[Number]]:
-        h = self.space.h(node.tiles)
+    def printable(self, node: Candidate) -> dict[str, list[Number]]:
+        h = self.task.h(node.tiles)
         return {"g": [node.g], "f": [h, node.g + h]}
 
     @property
@@ -85,9 +85,9 @@ class Beam(Frontier):
 
 
 class _Call(NamedTuple):
-    node: Node
+    node: Candidate
     limit: Number
-    children: list[Node]
+    children: list[Candidate]
     """Each ranked by its backed-up f."""
 
     @property
@@ -98,22 +98,22 @@ class _Call(NamedTuple):
 class Recursion(Follower):
     """Recursive best-first search."""
 
-    def __init__(self, space: Space, version: Version) -> None:
-        super().__init__(space, version)
-        self._calls = [_Call(Node(b""), inf, [Node(space.start, rank=space.f(0, space.start))])]
+    def __init__(self, task: Task, version: Version) -> None:
+        super().__init__(task, version)
+        self._calls = [_Call(Candidate(b""), inf, [Candidate(task.start, rank=task.f(0, task.start))])]
 
-    def allowed(self, tiles: bytes) -> list[Node]:
+    def allowed(self, tiles: bytes) -> list[Candidate]:
         call = self._calls[-1]
         return [node for node in call.children if node.tiles == tiles and node.rank == call.lowest]
 
-    def take(self, node: Node) -> None:
-        space, caller = self.space, self._calls[-1]
+    def take(self, node: Candidate) -> None:
+        task, caller = self.task, self._calls[-1]
         caller.children.remove(node)
         avoided = {"nothing": [], "parent": [node.parent], "ancestors": [c.node.tiles for c in self._calls]}
-        floor = node.rank if self.version.inherits_f or node.rank > space.f(node.g, node.tiles) else -inf
+        floor = node.rank if self.version.inherits_f or node.rank > task.f(node.g, node.tiles) else -inf
         children = [
-            node.child(child, max(floor, space.f(node.g + child.cost, child.tiles)))
-            for child in space.children(node.tiles)
+            node.child(child, max(floor, task.f(node.g + child.cost, child.tiles)))
+            for child in task.children(node.tiles)
             if child.tiles not in avoided[self.version.avoids]
         ]
         self._calls.append(_Call(node, min(caller.limit, caller.lowest), children))
@@ -121,7 +121,7 @@ class Recursion(Follower):
             ended = self._calls.pop()
             self._calls[-1].children.append(ended.node._replace(rank=ended.lowest))
 
-    def waiting(self) -> list[Node]:
+    def waiting(self) -> list[Candidate]:
         return [node for call in self._calls[::-1] for node in sorted(call.children, key=lambda n: n.rank)]
 
     def objection(self, tiles: bytes) -> str | None:
@@ -133,38 +133,38 @@ class Recursion(Follower):
         depth = len(self._calls) - 1
         return f"the search goes on with a node at depth {depth:,}, whose f is {shown(call.lowest)}"
 
-    def printable(self, node: Node) -> dict[str, list[Number]]:
-        return {"g": [node.g], "f": [node.rank, self.space.f(node.g, node.tiles)]}
+    def printable(self, node: Candidate) -> dict[str, list[Number]]:
+        return {"g": [node.g], "f": [node.rank, self.task.f(node.g, node.tiles)]}
 
 
 class TwoEnds(Follower):
     """Two breadth-first searches, which may take turns in any way once both have begun."""
 
-    def __init__(self, space: Space, version: Version) -> None:
-        super().__init__(space, version)
-        backward = Space(Puzzle(space.puzzle.goal, space.puzzle.start), space.options, space.heuristic)
-        self._sides = [Frontier(side, version, by_depth) for side in (space, backward)]
-        self._have_met = space.start == space.goal
+    def __init__(self, task: Task, version: Version) -> None:
+        super().__init__(task, version)
+        backward = Task(Puzzle(task.puzzle.goal, task.puzzle.start), task.options, task.heuristic)
+        self._sides = [FrontierFollower(side, version, by_depth) for side in (task, backward)]
+        self._have_met = task.start == task.goal
 
-    def allowed(self, tiles: bytes) -> list[Node]:
+    def allowed(self, tiles: bytes) -> list[Candidate]:
         due = [node for side in self._sides for node in side.allowed(tiles) if not self._runs_ahead(node)]
         if not due and self._have_met and any(tiles in side.memory.cheapest for side in self._sides):
             # Programs notice the meeting at different moments, and by then a board can belong to either side.
-            return [Node(tiles, certain=False)]
+            return [Candidate(tiles, certain=False)]
         return due[:1]
 
-    def _runs_ahead(self, node: Node) -> bool:
+    def _runs_ahead(self, node: Candidate) -> bool:
         """By the second level, any way of taking turns has come to the other side."""
         return node.depth > 1 and not all(side.steps for side in self._sides)
 
-    def take(self, node: Node) -> None:
+    def take(self, node: Candidate) -> None:
         for side, other in (self._sides, self._sides[::-1]):
             if node in side.allowed(node.tiles):
                 side.take(node)
-                children = self.space.children(node.tiles)
+                children = self.task.children(node.tiles)
                 self._have_met |= any(child.tiles in other.memory.cheapest for child in children)
 
-    def waiting(self) -> list[Node]:
+    def waiting(self) -> list[Candidate]:
         return sorted((node for side in self._sides for node in side.waiting()), key=lambda node: node.rank)
 
     def objection(self, tiles: bytes) -> str | None:
@@ -179,34 +179,34 @@ class TwoEnds(Follower):
     def could_end(self) -> bool:
         return self._have_met
 
-    def printable(self, node: Node) -> dict[str, list[Number]]:
+    def printable(self, node: Candidate) -> dict[str, list[Number]]:
         return {} if self._have_met else {"g": [node.g]}
 
 
 class AnyOrder(Follower):
     """Asks only what holds for any search: that each board is the start, or a child of one taken."""
 
-    def __init__(self, space: Space, version: Version) -> None:
-        super().__init__(space, version)
-        self._made = {space.start}
+    def __init__(self, task: Task, version: Version) -> None:
+        super().__init__(task, version)
+        self._made = {task.start}
 
-    def allowed(self, tiles: bytes) -> list[Node]:
-        return [Node(tiles)] if tiles in self._made or self.space.options.own_algorithm else []
+    def allowed(self, tiles: bytes) -> list[Candidate]:
+        return [Candidate(tiles)] if tiles in self._made or self.task.options.own_algorithm else []
 
-    def take(self, node: Node) -> None:
-        self._made.update(child.tiles for child in self.space.children(node.tiles))
+    def take(self, node: Candidate) -> None:
+        self._made.update(child.tiles for child in self.task.children(node.tiles))
 
-    def waiting(self) -> list[Node]:
+    def waiting(self) -> list[Candidate]:
         return []
 
     def objection(self, tiles: bytes) -> str | None:
         return None
 
     def ends_at(self, tiles: bytes) -> bool:
-        return tiles == self.space.goal and not self.space.options.own_algorithm
+        return tiles == self.task.goal and not self.task.options.own_algorithm
 
     def could_end(self) -> bool:
         return False
 
-    def printable(self, node: Node) -> dict[str, list[Number]]:
+    def printable(self, node: Candidate) -> dict[str, list[Number]]:
         return {}

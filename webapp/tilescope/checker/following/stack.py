@@ -3,46 +3,46 @@
 from math import inf
 
 from tilescope.checker.following.follower import Follower, orders_with, told_apart
-from tilescope.checker.following.task import Node, Space
+from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Memory, Version
 from tilescope.searches.values import Number, shown
 
 
-def first_bound(space: Space, version: Version) -> Number:
+def first_bound(task: Task, version: Version) -> Number:
     if version.skips_depth_zero:
-        return min(child.cost for child in space.children(space.start))
-    return space.f(0, space.start)
+        return min(child.cost for child in task.children(task.start))
+    return task.f(0, task.start)
 
 
-class Stack(Follower):
-    def __init__(self, space: Space, version: Version) -> None:
-        super().__init__(space, version)
-        options = space.options
-        self._deepens = options.kind.discipline == "deepening"
-        self._deepest = options.depth if options.kind.heeds("depth") else inf
-        self.bound = first_bound(space, version) if self._deepens else inf
-        self.last: Node | None = None
+class StackFollower(Follower):
+    def __init__(self, task: Task, version: Version) -> None:
+        super().__init__(task, version)
+        options = task.options
+        self._deepens = options.algorithm_row.discipline == "deepening"
+        self._deepest = options.depth if options.heeds("depth") else inf
+        self.bound = first_bound(task, version) if self._deepens else inf
+        self.last: Candidate | None = None
         """The node most recently expanded."""
         self.cut_off_goal = False
         self._wasted = False
         self._begin()
 
     def _begin(self) -> None:
-        self.memory = Memory({self.space.start: 0}, {})
-        self._cut_off: dict[bytes, Node] = {}
+        self.memory = Memory({self.task.start: 0}, {})
+        self._cut_off: dict[bytes, Candidate] = {}
         self._began, self._next_bound = self.steps, inf
         self._path: list[bytes] = []
         self._on_path: set[bytes] = set()
-        self._untried = [[Node(self.space.start)]]
+        self._untried = [[Candidate(self.task.start)]]
         """The start, then the children still to be tried of each node on the path."""
 
-    def allowed(self, tiles: bytes) -> list[Node]:
+    def allowed(self, tiles: bytes) -> list[Candidate]:
         return [node for node in self._untried[-1] if node.tiles == tiles]
 
-    def orders_taking(self, node: Node) -> frozenset[str]:
+    def orders_taking(self, node: Candidate) -> frozenset[str]:
         return orders_with(node.move, (sibling.move for sibling in self._untried[-1]))
 
-    def take(self, node: Node) -> None:
+    def take(self, node: Candidate) -> None:
         self.steps += 1
         self.orders &= self.orders_taking(node)
         self._untried[-1].remove(node)
@@ -53,53 +53,53 @@ class Stack(Follower):
             self._expand(node)
         self._back_up()
 
-    def waiting(self) -> list[Node]:
+    def waiting(self) -> list[Candidate]:
         return [node for level in reversed(self._untried) for node in self._live(level)]
 
     def objection(self, tiles: bytes) -> str | None:
-        measure = self.space.options.measure
+        measure = self.task.options.measure
         if any(node.tiles == tiles for node in self.waiting()):
             return "your board must wait until the search finishes the branch that it is on"
         if self._deepens and not self._path:
             return "nothing more lies within the bound, so a new iteration begins at the start"
-        if self._deepens and tiles == self.space.start:
+        if self._deepens and tiles == self.task.start:
             return f"the iteration with bound {shown(self.bound)} still has boards to enter"
         if tiles not in self._cut_off:
             return None
         node = self._cut_off[tiles]
         if not self._deepens:
             return f"your board lies at depth {node.depth:,}, beyond the limit of {self._deepest:,}"
-        yours, bound = told_apart(self.space.f(node.g, tiles), self.bound)
+        yours, bound = told_apart(self.task.f(node.g, tiles), self.bound)
         return f"your board has {measure} {yours}, which is over the bound of {bound}"
 
-    def _is_over_bound(self, node: Node) -> bool:
-        return self._deepens and self.space.f(node.g, node.tiles) > self.bound
+    def _is_over_bound(self, node: Candidate) -> bool:
+        return self._deepens and self.task.f(node.g, node.tiles) > self.bound
 
-    def _is_avoided(self, child: Node, node: Node) -> bool:
+    def _is_avoided(self, child: Candidate, node: Candidate) -> bool:
         if self.version.avoids == "ancestors":
             return child.tiles in self._on_path
         return self.version.avoids == "parent" and child.tiles == node.parent
 
-    def _expand(self, node: Node) -> None:
+    def _expand(self, node: Candidate) -> None:
         self.last, self.memory.taken[node.tiles] = node, node.g
         self._path.append(node.tiles)
         self._on_path.add(node.tiles)
         self._untried.append([])
-        for child in map(node.child, self.space.children(node.tiles)):
+        for child in map(node.child, self.task.children(node.tiles)):
             if not self._is_avoided(child, node) and not self.version.refuses(
                 self.memory, child.tiles, child.g
             ):
                 self._offer(child)
 
-    def _offer(self, child: Node) -> None:
+    def _offer(self, child: Candidate) -> None:
         if child.depth > self._deepest:
             self._cut_off[child.tiles] = child
             return
         self.note_made(child)
         if self._is_over_bound(child):
             self._cut_off[child.tiles] = child
-            self.cut_off_goal |= child.tiles == self.space.goal
-            self._next_bound = min(self._next_bound, self.space.f(child.g, child.tiles))
+            self.cut_off_goal |= child.tiles == self.task.goal
+            self._next_bound = min(self._next_bound, self.task.f(child.g, child.tiles))
             if self.version.lists_cutoffs:
                 self._untried[-1].append(child)
             return
@@ -110,7 +110,7 @@ class Stack(Follower):
         else:
             self._untried[-1].append(child)
 
-    def _live(self, level: list[Node]) -> list[Node]:
+    def _live(self, level: list[Candidate]) -> list[Candidate]:
         return level if self.version.lists_stale else [node for node in level if not self.is_stale(node)]
 
     def _back_up(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from tilescope.checker.following.follower import Follower
-from tilescope.checker.following.task import Node
+from tilescope.checker.following.task import Candidate
 from tilescope.puzzle.board import Board
 from tilescope.searches.values import TENTHS, Number
 
@@ -35,17 +35,17 @@ class WrongFigure(NamedTuple):
     right: Number
 
 
-class Step(NamedTuple):
+class ListedStep(NamedTuple):
     board: Board
     line: int = 0
     figures: Mapping[str, Figure] = {}
     """By name: g, h or f."""
 
-    def wrong_figure(self, follower: Follower, node: Node) -> WrongFigure | None:
-        space, figures, right = follower.space, self.figures, follower.printable(node)
-        if space.options.informed:
-            h = space.h(node.tiles)
-            right["h"] = [h, h * space.options.weight / TENTHS]
+    def wrong_figure(self, follower: Follower, node: Candidate) -> WrongFigure | None:
+        task, figures, right = follower.task, self.figures, follower.printable(node)
+        if task.options.informed:
+            h = task.h(node.tiles)
+            right["h"] = [h, h * task.options.weight / TENTHS]
         elif "h" in figures and "f" in right:
             # A search that has no use for h may still print one, and add it in.
             right["f"].append(node.g + figures["h"].value)

@@ -4,20 +4,19 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from tilescope.puzzle.board import Board, Puzzle
-from tilescope.searches.heuristics import heuristic_for
 from tilescope.searches.heuristics.base import Heuristic
-from tilescope.searches.options.options import Options
+from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.values import Number, Values
 from tilescope.work import Work
 
 
-class Child(NamedTuple):
+class Successor(NamedTuple):
     move: str
     tiles: bytes
     cost: int
 
 
-class Node(NamedTuple):
+class Candidate(NamedTuple):
     """A board that waits to be taken."""
 
     tiles: bytes
@@ -34,11 +33,11 @@ class Node(NamedTuple):
     certain: bool = True
     """False if the trace so far leaves open whether it waits at all."""
 
-    def child(self, child: Child, rank: Any = 0) -> "Node":
-        return Node(child.tiles, self.g + child.cost, self.depth + 1, child.move, self.tiles, rank)
+    def child(self, child: Successor, rank: Any = 0) -> "Candidate":
+        return Candidate(child.tiles, self.g + child.cost, self.depth + 1, child.move, self.tiles, rank)
 
 
-class Space:
+class Task:
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.start, self.goal = puzzle.start.tiles, puzzle.goal.tiles
@@ -46,10 +45,10 @@ class Space:
         scores = cache(Values(options.g_weight, options.h_weight).h_and_f)
 
         @cache
-        def children(tiles: bytes) -> list[Child]:
+        def children(tiles: bytes) -> list[Successor]:
             board = Board(shape, tiles)
             slid = {move: tiles[cell] for move, cell in board.exits.items()}
-            return [Child(move, board.swap(0, n).tiles, n if by_tile else 1) for move, n in slid.items()]
+            return [Successor(move, board.swap(0, n).tiles, n if by_tile else 1) for move, n in slid.items()]
 
         @cache
         def h(tiles: bytes) -> Number:
@@ -65,5 +64,5 @@ class Space:
         return Board(self.puzzle.shape, tiles)
 
 
-def space_for(puzzle: Puzzle, options: Options) -> Work[Space]:
-    return Space(puzzle, options, (yield from heuristic_for(options, puzzle.goal)))
+def task_for(puzzle: Puzzle, options: Options) -> Work[Task]:
+    return Task(puzzle, options, (yield from heuristic_for(options, puzzle.goal)))

@@ -131,7 +131,7 @@ _TREES = [TREE, TREE_WITH_UNDO, PATH]
 
 def needs_cheaper_paths(options: Options) -> bool:
     """Whether keeping the first path is a fault: g decides the order, and a later path can be cheaper."""
-    ordered_by_g = options.kind.discipline == "best-first" and options.kind.counts_g
+    ordered_by_g = options.algorithm_row.discipline == "best-first" and options.algorithm_row.counts_g
     return ordered_by_g and (options.guided or options.cost != "unit") and options.duplicates != "first"
 
 
@@ -165,11 +165,11 @@ def _deepening_versions(options: Options) -> list[Version]:
 
 def correct_versions(options: Options) -> list[Version]:
     """The most common first."""
-    match options.kind.discipline:
+    match options.algorithm_row.discipline:
         case "best-first" | "breadth-first":
             return _frontier_versions(options)
         case "depth-first":
-            return _depth_first_versions(limited=options.kind.heeds("depth"))
+            return _depth_first_versions(limited=options.heeds("depth"))
         case "deepening":
             return _deepening_versions(options)
         case "recursive":

@@ -8,7 +8,7 @@ import numpy as np
 
 from tilescope.pictures.charts.axes import Scale, compact, draw_axes
 from tilescope.pictures.charts.svg import Picture, diamond, line, star, text
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.searches.values import TENTHS, shown
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import Census, Frame

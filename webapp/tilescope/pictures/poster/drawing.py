@@ -6,13 +6,13 @@ import numpy as np
 
 from tilescope.pictures.poster import palette, stamps
 from tilescope.pictures.poster.page import LABELLED_CELL, Page
-from tilescope.pictures.poster.palette import WHITE, Inks, Look, standings_at
+from tilescope.pictures.poster.palette import WHITE, Look, Palette, standings_at
 from tilescope.pictures.poster.pens import Paint, Pen
 from tilescope.pictures.tree.tree import AT_GOAL, BY_ITS_EDGE, Tree
 from tilescope.puzzle.board import Board
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.searches.values import shown, whole
-from tilescope.trace.frame import Node
+from tilescope.trace.frame import FrameNode
 from tilescope.trace.words.explain import caption
 
 MOST_NAMED = 5000
@@ -38,7 +38,7 @@ class Poster:
         self._shape, self._path = tree.trace.puzzle.shape, tree.path(look.path)
         rows = np.union1d(rows, self._path.rows)
         self._rows = rows if self._form == "space" else rows[tree.nodes.born[rows] <= framed]
-        self._inks, self.page = Inks(tree, look, framed), Page(tree, self._rows, widest)
+        self._inks, self.page = Palette(tree, look, framed), Page(tree, self._rows, widest)
         self._is_far_thread = self._form == "thread" and self.page.scale_y < 3
 
     def title(self, step: int) -> str:
@@ -164,7 +164,7 @@ class Poster:
             return ""
         h, f = whole(float(nodes.h[row])), whole(float(nodes.f[row]))
         return caption(
-            Node(board, int(nodes.g[row]), h, f, "", int(nodes.depth[row])), self._tree.trace.options
+            FrameNode(board, int(nodes.g[row]), h, f, "", int(nodes.depth[row])), self._tree.trace.options
         )
 
     def _marks(self, pen: Pen, step: int, current: Array) -> None:

@@ -11,7 +11,7 @@ from tilescope.pictures.poster import Look, Poster
 from tilescope.pictures.poster.pens import ImagePen, SvgPen
 from tilescope.pictures.tree.sampling import overview
 from tilescope.pictures.tree.tree import Tree
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.work import Progress, Work
 
 MOST_IN_SVG = 400_000
@@ -24,7 +24,7 @@ _PAINTING_BYTES = 130_000_000
 
 
 def _rows(tree: Tree, step: int, pixels: tuple[int, int], most: int) -> Array:
-    made = np.flatnonzero((tree.nodes.born <= step) | tree.wish.space)
+    made = np.flatnonzero((tree.nodes.born <= step) | tree.asked.space)
     return made if len(made) <= most else overview(tree.nodes, tree.layout, pixels, most, made).rows
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.pictures.tree.tree import Tree
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 
 _BOARD_WIDTH, _BOARD_HEIGHT = 0.86, 0.54
 """Shares of a node's room, and of a level."""

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import ImageColor
 
-from tilescope.pictures.tree.nodes import Nodes
+from tilescope.pictures.tree.nodes import NodeTable
 from tilescope.pictures.tree.tree import Tree
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 
 # From FRONTIER to GOAL, these are what a waiting node of each kind is.
 STANDINGS = ("unreached", "ghost", "frontier", "duplicate", "cutoff", "goal", "visited", "current")
@@ -27,7 +27,7 @@ class Look(NamedTuple):
     path: str | None = None
 
 
-def standings_at(nodes: Nodes, rows: Array, step: int) -> Array:
+def standings_at(nodes: NodeTable, rows: Array, step: int) -> Array:
     taken = nodes.taken[rows]
     cases = [nodes.born[rows] > step, taken == step, nodes.dropped[rows] <= step, taken < step]
     return np.select(cases, [UNREACHED, CURRENT, GHOST, VISITED], FRONTIER + nodes.kind[rows].astype(int))
@@ -50,7 +50,7 @@ def _along(tones: Array, values: Array, low: float, high: float) -> Array:
     return chosen
 
 
-class Inks:
+class Palette:
     """Visited nodes are shaded by age up to `last_step`, so that a dense level keeps its structure."""
 
     def __init__(self, tree: Tree, look: Look, last_step: int) -> None:

@@ -10,7 +10,7 @@ from markupsafe import escape
 from PIL import Image, ImageDraw, ImageFont
 
 from tilescope.pictures.charts.svg import SVG_NAMESPACE
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 
 Point = tuple[float, float]
 _BEND = 0.42

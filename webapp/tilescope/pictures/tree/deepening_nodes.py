@@ -1,4 +1,4 @@
-"""The nodes of a compiled IDA* or IDDFS, which keeps no record: those of its crown."""
+"""The nodes of a compiled IDA* or IDDFS, which keeps no record: those of its top_levels."""
 
 from itertools import pairwise
 
@@ -10,15 +10,15 @@ from tilescope.pictures.tree.nodes import (
     NO_MOVE,
     QUEUED,
     Addition,
-    Iteration,
-    Nodes,
+    DrawnIteration,
+    NodeTable,
     with_children,
 )
 from tilescope.puzzle.board import Board
+from tilescope.searches.arrays import Array
 from tilescope.searches.compiled.top_levels import depths_of
 from tilescope.searches.kernels import deepening_loop as loop
 from tilescope.searches.kernels.children import WAYS_IN
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.values import TENTHS, tenths
 from tilescope.trace.deepening.deepening_trace import DeepeningTrace
 from tilescope.trace.frame import Paging
@@ -46,7 +46,7 @@ def _tiles(start: Board, parent: Array, depths: Array, blanks: Array) -> Array:
 
 
 def _never_entered(
-    trace: DeepeningTrace, nodes: Nodes, step: int, deepest: int, found: bool
+    trace: DeepeningTrace, nodes: NodeTable, step: int, deepest: int, found: bool
 ) -> list[Addition]:
     """The frontier at the last step, and a goal that ended the search as it was made."""
     frame = trace.frame(step, Paging(length=4 * int(nodes.depth.max()) + 4096))
@@ -60,23 +60,23 @@ def _never_entered(
     ]
 
 
-def deepening_nodes(trace: DeepeningTrace, last_step: int) -> Nodes:
+def deepening_nodes(trace: DeepeningTrace, last_step: int) -> NodeTable:
     """Each iteration is a tree of its own, whose nodes are dropped when the next begins."""
     last_step, search = max(last_step, 1), trace.search
     begun = search.iterations[: search.iteration_at(last_step).number]
-    crown = search.crown.iterations[: len(begun)]
+    top_levels = search.top_levels.iterations[: len(begun)]
     first_steps = [iteration.first_step for iteration in begun]
-    held = np.hstack([levels.joined() for levels in crown])
+    held = np.hstack([levels.joined() for levels in top_levels])
     found = search.path is not None and last_step == search.steps
     if found:
         # The path that was found is drawn all the way to the goal.
-        held = np.hstack([held, search.replay(last_step).line[crown[-1].depth + 1 :].T])
+        held = np.hstack([held, search.replay(last_step).line[top_levels[-1].depth + 1 :].T])
     taken, tags = held[:, held[0] <= last_step]
     depth = depths_of(tags).astype(np.int32)
     parent = _parents(depth)
     born = np.where(parent < 0, taken, taken[parent])
     born[0] = 0
-    entered = Nodes(
+    entered = NodeTable(
         parent=parent,
         move=np.where(parent < 0, NO_MOVE, tags >> loop.MOVE_SHIFT & 3).astype(np.uint8),
         depth=depth,
@@ -92,9 +92,9 @@ def deepening_nodes(trace: DeepeningTrace, last_step: int) -> Nodes:
         never=_NEVER,
         last_step=last_step,
         iterations=tuple(
-            Iteration(iteration.first_step, tenths(iteration.bound), levels.cut_at)
-            for iteration, levels in zip(begun, crown, strict=True)
+            DrawnIteration(iteration.first_step, tenths(iteration.bound), levels.cut_at)
+            for iteration, levels in zip(begun, top_levels, strict=True)
         ),
     )
-    additions = _never_entered(trace, entered, last_step, crown[-1].depth, found)
+    additions = _never_entered(trace, entered, last_step, top_levels[-1].depth, found)
     return with_children(entered, additions, trace.options.order)

@@ -1,4 +1,4 @@
-"""A sheet is some of a tree's nodes, packed for static/js/picture/sheet.js.
+"""A batch is some of a tree's nodes, packed for static/js/picture/node-batch.js.
 
 It holds the length of a JSON header in four bytes, that header, and then one array for each column.
 """
@@ -12,7 +12,7 @@ from tilescope.pictures.tree.nodes import CUT_OFF, DUPLICATE, renumbered
 from tilescope.pictures.tree.sampling import Sample, Window, bounds_of, in_window, with_ancestors
 from tilescope.pictures.tree.tree import Tree
 from tilescope.puzzle.board import Board
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.searches.values import tenths
 
 _STEPS_BEFORE, _STEPS_AFTER = 16, 64
@@ -20,25 +20,25 @@ _MOST_HOLDERS = 256
 _ALIGNMENT = 8
 
 
-def overview_sheet(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
+def overview_batch(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
     """`provisional` says that the search, or the hunt for a shortest path, was still going on."""
-    return _sheet(tree, tree.overview, path, provisional=provisional)
+    return _batch(tree, tree.overview, path, provisional=provisional)
 
 
-def window_sheet(tree: Tree, path: str | None, window: Window, pixels: tuple[int, int]) -> bytes:
-    return _sheet(tree, in_window(tree.nodes, tree.layout, window, pixels), path, window=window)
+def window_batch(tree: Tree, path: str | None, window: Window, pixels: tuple[int, int]) -> bytes:
+    return _batch(tree, in_window(tree.nodes, tree.layout, window, pixels), path, window=window)
 
 
-def steps_sheet(tree: Tree, path: str | None, step: int) -> bytes:
+def steps_batch(tree: Tree, path: str | None, step: int) -> bytes:
     """The nodes that are taken and made around this step."""
     nodes, first, last = tree.nodes, step - _STEPS_BEFORE, step + _STEPS_AFTER
     latest = nodes.taken.max(where=nodes.taken <= step, initial=0)
     near = ((first <= nodes.taken) & (nodes.taken <= last)) | ((first <= nodes.born) & (nodes.born <= last))
-    return _sheet(tree, Sample(np.flatnonzero(near | (nodes.taken == latest))), path, steps=(first, last))
+    return _batch(tree, Sample(np.flatnonzero(near | (nodes.taken == latest))), path, steps=(first, last))
 
 
-def board_sheet(tree: Tree, path: str | None, board: Board) -> bytes:
-    return _sheet(
+def board_batch(tree: Tree, path: str | None, board: Board) -> bytes:
+    return _batch(
         tree,
         Sample(np.array(tree.holding([board])[board][-_MOST_HOLDERS:], np.int64)),
         path,
@@ -47,7 +47,7 @@ def board_sheet(tree: Tree, path: str | None, board: Board) -> bytes:
 
 
 def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
-    trace, wish, nodes, layout, _ = tree
+    trace, asked, nodes, layout, _ = tree
     options = trace.options
     kinds = nodes.kind[sample.rows]
     has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
@@ -61,10 +61,10 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "whole": len(sample.rows) == len(nodes),
         "wholeUntil": sample.whole_until,
         "grain": sample.grain,
-        "since": wish.until if wish.predicting else 0,
-        "until": wish.until,
+        "since": asked.until if asked.predicting else 0,
+        "until": asked.until,
         "lastStep": nodes.last_step,
-        "runSteps": None if wish.predicting else trace.steps,
+        "runSteps": None if asked.predicting else trace.steps,
         "iterations": nodes.first_steps,
         "cutShort": any(iteration.cut_at is not None for iteration in nodes.iterations),
         "notes": tree.notes(),
@@ -75,7 +75,7 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
     }
 
 
-def _sheet(tree: Tree, sample: Sample, path: str | None, **more: Any) -> bytes:
+def _batch(tree: Tree, sample: Sample, path: str | None, **more: Any) -> bytes:
     nodes, layout, (path_rows, marks, leaps) = tree.nodes, tree.layout, tree.path(path)
     rows = with_ancestors(nodes, layout, np.concatenate([sample.rows, path_rows]))
     columns = {name: column[rows] for name, column in nodes.columns.items()}

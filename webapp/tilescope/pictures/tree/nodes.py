@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tilescope.puzzle.board import MOVES, OPPOSITE
+from tilescope.searches.arrays import Array
 from tilescope.searches.fates import NEVER as NEVER_IN_A_RECORD
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.record.record import Record
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
-from tilescope.trace.frame import Node, Paging
+from tilescope.trace.frame import FrameNode, Paging
 from tilescope.work import Progress, Work
 
 QUEUED, DUPLICATE, CUT_OFF, MADE_GOAL = range(4)
@@ -23,7 +23,7 @@ _COLUMNS = ("parent", "move", "depth", "side", "kind", "g", "h", "f", "born", "t
 _FRAMES_IN_A_SLICE = 50
 
 
-class Iteration(NamedTuple):
+class DrawnIteration(NamedTuple):
     first_step: int
     bound: Number
     cut_at: int | None = None
@@ -34,12 +34,12 @@ class Addition(NamedTuple):
     """A child that is not in the table yet."""
 
     parent: int
-    node: Node
+    node: FrameNode
     kind: int
 
 
 @dataclass(frozen=True)
-class Nodes:
+class NodeTable:
     """A row for each node, oldest first. The columns mean what they do in a `Record`."""
 
     parent: Array
@@ -57,7 +57,7 @@ class Nodes:
     never: int
     """The step of something that does not happen."""
     last_step: int
-    iterations: tuple[Iteration, ...] = ()
+    iterations: tuple[DrawnIteration, ...] = ()
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -75,10 +75,10 @@ class Nodes:
     def first_steps(self) -> list[int]:
         return [iteration.first_step for iteration in self.iterations]
 
-    def with_columns(self, columns: dict[str, Any], tiles: Array) -> "Nodes":
+    def with_columns(self, columns: dict[str, Any], tiles: Array) -> "NodeTable":
         return replace(self, **columns, tiles=tiles.__getitem__)
 
-    def chosen(self, rows: Array) -> "Nodes":
+    def chosen(self, rows: Array) -> "NodeTable":
         """Only these rows, in this order. Their parents must be among them."""
         columns = {name: column[rows] for name, column in self.columns.items()}
         columns["parent"] = renumbered(columns["parent"], rows, len(self))
@@ -105,25 +105,25 @@ def renumbered(links: Array, rows: Array, count: int) -> Array:
     return found
 
 
-def recorded_nodes(record: Record) -> Nodes:
+def recorded_nodes(record: Record) -> NodeTable:
     """Shares its columns with the record."""
     kind, dropped, goal = np.zeros(len(record), np.uint8), record.dropped, record.events.goal
     if goal is not None and dropped[goal] == record.born[goal]:
         kind[goal], dropped = MADE_GOAL, dropped.copy()
         dropped[goal] = NEVER_IN_A_RECORD
     shared = {name: getattr(record, name) for name in _COLUMNS if name not in ("kind", "dropped")}
-    return Nodes(
+    return NodeTable(
         **shared,
         kind=kind,
         dropped=dropped,
         tiles=record.tiles,
         never=NEVER_IN_A_RECORD,
         last_step=len(record.steps.node) - 1,
-        iterations=tuple(Iteration(*iteration) for iteration in record.events.iterations),
+        iterations=tuple(DrawnIteration(*iteration) for iteration in record.events.iterations),
     )
 
 
-def known_at(nodes: Nodes, step: int) -> Nodes:
+def known_at(nodes: NodeTable, step: int) -> NodeTable:
     """What someone who has to predict the next step may know: no future, and no f on the frontier."""
     nodes = nodes.chosen(np.flatnonzero(nodes.born <= step))
     waiting = (nodes.taken > step) & (nodes.kind == QUEUED)
@@ -138,7 +138,7 @@ def known_at(nodes: Nodes, step: int) -> Nodes:
     )
 
 
-def with_children(nodes: Nodes, additions: list[Addition], order: str) -> Nodes:
+def with_children(nodes: NodeTable, additions: list[Addition], order: str) -> NodeTable:
     """Also puts the rows oldest first, and siblings in the order of their moves."""
     parents = np.array([addition.parent for addition in additions], np.int32)
     children = [addition.node for addition in additions]
@@ -173,7 +173,7 @@ def sibling_ranks(moves: Array, order: str) -> Array:
     return ranks
 
 
-def with_rejected(nodes: Nodes, trace: Trace) -> Work[Nodes]:
+def with_rejected(nodes: NodeTable, trace: Trace) -> Work[NodeTable]:
     """Adds the children that were dropped as duplicates or cut off, as each step's frame lists them."""
     additions = []
     for count, row in enumerate(np.flatnonzero(nodes.taken <= nodes.last_step).tolist(), 1):

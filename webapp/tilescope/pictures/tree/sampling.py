@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.pictures.tree.layout import Layout
-from tilescope.pictures.tree.nodes import Nodes
-from tilescope.searches.kernels.jit import Array
+from tilescope.pictures.tree.nodes import NodeTable
+from tilescope.searches.arrays import Array
 
 MOST_SENT = 40_000
 _EARLY_NODES = 2000
@@ -33,7 +33,11 @@ def bounds_of(layout: Layout, rows: Array | slice) -> Window:
 
 
 def overview(
-    nodes: Nodes, layout: Layout, pixels: tuple[int, int], most: int = MOST_SENT, rows: Array | None = None
+    nodes: NodeTable,
+    layout: Layout,
+    pixels: tuple[int, int],
+    most: int = MOST_SENT,
+    rows: Array | None = None,
 ) -> Sample:
     """Of these rows, or of them all."""
     bounds = bounds_of(layout, slice(None) if rows is None else rows)
@@ -54,7 +58,7 @@ def overview(
     return Sample(with_ancestors(nodes, layout, np.concatenate([chosen, early])), grain, whole_until)
 
 
-def in_window(nodes: Nodes, layout: Layout, window: Window, pixels: tuple[int, int]) -> Sample:
+def in_window(nodes: NodeTable, layout: Layout, window: Window, pixels: tuple[int, int]) -> Sample:
     """The nodes in the window, and those whose edges may cross it."""
     beyond = (
         layout.x < window.left,
@@ -73,7 +77,7 @@ def in_window(nodes: Nodes, layout: Layout, window: Window, pixels: tuple[int, i
     return sample._replace(rows=with_ancestors(nodes, layout, sample.rows))
 
 
-def with_ancestors(nodes: Nodes, layout: Layout, rows: Array) -> Array:
+def with_ancestors(nodes: NodeTable, layout: Layout, rows: Array) -> Array:
     """In order. A thread's ancestors are nearly all its nodes, so it gets only those that show."""
     chosen = np.zeros(len(nodes), bool)
     chosen[rows] = True
@@ -89,12 +93,12 @@ def with_ancestors(nodes: Nodes, layout: Layout, rows: Array) -> Array:
     return np.flatnonzero(chosen)
 
 
-def _oldest_first(nodes: Nodes, layout: Layout, rows: Array) -> Array:
+def _oldest_first(nodes: NodeTable, layout: Layout, rows: Array) -> Array:
     return rows[nodes.born[rows].argsort(kind="stable")] if layout.form == "space" else rows
 
 
 def _thinned(
-    nodes: Nodes, layout: Layout, rows: Array, window: Window, pixels: tuple[int, int], most: int
+    nodes: NodeTable, layout: Layout, rows: Array, window: Window, pixels: tuple[int, int], most: int
 ) -> Sample:
     width, height = max(window.right - window.left, 1e-6), max(window.bottom - window.top, 1e-6)
     across, down = pixels

@@ -5,15 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.pictures.tree.layout import Layout, levels_of, spread
-from tilescope.pictures.tree.nodes import NO_MOVE, Nodes
+from tilescope.pictures.tree.nodes import NO_MOVE, NodeTable
 from tilescope.puzzle.board import MOVES, Board, exits
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.work import Progress, Work
 
-MOST_CELLS = 9
 
-
-class Space(NamedTuple):
+class BoardTree(NamedTuple):
     """The breadth-first tree of all boards. A board is a key with four bits to a cell."""
 
     keys: Array
@@ -31,10 +29,10 @@ def _keys(tiles: Array) -> Array:
     return keys
 
 
-def _explore(start: Board) -> Work[Space]:
+def _explore(start: Board) -> Work[BoardTree]:
     targets = np.array([[ways.get(move, -1) for move in MOVES] for ways in exits(start.shape)])
     keys, blanks = _keys(np.array([list(start.tiles)])), np.array([start.blank])
-    levels = [Space(keys, np.array([-1]), np.array([NO_MOVE]), np.array([0]))]
+    levels = [BoardTree(keys, np.array([-1]), np.array([NO_MOVE]), np.array([0]))]
     first, before = 0, keys
     while len(keys):
         source, move = np.nonzero(targets[blanks] >= 0)
@@ -44,13 +42,13 @@ def _explore(start: Board) -> Work[Space]:
         # Every move leads one ring out or one ring in.
         distinct, earliest = np.unique(made, return_index=True)
         new = np.sort(earliest[~np.isin(distinct, before, assume_unique=True)])
-        levels.append(Space(made[new], first + source[new], move[new], np.full(len(new), len(levels))))
+        levels.append(BoardTree(made[new], first + source[new], move[new], np.full(len(new), len(levels))))
         first, before, keys, blanks = first + len(keys), keys, made[new], cell[new]
         yield Progress("Drawing", first, "boards")
-    return Space(*map(np.concatenate, zip(*levels, strict=True)))
+    return BoardTree(*map(np.concatenate, zip(*levels, strict=True)))
 
 
-def _rings(space: Space) -> Layout:
+def _rings(space: BoardTree) -> Layout:
     across, width = spread(space.parent, levels_of(space.depth), np.ones(len(space.keys)))
     angle = 2 * np.pi * across / width[0]
     x, y = -space.depth * np.sin(angle), space.depth * np.cos(angle)
@@ -67,7 +65,7 @@ def arc(start: tuple[float, float], end: tuple[float, float]) -> list[tuple[floa
     return [(round(point.real, 3), round(point.imag, 3)) for point in points.tolist()]
 
 
-def in_space(nodes: Nodes, start: Board) -> Work[tuple[Nodes, Layout]]:
+def in_space(nodes: NodeTable, start: Board) -> Work[tuple[NodeTable, Layout]]:
     """A row for each board, holding its first node if it has one, and then a row for each later node.
 
     Edges are the space's own, as a search's could lead right across the disc.

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.errors import InputError
+from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.pictures.tree import space
 from tilescope.pictures.tree.deepening_nodes import deepening_nodes
 from tilescope.pictures.tree.layout import Layout, has_tidy_rows, lay_out, lay_out_by_route
-from tilescope.pictures.tree.nodes import Nodes, known_at, recorded_nodes, sibling_ranks, with_rejected
+from tilescope.pictures.tree.nodes import NodeTable, known_at, recorded_nodes, sibling_ranks, with_rejected
 from tilescope.pictures.tree.sampling import Sample, overview
 from tilescope.puzzle.board import Board
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.searches.values import Number, shown, whole
 from tilescope.trace.base import Trace
 from tilescope.trace.deepening.deepening_trace import DeepeningTrace
@@ -23,7 +24,7 @@ _WORKING_BYTES_PER_NODE = 50
 _MOST_MARKS = 5000
 
 
-class Wish(NamedTuple):
+class PictureRequest(NamedTuple):
     """Which picture of a run is wanted."""
 
     space: bool = False
@@ -46,14 +47,14 @@ class Path(NamedTuple):
 
 class Tree(NamedTuple):
     trace: Trace
-    wish: Wish
-    nodes: Nodes
+    asked: PictureRequest
+    nodes: NodeTable
     layout: Layout
     overview: Sample
 
     def holding(self, boards: list[Board]) -> dict[Board, list[int]]:
         """The rows that hold each of these boards."""
-        if _shares_record(self.trace, self.wish):
+        if _shares_record(self.trace, self.asked):
             return self.trace.record.holding(boards)
         found: dict[Board, list[int]] = {board: [] for board in boards}
         tiles, shape = self.nodes.tiles(slice(None)), self.trace.puzzle.shape
@@ -65,9 +66,9 @@ class Tree(NamedTuple):
 
     def path(self, moves: str | None) -> Path:
         nodes, (_, x, y, _, guides) = self.nodes, self.layout
-        if moves is None or self.wish.predicting:
+        if moves is None or self.asked.predicting:
             return Path(np.zeros(0, int), np.zeros(0, int), [])
-        if self.wish.space:
+        if self.asked.space:
             holders = list(self.holding(list(self.trace.puzzle.start.walk(moves))).values())
             stops = np.array([rows[0] for rows in holders])
             follows = nodes.parent[stops] == np.append(-1, stops[:-1])
@@ -101,8 +102,8 @@ class Tree(NamedTuple):
 class Plan(NamedTuple):
     """What is worth keeping of a tree. It holds nothing of the trace, which may be dropped and run again."""
 
-    wish: Wish
-    own_nodes: Nodes | None
+    asked: PictureRequest
+    own_nodes: NodeTable | None
     layout: Layout
     overview: Sample
 
@@ -113,7 +114,7 @@ class Plan(NamedTuple):
 
     def tree(self, trace: Trace) -> Tree:
         nodes = recorded_nodes(trace.record) if self.own_nodes is None else self.own_nodes
-        return Tree(trace, self.wish, nodes, self.layout, self.overview)
+        return Tree(trace, self.asked, nodes, self.layout, self.overview)
 
 
 def _glimpses(tiles: Array) -> Array:
@@ -121,51 +122,51 @@ def _glimpses(tiles: Array) -> Array:
     return glimpses
 
 
-def _shares_record(trace: Trace, wish: Wish) -> bool:
-    return not isinstance(trace, DeepeningTrace) and wish == Wish()
+def _shares_record(trace: Trace, asked: PictureRequest) -> bool:
+    return not isinstance(trace, DeepeningTrace) and asked == PictureRequest()
 
 
 def has_space(board: Board) -> bool:
-    return board.shape.cells <= space.MOST_CELLS
+    return board.shape.cells <= MOST_LISTED_CELLS
 
 
-def plan_tree(trace: Trace, wish: Wish) -> Work[Plan]:
+def plan_tree(trace: Trace, asked: PictureRequest) -> Work[Plan]:
     start = trace.puzzle.start
-    if wish.space and not has_space(start):
-        most = f"boards of up to {space.MOST_CELLS} cells"
+    if asked.space and not has_space(start):
+        most = f"boards of up to {MOST_LISTED_CELLS} cells"
         raise InputError(f"The whole space can be drawn for {most}, and this one is {start.shape}.", "view")
-    last_step = trace.steps if wish.until is None else wish.until
+    last_step = trace.steps if asked.until is None else asked.until
     if isinstance(trace, DeepeningTrace):
         nodes = deepening_nodes(trace, last_step)
     else:
         nodes = recorded_nodes(trace.record)
-    if wish.predicting:
+    if asked.predicting:
         nodes = known_at(nodes, last_step)
-    if wish.rejected:
+    if asked.rejected:
         nodes = yield from with_rejected(nodes, trace)
     working = Progress("Drawing", len(nodes), "nodes", nbytes=len(nodes) * _WORKING_BYTES_PER_NODE)
     yield working
-    if wish.space:
+    if asked.space:
         nodes, layout = yield from space.in_space(nodes, start)
     elif nodes.side.any():
         layout = yield from _facing(
-            nodes, trace.options.order, None if wish.predicting else trace.summary.moves
+            nodes, trace.options.order, None if asked.predicting else trace.summary.moves
         )
     else:
         layout = yield from _hanging(nodes, trace.options.order)
     yield working
-    own_nodes = None if _shares_record(trace, wish) else nodes
-    return Plan(wish, own_nodes, layout, overview(nodes, layout, OVERVIEW_PIXELS))
+    own_nodes = None if _shares_record(trace, asked) else nodes
+    return Plan(asked, own_nodes, layout, overview(nodes, layout, OVERVIEW_PIXELS))
 
 
-def _hanging(nodes: Nodes, order: str) -> Work[Layout]:
+def _hanging(nodes: NodeTable, order: str) -> Work[Layout]:
     parent, ranks = np.ascontiguousarray(nodes.parent), sibling_ranks(nodes.move, order)
     if has_tidy_rows(parent, ranks):
         return lay_out(parent, nodes.depth)
     return (yield from lay_out_by_route(parent, nodes.depth, ranks))
 
 
-def _facing(nodes: Nodes, order: str, moves: str | None) -> Work[Layout]:
+def _facing(nodes: NodeTable, order: str, moves: str | None) -> Work[Layout]:
     """The start's tree grows down and the goal's up, set so that the path runs straight between them."""
     x, y, room = (np.empty(len(nodes), np.float32) for _ in range(3))
     sides = [np.flatnonzero(nodes.side == side) for side in (0, 1)]

@@ -2,7 +2,7 @@
 
 from math import exp
 
-from tilescope.searches.algorithms.base import Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.base import Algorithm, ListSpec, StepFacts, Steps
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -28,11 +28,11 @@ def annealing(search: Search) -> Steps:
     return None
 
 
-def _then(turn: Turn) -> tuple[str, str] | None:
-    temperature, chance = turn.notes["temperature"], turn.notes["chance"]
+def _then(facts: StepFacts) -> tuple[str, str] | None:
+    temperature, chance = facts.notes["temperature"], facts.notes["chance"]
     if chance == 1:
         return "decide", f"The child is no worse, so the walk moves there (temperature {temperature:.2f})."
-    outcome = "it is taken" if turn.notes["moved"] else "the walk stays"
+    outcome = "it is taken" if facts.notes["moved"] else "the walk stays"
     return (
         "decide",
         f"At temperature {temperature:.2f} this worse child has a {chance:.0%} chance; {outcome}.",
@@ -45,11 +45,11 @@ ANNEALING = Algorithm(
     annealing,
     options=("heuristic", "seed"),
     doubts=never("annealing wanders at random"),
-    why=lambda turn: f"The walk stands here, with h {shown(turn.h)}",
+    why=lambda facts: f"The walk stands here, with h {shown(facts.h)}",
     then=_then,
-    piles=(
-        Pile("Next", "Where the walk will stand at the next step.", "frontier"),
-        Pile("The walk", "Where it has stood, newest first.", "visited"),
+    lists=(
+        ListSpec("Next", "Where the walk will stand at the next step.", "frontier"),
+        ListSpec("The walk", "Where it has stood, newest first.", "visited"),
     ),
     duplicate_rules=("keep",),
     counts_g=False,

@@ -1,16 +1,14 @@
 """What an algorithm says about itself, so that nothing else has to ask for its name."""
 
 from collections.abc import Callable, Generator, Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.node import SearchNode
+from tilescope.searches.problem.search import Search
+from tilescope.searches.problem.settings import Settings
 from tilescope.searches.values import Number
 
-if TYPE_CHECKING:
-    from tilescope.searches.options.options import Options
-    from tilescope.searches.problem.search import Search
-
-Steps = Generator[Node, None, Node | None]
+Steps = Generator[SearchNode, None, SearchNode | None]
 """An algorithm yields each node as it takes it, and returns the goal's node, or None."""
 Discipline = Literal[
     "best-first", "breadth-first", "depth-first", "deepening", "steepest", "two-ended", "recursive", "beam"
@@ -19,10 +17,10 @@ ALWAYS_HEEDED = ("algorithm", "order", "undo", "cost", "limit")
 GRAPH_OPTIONS = ("goal_test", "duplicates", "visited")
 
 
-class Turn(NamedTuple):
+class StepFacts(NamedTuple):
     """What is known of one step, for an algorithm to put into words."""
 
-    options: "Options"
+    options: Settings
     step: int
     depth: int
     h: Number
@@ -37,7 +35,7 @@ class Turn(NamedTuple):
     backtracked: int = 0
 
 
-class Pile(NamedTuple):
+class ListSpec(NamedTuple):
     """One of the lists that stand beside the picture."""
 
     title: str
@@ -46,35 +44,35 @@ class Pile(NamedTuple):
     side: int | None = None
 
 
-FRONTIER = Pile("Frontier", "Made but not yet taken, next first.", "frontier")
-VISITED = Pile("Visited", "Already taken, newest first.", "visited")
+FRONTIER = ListSpec("Frontier", "Made but not yet taken, next first.", "frontier")
+VISITED = ListSpec("Visited", "Already taken, newest first.", "visited")
 
 
-def _chosen(turn: Turn) -> str:
+def _chosen(facts: StepFacts) -> str:
     return "The algorithm chooses this node"
 
 
-def _nothing_more(turn: Turn) -> tuple[str, str] | None:
+def _nothing_more(facts: StepFacts) -> tuple[str, str] | None:
     return None
 
 
-def _no_promise(options: "Options") -> list[str]:
+def _no_promise(options: Settings) -> list[str]:
     return ["its algorithm makes no such promise"]
 
 
 class Algorithm(NamedTuple):
     label: str
     help: str
-    run: Callable[["Search"], Steps]
+    run: Callable[[Search], Steps]
     options: tuple[str, ...] = ("heuristic", "weight", "ties", "goal_test", "duplicates")
     """Those that it heeds, besides ALWAYS_HEEDED."""
-    doubts: Callable[["Options"], list[str]] = _no_promise
+    doubts: Callable[[Settings], list[str]] = _no_promise
     """Its guarantee: the reasons why a path found with these options may not be optimal."""
-    why: Callable[[Turn], str] = _chosen
+    why: Callable[[StepFacts], str] = _chosen
     """Why this node is taken, as a sentence with no full stop."""
-    then: Callable[[Turn], tuple[str, str] | None] = _nothing_more
+    then: Callable[[StepFacts], tuple[str, str] | None] = _nothing_more
     """What it does once the children are made: the comment on that line of code, and a sentence."""
-    piles: tuple[Pile, ...] = (FRONTIER, VISITED)
+    lists: tuple[ListSpec, ...] = (FRONTIER, VISITED)
     duplicate_rules: tuple[str, ...] = ("best", "first", "keep", "visited", "path")
     """Those that it obeys. The first stands in for any other."""
     counts_g: bool = True

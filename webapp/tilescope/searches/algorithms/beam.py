@@ -1,6 +1,6 @@
 """Beam search."""
 
-from tilescope.searches.algorithms.base import VISITED, Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.base import VISITED, Algorithm, ListSpec, StepFacts, Steps
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -29,10 +29,10 @@ def beam(search: Search) -> Steps:
     return None
 
 
-def _then(turn: Turn) -> tuple[str, str] | None:
-    if not turn.notes.get("dropped"):
+def _then(facts: StepFacts) -> tuple[str, str] | None:
+    if not facts.notes.get("dropped"):
         return None
-    kept, dropped = plural(turn.options.width, "child", "children"), turn.notes["dropped"]
+    kept, dropped = plural(facts.options.width, "child", "children"), facts.notes["dropped"]
     return "narrow", f"This level is done, so the beam keeps its best {kept} and drops {dropped:,}."
 
 
@@ -42,11 +42,11 @@ BEAM = Algorithm(
     beam,
     options=("heuristic", "width", "ties", "goal_test", "duplicates"),
     doubts=never("the beam drops nodes that may lie on it"),
-    why=lambda turn: f"It has the lowest h, {shown(turn.h)}, of what is left of depth {turn.depth:,}",
+    why=lambda facts: f"It has the lowest h, {shown(facts.h)}, of what is left of depth {facts.depth:,}",
     then=_then,
-    piles=(
-        Pile("Beam", "The rest of this level, then its children, next first.", "frontier"),
-        Pile("Dropped", "Left out when the beam was narrowed, newest first.", "pruned"),
+    lists=(
+        ListSpec("Beam", "The rest of this level, then its children, next first.", "frontier"),
+        ListSpec("Dropped", "Left out when the beam was narrowed, newest first.", "pruned"),
         VISITED,
     ),
     duplicate_rules=("first", "keep", "path"),

@@ -18,7 +18,7 @@ BFS = Algorithm(
     bfs,
     options=GRAPH_OPTIONS,
     doubts=fewest_moves,
-    why=lambda turn: f"It is the oldest node on the frontier, at depth {turn.depth:,}",
+    why=lambda facts: f"It is the oldest node on the frontier, at depth {facts.depth:,}",
     duplicate_rules=("first", "keep", "visited", "path"),
     discipline="breadth-first",
     compiled=True,

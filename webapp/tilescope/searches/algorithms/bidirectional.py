@@ -3,7 +3,7 @@
 The sides take turns a whole level at a time, which is why the first meeting gives a shortest path.
 """
 
-from tilescope.searches.algorithms.base import VISITED, Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.base import VISITED, Algorithm, ListSpec, StepFacts, Steps
 from tilescope.searches.algorithms.guarantees import fewest_moves
 from tilescope.searches.problem.node import FROM_GOAL, FROM_START
 from tilescope.searches.problem.search import Search
@@ -33,9 +33,9 @@ def bidirectional(search: Search) -> Steps:
     return None
 
 
-def _why(turn: Turn) -> str:
-    end = "start" if turn.side == FROM_START else "goal"
-    return f"It is the {end}'s turn, and this is the oldest node on that side, at depth {turn.depth:,}"
+def _why(facts: StepFacts) -> str:
+    end = "start" if facts.side == FROM_START else "goal"
+    return f"It is the {end}'s turn, and this is the oldest node on that side, at depth {facts.depth:,}"
 
 
 BIDIRECTIONAL = Algorithm(
@@ -45,9 +45,9 @@ BIDIRECTIONAL = Algorithm(
     options=(),
     doubts=fewest_moves,
     why=_why,
-    piles=(
-        Pile("From the start", "That side's frontier, next first.", "frontier", FROM_START),
-        Pile("From the goal", "That side's frontier, next first.", "frontier", FROM_GOAL),
+    lists=(
+        ListSpec("From the start", "That side's frontier, next first.", "frontier", FROM_START),
+        ListSpec("From the goal", "That side's frontier, next first.", "frontier", FROM_GOAL),
         VISITED._replace(meaning="Taken on either side, newest first."),
     ),
     duplicate_rules=("first",),

@@ -18,7 +18,7 @@ DFS = Algorithm(
     dfs,
     options=GRAPH_OPTIONS,
     doubts=never("DFS returns the first path that it stumbles on"),
-    why=lambda turn: f"It is on top of the stack, at depth {turn.depth:,}",
+    why=lambda facts: f"It is on top of the stack, at depth {facts.depth:,}",
     duplicate_rules=("first", "visited", "path"),
     discipline="depth-first",
     compiled=True,

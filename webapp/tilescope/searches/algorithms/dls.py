@@ -1,6 +1,6 @@
 """Depth-limited search."""
 
-from tilescope.searches.algorithms.base import VISITED, Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.base import VISITED, Algorithm, ListSpec, StepFacts, Steps
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
 
@@ -25,8 +25,8 @@ def dls(search: Search) -> Steps:
     return None
 
 
-def _then(turn: Turn) -> tuple[str, str] | None:
-    if turn.depth < turn.options.depth:
+def _then(facts: StepFacts) -> tuple[str, str] | None:
+    if facts.depth < facts.options.depth:
         return None
     return "too deep", "It is at the limit, so it gets no children."
 
@@ -37,10 +37,10 @@ DLS = Algorithm(
     dls,
     options=("depth", "goal_test"),
     doubts=never("depth-limited search returns the first path within its limit"),
-    why=lambda turn: f"It is on top of the stack, at depth {turn.depth:,} of {turn.options.depth:,}",
+    why=lambda facts: f"It is on top of the stack, at depth {facts.depth:,} of {facts.options.depth:,}",
     then=_then,
-    piles=(
-        Pile("Stack", "Untried children along the current path, next first.", "frontier"),
+    lists=(
+        ListSpec("Stack", "Untried children along the current path, next first.", "frontier"),
         VISITED._replace(meaning="Taken so far, newest first. The search itself remembers only its path."),
     ),
     duplicate_rules=("path",),

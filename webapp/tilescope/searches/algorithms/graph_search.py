@@ -1,6 +1,6 @@
 """The loop that BFS, DFS, uniform cost, greedy search and A* share. They differ only in their frontier."""
 
-from tilescope.searches.algorithms.base import Steps, Turn
+from tilescope.searches.algorithms.base import StepFacts, Steps
 from tilescope.searches.problem.frontier import Frontier
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -26,16 +26,16 @@ def graph_search(search: Search, frontier: Frontier) -> Steps:
     return None
 
 
-def why_lowest(turn: Turn) -> str:
-    measure = "f" if turn.options.informed else "g"
-    return f"It has the lowest {measure}, {shown(turn.f)}{_tie_break(turn)}"
+def why_lowest(facts: StepFacts) -> str:
+    measure = "f" if facts.options.informed else "g"
+    return f"It has the lowest {measure}, {shown(facts.f)}{_tie_break(facts)}"
 
 
-def _tie_break(turn: Turn) -> str:
-    if not turn.tied:
+def _tie_break(facts: StepFacts) -> str:
+    if not facts.tied:
         return ", with no tie"
-    tie = f"of the {turn.tied + 1:,} that tie"
-    if turn.tied_but_for_age == turn.tied:
-        return f", and is the {'newest' if turn.options.ties == 'lifo' else 'oldest'} {tie}"
-    decided = f", and the {_TIE_BREAKS[turn.options.ties]} {tie}"
-    return f"{decided}, then age decides" if turn.tied_but_for_age else decided
+    tie = f"of the {facts.tied + 1:,} that tie"
+    if facts.tied_but_for_age == facts.tied:
+        return f", and is the {'newest' if facts.options.ties == 'lifo' else 'oldest'} {tie}"
+    decided = f", and the {_TIE_BREAKS[facts.options.ties]} {tie}"
+    return f"{decided}, then age decides" if facts.tied_but_for_age else decided

@@ -1,23 +1,20 @@
 """The promises that algorithms make. Each lists why a run's path may not be optimal; none means it is."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from tilescope.searches.problem.settings import Settings
 from tilescope.searches.values import TENTHS, tenths
 
-if TYPE_CHECKING:
-    from tilescope.searches.options.options import Options
 
-
-def never(reason: str) -> Callable[["Options"], list[str]]:
+def never(reason: str) -> Callable[[Settings], list[str]]:
     return lambda options: [reason]
 
 
-def fewest_moves(options: "Options") -> list[str]:
+def fewest_moves(options: Settings) -> list[str]:
     return ["it counts the moves, not their cost"] if options.cost != "unit" else []
 
 
-def lowest_f(options: "Options") -> list[str]:
+def lowest_f(options: Settings) -> list[str]:
     """For an algorithm that never takes a node while one with a lower f = g + h could be taken."""
     doubts, estimate, rule = [], options.estimate, options.duplicate_rule
     if options.guided and not estimate.admissible:

@@ -1,6 +1,6 @@
 """Hill climbing, which here goes down: steepest descent on h."""
 
-from tilescope.searches.algorithms.base import Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.base import Algorithm, ListSpec, StepFacts, Steps
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -21,11 +21,11 @@ def hill_climbing(search: Search) -> Steps:
         node = best  # move on
 
 
-def _then(turn: Turn) -> tuple[str, str] | None:
-    best, own = turn.notes["best_h"], shown(turn.h)
-    if best < turn.h:
+def _then(facts: StepFacts) -> tuple[str, str] | None:
+    best, own = facts.notes["best_h"], shown(facts.h)
+    if best < facts.h:
         return "move on", f"The best child has h {shown(best)}, so the climb goes on."
-    place = "plateau" if best == turn.h else "local minimum"
+    place = "plateau" if best == facts.h else "local minimum"
     return "stuck", f"The best child has h {shown(best)}, no lower than {own}: this is a {place}."
 
 
@@ -35,11 +35,11 @@ HILL_CLIMBING = Algorithm(
     hill_climbing,
     options=("heuristic",),
     doubts=never("hill climbing never looks beyond the next move"),
-    why=lambda turn: f"It was the last node's best child, with h {shown(turn.h)}",
+    why=lambda facts: f"It was the last node's best child, with h {shown(facts.h)}",
     then=_then,
-    piles=(
-        Pile("Next", "The one child that the climb keeps.", "frontier"),
-        Pile("The climb", "Its nodes so far, newest first.", "visited"),
+    lists=(
+        ListSpec("Next", "The one child that the climb keeps.", "frontier"),
+        ListSpec("The climb", "Its nodes so far, newest first.", "visited"),
     ),
     duplicate_rules=("keep",),
     counts_g=False,

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from tilescope.searches.algorithms.base import Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.base import Algorithm, ListSpec, StepFacts, Steps
 from tilescope.searches.algorithms.guarantees import lowest_f
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -24,7 +24,7 @@ def idastar(search: Search) -> Steps:
                 return node  # found
             for child in search.children(node):  # child
                 if search.is_early_goal(child):  # early test
-                    stack.add(child)  # It waits its turn.
+                    stack.add(child)  # It waits its facts.
                     continue
                 if not reached.admits(child):  # duplicate test
                     continue
@@ -37,23 +37,23 @@ def idastar(search: Search) -> Steps:
     return None
 
 
-def _why(turn: Turn) -> str:
-    measure, bound = turn.options.measure, shown(turn.bound)
-    if not turn.depth and turn.iteration == 1:
+def _why(facts: StepFacts) -> str:
+    measure, bound = facts.options.measure, shown(facts.bound)
+    if not facts.depth and facts.iteration == 1:
         return f"The first bound is the start's own {measure}, {bound}"
-    if not turn.depth:
-        return f"Iteration {turn.iteration} starts afresh with bound {bound}, the lowest {measure} cut off"
-    within = f"within the bound ({measure}\u00a0{shown(turn.f)}\u00a0≤\u00a0{bound})"
-    if turn.backtracked:
-        return f"After backing up {plural(turn.backtracked, 'level')}, it is the next untried child {within}"
+    if not facts.depth:
+        return f"Iteration {facts.iteration} starts afresh with bound {bound}, the lowest {measure} cut off"
+    within = f"within the bound ({measure}\u00a0{shown(facts.f)}\u00a0≤\u00a0{bound})"
+    if facts.backtracked:
+        return f"After backing up {plural(facts.backtracked, 'level')}, it is the next untried child {within}"
     return f"It is the last node's first child {within}"
 
 
-def _piles(label: str) -> tuple[Pile, Pile]:
+def _lists(label: str) -> tuple[ListSpec, ListSpec]:
     remembered = f"Entered in this iteration, newest first. {label} itself does not remember them."
     return (
-        Pile("Frontier", "Untried children within the bound, next first.", "frontier"),
-        Pile("Visited", remembered, "visited"),
+        ListSpec("Frontier", "Untried children within the bound, next first.", "frontier"),
+        ListSpec("Visited", remembered, "visited"),
     )
 
 
@@ -64,7 +64,7 @@ IDASTAR = Algorithm(
     options=("heuristic", "weight", "goal_test", "duplicates"),
     doubts=lowest_f,
     why=_why,
-    piles=_piles("IDA*"),
+    lists=_lists("IDA*"),
     duplicate_rules=("keep", "path"),
     discipline="deepening",
     compiled=True,
@@ -74,6 +74,6 @@ IDDFS = IDASTAR._replace(
     label="IDDFS",
     help="Goes depth first to depth 0, then 1, then 2, and so on.",
     options=("goal_test", "duplicates"),
-    piles=_piles("IDDFS"),
+    lists=_lists("IDDFS"),
     leads=False,
 )

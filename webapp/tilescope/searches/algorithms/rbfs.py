@@ -3,9 +3,9 @@
 from collections.abc import Generator
 from math import inf
 
-from tilescope.searches.algorithms.base import Algorithm, Pile, Steps, Turn
+from tilescope.searches.algorithms.base import Algorithm, ListSpec, StepFacts, Steps
 from tilescope.searches.algorithms.guarantees import lowest_f
-from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import Number, shown
 from tilescope.wording import plural
@@ -16,7 +16,9 @@ def rbfs(search: Search) -> Steps:
     return goal
 
 
-def explore(search: Search, node: Node, limit: Number) -> Generator[Node, None, tuple[Node | None, Number]]:
+def explore(
+    search: Search, node: SearchNode, limit: Number
+) -> Generator[SearchNode, None, tuple[SearchNode | None, Number]]:
     yield node  # take
     search.note(limit=limit)
     if search.is_goal(node):  # goal test
@@ -39,19 +41,19 @@ def explore(search: Search, node: Node, limit: Number) -> Generator[Node, None, 
     return None, lowest
 
 
-def _why(turn: Turn) -> str:
-    limit = turn.notes["limit"]
+def _why(facts: StepFacts) -> str:
+    limit = facts.notes["limit"]
     if limit == inf:
-        return f"It has the lowest f, {shown(turn.f)}, and no other branch is waiting"
-    return f"It has the lowest f, {shown(turn.f)}; the best other branch sets the limit, {shown(limit)}"
+        return f"It has the lowest f, {shown(facts.f)}, and no other branch is waiting"
+    return f"It has the lowest f, {shown(facts.f)}; the best other branch sets the limit, {shown(limit)}"
 
 
-def _then(turn: Turn) -> tuple[str, str] | None:
-    if "backed_up" not in turn.notes:
+def _then(facts: StepFacts) -> tuple[str, str] | None:
+    if "backed_up" not in facts.notes:
         return None
-    climb = turn.depth - turn.notes["to_depth"]
+    climb = facts.depth - facts.notes["to_depth"]
     holder = f"the node {plural(climb, 'level')} up" if climb else "this node"
-    backed_up = shown(turn.notes["backed_up"])
+    backed_up = shown(facts.notes["backed_up"])
     return "back up", f"No child is within the limit, so {holder} waits again with f {backed_up}, backed up."
 
 
@@ -63,9 +65,11 @@ RBFS = Algorithm(
     doubts=lowest_f,
     why=_why,
     then=_then,
-    piles=(
-        Pile("Frontier", "Children beside the current path with their backed-up f, best first.", "frontier"),
-        Pile("Current path", "All that RBFS remembers, deepest first.", "visited"),
+    lists=(
+        ListSpec(
+            "Frontier", "Children beside the current path with their backed-up f, best first.", "frontier"
+        ),
+        ListSpec("Current path", "All that RBFS remembers, deepest first.", "visited"),
     ),
     duplicate_rules=("keep",),
     discipline="recursive",

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.encoding import Encoding, move_letters
 from tilescope.searches.fates import DEPARTURES, NEVER
 from tilescope.searches.kernels.children import WAYS_IN
 from tilescope.searches.kernels.frontier_loop import GOAL_NODE, STEPS, Ledger
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.kernels.queue import Ranking
 from tilescope.searches.options.options import Options
-from tilescope.searches.record.record import AGE_BITS, Events, Record, Steps
+from tilescope.searches.record.record import AGE_BITS, Events, Record, StepColumns
 from tilescope.searches.values import TENTHS, Number
 
 
@@ -33,7 +33,7 @@ class CompiledRecord(Record):
         self.g = self.depth = self._nodes["g"]
         self.side = np.broadcast_to(np.uint8(0), count)
         totals = (steps[name] for name in ("node", "nodes", "generated", "frontier", "visited"))
-        self.steps = Steps._make([*totals, steps["fates"][:, None].view("u1")])
+        self.steps = StepColumns._make([*totals, steps["fates"][:, None].view("u1")])
         self.events = Events() if goal < 0 else Events(self.route(goal), goal)
 
     @property

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.puzzle.board import Puzzle
-from tilescope.searches.compiled.top_levels import Crown
+from tilescope.searches.arrays import Array
+from tilescope.searches.compiled.heuristic_tables import Tables
+from tilescope.searches.compiled.top_levels import TopLevels
 from tilescope.searches.encoding import arrival_move, move_letters, start_arrival
 from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.kernels import deepening_loop as loop
 from tilescope.searches.kernels.children import WAYS_IN, Moves
 from tilescope.searches.kernels.deepening_loop import Cursor, Log, Shortcuts, Sweep
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import TENTHS, tenths
 from tilescope.work import Progress, Work
@@ -41,7 +42,7 @@ def unpack(tag: int) -> Tag:
     return Tag(g, h, tag >> loop.F_SHIFT, arrival_move(tag & loop.ARRIVAL_MASK))
 
 
-class Iteration(NamedTuple):
+class CompiledIteration(NamedTuple):
     number: int
     bound: int
     """In tenths."""
@@ -57,7 +58,7 @@ class Checkpoint(NamedTuple):
     """The used parts of a cursor, as it stood after `step`."""
 
     step: int
-    iteration: Iteration
+    iteration: CompiledIteration
     levels: int
     deepest: int
     """The greatest depth entered so far, in any iteration."""
@@ -67,7 +68,7 @@ class Checkpoint(NamedTuple):
 class Position(NamedTuple):
     """A search as it stands after some step, with the nodes that it entered last."""
 
-    iteration: Iteration
+    iteration: CompiledIteration
     cursor: Cursor
     log: Log
 
@@ -131,18 +132,19 @@ class DeepeningSearch:
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic, drawn: bool = True) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.limit = options.step_limit(puzzle.shape)
+        self.tables = Tables(heuristic)
         # Only the wide loop can test on generation.
-        self.encoding = heuristic.tables.encoding(wide=options.goal_test == "generate")
+        self.encoding = self.tables.encoding(wide=options.goal_test == "generate")
         self.interval = self.first_interval = _WIDE_INTERVAL if self.encoding.wide else _PACKED_INTERVAL
-        self.iterations: list[Iteration] = []
+        self.iterations: list[CompiledIteration] = []
         self.checkpoints: list[Checkpoint] = []
-        self.crown = Crown(wanted=drawn)
+        self.top_levels = TopLevels(wanted=drawn)
         self.steps = self._deepest = self._checkpoint_bytes = 0
         self.ended = False
         self.path: str | None = None
         self.seconds = 0.0
-        self._moves = heuristic.tables.moves(options.order)
-        self._start = heuristic.tables.encode(self.encoding, [puzzle.start])
+        self._moves = self.tables.moves(options.order)
+        self._start = self.tables.encode(self.encoding, [puzzle.start])
         self._goal = self.encoding.encode([puzzle.goal])
         self._h_unit = (options.h_weight << loop.F_SHIFT) + (1 << loop.H_SHIFT)
         self._start_tag = int(heuristic(puzzle.start)) * self._h_unit + start_arrival(puzzle.start)
@@ -151,7 +153,12 @@ class DeepeningSearch:
 
     @property
     def nbytes(self) -> int:
-        return self._checkpoint_bytes + self.crown.nbytes + self._rises.nbytes + self._moves.h_changes.nbytes
+        return (
+            self._checkpoint_bytes
+            + self.top_levels.nbytes
+            + self._rises.nbytes
+            + self._moves.h_changes.nbytes
+        )
 
     def _tag_rises(self) -> Array:
         def way_in(arrivals: Array) -> Array:
@@ -199,15 +206,17 @@ class DeepeningSearch:
         ceiling = (bound + 1) << loop.F_SHIFT
         early = self.options.goal_test == "generate"
         sweep = Sweep(self._rises, self._h_unit, ceiling, g_binning, h_binning, early)
-        position = self._blank_position(Iteration(len(self.iterations) + 1, bound, self.steps + 1, sweep))
+        position = self._blank_position(
+            CompiledIteration(len(self.iterations) + 1, bound, self.steps + 1, sweep)
+        )
         position.cursor.totals[:] = self.steps, 1, previewed, _NOTHING_OVER, loop.NO_GOAL, peak
         position.cursor.states[0], position.cursor.tags[0] = self._start[0], self._start_tag
         self._save(position)
-        self.crown.begin_iteration()
+        self.top_levels.begin_iteration()
         self.iterations.append(position.iteration)
         return position
 
-    def _blank_position(self, iteration: Iteration, log_length: int = LOG_LENGTH) -> Position:
+    def _blank_position(self, iteration: CompiledIteration, log_length: int = LOG_LENGTH) -> Position:
         rows = 2 * iteration.deepest + 6
         cursor = Cursor(
             np.zeros(6, np.int64),
@@ -223,19 +232,19 @@ class DeepeningSearch:
         return Log(self.encoding.empty(length), tags, steps, loop.G_MASK)
 
     def _explore(self, position: Position, step: int, log: Log) -> None:
-        """Advance over new ground. Unlike a replay, this logs only what the crown keeps."""
-        log, before = log._replace(depth=self.crown.iterations[-1].depth), position.step
+        """Advance over new ground. Unlike a replay, this logs only what the top_levels keeps."""
+        log, before = log._replace(depth=self.top_levels.iterations[-1].depth), position.step
         last_entry = self._advance(position._replace(log=log), step)
         entries = np.arange(before + 1, last_entry + 1) & (len(log.tags) - 1)
         if len(entries):
-            self.crown.add(log.steps[entries], log.tags[entries])
+            self.top_levels.add(log.steps[entries], log.tags[entries])
 
     def _advance(self, position: Position, step: int) -> int:
         cursor, log, sweep, goal = position.cursor, position.log, position.iteration.sweep, self._goal[0]
         if self._shortcuts:
             shortcuts = self._shortcuts._replace(stack=np.empty_like(cursor.tags))
             return loop.search_depth_first(cursor, log, shortcuts, sweep, goal, step)
-        refinement = self.heuristic.tables.refinement()
+        refinement = self.tables.refinement()
         return loop.search_wide_depth_first(cursor, log, self._moves, refinement, sweep, goal, step)
 
     def _save(self, position: Position) -> None:
@@ -274,11 +283,11 @@ class DeepeningSearch:
         checkpoints = self.checkpoints
         return checkpoints[max(bisect_right(checkpoints, step - 1, key=lambda point: point.step) - 1, 0)]
 
-    def iteration_at(self, step: int) -> Iteration:
+    def iteration_at(self, step: int) -> CompiledIteration:
         index = bisect_right(self.iterations, step, key=lambda iteration: iteration.first_step)
         return self.iterations[max(index - 1, 0)]
 
-    def last_step(self, iteration: Iteration) -> int:
+    def last_step(self, iteration: CompiledIteration) -> int:
         """The iteration's last step so far."""
         steps, following = self.steps, self.iterations[iteration.number : iteration.number + 1]
         return following[0].first_step - 1 if following else steps

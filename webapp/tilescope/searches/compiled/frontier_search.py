@@ -6,15 +6,15 @@ from time import perf_counter
 import numpy as np
 
 from tilescope.puzzle.board import Puzzle
-from tilescope.searches.arrays import regrown, trimmed, zeros
+from tilescope.searches.arrays import Array, regrown, trimmed, zeros
 from tilescope.searches.compiled.compiled_record import CompiledRecord
+from tilescope.searches.compiled.heuristic_tables import Tables
 from tilescope.searches.encoding import start_arrival
 from tilescope.searches.fates import NEVER
 from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.kernels import avl, frontier_loop, queue, visited
 from tilescope.searches.kernels.frontier_loop import GOAL_NODE, NODE, STEP, STEPS, Ledger, Rules
-from tilescope.searches.kernels.jit import Array
-from tilescope.searches.kernels.queue import Queue, Ranking
+from tilescope.searches.kernels.queue import NodeQueue, Ranking
 from tilescope.searches.kernels.visited import VisitedSet
 from tilescope.searches.options.options import Options
 from tilescope.work import Progress, Work
@@ -34,7 +34,7 @@ _STRUCTURES = {
 
 
 def _ranking(options: Options) -> Ranking:
-    if options.kind.discipline == "depth-first":
+    if options.algorithm_row.discipline == "depth-first":
         return Ranking(-1, 0, 0)  # Deepest first, and siblings in order, is a stack.
     per_g, per_h = options.g_weight, options.h_weight
     if options.ties == "low-g" and not per_g:
@@ -53,12 +53,12 @@ class FrontierSearch:
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.limit = options.step_limit(puzzle.shape)
-        self.rules = _rules(options)
-        self.encoding = heuristic.tables.encoding()
+        self.rules, self.tables = _rules(options), Tables(heuristic)
+        self.encoding = self.tables.encoding()
         self.seconds = 0.0
         h = heuristic(puzzle.start)
         self.ledger = Ledger(
-            heuristic.tables.encode(self.encoding, [puzzle.start]),
+            self.tables.encode(self.encoding, [puzzle.start]),
             np.array([(-1, 0, NEVER, NEVER, h, start_arrival(puzzle.start))], NODE),
             np.array([(-1, 1, 1, 1, 0, 0)], STEP),
             np.array([0, -1, 0]),
@@ -108,11 +108,11 @@ class FrontierSearch:
     def run(self) -> Work[None]:
         began = perf_counter()
         moves, refinement = (
-            self.heuristic.tables.moves(self.options.order),
-            self.heuristic.tables.refinement(),
+            self.tables.moves(self.options.order),
+            self.tables.refinement(),
         )
         goal = self.encoding.encode([self.puzzle.goal])
-        pending = Queue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), _no_tails())
+        pending = NodeQueue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), _no_tails())
         slice_steps = _SLICE_STEPS // (8 if self.encoding.wide else 1)
         while not self._ended:
             last = min(self.limit, self.steps + slice_steps)
@@ -138,7 +138,7 @@ class FrontierSearch:
             trimmed(states, rows), trimmed(nodes, rows), trimmed(steps, self.steps + 1), totals
         )
 
-    def _make_room(self, pending: Queue) -> Queue:
+    def _make_room(self, pending: NodeQueue) -> NodeQueue:
         count, steps, most = self.node_count, self.steps, 3 * self.limit + 8
         room = min(next((stage for stage in _ROOM_STAGES if stage > count + 4), most), most)
         self.ledger = Ledger(
@@ -150,7 +150,7 @@ class FrontierSearch:
         if self.rules.duplicates != frontier_loop.KEEP:
             self._grow_visited(room, count)
         heap = regrown(pending.heap, room + 1, int(pending.heap[0]) + 1)
-        return Queue(heap, regrown(pending.behind, room, count), pending.tails)
+        return NodeQueue(heap, regrown(pending.behind, room, count), pending.tails)
 
     def _grow_visited(self, room: int, count: int) -> None:
         kind, cells, buckets, chains, tree, journal = self.visited

@@ -3,13 +3,13 @@
 import numpy as np
 
 from tilescope.puzzle.board import Board
+from tilescope.searches.arrays import Array
 from tilescope.searches.encoding import MOST_PACKED_CELLS, Encoding, move_table
 from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.heuristics.pattern_sum import PatternSum
 from tilescope.searches.heuristics.refined import LinearConflict
 from tilescope.searches.heuristics.tile_sums import TileSum
 from tilescope.searches.kernels.children import WAYS_IN, Moves
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.kernels.pattern_lookup import SLOTS
 from tilescope.searches.kernels.refinement import LINEAR_CONFLICT, PATTERN_SUM, TILE_SUM, Refinement
 from tilescope.searches.patterns.database import NO_PATTERNS

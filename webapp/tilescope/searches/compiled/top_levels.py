@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels import deepening_loop as loop
-from tilescope.searches.kernels.jit import Array
 
 MOST_NODES = 400_000
 _NODE_BYTES = 16
@@ -31,7 +31,7 @@ class Levels(NamedTuple):
         return self.depth if self.depth < loop.G_MASK else None
 
 
-class Crown:
+class TopLevels:
     """Whenever it is full, the largest iterations lose their deepest levels until half the room is free."""
 
     def __init__(self, wanted: bool) -> None:

@@ -1,21 +1,15 @@
 """h, the estimate of the cost that is left. `built_in` has the table of names."""
 
-from typing import TYPE_CHECKING
-
 from tilescope.puzzle.board import Board
 from tilescope.searches.heuristics.base import Estimate, Heuristic
 from tilescope.searches.heuristics.built_in import HEURISTICS, make_heuristic
 from tilescope.work import Work
-
-if TYPE_CHECKING:
-    from tilescope.searches.options.options import Options
 
 __all__ = [
     "HEURISTICS",
     "Estimate",
     "Heuristic",
     "find_estimate",
-    "heuristic_for",
     "load_heuristic",
     "make_heuristic",
 ]
@@ -32,8 +26,3 @@ def find_estimate(name: str) -> Estimate:
 
 def load_heuristic(name: str, goal: Board, cost: str = "unit") -> Work[Heuristic]:
     return make_heuristic(find_estimate(name), goal, cost)
-
-
-def heuristic_for(options: "Options", goal: Board) -> Work[Heuristic]:
-    """An unguided search still records Manhattan distance, at weight 0, for its map."""
-    return make_heuristic(options.estimate if options.guided else HEURISTICS["manhattan"], goal, options.cost)

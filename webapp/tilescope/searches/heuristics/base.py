@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilescope.puzzle.board import Board, Shape
@@ -11,8 +10,7 @@ from tilescope.searches.values import Number
 from tilescope.work import Work
 
 if TYPE_CHECKING:  # Plain searches start without NumPy.
-    from tilescope.searches.compiled.heuristic_tables import Tables
-    from tilescope.searches.kernels.jit import Array
+    from tilescope.searches.arrays import Array
 
 
 class Part(NamedTuple):
@@ -52,13 +50,6 @@ class Heuristic:
     def parts(self, board: Board) -> list[Part]:
         """The other shares."""
         return []
-
-    @cached_property
-    def tables(self) -> Tables:
-        """The same heuristic for the kernels, where its row says that it is compiled."""
-        from tilescope.searches.compiled.heuristic_tables import Tables
-
-        return Tables(self)
 
 
 def _fits_all(shape: Shape) -> str | None:

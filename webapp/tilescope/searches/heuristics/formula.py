@@ -17,7 +17,7 @@ from tilescope.searches.values import Number
 from tilescope.work import Work
 
 if TYPE_CHECKING:
-    from tilescope.searches.kernels.jit import Array
+    from tilescope.searches.arrays import Array
 
 LARGEST_H = 1_000_000
 _FUNCTIONS: dict[str | Number, Callable[..., Number]] = {

@@ -13,7 +13,7 @@ from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.values import Number
 
 if TYPE_CHECKING:
-    from tilescope.searches.kernels.jit import Array
+    from tilescope.searches.arrays import Array
 
 
 class Way(NamedTuple):

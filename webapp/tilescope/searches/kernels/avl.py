@@ -4,7 +4,8 @@ Row 0 is a header whose right child is the root; row n + 1 belongs to node n, an
 Each link that a rotation overwrites goes into a journal, so that a lookup can be shown as it was.
 """
 
-from tilescope.searches.kernels.jit import Array, inline
+from tilescope.searches.arrays import Array
+from tilescope.searches.kernels.jit import inline
 from tilescope.searches.kernels.machine import at, i64, prefetch
 from tilescope.searches.kernels.states import follows, same
 

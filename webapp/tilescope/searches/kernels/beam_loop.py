@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.arrays import Array
+from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
 
 # A node is a row of words: four numbers, then its tiles at a byte each.

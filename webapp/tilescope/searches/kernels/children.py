@@ -6,7 +6,7 @@ undo move already left out, and the change that each makes to a heuristic that s
 
 from typing import NamedTuple
 
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 
 WAYS_IN = 5
 """arrival = cell * WAYS_IN + move, where move 4 is the start's."""

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import WAYS_IN, Moves
-from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
 from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
 from tilescope.searches.kernels.states import same, store, store_child, wide_tile

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.fates import BETTER, GOAL, NEVER, NEW, REOPENED, SEEN
 from tilescope.searches.kernels.children import WAYS_IN, Moves
-from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
-from tilescope.searches.kernels.queue import Queue, Ranking, peek, pop, push
+from tilescope.searches.kernels.queue import NodeQueue, Ranking, peek, pop, push
 from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
 from tilescope.searches.kernels.states import same, store_child, tile_at
 from tilescope.searches.kernels.visited import AUTO, CHAINED_HASH, VisitedSet, expect, find_or_insert
@@ -54,7 +55,7 @@ class Rules(NamedTuple):
 @kernel
 def search_frontier(
     ledger: Ledger,
-    queue: Queue,
+    queue: NodeQueue,
     visited: VisitedSet,
     moves: Moves,
     refinement: Refinement,

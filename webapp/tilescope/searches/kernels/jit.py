@@ -4,11 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numpy.typing import NDArray
 
 from tilescope.searches.cache.numba_cache import KernelCache
 
-Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels never allocate. Leaving out numba's runtime also leaves out its reference counting.

@@ -9,7 +9,8 @@ An entry is one bit: bit 1 of its distance. Neighbours differ by exactly 1, so t
 from a step down, and a walk downhill recovers the whole distance.
 """
 
-from tilescope.searches.kernels.jit import Array, inline
+from tilescope.searches.arrays import Array
+from tilescope.searches.kernels.jit import inline
 from tilescope.searches.kernels.machine import count_ones, lowest_one, peek8, peek16, peek32
 
 # A descriptor is a row of numbers and addresses that describes one table.

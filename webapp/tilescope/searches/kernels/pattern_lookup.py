@@ -7,7 +7,8 @@ its labels and its distance.
 
 from typing import NamedTuple
 
-from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.arrays import Array
+from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
 from tilescope.searches.kernels.pattern_index import LABEL_BITS, TILES, carry, distance_of, index_of, slide
 from tilescope.searches.kernels.states import wide_tile

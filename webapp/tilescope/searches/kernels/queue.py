@@ -6,7 +6,8 @@ the same priority are chained behind one heap entry, so most pushes and pops nev
 
 from typing import NamedTuple
 
-from tilescope.searches.kernels.jit import Array, inline
+from tilescope.searches.arrays import Array
+from tilescope.searches.kernels.jit import inline
 from tilescope.searches.kernels.machine import at
 
 NODE_BITS = 24
@@ -23,7 +24,7 @@ class Ranking(NamedTuple):
     """NODE_MASK if the newest node wins a tie, else 0."""
 
 
-class Queue(NamedTuple):
+class NodeQueue(NamedTuple):
     heap: Array
     """Entry 0 is the size."""
     behind: Array
@@ -42,7 +43,7 @@ def key_of(ranking: Ranking, g: int, h: int, node: int) -> int:
 
 
 @inline
-def push(queue: Queue, ranking: Ranking, g: int, h: int, node: int) -> None:
+def push(queue: NodeQueue, ranking: Ranking, g: int, h: int, node: int) -> None:
     key = key_of(ranking, g, h, node)
     queue.behind[at(node)] = LAST
     if not ranking.age_flip:
@@ -67,12 +68,12 @@ def _tail_slot(key: int) -> int:
 
 
 @inline
-def peek(queue: Queue, ranking: Ranking) -> int:
+def peek(queue: NodeQueue, ranking: Ranking) -> int:
     return (queue.heap[1] & NODE_MASK) ^ ranking.age_flip
 
 
 @inline
-def pop(queue: Queue, ranking: Ranking) -> int:
+def pop(queue: NodeQueue, ranking: Ranking) -> int:
     heap, node = queue.heap, peek(queue, ranking)
     follower = queue.behind[at(node)]
     queue.behind[at(node)] = GONE

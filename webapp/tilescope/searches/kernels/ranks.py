@@ -1,7 +1,8 @@
 """Tables over a whole small puzzle, indexed by Cantor rank."""
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import NO_MOVE, WAYS_IN, Moves
-from tilescope.searches.kernels.jit import Array, kernel
+from tilescope.searches.kernels.jit import kernel
 from tilescope.searches.kernels.machine import i64
 from tilescope.searches.kernels.states import cantor_rank, store_child, tile_at
 

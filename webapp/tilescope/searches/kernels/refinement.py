@@ -5,7 +5,8 @@ Both use wide states.
 
 from typing import NamedTuple
 
-from tilescope.searches.kernels.jit import Array, inline
+from tilescope.searches.arrays import Array
+from tilescope.searches.kernels.jit import inline
 from tilescope.searches.kernels.machine import at, count_ones, i64
 from tilescope.searches.kernels.pattern_index import next_distance
 from tilescope.searches.kernels.pattern_lookup import PATTERNS, SLOT, VIEWS, Patterns, move_place, read_places

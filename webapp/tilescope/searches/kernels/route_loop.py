@@ -6,8 +6,9 @@ estimates the way to a target board, and leaves out every subtree that cannot ge
 
 from typing import NamedTuple
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import WAYS_IN, Moves
-from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
 from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
 from tilescope.searches.kernels.states import same, scramble, store, store_child, wide_tile
@@ -16,7 +17,7 @@ ARRIVAL, G = range(2)
 DEPTH, ENTERED, HITS = range(3)
 
 
-class Estimate(NamedTuple):
+class Pruning(NamedTuple):
     """A heuristic with its bound, and its part of the stack."""
 
     moves: Moves
@@ -58,7 +59,7 @@ def _slot(wanted: Array, slots: Array, state: Array) -> int:
 
 
 @kernel
-def walk_routes(walk: Walk, own: Estimate, guide: Estimate, until: Array, most_nodes: int) -> bool:
+def walk_routes(walk: Walk, own: Pruning, guide: Pruning, until: Array, most_nodes: int) -> bool:
     """Go on for a while, or until the hits are full. True once every route up to `until` has been seen."""
     totals, stack, route = walk.totals, walk.stack, walk.route
     for _ in range(most_nodes):
@@ -97,7 +98,7 @@ def _comes_after(route: Array, other: Array) -> bool:
 
 
 @inline
-def _take(estimate: Estimate, row: int) -> int:
+def _take(estimate: Pruning, row: int) -> int:
     states = estimate.states
     store(states, len(states) - 1, states[at(row)])
     begin_expansion(states, estimate.refinement, states[-1])
@@ -105,7 +106,7 @@ def _take(estimate: Estimate, row: int) -> int:
 
 
 @inline
-def _make(estimate: Estimate, row: int, arrival: int, child: int, parent_h: int) -> int:
+def _make(estimate: Pruning, row: int, arrival: int, child: int, parent_h: int) -> int:
     """Write a child to this row, and return the highest g at which it is let in."""
     states, parent = estimate.states, estimate.states[-1]
     cell, blank = i64(estimate.moves.cells[at(arrival), at(child)]), arrival // WAYS_IN

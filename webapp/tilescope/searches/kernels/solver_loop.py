@@ -10,8 +10,9 @@ most children cost only the first. A table of recent boards cuts off the second 
 
 from typing import NamedTuple
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import WAYS_IN, Moves
-from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, copy_row, count_ones, i64, prefetch
 from tilescope.searches.kernels.pattern_index import (
     BITS,
@@ -57,7 +58,7 @@ class Catalogue(NamedTuple):
     """By partition and tile."""
 
 
-class Sweep(NamedTuple):
+class Bounds(NamedTuple):
     """One pass over the tree."""
 
     deepest: Array
@@ -97,7 +98,7 @@ def measure_node(catalogue: Catalogue, node: Array, cells: int) -> None:
 
 @kernel
 def sweep_tree(
-    space: Workspace, catalogue: Catalogue, moves: Moves, sweep: Sweep, most_generated: int
+    space: Workspace, catalogue: Catalogue, moves: Moves, sweep: Bounds, most_generated: int
 ) -> bool:
     """Search for a while. True if the goal was found: it is then the stack's top row."""
     totals, stack, batch, candidates, alive, _ = space

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tilescope.searches.kernels.jit import Array, inline
+from tilescope.searches.arrays import Array
+from tilescope.searches.kernels.jit import inline
 from tilescope.searches.kernels.machine import at
 
 State = Any

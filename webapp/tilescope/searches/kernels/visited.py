@@ -6,8 +6,9 @@ A Cantor rank is a bucket that no two boards share. Entries are node + 1, and 0 
 
 from typing import NamedTuple
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels import avl
-from tilescope.searches.kernels.jit import Array, inline, kernel
+from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64, prefetch
 from tilescope.searches.kernels.states import State, cantor_rank, same, scramble, tile_at
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from tilescope import limits
-from tilescope.puzzle.board import MOVES, Shape
+from tilescope.puzzle.board import MOVES, Board, Shape
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.algorithms.base import Algorithm
-from tilescope.searches.heuristics import Estimate, find_estimate
+from tilescope.searches.heuristics import HEURISTICS, Estimate, Heuristic, find_estimate, make_heuristic
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.values import TENTHS, Number, tenths
+from tilescope.work import Work
 
 _COMPILED_RULES = ("best", "first", "keep")
 
@@ -36,7 +37,7 @@ class Options:
     """Likewise; also the row of a formula, once a sweep has proven what it guarantees."""
 
     @property
-    def kind(self) -> Algorithm:
+    def algorithm_row(self) -> Algorithm:
         return self.own_algorithm or ALGORITHMS[self.algorithm]
 
     @property
@@ -45,7 +46,7 @@ class Options:
 
     @property
     def informed(self) -> bool:
-        return self.kind.heeds("heuristic")
+        return self.algorithm_row.heeds("heuristic")
 
     @property
     def guided(self) -> bool:
@@ -54,7 +55,7 @@ class Options:
 
     @property
     def g_weight(self) -> int:
-        return TENTHS if self.kind.counts_g else 0
+        return TENTHS if self.algorithm_row.counts_g else 0
 
     @property
     def h_weight(self) -> int:
@@ -62,6 +63,9 @@ class Options:
 
     def f(self, g: int, h: Number) -> Number:
         return tenths(self.g_weight * g + self.h_weight * h)
+
+    def heeds(self, option: str) -> bool:
+        return self.algorithm_row.heeds(option)
 
     @property
     def measure(self) -> str:
@@ -71,14 +75,14 @@ class Options:
     @property
     def duplicate_rule(self) -> str:
         """The rule that is really followed."""
-        rules = self.kind.duplicate_rules
+        rules = self.algorithm_row.duplicate_rules
         return self.duplicates if self.duplicates in rules else rules[0]
 
     @property
     def compiled(self) -> bool:
         """Whether a kernel covers these options."""
         return (
-            self.kind.compiled
+            self.algorithm_row.compiled
             and (self.estimate.compiled or not self.informed)
             and (self.undo, self.cost) == ("skip", "unit")
             and self.duplicate_rule in _COMPILED_RULES
@@ -86,7 +90,7 @@ class Options:
         )
 
     def step_budget(self, shape: Shape) -> limits.StepBudget:
-        table = limits.DEEPENING_STEPS if self.kind.deepening else limits.FRONTIER_STEPS
+        table = limits.DEEPENING_STEPS if self.algorithm_row.deepening else limits.FRONTIER_STEPS
         budgets = table if self.compiled else limits.PLAIN_STEPS
         return next(budget for budget in budgets if shape.cells <= budget.cells)
 
@@ -96,12 +100,16 @@ class Options:
     @property
     def doubt(self) -> str | None:
         """Why a path found with these options may not be optimal; None if it must be."""
-        return ", and ".join(self.kind.doubts(self)) or None
+        return ", and ".join(self.algorithm_row.doubts(self)) or None
 
     def values(self) -> dict[str, Any]:
         """The options that this algorithm heeds, as users write them."""
         written = {name: getattr(self, name) for name in OPTIONS} | {"weight": tenths(self.weight)}
-        return {name: value for name, value in written.items() if self.kind.heeds(name) and value is not None}
+        return {
+            name: value
+            for name, value in written.items()
+            if self.algorithm_row.heeds(name) and value is not None
+        }
 
     def changes(self) -> dict[str, Any]:
         """The algorithm, and what differs from the defaults."""
@@ -112,9 +120,11 @@ class Options:
     def name(self) -> str:
         """The method, with whatever number makes it another one: "Weighted A* (×2)", "Beam (width 5)"."""
         if self.weight != TENTHS:
-            return f"Weighted {self.kind.label} (×{tenths(self.weight)})"
-        sizes = [f"{name} {getattr(self, name):,}" for name in ("depth", "width") if self.kind.heeds(name)]
-        return f"{self.kind.label} ({', '.join(sizes)})" if sizes else self.kind.label
+            return f"Weighted {self.algorithm_row.label} (×{tenths(self.weight)})"
+        sizes = [
+            f"{name} {getattr(self, name):,}" for name in ("depth", "width") if self.algorithm_row.heeds(name)
+        ]
+        return f"{self.algorithm_row.label} ({', '.join(sizes)})" if sizes else self.algorithm_row.label
 
     @property
     def title(self) -> str:
@@ -135,3 +145,8 @@ class Options:
     @property
     def label(self) -> str:
         return ", ".join([self.title, *self.conventions])
+
+
+def heuristic_for(options: Options, goal: Board) -> Work[Heuristic]:
+    """An unguided search still records Manhattan distance, at weight 0, for its map."""
+    return make_heuristic(options.estimate if options.guided else HEURISTICS["manhattan"], goal, options.cost)

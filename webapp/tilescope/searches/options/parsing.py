@@ -76,8 +76,8 @@ def parse_options(given: Mapping[str, str], shape: Shape, **own: Any) -> Options
             raise InputError("Type a formula, such as sum(dr+dc), or choose a heuristic.", "heuristic")
     values: dict[str, Any] = {name: _value(name, text) for name, text in texts.items() if text}
     options, usual = Options(**values | own), Options()
-    ignored = [name for name in OPTIONS if not options.kind.heeds(name)]
-    if options.duplicate_rule == options.kind.duplicate_rules[0]:
+    ignored = [name for name in OPTIONS if not options.heeds(name)]
+    if options.duplicate_rule == options.algorithm_row.duplicate_rules[0]:
         ignored.append("duplicates")
     options = replace(options, **{name: getattr(usual, name) for name in ignored})
     _check_fit(options, shape)
@@ -107,6 +107,6 @@ def _check_fit(options: Options, shape: Shape) -> None:
     if not options.compiled:
         advice = "These options run in plain Python; the usual ones go much further."
     else:
-        advice = "" if options.kind.deepening else "IDA* goes much further."
-    most = limits.Limit(f"{options.kind.label} step", options.step_budget(shape).most, "steps")
+        advice = "" if options.algorithm_row.deepening else "IDA* goes much further."
+    most = limits.Limit(f"{options.algorithm_row.label} step", options.step_budget(shape).most, "steps")
     most.check(options.step_limit(shape), "limit", advice)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.puzzle.board import Shape
-from tilescope.searches.arrays import zeros
+from tilescope.searches.arrays import Array, zeros
 from tilescope.searches.kernels import pattern_build
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.patterns.geometry import Geometry, geometry, pack_labels
 
 _WORDS_PER_TASK = 1 << 18

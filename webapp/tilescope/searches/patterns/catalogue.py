@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.puzzle.board import Board, Shape
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.pattern_index import DESCRIPTOR_SIZE
 from tilescope.searches.kernels.pattern_lookup import PATTERNS
 from tilescope.searches.kernels.solver_loop import Catalogue
@@ -21,7 +21,7 @@ from tilescope.searches.patterns.layouts import heuristic_of, largest_pattern, p
 from tilescope.work import Work
 
 
-class _Plan(NamedTuple):
+class _CataloguePlan(NamedTuple):
     specs: dict[int, TableSpec]
     """By slot."""
     cells: Array
@@ -30,7 +30,7 @@ class _Plan(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _plan(name: str, shape: Shape, blank: int) -> _Plan:
+def _plan(name: str, shape: Shape, blank: int) -> _CataloguePlan:
     chosen = partitions(name, shape, blank)
     usual = set(
         table_specs(
@@ -38,7 +38,7 @@ def _plan(name: str, shape: Shape, blank: int) -> _Plan:
         )
     )
     slots, labels = np.zeros((2, len(chosen), shape.cells), np.uint8)
-    plan = _Plan({}, np.zeros((PATTERNS * len(chosen), shape.cells), np.uint8), slots, labels)
+    plan = _CataloguePlan({}, np.zeros((PATTERNS * len(chosen), shape.cells), np.uint8), slots, labels)
     for index, patterns in enumerate(chosen):
         for slot, homes in enumerate(patterns, index * PATTERNS):
             plan.specs[slot], shown = _shared_table(shape, homes, blank, usual)
@@ -59,7 +59,7 @@ def _shared_table(
 
 
 class OpenCatalogue:
-    def __init__(self, goal: Board, plan: _Plan, tables: dict[TableSpec, Array]) -> None:
+    def __init__(self, goal: Board, plan: _CataloguePlan, tables: dict[TableSpec, Array]) -> None:
         self.renumbering = bytes.maketrans(goal.tiles.replace(b"\0", b""), bytes(range(1, len(goal.tiles))))
         # The descriptors hold raw addresses of these.
         self._owners = {spec: (spec.geometry, bits) for spec, bits in tables.items()}

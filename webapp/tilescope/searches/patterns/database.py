@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope.puzzle.board import Board
+from tilescope.searches.arrays import Array
 from tilescope.searches.encoding import Encoding
 from tilescope.searches.kernels import pattern_lookup as lookup
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.kernels.pattern_index import DESCRIPTOR_SIZE
 from tilescope.searches.kernels.pattern_lookup import PATTERNS, SLOTS, VIEWS, Patterns
 from tilescope.searches.patterns import store

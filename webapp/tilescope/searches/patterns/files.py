@@ -13,10 +13,9 @@ import numpy as np
 import xxhash
 
 from tilescope.puzzle.board import Shape
-from tilescope.searches.arrays import prefer_huge_pages
+from tilescope.searches.arrays import Array, prefer_huge_pages
 from tilescope.searches.cache.folder import cache_folder
 from tilescope.searches.cache.kernel_files import source_digest
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.patterns.builder import TableSpec
 
 _DIGEST_BYTES = 16

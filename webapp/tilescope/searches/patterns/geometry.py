@@ -7,9 +7,9 @@ from itertools import combinations, permutations
 import numpy as np
 
 from tilescope.puzzle.board import Shape
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels import pattern_build
 from tilescope.searches.kernels import pattern_index as index
-from tilescope.searches.kernels.jit import Array
 
 
 def pack_labels(labels: tuple[int, ...]) -> int:

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 from filelock import FileLock
 
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.searches.patterns import files
 from tilescope.searches.patterns.builder import TableSpec, build_table
 from tilescope.work import Progress, Work

@@ -2,20 +2,20 @@
 
 from tilescope.searches.fates import BETTER, NEVER, REOPENED
 from tilescope.searches.problem.journal import Journal
-from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.node import SearchNode
 
 
 class Reached:
     """`keep`: tree search, which remembers nothing."""
 
-    def __init__(self, journal: Journal, start: Node) -> None:
+    def __init__(self, journal: Journal, start: SearchNode) -> None:
         self._journal = journal
         self._nodes = {start.tiles: start}
 
-    def admits(self, child: Node) -> bool:
+    def admits(self, child: SearchNode) -> bool:
         return True
 
-    def is_stale(self, node: Node) -> bool:
+    def is_stale(self, node: SearchNode) -> bool:
         """Whether a node that has come off the frontier is to be skipped."""
         return False
 
@@ -23,7 +23,7 @@ class Reached:
 class FirstPath(Reached):
     """`first`: the first path to a board stays."""
 
-    def admits(self, child: Node) -> bool:
+    def admits(self, child: SearchNode) -> bool:
         if child.tiles in self._nodes:
             return self._journal.refuse(child)
         self._nodes[child.tiles] = child
@@ -33,7 +33,7 @@ class FirstPath(Reached):
 class CheapestPath(Reached):
     """`best`: a cheaper path replaces a queued node, and reopens a visited one."""
 
-    def admits(self, child: Node) -> bool:
+    def admits(self, child: SearchNode) -> bool:
         twin = self._nodes.get(child.tiles)
         if twin:
             if twin.g <= child.g:
@@ -47,10 +47,10 @@ class CheapestPath(Reached):
 class VisitedOnly(Reached):
     """`visited`: only the boards that were taken are remembered, so a board may wait twice."""
 
-    def admits(self, child: Node) -> bool:
+    def admits(self, child: SearchNode) -> bool:
         return self._journal.refuse(child) if child.tiles in self._nodes else True
 
-    def is_stale(self, node: Node) -> bool:
+    def is_stale(self, node: SearchNode) -> bool:
         if self._nodes.setdefault(node.tiles, node) is node:
             return False
         # It is skipped on the way to the next step's node.
@@ -61,11 +61,11 @@ class VisitedOnly(Reached):
 class OwnPath(Reached):
     """`path`: only a node's own ancestors are avoided."""
 
-    def admits(self, child: Node) -> bool:
+    def admits(self, child: SearchNode) -> bool:
         self._follow(child.parent)
         return self._journal.refuse(child) if child.tiles in self._nodes else True
 
-    def _follow(self, node: Node | None) -> None:
+    def _follow(self, node: SearchNode | None) -> None:
         """Hold the path to this node, changing only what differs: a path can be 100,000 nodes long."""
         missing = []
         while node and self._nodes.get(node.tiles) is not node:

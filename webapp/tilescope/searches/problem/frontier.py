@@ -9,10 +9,10 @@ from typing import Any
 
 from tilescope.searches.fates import NEVER, Departure
 from tilescope.searches.problem.journal import Journal
-from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.values import Number
 
-Key = Callable[[Node], Any]
+Key = Callable[[SearchNode], Any]
 
 
 class Queue:
@@ -20,9 +20,9 @@ class Queue:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._line: deque[Node] = deque()
+        self._line: deque[SearchNode] = deque()
 
-    def add(self, node: Node) -> None:
+    def add(self, node: SearchNode) -> None:
         self._line.append(node)
         self._journal.enlist(node, (0, 0))
 
@@ -32,7 +32,7 @@ class Queue:
             self._line.popleft()
         return bool(self._line)
 
-    def pop(self) -> Node:
+    def pop(self) -> SearchNode:
         while (node := self._line.popleft()).dropped != NEVER:
             pass
         return node
@@ -46,9 +46,9 @@ class PriorityQueue:
     ) -> None:
         self._journal, self._key, self._tie_break = journal, key, tie_break
         self._ages = count(0, -1 if newest else 1)
-        self._heap: list[tuple[Any, Any, int, Node]] = []
+        self._heap: list[tuple[Any, Any, int, SearchNode]] = []
 
-    def add(self, node: Node) -> None:
+    def add(self, node: SearchNode) -> None:
         key, tie = self._key(node), self._tie_break(node) if self._tie_break else 0
         heappush(self._heap, (key, tie, next(self._ages), node))
         self._journal.enlist(node, (key, tie))
@@ -58,10 +58,10 @@ class PriorityQueue:
             heappop(self._heap)
         return bool(self._heap)
 
-    def peek(self) -> Node | None:
+    def peek(self) -> SearchNode | None:
         return self._heap[0][-1] if self else None
 
-    def pop(self) -> Node:
+    def pop(self) -> SearchNode:
         while (node := heappop(self._heap)[-1]).dropped != NEVER:
             pass
         return node

@@ -5,17 +5,17 @@ from typing import Any
 from tilescope.errors import InputError
 from tilescope.puzzle.board import MOVES
 from tilescope.searches.fates import NEVER, NEW, PASSED, SEEN, Departure
-from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.values import Number
 
 MOVE_NUMBERS = {move: number for number, move in enumerate((*MOVES, ""))}
 
 
 class Journal:
-    def __init__(self, start: Node) -> None:
+    def __init__(self, start: SearchNode) -> None:
         self.step = 0
-        self.nodes: list[Node] = []
-        self.taken: list[Node] = []
+        self.nodes: list[SearchNode] = []
+        self.taken: list[SearchNode] = []
         self.fates = bytearray(4)
         """Four to a step, one for each move."""
         self.ranks: list[Any] = []
@@ -28,15 +28,15 @@ class Journal:
         self.failure: str | None = None
         self.enlist(start)
 
-    def judge(self, child: Node, fate: int) -> None:
+    def judge(self, child: SearchNode, fate: int) -> None:
         self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = fate
 
-    def refuse(self, child: Node) -> bool:
+    def refuse(self, child: SearchNode) -> bool:
         """Note a duplicate, and answer whether it may join the frontier: no."""
         self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = SEEN
         return False
 
-    def enlist(self, node: Node, rank: Any = None) -> None:
+    def enlist(self, node: SearchNode, rank: Any = None) -> None:
         """Give the node a row, which puts it on the frontier."""
         if node.row >= 0:
             self.ranks[node.row] = rank
@@ -50,7 +50,7 @@ class Journal:
             if self.fates[slot] == PASSED:
                 self.fates[slot] = NEW
 
-    def take(self, node: Node) -> None:
+    def take(self, node: SearchNode) -> None:
         if node.taken != NEVER or node.dropped != NEVER:
             raise InputError(
                 f"At step {self.step + 1} the algorithm takes a node that it has taken or dropped before. "
@@ -63,7 +63,7 @@ class Journal:
         self.taken.append(node)
         self.fates += b"\0\0\0\0"
 
-    def drop(self, node: Node, why: Departure, step: int | None = None) -> None:
+    def drop(self, node: SearchNode, why: Departure, step: int | None = None) -> None:
         """Take the node off the frontier or out of the visited set, by default in the current step."""
         if node.row >= 0 and node.dropped == NEVER:
             node.dropped = self.step if step is None else step

@@ -6,7 +6,7 @@ from tilescope.searches.values import Number
 FROM_START, FROM_GOAL = 0, 1
 
 
-class Node:
+class SearchNode:
     """A board, with the way to it. `tiles` holds the board row by row, with 0 for the blank."""
 
     __slots__ = ("born", "depth", "dropped", "f", "g", "h", "move", "parent", "row", "side", "taken", "tiles")
@@ -14,7 +14,7 @@ class Node:
     def __init__(
         self,
         tiles: bytes,
-        parent: "Node | None",
+        parent: "SearchNode | None",
         move: str,
         g: int,
         h: Number,

@@ -2,56 +2,42 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
-from tilescope.puzzle.board import OPPOSITE, Board, Puzzle, Shape, exits
+from tilescope.puzzle.board import Board, Puzzle, child_moves
 from tilescope.searches.fates import PASSED
+from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.problem.journal import MOVE_NUMBERS, Journal
-from tilescope.searches.problem.node import FROM_START, Node
+from tilescope.searches.problem.node import FROM_START, SearchNode
+from tilescope.searches.problem.settings import Settings
 from tilescope.searches.values import Values
-
-if TYPE_CHECKING:
-    from tilescope.searches.heuristics.base import Heuristic
-    from tilescope.searches.options.options import Options
 
 # A board is bytes, so a move is a translation that swaps the blank with one tile.
 _SLIDES = [bytes.maketrans(bytes((0, tile)), bytes((tile, 0))) for tile in range(100)]
 
 
-@cache
-def child_moves(shape: Shape, order: str, undo: str) -> list[dict[str, dict[str, int]]]:
-    """By the blank's cell and the last move: each move that makes a child, with the cell that it leads to."""
-
-    def ways_on(ways: dict[str, int], last: str) -> dict[str, int]:
-        skipped = OPPOSITE.get(last) if undo == "skip" else None
-        return {move: ways[move] for move in order if move in ways and move != skipped}
-
-    return [{last: ways_on(ways, last) for last in ("", *order)} for ways in exits(shape)]
-
-
 class Problem:
-    def __init__(self, puzzle: Puzzle, options: "Options", heuristic: "Heuristic") -> None:
+    def __init__(self, puzzle: Puzzle, options: Settings, heuristic: Heuristic) -> None:
         self.puzzle, self.options = puzzle, options
         self._goal_tiles = puzzle.goal.tiles
         self._moves = child_moves(puzzle.shape, options.order, options.undo)
         self._estimate = heuristic.of_tiles if options.guided else None
         self._prices = heuristic.prices
-        self._counts_g = options.kind.counts_g
+        self._counts_g = options.g_weight > 0
         self._scores = cache(Values(options.g_weight, options.h_weight).h_and_f)
         self.start = self.root(puzzle.start, FROM_START)
         self.journal = Journal(self.start)
 
-    def root(self, board: Board, side: int) -> Node:
+    def root(self, board: Board, side: int) -> SearchNode:
         h, f = self._scores(0, self._estimate(board.tiles) if self._estimate else 0)
-        return Node(board.tiles, None, "", 0, h, f, side, 0)
+        return SearchNode(board.tiles, None, "", 0, h, f, side, 0)
 
-    def is_goal(self, node: Node) -> bool:
+    def is_goal(self, node: SearchNode) -> bool:
         return node.tiles == self._goal_tiles and node.side == FROM_START
 
-    def moves(self, node: Node) -> dict[str, int]:
+    def moves(self, node: SearchNode) -> dict[str, int]:
         return self._moves[node.tiles.index(0)][node.move]
 
-    def children(self, node: Node, moves: dict[str, int] | None = None) -> Iterator[Node]:
+    def children(self, node: SearchNode, moves: dict[str, int] | None = None) -> Iterator[SearchNode]:
         """By all the moves that the options allow, or by those given."""
         step, fates, estimate = self.journal.step, self.journal.fates, self._estimate
         for move, cell in (moves or self.moves(node)).items():
@@ -59,4 +45,4 @@ class Problem:
             tiles, g = node.tiles.translate(_SLIDES[tile]), node.g + self._prices[tile]
             h, f = self._scores(g, estimate(tiles)) if estimate else (0, g if self._counts_g else 0)
             fates[4 * step + MOVE_NUMBERS[move]] = PASSED  # Until the algorithm does something with it.
-            yield Node(tiles, node, move, g, h, f, node.side, step)
+            yield SearchNode(tiles, node, move, g, h, f, node.side, step)

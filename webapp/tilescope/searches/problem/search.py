@@ -3,21 +3,19 @@
 from collections.abc import Callable
 from operator import attrgetter
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tilescope.puzzle.board import OPPOSITE, Puzzle
 from tilescope.searches.fates import CUTOFF, GOAL, MET
+from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.problem.duplicates import RULES, Reached
 from tilescope.searches.problem.frontier import Key, PriorityQueue, Queue
-from tilescope.searches.problem.node import FROM_GOAL, FROM_START, Node
+from tilescope.searches.problem.node import FROM_GOAL, FROM_START, SearchNode
 from tilescope.searches.problem.problem import Problem
+from tilescope.searches.problem.settings import Settings
 from tilescope.searches.values import Number
 
-if TYPE_CHECKING:
-    from tilescope.searches.heuristics.base import Heuristic
-    from tilescope.searches.options.options import Options
-
-_TIE_BREAKS: dict[str, Callable[[Node], Any]] = {
+_TIE_BREAKS: dict[str, Callable[[SearchNode], Any]] = {
     "low-h": attrgetter("h"),
     "low-g": attrgetter("g"),
     "low-board": attrgetter("tiles"),
@@ -27,7 +25,7 @@ _TIE_BREAKS: dict[str, Callable[[Node], Any]] = {
 class Search(Problem):
     """A problem with all that an algorithm needs. The algorithm only has to yield each node that it takes."""
 
-    def __init__(self, puzzle: Puzzle, options: "Options", heuristic: "Heuristic") -> None:
+    def __init__(self, puzzle: Puzzle, options: Settings, heuristic: Heuristic) -> None:
         super().__init__(puzzle, options, heuristic)
         self.end = self.root(puzzle.goal, FROM_GOAL)
         """The goal as a root, for a search that also grows from there."""
@@ -46,7 +44,7 @@ class Search(Problem):
 
     def priority_queue(self, key: Key) -> PriorityQueue:
         """Nodes with equal keys go by the `ties` option, where the algorithm heeds it."""
-        ties = self.options.ties if self.options.kind.heeds("ties") else "fifo"
+        ties = self.options.ties if self.options.heeds("ties") else "fifo"
         return PriorityQueue(self.journal, key, _TIE_BREAKS.get(ties), newest=ties == "lifo")
 
     def reached(self) -> Reached:
@@ -55,22 +53,22 @@ class Search(Problem):
 
     # Children
 
-    def random_child(self, node: Node) -> Node:
+    def random_child(self, node: SearchNode) -> SearchNode:
         move, cell = self.random.choice(list(self.moves(node).items()))
         return next(self.children(node, {move: cell}))
 
-    def is_early_goal(self, child: Node) -> bool:
+    def is_early_goal(self, child: SearchNode) -> bool:
         """Whether this child is the goal, in a run that tests children as they are made."""
         if self._tests_early and child.parent and self.is_goal(child):
             self.journal.judge(child, GOAL)
             return True
         return False
 
-    def reject(self, child: Node) -> None:
+    def reject(self, child: SearchNode) -> None:
         """Say that the child is a duplicate."""
         self.journal.refuse(child)
 
-    def cut_off(self, child: Node) -> None:
+    def cut_off(self, child: SearchNode) -> None:
         """Say that the child lies beyond the bound."""
         journal = self.journal
         journal.judge(child, CUTOFF)
@@ -80,12 +78,12 @@ class Search(Problem):
 
     # Coming back
 
-    def again(self, node: Node, f: Number | None = None) -> Node:
+    def again(self, node: SearchNode, f: Number | None = None) -> SearchNode:
         """A new node with the same path, for an algorithm that comes back to one. It may get another f."""
         f = node.f if f is None else f
-        return Node(node.tiles, node.parent, node.move, node.g, node.h, f, node.side, self.journal.step)
+        return SearchNode(node.tiles, node.parent, node.move, node.g, node.h, f, node.side, self.journal.step)
 
-    def forget(self, node: Node) -> None:
+    def forget(self, node: SearchNode) -> None:
         self.journal.drop(node, "forgotten")
 
     def begin_iteration(self, bound: Number) -> PriorityQueue:
@@ -107,7 +105,7 @@ class Search(Problem):
         """Keep these with the current step, for its sentence and its JSON."""
         self.journal.notes.setdefault(self.journal.step, {}).update(values)
 
-    def meet(self, child: Node, other: Node) -> Node:
+    def meet(self, child: SearchNode, other: SearchNode) -> SearchNode:
         """Join the paths of two nodes that hold one board, one from each side."""
         self.journal.judge(child, MET)
         forward, backward = (child, other) if child.side == FROM_START else (other, child)

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tilescope.puzzle.board import Board
+from tilescope.searches.arrays import Array
 from tilescope.searches.encoding import Encoding, move_letters
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.values import Number, whole
 
 Rows = Array | Sequence[int] | slice
@@ -23,7 +23,7 @@ _MIXER = -0x61C8864680B583EB
 _FEW_BOARDS = 6
 
 
-class Steps(NamedTuple):
+class StepColumns(NamedTuple):
     """Columns by step, from step 0: the row taken (-1 at step 0), and the totals afterwards."""
 
     node: Array
@@ -94,7 +94,7 @@ class Record:
     dropped: Array
     departure: Array
     """Why it was dropped: an index into DEPARTURES."""
-    steps: Steps
+    steps: StepColumns
     events: Events
     seconds: float
 

@@ -11,15 +11,15 @@ import numpy as np
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
+from tilescope.searches.arrays import Array
 from tilescope.searches.encoding import MOST_PACKED_CELLS, Encoding
 from tilescope.searches.fates import DEPARTURES
 from tilescope.searches.heuristics.base import Heuristic
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.journal import MOVE_NUMBERS, Journal
-from tilescope.searches.problem.node import Node
+from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.search import Search
-from tilescope.searches.record.record import AGE_BITS, Events, Record, Steps
+from tilescope.searches.record.record import AGE_BITS, Events, Record, StepColumns
 from tilescope.work import Progress, Work
 
 # Plain Python holds the GIL, so a slice is a few milliseconds.
@@ -46,7 +46,7 @@ class PlainRecord(Record):
 
 def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Record]:
     search, limit = Search(puzzle, options, heuristic), options.step_limit(puzzle.shape)
-    journal, taking = search.journal, options.kind.run(search)
+    journal, taking = search.journal, options.algorithm_row.run(search)
     if not isinstance(taking, Generator):
         raise InputError(
             "An algorithm must be a generator, which yields each node that it takes.", "algorithm"
@@ -55,13 +55,13 @@ def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Wor
     found, seconds, began = None, 0.0, perf_counter()
     try:
         # A step is complete only when the algorithm comes back for the next one.
-        while isinstance(node := next(taking), Node) and journal.step < limit:
+        while isinstance(node := next(taking), SearchNode) and journal.step < limit:
             journal.take(node)
             if journal.step % _SLICE_STEPS == 0:
                 seconds += perf_counter() - began
                 yield Progress("Searching", journal.step, nbytes=len(journal.nodes) * node_bytes)
                 began = perf_counter()
-        if not isinstance(node, Node):
+        if not isinstance(node, SearchNode):
             raise InputError(f"The algorithm must yield nodes, not {type(node).__name__}.", "algorithm")
         journal.enlist(node, journal.ranks[node.row] if node.row >= 0 else None)
     except StopIteration as end:
@@ -74,14 +74,14 @@ def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Wor
     return (yield from _write(search, heuristic, found, seconds, progress))
 
 
-def _close(search: Search, found: Node | None) -> None:
+def _close(search: Search, found: SearchNode | None) -> None:
     journal = search.journal
     if not journal.step:
         raise InputError("The algorithm must yield each node that it takes, the start first.", "algorithm")
     if found is None:
         journal.failure = journal.failure or "no node is left to take"
         return
-    if journal.moves is None and not (isinstance(found, Node) and search.is_goal(found)):
+    if journal.moves is None and not (isinstance(found, SearchNode) and search.is_goal(found)):
         raise InputError("The algorithm must return the goal's node, or None.", "algorithm")
     journal.moves = found.route if journal.moves is None else journal.moves
     beyond_bound = bool(journal.iterations) and found.f > journal.iterations[-1][1]
@@ -91,7 +91,7 @@ def _close(search: Search, found: Node | None) -> None:
 
 
 def _write(
-    search: Search, heuristic: Heuristic, found: Node | None, seconds: float, progress: Progress
+    search: Search, heuristic: Heuristic, found: SearchNode | None, seconds: float, progress: Progress
 ) -> Work[Record]:
     journal, shape, record = search.journal, search.puzzle.shape, PlainRecord()
     nodes, departures, ranks = _in_order_of_birth(journal)
@@ -115,7 +115,7 @@ def _write(
     return record
 
 
-def _in_order_of_birth(journal: Journal) -> tuple[list[Node], dict[int, Any], list[Any]]:
+def _in_order_of_birth(journal: Journal) -> tuple[list[SearchNode], dict[int, Any], list[Any]]:
     """An algorithm that keeps its own frontier shows a node only on taking it, long after it was made."""
     nodes, departures, ranks = journal.nodes, journal.departures, journal.ranks
     if any(earlier > later for earlier, later in pairwise(map(attrgetter("born"), nodes))):
@@ -129,7 +129,7 @@ def _in_order_of_birth(journal: Journal) -> tuple[list[Node], dict[int, Any], li
 
 
 def _columns(
-    nodes: Sequence[Node], encoding: Encoding, search: Search, heuristic: Heuristic
+    nodes: Sequence[SearchNode], encoding: Encoding, search: Search, heuristic: Heuristic
 ) -> dict[str, Array]:
     columns = {
         name: np.fromiter(map(attrgetter(name), nodes), kind, len(nodes))
@@ -154,7 +154,7 @@ def _places(ranks: list[Any], record: Record, newest_first: bool) -> Array:
     return places | (ages[::-1] if newest_first else ages)
 
 
-def _steps(journal: Journal, record: Record) -> Steps:
+def _steps(journal: Journal, record: Record) -> StepColumns:
     length = journal.step + 1
 
     def by_then(steps: Array) -> Array:
@@ -163,7 +163,7 @@ def _steps(journal: Journal, record: Record) -> Steps:
 
     fates = np.frombuffer(journal.fates, np.uint8).reshape(-1, 4)
     born, was_taken = by_then(record.born), record.taken < length
-    return Steps(
+    return StepColumns(
         node=np.array([-1, *(node.row for node in journal.taken)], np.int32),
         nodes=born,
         generated=(1 + np.count_nonzero(fates, axis=1).cumsum()).astype(np.int32),

@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 
 from tilescope.puzzle.board import MOVES, Board, Shape, exits
+from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.beam_loop import Scoring
-from tilescope.searches.kernels.jit import Array
 
 _UNIT = 64
 _NO_TILE = 255

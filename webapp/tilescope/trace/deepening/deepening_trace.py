@@ -6,37 +6,36 @@ from typing import Any
 
 import numpy as np
 
-from tilescope.puzzle.board import MOVES, OPPOSITE, Board
+from tilescope.puzzle.board import MOVES, OPPOSITE, Board, child_moves
+from tilescope.searches.arrays import Array
 from tilescope.searches.compiled.deepening_search import LOG_LENGTH, DeepeningSearch, Position, unpack
 from tilescope.searches.kernels import deepening_loop as loop
-from tilescope.searches.kernels.jit import Array
-from tilescope.searches.problem.problem import child_moves
 from tilescope.searches.values import tenths
 from tilescope.trace.base import Trace
-from tilescope.trace.deepening.ida_visits import Sightings, entry_step
+from tilescope.trace.deepening.ida_visits import IdaVisits, entry_step
 from tilescope.trace.frame import (
     Census,
-    Child,
     Deepening,
     Frame,
+    FrameChild,
+    FrameNode,
     Listing,
     NamedList,
-    Node,
     Paging,
     Summary,
     Timeline,
 )
-from tilescope.trace.node_status import Life, NodeName, Standing, Whereabouts, child_name
+from tilescope.trace.node_status import Life, NodeName, NodeStatus, Standing, child_name
 
 _RECENT_STEPS = LOG_LENGTH // 2
-_SIGHTINGS_KEPT = 24
+_VISITS_KEPT = 24
 _PATIENCE_SECONDS = 0.4
 _REPLAYED_INTERVALS = 4
 """How much can be replayed while a user waits."""
 
 
-def _sightings(search: DeepeningSearch, path: tuple[Board, ...], iteration_number: int) -> Sightings:
-    return Sightings(search, search.iterations[iteration_number - 1], path)
+def _visits(search: DeepeningSearch, path: tuple[Board, ...], iteration_number: int) -> IdaVisits:
+    return IdaVisits(search, search.iterations[iteration_number - 1], path)
 
 
 class DeepeningTrace(Trace):
@@ -44,7 +43,7 @@ class DeepeningTrace(Trace):
         super().__init__(search.puzzle, search.options, search.heuristic)
         self.search, self.encoding = search, search.encoding
         self._latest: Position | None = None
-        self._sightings = lru_cache(_SIGHTINGS_KEPT)(partial(_sightings, search))
+        self._visits = lru_cache(_VISITS_KEPT)(partial(_visits, search))
 
     @property
     def steps(self) -> int:
@@ -65,11 +64,11 @@ class DeepeningTrace(Trace):
             position = self._latest = self.search.replay(step, _RECENT_STEPS)
         return position
 
-    def _listed(self, states: Array, tags: Array) -> list[Node]:
+    def _listed(self, states: Array, tags: Array) -> list[FrameNode]:
         rows = zip(self.encoding.decode(states), map(unpack, tags.tolist()), strict=True)
-        return [Node(board, g, self.shown_h(h), tenths(f), move, g) for board, (g, h, f, move) in rows]
+        return [FrameNode(board, g, self.shown_h(h), tenths(f), move, g) for board, (g, h, f, move) in rows]
 
-    def _waiting(self, position: Position, states: Array, tags: Array) -> list[Node]:
+    def _waiting(self, position: Position, states: Array, tags: Array) -> list[FrameNode]:
         line = position.line[:, 0].tolist()
         return [
             node._replace(name=child_name(line[node.g - 1], node.move)) for node in self._listed(states, tags)
@@ -127,7 +126,9 @@ class DeepeningTrace(Trace):
             iteration.first_step,
             recent[1].g + 1 - recent[0].g if size > 1 else 0,
         )
-        lists = list(map(NamedList, self.options.kind.piles, ("frontier", "visited"), (frontier, visited)))
+        lists = list(
+            map(NamedList, self.options.algorithm_row.lists, ("frontier", "visited"), (frontier, visited))
+        )
         frame = Frame(step, None, [], frontier, visited, lists, 0, 1, deepening=deepening)
         if not step:
             return frame
@@ -142,13 +143,13 @@ class DeepeningTrace(Trace):
             is_goal=is_goal,
         )
 
-    def _child(self, node: Node, position: Position) -> Child:
+    def _child(self, node: FrameNode, position: Position) -> FrameChild:
         within = node.f <= tenths(position.iteration.bound)
         if self._is_early_goal(node.board):
-            return Child(node, "goal", None, "frontier" if within else "goal")
-        return Child(node, "new") if within else Child(node, "cutoff", None, "cutoff")
+            return FrameChild(node, "goal", None, "frontier" if within else "goal")
+        return FrameChild(node, "new") if within else FrameChild(node, "cutoff", None, "cutoff")
 
-    def _entered(self, position: Position, skip: int, count: int) -> list[Node]:
+    def _entered(self, position: Position, skip: int, count: int) -> list[FrameNode]:
         """Nodes of this iteration, newest first."""
         newest = position.step - skip
         if skip + count > _RECENT_STEPS:
@@ -157,16 +158,16 @@ class DeepeningTrace(Trace):
         nodes = self._listed(position.log.states[entries], position.log.tags[entries])
         return [node._replace(name=str(newest - age)) for age, node in enumerate(nodes)]
 
-    def _sighted(self, path: Iterable[Board], position: Position) -> Sightings:
-        return self._sightings(tuple(path), position.iteration.number)
+    def _visits_of(self, path: Iterable[Board], position: Position) -> IdaVisits:
+        return self._visits(tuple(path), position.iteration.number)
 
     def can_place(self, path: Iterable[Board], step: int) -> bool:
         position = self._at(step)
-        return self._sighted(path, position).catch_up(position, _PATIENCE_SECONDS)
+        return self._visits_of(path, position).catch_up(position, _PATIENCE_SECONDS)
 
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
         position = self._at(step)
-        sighted = self._sighted(self.puzzle.start.walk(moves), position)
+        sighted = self._visits_of(self.puzzle.start.walk(moves), position)
         entered = sighted.entered_by(position) if step else set()
         waiting = set(self.encoding.decode(self._pending(position)[0]))
         current = self._entered(position, 0, 1)[0].board if step else None
@@ -190,14 +191,14 @@ class DeepeningTrace(Trace):
         if not step:
             return self.next_level(step)
         position = self._at(step)
-        route = self._sighted(self.puzzle.start.walk(moves), position).next_route_to_path(position)
+        route = self._visits_of(self.puzzle.start.walk(moves), position).next_route_to_path(position)
         return self.next_level(step) if route is None else self._entry(route, position)
 
     def next_level(self, step: int) -> int | None:
         starts = (iteration.first_step for iteration in self.search.iterations)
         return next((start for start in starts if step < start <= self.steps), None)
 
-    def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None:
+    def _locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None:
         if name.side or (name.step or 0) > self.steps:
             return None
         anchor = self.search.replay(name.step) if name.step else self._at(step)
@@ -216,7 +217,7 @@ class DeepeningTrace(Trace):
             following = self.search.iterations[iteration.number : iteration.number + 1]
             forgotten = following[0].first_step if following else None
             life = Life(born, taken, forgotten, "forgotten")
-        return Whereabouts(life.standing(step), life, route)
+        return NodeStatus(life.standing(step), life, route)
 
     def _is_route_to(self, board: Board, route: str) -> bool:
         """Whether these moves can be made in turn, and end on this board."""
@@ -233,15 +234,15 @@ class DeepeningTrace(Trace):
             return int(near.line[len(route), 0])
         return entry_step(self.search, near.iteration, route)
 
-    def _locate_board(self, board: Board, step: int) -> Whereabouts:
+    def _locate_board(self, board: Board, step: int) -> NodeStatus:
         name = self._latest_node(board, self._at(step))
-        return (name and self._locate_node(board, step, name)) or Whereabouts("unreached")
+        return (name and self._locate_node(board, step, name)) or NodeStatus("unreached")
 
     def _latest_node(self, board: Board, position: Position) -> NodeName | None:
         """Its last entry in this iteration, else its place in the frontier, else its last cut-off."""
 
         def last_entry(near: Board) -> int | None:
-            route = self._sighted([board], position).latest_route(near, position) if position.step else None
+            route = self._visits_of([board], position).latest_route(near, position) if position.step else None
             return None if route is None else self._entry(route, position)
 
         if entry := last_entry(board):

@@ -14,7 +14,7 @@ from time import monotonic
 import numpy as np
 
 from tilescope.puzzle.board import Board, Puzzle
-from tilescope.searches.compiled.deepening_search import DeepeningSearch, Iteration, Position
+from tilescope.searches.compiled.deepening_search import CompiledIteration, DeepeningSearch, Position
 from tilescope.searches.heuristics import load_heuristic
 from tilescope.solvers.bounds import least_moves
 from tilescope.trace.deepening.route_finder import RouteFinder, deepest_by_h, ranked, unranked
@@ -26,13 +26,13 @@ _MOST_PATTERN_CELLS = 16
 """Up to here, the tables for any target are built in a moment."""
 
 
-class Sightings:
+class IdaVisits:
     """For one iteration. It looks only as far as it is asked to, and goes on from there the next time."""
 
-    def __init__(self, search: DeepeningSearch, iteration: Iteration, path: Sequence[Board]) -> None:
+    def __init__(self, search: DeepeningSearch, iteration: CompiledIteration, path: Sequence[Board]) -> None:
         self._search, self._iteration, self._path = search, iteration, path
         boards = list(dict.fromkeys(near for board in path for near in _with_neighbours(board)))
-        tables = search.heuristic.tables
+        tables = search.tables
         self._states = tables.encode(tables.encoding(wide=True), boards)
         self._routes: dict[Board, list[bytes]] = {board: [] for board in boards}
         self._finders = [self._finder("zero", search.puzzle.goal, iteration.deepest)]
@@ -122,7 +122,7 @@ def _with_neighbours(board: Board) -> list[Board]:
     return [board, *map(board.slide, board.exits)]
 
 
-def entry_step(search: DeepeningSearch, iteration: Iteration, route: str) -> int | None:
+def entry_step(search: DeepeningSearch, iteration: CompiledIteration, route: str) -> int | None:
     """The step at which the iteration enters the node of a route, if it has."""
     order, checkpoints = search.options.order, search.checkpoints
     last = search.last_step(iteration)
@@ -136,7 +136,7 @@ def entry_step(search: DeepeningSearch, iteration: Iteration, route: str) -> int
         key=lambda p: ranked(search.restore(p).route, order),
     )
     stretch = checkpoints[after - 1].step + 1, checkpoints[after].step if after < end else last
-    wanted = search.heuristic.tables.encode(search.encoding, [search.puzzle.start.after(route)])
+    wanted = search.tables.encode(search.encoding, [search.puzzle.start.after(route)])
     sighted = [
         start + int(offset)
         for start, states, _ in search.entered(*stretch)

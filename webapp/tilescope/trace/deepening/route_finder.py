@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from tilescope.puzzle.board import MOVES, Board
-from tilescope.searches.compiled.deepening_search import DeepeningSearch, Iteration
+from tilescope.searches.arrays import Array
+from tilescope.searches.compiled.deepening_search import CompiledIteration, DeepeningSearch
+from tilescope.searches.compiled.heuristic_tables import Tables
 from tilescope.searches.encoding import start_arrival
 from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.kernels import route_loop as loop
-from tilescope.searches.kernels.jit import Array
-from tilescope.searches.kernels.route_loop import Estimate, Walk
+from tilescope.searches.kernels.route_loop import Pruning, Walk
 from tilescope.searches.values import TENTHS
 from tilescope.work import Progress, Work
 
@@ -32,7 +33,7 @@ def _every_h(search: DeepeningSearch) -> Array:
     return np.arange(search.puzzle.shape.cells**2)
 
 
-def deepest_by_h(search: DeepeningSearch, iteration: Iteration) -> Array:
+def deepest_by_h(search: DeepeningSearch, iteration: CompiledIteration) -> Array:
     """The highest g at which the iteration enters a node, for each h."""
     deepest: Array = (iteration.bound - search.options.h_weight * _every_h(search)) // TENTHS
     return deepest
@@ -42,7 +43,12 @@ class RouteFinder:
     """Finds the routes to the wanted boards that could go on to the guide's goal within `most_moves`."""
 
     def __init__(
-        self, search: DeepeningSearch, iteration: Iteration, wanted: Array, guide: Heuristic, most_moves: int
+        self,
+        search: DeepeningSearch,
+        iteration: CompiledIteration,
+        wanted: Array,
+        guide: Heuristic,
+        most_moves: int,
     ) -> None:
         # The kernel reads pattern tables by their raw addresses, so their owner must outlive the walk.
         self._guide_owner = guide
@@ -88,9 +94,9 @@ def _add_once(routes: list[bytes], route: bytes) -> None:
         routes.insert(place, route)
 
 
-def _estimate(heuristic: Heuristic, start: Board, order: str, deepest: Array, rows: int) -> Estimate:
-    tables = heuristic.tables
+def _estimate(heuristic: Heuristic, start: Board, order: str, deepest: Array, rows: int) -> Pruning:
+    tables = Tables(heuristic)
     states = np.repeat(tables.encode(tables.encoding(wide=True), [start]), rows, axis=0)
-    return Estimate(
+    return Pruning(
         tables.moves(order), tables.refinement(), deepest, states, np.full(rows, int(heuristic(start)))
     )

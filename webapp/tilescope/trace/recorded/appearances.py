@@ -10,7 +10,7 @@ from tilescope.puzzle.board import MOVES, OPPOSITE, Board
 from tilescope.searches.fates import CUTOFF, DEPARTURES, NEVER, PASSED, SEEN
 from tilescope.searches.record.record import Record
 from tilescope.trace.frame import Twin
-from tilescope.trace.node_status import Ending, Life, NodeName, Standing, Whereabouts
+from tilescope.trace.node_status import Ending, Life, NodeName, NodeStatus, Standing
 
 _REMEMBERED_BOARDS = 2000
 _REJECTIONS: dict[int, Ending] = {SEEN: "seen", CUTOFF: "cutoff", PASSED: "passed"}
@@ -63,18 +63,18 @@ class Appearances:
             return Twin("visited", life.taken, g)
         return Twin(standing, life.born if standing == "frontier" else life.dropped or 0, g)
 
-    def locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None:
+    def locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None:
         found = self._all([board])[board]
         found = found if name.step else self._in_iteration(found, step)
         named = [one for one in found if self._answers_to(one, name)]
         # Of an algorithm's several goes at one path, the latest is the one on show.
         if made := [one for one in named if one.life.born <= step]:
-            return self._whereabouts(max(made, key=lambda one: one.row), step)
-        return self._whereabouts(_speaker(named, step), step) if named else None
+            return self._status(max(made, key=lambda one: one.row), step)
+        return self._status(_speaker(named, step), step) if named else None
 
-    def locate_board(self, board: Board, step: int) -> Whereabouts:
+    def locate_board(self, board: Board, step: int) -> NodeStatus:
         found = self._in_iteration(self._all([board], duplicates=False)[board], step)
-        return self._whereabouts(_speaker(found, step), step) if found else Whereabouts("unreached")
+        return self._status(_speaker(found, step), step) if found else NodeStatus("unreached")
 
     def standings(self, boards: Sequence[Board], step: int) -> list[Standing]:
         by_board = self._all(boards, duplicates=False)
@@ -89,9 +89,9 @@ class Appearances:
         iteration = events.iteration_at(step)
         return [one for one in found if events.iteration_at(one.life.born) == iteration]
 
-    def _whereabouts(self, appearance: Appearance, step: int) -> Whereabouts:
+    def _status(self, appearance: Appearance, step: int) -> NodeStatus:
         life, side = appearance.life, int(self._record.side[appearance.row])
-        return Whereabouts(life.standing(step), life, self._route(appearance), side)
+        return NodeStatus(life.standing(step), life, self._route(appearance), side)
 
     def _all(self, boards: Iterable[Board], duplicates: bool = True) -> dict[Board, list[Appearance]]:
         """Those too that were turned away. Without `duplicates`, only where that tells something new."""

@@ -2,7 +2,7 @@
 
 from tilescope.searches.compiled.frontier_search import FrontierSearch
 from tilescope.searches.kernels.frontier_loop import KEEP, PROBES
-from tilescope.trace.frame import Child, Frame, Summary
+from tilescope.trace.frame import Frame, FrameChild, Summary
 from tilescope.trace.recorded.lookup import Lookup, look_up
 from tilescope.trace.recorded.record_trace import RecordTrace
 
@@ -22,7 +22,7 @@ class CompiledTrace(RecordTrace):
             return summary
         return summary._replace(probes=int(search.ledger.totals[PROBES]), visited_bytes=search.visited_bytes)
 
-    def lookups(self, frame: Frame) -> list[tuple[Child, Lookup]]:
+    def lookups(self, frame: Frame) -> list[tuple[FrameChild, Lookup]]:
         """How the visited set was searched for each child of this step."""
         if self._search.rules.duplicates == KEEP:
             return []

@@ -4,24 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilescope.searches.arrays import Array
 from tilescope.searches.fates import DEPARTURES
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.record.record import AGE_BITS, Record
 from tilescope.trace.frame import Paging, Rivals
 
 
-class Page(NamedTuple):
+class RowPage(NamedTuple):
     size: int
     offset: int
     rows: Array
 
 
-def _page(rows: Array, offset: int, paging: Paging) -> Page:
+def _page(rows: Array, offset: int, paging: Paging) -> RowPage:
     offset = paging.clamp(offset, len(rows))
-    return Page(len(rows), offset, rows[offset : offset + paging.length])
+    return RowPage(len(rows), offset, rows[offset : offset + paging.length])
 
 
-class Waiting:
+class FrontierRows:
     """The frontier. It can hold a million nodes, so only the page that is asked for gets sorted."""
 
     def __init__(self, record: Record, step: int) -> None:
@@ -29,7 +29,7 @@ class Waiting:
         self._rows = record.waiting(step)
         self._places = record.places(self._rows)
 
-    def page(self, offset: int, paging: Paging, side: int | None = None) -> Page:
+    def page(self, offset: int, paging: Paging, side: int | None = None) -> RowPage:
         rows, places = self._rows, self._places
         if side is not None:
             on_side = self._record.side[rows] == side
@@ -41,7 +41,7 @@ class Waiting:
             sample = np.concatenate([places[:end], places[end :: size // (32 * end)]])
             near = np.flatnonzero(places <= np.partition(sample, end - 1)[end - 1])
             rows, places = rows[near], places[near]
-        return Page(size, offset, rows[np.argsort(places)[offset:end]])
+        return RowPage(size, offset, rows[np.argsort(places)[offset:end]])
 
     def rivals(self, row: int) -> Rivals:
         """Of the node that this step took: those that still wait, and those that its children replaced."""
@@ -57,17 +57,17 @@ class Waiting:
         return Rivals(len(tied), int(alike.sum()))
 
 
-def visited(record: Record, step: int, offset: int, paging: Paging) -> Page:
+def visited(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
     """Newest first."""
     size, rows = int(record.steps.visited[step]), record.steps.node[step:0:-1]
     offset = paging.clamp(offset, size)
     if gone := step - size:
         rows = rows[: offset + paging.length + gone]
         rows = rows[record.dropped[rows] > step]
-    return Page(size, offset, rows[offset : offset + paging.length])
+    return RowPage(size, offset, rows[offset : offset + paging.length])
 
 
-def pruned(record: Record, step: int, offset: int, paging: Paging) -> Page:
+def pruned(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
     """The latest to be dropped first, and of those the best first."""
     rows = np.flatnonzero((record.dropped <= step) & (record.departure == DEPARTURES.index("pruned")))
     return _page(rows[np.lexsort((record.places(rows), -record.dropped[rows]))], offset, paging)

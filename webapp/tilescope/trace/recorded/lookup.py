@@ -37,7 +37,7 @@ def look_up(search: FrontierSearch, board: Board, node_count: int) -> Lookup:
     if search.visited.kind == visited.ORDERED_SET:
         return _descend(search, board, node_count)
     structure = search.visited
-    bucket = visited.bucket_for(structure, search.heuristic.tables.encode(search.encoding, [board]))
+    bucket = visited.bucket_for(structure, search.tables.encode(search.encoding, [board]))
     passed, node = [], int(structure.buckets[bucket]) - 1
     while node >= 0:
         if node < node_count:

@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 
-from tilescope.searches.kernels.jit import Array
+from tilescope.searches.arrays import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.record.record import Record
 from tilescope.searches.values import whole
@@ -19,7 +19,7 @@ class Overview:
         self._record, self._options = record, options
 
     def _levels(self, rows: Array) -> Array:
-        column = self._record.depth if self._options.kind.level_name == "depth" else self._record.f
+        column = self._record.depth if self._options.algorithm_row.level_name == "depth" else self._record.f
         levels: Array = column[rows]
         return levels
 
@@ -50,7 +50,7 @@ class Overview:
         else:
             levels = [whole(level) for level in self._levels(rows).tolist()]
         # A depth-first search that looks nothing up holds only its own path.
-        is_depth_first = options.kind.discipline in ("depth-first", "deepening")
+        is_depth_first = options.algorithm_row.discipline in ("depth-first", "deepening")
         holds_only_path = is_depth_first and options.duplicate_rule in ("keep", "path")
         held = frontier + (record.depth[rows] + 1 if holds_only_path else visited)
         stride = 1 + len(self._rises[0]) // len(steps)

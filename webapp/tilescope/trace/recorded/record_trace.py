@@ -6,27 +6,27 @@ from typing import Any, cast
 import numpy as np
 
 from tilescope.puzzle.board import MOVES, Board, Puzzle
+from tilescope.searches.arrays import Array
 from tilescope.searches.fates import FATES, NEVER
 from tilescope.searches.heuristics import Heuristic
-from tilescope.searches.kernels.jit import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.record.record import Record
 from tilescope.searches.values import whole
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import (
     Census,
-    Child,
     Deepening,
     Frame,
+    FrameChild,
+    FrameNode,
     Listing,
     NamedList,
-    Node,
     Paging,
     Rivals,
     Summary,
     Timeline,
 )
-from tilescope.trace.node_status import NodeName, Standing, Whereabouts, child_name
+from tilescope.trace.node_status import NodeName, NodeStatus, Standing, child_name
 from tilescope.trace.recorded import listings
 from tilescope.trace.recorded.appearances import Appearances
 from tilescope.trace.recorded.overview import Overview
@@ -50,14 +50,14 @@ class RecordTrace(Trace):
     def nbytes(self) -> int:
         return self.record.nbytes
 
-    def _nodes(self, rows: Array, step: int) -> list[Node]:
+    def _nodes(self, rows: Array, step: int) -> list[FrameNode]:
         """These rows, named as they are known after this step."""
         record = self.record
         parents_taken = record.taken[np.maximum(record.parent[rows], 0)]
         columns = (record.g, record.h, record.f, record.move, record.depth, record.side, record.taken)
         values = zip(*(column[rows].tolist() for column in columns), parents_taken.tolist(), strict=True)
         return [
-            Node(
+            FrameNode(
                 board,
                 g,
                 self.shown_h(whole(h)),
@@ -78,7 +78,7 @@ class RecordTrace(Trace):
 
     def _generated(self, step: int) -> int:
         record, made = self.record, int(self.record.steps.generated[step])
-        if not self.options.kind.deepening or not step:
+        if not self.options.algorithm_row.deepening or not step:
             return made
         if step == self.steps and record.events.moves is not None:
             return made - self._untried(record.events.moves, found=True)
@@ -104,7 +104,7 @@ class RecordTrace(Trace):
     def _max_depth(self) -> int:
         """The deepest node made is a child of the deepest one expanded, whether or not it was queued."""
         record = self.record
-        if self.options.kind.deepening and record.events.moves is None:
+        if self.options.algorithm_row.deepening and record.events.moves is None:
             # The last node's children were never tried.
             return int(record.depth[record.steps.node[1:-1]].max(initial=-1)) + 1
         deepest = int(record.depth.max())
@@ -114,23 +114,23 @@ class RecordTrace(Trace):
     # One step
 
     def _frame(self, step: int, paging: Paging) -> Frame:
-        record, waiting = self.record, listings.Waiting(self.record, step)
+        record, waiting = self.record, listings.FrontierRows(self.record, step)
 
-        def listed(page: listings.Page) -> Listing:
+        def listed(page: listings.RowPage) -> Listing:
             return Listing(page.size, page.offset, self._nodes(page.rows, step))
 
         frontier = listed(waiting.page(paging.frontier, paging))
         visited = listed(listings.visited(record, step, paging.visited, paging))
         lists = []
-        for index, pile in enumerate(self.options.kind.piles):
-            key = "visited" if pile.holds == "visited" else "other" if index else "frontier"
-            if pile.holds == "pruned":
+        for index, spec in enumerate(self.options.algorithm_row.lists):
+            key = "visited" if spec.holds == "visited" else "other" if index else "frontier"
+            if spec.holds == "pruned":
                 listing = listed(listings.pruned(record, step, getattr(paging, key), paging))
-            elif pile.side is not None:
-                listing = listed(waiting.page(getattr(paging, key), paging, pile.side))
+            elif spec.side is not None:
+                listing = listed(waiting.page(getattr(paging, key), paging, spec.side))
             else:
                 listing = visited if key == "visited" else frontier
-            lists.append(NamedList(pile, key, listing))
+            lists.append(NamedList(spec, key, listing))
         frame = Frame(step, None, [], frontier, visited, lists, self._expanded(step), self._generated(step))
         if record.events.iterations:
             frame = frame._replace(deepening=self._deepening(step))
@@ -142,12 +142,12 @@ class RecordTrace(Trace):
             node=node,
             children=self._children(node, step),
             is_goal=row == record.events.goal,
-            rivals=waiting.rivals(row) if self.options.kind.heeds("ties") else Rivals(),
+            rivals=waiting.rivals(row) if self.options.heeds("ties") else Rivals(),
             notes=record.events.notes.get(step, {}),
             failure=record.events.failure if step == self.steps else None,
         )
 
-    def _children(self, node: Node, step: int) -> list[Child]:
+    def _children(self, node: FrameNode, step: int) -> list[FrameChild]:
         record, fates = self.record, self.record.steps.fates[step].tolist()
         born = np.arange(record.count(step - 1), record.count(step))
         born = born[record.parent[born] == record.steps.node[step]]
@@ -160,10 +160,10 @@ class RecordTrace(Trace):
             twin = self._appearances.twin(child.board, step) if fate in _WITH_TWIN else None
             if fate and own:
                 children.append(
-                    Child(own[0][1], fate, twin, self._appearances.life(own[-1][0]).standing(step))
+                    FrameChild(own[0][1], fate, twin, self._appearances.life(own[-1][0]).standing(step))
                 )
             elif fate:
-                children.append(Child(child, fate, twin, cast(Standing, fate)))
+                children.append(FrameChild(child, fate, twin, cast(Standing, fate)))
         return children
 
     def _deepening(self, step: int) -> Deepening:
@@ -178,10 +178,10 @@ class RecordTrace(Trace):
 
     # Where boards are
 
-    def _locate_node(self, board: Board, step: int, name: NodeName) -> Whereabouts | None:
+    def _locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None:
         return self._appearances.locate_node(board, step, name)
 
-    def _locate_board(self, board: Board, step: int) -> Whereabouts:
+    def _locate_board(self, board: Board, step: int) -> NodeStatus:
         return self._appearances.locate_board(board, step)
 
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tilescope.puzzle.board import DIRECTION, describe_move
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import shown
-from tilescope.trace.frame import Child, Frame, Node
+from tilescope.trace.frame import Frame, FrameChild, FrameNode
 from tilescope.trace.words import explain
 from tilescope.trace.words.source import Source
 
@@ -40,7 +40,7 @@ def walk(frame: Frame, options: Options, source: Source) -> list[Moment]:
     ]
 
 
-def _events(frame: Frame, node: Node, options: Options) -> Iterator[tuple[str, str, int, int]]:
+def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[str, str, int, int]]:
     yield "take", f"Take this node. {explain.reason(frame, node, options)}.", 0, 0
     no_end = (
         "It is on the goal's side, where only a meeting ends the search."
@@ -58,7 +58,9 @@ def _events(frame: Frame, node: Node, options: Options) -> Iterator[tuple[str, s
         yield *then, len(frame.children), len(frame.children)
 
 
-def _child_events(frame: Frame, node: Node, child: Child, options: Options) -> Iterator[tuple[str, str]]:
+def _child_events(
+    frame: Frame, node: FrameNode, child: FrameChild, options: Options
+) -> Iterator[tuple[str, str]]:
     move, (_, meaning) = child.node.move, explain.fate_words(child)
     values = explain.score(child.node, options)
     yield "child", f"The blank goes {DIRECTION[move]} ({describe_move(node.board, move)}): {values}."

@@ -1,10 +1,10 @@
 """A step in plain words."""
 
 from tilescope.puzzle.board import OPPOSITE
-from tilescope.searches.algorithms.base import Turn
+from tilescope.searches.algorithms.base import StepFacts
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import DECIMALS, TENTHS, shown, tenths
-from tilescope.trace.frame import Child, Frame, Node
+from tilescope.trace.frame import Frame, FrameChild, FrameNode
 
 STANDINGS: dict[str, str] = {
     "current": "current",
@@ -24,17 +24,17 @@ _LONGEST_CAPTION = 13
 _TWINS = {"visited": "visited", "frontier": "queued"}
 
 
-def moved_tile(node: Node) -> int | None:
+def moved_tile(node: FrameNode) -> int | None:
     """The tile that slid to make this node."""
     return node.board.moved_tile(OPPOSITE[node.move]) if node.move else None
 
 
-def is_backed_up(node: Node, options: Options) -> bool:
+def is_backed_up(node: FrameNode, options: Options) -> bool:
     """Whether the algorithm has given the node an f that is not its own."""
     return round(node.f - options.f(node.g, node.h or 0), DECIMALS - 1) != 0
 
 
-def score(node: Node, options: Options) -> str:
+def score(node: FrameNode, options: Options) -> str:
     """How the node's f comes about."""
     if not options.informed:
         return f"g = {node.g:,}"
@@ -45,18 +45,18 @@ def score(node: Node, options: Options) -> str:
     return f"{node.g} + {weight}{h} {'→' if is_backed_up(node, options) else '='} {f}"
 
 
-def caption(node: Node, options: Options) -> str:
+def caption(node: FrameNode, options: Options) -> str:
     """The score, short enough to stand under a small board."""
     whole_sum = score(node, options).replace(" ", "")
     return whole_sum if len(whole_sum) <= _LONGEST_CAPTION else f"f={shown(node.f)}"
 
 
-def known_part(node: Node, options: Options) -> str:
+def known_part(node: FrameNode, options: Options) -> str:
     """What a student who predicts cannot read off the board: g, unless that is the whole answer."""
     return f"g={node.g:,}" if options.guided and options.g_weight else ""
 
 
-def recipe(node: Node, options: Options) -> str:
+def recipe(node: FrameNode, options: Options) -> str:
     """What f is made of."""
     if is_backed_up(node, options):
         return "backed up"
@@ -67,26 +67,28 @@ def recipe(node: Node, options: Options) -> str:
     return "g + h" if options.weight == TENTHS else f"g + {tenths(options.weight)}·h"
 
 
-def _turn(frame: Frame, node: Node, options: Options) -> Turn:
-    turn = Turn(options, frame.step, node.depth, node.h or 0, node.f, node.side, frame.notes, *frame.rivals)
+def _facts(frame: Frame, node: FrameNode, options: Options) -> StepFacts:
+    facts = StepFacts(
+        options, frame.step, node.depth, node.h or 0, node.f, node.side, frame.notes, *frame.rivals
+    )
     if not frame.deepening:
-        return turn
+        return facts
     iteration, bound, *_, backtracked = frame.deepening
-    return turn._replace(iteration=iteration, bound=bound, backtracked=backtracked)
+    return facts._replace(iteration=iteration, bound=bound, backtracked=backtracked)
 
 
-def reason(frame: Frame, node: Node, options: Options) -> str:
+def reason(frame: Frame, node: FrameNode, options: Options) -> str:
     """Why the frame's node was taken, with no full stop."""
     if frame.step == 1 and not frame.deepening:
         return "The search begins with the start"
-    return options.kind.why(_turn(frame, node, options))
+    return options.algorithm_row.why(_facts(frame, node, options))
 
 
 def sequel(frame: Frame, options: Options) -> tuple[str, str] | None:
     """What the algorithm did once the children were made: its line of code, and a sentence."""
     if frame.node is None or frame.is_goal:
         return None
-    return options.kind.then(_turn(frame, frame.node, options))
+    return options.algorithm_row.then(_facts(frame, frame.node, options))
 
 
 def why_taken(frame: Frame, options: Options) -> str:
@@ -106,7 +108,7 @@ def why_taken(frame: Frame, options: Options) -> str:
     return " ".join(sentences)
 
 
-def fate_words(child: Child) -> tuple[str, str]:
+def fate_words(child: FrameChild) -> tuple[str, str]:
     """A short label, and what it means for this child."""
     twin = child.twin
     if child.fate == "new" and child.standing in ("pruned", "forgotten"):

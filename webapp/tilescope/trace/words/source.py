@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tilescope.searches.options.options import Options
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     code: str
     comment: str
     """A comment such as "take" or "goal test" names the event that happens on its line."""
@@ -19,7 +19,7 @@ class Line(NamedTuple):
 
 
 class Source(NamedTuple):
-    lines: list[Line]
+    lines: list[SourceLine]
 
     def find(self, event: str) -> int | None:
         """The index of the line on which an event happens."""
@@ -37,15 +37,15 @@ def source_of(options: Options) -> Source:
         idle.append("is_stale")
     if options.duplicate_rule == "keep":
         idle.append("not reached.admits")
-    return _source(options.kind.run, tuple(idle))
+    return _source(options.algorithm_row.run, tuple(idle))
 
 
 @lru_cache(maxsize=64)
 def _source(run: Callable[..., Any], idle: tuple[str, ...]) -> Source:
-    lines: list[Line] = []
+    lines: list[SourceLine] = []
     try:
         for function in _with_its_helpers(run):
-            lines += [Line("", "", "", 0)] if lines else []
+            lines += [SourceLine("", "", "", 0)] if lines else []
             lines += _lines(function, idle)
     except (OSError, TypeError, AttributeError, SyntaxError):  # Typed at a prompt, or no plain function.
         return Source([])
@@ -61,7 +61,7 @@ def _with_its_helpers(function: Callable[..., Any]) -> list[Callable[..., Any]]:
     ]
 
 
-def _lines(function: Callable[..., Any], idle: tuple[str, ...]) -> Iterator[Line]:
+def _lines(function: Callable[..., Any], idle: tuple[str, ...]) -> Iterator[SourceLine]:
     written, first = inspect.getsourcelines(function)
     text = textwrap.dedent("".join(written))
     definition = ast.parse(text).body[0]
@@ -79,8 +79,8 @@ def _lines(function: Callable[..., Any], idle: tuple[str, ...]) -> Iterator[Line
     # Types are left out of the first line, as a textbook leaves them out.
     parameters = ", ".join(parameter.arg for parameter in definition.args.args)
     file = function.__code__.co_filename
-    yield Line(f"def {definition.name}({parameters}):", "", file, first + definition.lineno - 1)
+    yield SourceLine(f"def {definition.name}({parameters}):", "", file, first + definition.lineno - 1)
     for number, line in enumerate(text.splitlines(), 1):
         if number not in hidden:
             code, _, comment = line.partition("# ")
-            yield Line(code.rstrip() or code, comment, file, first + number - 1)
+            yield SourceLine(code.rstrip() or code, comment, file, first + number - 1)

@@ -6,9 +6,10 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tilescope import limits
-from tilescope.checker.expansions import TraceCheck, check_trace
+from tilescope.checker.expansions import check_expansions
 from tilescope.checker.replay import can_replay, replays
-from tilescope.checker.solutions import MovesCheck, check_moves
+from tilescope.checker.solutions import SolutionReport, check_moves
+from tilescope.checker.verdict import ExpansionsReport
 from tilescope.errors import InputError
 from tilescope.jobs.service import StillRunningError
 from tilescope.puzzle.board import Puzzle
@@ -23,12 +24,12 @@ from tilescope.work import finish
 routes = Blueprint("check", __name__)
 
 
-def _checked_trace(asked: Asked, text: str) -> TraceCheck:
+def _checked_trace(asked: Asked, text: str) -> ExpansionsReport:
     puzzle, options, *_ = asked.require_solvable()
-    return service().result((puzzle, options, text), lambda: check_trace(puzzle, text, options))
+    return service().result((puzzle, options, text), lambda: check_expansions(puzzle, text, options))
 
 
-def run_check(asked: Asked) -> MovesCheck | TraceCheck:
+def run_check(asked: Asked) -> SolutionReport | ExpansionsReport:
     trace, solution = asked.given.get("expansions"), request.values.get("moves")
     if trace and "moves" in asked.given:
         raise InputError("Give either moves or expansions, not both.", "moves")
@@ -58,7 +59,7 @@ def page() -> tuple[str, int]:
             result = run_check(asked)
             work = {name: values[name] for name in ("moves", "expansions") if name in values}
             link = check_link(asked.puzzle, asked.options if mode == "trace" else None, **work)
-            can_step = isinstance(result, TraceCheck) and can_replay(result)
+            can_step = isinstance(result, ExpansionsReport) and can_replay(result)
             shown = {"asked": asked, "result": result, "link": link, "can_step": can_step}
         except InputError as error:
             shown, status = {"error": error}, status_of(error)

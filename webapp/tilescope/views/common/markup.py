@@ -13,7 +13,7 @@ from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import usual_text
 from tilescope.searches.options.presets import PRESETS
 from tilescope.searches.values import shown
-from tilescope.trace.frame import Node
+from tilescope.trace.frame import FrameNode
 from tilescope.trace.words import explain
 from tilescope.trace.words.explain import STANDINGS
 from tilescope.views.common.asking import address, fields
@@ -57,7 +57,7 @@ def card(
 
 
 def node_card(
-    node: Node, options: Options, standing: str = "", action: str = "inspect", scored: bool = True
+    node: FrameNode, options: Options, standing: str = "", action: str = "inspect", scored: bool = True
 ) -> Markup:
     caption = explain.caption(node, options) if scored else explain.known_part(node, options)
     name = node.name if action == "inspect" else ""

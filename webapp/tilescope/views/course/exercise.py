@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from tilescope import limits
 from tilescope.course import exercises
-from tilescope.course.exercises import CLASS_SIZE, Brief, Stock
+from tilescope.course.exercises import CLASS_SIZE, ExerciseSpec, Suitable
 from tilescope.course.worksheets import answers_for
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
@@ -24,37 +24,39 @@ from tilescope.views.common.asking import address, fields, number
 routes = Blueprint("exercise", __name__)
 
 
-def _stock(values: Mapping[str, str]) -> Stock:
+def _suitable(values: Mapping[str, str]) -> Suitable:
     given = with_preset(values)
     goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
     options = replace(parse_options(given | {"seed": ""}, goal.shape), limit=None, visited="auto")
-    brief = Brief(goal, options, number("distance") if "distance" in given else None, asking.flag("vary"))
-    return asking.service().result(brief, lambda: exercises.gather(brief))
+    spec = ExerciseSpec(
+        goal, options, number("distance") if "distance" in given else None, asking.flag("vary")
+    )
+    return asking.service().result(spec, lambda: exercises.gather(spec))
 
 
-def _dealt(stock: Stock, seeds: range) -> list[Puzzle]:
-    return asking.service().result((stock.brief, seeds), lambda: exercises.deal(stock, seeds))
+def _dealt(suitable: Suitable, seeds: range) -> list[Puzzle]:
+    return asking.service().result((suitable.spec, seeds), lambda: exercises.deal(suitable, seeds))
 
 
-def _with_remarks(stock: Stock, seed: int) -> tuple[Puzzle, list[str]]:
+def _with_remarks(suitable: Suitable, seed: int) -> tuple[Puzzle, list[str]]:
     """The remarks are about a class's worth of seeds from this one on, if those are quick to make."""
-    seeds = range(seed, seed + (CLASS_SIZE if stock.shelves else 1))
-    puzzles = _dealt(stock, seeds)
-    return puzzles[0], exercises.remarks(stock, seeds, puzzles)
+    seeds = range(seed, seed + (CLASS_SIZE if suitable.groups else 1))
+    puzzles = _dealt(suitable, seeds)
+    return puzzles[0], exercises.remarks(suitable, seeds, puzzles)
 
 
-def _settings(brief: Brief) -> dict[str, Any]:
+def _settings(spec: ExerciseSpec) -> dict[str, Any]:
     """Those that make the same exercises again. Here `seed` picks the puzzle, so it is not among them."""
-    size, vary = "{}x{}".format(*brief.goal.shape), 1 if brief.vary_goal else None
-    return fields(None, brief.options, size=size, goal=brief.goal, distance=brief.distance, vary=vary)
+    size, vary = "{}x{}".format(*spec.goal.shape), 1 if spec.vary_goal else None
+    return fields(None, spec.options, size=size, goal=spec.goal, distance=spec.distance, vary=vary)
 
 
-def _link(page: str, brief: Brief, **more: Any) -> str:
-    return address(page, **_settings(brief), **more)
+def _link(page: str, spec: ExerciseSpec, **more: Any) -> str:
+    return address(page, **_settings(spec), **more)
 
 
-def _predicting(puzzle: Puzzle, brief: Brief) -> str:
-    return address("search", puzzle, brief.options, step=1, predict=1)
+def _predicting(puzzle: Puzzle, spec: ExerciseSpec) -> str:
+    return address("search", puzzle, spec.options, step=1, predict=1)
 
 
 def _form(error: InputError | None = None, **shown: Any) -> tuple[str, int]:
@@ -70,23 +72,23 @@ def exercise() -> ResponseReturnValue:
     if "seed" not in request.args and not asking.flag("another"):
         return _form()
     try:
-        seed, stock = number("seed", 1), _stock(request.args)
+        seed, suitable = number("seed", 1), _suitable(request.args)
         if asking.flag("another"):
-            puzzles = _dealt(stock, range(1, 1 + (CLASS_SIZE if stock.shelves else 3)))
+            puzzles = _dealt(suitable, range(1, 1 + (CLASS_SIZE if suitable.groups else 3)))
             others = [
                 puzzle for puzzle in puzzles if str(puzzle.start) != request.args.get("start")
             ] or puzzles
-            return redirect(_predicting(others[randrange(len(others))], stock.brief), 303)
-        puzzle, remarks = _with_remarks(stock, seed)
+            return redirect(_predicting(others[randrange(len(others))], suitable.spec), 303)
+        puzzle, remarks = _with_remarks(suitable, seed)
     except InputError as error:
         return _form(error)
     if asking.flag("predict"):
-        return redirect(_predicting(puzzle, stock.brief), 303)
-    brief = stock.brief
+        return redirect(_predicting(puzzle, suitable.spec), 303)
+    spec = suitable.spec
     shown: dict[str, Any] = {
-        "brief": brief,
-        "settings": _settings(brief),
-        "student": _predicting(puzzle, brief),
+        "spec": spec,
+        "settings": _settings(spec),
+        "student": _predicting(puzzle, spec),
     }
     return _form(seed=seed, puzzle=puzzle, remarks=remarks, **shown)
 
@@ -94,7 +96,7 @@ def exercise() -> ResponseReturnValue:
 @routes.get("/api/exercise")
 def exercise_as_json() -> dict[str, Any]:
     seed = number("seed", 1)
-    puzzle, remarks = _with_remarks(_stock(request.args), seed)
+    puzzle, remarks = _with_remarks(_suitable(request.args), seed)
     return {"start": str(puzzle.start), "goal": str(puzzle.goal)} | ({"notes": remarks} if remarks else {})
 
 
@@ -105,17 +107,17 @@ def worksheet() -> ResponseReturnValue:
     if not seeds:
         raise InputError("The last seed must not come before the first.", "last")
     limits.WORKSHEETS.check(seeds.stop - seeds.start, "last")
-    stock = _stock(request.args)
-    puzzles, brief = _dealt(stock, seeds), stock.brief
+    suitable = _suitable(request.args)
+    puzzles, spec = _dealt(suitable, seeds), suitable.spec
     shown = {
-        "brief": brief,
+        "spec": spec,
         "seeds": seeds,
-        "remarks": exercises.remarks(stock, seeds, puzzles),
+        "remarks": exercises.remarks(suitable, seeds, puzzles),
         "link": _link,
     }
     if asking.flag("key"):
-        answers = asking.service().result(("key", brief, seeds), lambda: answers_for(puzzles, brief))
+        answers = asking.service().result(("key", spec, seeds), lambda: answers_for(puzzles, spec))
         return render_template("course/exercise/key.html", answers=answers, **shown)
     return render_template(
-        "course/exercise/worksheet.html", puzzles=puzzles, boxes=exercises.most_steps(brief.options), **shown
+        "course/exercise/worksheet.html", puzzles=puzzles, boxes=exercises.most_steps(spec.options), **shown
     )

@@ -12,7 +12,7 @@ from tilescope.pictures.charts.search_map import draw_map, map_scale
 from tilescope.pictures.charts.solution import draw_path
 from tilescope.pictures.poster import Look
 from tilescope.pictures.poster.files import TREE_FORMATS
-from tilescope.pictures.tree.tree import Wish, plan_tree
+from tilescope.pictures.tree.tree import PictureRequest, plan_tree
 from tilescope.trace.base import Trace
 from tilescope.views.common import asking
 from tilescope.views.common.asking import flag, number
@@ -35,7 +35,7 @@ def _picture(form: str, trace: Trace, runs: Service, step: int) -> Response:
     )
     look = Look(file_styles().tokens, asking.choice("colour", ("state", "f", "step"), "state"), path)
     suffix, media_type, write = TREE_FORMATS[form]
-    key = (form, trace.puzzle, trace.options, tree.wish, step, look.colouring, path)
+    key = (form, trace.puzzle, trace.options, tree.asked, step, look.colouring, path)
     file = runs.result(key, lambda: write(tree, step, look))
     return download(bytes(file), f"{trace.options.algorithm}-tree.{suffix}", media_type)
 
@@ -43,7 +43,7 @@ def _picture(form: str, trace: Trace, runs: Service, step: int) -> Response:
 def tree_file(trace: Trace, form: str, step: int, path: str | None) -> bytes:
     """The same file with no request in hand, in the usual colours."""
     rejected = picture_offer(trace.puzzle, [trace]).shows_rejected
-    tree = finish(plan_tree(trace, Wish(rejected=rejected))).tree(trace)
+    tree = finish(plan_tree(trace, PictureRequest(rejected=rejected))).tree(trace)
     return bytes(finish(TREE_FORMATS[form].write(tree, step, Look(file_styles().tokens, "state", path))))
 
 

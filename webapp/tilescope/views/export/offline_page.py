@@ -10,7 +10,7 @@ from tilescope import limits
 from tilescope.answers import answers
 from tilescope.answers.answers import Answer
 from tilescope.errors import InputError
-from tilescope.jobs.service import Run
+from tilescope.jobs.service import RunSoFar
 from tilescope.searches.options.presets import USUAL_RUNS, with_preset
 from tilescope.trace.base import Trace
 from tilescope.views.common import asking
@@ -19,7 +19,7 @@ from tilescope.views.common.attachments import download
 from tilescope.views.export.packing import SavedFile, content_policy
 from tilescope.views.player.compare import runs_context, step_context, totals_context
 from tilescope.views.player.picture import picture_files, picture_offer
-from tilescope.views.player.search import Sight, frame_context, run_context, tabs_for
+from tilescope.views.player.search import ViewState, frame_context, run_context, tabs_for
 from tilescope.views.player.stepping import page_length
 from tilescope.work import finish
 
@@ -29,7 +29,7 @@ _A_PAUSE = ""
 """Yielded between steps, so that the server's other downloads get their turns."""
 
 
-class Cut(NamedTuple):
+class FilePlan(NamedTuple):
     """What a file holds of its runs, and how it opens."""
 
     carried: range
@@ -58,8 +58,8 @@ def search_file(
     looks: Mapping[str, str] | None = None,
 ) -> str:
     """The stepping page of a finished run, open at `step`. `looks` are parameters such as view and colour."""
-    cut = Cut(carried_steps(trace.steps, first, last, step or 0), step, looks or {})
-    return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), cut))
+    plan = FilePlan(carried_steps(trace.steps, first, last, step or 0), step, looks or {})
+    return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), plan))
 
 
 def comparison_file(
@@ -74,9 +74,9 @@ def comparison_file(
 ) -> str:
     """Finished runs of one puzzle, side by side. `names` and `headline` replace the page's own words."""
     steps = max(trace.steps for trace in traces)
-    cut = Cut(carried_steps(steps, first, last, step or 0), step, looks or {}, headline)
+    plan = FilePlan(carried_steps(steps, first, last, step or 0), step, looks or {}, headline)
     paths = [finish(answers.answer_of(trace)).shortest for trace in traces]
-    return "".join(_write_comparison(list(traces), list(names) if names else None, paths, cut))
+    return "".join(_write_comparison(list(traces), list(names) if names else None, paths, plan))
 
 
 def page_response(html: str) -> Response:
@@ -96,11 +96,11 @@ def export_file() -> Response:
 
     first, last, step = number("first", least=1) or None, number("last", least=1) or None, number("step", 1)
     looks = {name: request.args[name] for name in _LOOKS if request.args.get(name)}
-    cut = Cut(carried_steps(max(trace.steps for trace in traces), first, last, step), step, looks)
+    plan = FilePlan(carried_steps(max(trace.steps for trace in traces), first, last, step), step, looks)
     if comparing:
         paths = [answer.shortest for answer in found]
-        return download(_write_comparison(traces, None, paths, cut), "comparison.html", "text/html")
-    return download(_write_search(traces[0], found[0], cut), f"{options.algorithm}.html", "text/html")
+        return download(_write_comparison(traces, None, paths, plan), "comparison.html", "text/html")
+    return download(_write_search(traces[0], found[0], plan), f"{options.algorithm}.html", "text/html")
 
 
 def carried_steps(steps: int, first: int | None, last: int | None, around: int) -> range:
@@ -118,34 +118,36 @@ def carried_steps(steps: int, first: int | None, last: int | None, around: int) 
     return carried
 
 
-def _write_search(trace: Trace, answer: Answer, cut: Cut) -> Iterator[str]:
+def _write_search(trace: Trace, answer: Answer, plan: FilePlan) -> Iterator[str]:
     path, tabs = answer.shortest, tabs_for(trace.options)
     file = SavedFile(
-        cut.carried,
+        plan.carried,
         trace.steps,
         puzzle=trace.puzzle,
         options=trace.options,
-        run=Run(trace),
+        run=RunSoFar(trace),
         trace=trace,
         tabs=tabs,
         page_length=page_length(trace.puzzle.shape),
-        offer=picture_offer(trace.puzzle, [trace], saved_on=cut.view),
+        offer=picture_offer(trace.puzzle, [trace], saved_on=plan.view),
     )
-    file.files = picture_files(trace, path, cut.view)
+    file.files = picture_files(trace, path, plan.view)
     for tab in tabs:
         for step in file.frame_steps:
-            _add_step(file, trace, answer, Sight(step, tab))
+            _add_step(file, trace, answer, ViewState(step, tab))
             yield _A_PAUSE
         file.add_frame(tab, "uncarried", file.render("player/search/uncarried.html", tab=tab))
-    file.jumps["level"] = [*_landings(trace.next_level, cut.carried), trace.steps]
+    file.jumps["level"] = [*_landings(trace.next_level, plan.carried), trace.steps]
     if path is not None:
-        file.jumps["path"] = _landings(lambda after: trace.next_on_path(path, after), cut.carried)
-    context = frame_context(trace, answer, path, Sight(file.opening(cut.step))) | run_context(trace, answer)
+        file.jumps["path"] = _landings(lambda after: trace.next_on_path(path, after), plan.carried)
+    context = frame_context(trace, answer, path, ViewState(file.opening(plan.step))) | run_context(
+        trace, answer
+    )
     context["advice"] = []  # It is made of links to the server.
-    yield file.render("player/search/page.html", **context, **cut.context())
+    yield file.render("player/search/page.html", **context, **plan.context())
 
 
-def _add_step(file: SavedFile, trace: Trace, answer: Answer, sight: Sight) -> None:
+def _add_step(file: SavedFile, trace: Trace, answer: Answer, sight: ViewState) -> None:
     context = frame_context(trace, answer, answer.shortest, sight)
     file.add_frame(sight.tab, str(sight.step), file.render("player/search/fragment.html", **context))
     if code := context.get("code"):
@@ -167,26 +169,26 @@ def _landings(next_after: Callable[[int], int | None], carried: range) -> list[i
 
 
 def _write_comparison(
-    traces: list[Trace], names: list[str] | None, paths: list[str | None], cut: Cut
+    traces: list[Trace], names: list[str] | None, paths: list[str | None], plan: FilePlan
 ) -> Iterator[str]:
     """Runs can find different optimal paths, and each picture shows its own."""
     puzzle, path = traces[0].puzzle, next((path for path in paths if path is not None), None)
     file = SavedFile(
-        cut.carried,
+        plan.carried,
         max(trace.steps for trace in traces),
         **runs_context(puzzle, [trace.options for trace in traces], names),
-        runs=[Run(trace) for trace in traces],
-        offer=picture_offer(puzzle, traces, saved_on=cut.view),
+        runs=[RunSoFar(trace) for trace in traces],
+        offer=picture_offer(puzzle, traces, saved_on=plan.view),
     )
     for index, trace in enumerate(traces):
         # Two runs may share their options, and so an address, as when one is a student's own.
-        for address, data in picture_files(trace, paths[index], cut.view).items():
+        for address, data in picture_files(trace, paths[index], plan.view).items():
             file.files[f"{index}:{address}"] = data
     for step in file.frame_steps:
         frame = file.render("player/compare/fragment.html", **step_context(traces, step, path))
         file.add_frame("lists", str(step), frame)
         yield _A_PAUSE
     file.add_frame("lists", "uncarried", file.render("player/compare/uncarried.html"))
-    context = step_context(traces, file.opening(cut.step), path) | totals_context(traces, path, names)
-    context["verdict"] = cut.headline or context["verdict"]
-    yield file.render("player/compare/page.html", **context, **cut.context())
+    context = step_context(traces, file.opening(plan.step), path) | totals_context(traces, path, names)
+    context["verdict"] = plan.headline or context["verdict"]
+    yield file.render("player/compare/page.html", **context, **plan.context())

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from tilescope.searches.options.options import Options
 from tilescope.trace.frame import Frame
 from tilescope.trace.words.code_lines import Moment, walk
-from tilescope.trace.words.source import Line, source_of
+from tilescope.trace.words.source import SourceLine, source_of
 
 
 class CodePanel(NamedTuple):
@@ -28,7 +28,7 @@ def code_panel(frame: Frame, options: Options, line: int | None) -> CodePanel:
 
 
 @lru_cache(maxsize=1024)
-def _highlighted(line: Line) -> Markup:
+def _highlighted(line: SourceLine) -> Markup:
     def bold(word: Match[str]) -> str:
         return f"<b>{word[0]}</b>" if iskeyword(word[0]) else word[0]
 

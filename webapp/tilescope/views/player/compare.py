@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from tilescope.answers.comparison import short_names, verdict
 from tilescope.errors import InputError
-from tilescope.jobs.service import Run, Service
+from tilescope.jobs.service import RunSoFar, Service
 from tilescope.pictures.charts.comparison import comparison_plots, map_scales
 from tilescope.pictures.charts.search_map import draw_map
 from tilescope.pictures.charts.svg import Picture
@@ -86,7 +86,7 @@ def totals_context(traces: list[Trace], path: str | None, names: list[str] | Non
     }
 
 
-def _asked_context(runs: list[Run], service: Service, view: str) -> dict[str, Any]:
+def _asked_context(runs: list[RunSoFar], service: Service, view: str) -> dict[str, Any]:
     traces = [run.trace for run in runs if run.trace]
     if len(traces) < len(runs):
         return {"step": number("step"), "pending": any(run.driven for run in runs)}

@@ -11,7 +11,7 @@ from tilescope.puzzle.parity import solvable
 from tilescope.searches.heuristics.base import Part
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
-from tilescope.trace.node_status import Life, NodeName, Whereabouts
+from tilescope.trace.node_status import Life, NodeName, NodeStatus
 from tilescope.views.common import asking
 
 _MOST_CELLS_FOR_DISTANCE = 12
@@ -33,7 +33,7 @@ class Happening(NamedTuple):
 class Inspection(NamedTuple):
     board: Board | None = None
     error: str | None = None
-    place: Whereabouts | None = None
+    place: NodeStatus | None = None
     """None if the board cannot be reached at all."""
     history: tuple[Happening, ...] = ()
     h: Number = 0

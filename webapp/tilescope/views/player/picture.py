@@ -12,7 +12,7 @@ from tilescope.errors import InputError
 from tilescope.jobs.service import Service, StillRunningError
 from tilescope.pictures.tree import node_batch
 from tilescope.pictures.tree.sampling import Window
-from tilescope.pictures.tree.tree import Tree, Wish, has_space, plan_tree
+from tilescope.pictures.tree.tree import PictureRequest, Tree, has_space, plan_tree
 from tilescope.puzzle.board import Puzzle
 from tilescope.trace.base import Trace
 from tilescope.views.common import asking
@@ -45,21 +45,21 @@ def picture_offer(
     if saved_on is None and not predicting:
         forms.append("map")
     steps = max(trace.steps if trace and not trace.running else math.inf for trace in traces)
-    deepening = all(trace and trace.options.kind.deepening for trace in traces)
+    deepening = all(trace and trace.options.algorithm_row.deepening for trace in traces)
     return Offer(forms, steps <= limits.REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
 
 
 def picture_files(trace: Trace, path: str | None, view: str = "tree") -> dict[str, bytes]:
     """By address, all that the picture of a finished run asks for when there is no server."""
-    offer, wishes = picture_offer(trace.puzzle, [trace], saved_on=view), {"": Wish()}
+    offer, wanted_by_query = picture_offer(trace.puzzle, [trace], saved_on=view), {"": PictureRequest()}
     if offer.can_show_rejected:
-        wishes["&rejected=1"] = Wish(rejected=True)
+        wanted_by_query["&rejected=1"] = PictureRequest(rejected=True)
     if "space" in offer.forms:
-        wishes["&view=space"] = Wish(space=True)
+        wanted_by_query["&view=space"] = PictureRequest(space=True)
     address = asking.address("picture", trace.puzzle, trace.options)
     return {
-        address + query: node_batch.overview_sheet(finish(plan_tree(trace, wish)).tree(trace), path)
-        for query, wish in wishes.items()
+        address + query: node_batch.overview_batch(finish(plan_tree(trace, wanted)).tree(trace), path)
+        for query, wanted in wanted_by_query.items()
     }
 
 
@@ -78,8 +78,8 @@ def asked_tree(trace: Trace, runs: Service, step: int, rejected: bool) -> Tree:
     if rejected:
         limits.REJECTED_STEPS.check(trace.steps, "rejected")
     until = step if flag("predict") else _horizon(trace, step)
-    wish = Wish(space, rejected and not space, until, flag("predict"))
-    return runs.result(("tree", trace.puzzle, trace.options, wish), lambda: plan_tree(trace, wish)).tree(
+    wanted = PictureRequest(space, rejected and not space, until, flag("predict"))
+    return runs.result(("tree", trace.puzzle, trace.options, wanted), lambda: plan_tree(trace, wanted)).tree(
         trace
     )
 
@@ -94,15 +94,15 @@ def _numbers(name: str, count: int) -> list[float]:
     return numbers
 
 
-def _asked_sheet(tree: Tree, path: str | None, provisional: bool) -> bytes:
+def _asked_batch(tree: Tree, path: str | None, provisional: bool) -> bytes:
     if "window" in request.args:
         across, down = (min(max(int(side), 1), _MOST_PIXELS) for side in _numbers("pixels", 2))
-        return node_batch.window_sheet(tree, path, Window(*_numbers("window", 4)), (across, down))
+        return node_batch.window_batch(tree, path, Window(*_numbers("window", 4)), (across, down))
     if "around" in request.args:
-        return node_batch.steps_sheet(tree, path, min(number("around"), tree.nodes.last_step))
+        return node_batch.steps_batch(tree, path, min(number("around"), tree.nodes.last_step))
     if board := asking.board("board", tree.trace.puzzle):
-        return node_batch.board_sheet(tree, path, board)
-    return node_batch.overview_sheet(tree, path, provisional)
+        return node_batch.board_batch(tree, path, board)
+    return node_batch.overview_batch(tree, path, provisional)
 
 
 def shortest_path(trace: Trace, runs: Service) -> tuple[str | None, bool]:
@@ -123,7 +123,7 @@ def data() -> Response:
     if run.trace is None:
         raise StillRunningError(run.progress or Progress("Searching"))
     tree = asked_tree(run.trace, runs, min(number("step"), run.trace.steps), flag("rejected"))
-    body = _asked_sheet(tree, *shortest_path(run.trace, runs))
+    body = _asked_batch(tree, *shortest_path(run.trace, runs))
     if not request.accept_encodings["gzip"]:
         return Response(body, mimetype="application/octet-stream")
     headers = {"Content-Encoding": "gzip"}

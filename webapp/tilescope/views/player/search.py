@@ -35,7 +35,7 @@ from tilescope.views.player.stepping import (
 routes = Blueprint("search", __name__)
 
 
-class Sight(NamedTuple):
+class ViewState(NamedTuple):
     """Which part of a run is on the screen."""
 
     step: int
@@ -76,7 +76,7 @@ def tabs_for(options: Options, predicting: bool = False) -> list[str]:
     return tabs
 
 
-def frame_context(trace: Trace, answer: Answer | None, path: str | None, sight: Sight) -> dict[str, Any]:
+def frame_context(trace: Trace, answer: Answer | None, path: str | None, sight: ViewState) -> dict[str, Any]:
     """What the regions show of one step. It needs no request, so a saved file is drawn from it too."""
     paging = Paging(sight.frontier_at, sight.visited_at, page_length(trace.puzzle.shape), sight.other_at)
     context: dict[str, Any] = {
@@ -106,7 +106,7 @@ def run_context(trace: Trace, answer: Answer | None) -> dict[str, Any]:
     }
 
 
-def _asked_sight(tabs: list[str]) -> Sight:
+def _asked_view(tabs: list[str]) -> ViewState:
     tab = asking.choice("tab", ("lists", "path", "code", "lookup"), "lists")
     if flag("code"):
         tab = "code"
@@ -115,10 +115,10 @@ def _asked_sight(tabs: list[str]) -> Sight:
     offsets = {
         name: number(name) for name in ("frontier_at", "visited_at", "other_at", "path_at", "found_at")
     }
-    return Sight(number("step"), tab if tab in tabs else "lists", number("line") or None, **offsets)
+    return ViewState(number("step"), tab if tab in tabs else "lists", number("line") or None, **offsets)
 
 
-def _step_context(trace: Trace, runs: Service, view: str, sight: Sight) -> dict[str, Any]:
+def _step_context(trace: Trace, runs: Service, view: str, sight: ViewState) -> dict[str, Any]:
     answer, path, pending = known_result(trace, runs, flag("paused"))
     step = _jumped(trace, min(sight.step, trace.steps), path)
     if flag("predict"):
@@ -145,7 +145,7 @@ def _page(asked: Asked) -> str:
     puzzle, options, notes, _ = asked
     view = asking.choice("view", ("tree", "space", "map", "lookup"), "tree").replace("lookup", "tree")
     tabs = tabs_for(options, flag("predict"))
-    sight = _asked_sight(tabs)
+    sight = _asked_view(tabs)
     runs = asking.service()
     run = runs.run(puzzle, options, sight.step, flag("paused"))
     waiting = {"tab": sight.tab, "pending": run.driven}

@@ -23,13 +23,13 @@ def page() -> ResponseReturnValue:
     if not solvable(puzzle):
         return impossible_page(puzzle, notes, "solution", {})
     try:
-        bracket, progress = service().bracket(puzzle), None
+        path_range, progress = service().path_range(puzzle), None
     except StillRunningError as waiting:
-        bracket, progress = waiting.progress.partial, waiting.progress
+        path_range, progress = waiting.progress.partial, waiting.progress
     return render_template(
         "player/solution/fragment.html" if wants_fragment() else "player/solution/page.html",
         puzzle=puzzle,
         notes=notes,
-        bracket=bracket,
+        path_range=path_range,
         progress=progress,
     )

@@ -1,7 +1,7 @@
 // The colours of a picture: the page's own, and a ramp for colouring by f or by step.
 "use strict";
 
-class Inks {
+class Palette {
   static TONES = 32;
   static #STATE_TOKENS = {
     [Standing.unborn]: "ground",
@@ -23,35 +23,35 @@ class Inks {
       const paler = (share) => d3.interpolateRgb(colour, this.panel)(share);
       return { line: String(colour), wash: paler(0.82), gap: paler(0.5), pixel: (b << 16) | (g << 8) | r };
     };
-    const tones = (...names) => d3.quantize(d3.piecewise(d3.interpolateRgb, names.map(token)), Inks.TONES).map(ink);
+    const tones = (...names) => d3.quantize(d3.piecewise(d3.interpolateRgb, names.map(token)), Palette.TONES).map(ink);
     this.paper = ink(this.panel).pixel | 0xff000000;
-    this.states = Object.values(Inks.#STATE_TOKENS).map((name) => ink(token(name)));
+    this.states = Object.values(Palette.#STATE_TOKENS).map((name) => ink(token(name)));
     this.ages = tones("visited-early", "visited", "visited-late");
     this.embers = tones("current", "visited-late");
     this.ramp = tones("ramp0", "ramp1", "ramp2", "ramp3", "ramp4");
   }
 
   // A function from a node and its standing to its ink. Nodes taken in the last `glow` steps are still warm.
-  chooser(sheet, { step, colour, glow }) {
+  chooser(batch, { step, colour, glow }) {
     const { states, ages, embers, ramp } = this;
-    const { taken, f } = sheet;
-    const tone = (share) => Math.min(Math.max(Math.floor(share * Inks.TONES), 0), Inks.TONES - 1);
+    const { taken, f } = batch;
+    const tone = (share) => Math.min(Math.max(Math.floor(share * Palette.TONES), 0), Palette.TONES - 1);
     if (colour === "f") {
-      const [low, high] = sheet.about.fRange;
+      const [low, high] = batch.about.fRange;
       return (node, standing) => {
         if (standing < Standing.frontier || Number.isNaN(f[node])) return states[standing];
         return ramp[tone((f[node] - low) / (high - low || 1))];
       };
     }
     if (colour === "step") {
-      const last = sheet.about.lastStep;
+      const last = batch.about.lastStep;
       return (node, standing) => {
         if (taken[node] > step || standing === Standing.ghost) return states[Math.min(standing, Standing.ghost)];
         return ramp[tone(taken[node] / last)];
       };
     }
     // Visited nodes are shaded by age, so that a dense level keeps its structure.
-    const first = sheet.about.iterations.findLast((start) => start <= step) ?? 0;
+    const first = batch.about.iterations.findLast((start) => start <= step) ?? 0;
     const shaded = step - first > 200;
     return (node, standing) => {
       if (standing !== Standing.visited) return states[standing];

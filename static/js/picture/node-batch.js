@@ -1,5 +1,5 @@
 // Nodes of a search tree, as the server sends them: see webapp/tilescope/pictures/tree/node_batch.py.
-// A sheet says when each node is born, taken and dropped, so any step can be drawn without asking again.
+// A batch says when each node is born, taken and dropped, so any step can be drawn without asking again.
 "use strict";
 
 const Standing = Object.freeze({
@@ -17,7 +17,7 @@ const OnPath = Object.freeze({ byItsEdge: 2, atGoal: 4 });
 
 const withCommas = new Intl.NumberFormat("en").format; // Far quicker than toLocaleString.
 
-class Sheet {
+class NodeBatch {
   static #ARRAYS = {
     int8: Int8Array,
     uint8: Uint8Array,
@@ -33,7 +33,7 @@ class Sheet {
     const { columns, ...about } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength)));
     const column = (name) => {
       const [type, offset, length] = columns[name];
-      return new Sheet.#ARRAYS[type](buffer, 4 + headerLength + offset, length);
+      return new NodeBatch.#ARRAYS[type](buffer, 4 + headerLength + offset, length);
     };
     this.about = about;
     // Columns travel in the narrowest type that holds them. One type for each keeps the drawing loops quick.
@@ -69,7 +69,7 @@ class Sheet {
     if (this.born[node] > step) return Standing.unborn;
     if (this.taken[node] === step) return Standing.current;
     if (this.dropped[node] <= step) return Standing.ghost;
-    return this.taken[node] < step ? Standing.visited : Sheet.#WAITING[this.kind[node]];
+    return this.taken[node] < step ? Standing.visited : NodeBatch.#WAITING[this.kind[node]];
   }
 
   // How many nodes there are to look at. A tree's are oldest first, so the rest are yet to be made.

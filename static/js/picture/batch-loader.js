@@ -1,8 +1,8 @@
-// Fetches the sheets that one picture needs. A small tree is one sheet. A large one has an overview with
-// about one node for each pixel, and further sheets for a window, for the current step and for a board.
+// Fetches the batches that one picture needs. A small tree is one batch. A large one has an overview with
+// about one node for each pixel, and further batches for a window, for the current step and for a board.
 "use strict";
 
-class SheetSupply {
+class BatchLoader {
   static #REFRESH_MS = 120;
   #doubted = false;
   #wanted = {};
@@ -12,12 +12,12 @@ class SheetSupply {
   constructor(transport, onChange) {
     this.transport = transport;
     this.onChange = onChange;
-    this.sheets = {};
+    this.batches = {};
     this.problem = "";
   }
 
   get overview() {
-    return this.sheets.overview;
+    return this.batches.overview;
   }
 
   get busy() {
@@ -39,14 +39,14 @@ class SheetSupply {
     this.#ask("overview", asked);
   }
 
-  // Called once the page has all that it waited for. A sheet made before then may lack steps, or the path.
+  // Called once the page has all that it waited for. A batch made before then may lack steps, or the path.
   recheck() {
     this.#doubted = true;
   }
 
-  // The sheet that shows this view best. A better one is asked for if there could be any.
+  // The batch that shows this view best. A better one is asked for if there could be any.
   forView(view, width, height, step) {
-    const { overview, window: detail } = this.sheets;
+    const { overview, window: detail } = this.batches;
     const [across, down] = [view.right - view.left, view.bottom - view.top];
     const fineEnough = ({ about: { grain } }) =>
       grain[0] <= (1.6 * across) / width && grain[1] <= (1.6 * down) / height;
@@ -64,19 +64,19 @@ class SheetSupply {
     return share > 0.6 ? detail : overview;
   }
 
-  // A sheet that is sure to hold the node of this step with its children, if one has come.
+  // A batch that is sure to hold the node of this step with its children, if one has come.
   forStep(step, mayAsk) {
     if (this.overview.about.whole || step <= this.overview.about.wholeUntil) return this.overview;
-    const [first, last] = this.sheets.steps?.about.steps ?? [];
+    const [first, last] = this.batches.steps?.about.steps ?? [];
     const covered = first <= step && step <= last;
     if (mayAsk && !(covered && step < last - 4)) this.#askPart("steps", `around=${step}`);
-    return covered ? this.sheets.steps : null;
+    return covered ? this.batches.steps : null;
   }
 
   forBoard(board) {
     if (this.overview.about.whole || this.transport.saved) return this.overview;
     this.#askPart("board", `board=${board}`);
-    return this.sheets.board?.about.board === board ? this.sheets.board : this.overview;
+    return this.batches.board?.about.board === board ? this.batches.board : this.overview;
   }
 
   #askPart(part, query) {
@@ -94,7 +94,7 @@ class SheetSupply {
       asked = this.#wanted[part];
       await this.#fetch(part, asked);
       this.onChange();
-      if (part !== "overview") await new Promise((resolve) => setTimeout(resolve, SheetSupply.#REFRESH_MS));
+      if (part !== "overview") await new Promise((resolve) => setTimeout(resolve, BatchLoader.#REFRESH_MS));
     }
     this.#loading.delete(part);
     this.onChange();
@@ -102,18 +102,18 @@ class SheetSupply {
 
   async #fetch(part, address) {
     try {
-      const sheet = new Sheet(await this.transport.bytes(address));
+      const batch = new NodeBatch(await this.transport.bytes(address));
       if (part === "overview") {
-        this.sheets = { overview: sheet };
+        this.batches = { overview: batch };
         this.#wanted = { overview: this.#wanted.overview };
         this.#failed.clear();
         this.problem = "";
       } else if (this.#wanted[part] && address.startsWith(`${this.#wanted.overview}&`)) {
-        this.sheets[part] = sheet;
+        this.batches[part] = batch;
       }
     } catch (error) {
       this.#failed.add(part);
-      if (part === "overview") [this.sheets, this.problem] = [{}, `The picture could not be drawn. ${error.message}`];
+      if (part === "overview") [this.batches, this.problem] = [{}, `The picture could not be drawn. ${error.message}`];
     }
   }
 }

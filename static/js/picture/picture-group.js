@@ -2,7 +2,7 @@
 // for each, keeps their cameras together, and draws them at most once a frame.
 "use strict";
 
-class Gallery {
+class PictureGroup {
   static #ADDRESS_MS = 300;
   static #GLOW_SECONDS = 0.35;
   static #FEW_STEPS = 50;
@@ -19,7 +19,7 @@ class Gallery {
 
   constructor(root) {
     this.root = root;
-    this.pictures = Array.from(root.querySelectorAll("[data-sheet]"), (element) => new Picture(element, this));
+    this.pictures = Array.from(root.querySelectorAll("[data-batch]"), (element) => new Picture(element, this));
     this.tools = new PictureTools(root, this);
     this.#readCamera();
     this.#behind = this.pictures;
@@ -30,7 +30,7 @@ class Gallery {
       if (!target.matches("canvas")) this.point(target.closest("[data-inspect]")?.dataset.inspect ?? null);
     });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-      this.inks = null;
+      this.palette = null;
       this.redraw();
     });
   }
@@ -48,18 +48,18 @@ class Gallery {
     if (changed) this.redraw();
     if (this.started) return;
     this.started = true;
-    this.draw(); // At once, so that the first sheets are on their way while the page is laid out.
+    this.draw(); // At once, so that the first batches are on their way while the page is laid out.
   }
 
   #framed({ pending, partial }) {
-    if (!pending && !partial) for (const { supply } of this.pictures) supply.recheck();
+    if (!pending && !partial) for (const { loader } of this.pictures) loader.recheck();
     this.redraw();
   }
 
   // A comparison can keep its runs level by their share of the steps.
   stepOf(picture) {
     const { step, steps } = this.position;
-    const own = picture.supply.overview?.about.runSteps;
+    const own = picture.loader.overview?.about.runSteps;
     return this.view.get("align") === "share" && own && steps < Infinity ? Math.ceil((step * own) / steps) : step;
   }
 
@@ -69,8 +69,8 @@ class Gallery {
     const trees = this.pictures.filter((one) => one.ready && one.camera.about?.form === "tree");
     const box = picture.reached;
     if (!trees.includes(picture)) return box;
-    const work = ({ scene }) => scene.step + Gallery.#FEW_STEPS;
-    const share = Math.max((work(picture) / Math.max(...trees.map(work))) ** 0.25, Gallery.#LEAST_SHARE);
+    const work = ({ scene }) => scene.step + PictureGroup.#FEW_STEPS;
+    const share = Math.max((work(picture) / Math.max(...trees.map(work))) ** 0.25, PictureGroup.#LEAST_SHARE);
     const spare = ((box.right - box.left) * (1 / share - 1)) / 2;
     const noteRoom = trees.some(({ camera }) => camera.about.notes.length) ? 1.03 : 1;
     const bottom = noteRoom * Math.max(...trees.map((tree) => tree.reached.bottom));
@@ -107,7 +107,7 @@ class Gallery {
     this.#addressTimer = setTimeout(() => {
       if (written === (this.view.get("camera") ?? "")) return;
       this.root.dispatchEvent(new CustomEvent("tilescope:view", { detail: { camera: written } }));
-    }, Gallery.#ADDRESS_MS);
+    }, PictureGroup.#ADDRESS_MS);
     this.redraw();
   }
 
@@ -146,10 +146,10 @@ class Gallery {
       for (const { element } of this.pictures) element.removeAttribute("data-busy");
       return this.tools.show();
     }
-    this.inks ??= new Inks(this.root);
+    this.palette ??= new Palette(this.root);
     const { playing, secret } = this.position;
     const marked = this.#pointed ?? this.view.get("inspect")?.match(/^[\d,]+(\/[\d,]+)+$/)?.[0];
-    const glow = this.#rate > 20 ? this.#rate * Gallery.#GLOW_SECONDS : 0;
+    const glow = this.#rate > 20 ? this.#rate * PictureGroup.#GLOW_SECONDS : 0;
     for (const picture of this.pictures) {
       const step = this.stepOf(picture);
       const scene = { step, playing, secret, colour, marked, camera: this.camera, glow: Math.min(glow, step / 8) };
@@ -157,7 +157,7 @@ class Gallery {
     }
     for (const picture of this.#behind) if (this.#free && picture.ready) this.#catchUp(picture);
     if (!this.#free || this.pictures.every((picture) => picture.ready)) this.#behind = [];
-    const again = this.pictures.map((picture) => picture.draw(this.inks, elapsed));
+    const again = this.pictures.map((picture) => picture.draw(this.palette, elapsed));
     this.tools.show();
     this.root.dispatchEvent(new Event("tilescope:drawn"));
     if (again.includes(true)) this.redraw();
@@ -165,5 +165,5 @@ class Gallery {
 }
 
 for (const root of document.querySelectorAll("[data-stage]")) {
-  if (root.querySelector("[data-sheet]")) root.gallery ??= new Gallery(root);
+  if (root.querySelector("[data-batch]")) root.group ??= new PictureGroup(root);
 }

@@ -7,9 +7,9 @@ import pytest
 
 from tests.pictures.node_batches import NodeBatch, batch_of, counted, tree_of
 from tests.support import EASY, HARDEST, KORF_1, POJ, any_options, random_puzzle, run_of, settled, trace_of
+from tilescope.pictures.constants import CUTOFF, DUPLICATE
 from tilescope.pictures.tree import node_batch as batches
 from tilescope.pictures.tree.deepening_nodes import deepening_nodes
-from tilescope.pictures.tree.nodes import CUT_OFF, DUPLICATE
 from tilescope.pictures.tree.sampling import Window
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.compiled import top_levels
@@ -59,7 +59,7 @@ def test_any_run_is_drawn_as_its_frames_tell_it(algorithm):
         for step in some_steps(trace):
             assert_agrees(plain, trace, step)
             assert_agrees(full, trace, step)
-            for kind, fates in ((DUPLICATE, ["seen"]), (CUT_OFF, ["cutoff", "passed"])):
+            for kind, fates in ((DUPLICATE, ["seen"]), (CUTOFF, ["cutoff", "passed"])):
                 children = [child.node for child in trace.frame(step).children if child.fate in fates]
                 assert full.nodes((full.born == step) & (full.kind == kind)) == counted(children)
         if trace.summary.moves is not None:

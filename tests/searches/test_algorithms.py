@@ -69,7 +69,7 @@ def test_the_counters_add_up_from_the_frames(seed):
     summary, made = trace.summary, [child.node for frame in frames for child in frame.children]
     assert summary.expanded == sum(bool(frame.children) for frame in frames)
     assert summary.max_frontier == max(frame.frontier.size for frame in frames)
-    if not trace.options.algorithm_row.deepening:
+    if not trace.options.discipline.deepens:
         assert summary.generated == 1 + len(made)
         assert summary.max_depth == max([0, *(node.depth for node in made)])
     for frame, following in pairwise(frames):

@@ -1,6 +1,6 @@
 """Long work is a generator that reports between short slices, so its caller can pause or drop it."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -25,6 +25,22 @@ class Progress(NamedTuple):
 Work = Generator[Progress, None, T]
 
 
+def watching(work: Work[T], report: Callable[[Progress], Progress]) -> Work[T]:
+    """The same work, with each report passed through a function."""
+    while True:
+        try:
+            progress = next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield report(progress)
+
+
+def reporting_as(outer: Progress, work: Work[T]) -> Work[T]:
+    """Do one part of a larger work, and report only its memory."""
+    return watching(work, lambda inner: outer._replace(nbytes=inner.nbytes))
+
+
 def finish(work: Work[T]) -> T:
     while True:
         try:
@@ -32,14 +48,3 @@ def finish(work: Work[T]) -> T:
         except StopIteration as end:
             result: T = end.value
             return result
-
-
-def reporting_as(outer: Progress, work: Work[T]) -> Work[T]:
-    """Do one part of a larger work, and report only its memory."""
-    while True:
-        try:
-            inner = next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield outer._replace(nbytes=inner.nbytes)

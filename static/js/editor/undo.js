@@ -21,7 +21,7 @@ const undo = (() => {
     document.getElementById("undo").disabled = past.length === 0;
   }
 
-  function travel(from, to) {
+  function restore(from, to) {
     if (from.length === 0) return;
     const focused = document.activeElement.id;
     to.push(copy());
@@ -32,14 +32,14 @@ const undo = (() => {
     (again?.disabled ? document.getElementById("swap") : again)?.focus();
   }
 
-  page.on("click", "#undo", () => travel(past, future));
+  page.on("click", "#undo", () => restore(past, future));
   document.addEventListener("keydown", (event) => {
     const key = event.key?.toLowerCase();
     const hasOwnUndo = event.target.matches("textarea, input:not(.editable input)");
     if (hasOwnUndo || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
-    if (key === "y" || event.shiftKey) travel(future, past);
-    else travel(past, future);
+    if (key === "y" || event.shiftKey) restore(future, past);
+    else restore(past, future);
   });
   document.addEventListener("htmx:after:swap", showButton);
 

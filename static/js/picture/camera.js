@@ -3,8 +3,6 @@
 "use strict";
 
 class Camera {
-  static BOARD_WIDTH = 0.86; // Of the room that a node has.
-  static BOARD_HEIGHT = 0.54; // Of a level, if labels need room too.
   static #BARE_BOARD_HEIGHT = 0.7;
   static #GLIDE_MS = 110;
   static #STILLNESS = matchMedia("(prefers-reduced-motion: reduce)");
@@ -34,7 +32,7 @@ class Camera {
     this.gutter = about.form === "tree" ? 26 * this.unit : 0;
     this.largestBoard = this.unit * Math.min(30 * about.cols, 220);
     // The height of a level over the width of a node, when neither axis is squeezed.
-    this.aspect = this.round ? 1 : (Camera.BOARD_WIDTH / Camera.BOARD_HEIGHT) * (about.rows / about.cols);
+    this.aspect = this.round ? 1 : (DRAWING.BOARD_WIDTH / DRAWING.BOARD_HEIGHT) * (about.rows / about.cols);
   }
 
   get scaleX() {
@@ -57,7 +55,7 @@ class Camera {
   widestBoard(scaleY = this.scaleY) {
     const level = scaleY / this.about.rows;
     const bare = Math.min(level * Camera.#BARE_BOARD_HEIGHT, Pen.captionCell(this.about) - 0.1);
-    const cell = Math.max(level * Camera.BOARD_HEIGHT, bare);
+    const cell = Math.max(level * DRAWING.BOARD_HEIGHT, bare);
     return Math.min(cell * this.about.cols, this.largestBoard);
   }
 
@@ -70,7 +68,7 @@ class Camera {
   fitting(box, board = this.largestBoard) {
     const margin = 10 * this.unit;
     const [across, down] = [box.right - box.left, box.bottom - box.top];
-    const slot = board / Camera.BOARD_WIDTH;
+    const slot = board / DRAWING.BOARD_WIDTH;
     const headroom = this.about.form === "thread" ? 30 * this.unit : margin; // For the turns and their labels.
     let scaleY = Math.min((this.height - 1.5 * headroom - margin) / (down + 0.9), slot * this.aspect * 1.15);
     const width = this.width - this.gutter - 2 * margin;
@@ -88,7 +86,7 @@ class Camera {
 
   // A view with readable boards that holds this box, and moves no more than it must.
   following(box) {
-    const slot = (this.unit * Math.min(15 * this.about.cols, 150)) / Camera.BOARD_WIDTH;
+    const slot = (this.unit * Math.min(15 * this.about.cols, 150)) / DRAWING.BOARD_WIDTH;
     const [across, down] = [box.right - box.left, box.bottom - box.top];
     let scaleX = Math.min(slot / Math.min(box.room, 1), (0.8 * this.width - slot) / (across || 1e-9));
     let scaleY = Math.min(slot * this.aspect * 1.1, this.height / (down + 1.4));

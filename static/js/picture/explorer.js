@@ -3,7 +3,7 @@
 
 class Explorer {
   static #STANDINGS = {
-    [Standing.unborn]: "not reached",
+    [Standing.unreached]: "not reached",
     [Standing.ghost]: "no longer held",
     [Standing.duplicate]: "dropped as a duplicate",
     [Standing.cutoff]: "cut off",
@@ -56,7 +56,7 @@ class Explorer {
     const standing = batch.standing(node, step);
     const at = (moment) => `at step ${withCommas(moment)}`;
     const depth = `Depth ${withCommas(batch.depth[node])}, ${Explorer.#STANDINGS[standing]}`;
-    if (standing === Standing.unborn) return [depth];
+    if (standing === Standing.unreached) return [depth];
     const when = batch.taken[node] <= step ? `Taken ${at(batch.taken[node])}` : `Made ${at(batch.born[node])}`;
     return [depth, batch.score(node), when].filter(Boolean);
   }

@@ -2,18 +2,11 @@
 // A batch says when each node is born, taken and dropped, so any step can be drawn without asking again.
 "use strict";
 
-const Standing = Object.freeze({
-  unborn: 0,
-  ghost: 1,
-  duplicate: 2,
-  cutoff: 3,
-  frontier: 4,
-  visited: 5,
-  current: 6,
-  goal: 7,
-});
-
-const OnPath = Object.freeze({ byItsEdge: 2, atGoal: 4 });
+// These come from webapp/tilescope/pictures/constants.py.
+const DRAWING = JSON.parse(document.querySelector("[data-drawing]").dataset.drawing);
+const Standing = Object.fromEntries(
+  Object.keys(DRAWING.STANDING_COLOURS).map((name) => [name, DRAWING[name.toUpperCase()]]),
+);
 
 const withCommas = new Intl.NumberFormat("en").format; // Far quicker than toLocaleString.
 
@@ -26,7 +19,6 @@ class NodeBatch {
     float32: Float32Array,
     float64: Float64Array,
   };
-  static #WAITING = [Standing.frontier, Standing.duplicate, Standing.cutoff, Standing.goal]; // By `kind`.
 
   constructor(buffer) {
     const headerLength = new DataView(buffer).getUint32(0, true);
@@ -66,10 +58,10 @@ class NodeBatch {
   }
 
   standing(node, step) {
-    if (this.born[node] > step) return Standing.unborn;
+    if (this.born[node] > step) return Standing.unreached;
     if (this.taken[node] === step) return Standing.current;
     if (this.dropped[node] <= step) return Standing.ghost;
-    return this.taken[node] < step ? Standing.visited : NodeBatch.#WAITING[this.kind[node]];
+    return this.taken[node] < step ? Standing.visited : this.kind[node];
   }
 
   // How many nodes there are to look at. A tree's are oldest first, so the rest are yet to be made.

@@ -32,7 +32,7 @@ class Painter {
 
   spot(batch, node) {
     const { camera } = this;
-    const size = Math.min(batch.room[node] * camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard());
+    const size = Math.min(batch.room[node] * camera.scaleX * DRAWING.BOARD_WIDTH, camera.widestBoard());
     const y = batch.y[node];
     const turn = batch.about.lanes ? (y === batch.about.lanes.levels - 1) - (y === 0) : 0;
     return { x: camera.screenX(batch.x[node]), y: camera.screenY(y), size, turn };
@@ -55,7 +55,7 @@ class Painter {
   }
 
   #isFar(batch) {
-    return Boolean(batch.about.lanes) && this.camera.scaleY < 3;
+    return Boolean(batch.about.lanes) && this.camera.scaleY < DRAWING.FAR_THREAD_LEVEL;
   }
 
   // A crowd has smaller dots. And a few tiny boards among many dots are only clutter, so they are dots too.
@@ -63,14 +63,14 @@ class Painter {
     const { pen, count } = this;
     pen.largestDot = this.camera.unit * Math.min(Math.max(80 / Math.sqrt(count), 2.6), 5);
     const tooSmall = this.#sizes.subarray(0, Math.floor(pen.leastCell * pen.cols)).reduce((sum, nodes) => sum + nodes);
-    if (tooSmall > 0.1 * count) pen.leastCell = Pen.LABELS;
+    if (tooSmall > 0.1 * count) pen.leastCell = DRAWING.LABELLED_CELL;
   }
 
   // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.
   #cull(batch) {
     const { camera, scene } = this;
     const { x, y, parent, room, born, dropped, covered } = batch;
-    const [scale, widest] = [camera.scaleX * Camera.BOARD_WIDTH, camera.widestBoard()];
+    const [scale, widest] = [camera.scaleX * DRAWING.BOARD_WIDTH, camera.widestBoard()];
     const [left, right] = [camera.view.left - widest / scale, camera.view.right + widest / scale];
     const [top, bottom] = [camera.view.top - 0.5, camera.view.bottom + 0.5];
     const { step } = scene;
@@ -103,7 +103,7 @@ class Painter {
     const { left, top } = camera.view;
     const { step } = this.scene;
     const [raster, far, { lanes }] = [this.#raster, this.#isFar(batch), batch.about];
-    const fringe = far ? Math.min(9 * camera.unit, (lanes.pitch * scaleX) / 4) : 0; // Or the thread hides its frontier.
+    const fringe = far ? Math.min(DRAWING.SHORTEST_FRINGE * camera.unit, (lanes.pitch * scaleX) / 4) : 0;
     raster.clear(camera.width, camera.height, this.palette.paper);
     for (let index = 0; index < count; index++) {
       const node = shown[index];
@@ -125,7 +125,7 @@ class Painter {
         continue;
       }
       const short = Math.abs(toX - fromX) + Math.abs(toY - fromY) < 2;
-      if (!short) raster.line(fromX, fromY, toX, toY, ink, standing === Standing.unborn ? 0.6 : 1);
+      if (!short) raster.line(fromX, fromY, toX, toY, ink, standing === Standing.unreached ? 0.6 : 1);
       if (short) raster.dot(toX, toY, camera.unit < 1 ? 1 : 2, ink);
       else if (sizeOf[node] >= 3 && standing) raster.dot(toX, toY, sizeOf[node] >= 5 ? 3 : 2, ink);
     }
@@ -188,9 +188,9 @@ class Painter {
     if (missing) this.#family(current.batch, current.node);
     for (const node of path) {
       const spot = this.spot(batch, node);
-      if (pen.isBoard(spot.size) || batch.onPath[node] & OnPath.atGoal) pen.star(spot);
+      if (pen.isBoard(spot.size) || batch.onPath[node] & DRAWING.AT_GOAL) pen.star(spot);
     }
-    const atGoal = current && !scene.secret && current.batch.onPath[current.node] & OnPath.atGoal;
+    const atGoal = current && !scene.secret && current.batch.onPath[current.node] & DRAWING.AT_GOAL;
     const spot = current && this.spot(current.batch, current.node);
     if (current && (!atGoal || pen.isBoard(spot.size))) pen.diamond(spot);
   }
@@ -209,7 +209,7 @@ class Painter {
   // A leap is a move that is no edge of the tree: where two trees meet, or round the rings of the space.
   #path(batch, nodes) {
     const { pen, palette, camera, context, scene } = this;
-    const byEdge = nodes.filter((node) => batch.onPath[node] & OnPath.byItsEdge);
+    const byEdge = nodes.filter((node) => batch.onPath[node] & DRAWING.BY_ITS_EDGE);
     pen.ribbon(this.#edges(batch, byEdge), palette.path, 3.2 * camera.unit);
     for (const [since, points] of scene.secret ? [] : batch.about.leaps) {
       if (since > scene.step) continue;

@@ -2,18 +2,6 @@
 "use strict";
 
 class Palette {
-  static TONES = 32;
-  static #STATE_TOKENS = {
-    [Standing.unborn]: "ground",
-    [Standing.ghost]: "ghost",
-    [Standing.duplicate]: "ghost",
-    [Standing.cutoff]: "cutoff",
-    [Standing.frontier]: "frontier",
-    [Standing.visited]: "visited",
-    [Standing.current]: "current",
-    [Standing.goal]: "path",
-  };
-
   constructor(element) {
     const style = getComputedStyle(element);
     const token = (name) => style.getPropertyValue(`--${name}`).trim();
@@ -21,21 +9,24 @@ class Palette {
     const ink = (colour) => {
       const { r, g, b } = d3.rgb(colour);
       const paler = (share) => d3.interpolateRgb(colour, this.panel)(share);
-      return { line: String(colour), wash: paler(0.82), gap: paler(0.5), pixel: (b << 16) | (g << 8) | r };
+      return { line: String(colour), wash: paler(DRAWING.WASH_PALENESS), gap: paler(DRAWING.GAP_PALENESS), pixel: (b << 16) | (g << 8) | r };
     };
-    const tones = (...names) => d3.quantize(d3.piecewise(d3.interpolateRgb, names.map(token)), Palette.TONES).map(ink);
+    const tones = (names) => d3.quantize(d3.piecewise(d3.interpolateRgb, names.map(token)), DRAWING.TONES).map(ink);
     this.paper = ink(this.panel).pixel | 0xff000000;
-    this.states = Object.values(Palette.#STATE_TOKENS).map((name) => ink(token(name)));
-    this.ages = tones("visited-early", "visited", "visited-late");
-    this.embers = tones("current", "visited-late");
-    this.ramp = tones("ramp0", "ramp1", "ramp2", "ramp3", "ramp4");
+    this.states = [];
+    for (const [name, colour] of Object.entries(DRAWING.STANDING_COLOURS)) {
+      this.states[Standing[name]] = ink(token(colour));
+    }
+    this.ages = tones(DRAWING.AGE_COLOURS);
+    this.justTaken = tones(["current", "visited-late"]);
+    this.ramp = tones(DRAWING.RAMP_COLOURS);
   }
 
   // A function from a node and its standing to its ink. Nodes taken in the last `glow` steps are still warm.
   chooser(batch, { step, colour, glow }) {
-    const { states, ages, embers, ramp } = this;
+    const { states, ages, justTaken, ramp } = this;
     const { taken, f } = batch;
-    const tone = (share) => Math.min(Math.max(Math.floor(share * Palette.TONES), 0), Palette.TONES - 1);
+    const tone = (share) => Math.min(Math.max(Math.floor(share * DRAWING.TONES), 0), DRAWING.TONES - 1);
     if (colour === "f") {
       const [low, high] = batch.about.fRange;
       return (node, standing) => {
@@ -50,12 +41,11 @@ class Palette {
         return ramp[tone(taken[node] / last)];
       };
     }
-    // Visited nodes are shaded by age, so that a dense level keeps its structure.
     const first = batch.about.iterations.findLast((start) => start <= step) ?? 0;
-    const shaded = step - first > 200;
+    const shaded = step - first > DRAWING.UNSHADED_STEPS;
     return (node, standing) => {
       if (standing !== Standing.visited) return states[standing];
-      if (step - taken[node] < glow) return embers[tone((step - taken[node]) / glow)];
+      if (step - taken[node] < glow) return justTaken[tone((step - taken[node]) / glow)];
       return shaded ? ages[tone((taken[node] - first) / (step - first))] : states[standing];
     };
   }

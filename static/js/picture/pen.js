@@ -2,22 +2,19 @@
 "use strict";
 
 class Pen {
-  // The least width of a cell, in pixels, for each level of detail.
-  static BOARD = 7;
-  static LABELS = 11;
   static #MOVE_FONT = '"DejaVu Sans Mono", Consolas, monospace'; // Its l is not just a stroke.
   largestDot = 5;
 
   // A caption that tells only the depth gives way to larger boards for longer.
   static captionCell(about) {
-    return about.form === "tree" && about.gIsDepth && !about.weights ? 2 * Pen.LABELS : Pen.LABELS;
+    return about.form === "tree" && about.gIsDepth && !about.weights ? 2 * DRAWING.LABELLED_CELL : DRAWING.LABELLED_CELL;
   }
 
   constructor(context, palette, about, unit) {
     Object.assign(this, { context, palette, unit, rows: about.rows, cols: about.cols, curved: about.form !== "space" });
     this.captionCell = Pen.captionCell(about);
     this.twoDigits = about.rows * about.cols > 10;
-    this.leastCell = this.twoDigits ? 1.3 * Pen.BOARD : Pen.BOARD;
+    this.leastCell = this.twoDigits ? 1.3 * DRAWING.LEAST_CELL : DRAWING.LEAST_CELL;
     context.textAlign = "center";
     context.textBaseline = "middle";
     context.lineJoin = context.lineCap = "round";
@@ -37,7 +34,7 @@ class Pen {
   }
 
   #labelSize(size) {
-    return Math.min(Math.round(size * 0.26), 15 * this.unit);
+    return Math.min(Math.round(size * DRAWING.LABEL_SHARE), DRAWING.LARGEST_LABEL * this.unit);
   }
 
   #captionSize(size) {
@@ -84,7 +81,7 @@ class Pen {
     const down = to.y > from.y;
     const start = from.y + (down ? 1 : -1) * clearance(from, down);
     const end = to.y - (down ? 1 : -1) * clearance(to, !down);
-    const bend = 0.42 * (end - start);
+    const bend = DRAWING.EDGE_BEND * (end - start);
     context.moveTo(from.x, start);
     context.bezierCurveTo(from.x, start + bend, to.x, end - bend, to.x, end);
   }
@@ -97,7 +94,7 @@ class Pen {
 
   // The letter of the move, halfway along its edge.
   move(letter, from, to) {
-    if (!this.curved || from.y === to.y || Math.min(from.size, to.size) < 2 * Pen.LABELS * this.cols) return;
+    if (!this.curved || from.y === to.y || Math.min(from.size, to.size) < 2 * DRAWING.LABELLED_CELL * this.cols) return;
     const [x, size] = [(from.x + to.x) / 2, this.#labelSize(to.size)];
     const y = (from.y + to.y + 1.25 * this.#captionSize(from.size)) / 2;
     this.context.beginPath();
@@ -152,7 +149,7 @@ class Pen {
     this.#outline(spot);
     this.fill(faint ? palette.panel : ink.wash);
     const line = Math.min(0.7 + cell / 14, 2) * (bold ? 2 : 1);
-    this.stroke(ink.line, line, waits && cell >= Pen.LABELS ? [cell / 4, cell / 4] : []);
+    this.stroke(ink.line, line, waits && cell >= DRAWING.LABELLED_CELL ? [cell / 4, cell / 4] : []);
 
     const tiles = batch.tiles(node);
     const blank = tiles.indexOf(0);
@@ -163,7 +160,7 @@ class Pen {
       context.fillRect(x - 0.34 * cell, y - 0.34 * cell, 0.68 * cell, 0.68 * cell);
     };
     square(blank, faint ? ink.wash : ink.gap);
-    const labelled = cell >= Pen.LABELS;
+    const labelled = cell >= DRAWING.LABELLED_CELL;
     if (labelled && batch.parent[node] >= 0) square(blank - batch.stride(node), palette.panel);
     const colour = standing <= Standing.ghost ? ink.line : faint ? palette.muted : palette.ink;
     const digit = this.twoDigits ? 0.58 * cell : Math.max(0.8 * cell, Math.min(cell, 9));

@@ -49,7 +49,7 @@ def _settings(options: Options, names: Sequence[str]) -> Iterator[Options]:
 
 def _ranking(task: Task, ties: str) -> Ranking:
     """Only the children of one node tie."""
-    if task.options.algorithm_row.discipline == "breadth-first":
+    if task.options.discipline.takes_oldest:
         return lambda tiles, g, depth, step: step
     f, h = task.f, task.h
     rankings: dict[str, Ranking] = {
@@ -63,7 +63,7 @@ def _ranking(task: Task, ties: str) -> Ranking:
 
 
 def _follower(task: Task, version: versions.Version, ties: str) -> Follower:
-    if task.options.algorithm_row.discipline in ("depth-first", "deepening"):
+    if task.options.discipline.takes_newest:
         return StackFollower(task, version)
     return FrontierFollower(task, version, _ranking(task, ties))
 
@@ -94,7 +94,7 @@ def _survives_early_test(follower: Follower) -> bool:
     # Under a bound, a child is tested only when its turn comes.
     return (
         isinstance(follower, StackFollower)
-        and follower.task.options.algorithm_row.deepening
+        and follower.task.options.discipline.deepens
         and not follower.cut_off_goal
     )
 
@@ -168,6 +168,6 @@ def leaves_the_queue(task: Task, steps: Sequence[ListedStep]) -> Work[int | None
 
 def matching_runs(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
     """Failing any that takes them all, those that end as they make the goal, if that is listed next."""
-    if task.options.algorithm_row.discipline in versions.FOLLOWED_FROM_THE_START:
+    if task.options.discipline.has_one_frontier:
         return _by_following(task, boards)
     return _by_running(task, boards)

@@ -52,12 +52,14 @@ def _what_differs(chosen: Options, other: Options) -> str | None:
         return "g is missing from f"
     if other.guided and other.algorithm_row.counts_g and not chosen.algorithm_row.counts_g:
         return "g is added in, where only h should count"
-    kinds = chosen.algorithm_row.discipline, other.algorithm_row.discipline
-    if kinds[0] == "best-first" and kinds[1] in ("best-first", "breadth-first") and not other.guided:
+    wanted, found = chosen.discipline, other.discipline
+    if wanted.takes_lowest_f and found.spreads and not other.guided:
         return "h plays no part in the order" if chosen.guided else "the frontier is not ordered by g"
-    if kinds == ("breadth-first", "depth-first"):
+    if wanted.deepens or found.deepens:
+        return None
+    if wanted.takes_oldest and found.takes_newest:
         return "the newest node is taken, where a queue would give the oldest"
-    if kinds[0] == "depth-first" and kinds[1] == "breadth-first":
+    if wanted.takes_newest and found.takes_oldest:
         return "the oldest node is taken, where a stack would give the newest"
     return None
 
@@ -75,7 +77,7 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
         yield replace(chosen, cost="unit"), "every move is given a cost of 1"
     yield from heuristics[:1]
     for name, row in ALGORITHMS.items():
-        if row is kind or row.discipline not in versions.FOLLOWED_FROM_THE_START:
+        if row is kind or not row.discipline.has_one_frontier:
             continue
         heuristic = {"heuristic": chosen.heuristic, "own_estimate": chosen.own_estimate}
         other = Options(name, cost=chosen.cost, **(heuristic if row.heeds("heuristic") else {}))  # type: ignore[arg-type]
@@ -112,7 +114,7 @@ def _other_method(task: Task, followed: Followed, slip: Slip, steps: Sequence[Li
             if found := (yield from matching_runs(other, [step.board.tiles for step in steps])):
                 return Diagnosis(bug, options, found)
             # With its children in any order, a depth-first search can follow nearly any walk.
-            if not loosely.fits and options.algorithm_row.discipline in ("best-first", "breadth-first"):
+            if not loosely.fits and options.discipline.spreads:
                 loosely = Diagnosis(bug, options)
     return loosely
 
@@ -181,7 +183,7 @@ def _bad_move(followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> st
 
 
 def _bad_memory(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
-    if task.options.algorithm_row.deepening:
+    if task.options.discipline.deepens:
         for version in (versions.VISITED, versions.FIRST):
             if (yield from furthest(task, [version], steps)).steps == len(steps):
                 return "a visited set keeps a board from being entered again by a shorter path"

@@ -82,7 +82,7 @@ def check_expansions(puzzle: Puzzle, text: str, chosen: Options) -> Work[Expansi
     complete = task.goal in boards[1:] if slip else followed.complete
     if matching and not slip and not has_known_rule(chosen):
         complete = (yield from agreement(task, matching[0], boards)).instead in (None, task.goal)
-    by_levels = verdict == "tie-break" and chosen.algorithm_row.discipline == "breadth-first"
+    by_levels = verdict == "tie-break" and chosen.discipline.takes_oldest
     return ExpansionsReport(
         puzzle,
         chosen,

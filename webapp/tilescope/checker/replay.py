@@ -55,17 +55,13 @@ class _Replay:
     def _begin(self, bound: Number) -> None:
         search, self._bound, self._lowest_cut = self._search, bound, inf
         self._made: dict[bytes, list[SearchNode]] = {}
+        discipline = self._task.options.discipline
+        assert discipline.new_frontier
         self._frontier: Frontier
-        match self._task.options.algorithm_row.discipline:
-            case "deepening":
-                self._frontier = search.begin_iteration(self._bound)
-            case "depth-first":
-                self._frontier = search.stack()
-            case "breadth-first":
-                self._frontier = search.queue()
-            case _:
-                self._frontier = search.priority_queue(lambda node: node.f)
-        if not self._task.options.algorithm_row.deepening:
+        if discipline.deepens:
+            self._frontier = search.begin_iteration(self._bound)
+        else:
+            self._frontier = discipline.new_frontier(search)
             self._frontier.add(search.start)
         self._made[search.start.tiles] = [search.journal.nodes[-1]]
 
@@ -73,7 +69,7 @@ class _Replay:
         self._made.setdefault(child.tiles, []).append(child)
         if not self._reached.admits(child):
             return
-        if self._self._task.options.algorithm_row.deepening and child.f > self._bound:
+        if self._task.options.discipline.deepens and child.f > self._bound:
             self._search.cut_off(child)
             self._lowest_cut = min(self._lowest_cut, child.f)
         else:
@@ -83,7 +79,7 @@ class _Replay:
         search, copies = self._search, self._made.get(tiles, [])
         if waiting := [node for node in copies if _is_waiting(node)]:
             return min(waiting, key=lambda node: search.journal.ranks[node.row])
-        if self._task.options.algorithm_row.deepening and tiles == search.start.tiles:
+        if self._task.options.discipline.deepens and tiles == search.start.tiles:
             for nodes in self._made.values():
                 for node in filter(_is_waiting, nodes):
                     search.forget(node)
@@ -151,7 +147,7 @@ def _corrected(check: ExpansionsReport, slip_step: int, most: int) -> Work[list[
 
 
 def can_replay(check: ExpansionsReport) -> bool:
-    from_one_end = check.options.algorithm_row.discipline in versions.FOLLOWED_FROM_THE_START
+    from_one_end = check.options.discipline.has_one_frontier
     return from_one_end and check.boards[0] == check.puzzle.start
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tilescope.checker.following.follow import follower_of
 from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.task import Task
-from tilescope.checker.following.versions import FOLLOWED_FROM_THE_START, correct_versions
+from tilescope.checker.following.versions import correct_versions
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import TENTHS
 
@@ -15,7 +15,7 @@ _MOST_BEGINNINGS = 200
 
 def rivals_of(options: Options) -> list[Options]:
     """The methods that students most often hand in for this one."""
-    if options.algorithm_row.discipline not in FOLLOWED_FROM_THE_START:
+    if not options.discipline.has_one_frontier:
         return []
     if not options.guided:
         return [Options("astar", cost=options.cost)]

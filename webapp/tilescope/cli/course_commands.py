@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 from tilescope.cli.flags import given_options, goal_option, search_options
-from tilescope.export.tables import FORMATS
+from tilescope.export.tables import TABLE_FORMATS
 
 
 @click.command()
@@ -49,7 +49,7 @@ def check(
     "--run", "runs", multiple=True, help="A method, such as bfs or astar:misplaced. Repeat it for more."
 )
 @click.option(
-    "--format", "form", type=click.Choice(list(FORMATS)), default="text", help="How to write the table."
+    "--format", "form", type=click.Choice(list(TABLE_FORMATS)), default="text", help="How to write the table."
 )
 @click.option(
     "--plots", type=click.Path(file_okay=False, path_type=Path), help="A folder for the plots, as SVG."

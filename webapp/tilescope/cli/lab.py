@@ -7,7 +7,7 @@ from pathlib import Path
 from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
 from tilescope.course.lab import Lab, Results, lab_table, read_lab, run_lab
 from tilescope.errors import InputError
-from tilescope.export.tables import FORMATS
+from tilescope.export.tables import TABLE_FORMATS
 
 
 def _write_plots(lab: Lab, results: Results, folder: Path) -> None:
@@ -28,7 +28,7 @@ def print_lab(
 ) -> int:
     lab = read_lab(boards, given.get("goal", ""), runs, given)
     results = Runner().finish(run_lab(lab))
-    sys.stdout.write(FORMATS[form].write(lab_table(lab, results)))
+    sys.stdout.write(TABLE_FORMATS[form].write(lab_table(lab, results)))
     if plots:
         _write_plots(lab, results, plots)
     all_solved = all(entry.length is not None for entries in results for entry in entries)

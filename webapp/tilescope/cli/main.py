@@ -11,7 +11,7 @@ from tilescope.cli import course_commands
 from tilescope.cli.console import tolerate_any_encoding
 from tilescope.cli.flags import given_options, goal_option, search_options
 from tilescope.errors import InputError
-from tilescope.export.steps import FORMATS
+from tilescope.export.steps import STEP_FORMATS
 
 BAD_INPUT = 2
 
@@ -75,7 +75,9 @@ def solve(file: BinaryIO | None, as_json: bool, judge: str | None, quick: bool, 
 @click.option("--start", required=True, help="A board.")
 @goal_option
 @search_options
-@click.option("--format", "form", type=click.Choice([*FORMATS, "html"]), default="csv", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice([*STEP_FORMATS, "html"]), default="csv", show_default=True
+)
 @click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
 @click.option("--last", type=click.IntRange(1), help="The last step to write.")
 def trace(form: str, first: int, last: int | None, **values: str | None) -> None:

@@ -10,7 +10,7 @@ import click
 from tilescope import limits
 from tilescope.errors import TooLargeError
 from tilescope.reading.files import decode
-from tilescope.work import Work
+from tilescope.work import Progress, Work, finish, watching
 
 T = TypeVar("T")
 ANSWERED, WRONG, LIMIT_REACHED = 0, 1, 3
@@ -31,24 +31,24 @@ class Runner:
     def __init__(self) -> None:
         self.stopped = threading.Event()
         self._visible = sys.stderr.isatty()
-        self._drawn = monotonic()
+        self._drawn, self._has_drawn = monotonic(), False
         if self._visible:
             from tilescope.jobs.warm import announce_compiling  # A script is spared this import.
 
             announce_compiling(lambda message: click.echo(_CLEAR_LINE + message, err=True))
 
     def finish(self, work: Work[T]) -> T:
-        shown = False
         try:
-            while not self.stopped.is_set():
-                progress = next(work)
-                if self._visible and monotonic() > self._drawn + _REDRAW_SECONDS:
-                    self._drawn, shown = monotonic(), True
-                    click.echo(f"{_CLEAR_LINE}{progress}", err=True, nl=False)
-        except StopIteration as end:
-            result: T = end.value
-            return result
+            return finish(watching(work, self._show))
         finally:
-            if shown:
+            if self._has_drawn:
+                self._has_drawn = False
                 click.echo(_CLEAR_LINE, err=True, nl=False)
-        raise KeyboardInterrupt
+
+    def _show(self, progress: Progress) -> Progress:
+        if self.stopped.is_set():
+            raise KeyboardInterrupt
+        if self._visible and monotonic() > self._drawn + _REDRAW_SECONDS:
+            self._drawn, self._has_drawn = monotonic(), True
+            click.echo(f"{_CLEAR_LINE}{progress}", err=True, nl=False)
+        return progress

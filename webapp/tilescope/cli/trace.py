@@ -8,7 +8,7 @@ import click
 
 from tilescope.answers.answers import impossible
 from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
-from tilescope.export.steps import FORMATS, step_range
+from tilescope.export.steps import write_steps
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.puzzles import read_puzzle
 from tilescope.searches.options.parsing import parse_options
@@ -31,7 +31,7 @@ def write_trace(given: dict[str, str], form: str, first: int, last: int | None) 
 
         pieces: Iterable[str] = [search_file(trace, first, last)]
     else:
-        pieces = FORMATS[form].write(trace, step_range(trace, first, last, FORMATS[form].limit))
+        pieces = write_steps(trace, form, first, last)
     for piece in pieces:
         sys.stdout.buffer.write(piece.encode())
     sys.stdout.flush()

@@ -1,6 +1,5 @@
 """Puzzles made to order: each seed gets its own, and each tells the set method from its usual rivals."""
 
-from collections.abc import Iterator
 from itertools import islice
 from math import factorial
 from random import Random
@@ -11,6 +10,7 @@ from tilescope.checker.rivals import could_pass_for, rivals_of
 from tilescope.errors import InputError
 from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.levels import levels_around
 from tilescope.puzzle.shuffle import wander
 from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.options.options import Options, heuristic_for
@@ -61,16 +61,6 @@ def farthest(goal: Board) -> int:
     return 45 if goal.shape.cells <= 16 else 30
 
 
-def _levels(goal: Board) -> Iterator[list[Board]]:
-    """The boards at each distance from the goal, from 0 up."""
-    level, seen = [goal], {goal}
-    while level:
-        yield level
-        following = dict.fromkeys(board.slide(move) for board in level for move in board.exits)
-        level = [board for board in following if board not in seen]
-        seen.update(level)
-
-
 def _steps_to_solve(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> int | None:
     """None if that is more than can be done by hand."""
     taking = options.algorithm_row.run(Search(puzzle, options, heuristic))
@@ -86,9 +76,9 @@ def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
     heuristic = yield from heuristic_for(options, goal)
     steps: dict[Board, int] = {}
     tried = barren_levels = 0
-    for level in islice(_levels(goal), 1, HAND_STEPS[-1] + 1):
+    for level in islice(levels_around(goal), 1, HAND_STEPS[-1] + 1):
         known = len(steps)
-        for board in level:
+        for board in (Board(goal.shape, tiles) for tiles in level):
             if count := _steps_to_solve(Puzzle(board, goal), options, heuristic):
                 steps[board] = count
             tried += 1

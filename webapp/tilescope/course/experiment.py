@@ -1,7 +1,5 @@
 """The textbook's experiment: the mean cost of each run on random 8-puzzles of each depth."""
 
-import csv
-import io
 from bisect import bisect_left
 from random import Random
 from statistics import fmean
@@ -11,6 +9,7 @@ import numpy as np
 
 from tilescope import limits
 from tilescope.errors import InputError
+from tilescope.export.tables import Cell, Table
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import run_text
@@ -39,7 +38,7 @@ class Design(NamedTuple):
         limits.EXPERIMENT.check(self.searches, "boards", "Use fewer boards, depths or runs.")
 
 
-class Cell(NamedTuple):
+class Means(NamedTuple):
     generated: float
     expanded: float
     branching: float
@@ -49,7 +48,7 @@ class Cell(NamedTuple):
     max_depth: float
 
 
-Results = dict[int, list[Cell]]
+Results = dict[int, list[Means]]
 """By depth, a cell for each run."""
 
 
@@ -82,19 +81,18 @@ def run_experiment(design: Design) -> Work[Results]:
             generated, expanded = fmean(run.generated for run in runs), fmean(run.expanded for run in runs)
             unfinished = sum(run.moves is None for run in runs)
             peaks = fmean(run.max_frontier for run in runs), fmean(run.max_depth for run in runs)
-            cells.append(Cell(generated, expanded, effective_branching(generated, depth), unfinished, *peaks))
+            cells.append(
+                Means(generated, expanded, effective_branching(generated, depth), unfinished, *peaks)
+            )
         results[depth] = cells
     return results
 
 
-def results_csv(design: Design, results: Results) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    means = ["generated", "expanded", "branching_factor", "unfinished", "max_frontier", "max_depth"]
-    writer.writerow(["depth", "run", "boards", *means])
-    for depth, cells in results.items():
-        writer.writerows(
-            [depth, run_text(run), design.boards, *(round(value, 2) for value in cell)]
-            for run, cell in zip(design.runs, cells, strict=True)
-        )
-    return text.getvalue()
+def results_table(design: Design, results: Results) -> Table:
+    means = ["Generated", "Expanded", "Branching factor", "Unfinished", "Max frontier", "Max depth"]
+    rows: list[list[Cell]] = [
+        [depth, run_text(run), design.boards, *(round(value, 2) for value in cell)]
+        for depth, cells in results.items()
+        for run, cell in zip(design.runs, cells, strict=True)
+    ]
+    return Table(["Depth", "Run", "Boards", *means], rows)

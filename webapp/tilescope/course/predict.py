@@ -70,7 +70,7 @@ def _mark(trace: Trace, coming: Frame, taken: FrameNode, picked: FrameNode) -> t
         and trace.locate(picked.board, coming.step - 1).standing != "frontier"
     ):
         return False, "No. That board has been taken already, so its entry is stale and will be skipped."
-    if options.algorithm_row.discipline == "best-first":
+    if options.discipline.takes_lowest_f:
         lowest = f"{options.measure}, {shown(taken.f)}"
         if picked.f == taken.f:
             return True, f"Right: it ties for the lowest {lowest}. This run breaks the tie another way."
@@ -80,10 +80,8 @@ def _mark(trace: Trace, coming: Frame, taken: FrameNode, picked: FrameNode) -> t
         )
     if (picked.depth, picked.side) == (taken.depth, taken.side) and not options.heeds("ties"):
         return False, f"Not yet. Another at that depth goes first: the order of children is {options.order}."
-    return (
-        False,
-        f"Not yet. {options.algorithm_row.label}: {options.algorithm_row.help[0].lower()}{options.algorithm_row.help[1:]}",
-    )
+    label, rule = options.algorithm_row.label, options.algorithm_row.help
+    return False, f"Not yet. {label}: {rule[0].lower()}{rule[1:]}"
 
 
 def _guess(child: FrameNode, typed: str, options: Options) -> Guess:

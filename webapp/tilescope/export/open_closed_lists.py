@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tilescope import limits
+from tilescope.export.tables import Table, as_markdown
 from tilescope.puzzle.board import Board
 from tilescope.searches.values import shown
 from tilescope.trace.base import Trace
@@ -23,17 +24,14 @@ class Lists(NamedTuple):
     names: dict[Board, str]
 
     def markdown(self) -> str:
-        table = [["Step", "Bound", "Taken", "Open (next first)", "Closed (oldest first)"], ["---"] * 5]
-        table += [[str(step), shown(bound or 0), *lists] for step, *lists, bound in self.rows]
+        headings = ["Step", "Bound", "Taken", "Open (next first)", "Closed (oldest first)"]
+        rows = [[str(step), shown(bound or 0), *lists] for step, *lists, bound in self.rows]
         if self.rows[0].bound is None:
-            table = [[step, *lists] for step, _, *lists in table]
-        key = [
-            ["Name", "Board"],
-            ["---", "---"],
-            *([name, f"`{board}`"] for board, name in self.names.items()),
-        ]
-        parts = ["\n".join(f"| {' | '.join(row)} |" for row in rows) for rows in (table, key)]
-        return "\n\n".join(["# " + self.title.replace("*", "\\*"), *parts]) + "\n"
+            for row in (headings, *rows):
+                del row[1]
+        key = Table(["Name", "Board"], [[name, str(board)] for board, name in self.names.items()])
+        title = self.title.replace("*", "\\*")
+        return "\n".join([f"# {title}\n", as_markdown(Table(headings, rows)), as_markdown(key)])
 
 
 def _letters(index: int) -> str:

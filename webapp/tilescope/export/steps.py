@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from tilescope import limits
 from tilescope.errors import InputError
+from tilescope.export.formats import FileFormat
+from tilescope.export.tables import csv_lines
 from tilescope.searches.values import shown
 
 if TYPE_CHECKING:  # The command line lists the formats before it needs numba.
@@ -19,34 +19,27 @@ if TYPE_CHECKING:  # The command line lists the formats before it needs numba.
 _ROWS_A_PIECE = 2048
 
 
-def _pieces(trace: Trace, steps: range) -> Iterator[list[tuple[Any, ...]]]:
-    records = trace.records(steps[0], steps[-1])
-    while piece := list(islice(records, _ROWS_A_PIECE)):
+def _pieces(rows: Iterator[Any]) -> Iterator[list[Any]]:
+    while piece := list(islice(rows, _ROWS_A_PIECE)):
         yield piece
 
 
 def _csv(trace: Trace, steps: range) -> Iterator[str]:
     """A board's commas and slashes keep a spreadsheet from reading it as a number or a date."""
-    yield ",".join(trace.columns) + "\r\n"
-    for piece in _pieces(trace, steps):
-        text = io.StringIO()
-        csv.writer(text).writerows(piece)
-        yield text.getvalue()
+    yield csv_lines([trace.columns])
+    yield from map(csv_lines, _pieces(trace.records(steps[0], steps[-1])))
 
 
 def _json_lines(trace: Trace, steps: range) -> Iterator[str]:
-    for piece in _pieces(trace, steps):
-        rows = (
-            dict(zip(trace.columns, (step, str(board), *rest), strict=True)) for step, board, *rest in piece
-        )
-        yield "\n".join(map(json.dumps, rows)) + "\n"
+    for piece in _pieces(step_rows(trace, steps)):
+        yield "\n".join(map(json.dumps, piece)) + "\n"
 
 
 def _dot(trace: Trace, steps: range) -> Iterator[str]:
     """The nodes taken, each named by its step."""
     yield 'digraph search {\n  ordering=out;\n  node [shape=box, style=rounded, fontname="monospace"];\n'
     width = len(str(trace.puzzle.shape.cells - 1))
-    for piece in _pieces(trace, steps):
+    for piece in _pieces(trace.records(steps[0], steps[-1])):
         lines = []
         for step, board, move, parent, g, h, f, *_ in piece:
             grid = "\\n".join(
@@ -61,18 +54,21 @@ def _dot(trace: Trace, steps: range) -> Iterator[str]:
     yield "}\n"
 
 
-class StepFormat(NamedTuple):
-    label: str
-    media_type: str
-    limit: limits.Limit
-    write: Callable[[Trace, range], Iterator[str]]
-
-
-FORMATS = {
-    "csv": StepFormat("CSV", "text/csv", limits.EXPORT, _csv),
-    "jsonl": StepFormat("JSON lines", "application/jsonl", limits.EXPORT, _json_lines),
-    "dot": StepFormat("DOT tree", "text/vnd.graphviz", limits.TREE_EXPORT, _dot),
+STEP_FORMATS = {
+    "csv": FileFormat("CSV", "csv", "text/csv", _csv),
+    "jsonl": FileFormat("JSON lines", "jsonl", "application/jsonl", _json_lines),
+    "dot": FileFormat("DOT tree", "dot", "text/vnd.graphviz", _dot, limits.TREE_EXPORT),
 }
+
+
+def write_steps(trace: Trace, form: str, first: int, last: int | None) -> Iterator[str]:
+    chosen = STEP_FORMATS[form]
+    return chosen.write(trace, step_range(trace, first, last, chosen.limit))
+
+
+def step_rows(trace: Trace, steps: range) -> Iterator[dict[str, Any]]:
+    for step, board, *rest in trace.records(steps[0], steps[-1]):
+        yield dict(zip(trace.columns, (step, str(board), *rest), strict=True))
 
 
 def step_range(trace: Trace, first: int, last: int | None, limit: limits.Limit) -> range:

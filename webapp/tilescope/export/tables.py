@@ -3,10 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-Cell = str | int | None
+from tilescope.export.formats import FileFormat
+
+Cell = str | int | float | None
+_WIDEST_PADDED = 60
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 _LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -24,7 +27,10 @@ class Table(NamedTuple):
     @property
     def numeric(self) -> list[bool]:
         """By column."""
-        return [any(isinstance(row[index], int) for row in self.rows) for index in range(len(self.headings))]
+        return [
+            any(isinstance(row[index], int | float) for row in self.rows)
+            for index in range(len(self.headings))
+        ]
 
     def texts(self, escape: Callable[[str], str] = str) -> list[list[str]]:
         """The headings, then the rows."""
@@ -36,7 +42,7 @@ def _printable(text: str) -> str:
 
 
 def _shown(cell: Cell) -> str:
-    return f"{cell:,}" if isinstance(cell, int) else _printable(cell or "")
+    return f"{cell:,}" if isinstance(cell, int | float) else _printable(cell or "")
 
 
 def _for_a_spreadsheet(cell: Cell) -> Cell:
@@ -46,16 +52,19 @@ def _for_a_spreadsheet(cell: Cell) -> Cell:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
 
 
-def as_csv(table: Table) -> str:
+def csv_lines(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(heading.lower().replace(" ", "_") for heading in table.headings)
-    writer.writerows(map(_for_a_spreadsheet, row) for row in table.rows)
+    csv.writer(text).writerows(rows)
     return text.getvalue()
 
 
+def as_csv(table: Table) -> str:
+    headings = [heading.lower().replace(" ", "_") for heading in table.headings]
+    return csv_lines([headings, *(map(_for_a_spreadsheet, row) for row in table.rows)])
+
+
 def _aligned(rows: list[list[str]], numeric: list[bool]) -> list[list[str]]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [min(max(map(len, column)), _WIDEST_PADDED) for column in zip(*rows, strict=True)]
     pads = [str.rjust if is_number else str.ljust for is_number in numeric]
     return [[pad(text, width) for pad, text, width in zip(pads, row, widths, strict=True)] for row in rows]
 
@@ -83,16 +92,9 @@ def as_latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
-class TableFormat(NamedTuple):
-    label: str
-    suffix: str
-    media_type: str
-    write: Callable[[Table], str]
-
-
-FORMATS = {
-    "text": TableFormat("Plain text", "txt", "text/plain", as_text),
-    "csv": TableFormat("CSV", "csv", "text/csv", as_csv),
-    "markdown": TableFormat("Markdown", "md", "text/markdown", as_markdown),
-    "latex": TableFormat("LaTeX", "tex", "application/x-tex", as_latex),
+TABLE_FORMATS = {
+    "text": FileFormat("Plain text", "txt", "text/plain", as_text),
+    "csv": FileFormat("CSV", "csv", "text/csv", as_csv),
+    "markdown": FileFormat("Markdown", "md", "text/markdown", as_markdown),
+    "latex": FileFormat("LaTeX", "tex", "application/x-tex", as_latex),
 }

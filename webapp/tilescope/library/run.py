@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, overload
 from tilescope import limits
 from tilescope.answers import answers
 from tilescope.errors import InputError
-from tilescope.export.steps import FORMATS, step_range
+from tilescope.export.steps import STEP_FORMATS, step_range
 from tilescope.library import notebook
 from tilescope.library.boards import Grid
 from tilescope.library.results import Solution, from_json
@@ -105,12 +105,16 @@ class Run:
             file.write_bytes(self.html(first, last, step).encode())
         elif ending in _PICTURES:
             file.write_bytes(self._picture(_PICTURES[ending], self[-1 if step is None else step].step))
-        elif ending in FORMATS:
-            pieces = FORMATS[ending].write(self._trace, self._range(first, last, FORMATS[ending].limit))
+        elif ending in STEP_FORMATS:
+            pieces = STEP_FORMATS[ending].write(
+                self._trace, self._range(first, last, STEP_FORMATS[ending].limit)
+            )
             with file.open("w", encoding="utf-8", newline="") as output:
                 output.writelines(pieces)
         else:
-            raise InputError(f"The file's name must end in {listed(['html', *_PICTURES, *FORMATS], 'or')}.")
+            raise InputError(
+                f"The file's name must end in {listed(['html', *_PICTURES, *STEP_FORMATS], 'or')}."
+            )
 
     def _picture(self, form: str, step: int) -> bytes:
         from tilescope.views.export.export import tree_file

@@ -7,6 +7,8 @@ from typing import NamedTuple
 MOVES = "udlr"
 OPPOSITE = {"u": "d", "d": "u", "l": "r", "r": "l"}
 DIRECTION = {"u": "up", "d": "down", "l": "left", "r": "right"}
+SLIDES = [bytes.maketrans(bytes((0, tile)), bytes((tile, 0))) for tile in range(100)]
+"""A board is bytes, so a move is a translation that swaps the blank with one tile."""
 
 
 class Shape(NamedTuple):
@@ -87,7 +89,7 @@ class Board(NamedTuple):
         return self.tiles[self.exits[move]]
 
     def slide(self, move: str) -> "Board":
-        return self.swap(0, self.moved_tile(move))
+        return Board(self.shape, self.tiles.translate(SLIDES[self.moved_tile(move)]))
 
     def move_to(self, other: "Board") -> str | None:
         """The single move that turns this board into the other, if there is one."""

@@ -45,11 +45,11 @@ def _faults(
 ) -> Iterator[tuple[int, InputError]]:
     shapes = Counter(found.board.shape for found in boards)
     shape = given if printed else _commonest(shapes) or given
-    strays = set(others)
-    ends = {found.end: found for found in boards if found.end in strays}
+    unread = set(others)
+    ends = {found.end: found for found in boards if found.end in unread}
     in_line = {found.first: found.board.shape for found in boards if len(found.places) == 1}
     for index, line in enumerate(lines):
-        if line.plain and index not in strays:
+        if line.plain and index not in unread:
             continue
         # Beside a board too large to be an accident, an error is in a column of no concern.
         error = SPREADSHEET_ERROR.search(line.text)
@@ -59,7 +59,7 @@ def _faults(
             # Among words, a number with a 9 in it is likelier a time or an id than an 8-puzzle.
             if _is_damaged_board(word, shape or _USUAL) and not (printed and line.is_prose and "9" in word):
                 yield index, word_fault(line, word, shape)
-        if index not in strays:
+        if index not in unread:
             continue
         above = ends.get(index) if not line.after_gap else None
         # The top rows of a broken board can be a smaller board.

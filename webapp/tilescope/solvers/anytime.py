@@ -14,7 +14,7 @@ from tilescope.solvers.bounds import least_moves
 from tilescope.solvers.optimal import Solver, reference_path
 from tilescope.solvers.outcome import Optimum
 from tilescope.solvers.quick.stages import solve_in_stages
-from tilescope.work import Progress, Work
+from tilescope.work import Progress, Work, watching
 
 _QUICK_NODES = 10_000_000
 _FIRST_WIDTH, _QUICK_WIDTH = 1_500, 12_000
@@ -96,13 +96,11 @@ class _Narrowing:
             yield from shortening
 
     def _raise_bound(self, proof: Work[Optimum]) -> Iterator[Progress]:
-        try:
-            while True:
-                progress = next(proof)
-                self._lower_bound = max(self._lower_bound, int(progress.bound or 0))
-                yield progress
-        except StopIteration as end:
-            optimum: Optimum = end.value
+        def note(progress: Progress) -> Progress:
+            self._lower_bound = max(self._lower_bound, int(progress.bound or 0))
+            return progress
+
+        optimum = yield from watching(proof, note)
         self._lower_bound = max(self._lower_bound, optimum.lower_bound)
         if optimum.moves is not None:
             self._moves = optimum.moves

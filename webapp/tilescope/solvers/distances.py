@@ -1,7 +1,7 @@
 """The true distance of every board of a small puzzle, from one BFS out of the goal."""
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -31,11 +31,22 @@ class _AllBoards:
     def __init__(self, shape: Shape, blank: int) -> None:
         self.goal = Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
         search = survey(finish(load_heuristic("zero", self.goal)))
-        self.encoding = search.encoding
+        self.encoding, record = search.encoding, search.record()
         self.states = search.ledger.states[: search.steps]
         self.depths = search.ledger.nodes["g"][: search.steps].astype(np.uint8)
+        self.parents, self.moves = (column[: search.steps].copy() for column in (record.parent, record.move))
         self.distances = np.zeros(math.factorial(shape.cells), np.uint8)
         self.distances[self.ranks(self.states)] = self.depths
+
+    def indices(self, states: Array) -> Array:
+        found: Array = self._index_by_rank[self.ranks(states)]
+        return found
+
+    @cached_property
+    def _index_by_rank(self) -> Array:
+        index = np.empty(len(self.distances), np.int32)
+        index[self.ranks(self.states)] = np.arange(len(self.states))
+        return index
 
     def ranks(self, states: Array) -> Array:
         found = np.empty(len(states), np.int32)
@@ -57,6 +68,16 @@ class Distances:
         """The distance of each board, nearest first."""
         return self._all_boards.depths
 
+    @property
+    def tree(self) -> tuple[Array, Array]:
+        """For each board, the index of its parent in a breadth-first tree, and the move from there."""
+        return self._all_boards.parents, self._all_boards.moves
+
+    def indices(self, tiles: Array) -> Array:
+        """The index of each row of tiles."""
+        inward = np.frombuffer(self._inward, np.uint8)
+        return self._all_boards.indices(self._all_boards.encoding.pack(inward[tiles]))
+
     def boards(self, indices: Array | slice) -> list[Board]:
         outward = bytes.maketrans(self._all_boards.goal.tiles, self._goal.tiles)
         boards = self._all_boards.encoding.decode(self._all_boards.states[indices])
@@ -75,19 +96,14 @@ class Distances:
 
     def neighbours(self) -> Array:
         """For each move and board, the index of the board that follows; its own where the move is illegal."""
-        space = self._all_boards
-        tiles, everyone = space.encoding.tiles(space.states), np.arange(len(space.states))
-        blanks, index_of = tiles.argmin(axis=1), np.empty(len(space.distances), np.int32)
-        index_of[space.ranks(space.states)] = everyone
-        found = []
+        tiles, found = self.tiles(), []
+        everyone, blanks = np.arange(len(tiles)), tiles.argmin(axis=1)
         for move in MOVES:
-            cells = np.array([ways.get(move, cell) for cell, ways in enumerate(exits(self._goal.shape))])[
-                blanks
-            ]
-            tile = tiles[everyone, cells].astype(np.int64)
-            found.append(
-                index_of[space.ranks(space.states ^ tile << 60 - 4 * cells ^ tile << 60 - 4 * blanks)]
-            )
+            targets = np.array([ways.get(move, cell) for cell, ways in enumerate(exits(self._goal.shape))])
+            moved = tiles.copy()
+            moved[everyone, blanks] = tiles[everyone, targets[blanks]]
+            moved[everyone, targets[blanks]] = 0
+            found.append(self.indices(moved))
         return np.array(found)
 
     def shortest_path(self, board: Board, order: str = MOVES) -> str:

@@ -1,6 +1,6 @@
-"""The rungs that the solver climbs: plain IDA*, then small pattern tables, then large ones.
+"""Shortest paths on large boards: first plain IDA*, then small pattern tables, then large ones.
 
-Each rung is tried for about as long as the next one takes to get ready.
+Each is tried for about as long as the next one takes to get ready.
 """
 
 from itertools import islice

@@ -35,7 +35,7 @@ class Trace(ABC):
     def columns(self) -> tuple[str, ...]:
         """The fields of `records`."""
         node = ("step", "board", "move", "parent_step", "g", "h", "f")
-        if self.options.algorithm_row.deepening:
+        if self.options.discipline.deepens:
             return (*node, "iteration", "bound", "visited")
         return (*node, "frontier", "visited", "generated")
 
@@ -43,7 +43,7 @@ class Trace(ABC):
         """A search that uses no heuristic records one all the same, and does not show it."""
         if self.options.guided:
             return h
-        return 0 if self.options.informed or self.options.algorithm_row.deepening else None
+        return 0 if self.options.informed or self.options.discipline.deepens else None
 
     def offspring(self, node: FrameNode) -> list[FrameNode]:
         """All the children that a node which has been taken can have, in order."""

@@ -45,7 +45,7 @@ def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[T
 
 def run_cold(puzzle: Puzzle, options: Options) -> Work[Trace]:
     """For a process that has warmed no kernels: a small search is over before one could be loaded."""
-    kernel: Any = search_depth_first if options.algorithm_row.deepening else search_frontier
+    kernel: Any = search_depth_first if options.discipline.deepens else search_frontier
     return run_search(puzzle, options, 0 if kernel.signatures else _STEPS_WHILE_COLD)
 
 
@@ -54,7 +54,7 @@ def run_plain(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Tr
 
 
 def run_compiled(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:
-    if not options.algorithm_row.deepening:
+    if not options.discipline.deepens:
         recorded = FrontierSearch(puzzle, options, heuristic)
         yield from recorded.run()
         return CompiledTrace(recorded)

@@ -10,19 +10,20 @@ from tilescope.checker.following.stack import StackFollower
 from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Version
+from tilescope.searches.algorithms import disciplines
 from tilescope.searches.options.options import Options
 from tilescope.work import Progress, Work
 
 _MOST_FORKS = 16
 _ENOUGH_ODDITIES = 2
 _SLICE = 128
-_FOLLOWERS: dict[str | None, Callable[[Task, Version], Follower]] = {
-    "depth-first": StackFollower,
-    "deepening": StackFollower,
-    "steepest": Descent,
-    "beam": BeamFollower,
-    "recursive": Recursion,
-    "two-ended": TwoEnds,
+_FOLLOWERS: dict[disciplines.Discipline, Callable[[Task, Version], Follower]] = {
+    disciplines.DEPTH_FIRST: StackFollower,
+    disciplines.DEEPENING: StackFollower,
+    disciplines.STEEPEST_DESCENT: Descent,
+    disciplines.BEST_OF_EACH_LEVEL: BeamFollower,
+    disciplines.RECURSIVE_BEST_FIRST: Recursion,
+    disciplines.FROM_BOTH_ENDS: TwoEnds,
 }
 
 
@@ -36,12 +37,12 @@ class Followed(NamedTuple):
 
 
 def has_known_rule(options: Options) -> bool:
-    return options.algorithm_row.discipline in ("best-first", "breadth-first", *_FOLLOWERS)
+    return options.discipline.spreads or options.discipline in _FOLLOWERS
 
 
 def follower_of(task: Task, version: Version, steps: Sequence[ListedStep]) -> Follower:
-    discipline = task.options.algorithm_row.discipline
-    if discipline in ("best-first", "breadth-first"):
+    discipline = task.options.discipline
+    if discipline.spreads:
         return FrontierFollower(task, version, free_ranking(task), any(step.figures for step in steps))
     return _FOLLOWERS.get(discipline, AnyOrder)(task, version)
 
@@ -118,7 +119,7 @@ def _is_credible(followed: Followed) -> bool:
 
 def _cannot_be_complete(task: Task, steps: Sequence[ListedStep]) -> bool:
     """A frontier never runs dry, so such a search ends only beside the goal."""
-    if task.options.algorithm_row.discipline not in ("best-first", "breadth-first"):
+    if not task.options.discipline.spreads:
         return False
     beside_goal = {child.tiles for child in task.children(task.goal)}
     return beside_goal.isdisjoint(step.board.tiles for step in steps)

@@ -21,7 +21,7 @@ def by_depth(tiles: bytes, g: int, depth: int, step: int) -> int:
 
 def free_ranking(task: Task) -> Ranking:
     """Leaves every tie open."""
-    if task.options.algorithm_row.discipline == "breadth-first":
+    if task.options.discipline.takes_oldest:
         return by_depth
     return lambda tiles, g, depth, step: task.f(g, tiles)
 

@@ -18,7 +18,7 @@ class StackFollower(Follower):
     def __init__(self, task: Task, version: Version) -> None:
         super().__init__(task, version)
         options = task.options
-        self._deepens = options.algorithm_row.discipline == "deepening"
+        self._deepens = options.discipline.deepens
         self._deepest = options.depth if options.heeds("depth") else inf
         self.bound = first_bound(task, version) if self._deepens else inf
         self.last: Candidate | None = None

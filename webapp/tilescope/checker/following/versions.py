@@ -7,10 +7,8 @@ from collections.abc import Callable
 from math import inf
 from typing import Literal, NamedTuple
 
+from tilescope.searches.algorithms import disciplines
 from tilescope.searches.options.options import Options
-
-FOLLOWED_FROM_THE_START = ("best-first", "breadth-first", "depth-first", "deepening")
-"""The disciplines that keep one frontier, and take a child of some earlier node at each step."""
 
 
 class Memory(NamedTuple):
@@ -131,7 +129,7 @@ _TREES = [TREE, TREE_WITH_UNDO, PATH]
 
 def needs_cheaper_paths(options: Options) -> bool:
     """Whether keeping the first path is a fault: g decides the order, and a later path can be cheaper."""
-    ordered_by_g = options.algorithm_row.discipline == "best-first" and options.algorithm_row.counts_g
+    ordered_by_g = options.discipline.takes_lowest_f and options.algorithm_row.counts_g
     return ordered_by_g and (options.guided or options.cost != "unit") and options.duplicates != "first"
 
 
@@ -140,10 +138,10 @@ def _frontier_versions(options: Options) -> list[Version]:
     return [BEST, VISITED, *first, *_TREES, *_STALE_BY_TAKING, *_STALE_BY_COST]
 
 
-def _depth_first_versions(limited: bool) -> list[Version]:
+def _depth_first_versions(options: Options) -> list[Version]:
     listing = [version._replace(unusual=version.lists_stale) for version in _STALE_BY_TAKING]
     listing.append(_PATH_ON_TAKING)
-    if not limited:
+    if not options.heeds("depth"):
         # With no limit and no memory beyond the parent, the search may go round for ever.
         return [FIRST._replace(words=""), VISITED, PATH, *listing]
     usual = [PATH._replace(words=""), TREE, TREE_WITH_UNDO, VISITED, FIRST, _REVISITS, BEST]
@@ -163,21 +161,28 @@ def _deepening_versions(options: Options) -> list[Version]:
     return [*usual, *listing, *slow, _PATH_ON_TAKING]
 
 
+def _recursive_versions(options: Options) -> list[Version]:
+    usual = [TREE._replace(words=""), TREE_WITH_UNDO, PATH]
+    return usual + [version._replace(inherits_f=False) for version in usual]
+
+
+def _beam_versions(options: Options) -> list[Version]:
+    forgetful = FIRST._replace(words="remembers only the boards that it kept", forgets_dropped=True)
+    return [FIRST._replace(words=""), forgetful, *_TREES, _STALE_BY_TAKING[0]]
+
+
+_VERSIONS: dict[disciplines.Discipline, Callable[[Options], list[Version]]] = {
+    disciplines.BEST_FIRST: _frontier_versions,
+    disciplines.BREADTH_FIRST: _frontier_versions,
+    disciplines.DEPTH_FIRST: _depth_first_versions,
+    disciplines.DEEPENING: _deepening_versions,
+    disciplines.RECURSIVE_BEST_FIRST: _recursive_versions,
+    disciplines.BEST_OF_EACH_LEVEL: _beam_versions,
+    disciplines.FROM_BOTH_ENDS: lambda options: [FIRST._replace(words=""), _STALE_BY_TAKING[0]],
+}
+
+
 def correct_versions(options: Options) -> list[Version]:
     """The most common first."""
-    match options.algorithm_row.discipline:
-        case "best-first" | "breadth-first":
-            return _frontier_versions(options)
-        case "depth-first":
-            return _depth_first_versions(limited=options.heeds("depth"))
-        case "deepening":
-            return _deepening_versions(options)
-        case "recursive":
-            usual = [TREE._replace(words=""), TREE_WITH_UNDO, PATH]
-            return usual + [version._replace(inherits_f=False) for version in usual]
-        case "beam":
-            forgetful = FIRST._replace(words="remembers only the boards that it kept", forgets_dropped=True)
-            return [FIRST._replace(words=""), forgetful, *_TREES, _STALE_BY_TAKING[0]]
-        case "two-ended":
-            return [FIRST._replace(words=""), _STALE_BY_TAKING[0]]
-    return [Version()]
+    versions = _VERSIONS.get(options.discipline)
+    return versions(options) if versions else [Version()]

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from tilescope.pictures.poster import palette, stamps
-from tilescope.pictures.poster.page import LABELLED_CELL, Page
+from tilescope.pictures import constants
+from tilescope.pictures.constants import AT_GOAL, BY_ITS_EDGE, LABELLED_CELL
+from tilescope.pictures.poster import stamps
+from tilescope.pictures.poster.page import Page
 from tilescope.pictures.poster.palette import WHITE, Look, Palette, standings_at
 from tilescope.pictures.poster.pens import Paint, Pen
-from tilescope.pictures.tree.tree import AT_GOAL, BY_ITS_EDGE, Tree
+from tilescope.pictures.tree.tree import Tree
 from tilescope.puzzle.board import Board
 from tilescope.searches.arrays import Array
 from tilescope.searches.values import shown, whole
@@ -18,16 +20,16 @@ from tilescope.trace.words.explain import caption
 MOST_NAMED = 5000
 """A tree of up to this many nodes has an element for each, which names its board."""
 _KEY = {
-    palette.VISITED: "visited",
-    palette.FRONTIER: "frontier",
-    palette.CUTOFF: "cut off",
-    palette.DUPLICATE: "duplicate",
-    palette.GHOST: "no longer held",
-    palette.UNREACHED: "not reached",
+    constants.VISITED: "visited",
+    constants.FRONTIER: "frontier",
+    constants.CUTOFF: "cut off",
+    constants.DUPLICATE: "duplicate",
+    constants.GHOST: "no longer held",
+    constants.UNREACHED: "not reached",
 }
 _ROOMY = 6
 """A node with this much room gets a dot and a bold, curved edge even in a crowd."""
-_SHORTEST_FRINGE = 9
+_STANDINGS = list(constants.STANDING_COLOURS)
 
 
 class Poster:
@@ -38,8 +40,8 @@ class Poster:
         self._shape, self._path = tree.trace.puzzle.shape, tree.path(look.path)
         rows = np.union1d(rows, self._path.rows)
         self._rows = rows if self._form == "space" else rows[tree.nodes.born[rows] <= framed]
-        self._inks, self.page = Palette(tree, look, framed), Page(tree, self._rows, widest)
-        self._is_far_thread = self._form == "thread" and self.page.scale_y < 3
+        self._palette, self.page = Palette(tree, look, framed), Page(tree, self._rows, widest)
+        self._is_far_thread = self._form == "thread" and self.page.scale_y < constants.FAR_THREAD_LEVEL
 
     def title(self, step: int) -> str:
         return f"{self._tree.trace.options.label}: step {step:,}"
@@ -47,19 +49,19 @@ class Poster:
     def draw(self, pen: Pen, step: int) -> None:
         rows = self._showing(step)
         standings = standings_at(self._nodes, rows, step)
-        colours = self._inks.of(rows, standings)
+        colours = self._palette.of(rows, standings)
         roomy = (self.page.spots(rows).room >= _ROOMY) | (len(rows) <= 1500)
-        faint = standings <= palette.GHOST
+        faint = standings <= constants.GHOST
         for layer in (faint, ~faint):
             for colour in np.unique(colours[layer]).tolist():
                 self._edges(pen, rows[layer & (colours == colour) & ~roomy], colour, 0.9, curved=False)
                 self._edges(pen, rows[layer & (colours == colour) & roomy], colour, 1.5, curved=True)
         if self._form == "thread":
-            self._thread(pen, rows[standings == palette.VISITED], colours[standings == palette.VISITED])
+            self._thread(pen, rows[standings == constants.VISITED], colours[standings == constants.VISITED])
         self._optimal_path(pen, step)
-        named = (roomy & (standings != palette.UNREACHED)) | (len(rows) <= MOST_NAMED)
+        named = (roomy & (standings != constants.UNREACHED)) | (len(rows) <= MOST_NAMED)
         self._each_node(pen, rows[named], standings[named], colours[named])
-        self._marks(pen, step, rows[standings == palette.CURRENT])
+        self._marks(pen, step, rows[standings == constants.CURRENT])
         self._words(pen, step)
         self._key(pen, set(standings.tolist()))
 
@@ -68,7 +70,7 @@ class Poster:
         rows, (_, x, y, _, _) = self._rows, self._tree.layout
         if self._form != "space":
             rows = rows[self._nodes.born[rows] <= step]
-        ghosts = standings_at(self._nodes, rows, step) == palette.GHOST
+        ghosts = standings_at(self._nodes, rows, step) == constants.GHOST
         if ghosts.any():
             made = np.flatnonzero(self._nodes.born[rows] <= step)[::-1]
             ghosts[made[np.unique(x[rows[made]] + 1j * y[rows[made]], return_index=True)[1]]] = False
@@ -76,7 +78,11 @@ class Poster:
         return showing
 
     def _caption_size(self, board: Array | float) -> Array:
-        return np.where(board >= LABELLED_CELL * self._shape.cols, np.minimum(0.25 * board, 15), 0)
+        return np.where(
+            board >= LABELLED_CELL * self._shape.cols,
+            np.minimum(constants.LABEL_SHARE * board, constants.LARGEST_LABEL),
+            0,
+        )
 
     def _half_height(self, board: Array) -> Array:
         return np.asarray(board * self._shape.rows / self._shape.cols / 2)
@@ -97,7 +103,9 @@ class Poster:
             end_y = end.y - way * np.where(way > 0, self._half_height(end.board), below[1])
         end_x = end.x
         if self._is_far_thread:  # The winding line would hide a shorter edge.
-            end_x = start.x + np.sign(end.x - start.x) * np.maximum(np.abs(end.x - start.x), _SHORTEST_FRINGE)
+            end_x = start.x + np.sign(end.x - start.x) * np.maximum(
+                np.abs(end.x - start.x), constants.SHORTEST_FRINGE
+            )
         ends = np.stack([start.x, start_y, end_x, end_y], axis=1)
         pen.edges(ends, colour, width, curved and self._form == "tree")
 
@@ -124,7 +132,7 @@ class Poster:
             pen.line(np.stack([across, down], axis=1), Paint(None, colours[along[-1]], 7))
 
     def _live_path(self, step: int) -> tuple[Array, Array]:
-        live = standings_at(self._nodes, self._path.rows, step) > palette.GHOST
+        live = standings_at(self._nodes, self._path.rows, step) > constants.GHOST
         return self._path.rows[live], self._path.marks[live]
 
     def _optimal_path(self, pen: Pen, step: int) -> None:
@@ -142,23 +150,23 @@ class Poster:
             *map(np.ndarray.tolist, columns), strict=True
         ):
             board = Board.of(self._shape, tiles)
-            with pen.group({"board": str(board), "state": palette.STANDINGS[standing]}):
+            with pen.group({"board": str(board), "state": _STANDINGS[standing]}):
                 if not width:
                     stamps.dot(pen, x, y, min(max(0.8 * room, 2), 8), standing, ink)
                     continue
                 stamps.board(pen, x, y, width, board, standing, ink, self._look)
                 size, half = float(self._caption_size(width)), float(self._half_height(width))
-                if size and standing > palette.GHOST and (score := self._score(row, board, standing)):
-                    colour = ink if standing == palette.CUTOFF else self._look.colours["ink"]
+                if size and standing > constants.GHOST and (score := self._score(row, board, standing)):
+                    colour = ink if standing == constants.CUTOFF else self._look.colours["ink"]
                     pen.text(x, y + half + 0.75 * size, score, min(size, 1.8 * width / len(score)), colour)
-                if size and standing >= palette.VISITED:
+                if size and standing in (constants.VISITED, constants.CURRENT):
                     stamps.badge(
                         pen, x - width / 2 - 2, y - half + 2, f"{self._nodes.taken[row]:,}", 0.85 * size, ink
                     )
 
     def _score(self, row: int, board: Board, standing: int) -> str:
         nodes = self._nodes
-        if standing == palette.DUPLICATE:
+        if standing == constants.DUPLICATE:
             return "seen"
         if math.isnan(nodes.f[row]):
             return ""
@@ -207,10 +215,10 @@ class Poster:
             x = say("optimal path")
         if self._look.colouring == "state":
             for standing in (standing for standing in _KEY if standing in standings):
-                stamps.dot(pen, x, y, 0.8 * size, standing, self._inks.states[standing])
+                stamps.dot(pen, x, y, 0.8 * size, standing, self._palette.states[standing])
                 x = say(_KEY[standing])
             return
-        for tone in self._inks.ramp:
+        for tone in self._palette.ramp:
             pen.box(x, y, size / 2, 0.7 * size, 0, Paint(tone))
             x += size / 3
         if self._look.colouring == "f":

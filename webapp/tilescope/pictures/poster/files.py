@@ -1,12 +1,11 @@
 """A tree as a file: SVG, PNG at print size, or an animated GIF. Each is work that gives the file's bytes."""
 
 import io
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
+from tilescope.export.formats import FileFormat
 from tilescope.pictures.poster import Look, Poster
 from tilescope.pictures.poster.pens import ImagePen, SvgPen
 from tilescope.pictures.tree.sampling import overview
@@ -70,14 +69,8 @@ def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     return memoryview(file.getvalue())
 
 
-class FileFormat(NamedTuple):
-    suffix: str
-    media_type: str
-    write: Callable[[Tree, int, Look], Work[memoryview]]
-
-
 TREE_FORMATS = {
-    "tree": FileFormat("svg", "image/svg+xml", svg_file),
-    "png": FileFormat("png", "image/png", png_file),
-    "gif": FileFormat("gif", "image/gif", gif_file),
+    "tree": FileFormat("Tree SVG", "svg", "image/svg+xml", svg_file),
+    "png": FileFormat("Tree PNG", "png", "image/png", png_file),
+    "gif": FileFormat("Animation GIF", "gif", "image/gif", gif_file),
 }

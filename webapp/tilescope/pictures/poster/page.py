@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilescope.pictures.constants import BOARD_HEIGHT, BOARD_WIDTH, LABELLED_CELL, LEAST_CELL
 from tilescope.pictures.tree.tree import Tree
 from tilescope.searches.arrays import Array
 
-_BOARD_WIDTH, _BOARD_HEIGHT = 0.86, 0.54
-"""Shares of a node's room, and of a level."""
-_LEAST_CELL, LABELLED_CELL, _FULL_CELL = 7, 10, 22
+_FULL_CELL = 22
 _SLIDE_WIDTH, _SLIDE_HEIGHT, _DISC = 1600, 820, 1100
 _LEAST_WIDTH = 500
 
@@ -30,8 +29,8 @@ class Page:
         _, x, y, room, _ = tree.layout
         x, y, room = (column[rows].astype(float) for column in (x, y, room))
         full_board, levels = _FULL_CELL * shape.cols, np.ptp(y) + 1
-        width = max((np.ptp(x) / room.min() + 1) * full_board / _BOARD_WIDTH, _LEAST_WIDTH)
-        height = levels * _FULL_CELL * shape.rows / _BOARD_HEIGHT
+        width = max((np.ptp(x) / room.min() + 1) * full_board / BOARD_WIDTH, _LEAST_WIDTH)
+        height = levels * _FULL_CELL * shape.rows / BOARD_HEIGHT
         if tree.layout.form == "space":
             width, height = _DISC, _DISC * levels / (np.ptp(x) + 1)
         elif width > 2 * widest or height > widest:
@@ -41,7 +40,7 @@ class Page:
             height = max(height, width / 3.2)
 
         self.scale_y = height / levels
-        self._largest = min(self.scale_y * _BOARD_HEIGHT * shape.cols / shape.rows, full_board)
+        self._largest = min(self.scale_y * BOARD_HEIGHT * shape.cols / shape.rows, full_board)
         self.scale_x = min((width - self._largest) / max(np.ptp(x), 1e-9), 2 * full_board / room.min())
         if tree.layout.form == "space":
             self.scale_x = self.scale_y
@@ -52,7 +51,7 @@ class Page:
         self._top = 3.4 * self.type_size + turns + self.scale_y * (0.45 - y.min())
 
         # A few tiny boards among many dots are only clutter, so they are dots too.
-        self._least = _LEAST_CELL * shape.cols
+        self._least = LEAST_CELL * shape.cols
         if (self.spots(rows).board > 0).mean() < 0.9:
             self._least = LABELLED_CELL * shape.cols
 
@@ -61,5 +60,5 @@ class Page:
 
     def spots(self, rows: Array) -> Spots:
         _, x, y, room, _ = self._layout
-        room = np.minimum(room[rows].astype(float) * self.scale_x * _BOARD_WIDTH, self._largest)
+        room = np.minimum(room[rows].astype(float) * self.scale_x * BOARD_WIDTH, self._largest)
         return Spots(*self.place(x[rows], y[rows]), room, np.where(room < self._least, 0, room))

@@ -7,17 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import ImageColor
 
+from tilescope.pictures import constants
+from tilescope.pictures.constants import CURRENT, FRONTIER, GHOST, TONES, UNREACHED, VISITED
 from tilescope.pictures.tree.nodes import NodeTable
 from tilescope.pictures.tree.tree import Tree
 from tilescope.searches.arrays import Array
 
-# From FRONTIER to GOAL, these are what a waiting node of each kind is.
-STANDINGS = ("unreached", "ghost", "frontier", "duplicate", "cutoff", "goal", "visited", "current")
-UNREACHED, GHOST, FRONTIER, DUPLICATE, CUTOFF, GOAL, VISITED, CURRENT = range(len(STANDINGS))
 WHITE = "#ffffff"
-_TOKENS = ("ground", "ghost", "frontier", "ghost", "cutoff", "path", "visited", "current")
-_TONES = 24
-_SHADED_STEPS = 200
 
 
 class Look(NamedTuple):
@@ -30,7 +26,7 @@ class Look(NamedTuple):
 def standings_at(nodes: NodeTable, rows: Array, step: int) -> Array:
     taken = nodes.taken[rows]
     cases = [nodes.born[rows] > step, taken == step, nodes.dropped[rows] <= step, taken < step]
-    return np.select(cases, [UNREACHED, CURRENT, GHOST, VISITED], FRONTIER + nodes.kind[rows].astype(int))
+    return np.select(cases, [UNREACHED, CURRENT, GHOST, VISITED], nodes.kind[rows].astype(int))
 
 
 @cache
@@ -40,13 +36,13 @@ def mixed(colour: str, other: str, share: float) -> str:
 
 
 def _tones(stops: list[str]) -> Array:
-    places = np.linspace(0, len(stops) - 1.001, _TONES).tolist()
+    places = np.linspace(0, len(stops) - 1.001, TONES).tolist()
     return np.array([mixed(stops[int(place)], stops[int(place) + 1], place % 1) for place in places])
 
 
 def _along(tones: Array, values: Array, low: float, high: float) -> Array:
     shares = np.nan_to_num((values - low) / (high - low or 1))
-    chosen: Array = tones[(shares * _TONES).clip(0, _TONES - 1).astype(int)]
+    chosen: Array = tones[(shares * TONES).clip(0, TONES - 1).astype(int)]
     return chosen
 
 
@@ -55,18 +51,20 @@ class Palette:
 
     def __init__(self, tree: Tree, look: Look, last_step: int) -> None:
         self._tree, self._colouring, self._last_step = tree, look.colouring, last_step
-        self.states = np.array([look.colours[token] for token in _TOKENS])
-        self.ramp = _tones([look.colours[f"ramp{index}"] for index in range(5)])
-        self._ages = _tones([look.colours[token] for token in ("visited-early", "visited", "visited-late")])
+        self.states = np.array([look.colours[token] for token in constants.STANDING_COLOURS.values()])
+        self.ramp = _tones([look.colours[token] for token in constants.RAMP_COLOURS])
+        self._ages = _tones([look.colours[token] for token in constants.AGE_COLOURS])
 
     def of(self, rows: Array, standings: Array) -> Array:
         nodes, by_state = self._tree.nodes, self.states[standings]
         if self._colouring == "f":
-            coloured = np.isin(standings, (FRONTIER, GOAL, VISITED, CURRENT)) & ~np.isnan(nodes.f[rows])
+            coloured = (standings >= FRONTIER) & ~np.isnan(nodes.f[rows])
             return np.where(coloured, _along(self.ramp, nodes.f[rows], *self._tree.f_range()), by_state)
         if self._colouring == "step":
             by_step = _along(self.ramp, nodes.taken[rows], 0, nodes.last_step)
-            return np.where(standings >= VISITED, by_step, self.states[np.minimum(standings, GHOST)])
+            return np.where(
+                np.isin(standings, (VISITED, CURRENT)), by_step, self.states[np.minimum(standings, GHOST)]
+            )
         first = max((step for step in nodes.first_steps if step <= self._last_step), default=0)
-        shaded = (standings == VISITED) & (self._last_step - first > _SHADED_STEPS)
+        shaded = (standings == VISITED) & (self._last_step - first > constants.UNSHADED_STEPS)
         return np.where(shaded, _along(self._ages, nodes.taken[rows], first, self._last_step), by_state)

@@ -10,10 +10,10 @@ from markupsafe import escape
 from PIL import Image, ImageDraw, ImageFont
 
 from tilescope.pictures.charts.svg import SVG_NAMESPACE
+from tilescope.pictures.constants import EDGE_BEND
 from tilescope.searches.arrays import Array
 
 Point = tuple[float, float]
-_BEND = 0.42
 _OVERSAMPLING = 2
 _PLAIN_SIGNS = str.maketrans({"×": "x", "→": ">", "−": "-"})
 """For those that Pillow's own font lacks."""
@@ -95,7 +95,7 @@ class SvgPen(Pen):
 def _controls(ends: Array) -> Array:
     """The four points of a curve that leaves one end, and reaches the other, upright."""
     from_x, from_y, to_x, to_y = ends.T
-    bend = _BEND * (to_y - from_y)
+    bend = EDGE_BEND * (to_y - from_y)
     return np.stack([from_x, from_y, from_x, from_y + bend, to_x, to_y - bend, to_x, to_y], axis=1)
 
 

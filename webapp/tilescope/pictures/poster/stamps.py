@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from tilescope.pictures.poster import palette
+from tilescope.pictures import constants
 from tilescope.pictures.poster.palette import WHITE, Look, mixed
 from tilescope.pictures.poster.pens import Paint, Pen
 from tilescope.puzzle.board import Board
 
 
 def dot(pen: Pen, x: float, y: float, width: float, standing: int, ink: str) -> None:
-    if standing == palette.CUTOFF:
+    if standing == constants.CUTOFF:
         pen.box(x, y, width, width / 4, 0, Paint(ink))
-    elif standing in (palette.FRONTIER, palette.DUPLICATE) and width > 5:
+    elif standing in (constants.FRONTIER, constants.DUPLICATE) and width > 5:
         pen.box(x, y, width, width, width / 2, Paint(WHITE, ink, width / 6))
     else:
         pen.box(x, y, 0.85 * width, 0.85 * width, 0, Paint(ink))
@@ -22,25 +22,27 @@ def board(
 ) -> None:
     rows, cols = tiles.shape
     cell = width / cols
-    faint = standing in (palette.UNREACHED, palette.GHOST, palette.DUPLICATE, palette.CUTOFF)
-    line = min(0.6 + cell / 16, 2) * (2 if standing in (palette.CURRENT, palette.GOAL) else 1)
-    waits = standing in (palette.FRONTIER, palette.DUPLICATE, palette.CUTOFF)
+    faint = standing < constants.FRONTIER
+    line = min(0.6 + cell / 16, 2) * (2 if standing >= constants.CURRENT else 1)
+    waits = standing in (constants.FRONTIER, constants.DUPLICATE, constants.CUTOFF)
     pen.box(
         x,
         y,
         width,
         rows * cell,
         cell / 4,
-        Paint(WHITE if faint else mixed(ink, WHITE, 0.82), ink, line, waits),
+        Paint(WHITE if faint else mixed(ink, WHITE, constants.WASH_PALENESS), ink, line, waits),
     )
-    digits = ink if standing <= palette.GHOST else look.colours["muted" if faint else "ink"]
+    digits = ink if standing <= constants.GHOST else look.colours["muted" if faint else "ink"]
     for index, tile in enumerate(tiles.tiles):
         row, col = divmod(index, cols)
         across, down = x + cell * (col - (cols - 1) / 2), y + cell * (row - (rows - 1) / 2)
         if tile:
             pen.text(across, down, str(tile), cell * (0.6 if rows * cols > 10 else 0.78), digits)
         else:
-            pen.box(across, down, 0.66 * cell, 0.66 * cell, 0, Paint(mixed(ink, WHITE, 0.55)))
+            pen.box(
+                across, down, 0.66 * cell, 0.66 * cell, 0, Paint(mixed(ink, WHITE, constants.GAP_PALENESS))
+            )
 
 
 def badge(pen: Pen, left: float, bottom: float, words: str, size: float, ink: str) -> None:

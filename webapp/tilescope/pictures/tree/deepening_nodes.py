@@ -4,16 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from tilescope.pictures.constants import FRONTIER, GOAL
 from tilescope.pictures.tree.layout import levels_of
-from tilescope.pictures.tree.nodes import (
-    MADE_GOAL,
-    NO_MOVE,
-    QUEUED,
-    Addition,
-    DrawnIteration,
-    NodeTable,
-    with_children,
-)
+from tilescope.pictures.tree.nodes import NO_MOVE, Addition, DrawnIteration, NodeTable, with_children
 from tilescope.puzzle.board import Board
 from tilescope.searches.arrays import Array
 from tilescope.searches.compiled.top_levels import depths_of
@@ -50,8 +43,8 @@ def _never_entered(
 ) -> list[Addition]:
     """The frontier at the last step, and a goal that ended the search as it was made."""
     frame = trace.frame(step, Paging(length=4 * int(nodes.depth.max()) + 4096))
-    children = {(c.node.depth, c.node.move): (c.node, MADE_GOAL) for c in frame.children if c.fate == "goal"}
-    children |= {(node.depth, node.move): (node, QUEUED) for node in frame.frontier.items}
+    children = {(c.node.depth, c.node.move): (c.node, GOAL) for c in frame.children if c.fate == "goal"}
+    children |= {(node.depth, node.move): (node, FRONTIER) for node in frame.frontier.items}
     latest = [int(level[-1]) for level in levels_of(nodes.depth)]
     return [
         Addition(latest[node.depth - 1], node, kind)
@@ -81,7 +74,7 @@ def deepening_nodes(trace: DeepeningTrace, last_step: int) -> NodeTable:
         move=np.where(parent < 0, NO_MOVE, tags >> loop.MOVE_SHIFT & 3).astype(np.uint8),
         depth=depth,
         side=np.zeros(len(tags), np.uint8),
-        kind=np.full(len(tags), QUEUED, np.uint8),
+        kind=np.full(len(tags), FRONTIER, np.uint8),
         g=depth,
         h=(tags >> loop.H_SHIFT & loop.H_MASK).astype(np.int16),
         f=(tags >> loop.F_SHIFT) / TENTHS,

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tilescope.pictures.tree.nodes import CUT_OFF, DUPLICATE, renumbered
+from tilescope.pictures.constants import CUTOFF, DUPLICATE
+from tilescope.pictures.tree.nodes import renumbered
 from tilescope.pictures.tree.sampling import Sample, Window, bounds_of, in_window, with_ancestors
 from tilescope.pictures.tree.tree import Tree
 from tilescope.puzzle.board import Board
@@ -51,7 +52,7 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
     options = trace.options
     kinds = nodes.kind[sample.rows]
     has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
-    has["cutoff"] = kinds == CUT_OFF
+    has["cutoff"] = kinds == CUTOFF
     return {
         "form": layout.form,
         **layout.guides,

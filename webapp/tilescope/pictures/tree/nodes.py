@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tilescope.pictures.constants import CUTOFF, DUPLICATE, FRONTIER, GOAL
 from tilescope.puzzle.board import MOVES, OPPOSITE
 from tilescope.searches.arrays import Array
 from tilescope.searches.fates import NEVER as NEVER_IN_A_RECORD
@@ -15,10 +16,8 @@ from tilescope.trace.base import Trace
 from tilescope.trace.frame import FrameNode, Paging
 from tilescope.work import Progress, Work
 
-QUEUED, DUPLICATE, CUT_OFF, MADE_GOAL = range(4)
-"""The kinds of node. All but the first are children that never joined the frontier."""
 NO_MOVE = len(MOVES)
-_KINDS = {"seen": DUPLICATE, "cutoff": CUT_OFF, "passed": CUT_OFF}
+_KINDS = {"seen": DUPLICATE, "cutoff": CUTOFF, "passed": CUTOFF}
 _COLUMNS = ("parent", "move", "depth", "side", "kind", "g", "h", "f", "born", "taken", "dropped")
 _FRAMES_IN_A_SLICE = 50
 
@@ -47,6 +46,7 @@ class NodeTable:
     depth: Array
     side: Array
     kind: Array
+    """How it stands from birth: on the frontier, or else as a duplicate, a cut-off or a goal."""
     g: Array
     h: Array
     f: Array
@@ -91,9 +91,9 @@ class NodeTable:
         wanted = np.array([[NO_MOVE, *map(MOVES.index, way), -1] for way in (moves, backward)], np.int8)
         on_path = np.append(self.move == wanted[self.side, np.minimum(self.depth, len(moves) + 1)], True)
         rows = np.flatnonzero(on_path[:-1])
-        while (strays := ~on_path[self.parent[rows]]).any():
-            on_path[rows[strays]] = False
-            rows = rows[~strays]
+        while (off_path := ~on_path[self.parent[rows]]).any():
+            on_path[rows[off_path]] = False
+            rows = rows[~off_path]
         return rows
 
 
@@ -107,9 +107,9 @@ def renumbered(links: Array, rows: Array, count: int) -> Array:
 
 def recorded_nodes(record: Record) -> NodeTable:
     """Shares its columns with the record."""
-    kind, dropped, goal = np.zeros(len(record), np.uint8), record.dropped, record.events.goal
+    kind, dropped, goal = np.full(len(record), FRONTIER, np.uint8), record.dropped, record.events.goal
     if goal is not None and dropped[goal] == record.born[goal]:
-        kind[goal], dropped = MADE_GOAL, dropped.copy()
+        kind[goal], dropped = GOAL, dropped.copy()
         dropped[goal] = NEVER_IN_A_RECORD
     shared = {name: getattr(record, name) for name in _COLUMNS if name not in ("kind", "dropped")}
     return NodeTable(
@@ -126,7 +126,7 @@ def recorded_nodes(record: Record) -> NodeTable:
 def known_at(nodes: NodeTable, step: int) -> NodeTable:
     """What someone who has to predict the next step may know: no future, and no f on the frontier."""
     nodes = nodes.chosen(np.flatnonzero(nodes.born <= step))
-    waiting = (nodes.taken > step) & (nodes.kind == QUEUED)
+    waiting = (nodes.taken > step) & (nodes.kind == FRONTIER)
     return replace(
         nodes,
         h=np.where(waiting, np.nan, nodes.h),

@@ -6,6 +6,7 @@ import numpy as np
 
 from tilescope.errors import InputError
 from tilescope.limits import MOST_LISTED_CELLS
+from tilescope.pictures.constants import AT_GOAL, BY_ITS_EDGE, ON_PATH
 from tilescope.pictures.tree import space
 from tilescope.pictures.tree.deepening_nodes import deepening_nodes
 from tilescope.pictures.tree.layout import Layout, has_tidy_rows, lay_out, lay_out_by_route
@@ -19,7 +20,6 @@ from tilescope.trace.deepening.deepening_trace import DeepeningTrace
 from tilescope.work import Progress, Work
 
 OVERVIEW_PIXELS = (1400, 700)
-ON_PATH, BY_ITS_EDGE, AT_GOAL = 1, 2, 4
 _WORKING_BYTES_PER_NODE = 50
 _MOST_MARKS = 5000
 
@@ -147,7 +147,7 @@ def plan_tree(trace: Trace, asked: PictureRequest) -> Work[Plan]:
     working = Progress("Drawing", len(nodes), "nodes", nbytes=len(nodes) * _WORKING_BYTES_PER_NODE)
     yield working
     if asked.space:
-        nodes, layout = yield from space.in_space(nodes, start)
+        nodes, layout = space.in_space(nodes, start)
     elif nodes.side.any():
         layout = yield from _facing(
             nodes, trace.options.order, None if asked.predicting else trace.summary.moves

@@ -1,6 +1,7 @@
 """A* (Hart, Nilsson and Raphael, 1968)."""
 
 from tilescope.searches.algorithms.base import GRAPH_OPTIONS, Algorithm, Steps
+from tilescope.searches.algorithms.disciplines import BEST_FIRST
 from tilescope.searches.algorithms.graph_search import graph_search, why_lowest
 from tilescope.searches.algorithms.guarantees import lowest_f
 from tilescope.searches.problem.search import Search
@@ -19,7 +20,7 @@ ASTAR = Algorithm(
     options=("heuristic", "weight", "ties", *GRAPH_OPTIONS),
     doubts=lowest_f,
     why=why_lowest,
-    discipline="best-first",
+    discipline=BEST_FIRST,
     compiled=True,
     leads=True,
 )

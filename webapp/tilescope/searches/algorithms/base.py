@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from tilescope.searches.algorithms.disciplines import NO_KNOWN_RULE, Discipline
 from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.search import Search
 from tilescope.searches.problem.settings import Settings
@@ -10,9 +11,6 @@ from tilescope.searches.values import Number
 
 Steps = Generator[SearchNode, None, SearchNode | None]
 """An algorithm yields each node as it takes it, and returns the goal's node, or None."""
-Discipline = Literal[
-    "best-first", "breadth-first", "depth-first", "deepening", "steepest", "two-ended", "recursive", "beam"
-]
 ALWAYS_HEEDED = ("algorithm", "order", "undo", "cost", "limit")
 GRAPH_OPTIONS = ("goal_test", "duplicates", "visited")
 
@@ -77,8 +75,8 @@ class Algorithm(NamedTuple):
     """Those that it obeys. The first stands in for any other."""
     counts_g: bool = True
     """Whether g is a part of f."""
-    discipline: Discipline | None = None
-    """The rule by which it takes nodes, if the checker knows it."""
+    discipline: Discipline = NO_KNOWN_RULE
+    """The rule by which it takes nodes, which the checker holds a student's steps to."""
     compiled: bool = False
     """Whether a kernel writes the same record, which the tests hold it to."""
     leads: bool = False
@@ -88,12 +86,8 @@ class Algorithm(NamedTuple):
         return option in ALWAYS_HEEDED or option in self.options
 
     @property
-    def deepening(self) -> bool:
-        return self.discipline == "deepening"
-
-    @property
     def level_name(self) -> str:
         """What rises as the search goes on."""
-        if self.deepening:
+        if self.discipline.deepens:
             return "iteration"
-        return "f" if self.heeds("heuristic") or self.discipline == "best-first" else "depth"
+        return "f" if self.heeds("heuristic") or self.discipline.takes_lowest_f else "depth"

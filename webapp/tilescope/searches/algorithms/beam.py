@@ -1,6 +1,7 @@
 """Beam search."""
 
 from tilescope.searches.algorithms.base import VISITED, Algorithm, ListSpec, StepFacts, Steps
+from tilescope.searches.algorithms.disciplines import BEST_OF_EACH_LEVEL
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -51,5 +52,5 @@ BEAM = Algorithm(
     ),
     duplicate_rules=("first", "keep", "path"),
     counts_g=False,
-    discipline="beam",
+    discipline=BEST_OF_EACH_LEVEL,
 )

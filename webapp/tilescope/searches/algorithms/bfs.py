@@ -1,6 +1,7 @@
 """Breadth-first search."""
 
 from tilescope.searches.algorithms.base import GRAPH_OPTIONS, Algorithm, Steps
+from tilescope.searches.algorithms.disciplines import BREADTH_FIRST
 from tilescope.searches.algorithms.graph_search import graph_search
 from tilescope.searches.algorithms.guarantees import fewest_moves
 from tilescope.searches.problem.search import Search
@@ -20,7 +21,7 @@ BFS = Algorithm(
     doubts=fewest_moves,
     why=lambda facts: f"It is the oldest node on the frontier, at depth {facts.depth:,}",
     duplicate_rules=("first", "keep", "visited", "path"),
-    discipline="breadth-first",
+    discipline=BREADTH_FIRST,
     compiled=True,
     leads=True,
 )

@@ -4,6 +4,7 @@ The sides take turns a whole level at a time, which is why the first meeting giv
 """
 
 from tilescope.searches.algorithms.base import VISITED, Algorithm, ListSpec, StepFacts, Steps
+from tilescope.searches.algorithms.disciplines import FROM_BOTH_ENDS
 from tilescope.searches.algorithms.guarantees import fewest_moves
 from tilescope.searches.problem.node import FROM_GOAL, FROM_START
 from tilescope.searches.problem.search import Search
@@ -51,5 +52,5 @@ BIDIRECTIONAL = Algorithm(
         VISITED._replace(meaning="Taken on either side, newest first."),
     ),
     duplicate_rules=("first",),
-    discipline="two-ended",
+    discipline=FROM_BOTH_ENDS,
 )

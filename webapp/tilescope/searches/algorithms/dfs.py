@@ -1,6 +1,7 @@
 """Depth-first search."""
 
 from tilescope.searches.algorithms.base import GRAPH_OPTIONS, Algorithm, Steps
+from tilescope.searches.algorithms.disciplines import DEPTH_FIRST
 from tilescope.searches.algorithms.graph_search import graph_search
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
@@ -20,6 +21,6 @@ DFS = Algorithm(
     doubts=never("DFS returns the first path that it stumbles on"),
     why=lambda facts: f"It is on top of the stack, at depth {facts.depth:,}",
     duplicate_rules=("first", "visited", "path"),
-    discipline="depth-first",
+    discipline=DEPTH_FIRST,
     compiled=True,
 )

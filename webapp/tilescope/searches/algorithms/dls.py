@@ -1,6 +1,7 @@
 """Depth-limited search."""
 
 from tilescope.searches.algorithms.base import VISITED, Algorithm, ListSpec, StepFacts, Steps
+from tilescope.searches.algorithms.disciplines import DEPTH_FIRST
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
 
@@ -44,5 +45,5 @@ DLS = Algorithm(
         VISITED._replace(meaning="Taken so far, newest first. The search itself remembers only its path."),
     ),
     duplicate_rules=("path",),
-    discipline="depth-first",
+    discipline=DEPTH_FIRST,
 )

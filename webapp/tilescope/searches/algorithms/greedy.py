@@ -1,6 +1,7 @@
 """Greedy best-first search."""
 
 from tilescope.searches.algorithms.base import GRAPH_OPTIONS, Algorithm, Steps
+from tilescope.searches.algorithms.disciplines import BEST_FIRST
 from tilescope.searches.algorithms.graph_search import graph_search, why_lowest
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
@@ -20,6 +21,6 @@ GREEDY = Algorithm(
     doubts=never("greedy search ignores the moves already made"),
     why=why_lowest,
     counts_g=False,
-    discipline="best-first",
+    discipline=BEST_FIRST,
     compiled=True,
 )

@@ -1,6 +1,7 @@
 """Hill climbing, which here goes down: steepest descent on h."""
 
 from tilescope.searches.algorithms.base import Algorithm, ListSpec, StepFacts, Steps
+from tilescope.searches.algorithms.disciplines import STEEPEST_DESCENT
 from tilescope.searches.algorithms.guarantees import never
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -43,5 +44,5 @@ HILL_CLIMBING = Algorithm(
     ),
     duplicate_rules=("keep",),
     counts_g=False,
-    discipline="steepest",
+    discipline=STEEPEST_DESCENT,
 )

@@ -3,6 +3,7 @@
 from math import inf
 
 from tilescope.searches.algorithms.base import Algorithm, ListSpec, StepFacts, Steps
+from tilescope.searches.algorithms.disciplines import DEEPENING
 from tilescope.searches.algorithms.guarantees import lowest_f
 from tilescope.searches.problem.search import Search
 from tilescope.searches.values import shown
@@ -66,7 +67,7 @@ IDASTAR = Algorithm(
     why=_why,
     lists=_lists("IDA*"),
     duplicate_rules=("keep", "path"),
-    discipline="deepening",
+    discipline=DEEPENING,
     compiled=True,
     leads=True,
 )

@@ -4,6 +4,7 @@ from collections.abc import Generator
 from math import inf
 
 from tilescope.searches.algorithms.base import Algorithm, ListSpec, StepFacts, Steps
+from tilescope.searches.algorithms.disciplines import RECURSIVE_BEST_FIRST
 from tilescope.searches.algorithms.guarantees import lowest_f
 from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.search import Search
@@ -72,5 +73,5 @@ RBFS = Algorithm(
         ListSpec("Current path", "All that RBFS remembers, deepest first.", "visited"),
     ),
     duplicate_rules=("keep",),
-    discipline="recursive",
+    discipline=RECURSIVE_BEST_FIRST,
 )

@@ -1,6 +1,7 @@
 """Uniform-cost search, which is Dijkstra's algorithm."""
 
 from tilescope.searches.algorithms.base import GRAPH_OPTIONS, Algorithm, Steps
+from tilescope.searches.algorithms.disciplines import BEST_FIRST
 from tilescope.searches.algorithms.graph_search import graph_search, why_lowest
 from tilescope.searches.algorithms.guarantees import lowest_f
 from tilescope.searches.problem.search import Search
@@ -19,6 +20,6 @@ UCS = Algorithm(
     options=("ties", *GRAPH_OPTIONS),
     doubts=lowest_f,
     why=why_lowest,
-    discipline="best-first",
+    discipline=BEST_FIRST,
     compiled=True,
 )

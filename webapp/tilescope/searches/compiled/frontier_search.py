@@ -34,7 +34,7 @@ _STRUCTURES = {
 
 
 def _ranking(options: Options) -> Ranking:
-    if options.algorithm_row.discipline == "depth-first":
+    if options.discipline.takes_newest:
         return Ranking(-1, 0, 0)  # Deepest first, and siblings in order, is a stack.
     per_g, per_h = options.g_weight, options.h_weight
     if options.ties == "low-g" and not per_g:

@@ -7,6 +7,7 @@ from tilescope import limits
 from tilescope.puzzle.board import MOVES, Board, Shape
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.algorithms.base import Algorithm
+from tilescope.searches.algorithms.disciplines import Discipline
 from tilescope.searches.heuristics import HEURISTICS, Estimate, Heuristic, find_estimate, make_heuristic
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.values import TENTHS, Number, tenths
@@ -39,6 +40,10 @@ class Options:
     @property
     def algorithm_row(self) -> Algorithm:
         return self.own_algorithm or ALGORITHMS[self.algorithm]
+
+    @property
+    def discipline(self) -> Discipline:
+        return self.algorithm_row.discipline
 
     @property
     def estimate(self) -> Estimate:
@@ -90,7 +95,7 @@ class Options:
         )
 
     def step_budget(self, shape: Shape) -> limits.StepBudget:
-        table = limits.DEEPENING_STEPS if self.algorithm_row.deepening else limits.FRONTIER_STEPS
+        table = limits.DEEPENING_STEPS if self.discipline.deepens else limits.FRONTIER_STEPS
         budgets = table if self.compiled else limits.PLAIN_STEPS
         return next(budget for budget in budgets if shape.cells <= budget.cells)
 

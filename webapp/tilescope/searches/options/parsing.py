@@ -107,6 +107,6 @@ def _check_fit(options: Options, shape: Shape) -> None:
     if not options.compiled:
         advice = "These options run in plain Python; the usual ones go much further."
     else:
-        advice = "" if options.algorithm_row.deepening else "IDA* goes much further."
+        advice = "" if options.discipline.deepens else "IDA* goes much further."
     most = limits.Limit(f"{options.algorithm_row.label} step", options.step_budget(shape).most, "steps")
     most.check(options.step_limit(shape), "limit", advice)

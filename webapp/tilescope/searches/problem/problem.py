@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 from functools import cache
 
-from tilescope.puzzle.board import Board, Puzzle, child_moves
+from tilescope.puzzle.board import SLIDES, Board, Puzzle, child_moves
 from tilescope.searches.fates import PASSED
 from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.problem.journal import MOVE_NUMBERS, Journal
 from tilescope.searches.problem.node import FROM_START, SearchNode
 from tilescope.searches.problem.settings import Settings
 from tilescope.searches.values import Values
-
-# A board is bytes, so a move is a translation that swaps the blank with one tile.
-_SLIDES = [bytes.maketrans(bytes((0, tile)), bytes((tile, 0))) for tile in range(100)]
 
 
 class Problem:
@@ -42,7 +39,7 @@ class Problem:
         step, fates, estimate = self.journal.step, self.journal.fates, self._estimate
         for move, cell in (moves or self.moves(node)).items():
             tile = node.tiles[cell]
-            tiles, g = node.tiles.translate(_SLIDES[tile]), node.g + self._prices[tile]
+            tiles, g = node.tiles.translate(SLIDES[tile]), node.g + self._prices[tile]
             h, f = self._scores(g, estimate(tiles)) if estimate else (0, g if self._counts_g else 0)
             fates[4 * step + MOVE_NUMBERS[move]] = PASSED  # Until the algorithm does something with it.
             yield SearchNode(tiles, node, move, g, h, f, node.side, step)

@@ -50,7 +50,7 @@ class Overview:
         else:
             levels = [whole(level) for level in self._levels(rows).tolist()]
         # A depth-first search that looks nothing up holds only its own path.
-        is_depth_first = options.algorithm_row.discipline in ("depth-first", "deepening")
+        is_depth_first = options.discipline.takes_newest
         holds_only_path = is_depth_first and options.duplicate_rule in ("keep", "path")
         held = frontier + (record.depth[rows] + 1 if holds_only_path else visited)
         stride = 1 + len(self._rises[0]) // len(steps)

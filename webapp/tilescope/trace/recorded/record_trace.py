@@ -78,7 +78,7 @@ class RecordTrace(Trace):
 
     def _generated(self, step: int) -> int:
         record, made = self.record, int(self.record.steps.generated[step])
-        if not self.options.algorithm_row.deepening or not step:
+        if not self.options.discipline.deepens or not step:
             return made
         if step == self.steps and record.events.moves is not None:
             return made - self._untried(record.events.moves, found=True)
@@ -104,7 +104,7 @@ class RecordTrace(Trace):
     def _max_depth(self) -> int:
         """The deepest node made is a child of the deepest one expanded, whether or not it was queued."""
         record = self.record
-        if self.options.algorithm_row.deepening and record.events.moves is None:
+        if self.options.discipline.deepens and record.events.moves is None:
             # The last node's children were never tried.
             return int(record.depth[record.steps.node[1:-1]].max(initial=-1)) + 1
         deepest = int(record.depth.max())

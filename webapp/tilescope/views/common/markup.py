@@ -6,6 +6,7 @@ from flask import Flask, request
 from markupsafe import Markup
 
 from tilescope.pictures.charts.axes import compact
+from tilescope.pictures.constants import DRAWING
 from tilescope.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, Shape, describe_move
 from tilescope.searches.heuristics import HEURISTICS
 from tilescope.searches.options.choices import OPTIONS
@@ -90,6 +91,7 @@ def install(app: Flask) -> None:
         describe_move=describe_move,
         explain=explain,
         Puzzle=Puzzle,
+        DRAWING=DRAWING,
         DIRECTION=DIRECTION,
         OPPOSITE=OPPOSITE,
         OPTIONS=OPTIONS,

@@ -6,8 +6,9 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tilescope.answers.comparison import short_names
-from tilescope.course.experiment import Design, Results, results_csv, run_experiment
+from tilescope.course.experiment import Design, Results, results_table, run_experiment
 from tilescope.errors import InputError
+from tilescope.export.tables import as_csv
 from tilescope.jobs.service import StillRunningError
 from tilescope.pictures.charts.plots import Series, line_plot
 from tilescope.pictures.charts.svg import Picture
@@ -66,7 +67,7 @@ def page() -> ResponseReturnValue:
             chosen = [run_text(run) for run in design.runs]
             results = asking.service().result(design, lambda: run_experiment(design))
             if form == "csv":
-                return download(results_csv(design, results), "experiment.csv", "text/csv")
+                return download(as_csv(results_table(design, results)), "experiment.csv", "text/csv")
             if form == "svg":
                 return svg_download(_plot(design, results), "experiment")
             shown |= {"results": results, "plot": _plot(design, results)}

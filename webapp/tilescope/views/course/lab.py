@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from tilescope.course import lab as labs
 from tilescope.errors import InputError
-from tilescope.export.tables import FORMATS
+from tilescope.export.tables import TABLE_FORMATS
 from tilescope.jobs.service import StillRunningError
 from tilescope.puzzle.board import Shape
 from tilescope.searches.options.presets import parse_run
@@ -40,7 +40,7 @@ def _shown(lab: labs.Lab, results: labs.Results) -> dict[str, Any]:
 def page() -> ResponseReturnValue:
     values, shown = request.args, dict[str, Any]()
     runs = [run for text in values.getlist("run") for run in _RUN.findall(text)]
-    wanted = asking.choice("format", ("", "svg", *FORMATS), "")
+    wanted = asking.choice("format", ("", "svg", *TABLE_FORMATS), "")
     try:
         if "start" in values and not asking.flag("paused"):
             lab = labs.read_lab(values["start"], values.get("goal", ""), runs, values)
@@ -48,7 +48,7 @@ def page() -> ResponseReturnValue:
             if wanted == "svg":
                 measure = asking.choice("plot", PLOTTED, PLOTTED[0])
                 return svg_download(lab_plot(lab, results, measure), f"lab-{measure}")
-            if form := FORMATS.get(wanted):
+            if form := TABLE_FORMATS.get(wanted):
                 return download(
                     form.write(labs.lab_table(lab, results)), f"lab.{form.suffix}", form.media_type
                 )
@@ -67,7 +67,7 @@ def page() -> ResponseReturnValue:
         chosen=chosen,
         typed=" ".join(run for run in chosen if run not in _OFFERED),
         labs=labs,
-        FORMATS=FORMATS,
+        TABLE_FORMATS=TABLE_FORMATS,
         **shown,
     )
     return body, status_of(shown["error"]) if "error" in shown else 200

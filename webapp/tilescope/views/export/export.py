@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.export.open_closed_lists import open_and_closed
-from tilescope.export.steps import FORMATS, step_range
+from tilescope.export.steps import STEP_FORMATS, step_range, write_steps
 from tilescope.jobs.service import Service
 from tilescope.pictures.charts.search_map import draw_map, map_scale
 from tilescope.pictures.charts.solution import draw_path
@@ -34,7 +34,7 @@ def _picture(form: str, trace: Trace, runs: Service, step: int) -> Response:
         trace, runs, step, flag("rejected") if said else picture_offer(trace.puzzle, [trace]).shows_rejected
     )
     look = Look(file_styles().tokens, asking.choice("colour", ("state", "f", "step"), "state"), path)
-    suffix, media_type, write = TREE_FORMATS[form]
+    _, suffix, media_type, write, _ = TREE_FORMATS[form]
     key = (form, trace.puzzle, trace.options, tree.asked, step, look.colouring, path)
     file = runs.result(key, lambda: write(tree, step, look))
     return download(bytes(file), f"{trace.options.algorithm}-tree.{suffix}", media_type)
@@ -50,7 +50,7 @@ def tree_file(trace: Trace, form: str, step: int, path: str | None) -> bytes:
 @routes.get("/export")
 def export() -> ResponseReturnValue:
     form = asking.choice(
-        "format", (*FORMATS, *TREE_FORMATS, "map", "path", "html", "lists", "markdown"), "csv"
+        "format", (*STEP_FORMATS, *TREE_FORMATS, "map", "path", "html", "lists", "markdown"), "csv"
     )
     if flag("predict") and form not in TREE_FORMATS:
         raise InputError(
@@ -74,11 +74,9 @@ def export() -> ResponseReturnValue:
         return svg_download(draw_path(puzzle.start, moves), name)
     first, last = number("first", 1, least=1), number("last", least=1) or None
     trace = runs.trace(puzzle, options, last)
-    if form in FORMATS:
-        _, media_type, limit, write = FORMATS[form]
-        return download(
-            write(trace, step_range(trace, first, last, limit)), f"{options.algorithm}.{form}", media_type
-        )
+    if form in STEP_FORMATS:
+        name = f"{options.algorithm}.{form}"
+        return download(write_steps(trace, form, first, last), name, STEP_FORMATS[form].media_type)
     steps = step_range(trace, first, last, limits.LISTS)
     lists = open_and_closed(trace, steps)
     if form == "markdown":

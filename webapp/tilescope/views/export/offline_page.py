@@ -1,4 +1,4 @@
-"""Pages that travel: a search or a comparison as one HTML file that needs no server."""
+"""A search or a comparison as one HTML file that needs no server."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -147,14 +147,14 @@ def _write_search(trace: Trace, answer: Answer, plan: FilePlan) -> Iterator[str]
     yield file.render("player/search/page.html", **context, **plan.context())
 
 
-def _add_step(file: SavedFile, trace: Trace, answer: Answer, sight: ViewState) -> None:
-    context = frame_context(trace, answer, answer.shortest, sight)
-    file.add_frame(sight.tab, str(sight.step), file.render("player/search/fragment.html", **context))
+def _add_step(file: SavedFile, trace: Trace, answer: Answer, state: ViewState) -> None:
+    context = frame_context(trace, answer, answer.shortest, state)
+    file.add_frame(state.tab, str(state.step), file.render("player/search/fragment.html", **context))
     if code := context.get("code"):
         for line, moment in enumerate(code.moments, 1):
             context["code"] = code._replace(now=moment)
             file.add_frame(
-                sight.tab, f"{sight.step}.{line}", file.render("player/search/fragment.html", **context)
+                state.tab, f"{state.step}.{line}", file.render("player/search/fragment.html", **context)
             )
 
 

@@ -45,7 +45,7 @@ def picture_offer(
     if saved_on is None and not predicting:
         forms.append("map")
     steps = max(trace.steps if trace and not trace.running else math.inf for trace in traces)
-    deepening = all(trace and trace.options.algorithm_row.deepening for trace in traces)
+    deepening = all(trace and trace.options.discipline.deepens for trace in traces)
     return Offer(forms, steps <= limits.REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
 
 

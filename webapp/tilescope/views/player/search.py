@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from tilescope.answers.answers import Answer, advice
 from tilescope.course import predict
 from tilescope.errors import InputError
-from tilescope.export.steps import FORMATS
+from tilescope.export.steps import STEP_FORMATS
 from tilescope.jobs.service import Service, StillRunningError
 from tilescope.pictures.charts.search_map import draw_map, map_scale
 from tilescope.pictures.charts.timeline import draw_timeline
@@ -76,24 +76,24 @@ def tabs_for(options: Options, predicting: bool = False) -> list[str]:
     return tabs
 
 
-def frame_context(trace: Trace, answer: Answer | None, path: str | None, sight: ViewState) -> dict[str, Any]:
+def frame_context(trace: Trace, answer: Answer | None, path: str | None, state: ViewState) -> dict[str, Any]:
     """What the regions show of one step. It needs no request, so a saved file is drawn from it too."""
-    paging = Paging(sight.frontier_at, sight.visited_at, page_length(trace.puzzle.shape), sight.other_at)
+    paging = Paging(state.frontier_at, state.visited_at, page_length(trace.puzzle.shape), state.other_at)
     context: dict[str, Any] = {
         "answer": answer,
-        "frame": trace.frame(sight.step, paging),
-        "tab": sight.tab,
-        "line": sight.line,
+        "frame": trace.frame(state.step, paging),
+        "tab": state.tab,
+        "line": state.line,
     }
-    if sight.tab == "lookup" and isinstance(trace, CompiledTrace):
+    if state.tab == "lookup" and isinstance(trace, CompiledTrace):
         context["lookups"] = trace.lookups(context["frame"])
-    if sight.tab == "code":
-        context["code"] = code_panel(context["frame"], trace.options, sight.line)
+    if state.tab == "code":
+        context["code"] = code_panel(context["frame"], trace.options, state.line)
         context["lines"] = len(context["code"].moments)
     if path is not None:
-        context["optimal"] = path_strip(trace, path, sight.step, "path_at", sight.path_at)
+        context["optimal"] = path_strip(trace, path, state.step, "path_at", state.path_at)
     if answer and answer.moves is not None and answer.moves != path:
-        context["found"] = path_strip(trace, answer.moves, sight.step, "found_at", sight.found_at)
+        context["found"] = path_strip(trace, answer.moves, state.step, "found_at", state.found_at)
     return context
 
 
@@ -118,14 +118,14 @@ def _asked_view(tabs: list[str]) -> ViewState:
     return ViewState(number("step"), tab if tab in tabs else "lists", number("line") or None, **offsets)
 
 
-def _step_context(trace: Trace, runs: Service, view: str, sight: ViewState) -> dict[str, Any]:
+def _step_context(trace: Trace, runs: Service, view: str, state: ViewState) -> dict[str, Any]:
     answer, path, pending = known_result(trace, runs, flag("paused"))
-    step = _jumped(trace, min(sight.step, trace.steps), path)
+    step = _jumped(trace, min(state.step, trace.steps), path)
     if flag("predict"):
         answer = path = None
     elif path is not None and not trace.can_place(trace.puzzle.start.walk(path), step):
         path, pending = None, True
-    context = frame_context(trace, answer, path, sight._replace(step=step))
+    context = frame_context(trace, answer, path, state._replace(step=step))
     inspection = inspect(trace, step, runs, [] if path is None else list(trace.puzzle.start.walk(path)))
     context["inspection"] = inspection
     context["pending"] = pending or bool(inspection and inspection.pending)
@@ -145,26 +145,26 @@ def _page(asked: Asked) -> str:
     puzzle, options, notes, _ = asked
     view = asking.choice("view", ("tree", "space", "map", "lookup"), "tree").replace("lookup", "tree")
     tabs = tabs_for(options, flag("predict"))
-    sight = _asked_view(tabs)
+    state = _asked_view(tabs)
     runs = asking.service()
-    run = runs.run(puzzle, options, sight.step, flag("paused"))
-    waiting = {"tab": sight.tab, "pending": run.driven}
+    run = runs.run(puzzle, options, state.step, flag("paused"))
+    waiting = {"tab": state.tab, "pending": run.driven}
     return render_stepping(
         "search",
-        **(_step_context(run.trace, runs, view, sight) if run.trace else waiting),
+        **(_step_context(run.trace, runs, view, state) if run.trace else waiting),
         puzzle=puzzle,
         options=options,
         notes=notes,
         run=run,
         trace=run.trace,
-        step=sight.step,
+        step=state.step,
         view=view,
         offer=picture_offer(puzzle, [run.trace], predicting=flag("predict")),
         tabs=tabs,
         predicting=flag("predict"),
         page_length=page_length(puzzle.shape),
         rivals=list(dict.fromkeys([run_text(options), *USUAL_RUNS]))[:3],
-        FORMATS=FORMATS,
+        STEP_FORMATS=STEP_FORMATS,
     )
 
 

@@ -1,0 +1,35 @@
+"""How a tree is drawn. The poster reads these here, and the canvas gets them with its page as DRAWING."""
+
+STANDING_COLOURS = {
+    "unreached": "ground",
+    "ghost": "ghost",
+    "duplicate": "ghost",
+    "cutoff": "cutoff",
+    "frontier": "frontier",
+    "visited": "visited",
+    "current": "current",
+    "goal": "path",
+}
+"""How a node can stand, the faintest first, each with its colour in static/css/tokens.css."""
+UNREACHED, GHOST, DUPLICATE, CUTOFF, FRONTIER, VISITED, CURRENT, GOAL = range(len(STANDING_COLOURS))
+
+ON_PATH, BY_ITS_EDGE, AT_GOAL = 1, 2, 4
+"""The marks that a node of the optimal path can have."""
+
+TONES = 32
+RAMP_COLOURS = ("ramp0", "ramp1", "ramp2", "ramp3", "ramp4")
+AGE_COLOURS = ("visited-early", "visited", "visited-late")
+UNSHADED_STEPS = 200
+"""After more steps, visited nodes are shaded by age, so that a dense level keeps its structure."""
+WASH_PALENESS, GAP_PALENESS = 0.82, 0.5
+
+BOARD_WIDTH, BOARD_HEIGHT = 0.86, 0.54
+"""Shares of a node's room, and of a level."""
+LEAST_CELL, LABELLED_CELL = 7, 11
+"""In pixels: the narrowest cell of a board that is drawn, and of one that gets labels."""
+LABEL_SHARE, LARGEST_LABEL = 0.26, 15
+EDGE_BEND = 0.42
+FAR_THREAD_LEVEL, SHORTEST_FRINGE = 3, 9
+"""With fewer pixels to a level, a long branch is one winding line, and the nodes beside it are a fringe."""
+
+DRAWING = {name: value for name, value in dict(vars()).items() if name.isupper()}

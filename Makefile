@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: run test test-all lint fuzz bench picture lock browser
+.PHONY: run test test-tables test-all lint fuzz bench picture lock browser
 
 run: .venv/installed
 	$(BIN)/tilescope
 
 test: browser
 	$(PYTEST)
+
+test-tables: .venv/installed
+	$(BIN)/pytest -m "large_tables and not exhaustive"
 
 test-all: browser
 	$(PYTEST) -m ""

@@ -1,6 +1,7 @@
 """Small helpers that many tests use."""
 
 import csv
+import json
 import time
 from pathlib import Path
 
@@ -27,12 +28,18 @@ EASY = "2,8,3/1,6,4/7,0,5"
 POJ = "2,3,4/1,5,0/7,6,8"
 HARDEST = "8,6,7/2,5,4/3,0,1"
 KORF_1 = "14,13,15,7/11,12,9,5/6,0,2,1/4,8,10,3"
+KORF_24_38 = "10,3,24,12,0/7,8,11,14,21/22,23,2,1,9/17,18,6,20,4/13,15,5,19,16"
 KORF_88 = "15,2,12,11/14,13,9,5/1,3,8,7/0,10,6,4"
 
 
-def some(cases, quick):
+def some(every, quick):
     """Of these cases, all but the `quick` ones are left to `make test-all`."""
-    return [case if case in quick else pytest.param(case, marks=pytest.mark.exhaustive) for case in cases]
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.exhaustive) for case in every]
+
+
+def cases(name):
+    """Those that were made for this project, in shapes seen in course work."""
+    return json.loads((ROOT / "tests" / "cases" / f"{name}.json").read_text("utf-8"))
 
 
 def table(name):

@@ -1,5 +1,5 @@
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Keyboard, Locator, Mouse, Touchscreen, expect
 
 from tests.servers import Server
 
@@ -16,6 +16,33 @@ def base_url():
 def browser_context_args(browser_context_args):
     permissions = ["clipboard-read", "clipboard-write"]
     return browser_context_args | {"viewport": {"width": 1366, "height": 768}, "permissions": permissions}
+
+
+ACTIONS = {
+    Keyboard: ["press", "type", "down"],
+    Mouse: ["click", "dblclick", "down", "move", "wheel"],
+    Touchscreen: ["tap"],
+    Locator: ["click", "dblclick", "tap", "fill", "press", "focus", "hover", "select_option", "evaluate"],
+}
+
+
+@pytest.fixture(autouse=True)
+def act_only_on_ready_pages(page, monkeypatch):
+    """After a link, a page's text is there before its scripts are, and a key pressed meanwhile is lost."""
+
+    def once_ready(action):
+        def act(self, *arguments, **options):
+            if isinstance(self, Locator):
+                self.wait_for(state="attached")  # It may be on a page that has yet to come.
+            for each in page.context.pages:
+                each.wait_for_load_state()
+            return action(self, *arguments, **options)
+
+        return act
+
+    for owner, names in ACTIONS.items():
+        for name in names:
+            monkeypatch.setattr(owner, name, once_ready(getattr(owner, name)))
 
 
 @pytest.fixture(autouse=True)

@@ -1,16 +1,19 @@
 """The canvas shows what the trace holds, and answers to mouse, keys and fingers."""
 
+import io
 import re
 from collections import Counter
+from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.steps import expect_step, press
 from tests.support import EASY, HARDEST, POJ, some, trace_of
+from tilescope.pictures.constants import CURRENT, FRONTIER, VISITED
 from tilescope.trace.frame import Paging
 
-FRONTIER, VISITED, CURRENT = 4, 5, 6
 # The nodes on screen, each with the colour that the canvas has at its edge's end or its board's side.
 ON_SCREEN = """(element) => {
   const { painter, scene, camera, canvas } = element.picture;
@@ -193,3 +196,31 @@ def test_on_a_phone_one_finger_scrolls_the_page_and_two_zoom(browser, base_url):
         touch([(120, 330 - 12 * move) for move in range(10)])
         page.wait_for_function("() => scrollY > 30")
         assert view_of(page) == zoomed
+
+
+@pytest.mark.parametrize("colour", ["state", "f", "step"])
+@pytest.mark.parametrize("algorithm", ["astar", "bfs"])
+def test_an_exported_png_has_the_canvas_nodes_in_their_order_and_colours(page, algorithm, colour):
+    query = f"start={EASY}&goal=spiral&algorithm={algorithm}&step=4&colour={colour}"
+    visit(page, f"/search?{query}")
+    drawn = on_screen(page)
+    canvas = Image.open(io.BytesIO(page.locator(".picture-canvas > canvas").screenshot())).convert("RGB")
+    png, svg = (page.request.get(f"/export?{query}&format={form}").body() for form in ("png", "tree"))
+    image, root = Image.open(io.BytesIO(png)), ElementTree.fromstring(svg)
+    scale = image.width / float(root.get("width"))
+
+    def main_colour(picture, x, y, width):
+        part = picture.crop([round(edge) for edge in (x, y, x + width, y + width)])
+        return max(part.getcolors(1 << 16))[1]
+
+    # The SVG names its nodes, and the PNG has each in the same place.
+    places = {
+        group.get("data-board"): [scale * float(group[0].get(name)) for name in ("x", "y", "width")]
+        for group in root.iterfind(".//*[@data-board]")
+    }
+    in_order = sorted(drawn, key=lambda node: (node["y"], node["x"]))
+    assert [node["board"] for node in in_order] == sorted(places, key=lambda board: places[board][1::-1])
+    for node in drawn:
+        half = node["size"] / 2
+        on_canvas = main_colour(canvas, node["x"] - half, node["y"] - half, node["size"])
+        assert main_colour(image, *places[node["board"]]) == pytest.approx(on_canvas, abs=2)

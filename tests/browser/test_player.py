@@ -355,3 +355,12 @@ def test_a_slow_export_leaves_the_search_on_the_screen(page):
         page.get_by_role("link", name="Tree SVG").click()
     assert "step=100" in download.value.url and download.value.path().read_text().startswith("<svg")
     expect_step(page, 100)
+
+
+def test_the_tests_wait_for_scripts_that_come_late(page):
+    page.goto("/heuristics")
+    page.route("**/player/start.js*", lambda route: (page.wait_for_timeout(1000), route.continue_()))
+    page.locator(".witness").first.click()
+    expect(page.locator("#inspected")).to_be_visible()
+    page.keyboard.press("End")
+    expect_step(page, 2)

@@ -1,16 +1,14 @@
 """Verdicts on traces whose answers were worked out beforehand, and the ways that programs print them."""
 
-import json
-
 import pytest
 
-from tests.support import DATA, EASY, POJ, puzzle_of, settled, trace_of
+from tests.support import EASY, POJ, cases, puzzle_of, settled, trace_of
 from tilescope.checker.expansions import check_expansions
 from tilescope.checker.replay import replays
 from tilescope.searches.options.parsing import parse_options
 from tilescope.work import finish
 
-SAMPLES = json.loads((DATA / "traces.json").read_text()) if DATA.is_dir() else []
+SAMPLES = cases("traces")
 # A* with Manhattan takes these in turn, and nothing ties.
 RIGHT = ["283164705", "283104765", "203184765", "023184765", "123084765", "123804765"]
 GOAL = RIGHT[-1]

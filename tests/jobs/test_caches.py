@@ -67,11 +67,12 @@ def test_warming_reaches_every_kernel():
 import importlib, pkgutil
 from numba.core.dispatcher import Dispatcher
 from tilescope.jobs.warm import warm_kernels
-from tilescope.searches import kernel_cache, kernels
+from tilescope.searches import kernels
+from tilescope.searches.cache import numba_cache
 warm_kernels()
 for module in pkgutil.iter_modules(kernels.__path__):
     for name, value in vars(importlib.import_module(f"{kernels.__name__}.{module.name}")).items():
-        if isinstance(value, Dispatcher) and isinstance(value._cache, kernel_cache.KernelCache):
+        if isinstance(value, Dispatcher) and isinstance(value._cache, numba_cache.KernelCache):
             print(name, bool(value.signatures))
 """
     said = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).splitlines()

@@ -14,7 +14,7 @@ from random import Random
 
 import pytest
 
-from tests.pictures.node_batches import Sheet
+from tests.pictures.node_batches import NodeBatch
 from tests.servers import until
 from tests.support import KORF_1, KORF_88, POJ, get_json, settled, some, trace_of
 from tilescope.errors import InputError
@@ -285,7 +285,7 @@ def test_a_search_at_its_limit_can_be_stepped_through(client):
 def test_a_stopped_search_is_drawn_as_far_as_it_got():
     client = create_app().test_client()
     address = f"/picture?algorithm=idastar&{FAR.replace('2000000000', '20000000')}&paused=1"
-    sheet = Sheet(settled(lambda: client.get(address)).data)
+    sheet = NodeBatch(settled(lambda: client.get(address)).data)
     assert 20_000_000 <= sheet.about["lastStep"] == sheet.about["until"] < 2_000_000_000
     assert "too large to hold" in sheet.about["notes"][-1][1]
 

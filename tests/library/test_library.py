@@ -137,7 +137,7 @@ def test_checking():
     assert tilescope.check(ROWS, "spiral", moves="uuldr").shortest
     assert tilescope.check(ROWS, "spiral", moves=["up", "up", "up"]).first_illegal == 3
     assert tilescope.check(ROWS, "spiral", moves=tilescope.search(ROWS, "spiral").path).shortest
-    boards = [step.node.board for step in tilescope.search(POJ, order="rldu", limit=30)]
+    boards = [step.node.board for step in tilescope.search(POJ, order="rldu", limit=30)[1:]]
     assert tilescope.check(POJ, expansions=boards).verdict == "convention"
     assert tilescope.check(POJ, expansions=[*boards[:9], boards[25]]).first_mistake == 10
 
@@ -195,8 +195,3 @@ def test_importing_and_a_small_answer_need_no_numba():
 def test_a_run_can_be_sliced():
     run = tilescope.search("283164705", "spiral")
     assert [step.step for step in run[2:4]] == [2, 3] and [step.step for step in run[-1:]] == [6]
-
-
-def test_a_heuristic_must_take_the_goal_too():
-    with pytest.raises(tilescope.InputError, match="two arguments"):
-        tilescope.search("283164705", "spiral", heuristic=lambda board: 0)

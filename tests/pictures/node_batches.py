@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 
+from tilescope.pictures.constants import FRONTIER
 from tilescope.pictures.tree.node_batch import overview_batch
 from tilescope.pictures.tree.tree import PictureRequest, plan_tree
 from tilescope.work import finish
@@ -48,7 +49,7 @@ class NodeBatch:
         return self.nodes(self._held(step) & (self.taken <= step))
 
     def frontier(self, step):
-        return self.nodes(self._held(step) & (self.taken > step) & (self.kind == 0))
+        return self.nodes(self._held(step) & (self.taken > step) & (self.kind == FRONTIER))
 
     def nodes(self, chosen):
         rows = np.flatnonzero(chosen).tolist()

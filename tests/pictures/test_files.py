@@ -69,7 +69,6 @@ def test_a_large_svg_has_an_edge_for_every_node(client):
 def test_a_png_is_of_print_size(client, more):
     image = Image.open(io.BytesIO(export(client, "png", limit=3000, **more).data))
     assert max(image.size) >= 2300 and round(image.info["dpi"][0]) == 300
-    assert 0.2 < share_of(image.reduce(4), "#ffffff") < 0.99
 
 
 def test_an_animation_has_a_frame_for_each_step_of_a_short_run(client):

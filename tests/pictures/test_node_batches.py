@@ -7,7 +7,7 @@ import pytest
 
 from tests.pictures.node_batches import NodeBatch, batch_of, counted, tree_of
 from tests.support import EASY, HARDEST, KORF_1, POJ, any_options, random_puzzle, run_of, settled, trace_of
-from tilescope.pictures.constants import CUTOFF, DUPLICATE
+from tilescope.pictures.constants import CUTOFF, DUPLICATE, FRONTIER
 from tilescope.pictures.tree import node_batch as batches
 from tilescope.pictures.tree.deepening_nodes import deepening_nodes
 from tilescope.pictures.tree.sampling import Window
@@ -205,7 +205,7 @@ def test_a_prediction_gives_nothing_away(client, more):
 
     batch = NodeBatch(asked(5000))
     assert asked(5000) == asked(45)  # So nothing in it depends on what comes later.
-    waiting = (batch.taken > 40) & (batch.kind == 0)
+    waiting = (batch.taken > 40) & (batch.kind == FRONTIER)
     assert waiting.any() and np.isnan(batch.f[waiting]).all() and np.isnan(batch.h[waiting]).all()
     assert not batch.onPath.any() and batch.born.max() <= 40
 

@@ -3,13 +3,13 @@
 import json
 from contextlib import suppress
 from io import BytesIO
-from pathlib import Path
 from random import Random
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from openpyxl import Workbook
 
+from tests.support import cases
 from tilescope.answers.judges import JUDGES
 from tilescope.errors import InputError, TooLargeError
 from tilescope.puzzle.board import Board, Shape
@@ -21,7 +21,6 @@ from tilescope.reading.puzzles import read_puzzle, read_puzzles
 A, B, C, SPIRAL, LAST = "283164705", "413026758", "152408763", "123804765", "123456780"
 GRID, GOAL_GRID = "2 8 3\n1 6 4\n7 0 5", "1 2 3\n8 0 4\n7 6 5"
 START = Board.of(Shape(3, 3), map(int, A))
-WRITTEN = Path(__file__).parents[3] / "shared" / "data" / "written.json"
 
 
 def digits(board):
@@ -36,9 +35,8 @@ def spaced(board, gap=" "):
     return gap.join(board)
 
 
-@pytest.mark.skipif(not WRITTEN.exists(), reason="needs ../shared/data")
 def test_the_shared_samples():
-    for case in json.loads(WRITTEN.read_text(encoding="utf-8")):
+    for case in cases("written"):
         if "solution" in case:
             assert read_moves(case["solution"], read_puzzle(case["start"])[0].start) == case["moves"], case
         elif "puzzles" in case:

@@ -72,8 +72,7 @@ def test_nothing_outside_the_algorithms_compares_their_names():
             part.value for node in comparisons for part in ast.walk(node) if isinstance(part, ast.Constant)
         ]
 
-    # "beam" also names a discipline, which is a trait that any algorithm may have.
-    names = set(ALGORITHMS) - {"beam"}
+    names = set(ALGORITHMS)
     assert [path.name for path in (ROOT / "webapp").rglob("*.py") if names & set(names_compared(path))] == []
     pages = [*(ROOT / "templates").rglob("*.html"), *(ROOT / "static/js").rglob("*.js")]
     assert [

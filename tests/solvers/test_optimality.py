@@ -8,11 +8,14 @@ import pytest
 
 from tests import reference
 from tests.support import (
+    KORF_24_38,
+    KORF_88,
     follows_to_goal,
     needs_data,
     puzzle_of,
     random_options,
     random_puzzle,
+    some,
     table,
     trace_of,
 )
@@ -99,7 +102,7 @@ def test_pattern_tables_on_small_shapes_with_the_blank_anywhere(shape):
             assert values == true_distances(goal)  # One pattern holds every tile.
 
 
-@pytest.mark.parametrize("name", ["pdb", pytest.param("pdb-large", marks=pytest.mark.exhaustive)])
+@pytest.mark.parametrize("name", ["pdb", pytest.param("pdb-large", marks=pytest.mark.large_tables)])
 def test_pattern_tables_on_random_fifteen_puzzles(name):
     random = Random(5)
     for _ in range(24):
@@ -188,8 +191,8 @@ def test_several_cores_find_the_published_optimum_and_always_the_same_path(monke
         assert follows_to_goal(puzzle, one.moves)
 
 
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("blank", [0, 7, 12, 21, 24])
+@pytest.mark.large_tables
+@pytest.mark.parametrize("blank", some([0, 7, 12, 21, 24], quick=[0, 24]))
 def test_more_partitions_change_no_length(blank):
     random = Random(blank)
     tiles = random.sample(range(1, 25), 24)
@@ -199,6 +202,15 @@ def test_more_partitions_change_no_length(blank):
         moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
         assert follows_to_goal(Puzzle(start, goal), moves)
         assert len(moves) == len(trace_of(str(start), str(goal), "idastar:linear-conflict").summary.moves)
+
+
+@pytest.mark.large_tables
+@pytest.mark.parametrize(("tables", "start", "length"), [("pdb-large", KORF_88, 65), (MANY, KORF_24_38, 96)])
+def test_the_largest_tables_give_the_published_optimum(tables, start, length):
+    puzzle = puzzle_of(start, "blank-first")
+    catalogue = finish(open_catalogue(tables, puzzle.goal))
+    moves = finish(solve_with_patterns(puzzle.start, catalogue, 0, 10**10, 2)).moves
+    assert len(moves) == length and follows_to_goal(puzzle, moves)
 
 
 @needs_data

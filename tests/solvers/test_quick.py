@@ -5,7 +5,16 @@ from random import Random
 import pytest
 
 from tests import reference
-from tests.support import KORF_1, follows_to_goal, get_json, puzzle_of, random_puzzle, settled, table
+from tests.support import (
+    KORF_1,
+    KORF_24_38,
+    follows_to_goal,
+    get_json,
+    puzzle_of,
+    random_puzzle,
+    settled,
+    table,
+)
 from tilescope.answers.answers import advice
 from tilescope.puzzle.board import Board, Puzzle, Shape
 from tilescope.puzzle.goals import named_goal
@@ -22,7 +31,6 @@ from tilescope.solvers.two_ended import meet_in_the_middle
 from tilescope.work import finish
 
 ALL_SHAPES = [(rows, cols) for rows in range(2, 11) for cols in range(2, 11)]
-KORF_24_38 = "10,3,24,12,0/7,8,11,14,21/22,23,2,1,9/17,18,6,20,4/13,15,5,19,16"
 
 
 def scrambled(random, shape, goal=None):

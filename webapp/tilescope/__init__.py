@@ -9,11 +9,14 @@ from tilescope.errors import InputError
 from tilescope.library.boards import BoardLike, Grid
 from tilescope.library.comparison import Comparison
 from tilescope.library.functions import check, compare, examine, search, solve
+from tilescope.library.options import SearchOptions
 from tilescope.library.results import Examination, MovesCheck, Solution, TraceCheck
 from tilescope.library.run import Run
 from tilescope.library.steps import Child, Node, Nodes, Step
 from tilescope.searches.algorithms.base import Algorithm
 from tilescope.searches.problem.search import Search
+
+__version__ = "0.3.0"
 
 __all__ = [
     "Algorithm",
@@ -28,6 +31,7 @@ __all__ = [
     "Nodes",
     "Run",
     "Search",
+    "SearchOptions",
     "Solution",
     "Step",
     "TraceCheck",

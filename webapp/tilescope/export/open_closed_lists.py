@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tilescope import limits
-from tilescope.export.tables import Table, as_markdown
+from tilescope.export.tables import markdown_lines
 from tilescope.puzzle.board import Board
 from tilescope.searches.values import shown
 from tilescope.trace.base import Trace
@@ -24,14 +24,13 @@ class Lists(NamedTuple):
     names: dict[Board, str]
 
     def markdown(self) -> str:
-        headings = ["Step", "Bound", "Taken", "Open (next first)", "Closed (oldest first)"]
-        rows = [[str(step), shown(bound or 0), *lists] for step, *lists, bound in self.rows]
+        table = [["Step", "Bound", "Taken", "Open (next first)", "Closed (oldest first)"], ["---"] * 5]
+        table += [[str(step), shown(bound or 0), *lists] for step, *lists, bound in self.rows]
         if self.rows[0].bound is None:
-            for row in (headings, *rows):
-                del row[1]
-        key = Table(["Name", "Board"], [[name, str(board)] for board, name in self.names.items()])
+            table = [[step, *lists] for step, _, *lists in table]
+        key = [["Name", "Board"], ["---"] * 2, *([name, f"`{board}`"] for board, name in self.names.items())]
         title = self.title.replace("*", "\\*")
-        return "\n".join([f"# {title}\n", as_markdown(Table(headings, rows)), as_markdown(key)])
+        return "\n".join([f"# {title}\n", markdown_lines(table), markdown_lines(key)])
 
 
 def _letters(index: int) -> str:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from tilescope.export.formats import FileFormat
 
 Cell = str | int | float | None
-_WIDEST_PADDED = 60
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 _LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -64,13 +63,17 @@ def as_csv(table: Table) -> str:
 
 
 def _aligned(rows: list[list[str]], numeric: list[bool]) -> list[list[str]]:
-    widths = [min(max(map(len, column)), _WIDEST_PADDED) for column in zip(*rows, strict=True)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.rjust if is_number else str.ljust for is_number in numeric]
     return [[pad(text, width) for pad, text, width in zip(pads, row, widths, strict=True)] for row in rows]
 
 
 def as_text(table: Table) -> str:
     return "".join("  ".join(row).rstrip() + "\n" for row in _aligned(table.texts(), table.numeric))
+
+
+def markdown_lines(rows: Iterable[Iterable[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
 def as_markdown(table: Table) -> str:
@@ -80,7 +83,7 @@ def as_markdown(table: Table) -> str:
         "-" * (len(heading) - 1) + (":" if is_number else "-")
         for heading, is_number in zip(headings, table.numeric, strict=True)
     ]
-    return "".join(f"| {' | '.join(row)} |\n" for row in (headings, rule, *rows))
+    return markdown_lines([headings, rule, *rows])
 
 
 def as_latex(table: Table) -> str:

@@ -27,9 +27,13 @@ class Comparison:
     def __init__(self, runs: list[Run]) -> None:
         from tilescope.answers.comparison import short_names, verdict
 
-        self.runs, self._traces = runs, [run._trace for run in runs]
+        self.runs = runs
         self.names: list[str] = short_names([trace.options for trace in self._traces])
         self.verdict: str = verdict(self.names, [trace.summary for trace in self._traces])
+
+    @property
+    def _traces(self) -> list[Any]:
+        return [run._trace for run in self.runs]
 
     def __getitem__(self, index: int) -> Run:
         return self.runs[index]

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, overload
+from typing import Any, Unpack, overload
 
 from tilescope.answers import answers
 from tilescope.errors import InputError
 from tilescope.library import boards, methods
 from tilescope.library.boards import BoardLike, Grid
 from tilescope.library.comparison import Comparison
-from tilescope.library.results import Examination, MovesCheck, Solution, TraceCheck, from_json
+from tilescope.library.options import HeuristicFunction, SearchOptions
+from tilescope.library.results import Examination, MovesCheck, Solution, TraceCheck
 from tilescope.library.run import Run
 from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Puzzle
@@ -35,15 +36,13 @@ def _asked(
 
 
 def _run(puzzle: Puzzle, options: Options, notes: list[str]) -> Run:
-    from tilescope.trace.tracing import run_cold
-
     if not solvable(puzzle):
         raise InputError(answers.impossible(puzzle), "start")
-    return Run(finish(run_cold(puzzle, options)), notes)
+    return Run(puzzle, options, notes)
 
 
 def solve(
-    start: BoardLike, goal: BoardLike | None = None, *, quick: bool = False, **options: Any
+    start: BoardLike, goal: BoardLike | None = None, *, quick: bool = False, **options: Unpack[SearchOptions]
 ) -> Solution:
     """A shortest path by the fastest means, or with options, the path that their search finds.
 
@@ -54,13 +53,13 @@ def solve(
     if quick:
         answers.refuse_options_when_quick(named)
     work = answers.solve_quickly(puzzle) if quick else answers.solve(puzzle, named, _solver())
-    return from_json(Solution, finish(work).as_json(notes))
+    return Solution(**finish(work).as_json(notes))
 
 
-def search(start: BoardLike, goal: BoardLike | None = None, **options: Any) -> Run:
+def search(start: BoardLike, goal: BoardLike | None = None, **options: Unpack[SearchOptions]) -> Run:
     """Run one search and keep every step of it. With no options it is A* with Manhattan distance.
 
-    `heuristic` may be a function of (board, goal), and `algorithm` a generator that takes a `Search`.
+    `heuristic` may be a function of (board) or (board, goal), and `algorithm` a generator of a `Search`.
     """
     return _run(*_asked(start, goal, options))
 
@@ -68,8 +67,8 @@ def search(start: BoardLike, goal: BoardLike | None = None, **options: Any) -> R
 def compare(
     start: BoardLike,
     goal: BoardLike | None = None,
-    runs: Iterable[str | Mapping[str, Any]] = USUAL_RUNS,
-    **options: Any,
+    runs: Iterable[str | SearchOptions] = USUAL_RUNS,
+    **options: Unpack[SearchOptions],
 ) -> Comparison:
     """Each run is text such as "astar:misplaced", or a dict of options. Keywords apply to them all."""
     if isinstance(runs, str | Mapping) or not isinstance(runs, Iterable) or not (runs := list(runs)):
@@ -89,7 +88,11 @@ def check(start: BoardLike, goal: BoardLike | None = None, *, moves: str | Itera
 
 @overload
 def check(
-    start: BoardLike, goal: BoardLike | None = None, *, expansions: str | Iterable[BoardLike], **options: Any
+    start: BoardLike,
+    goal: BoardLike | None = None,
+    *,
+    expansions: str | Iterable[BoardLike],
+    **options: Unpack[SearchOptions],
 ) -> TraceCheck: ...
 
 
@@ -99,7 +102,7 @@ def check(
     *,
     moves: str | Iterable[Any] | None = None,
     expansions: str | Iterable[BoardLike] | None = None,
-    **options: Any,
+    **options: Unpack[SearchOptions],
 ) -> MovesCheck | TraceCheck:
     """Judge a solution's `moves`, or the boards that a search expanded, against the method in the options."""
     from tilescope.checker.expansions import check_expansions
@@ -108,17 +111,17 @@ def check(
     puzzle, chosen, _ = _asked(start, goal, options)
     if moves is not None and expansions is None:
         claim = read_moves(boards.lines_of(moves, "moves"), puzzle.start)
-        return from_json(MovesCheck, finish(check_moves(puzzle, claim)).as_json())
+        return MovesCheck(**finish(check_moves(puzzle, claim)).as_json())
     if moves is not None or expansions is None:
         raise InputError("Give either moves or expansions.")
     if not solvable(puzzle):
         raise InputError(answers.impossible(puzzle), "start")
     text = boards.lines_of(expansions, "expansions")
-    return from_json(TraceCheck, finish(check_expansions(puzzle, text, chosen)).as_json())
+    return TraceCheck(**finish(check_expansions(puzzle, text, chosen)).as_json())
 
 
 def examine(
-    heuristic: str | methods.HeuristicFunction,
+    heuristic: str | HeuristicFunction,
     goal: BoardLike | None = None,
     size: str = "3x3",
     cost: str = "unit",

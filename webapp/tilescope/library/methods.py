@@ -1,6 +1,8 @@
 """Keyword arguments as options. A heuristic may be a Python function, and an algorithm a generator."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from inspect import signature
 from numbers import Real
 from typing import Any
@@ -16,17 +18,20 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.searches.values import Number
 from tilescope.wording import listed
 
-HeuristicFunction = Callable[[Grid, Grid], float]
-
 
 class FunctionHeuristic(Heuristic):
-    def __init__(self, goal: Board, cost: str, function: HeuristicFunction) -> None:
+    def __init__(self, goal: Board, cost: str, function: Callable[..., Any], takes_goal: bool) -> None:
         super().__init__(goal, cost)
-        self._function, self._goal_grid = function, Grid.of(goal)
+        self._function, self._more_arguments = function, [Grid.of(goal)] if takes_goal else []
 
     def of_tiles(self, tiles: bytes) -> Number:
         board = Grid.of(Board(self.goal.shape, tiles))
-        h: Any = self._function(board, self._goal_grid)
+        try:
+            h = self._function(board, *self._more_arguments)
+        except Exception as error:
+            call = f"{_name_of(self._function)}({', '.join(map(repr, [board, *self._more_arguments]))})"
+            error.add_note(f"Tilescope called {call}. A board is a tuple of row tuples, and 0 is the blank.")
+            raise
         if type(h) is int and abs(h) < 2**53:
             return h
         if not isinstance(h, Real) or not abs(float(h)) < 2**53:
@@ -41,14 +46,17 @@ def _name_of(function: Callable[..., Any]) -> str:
     return "your function" if name == "<lambda>" else name
 
 
-def function_estimate(function: HeuristicFunction) -> Estimate:
-    try:
-        signature(function).bind("board", "goal")
-    except (TypeError, ValueError):
-        raise InputError("A heuristic is a function of two arguments: (board, goal).", "heuristic") from None
-    return Estimate(
-        _name_of(function), "Your own function.", lambda goal, cost: FunctionHeuristic(goal, cost, function)
-    )
+def _takes_goal(function: Callable[..., Any]) -> bool:
+    for arguments in (["board", "goal"], ["board"]):
+        with suppress(TypeError, ValueError):
+            signature(function).bind(*arguments)
+            return "goal" in arguments
+    raise InputError("A heuristic is a function of (board), or of (board, goal).", "heuristic")
+
+
+def function_estimate(function: Any) -> Estimate:
+    make = partial(FunctionHeuristic, function=function, takes_goal=_takes_goal(function))
+    return Estimate(_name_of(function), "Your own function.", make)
 
 
 def as_text(given: Mapping[str, Any]) -> dict[str, str]:
@@ -70,13 +78,13 @@ def options_from(
     """`number` tells apart the runs of one comparison, whose functions may share a name."""
     own: dict[str, Any] = {}
     if _is_own("heuristic", heuristic := given.get("heuristic")):
-        own |= {"heuristic": f"function-{number}", "own_estimate": function_estimate(heuristic)}  # type: ignore[arg-type]
+        own |= {"heuristic": f"function-{number}", "own_estimate": function_estimate(heuristic)}
     if _is_own("algorithm", algorithm := given.get("algorithm")):
-        own |= {"algorithm": f"generator-{number}", "own_algorithm": _algorithm_row(algorithm)}
+        own |= {"algorithm": f"generator-{number}", "own_algorithm": _algorithm_row(algorithm, texts)}
     return parse_options(texts, shape, **own)
 
 
-def _algorithm_row(given: Any) -> Algorithm:
-    if isinstance(given, Algorithm):
-        return given._replace(compiled=False)
-    return Algorithm(_name_of(given), "Your own algorithm.", given)
+def _algorithm_row(given: Any, texts: Mapping[str, str]) -> Algorithm:
+    """Nothing tells which options a user's algorithm reads, so it gets each one that is given."""
+    row = given if isinstance(given, Algorithm) else Algorithm(_name_of(given), "Your own algorithm.", given)
+    return row._replace(compiled=False, options=(*row.options, *sorted(OPTIONS.keys() & texts.keys())))

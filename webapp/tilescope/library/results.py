@@ -1,12 +1,10 @@
 """Answers and verdicts. They have the fields of their JSON, and a list of them goes straight into pandas."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
 from tilescope.library.boards import Grid
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,8 @@ class Solution:
     best_length: int | None = None
     best_moves: str | None = None
     failure: str | None = None
+    reachable_goals: Sequence[str] = ()
+    """Where there is no solution, the named goals that this start does reach."""
     notes: Sequence[str] = ()
     """How the boards were read, where that needs saying."""
 
@@ -53,8 +53,17 @@ class TraceCheck:
     verdict: str
     """same, convention and tie-break are right; mistake is not."""
     complete: bool
+    steps: int
     first_mistake: int | None
+    line: int | None
+    """The line of the text that holds the mistake."""
+    likely_bug: str | None
+    solution_path: bool
+    """Whether the boards look like a path to the goal, and not like those that a search expands."""
     first_difference: int | None
+    """From the run that the options name."""
+    reason: str | None
+    """For that difference."""
     matching: Sequence[Mapping[str, Any]]
     message: str
 
@@ -72,8 +81,3 @@ class Examination:
     """The nearest such board to the goal."""
     falls_too_fast: Grid | None
     """The nearest board from which one move lowers h by more than the move costs."""
-
-
-def from_json(kind: type[T], body: Mapping[str, Any]) -> T:
-    names = (field.name for field in fields(kind))  # type: ignore[arg-type]
-    return kind(**{name: body[name] for name in names if name in body})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cached_property
 from operator import index
 from os import PathLike
@@ -12,25 +12,33 @@ from typing import TYPE_CHECKING, Any, overload
 from tilescope import limits
 from tilescope.answers import answers
 from tilescope.errors import InputError
-from tilescope.export.steps import STEP_FORMATS, step_range
+from tilescope.export.steps import STEP_FORMATS, step_range, step_rows, write_steps
 from tilescope.library import notebook
 from tilescope.library.boards import Grid
-from tilescope.library.results import Solution, from_json
+from tilescope.library.results import Solution
 from tilescope.library.steps import Step, step_of
+from tilescope.puzzle.board import Puzzle
+from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.wording import listed, plural
 from tilescope.work import finish
 
 if TYPE_CHECKING:
+    from tilescope.searches.record.record import Record
     from tilescope.trace.base import Trace
+    from tilescope.trace.frame import Frame, Paging
 
 _PICTURES = {"svg": "tree", "png": "png", "gif": "gif"}
 
 
-class Run:
+class Run(Sequence[Step]):
     """`run[7]` is step 7, `run[0]` the search before its first step, and `run[-1]` its last step."""
 
-    def __init__(self, trace: Trace, notes: list[str]) -> None:
-        self._trace, self._notes = trace, notes
+    def __init__(self, puzzle: Puzzle, options: Options, notes: list[str]) -> None:
+        self._puzzle, self._options, self._notes = puzzle, options, notes
+        self._record: Record | None = None
+        trace = self._trace
+        if options.own_algorithm or options.own_estimate:
+            self._record = trace.record  # The user's own code may not do the same twice.
         summary = trace.summary
         self.name: str = trace.options.label
         self.start, self.goal = map(Grid.of, trace.puzzle)
@@ -46,18 +54,32 @@ class Run:
         self.max_depth: int = summary.max_depth
 
     @cached_property
+    def _trace(self) -> Trace:
+        from tilescope.trace.recorded.record_trace import RecordTrace
+        from tilescope.trace.tracing import run_cold
+
+        if self._record is None:
+            return finish(run_cold(self._puzzle, self._options))
+        heuristic = finish(heuristic_for(self._options, self._puzzle.goal))
+        return RecordTrace(self._puzzle, self._options, heuristic, self._record)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle is small: the search is run again if its steps are asked for."""
+        return {name: value for name, value in vars(self).items() if name not in ("_trace", "_answer")}
+
+    @cached_property
     def _answer(self) -> answers.Answer:
         return finish(answers.answer_of(self._trace))
 
     @property
     def solution(self) -> Solution:
         """As `solve` gives it, with the true optimum where that can be found."""
-        return from_json(Solution, self._answer.as_json(self._notes))
+        return Solution(**self._answer.as_json(self._notes))
 
     @property
     def path(self) -> list[Grid]:
         """The boards from the start to the goal; empty if no path was found."""
-        return [] if self.moves is None else list(map(Grid.of, self._trace.puzzle.start.walk(self.moves)))
+        return [] if self.moves is None else list(map(Grid.of, self._puzzle.start.walk(self.moves)))
 
     @overload
     def __getitem__(self, step: int) -> Step: ...
@@ -70,20 +92,17 @@ class Run:
             return [self[number] for number in range(self.steps + 1)[step]]
         if not -self.steps - 1 <= index(step) <= self.steps:
             raise IndexError(f"This run has steps 0 to {self.steps:,}.")
-        return step_of(self._trace, index(step) % (self.steps + 1))
+        return step_of(self._frame, self._options, index(step) % len(self))
 
-    def __iter__(self) -> Iterator[Step]:
-        """The steps that take a node, from step 1."""
-        return (self[step] for step in range(1, self.steps + 1))
+    def __len__(self) -> int:
+        return self.steps + 1
+
+    def _frame(self, step: int, paging: Paging) -> Frame:
+        return self._trace.frame(step, paging)
 
     def rows(self, first: int = 1, last: int | None = None) -> list[dict[str, Any]]:
         """A dict for each step, as in the CSV export: `pandas.DataFrame(run.rows())`."""
-        steps, columns = self._range(first, last, limits.EXPORT), self._trace.columns
-        records = self._trace.records(steps[0], steps[-1])
-        return [dict(zip(columns, (step, str(board), *rest), strict=True)) for step, board, *rest in records]
-
-    def _range(self, first: int | None, last: int | None, limit: limits.Limit) -> range:
-        return step_range(self._trace, max(first or 1, 1), last, limit)
+        return list(step_rows(self._trace, step_range(self._trace, max(first, 1), last, limits.EXPORT)))
 
     def html(self, first: int | None = None, last: int | None = None, step: int | None = None) -> str:
         """One page that needs no server, open at `step`. It tells the steps `first` to `last` in full."""
@@ -106,9 +125,7 @@ class Run:
         elif ending in _PICTURES:
             file.write_bytes(self._picture(_PICTURES[ending], self[-1 if step is None else step].step))
         elif ending in STEP_FORMATS:
-            pieces = STEP_FORMATS[ending].write(
-                self._trace, self._range(first, last, STEP_FORMATS[ending].limit)
-            )
+            pieces = write_steps(self._trace, ending, max(first or 1, 1), last)
             with file.open("w", encoding="utf-8", newline="") as output:
                 output.writelines(pieces)
         else:

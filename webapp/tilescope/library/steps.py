@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import eq
 from typing import TYPE_CHECKING, Any, overload
 
 from tilescope.library.boards import Grid
 
 if TYPE_CHECKING:  # `import tilescope` does not wait for NumPy and numba.
+    from tilescope.searches.options.options import Options
     from tilescope.trace import frame
-    from tilescope.trace.base import Trace
+
+    Frames = Callable[[int, frame.Paging], frame.Frame]
 
 _PAGE = 20
 _LONG_PAGE = 20_000
@@ -40,8 +43,8 @@ def _fields(node: frame.FrameNode) -> tuple[Grid, int, float | None, float, int,
 class Nodes(Sequence[Node]):
     """The whole frontier or visited set. It may hold millions, so nodes are fetched as they are asked for."""
 
-    def __init__(self, trace: Trace, step: int, which: str, first_page: frame.Listing) -> None:
-        self._trace, self._step, self._which, self._page = trace, step, which, first_page
+    def __init__(self, frames: Frames, step: int, which: str, first_page: frame.Listing) -> None:
+        self._frames, self._step, self._which, self._page = frames, step, which, first_page
 
     def __len__(self) -> int:
         return self._page.size
@@ -67,15 +70,14 @@ class Nodes(Sequence[Node]):
     def _turn_to(self, index: int) -> None:
         from tilescope.trace.frame import Paging
 
-        # Pages grow while they are read in order. A replayed search keeps a short log, so its pages do not.
+        # Pages grow while they are read in order.
         in_order = index == self._page.offset + len(self._page.items)
-        most = _LONG_PAGE if hasattr(self._trace, "record") else 5 * _PAGE
-        length = min(4 * len(self._page.items), most) if in_order else _PAGE
+        length = min(4 * len(self._page.items), _LONG_PAGE) if in_order else _PAGE
         paging = Paging(length=length)._replace(**{self._which: index})
-        self._page = getattr(self._trace.frame(self._step, paging), self._which)
+        self._page = getattr(self._frames(self._step, paging), self._which)
 
-    def __iter__(self) -> Iterator[Node]:
-        return (self[index] for index in range(len(self)))
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and len(self) == len(other) and all(map(eq, self, other))
 
     def __repr__(self) -> str:
         return f"<{self._which} of {len(self):,}>"
@@ -98,18 +100,19 @@ class Step:
     """Whatever the algorithm noted, such as annealing's temperature."""
 
 
-def step_of(trace: Trace, number: int) -> Step:
+def step_of(frames: Frames, options: Options, number: int) -> Step:
+    from tilescope.trace.frame import Paging
     from tilescope.trace.words.explain import why_taken
 
-    found = trace.frame(number)
+    found = frames(number, Paging())
     return Step(
         step=found.step,
         node=Node(*_fields(found.node)) if found.node else None,
         children=[Child(*_fields(child.node), child.fate) for child in found.children],
-        frontier=Nodes(trace, found.step, "frontier", found.frontier),
-        visited=Nodes(trace, found.step, "visited", found.visited),
+        frontier=Nodes(frames, found.step, "frontier", found.frontier),
+        visited=Nodes(frames, found.step, "visited", found.visited),
         expanded=found.expanded,
         generated=found.generated,
-        why=why_taken(found, trace.options),
+        why=why_taken(found, options),
         notes=dict(found.notes),
     )

@@ -32,10 +32,14 @@ class Trace(ABC):
         self._estimates: dict[str, list[Number]] = {}
 
     @property
+    def has_iterations(self) -> bool:
+        return self.options.discipline.deepens or bool(self.record.events.iterations)
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """The fields of `records`."""
         node = ("step", "board", "move", "parent_step", "g", "h", "f")
-        if self.options.discipline.deepens:
+        if self.has_iterations:
             return (*node, "iteration", "bound", "visited")
         return (*node, "frontier", "visited", "generated")
 

@@ -295,7 +295,7 @@ class DeepeningSearch:
     def replay(self, step: int, logged: int = 1) -> Position:
         """The search after `step`, with at least the iteration's last `logged` nodes in its log."""
         first = max(step - logged + 1, self.iteration_at(step).first_step)
-        position = self.restore(self.checkpoint_before(first))
+        position = self.restore(self.checkpoint_before(first), max(2 << logged.bit_length(), LOG_LENGTH))
         self._advance(position, step)
         return position
 

@@ -1,5 +1,6 @@
 """What a plain algorithm has done so far. The recorder turns it into a record."""
 
+from math import inf
 from typing import Any
 
 from tilescope.errors import InputError
@@ -14,6 +15,8 @@ MOVE_NUMBERS = {move: number for number, move in enumerate((*MOVES, ""))}
 class Journal:
     def __init__(self, start: SearchNode) -> None:
         self.step = 0
+        self.most_between_steps = inf
+        self._expanded_since_step = 0
         self.nodes: list[SearchNode] = []
         self.taken: list[SearchNode] = []
         self.fates = bytearray(4)
@@ -27,6 +30,16 @@ class Journal:
         self.moves: str | None = None
         self.failure: str | None = None
         self.enlist(start)
+
+    def count_expansion(self) -> None:
+        """The recorder gets its turn only at a yield, so this stops an algorithm that never comes to one."""
+        self._expanded_since_step += 1
+        if self._expanded_since_step > self.most_between_steps:
+            raise InputError(
+                f"The algorithm has expanded {self.most_between_steps:,} nodes without yielding one. "
+                "It must yield each node that it takes.",
+                "algorithm",
+            )
 
     def judge(self, child: SearchNode, fate: int) -> None:
         self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = fate
@@ -61,6 +74,7 @@ class Journal:
             self.enlist(node)
         self.step = node.taken = self.step + 1
         self.taken.append(node)
+        self._expanded_since_step = 0
         self.fates += b"\0\0\0\0"
 
     def drop(self, node: SearchNode, why: Departure, step: int | None = None) -> None:

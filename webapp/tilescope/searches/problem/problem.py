@@ -36,6 +36,7 @@ class Problem:
 
     def children(self, node: SearchNode, moves: dict[str, int] | None = None) -> Iterator[SearchNode]:
         """By all the moves that the options allow, or by those given."""
+        self.journal.count_expansion()
         step, fates, estimate = self.journal.step, self.journal.fates, self._estimate
         for move, cell in (moves or self.moves(node)).items():
             tile = node.tiles[cell]

@@ -26,6 +26,8 @@ from tilescope.work import Progress, Work
 _SLICE_STEPS = 500
 _SLICE_ROWS = 4_000
 _BYTES_A_NODE = 420
+_LOOKAHEAD_NODES = 10_000
+"""However low its limit, an algorithm may expand so many between two steps."""
 _PLAIN_COLUMNS = {"depth": "i4", "g": "i4", "h": "f8", "f": "f8", "side": "u1"}
 _STEP_COLUMNS = {"born": "i4", "taken": "i4", "dropped": "i4"}
 
@@ -46,7 +48,9 @@ class PlainRecord(Record):
 
 def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Record]:
     search, limit = Search(puzzle, options, heuristic), options.step_limit(puzzle.shape)
-    journal, taking = search.journal, options.algorithm_row.run(search)
+    journal = search.journal
+    journal.most_between_steps = max(limit, _LOOKAHEAD_NODES)
+    taking = options.algorithm_row.run(search)
     if not isinstance(taking, Generator):
         raise InputError(
             "An algorithm must be a generator, which yields each node that it takes.", "algorithm"

@@ -154,7 +154,7 @@ class DeepeningTrace(Trace):
         newest = position.step - skip
         if skip + count > _RECENT_STEPS:
             position = self.search.replay(newest, count)
-        entries = (newest - np.arange(count)) % LOG_LENGTH
+        entries = (newest - np.arange(count)) % len(position.log.tags)
         nodes = self._listed(position.log.states[entries], position.log.tags[entries])
         return [node._replace(name=str(newest - age)) for age, node in enumerate(nodes)]
 

@@ -1,0 +1,20 @@
+"""The source stays easy to find one's way in."""
+
+import ast
+from collections import Counter
+
+from tests.support import ROOT
+
+SOURCES = list((ROOT / "webapp").rglob("*.py"))
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for path in SOURCES for node in ast.parse(path.read_text("utf-8")).body)
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, uses in names.items() if uses > 1] == []
+
+
+def test_the_manual_shows_every_room():
+    rooms = {path.parent.name for path in (ROOT / "webapp/tilescope").glob("*/__init__.py")}
+    manual = (ROOT / "docs/architecture.md").read_text("utf-8")
+    assert rooms and [room for room in rooms if f"    {room}/" not in manual] == []

@@ -48,7 +48,7 @@ const page = {
   });
 
   // A picture can take a while to draw. Waiting for it here keeps the search on the screen.
-  page.on("click", "a[href^='export?']", async (link, event) => {
+  page.on("click", "a[href*='export?']", async (link, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     await new Promise(requestAnimationFrame); // The player first adds the view to the link.
@@ -61,9 +61,20 @@ const page = {
     location.assign(href);
   });
 
+  // Each algorithm obeys only some rules for duplicates. Whoever had the usual one gets the new usual one.
+  function offerRules({ algorithm, duplicates }) {
+    const rules = algorithm?.selectedOptions?.[0].dataset.rules?.split(" ");
+    if (!rules || !duplicates?.options) return;
+    const { value, dataset } = duplicates;
+    for (const option of duplicates.options) option.hidden = option.disabled = !rules.includes(option.value);
+    if (value === dataset.usual || !rules.includes(value)) duplicates.value = rules[0];
+    dataset.usual = rules[0];
+  }
+
   function explainOptions() {
     for (const form of document.forms) {
       const ignored = form.algorithm?.selectedOptions?.[0].dataset.ignores?.split(" ") ?? [];
+      offerRules(form);
       for (const field of form.querySelectorAll("[data-option]")) {
         const control = field.querySelector("[name]");
         const help = field.querySelector("small");

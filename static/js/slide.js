@@ -21,6 +21,7 @@ class SlideBoard extends HTMLElement {
     this.addEventListener("keydown", (event) => this.pressed(event));
     this.seek.addEventListener("input", () => this.#stopAt(this.seek.valueAsNumber));
     this.load(this.dataset.start, this.dataset.moves);
+    this.#show(Number(this.dataset.made));
   }
 
   disconnectedCallback() {
@@ -106,6 +107,7 @@ class SlideBoard extends HTMLElement {
     this.drawn = [...this.tiles];
     Object.assign(this.seek, { max: this.moves.length, value: this.made });
     this.status.textContent = this.byHand ? this.#score() : this.#lastMove();
+    this.dispatchEvent(new Event("slid"));
   }
 
   #score() {

@@ -6,10 +6,29 @@
   const board = document.querySelector("slide-board");
   let stopped = false;
 
+  const shorter = part("take-shorter");
+  let addressTimer;
+
+  // What is listed and copied is always the path that plays.
   function showShortest() {
-    board.dataset.moves = part("moves").textContent;
-    part("take-shorter").hidden = true;
+    board.dataset.moves = part("moves").textContent = part("copy-moves").dataset.copy = shorter.dataset.moves;
+    shorter.hidden = true;
   }
+
+  page.address = () => {
+    const address = new URL(location.href);
+    for (const [name, value] of Object.entries({ move: board.made, moves: board.moves })) {
+      if (board.made) address.searchParams.set(name, value);
+      else address.searchParams.delete(name);
+    }
+    return address;
+  };
+  board.addEventListener("slid", () => {
+    addressTimer ??= setTimeout(() => {
+      addressTimer = null;
+      history.replaceState(null, "", page.address());
+    }, 350);
+  });
 
   function takeIn(latest) {
     for (const fresh of latest.content.children) {
@@ -17,9 +36,9 @@
       if (part(fresh.id).innerHTML !== fresh.innerHTML) part(fresh.id).innerHTML = fresh.innerHTML;
     }
     const { moves } = latest.dataset;
-    if (moves === part("moves").textContent) return;
-    part("moves").textContent = part("copy-moves").dataset.copy = moves;
-    if (board.playing || board.made) part("take-shorter").hidden = false;
+    if (!moves || moves === board.moves || (board.moves && moves.length >= board.moves.length)) return;
+    shorter.dataset.moves = moves;
+    if (board.playing || board.made) shorter.hidden = false;
     else showShortest();
   }
 

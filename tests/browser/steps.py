@@ -31,3 +31,9 @@ def paste(page, locator, text):
 def clipboard(page):
     expect(page.locator("#notice")).to_have_text("Copied.")
     return page.evaluate("navigator.clipboard.readText()")
+
+
+def download(page, address):
+    while (reply := page.request.get(address)).status == 202:
+        pass
+    return reply.body()

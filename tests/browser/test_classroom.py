@@ -107,7 +107,7 @@ def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     expect(page.locator(".on-path, #optimal-strip")).to_have_count(0)
     best, *_, worst = trace_of(parse_qs(urlsplit(page.url).query)["start"][0]).frame(1).frontier.items
     page.locator(f'[data-pick="{worst.board}"]').click()
-    expect(page.locator("#feedback")).to_contain_text(f"a node waits with a lower f, {best.f}")
+    expect(page.locator("#feedback")).to_contain_text(f"but one with f {best.f} is waiting")
     page.locator(f'[data-pick="{best.board}"]').click()
     page.locator("#f1").fill("0")
     press(page, "Check")

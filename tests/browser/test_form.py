@@ -249,3 +249,80 @@ def test_tiles_typed_while_a_button_is_answered_stay(page):
     expect(page.get_by_label("Goal row 2 column 1")).to_have_value("8")
     type_keys(page, "64705")
     assert grid(page, "start") == "283164705"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1 2 3 8 o 4 7 6 5", "1238#4765", "[[1,2,3],[8,-1,4],[7,6,5]]", "1 2 3 8 blank 4 7 6 5", "123/8-4/765"],
+)
+def test_a_typed_goal_means_what_it_means_when_pasted(page, typed):
+    page.goto("/?start=283164705")
+    page.locator("#goal-1-1").click()
+    page.keyboard.type(typed)
+    press(page, "Search")
+    expect(page).to_have_url(re.compile("goal=1,2,3/8,0,4/7,6,5"))
+
+
+@pytest.mark.parametrize(("typed", "stays"), [("1 2 3 8 q 4 7 6 5", "q"), ("1238047659", "5 9")])
+def test_a_key_that_means_nothing_stays_with_an_error(page, typed, stays):
+    page.goto("/")
+    page.locator("#goal-1-1").click()
+    page.keyboard.type(typed)
+    press(page, "Search")
+    expect(page.locator("#problem")).to_contain_text(f"“{stays}” is not a tile")
+
+
+def test_typing_goes_on_from_the_start_to_the_goal_and_backspace_goes_back(page):
+    page.goto("/")
+    page.locator("#start-1-1").click()
+    page.keyboard.type("283164705\t123804")
+    for _ in range(3):
+        page.keyboard.press("Backspace")
+    page.keyboard.type("704865")
+    assert (grid(page, "start"), grid(page, "goal")) == ("283164705", "123704865")
+
+
+def test_a_goal_refused_for_its_size_is_read_once_the_size_fits(page):
+    page.goto("/")
+    paste(page, page.locator("#goal-1-1"), "3 2 1\n5 4 0")
+    expect(page.locator("#problem")).to_contain_text("2×3")
+    page.get_by_label("Rows").select_option("2")
+    expect(page.locator(".said")).to_contain_text("Read the goal")
+    assert grid(page, "goal") == "321540"
+
+
+def test_undo_leaves_the_algorithm_and_the_boxes_alone(page):
+    page.goto("/")
+    before = grid(page, "start")
+    page.locator("#start-1-1").click()
+    page.keyboard.type("8")
+    page.get_by_label("Algorithm").select_option("bfs")
+    page.get_by_text("Paste or upload boards").click()
+    page.locator("#start-text").fill("half a board")
+    press(page, "Undo")
+    assert grid(page, "start") == before
+    expect(page.get_by_label("Algorithm")).to_have_value("bfs")
+    expect(page.locator("#start-text")).to_have_value("half a board")
+
+
+def test_a_judge_stays_for_a_paste_and_answers_for_the_grids(page):
+    page.goto("/")
+    page.get_by_text("Paste or upload boards").click()
+    page.locator("#judge").select_option("poj1077")
+    expect(page.locator("#judge-output")).to_be_visible()
+    paste(page, page.locator("#start-1-1"), "1 2 3 4 5 6 7 x 8")
+    expect(page.locator("#judge-output")).to_have_text("r")
+    page.locator("#start-3-1").click()
+    page.keyboard.type("078")
+    expect(page.locator("#judge-output")).to_have_text("rr")
+
+
+def test_search_waits_for_a_slow_shuffle(page):
+    page.goto("/")
+    before, held = grid(page, "start"), []
+    page.route("**/", lambda route: held.append(route), times=1)
+    press(page, "Shuffle")
+    press(page, "Search")
+    held[0].continue_()
+    expect(page).to_have_url(re.compile("search"))
+    assert f"start={before}" not in re.sub("[,/]", "", page.url)

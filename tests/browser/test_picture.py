@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import expect_step, press
+from tests.browser.steps import download, expect_step, press
 from tests.support import EASY, HARDEST, POJ, some, trace_of
 from tilescope.pictures.constants import CURRENT, FRONTIER, VISITED
 from tilescope.trace.frame import Paging
@@ -205,7 +205,7 @@ def test_an_exported_png_has_the_canvas_nodes_in_their_order_and_colours(page, a
     visit(page, f"/search?{query}")
     drawn = on_screen(page)
     canvas = Image.open(io.BytesIO(page.locator(".picture-canvas > canvas").screenshot())).convert("RGB")
-    png, svg = (page.request.get(f"/export?{query}&format={form}").body() for form in ("png", "tree"))
+    png, svg = (download(page, f"/export?{query}&format={form}") for form in ("png", "tree"))
     image, root = Image.open(io.BytesIO(png)), ElementTree.fromstring(svg)
     scale = image.width / float(root.get("width"))
 

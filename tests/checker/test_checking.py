@@ -76,8 +76,11 @@ def test_predicting_accepts_exactly_the_nodes_that_tie():
     frontier = trace.frame(30, Paging(length=100)).frontier.items
     assert len({node.f for node in frontier}) > 1
     for node in frontier:
-        assert predict.ask(trace, 30, node.board, []).right == (node.f == frontier[0].f)
+        assert finish(predict.mark(trace, 30, predict.ask(trace, 30), node.board)).right == (
+            node.f == frontier[0].f
+        )
     values = [str(child.node.f) for child in trace.frame(31).children]
-    question = predict.ask(trace, 30, frontier[0].board, ["99", *values[1:]])
+    question = finish(predict.mark(trace, 30, predict.ask(trace, 30), frontier[0].board))
+    question = predict.with_guesses(trace, question, ["99", *values[1:]])
     assert [guess.right for guess in question.guesses] == [False] + [True] * (len(values) - 1)
     assert question.picked in question.choices

@@ -42,7 +42,7 @@ def upload(client, files, **form):
 
 
 def rows_of(text):
-    return {row["file"]: row for row in csv.DictReader(text.splitlines())}
+    return {row["file"]: row for row in csv.DictReader(text.removeprefix("\ufeff").splitlines())}
 
 
 @pytest.fixture

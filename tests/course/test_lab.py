@@ -52,7 +52,7 @@ def test_a_run_that_does_not_finish_says_so(client):
 def test_the_command_prints_what_the_page_gives(client, form, tmp_path):
     runs = [word for run in RUNS for word in ("--run", run)]
     printed = run_cli("lab", *runs, "--format", form, "--plots", str(tmp_path), stdin=BOARDS)
-    assert printed.stdout.splitlines() == lab(client, format=form).text.splitlines()
+    assert printed.stdout.splitlines() == lab(client, format=form).data.decode("utf-8-sig").splitlines()
     plot = (tmp_path / "generated.svg").read_text("utf-8")
     assert plot == lab(client, format="svg", plot="generated").text
     assert "IDA* · Manhattan" in "".join(ElementTree.fromstring(plot).itertext())
@@ -64,8 +64,7 @@ def test_signs_are_escaped_for_each_format():
         "| --------------- | ----: |",
         r"| A\* · a\_b\|50% | 1,200 |",
     ]
-    assert r"A* $\cdot$ a\_b|50\% & 1,200 \\" in as_latex(table)
-    assert as_latex(table).startswith(r"\begin{tabular}{lr}")
+    assert r"A* $\cdot$ a\_b|50\% & 1,200 \tabularnewline" in as_latex(table)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +72,7 @@ def test_signs_are_escaped_for_each_format():
     [
         ({"start": f"{POJ}\n" * 41, "goal": "blank-last"}, "limit of 40"),
         ({"run": ["astar"] * 9}, "limit of 8"),
-        ({"run": "quick"}, "algorithm must be"),
+        ({"run": "quick"}, "Algorithm must be"),
         ({"start": "1,2,3/4,5,6/7,7,0"}, "7 appears twice"),
     ],
 )

@@ -61,7 +61,7 @@ def test_the_lists_of_the_textbook_example(client):
 
 @pytest.mark.parametrize("form", ["dot", "lists", "markdown"])
 def test_too_much_is_refused_with_its_size_and_a_way_on(client, form):
-    response = export(client, algorithm="bfs", format=form)
+    response = export(client, algorithm="bfs", format=form, last=40_000)
     assert response.status_code == 400
     assert "31,873 steps" in response.text and "Narrow it" in response.text
 

@@ -148,7 +148,7 @@ def test_a_crowd_is_served_within_the_budget(seed, monkeypatch):
         try:
             until(shown)
         except InputError as error:
-            return str(error).startswith("Together") and "refused"
+            return str(error).startswith("What this page") and "refused"
         return "served"
 
     with ThreadPoolExecutor(len(crowd)) as people:
@@ -200,7 +200,7 @@ def test_a_comparison_that_cannot_fit_gets_one_final_refusal():
     address = f"/compare?start={KORF_1}&goal=blank-first&run=bfs&run=bfs:order=rldu&run=bfs:order=dulr"
     replies = []
     until(lambda: replies.append(client.get(address)) or replies[-1].status_code != 200)
-    assert replies[-1].status_code == 400 and "Together these searches" in replies[-1].text
+    assert replies[-1].status_code == 400 and "What this page shows" in replies[-1].text
 
 
 FAR = "start=15,2,12,11/14,13,9,5/1,3,8,7/0,10,6,4&goal=blank-first&step=2000000000"

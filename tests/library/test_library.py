@@ -1,7 +1,10 @@
 """`import tilescope` gives what the pages and the JSON give."""
 
+import base64
 import csv
 import heapq
+import io
+import re
 import subprocess
 import sys
 from dataclasses import asdict
@@ -195,3 +198,10 @@ def test_importing_and_a_small_answer_need_no_numba():
 def test_a_run_can_be_sliced():
     run = tilescope.search("283164705", "spiral")
     assert [step.step for step in run[2:4]] == [2, 3] and [step.step for step in run[-1:]] == [6]
+
+
+@pytest.mark.parametrize("make", [tilescope.search, tilescope.compare])
+def test_a_notebook_has_a_picture_where_frames_are_taken_out(make):
+    html = make(EASY, "spiral")._repr_html_()
+    picture = base64.b64decode(re.search('<img src="data:image/png;base64,([^"]+)', html)[1])
+    assert "\n" not in html and len(Image.open(io.BytesIO(picture)).getcolors()) > 10

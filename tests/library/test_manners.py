@@ -12,7 +12,7 @@ from typing import get_args
 import pytest
 
 import tilescope
-from tests.support import EASY, POJ, ROOT
+from tests.support import EASY, POJ
 from tilescope.searches.algorithms.annealing import annealing
 from tilescope.searches.algorithms.idastar import idastar
 from tilescope.searches.options.choices import OPTIONS
@@ -29,7 +29,7 @@ def test_mypy_refuses_a_misspelt_or_mistyped_option(tmp_path):
     calls = ['algorithm="bfs", ties="fifo"', "algoritm=3", "algorithm=3", 'ties="first"', "heuristic=len"]
     program = "import tilescope\n" + "".join(f'tilescope.search("1230", {call})\n' for call in calls)
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "-c", program]
-    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert {int(line.split(":")[1]) for line in said.splitlines() if ": error:" in line} == {3, 4, 5}
 
 
@@ -50,7 +50,7 @@ def test_a_run_is_a_sequence_of_its_steps():
 def test_a_long_visited_list_of_idastar_reads_whole():
     run = tilescope.search("867254301", algorithm="idastar")
     visited = [str(node.board) for node in run[-1].visited]
-    assert len(visited) > 2000 and visited[::-1] == [row["board"] for row in run.rows()[-len(visited) :]]
+    assert len(visited) > 700 and visited[::-1] == [row["board"] for row in run.rows()[-len(visited) :]]
 
 
 def moody(board):

@@ -24,7 +24,8 @@ class NodeBatch:
         length = int.from_bytes(data[:4], "little")
         self.about = json.loads(data[4 : 4 + length])
         for name, (kind, offset, count) in self.about["columns"].items():
-            column = np.frombuffer(data, kind, count, 4 + length + offset)
+            column = np.frombuffer(data, "u1", count * np.dtype(kind).itemsize, 4 + length + offset)
+            column = column.reshape(np.dtype(kind).itemsize, count).T.copy().view(kind).ravel()
             is_step = name in ("born", "taken", "dropped")
             setattr(self, name, np.where(column < 0, np.inf, column) if is_step else column)
         cols, sent = self.about["cols"], iter(self.tiles.reshape(-1, self.about["rows"] * self.about["cols"]))

@@ -30,7 +30,7 @@ def test_a_bad_option_leaves_the_comparison_and_what_was_typed(client):
     response = compare(client, f"start={EASY}&goal=spiral&run=bfs&run=astar&edit=1&algorithm=astar&weight=77")
     assert response.status_code == 400
     assert response.text.count("data-batch=") == 2 and 'value="77"' in response.text
-    assert "weight must be" in response.text
+    assert "Weight must be" in response.text
 
 
 def test_totals_tell_cost_depth_and_failure(client):

@@ -1,5 +1,6 @@
 """What a picture is sent is what the trace holds, at every step, and no node stands on another."""
 
+from itertools import compress
 from random import Random
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from tests.pictures.node_batches import NodeBatch, batch_of, counted, tree_of
 from tests.support import EASY, HARDEST, KORF_1, POJ, any_options, random_puzzle, run_of, settled, trace_of
-from tilescope.pictures.constants import CUTOFF, DUPLICATE, FRONTIER
+from tilescope.pictures.constants import CUTOFF, DUPLICATE, FRONTIER, GOAL
 from tilescope.pictures.tree import node_batch as batches
 from tilescope.pictures.tree.deepening_nodes import deepening_nodes
 from tilescope.pictures.tree.sampling import Window
@@ -40,7 +41,9 @@ def routes_of(batch):
 
 def assert_tidy(batch):
     """Each route has one place of its own, with the room that it claims."""
-    places = {(route, x, y) for route, x, y in zip(routes_of(batch), batch.x, batch.y, strict=True)}
+    # Where two trees meet, one place holds the board for both.
+    own = (batch.kind != GOAL) | (batch.side.max() == 0)
+    places = set(compress(zip(routes_of(batch), batch.x, batch.y, strict=True), own))
     assert len(places) == len({route for route, _, _ in places}) == len({place[1:] for place in places})
     y, x, room = np.unique(np.stack([batch.y, batch.x, batch.room]).astype(float), axis=1)
     assert room.min() >= 0.999

@@ -8,11 +8,11 @@ import pytest
 from tests.support import any_options, random_puzzle, run_of, trace_of
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.problem.search import Search
-from tilescope.trace.words.code_lines import walk
+from tilescope.trace.words.code_lines import lines_run, walk
 from tilescope.trace.words.source import source_of
 
 
-def lines_run(trace):
+def really_run(trace):
     """By step, the file and line of everything that the plain algorithm runs after taking its node."""
     search, ran = Search(trace.puzzle, trace.options, trace.heuristic), [[]]
 
@@ -41,15 +41,27 @@ def lines_run(trace):
 def test_the_marked_lines_run_in_that_order(algorithm, seed):
     random = Random(seed)
     trace = run_of(random_puzzle(random, [(3, 3)], 14), **any_options(random, algorithm=algorithm, limit=40))
-    source, ran = source_of(trace.options), lines_run(trace)
+    source, ran = source_of(trace.options), really_run(trace)
     for step in range(1, trace.steps + 1):
         moments = walk(trace.frame(step), trace.options, source)
         marked = [source.lines[moment.line] for moment in moments]
-        assert [line.comment for line in marked[:2]] == ["take", "goal test"]
+        taking = [line.comment for line in marked].index("goal test")
+        assert marked[taking - 1].comment == "take"
         # Some algorithms make all their children in one line.
         distinct = [line for line, before in zip(marked, [None, *marked], strict=False) if line != before]
-        really = iter(ran[step])
+        really = iter(ran[step - 1] + ran[step])
         assert all((line.file, line.number) in really for line in distinct), (step, trace.options)
+        shown = [source.lines[index] for index in lines_run(moments, source)]
+        assert {(line.file, line.number) for line in shown} <= {*ran[step - 1], *ran[step]}
+
+
+def test_the_pop_and_the_lines_that_change_the_bound_are_marked():
+    trace = trace_of("123756804", run="idastar")
+    source = source_of(trace.options)
+    frames = map(trace.frame, range(1, trace.steps + 1))
+    marked = {line for frame in frames for line in lines_run(walk(frame, trace.options, source), source)}
+    wanted = {at for at, line in enumerate(source.lines) if "pop()" in line.code or "bound = " in line.code}
+    assert len(wanted) == 5 and wanted <= marked
 
 
 def test_the_usual_astar_reads_as_in_a_book():

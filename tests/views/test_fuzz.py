@@ -196,7 +196,7 @@ def valid_request(seed):
 
 
 # What is valid alone can still make no sense together. Each such refusal says why.
-REFUSALS = ("whole space", "give the answers away", "no path to draw", "view must be")
+REFUSALS = ("whole space", "give the answers away", "no path to draw", "view must be", "answer is hidden")
 
 
 @pytest.mark.parametrize("first", range(0, settings.default.max_examples * 2, 100))

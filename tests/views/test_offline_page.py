@@ -85,6 +85,8 @@ def test_a_bad_range_is_refused(first, last, words):
 
 def test_each_run_of_a_saved_comparison_marks_its_own_optimal_path(monkeypatch):
     traces, marked = [trace_of(POJ, run=run) for run in ("bfs", "astar")], []
-    monkeypatch.setattr(offline_page, "picture_files", lambda trace, path, view: marked.append(path) or {})
+    monkeypatch.setattr(
+        offline_page, "saved_picture", lambda trace, path, *_: marked.append(path) or ({}, None)
+    )
     offline_page.comparison_file(traces, first=1, last=1)
     assert marked == [trace.summary.moves for trace in traces] and marked[0] != marked[1]

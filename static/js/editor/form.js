@@ -14,7 +14,6 @@
     undo.remember();
     isRemembered = true;
     byId(`${side}-text`).value = text;
-    if (side === "start") byId("judge").value = "";
     byId(side === "start" ? "read" : "read-goal").click();
   });
 
@@ -22,6 +21,8 @@
   const typedMeanwhile = new Map();
   let isRemembered = false;
   let sizeAsked = "";
+  let isRedrawing = false;
+  let pressedMeanwhile = null;
   const redrawsForm = (event) => !event.detail.ctx.sourceElement?.closest("#answers");
 
   document.addEventListener("htmx:before:request", (event) => {
@@ -29,6 +30,7 @@
     if (!isRemembered && event.detail.ctx.sourceElement !== form) undo.remember();
     isRemembered = false;
     typedMeanwhile.clear();
+    isRedrawing = true;
     sizeAsked = form.elements.size.value;
   });
   document.addEventListener("htmx:after:swap", (event) => {
@@ -36,6 +38,27 @@
     for (const [id, value] of form.elements.size.value === sizeAsked ? typedMeanwhile : []) byId(id).value = value;
     typedMeanwhile.clear();
     showWhatWasSaid();
+  });
+
+  // Search waits for the form to be drawn, or it would send the board from before a shuffle.
+  form.addEventListener(
+    "click",
+    (event) => {
+      const button = event.target.closest("button[name=action]");
+      if (!button || !isRedrawing) return;
+      event.preventDefault();
+      pressedMeanwhile = button.value;
+    },
+    true,
+  );
+  document.addEventListener("htmx:finally:request", (event) => {
+    if (!redrawsForm(event)) return;
+    isRedrawing = false;
+    setTimeout(() => {
+      if (isRedrawing) return;
+      if (!byId("problem")) form.querySelector(`button[value="${pressedMeanwhile}"]`)?.click();
+      pressedMeanwhile = null;
+    });
   });
 
   function showWhatWasSaid() {
@@ -76,7 +99,7 @@
       const cells = [...grid.children].map((cell, index) => (cell.value || 0) + ends(index));
       query.set(grid.dataset.side, cells.join("").slice(0, -1));
     }
-    for (const control of form.querySelectorAll("[data-option] [name]:enabled, [name=run]")) {
+    for (const control of form.querySelectorAll("[data-option] [name]:enabled, [name=run], [data-view]:is([type=hidden], :checked)")) {
       query.append(control.name, control.value);
     }
     history.replaceState(null, "", `./?${query}`);

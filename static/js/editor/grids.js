@@ -4,18 +4,21 @@
 {
   const CELL = ".editable input";
   const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-  const BLANK = /[0xb_.*-]/i;
+  const BLANK = /[0x_.*]/i;
   const CELL_END = /[\s,|]/;
+  const WRAPPING = /[[\](){}"']/;
   const ROW_END = /[/;\n]/;
 
   // What typing has done so far. A tile that is complete moves the focus on by itself, so the
   // space, Tab or arrow that follows it from habit must not move it again.
   //   arrived: nothing yet · partial: a digit that may get another · movedOn: the last tile brought us here
+  //   word: letters or signs, which stay for the server to read · erased: Backspace has emptied this cell
   //   full: the last cell has its tile
   let typing = "arrived";
   let isRemembered = false; // Tiles typed in one go are undone in one go.
 
   const cellsOf = (cell) => [...cell.parentElement.children];
+  const goalAfter = (cell) => cell.parentElement.dataset.side === "start" && document.getElementById("goal-1-1");
   const colsOf = (cell) => Number(cell.parentElement.dataset.cols);
 
   function neighbour(cell, [down, right]) {
@@ -47,27 +50,45 @@
 
   function type(cell, character) {
     const cells = cellsOf(cell);
-    if (typing === "full") return;
-    if (ROW_END.test(character)) {
+    const isBegun = typing === "partial" || typing === "word";
+    if (WRAPPING.test(character)) {
+      if (isBegun) moveOn(cell.nextElementSibling);
+    } else if (typing === "full") {
+      if (!ROW_END.test(character) && !CELL_END.test(character)) typeBeyond(cell, character);
+    } else if (ROW_END.test(character)) {
       const done = cells.indexOf(cell) + (typing === "movedOn" ? 0 : 1);
       moveOn(cells[Math.ceil(done / colsOf(cell)) * colsOf(cell)]);
     } else if (CELL_END.test(character)) {
       if (typing !== "movedOn") moveOn(cell.nextElementSibling);
-    } else if (typing !== "partial" && BLANK.test(character)) {
+    } else if (!isBegun && BLANK.test(character)) {
       write(cell, "");
       moveOn(cell.nextElementSibling);
-    } else if (/\d/.test(character)) {
-      write(cell, typing === "partial" ? cell.value + character : character);
-      if (cell.value * 10 < cells.length) typing = "partial";
+    } else if (isBegun && (typing === "partial") !== /\d/.test(character) && cell.value + character !== "-1") {
+      // A digit after a word, or a sign after a digit, is the next tile, as in 1238o4765.
+      moveOn(cell.nextElementSibling);
+      type(document.activeElement, character);
+    } else {
+      write(cell, isBegun ? cell.value + character : character);
+      if (!/\d/.test(character)) typing = "word";
+      else if (cell.value > 0 && cell.value * 10 < cells.length) typing = "partial";
       else moveOn(cell.nextElementSibling);
     }
   }
 
+  // As in a paste, tiles after the start are the goal. Any after the goal stay in sight, and are refused.
+  function typeBeyond(cell, character) {
+    const goal = goalAfter(cell);
+    if (!goal) return write(cell, `${cell.value || 0} ${character}`);
+    moveOn(goal);
+    type(goal, character);
+  }
+
   function erase(cell, backwards) {
-    const target = (backwards && typing === "movedOn" && cell.previousElementSibling) || cell;
+    const goesBack = backwards && (typing === "movedOn" || typing === "erased");
+    const target = (goesBack && cell.previousElementSibling) || cell;
     write(target, "");
     moveOn(target);
-    typing = "arrived";
+    typing = backwards ? "erased" : "arrived";
   }
 
   function arrive(cell) {
@@ -91,7 +112,10 @@
     if (goesOn && typing === "movedOn") {
       event.preventDefault();
       typing = "arrived";
-    } else if (event.key === "Enter" && ["movedOn", "partial"].includes(typing)) {
+    } else if (event.key === "Tab" && goesOn && typing !== "arrived" && !cell.nextElementSibling && goalAfter(cell)) {
+      event.preventDefault();
+      goalAfter(cell).focus();
+    } else if (event.key === "Enter" && ["movedOn", "partial", "word"].includes(typing)) {
       if (typing === "movedOn" || cell.nextElementSibling) event.preventDefault();
       type(cell, "\n");
     } else if (event.key === "Backspace") {

@@ -25,12 +25,25 @@ const undo = (() => {
     if (from.length === 0) return;
     const focused = document.activeElement.id;
     to.push(copy());
+    const folds = [...form.querySelectorAll("details[open]")].map((fold) => fold.id);
     form.replaceChildren(...from.pop().childNodes);
+    for (const id of folds) document.getElementById(id)?.setAttribute("open", "");
+    dispatchEvent(new Event("pageshow")); // The options are explained anew.
     htmx.process(form);
     showButton();
     const again = document.getElementById(focused);
     (again?.disabled ? document.getElementById("swap") : again)?.focus();
   }
+
+  // What the user sets by hand outside the grids is no step, so it is written into every step.
+  form.addEventListener("input", ({ target }) => {
+    if (target.matches(".editable input, #rows, #cols, #judge, [type=file]")) return;
+    const place = [...form.querySelectorAll(`[name="${target.name}"]`)].indexOf(target);
+    for (const step of [...past, ...future]) {
+      const twin = step.querySelectorAll(`[name="${target.name}"]`)[place];
+      if (twin) Object.assign(twin, { value: target.value, checked: target.checked });
+    }
+  });
 
   page.on("click", "#undo", () => restore(past, future));
   document.addEventListener("keydown", (event) => {

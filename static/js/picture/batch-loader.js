@@ -50,7 +50,8 @@ class BatchLoader {
     const [across, down] = [view.right - view.left, view.bottom - view.top];
     const fineEnough = ({ about: { grain } }) =>
       grain[0] <= (1.6 * across) / width && grain[1] <= (1.6 * down) / height;
-    if (this.transport.saved || step <= overview.about.wholeUntil || fineEnough(overview)) return overview;
+    if (step <= overview.about.wholeUntil || fineEnough(overview)) return overview;
+    if (this.transport.saved) return this.#savedDetail();
     const [left, right, top, bottom] = detail?.about.window ?? [];
     const inside = left <= view.left && view.right <= right && top <= view.top && view.bottom <= bottom;
     if (!inside || !fineEnough(detail)) {
@@ -67,6 +68,7 @@ class BatchLoader {
   // A batch that is sure to hold the node of this step with its children, if one has come.
   forStep(step, mayAsk) {
     if (this.overview.about.whole || step <= this.overview.about.wholeUntil) return this.overview;
+    if (this.transport.saved) return this.#savedDetail();
     const [first, last] = this.batches.steps?.about.steps ?? [];
     const covered = first <= step && step <= last;
     if (mayAsk && !(covered && step < last - 4)) this.#askPart("steps", `around=${step}`);
@@ -74,13 +76,20 @@ class BatchLoader {
   }
 
   forBoard(board) {
-    if (this.overview.about.whole || this.transport.saved) return this.overview;
+    if (this.overview.about.whole) return this.overview;
+    if (this.transport.saved) return this.#savedDetail();
     this.#askPart("board", `board=${board}`);
     return this.batches.board?.about.board === board ? this.batches.board : this.overview;
   }
 
+  // A saved file has one batch for all that the overview leaves out.
+  #savedDetail() {
+    if (!this.overview.about.whole) this.#askPart("detail", "detail");
+    return this.batches.detail ?? this.overview;
+  }
+
   #askPart(part, query) {
-    if (this.transport.saved || this.#loading.has("overview")) return;
+    if (this.#loading.has("overview")) return;
     this.#ask(part, `${this.#wanted.overview}&${query}`);
   }
 

@@ -71,7 +71,7 @@ class Explorer {
     const asked = { inspect: batch.board(node), node: batch.name(node) };
     const { opens } = this.picture.element.dataset;
     if (!opens) return this.#tell("view", asked);
-    location.assign(`${opens}&${new URLSearchParams({ step: this.picture.scene.step, ...asked })}`);
+    this.picture.group.root.player.open(`${opens}&${new URLSearchParams({ step: this.picture.scene.step, ...asked })}`);
   }
 
   #seek() {

@@ -25,7 +25,13 @@ class NodeBatch {
     const { columns, ...about } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength)));
     const column = (name) => {
       const [type, offset, length] = columns[name];
-      return new NodeBatch.#ARRAYS[type](buffer, 4 + headerLength + offset, length);
+      const numbers = new NodeBatch.#ARRAYS[type](length);
+      const [bytes, size] = [new Uint8Array(numbers.buffer), numbers.BYTES_PER_ELEMENT];
+      const sent = new Uint8Array(buffer, 4 + headerLength + offset, bytes.length);
+      for (let byte = 0; byte < size; byte++) {
+        for (let at = 0; at < length; at++) bytes[at * size + byte] = sent[byte * length + at];
+      }
+      return numbers;
     };
     this.about = about;
     // Columns travel in the narrowest type that holds them. One type for each keeps the drawing loops quick.
@@ -37,6 +43,7 @@ class NodeBatch {
     this.length = this.x.length;
     this.cells = about.rows * about.cols;
     this.sentTiles = column("tiles");
+    this.hasCopies = about.has.includes("ghost") || about.has.includes("copy") || about.form === "space";
     this.covered = this.#coverings();
   }
 

@@ -69,11 +69,13 @@ class Painter {
   // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.
   #cull(batch) {
     const { camera, scene } = this;
-    const { x, y, parent, room, born, dropped, covered } = batch;
+    const { x, y, parent, room, born, dropped, covered, move } = batch;
     const [scale, widest] = [camera.scaleX * DRAWING.BOARD_WIDTH, camera.widestBoard()];
     const [left, right] = [camera.view.left - widest / scale, camera.view.right + widest / scale];
     const [top, bottom] = [camera.view.top - 0.5, camera.view.bottom + 0.5];
-    const { step } = scene;
+    const { step, unmade } = scene;
+    // RBFS and annealing queue the current node again at once. Its copy must not hide it.
+    const current = batch.hasCopies ? batch.taken.indexOf(step) : -1;
     if (this.shown.length < batch.length) {
       this.shown = new Int32Array(batch.length);
       this.later = new Int32Array(batch.length);
@@ -84,6 +86,8 @@ class Painter {
     let [faint, strong] = [0, 0];
     for (let node = 0, end = batch.madeBy(step); node < end; node++) {
       if (covered[node] <= step) continue;
+      if (current >= 0 && node !== current && x[node] === x[current] && y[node] === y[current]) continue;
+      if (unmade && born[node] === step && parent[node] >= 0 && unmade.includes("udlr"[move[node]])) continue;
       const above = parent[node] < 0 ? node : parent[node];
       if ((x[node] < left && x[above] < left) || (x[node] > right && x[above] > right)) continue;
       if ((y[node] < top && y[above] < top) || (y[node] > bottom && y[above] > bottom)) continue;
@@ -197,7 +201,9 @@ class Painter {
 
   #pathNodes(batch) {
     batch.pathNodes ??= [...batch.onPath.keys()].filter((node) => batch.onPath[node]);
-    return batch.pathNodes.filter((node) => batch.standing(node, this.scene.step) > Standing.ghost);
+    const { step, unmade } = this.scene;
+    const isMade = (node) => batch.born[node] !== step || !unmade?.includes("udlr"[batch.move[node]]);
+    return batch.pathNodes.filter((node) => batch.standing(node, step) > Standing.ghost && isMade(node));
   }
 
   #edges(batch, nodes) {
@@ -206,7 +212,7 @@ class Painter {
       .map((node) => [this.spot(batch, batch.parent[node]), this.spot(batch, node)]);
   }
 
-  // A leap is a move that is no edge of the tree: where two trees meet, or round the rings of the space.
+  // A leap is a move that is no edge of the tree: round the rings of the space.
   #path(batch, nodes) {
     const { pen, palette, camera, context, scene } = this;
     const byEdge = nodes.filter((node) => batch.onPath[node] & DRAWING.BY_ITS_EDGE);

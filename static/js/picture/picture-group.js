@@ -58,9 +58,10 @@ class PictureGroup {
 
   // A comparison can keep its runs level by their share of the steps.
   stepOf(picture) {
-    const { step, steps } = this.position;
-    const own = picture.loader.overview?.about.runSteps;
-    return this.view.get("align") === "share" && own && steps < Infinity ? Math.ceil((step * own) / steps) : step;
+    const { step } = this.position;
+    const lengths = this.pictures.map(({ loader }) => loader.overview?.about.runSteps);
+    if (this.view.get("align") !== "share" || !lengths.every(Boolean)) return step;
+    return Math.ceil((step * lengths[this.pictures.indexOf(picture)]) / Math.max(...lengths));
   }
 
   // The box that a picture fits to. Trees side by side share their scale of depth, and the one that has taken
@@ -148,11 +149,14 @@ class PictureGroup {
     }
     this.palette ??= new Palette(this.root);
     const { playing, secret } = this.position;
-    const marked = this.#pointed ?? this.view.get("inspect")?.match(/^[\d,]+(\/[\d,]+)+$/)?.[0];
+    const marked = this.#pointed ?? this.root.querySelector("#inspected")?.dataset.board;
+    const { value: frameStep, dataset } = this.root.player.state;
     const glow = this.#rate > 20 ? this.#rate * PictureGroup.#GLOW_SECONDS : 0;
     for (const picture of this.pictures) {
       const step = this.stepOf(picture);
       const scene = { step, playing, secret, colour, marked, camera: this.camera, glow: Math.min(glow, step / 8) };
+      scene.unmade = this.view.has("line") && Number(frameStep) === step ? (dataset.unmade ?? "") : "";
+      if (this.view.has("line") && Number(frameStep) !== step) scene.unmade = "udlr"; // Its frame has yet to come.
       picture.prepare(scene, query);
     }
     for (const picture of this.#behind) if (this.#free && picture.ready) this.#catchUp(picture);

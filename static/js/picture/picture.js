@@ -43,8 +43,10 @@ class Picture {
   }
 
   // The page keeps a one-finger swipe, and the wheel once there is no further to zoom out.
+  // Inside another page it always keeps the wheel, unless Ctrl is held.
   #wants(event) {
     if (!this.ready) return false;
+    if (event.type === "wheel" && window !== top && !document.fullscreenElement) return event.ctrlKey;
     if (event.type === "wheel") return event.deltaY < 0 || event.ctrlKey || this.scene.camera !== "fit";
     return !event.touches || event.touches.length > 1 || "present" in this.group.root.dataset;
   }
@@ -79,10 +81,26 @@ class Picture {
   move(factor, atX = this.camera.width / 2, atY = this.camera.height / 2, byX = 0, byY = 0) {
     if (!this.ready) return;
     const { camera, whole } = this;
-    const view = camera.panned(camera.zoomed(factor, atX, atY, whole), byX, byY, whole);
+    let view = camera.panned(camera.zoomed(factor, atX, atY, whole), byX, byY, whole);
+    if (factor > 1) view = this.#withANode(view);
     const holdsAll = (low, high) => view[high] - view[low] > 0.999 * (whole[high] - whole[low]);
     const fits = factor < 1 && holdsAll("left", "right") && holdsAll("top", "bottom");
     this.group.look(this, fits ? null : view, Math.abs(factor - 1) < 0.1);
+  }
+
+  // Most of a large tree is the space between its edges, so zooming in heads for the nearest node.
+  #withANode(view) {
+    const { batch, shown, count } = this.painter;
+    const [x, y] = [(view.left + view.right) / 2, (view.top + view.bottom) / 2];
+    const [across, down] = [0.35 * (view.right - view.left), 0.35 * (view.bottom - view.top)];
+    const beyond = (offset, reach) => offset - Math.min(Math.max(offset, -reach), reach);
+    let [byX, byY, nearest] = [0, 0, Infinity];
+    for (const node of shown.subarray(0, count)) {
+      const [outX, outY] = [beyond(batch.x[node] - x, across), beyond(batch.y[node] - y, down)];
+      const gap = Math.hypot(outX / across, outY / down);
+      if (gap < nearest) [byX, byY, nearest] = [outX, outY, gap];
+    }
+    return { left: view.left + byX, right: view.right + byX, top: view.top + byY, bottom: view.bottom + byY };
   }
 
   // The same part of its whole view as the leader shows, but wide enough that a small tree is not all gaps.

@@ -51,6 +51,8 @@ class PictureTools {
     this.colour = ["f", "step"].includes(view.get("colour")) ? view.get("colour") : "state";
     this.rejected = Boolean(this.rejects) && (view.get("rejected") || this.rejects.dataset.rejects) !== "0";
     const flags = ["predict", "paused"].filter((flag) => this.group.root.player.has(flag));
+    const { player } = this.group.root;
+    if (player.has("hide") && player.secret && !player.transport.saved) flags.push("hide");
     if (this.rejected && this.form === "tree") flags.push("rejected");
     const query = (this.form === "space" ? "&view=space" : "") + flags.map((flag) => `&${flag}=1`).join("");
     return { form: this.form, colour: this.colour, query };
@@ -62,7 +64,8 @@ class PictureTools {
     const batches = group.pictures.map(({ loader }) => loader.overview).filter(Boolean);
     const has = [...new Set(batches.flatMap(({ about }) => about.has))];
     const ends = colour === "f" ? batches[0]?.about.fRange : [1, batches[0]?.about.lastStep];
-    const state = JSON.stringify([form, colour, rejected, group.camera, has, ends]);
+    const { secret } = group.position;
+    const state = JSON.stringify([form, colour, rejected, group.camera, has, ends, secret]);
     if (state === this.shown) return;
     this.shown = state;
     Object.assign(box.dataset, { showing: form, colour, has: has.join(" ") });
@@ -71,7 +74,7 @@ class PictureTools {
       button.ariaPressed = button.dataset.camera === group.camera;
     this.colours.value = colour === "state" ? "" : colour;
     if (this.rejects) this.rejects.ariaPressed = rejected;
-    const words = group.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;
+    const words = secret || group.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;
     box.querySelectorAll(".ramp-end").forEach((end, index) => {
       end.textContent = words?.[index] ?? withCommas(ends?.[index] ?? 0);
     });

@@ -25,22 +25,35 @@ function connectAddress({ root, player, on }) {
   if (location.protocol !== "about:") root.addEventListener("tilescope:step", write);
   page.address = address;
 
-  // data-keep lists the parts of the view that a link or a form takes along.
-  function kept(element) {
-    return [...player.query()].filter(([name]) => element.dataset.keep.split(" ").includes(name));
+  // A link or a form takes the view along, but for the parameters that it sets itself: see view_state.py.
+  function carry(parameters, own) {
+    const view = player.query();
+    for (const name of root.dataset.carried.split(" ")) {
+      if (own.includes(name)) continue;
+      if (view.has(name) && !(name === "camera" && own.includes("step"))) parameters.set(name, view.get(name));
+      else parameters.delete(name);
+    }
   }
+  function onward(address, own) {
+    const target = new URL(address, location.href);
+    carry(target.searchParams, own);
+    return target.href.replace(/%(2C|2F|3A|3D)/g, decodeURIComponent);
+  }
+  player.open = (address) => location.assign(onward(address, ["step"]));
   for (const type of ["pointerdown", "focusin", "click"]) {
-    on(type, "a[data-keep]", (link) => {
-      link.dataset.plain ??= link.getAttribute("href");
-      link.href = `${link.dataset.plain}&${new URLSearchParams(kept(link))}`;
+    on(type, "a[data-own]", (link) => {
+      let own = link.dataset.own.split(" ");
+      // An animation is of the whole run, unless that would tell a hidden answer.
+      if ("wholeRun" in link.dataset) {
+        link.href = link.href.replace(/&step=\d+/, "");
+        own = player.secret ? [] : ["step"];
+      }
+      link.href = onward(link.href, own);
     });
   }
-  on("formdata", "form[data-keep]", (form, event) => {
-    for (const [name, value] of kept(form)) event.formData.set(name, value);
-  });
+  on("formdata", "form[data-own]", (form, event) => carry(event.formData, form.dataset.own.split(" ")));
 
-  // The Share menu's texts are written when it opens.
-  on("click", "#share summary", () => {
+  function writeShareTexts() {
     const framed = address();
     framed.searchParams.delete("present");
     framed.searchParams.set("embed", 1);
@@ -51,10 +64,11 @@ function connectAddress({ root, player, on }) {
       height: 640,
       allow: "fullscreen",
     });
-    for (const [id, text] of Object.entries({ "share-link": address().href, "share-frame": frame.outerHTML })) {
-      const box = root.querySelector(`#${id}`);
-      box.value = box.nextElementSibling.dataset.copy = text;
-    }
-  });
+    const [linkBox, frameBox] = root.querySelectorAll("#share [readonly]");
+    linkBox.value = address().href;
+    frameBox.value = frameBox.nextElementSibling.dataset.copy = frame.outerHTML;
+  }
+  on("click", "#share summary", writeShareTexts);
+  root.addEventListener("tilescope:step", () => root.querySelector("#share[open]") && writeShareTexts());
   on("focusin", "#share [readonly]", (box) => box.select());
 }

@@ -6,12 +6,13 @@ function connectControls({ root, player, on }) {
   const [slider, stepBox, total, speed, playButton, announcer] = ids.map((id) => root.querySelector(`#${id}`));
   const setText = (element, text) => element.textContent === text || (element.textContent = text);
   let typing = false;
+  let furthest = 0;
 
   const orders = {
     first: () => player.seek(() => 0),
     back: () => player.seek((step) => step - 1),
     forward: () => player.seek((step) => step + 1),
-    last: () => player.seek(() => player.steps),
+    last: () => player.seekEnd(),
     play: () => player.togglePlay(),
     "previous-line": () => player.previousLine(),
     "next-line": () => player.nextLine(),
@@ -24,8 +25,10 @@ function connectControls({ root, player, on }) {
     player.seek(() => target);
   });
 
-  player.playback.speed = speed.value;
-  speed.addEventListener("change", () => (player.playback.speed = speed.value));
+  root.addEventListener("tilescope:viewed", () => {
+    if ([...speed.options].some(({ value }) => value === player.view.get("speed"))) speed.value = player.view.get("speed");
+    player.playback.speed = speed.value;
+  });
 
   stepBox.addEventListener("focus", () => {
     player.playback.stop();
@@ -45,15 +48,18 @@ function connectControls({ root, player, on }) {
     (slider ?? playButton).focus();
   });
 
-  root.addEventListener("tilescope:step", ({ detail: { step, steps, partial, playing } }) => {
+  root.addEventListener("tilescope:step", ({ detail: { step, steps, partial, playing, secret } }) => {
     const known = steps < Infinity;
     if (slider) {
-      if (known && slider.max !== String(steps)) slider.max = steps;
+      // A thumb on a track as long as the run would tell how much is left.
+      furthest = Math.max(furthest, step);
+      const most = known && !secret ? steps : furthest;
+      if (slider.max !== String(most)) slider.max = most;
       slider.value = step;
       setText(total, (known ? steps.toLocaleString("en") : "") + (partial || !known ? "…" : ""));
     }
     if (!typing) stepBox.value = step;
-    const digits = String(String(known ? Math.max(steps, step) : step).length);
+    const digits = String(String(known && !secret ? Math.max(steps, step) : step).length);
     if (stepBox.style.getPropertyValue("--digits") !== digits) stepBox.style.setProperty("--digits", digits);
     if (playButton.classList.contains("playing") !== playing) {
       playButton.classList.toggle("playing", playing);

@@ -18,16 +18,19 @@ function connectPanels({ root, player, on }) {
   // During playback a board is replaced between press and release, so no click would ever reach it.
   on("pointerdown", ".card, .pager, #inspected", () => player.playback.stop());
 
-  // Focus goes into the inspector when a card opens it, and back when it closes.
+  // Focus goes into the inspector when it opens, and back when it closes.
   let opener = null;
   let entering = false;
   on("click", "[data-inspect]", (card) => {
     if (player.transport.saved) return;
     const wanted = { inspect: card.dataset.inspect, node: card.dataset.node ?? "" };
     const elsewhere = card.closest("[data-opens]")?.dataset.opens;
-    if (elsewhere) return location.assign(`${elsewhere}&${new URLSearchParams(wanted)}`);
-    [opener, entering] = [card, true];
+    if (elsewhere) return player.open(`${elsewhere}&${new URLSearchParams(wanted)}`);
     player.set(wanted);
+  });
+  root.addEventListener("tilescope:inspecting", () => {
+    if (!find("#inspected")?.contains(document.activeElement)) opener = document.activeElement;
+    entering = true;
   });
   root.addEventListener("tilescope:viewed", () => {
     if (player.has("inspect")) return;

@@ -3,6 +3,7 @@
 
 class Playback {
   static RISING_SECONDS = 14;
+  static USUAL_STEPS = 30_000; // Stands in for the length of a run while that is a secret.
 
   playing = false;
   speed = "2"; // Steps a second, "all-30" for the whole run in 30 seconds, or "rising".
@@ -37,8 +38,11 @@ class Playback {
     const { player } = this;
     if (player.transport.stalled || player.waiting) return 0;
     // Growing by a steady factor gives short and long runs of one race each their share of the time.
-    if (this.speed === "rising") return Math.max(3, (player.step * Math.log(player.steps)) / Playback.RISING_SECONDS);
     const [rate, seconds] = this.speed.split("-");
+    if (rate === "rising" || (seconds && player.steps === Infinity)) {
+      const steps = player.steps < Infinity ? player.steps : Playback.USUAL_STEPS;
+      return Math.max(3, (player.step * Math.log(steps)) / (seconds ?? Playback.RISING_SECONDS));
+    }
     return seconds ? player.steps / seconds : Number(rate);
   }
 

@@ -1,14 +1,15 @@
 // The player owns the view: the step, and the address's other parameters. A transport draws what that names.
 //
-// It tells the rest of the page through three events on the root:
+// It tells the rest of the page through events on the root:
 //   tilescope:step    at once, whenever the step is set, so that a picture need not wait for the frame
 //   tilescope:viewed  when another parameter has changed
+//   tilescope:inspecting  when a board is asked for
 //   tilescope:frame   when a frame has been put on the page
 "use strict";
 
 class Player {
   static ONLY_FOR_ONE_STEP = ["line", "frontier_at", "visited_at", "other_at", "pick", "f"];
-  static NOT_IN_A_FRAME = ["camera", "colour", "rejected", "present"];
+  static NOT_IN_A_FRAME = ["camera", "colour", "rejected", "present", "speed"];
   static POLL_MS = 400;
   // The least time from one frame to the next. What is left belongs to the picture,
   // which is all that anyone can follow while many steps rush by.
@@ -17,7 +18,7 @@ class Player {
   static RUSHING_STEPS = 10;
 
   step = 0;
-  steps = Infinity; // Unknown while the search has not begun, and while the user predicts.
+  steps = Infinity; // Unknown while the search has not begun, and while the answer is a secret.
   lines = 0; // How many lines of code this step runs.
   waiting = false; // There is nothing to show yet.
   partial = false; // The search is unfinished, so `steps` may grow.
@@ -71,6 +72,11 @@ class Player {
 
   seek(where) {
     this.#interrupt(() => this.moveTo(where(this.step)));
+  }
+
+  seekEnd() {
+    if (this.steps < Infinity) this.seek(() => this.steps);
+    else if (!this.has("predict")) this.jump("end");
   }
 
   togglePlay() {
@@ -141,6 +147,7 @@ class Player {
     // An empty guess at f keeps the later guesses in their places.
     for (const [name, value] of changes) if (value || name === "f") this.view.append(name, value);
     this.#tell("viewed");
+    if (changes.get("inspect")) this.#tell("inspecting");
     this.tellStep();
     if ([...changes.keys()].some((name) => !Player.NOT_IN_A_FRAME.includes(name))) this.refresh();
   }
@@ -177,7 +184,7 @@ class Player {
   async #loadFrame() {
     const [query, jump] = [this.query(), this.#jump];
     if (jump) query.set("jump", jump);
-    if (this.pending || this.partial) query.set("whole", 1);
+    if (this.pending || this.partial || this.has("hide") || this.steps === Infinity) query.set("whole", 1);
     [this.#stale, this.#jump] = [false, null];
     clearTimeout(this.#poll);
     try {

@@ -47,6 +47,11 @@ def _settings(options: Options, names: Sequence[str]) -> Iterator[Options]:
         yield replace(options, **changes)
 
 
+def version_of(options: Options) -> versions.Version:
+    version = _VERSIONS[options.duplicate_rule]
+    return versions.TREE_WITH_UNDO if version is versions.TREE and options.undo == "make" else version
+
+
 def _ranking(task: Task, ties: str) -> Ranking:
     """Only the children of one node tie."""
     if task.options.discipline.takes_oldest:
@@ -62,7 +67,7 @@ def _ranking(task: Task, ties: str) -> Ranking:
     return rankings[ties]
 
 
-def _follower(task: Task, version: versions.Version, ties: str) -> Follower:
+def follower_with(task: Task, version: versions.Version, ties: str) -> Follower:
     if task.options.discipline.takes_newest:
         return StackFollower(task, version)
     return FrontierFollower(task, version, _ranking(task, ties))
@@ -105,11 +110,9 @@ def _by_following(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
     ends_with_goal = boards[-1] == task.goal
     passes: dict[tuple[versions.Version, str], _Pass] = {}
     for options in _settings(task.options, ("ties", "duplicates", "undo")):
-        version = _VERSIONS[options.duplicate_rule]
-        if version is versions.TREE and options.undo == "make":
-            version = versions.TREE_WITH_UNDO
+        version = version_of(options)
         if (version, options.ties) not in passes:
-            passes[version, options.ties] = _narrow(_follower(task, version, options.ties), boards)
+            passes[version, options.ties] = _narrow(follower_with(task, version, options.ties), boards)
             yield _TRYING._replace(done=len(passes))
         follower, before_goal, whole = passes[version, options.ties]
         exact.extend(_runs(options, whole, "expand"))

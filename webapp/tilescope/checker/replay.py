@@ -20,6 +20,10 @@ from tilescope.trace.base import Trace
 from tilescope.trace.tracing import run_plain
 from tilescope.work import Work
 
+_INFERRED = (
+    "Only the boards taken are yours. Their children, figures and lists are inferred: "
+    "they are what a correct program would have."
+)
 _STEPS_BEYOND = 10
 """How far the correct run may go on after the student's has ended."""
 
@@ -126,7 +130,13 @@ def _run_of(check: ExpansionsReport, boards: Sequence[bytes], is_theirs: bool) -
     task = yield from task_for(check.puzzle, options)
     ending = "your trace ends here" if is_theirs else "the rest is not shown"
     replay = _Replay(boards, task, check.version, ending)
-    row = options.algorithm_row._replace(run=replay.run, why=why, then=lambda facts: None, compiled=False)
+    row = options.algorithm_row._replace(
+        run=replay.run,
+        why=why,
+        then=lambda facts: None,
+        compiled=False,
+        inferred=_INFERRED if is_theirs else "",
+    )
     return (yield from run_plain(check.puzzle, replace(options, own_algorithm=row), task.heuristic))
 
 

@@ -99,7 +99,7 @@ class SolutionReport(NamedTuple):
         return f"It reaches the goal in {length}; the shortest is {len(self.shortest)}."
 
 
-def _play(puzzle: Puzzle, moves: str) -> tuple[int, bool]:
+def play_moves(puzzle: Puzzle, moves: str) -> tuple[int, bool]:
     """How many moves are legal, and whether they all are and end at the goal."""
     blank, table = puzzle.start.blank, exits(puzzle.shape)
     for made, move in enumerate(moves):
@@ -120,13 +120,13 @@ def _misreading(puzzle: Puzzle, moves: str) -> str | None:
             for name, goal in reachable_goals(puzzle.start).items()
         ),
     ]
-    return next((said for meant, played, said in readings if _play(meant, played)[1]), None)
+    return next((said for meant, played, said in readings if play_moves(meant, played)[1]), None)
 
 
 def check_moves(puzzle: Puzzle, claim: str | None) -> Work[SolutionReport]:
     """A claim of None is that there is no solution."""
     moves = claim or ""
-    legal, reaches = _play(puzzle, moves)
+    legal, reaches = play_moves(puzzle, moves)
     misreading = _misreading(puzzle, moves) if moves and not reaches else None
     check = SolutionReport(puzzle, moves, legal, reaches, misreading, None, None, claim is None)
     if not solvable(puzzle):

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import click
 
-from tilescope.cli.flags import given_options, goal_option, search_options
+from tilescope.cli.flags import given_options, goal_option, output_option, search_options
 from tilescope.export.tables import TABLE_FORMATS
 
 
@@ -20,18 +20,20 @@ from tilescope.export.tables import TABLE_FORMATS
 @search_options
 @click.option("--json", "form", flag_value="json", help="Print the result as JSON, one object a line.")
 @click.option("--csv", "form", flag_value="csv", help="Print the rows of --trace as CSV.")
+@output_option
 def check(
     moves: str | None,
     traces: tuple[str, ...],
     more_traces: tuple[str, ...],
     form: str | None,
+    output: Path | None,
     **values: str | None,
 ) -> None:
     """Check a solution, or the traces of a whole class against the method that was set."""
     if (moves is None) == (not traces):
         raise click.UsageError("Give either --moves or --trace.")
-    if moves is not None and (values["start"] is None or more_traces or form == "csv"):
-        raise click.UsageError("--moves needs --start, and takes neither files nor --csv.")
+    if moves is not None and (values["start"] is None or more_traces or form == "csv" or output):
+        raise click.UsageError("--moves needs --start, and takes no files, --csv or --output.")
     given = given_options(values)
     if moves is not None:
         from tilescope.cli.check import check_solution
@@ -39,7 +41,7 @@ def check(
         raise SystemExit(check_solution(given.get("start", ""), given.get("goal", ""), moves, form == "json"))
     from tilescope.cli.grade import check_traces
 
-    raise SystemExit(check_traces(given, [*traces, *more_traces], form or "text"))
+    raise SystemExit(check_traces(given, [*traces, *more_traces], form or "text", output))
 
 
 @click.command()
@@ -55,12 +57,20 @@ def check(
     "--plots", type=click.Path(file_okay=False, path_type=Path), help="A folder for the plots, as SVG."
 )
 @search_options
-def lab(file: BinaryIO, runs: tuple[str, ...], form: str, plots: Path | None, **values: str | None) -> None:
+@output_option
+def lab(
+    file: BinaryIO,
+    runs: tuple[str, ...],
+    form: str,
+    plots: Path | None,
+    output: Path | None,
+    **values: str | None,
+) -> None:
     """Run some methods on the boards in FILE, and print the table for a lab report."""
     from tilescope.cli.lab import print_lab
     from tilescope.cli.terminal import read_text
 
-    raise SystemExit(print_lab(read_text(file), runs, given_options(values), form, plots))
+    raise SystemExit(print_lab(read_text(file), runs, given_options(values), form, plots, output))
 
 
 COMMANDS = [check, lab]

@@ -1,6 +1,7 @@
 """The flags that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -20,6 +21,11 @@ def search_options(command: Command) -> Command:
 
 
 goal_option = click.option("--goal", help="A board, or blank-last (the default), blank-first or spiral.")
+
+
+output_option = click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file to write, in place of printing."
+)
 
 
 def given_options(values: dict[str, str | None]) -> dict[str, str]:

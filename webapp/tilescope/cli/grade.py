@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tilescope import limits
-from tilescope.cli.terminal import ANSWERED, WRONG, Runner
+from tilescope.cli.terminal import ANSWERED, WRONG, Runner, write_file, write_table
 from tilescope.course import grading
 from tilescope.course.submissions import Submission, is_clutter, unpack
-from tilescope.export.tables import as_csv, as_text
 
 
 def _read(name: str) -> Submission:
@@ -34,17 +33,20 @@ def _files(names: Sequence[str]) -> Iterator[Submission]:
             yield _read(name)
 
 
-def check_traces(given: Mapping[str, str], names: Sequence[str], form: str) -> int:
+def check_traces(given: Mapping[str, str], names: Sequence[str], form: str, output: Path | None) -> int:
     assignment, runner = grading.read_assignment(given), Runner()
-    if form == "json":
-        outcomes = set()
+    outcomes = set()
+
+    def json_lines() -> Iterator[str]:
         for submission in unpack(_files(names)):
             marked = runner.finish(grading.mark(assignment, submission))
             outcomes.add(marked.outcome)
-            print(json.dumps(marked.as_json()))
+            yield json.dumps(marked.as_json()) + "\n"
+
+    if form == "json":
+        write_file(json_lines(), output)
     else:
         grades = runner.finish(grading.grade_class(assignment, _files(names)))
         outcomes = {grade.outcome for grade in grades}
-        write = as_csv if form == "csv" else as_text
-        sys.stdout.write(write(grading.grade_table(assignment, grades)))
+        write_table(grading.grade_table(assignment, grades), form, output)
     return ANSWERED if outcomes == {"right"} else WRONG

@@ -1,13 +1,11 @@
 """`tilescope lab`."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
+from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, write_table
 from tilescope.course.lab import Lab, Results, lab_table, read_lab, run_lab
 from tilescope.errors import InputError
-from tilescope.export.tables import TABLE_FORMATS
 
 
 def _write_plots(lab: Lab, results: Results, folder: Path) -> None:
@@ -24,11 +22,16 @@ def _write_plots(lab: Lab, results: Results, folder: Path) -> None:
 
 
 def print_lab(
-    boards: str, runs: Sequence[str], given: Mapping[str, str], form: str, plots: Path | None
+    boards: str,
+    runs: Sequence[str],
+    given: Mapping[str, str],
+    form: str,
+    plots: Path | None,
+    output: Path | None,
 ) -> int:
     lab = read_lab(boards, given.get("goal", ""), runs, given)
     results = Runner().finish(run_lab(lab))
-    sys.stdout.write(TABLE_FORMATS[form].write(lab_table(lab, results)))
+    write_table(lab_table(lab, results), form, output)
     if plots:
         _write_plots(lab, results, plots)
     all_solved = all(entry.length is not None for entries in results for entry in entries)

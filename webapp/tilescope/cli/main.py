@@ -2,6 +2,7 @@
 
 import gc
 import os
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
@@ -9,7 +10,7 @@ import click
 from tilescope.answers.judges import JUDGES
 from tilescope.cli import course_commands
 from tilescope.cli.console import tolerate_any_encoding
-from tilescope.cli.flags import given_options, goal_option, search_options
+from tilescope.cli.flags import given_options, goal_option, output_option, search_options
 from tilescope.errors import InputError
 from tilescope.export.steps import STEP_FORMATS
 
@@ -80,11 +81,12 @@ def solve(file: BinaryIO | None, as_json: bool, judge: str | None, quick: bool, 
 )
 @click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
 @click.option("--last", type=click.IntRange(1), help="The last step to write.")
-def trace(form: str, first: int, last: int | None, **values: str | None) -> None:
+@output_option
+def trace(form: str, first: int, last: int | None, output: Path | None, **values: str | None) -> None:
     """Write a search, one record a step, or as one page that plays without a server."""
     from tilescope.cli.trace import write_trace
 
-    raise SystemExit(write_trace(given_options(values), form, first, last))
+    raise SystemExit(write_trace(given_options(values), form, first, last, output))
 
 
 for command in course_commands.COMMANDS:

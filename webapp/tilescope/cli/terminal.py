@@ -1,21 +1,26 @@
-"""Input from files, and progress on a terminal."""
+"""Files in and out, and progress on a terminal."""
 
 import sys
 import threading
+from collections.abc import Iterable
+from contextlib import nullcontext
+from pathlib import Path
 from time import monotonic
 from typing import BinaryIO, TypeVar
 
 import click
 
 from tilescope import limits
-from tilescope.errors import TooLargeError
+from tilescope.errors import InputError, TooLargeError
+from tilescope.export.tables import TABLE_FORMATS, Table, for_excel
 from tilescope.reading.files import decode
 from tilescope.work import Progress, Work, finish, watching
 
 T = TypeVar("T")
 ANSWERED, WRONG, LIMIT_REACHED = 0, 1, 3
 _REDRAW_SECONDS = 0.2
-_CLEAR_LINE = "\r\x1b[K"
+_CLEAR_LINE = f"\r{' ' * 79}\r"
+"""In spaces, since an older Windows console prints escape codes as they are."""
 
 
 def read_text(file: BinaryIO) -> str:
@@ -23,6 +28,28 @@ def read_text(file: BinaryIO) -> str:
     if len(data) > limits.BATCH.most:
         raise TooLargeError(f"The input is past the batch limit of {limits.BATCH.most:,} bytes. Split it.")
     return decode(data)
+
+
+def write_file(pieces: Iterable[str], path: Path | None) -> None:
+    """To the path, or to standard output. In bytes, since Windows would change the line ends of text."""
+    sys.stdout.flush()
+    try:
+        with path.open("wb") if path else nullcontext(sys.stdout.buffer) as file:
+            for piece in pieces:
+                file.write(piece.encode())
+            file.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path or 'The output'} cannot be written: {error.strerror}.") from error
+
+
+def write_table(table: Table, form: str, path: Path | None) -> None:
+    text = TABLE_FORMATS[form].write(table)
+    if form == "text" and path is None:
+        sys.stdout.write(text)  # For the console, in its own encoding.
+    else:
+        write_file([for_excel(text) if form == "csv" and path else text], path)
 
 
 class Runner:

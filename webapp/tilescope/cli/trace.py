@@ -1,20 +1,20 @@
 """`tilescope trace`."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
 from tilescope.answers.answers import impossible
-from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner
+from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, write_file
 from tilescope.export.steps import write_steps
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.puzzles import read_puzzle
 from tilescope.searches.options.parsing import parse_options
 
 
-def write_trace(given: dict[str, str], form: str, first: int, last: int | None) -> int:
+def write_trace(given: dict[str, str], form: str, first: int, last: int | None, output: Path | None) -> int:
     puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
     options = parse_options(given, puzzle.shape)
     for note in notes:
@@ -32,9 +32,7 @@ def write_trace(given: dict[str, str], form: str, first: int, last: int | None) 
         pieces: Iterable[str] = [search_file(trace, first, last)]
     else:
         pieces = write_steps(trace, form, first, last)
-    for piece in pieces:
-        sys.stdout.buffer.write(piece.encode())
-    sys.stdout.flush()
+    write_file(pieces, output)
     if trace.summary.failure:
         click.echo(f"The search failed: {trace.summary.failure}.", err=True)
         return LIMIT_REACHED

@@ -111,7 +111,9 @@ def lab_table(lab: Lab, results: Results) -> Table:
         if not entries:
             rows.append([*boards, None, *(None for _ in figure_headings(lab)), "unsolvable"])
     return Table(
-        ["Board", *(["Goal"] if with_goals else []), "Method", *figure_headings(lab), "Result"], rows
+        ["Board", *(["Goal"] if with_goals else []), "Method", *figure_headings(lab), "Result"],
+        rows,
+        1 + with_goals,
     )
 
 

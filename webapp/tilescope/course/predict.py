@@ -1,22 +1,23 @@
 """The question "which node comes next?", and the marking of its answer."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain, repeat
+from math import prod
 from random import Random
 from typing import NamedTuple
 
+from tilescope.checker.next_step import objection_to
 from tilescope.puzzle.board import Board
 from tilescope.searches.options.options import Options
-from tilescope.searches.values import shown
 from tilescope.trace.base import Trace
-from tilescope.trace.frame import Frame, FrameNode, Paging
+from tilescope.trace.frame import FrameNode, Paging
 from tilescope.trace.words import explain
+from tilescope.work import Work
 
 _NEXT_UP, _OTHERS = 3, 5
-_NUMBER = r"\d{1,9}(?:[.,]\d{1,12})?"
-# "8", "f = 8", "2+6", "2 + 6 = 8" or "2 + 1.5*4 = 8".
-_ANSWER = re.compile(
-    rf"(?:f(?:\(n\))?=)?(?:g\+h=)?(?:({_NUMBER})\+(?:({_NUMBER})[*×·x])?({_NUMBER})(?:=({_NUMBER}))?|({_NUMBER}))"
-)
+_NAMES = re.compile(r"^(f(\(n\))?=)?([gh]\+[gh]=)?")
+_NUMBER = re.compile(r"\d{1,9}(\.\d{1,12})?")
 _TWO_DECIMALS = 0.0101
 
 
@@ -37,51 +38,51 @@ class Question(NamedTuple):
     guesses: tuple[Guess, ...] = ()
 
 
-def ask(trace: Trace, step: int, pick: Board | None, typed: list[str]) -> Question | None:
+def _waiting(trace: Trace, step: int) -> list[FrameNode]:
+    frame = trace.frame(step, Paging(length=200))
+    if frame.children and trace.options.discipline.keeps_one_child:
+        return [child.node for child in frame.children]
+    return frame.frontier.items
+
+
+def ask(trace: Trace, step: int) -> Question | None:
     """None after the last step."""
     coming = trace.frame(step + 1)
     if step >= trace.steps or coming.node is None:
         return None
-    random, waiting = Random(step), trace.frame(step, Paging(length=200)).frontier.items or [coming.node]
+    random, waiting = Random(step), _waiting(trace, step) or [coming.node]
     later = waiting[_NEXT_UP:]
     choices = waiting[:_NEXT_UP] + random.sample(later, min(_OTHERS, len(later)))
     if all(node.board != coming.node.board for node in choices):
         choices[0] = coming.node  # Stale entries stood in front of it.
     choices = list({node.board: node for node in reversed(choices)}.values())
     random.shuffle(choices)
-    picked = next((node for node in waiting if node.board == pick), None)
+    return Question(choices)
+
+
+def mark(trace: Trace, step: int, question: Question, pick: Board) -> Work[Question]:
+    coming = trace.frame(step + 1)
+    assert coming.node
+    picked = next((node for node in [*question.choices, *_waiting(trace, step)] if node.board == pick), None)
     if picked is None:
-        return Question(choices, feedback="That board is not on the frontier." if pick else "")
-    right, feedback = _mark(trace, coming, coming.node, picked)
-    children = trace.offspring(picked) if right and picked.board != trace.puzzle.goal else []
-    answers = [*typed, *[""] * len(children)]
-    guesses = tuple(
-        _guess(child, answer, trace.options) for child, answer in zip(children, answers, strict=False)
+        return question._replace(feedback="That board is not on the frontier.")
+    if pick == coming.node.board:
+        reason = explain.reason(coming, coming.node, trace.options)
+        return question._replace(picked=picked, right=True, feedback=f"Right. {reason}.")
+    taken = [tiles.tobytes() for tiles in trace.taken_tiles(1, step)] if step else []
+    objection = yield from objection_to(trace.puzzle, trace.options, taken, pick.tiles)
+    feedback = (
+        f"Not yet: {objection}." if objection else "Right: the method allows it. This run chooses another."
     )
-    return Question(choices, picked, right, feedback, guesses)
+    return question._replace(picked=picked, right=not objection, feedback=feedback)
 
 
-def _mark(trace: Trace, coming: Frame, taken: FrameNode, picked: FrameNode) -> tuple[bool, str]:
-    options = trace.options
-    if picked.board == taken.board:
-        return True, f"Right. {explain.reason(coming, taken, options)}."
-    if (
-        options.duplicate_rule == "visited"
-        and trace.locate(picked.board, coming.step - 1).standing != "frontier"
-    ):
-        return False, "No. That board has been taken already, so its entry is stale and will be skipped."
-    if options.discipline.takes_lowest_f:
-        lowest = f"{options.measure}, {shown(taken.f)}"
-        if picked.f == taken.f:
-            return True, f"Right: it ties for the lowest {lowest}. This run breaks the tie another way."
-        return (
-            False,
-            f"Not yet. Yours has {explain.score(picked, options)}, but a node waits with a lower {lowest}.",
-        )
-    if (picked.depth, picked.side) == (taken.depth, taken.side) and not options.heeds("ties"):
-        return False, f"Not yet. Another at that depth goes first: the order of children is {options.order}."
-    label, rule = options.algorithm_row.label, options.algorithm_row.help
-    return False, f"Not yet. {label}: {rule[0].lower()}{rule[1:]}"
+def with_guesses(trace: Trace, question: Question, typed: Sequence[str]) -> Question:
+    """Whoever has picked a right node is asked for the f of its children."""
+    if not (question.picked and question.right) or question.picked.board == trace.puzzle.goal:
+        return question
+    answers = zip(trace.offspring(question.picked), chain(typed, repeat("")), strict=False)
+    return question._replace(guesses=tuple(_guess(child, text, trace.options) for child, text in answers))
 
 
 def _guess(child: FrameNode, typed: str, options: Options) -> Guess:
@@ -90,15 +91,15 @@ def _guess(child: FrameNode, typed: str, options: Options) -> Guess:
 
 
 def _is_right(child: FrameNode, typed: str) -> bool:
-    """A sum must be right as a whole, and so must its result if one is given."""
-    answer = _ANSWER.fullmatch("".join(typed.lower().split()))
-    if not answer:
-        return False
-    g, weight, h, result, alone = (
-        float(part.replace(",", ".")) if part else None for part in answer.groups()
-    )
-    totals = [total for total in (result, alone) if total is not None]
-    if g is not None and h is not None:
-        totals.append(g + (weight or 1) * h)
-    allowance = _TWO_DECIMALS * (weight or 1) if isinstance(child.h, float) else 1e-9
-    return g in (None, child.g) and all(abs(total - child.f) <= allowance for total in totals)
+    """Such as "8", "f = 8", "6 + 2" or "2 + 1.5*4 = 8". Each side must be f, and a sum must hold g."""
+    for side in _NAMES.sub("", "".join(typed.lower().replace(",", ".").split())).split("="):
+        products = [re.split("[*×·x]", term) for term in side.split("+")]
+        if len(products) > 2 or not all(map(_NUMBER.fullmatch, chain(*products))):
+            return False
+        terms = [prod(map(float, factors)) for factors in products]
+        # A real h is written with two decimals, and its weight multiplies what that leaves out.
+        weight = max((child.f - child.g) / child.h, 1) if child.h else 1
+        allowance = _TWO_DECIMALS * weight if isinstance(child.h, float) else 1e-9
+        if abs(sum(terms) - child.f) > allowance or (len(terms) == 2 and child.g not in terms):
+            return False
+    return True

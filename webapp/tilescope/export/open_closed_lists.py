@@ -22,6 +22,7 @@ class Lists(NamedTuple):
     title: str
     rows: list[ListsRow]
     names: dict[Board, str]
+    steps: range
 
     def markdown(self) -> str:
         table = [["Step", "Bound", "Taken", "Open (next first)", "Closed (oldest first)"], ["---"] * 5]
@@ -35,6 +36,16 @@ class Lists(NamedTuple):
 
 def _letters(index: int) -> str:
     return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def last_printable_step(trace: Trace, first: int) -> int:
+    """For those who name no last step: as far as the limits on steps and on lists allow."""
+    last = min(first + limits.LISTS.most - 1, trace.steps)
+    for step in range(first + 1, last + 1):
+        frame = trace.frame(step, Paging(length=1))
+        if max(frame.frontier.size, frame.visited.size) > limits.LIST_LENGTH.most:
+            return step - 1
+    return last
 
 
 def open_and_closed(trace: Trace, steps: range) -> Lists:
@@ -60,4 +71,5 @@ def open_and_closed(trace: Trace, steps: range) -> Lists:
         bound = frame.deepening.bound if frame.deepening else None
         rows.append(ListsRow(step, taken, ", ".join(map(entry, frame.frontier.items)), closed, bound))
     start, goal = trace.puzzle
-    return Lists(f"{trace.options.label}: {start} to {goal}", rows, names)
+    part = f", steps {steps[0]:,} to {steps[-1]:,}" if len(steps) < trace.steps else ""
+    return Lists(f"{trace.options.label}: {start} to {goal}{part}", rows, names, steps)

@@ -4,11 +4,14 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from tilescope.export.formats import FileFormat
 
 Cell = str | int | float | None
+_LATEX_NUMBER_WIDTH, _LATEX_GAP = 0.12, 0.02
+"""Shares of a line."""
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 _LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -22,6 +25,8 @@ _LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
 class Table(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    group_columns: int = 0
+    """So many columns at the left are the same for several rows."""
 
     @property
     def numeric(self) -> list[bool]:
@@ -62,6 +67,11 @@ def as_csv(table: Table) -> str:
     return csv_lines([headings, *(map(_for_a_spreadsheet, row) for row in table.rows)])
 
 
+def for_excel(text: str) -> str:
+    """Excel reads a CSV file as UTF-8 only if it begins with a byte-order mark."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
 def _aligned(rows: list[list[str]], numeric: list[bool]) -> list[list[str]]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     pads = [str.rjust if is_number else str.ljust for is_number in numeric]
@@ -87,12 +97,22 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """It needs no package."""
-    escaped = table.texts(lambda text: text.translate(str.maketrans(_LATEX)))
-    headings, *rows = (" & ".join(row) + r" \\" for row in _aligned(escaped, table.numeric))
-    columns = "".join("r" if is_number else "l" for is_number in table.numeric)
-    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", headings, r"\hline", *rows, r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}", ""])
+    """It needs no package, and fits the line: a group is named above its rows, and words wrap."""
+    skip = table.group_columns
+    headings, *rows = table.texts(lambda text: text.translate(str.maketrans(_LATEX)))
+    numeric = table.numeric[skip:]
+    words_width = (1 - _LATEX_NUMBER_WIDTH * sum(numeric)) / numeric.count(False) - _LATEX_GAP
+    columns = "".join("r" if is_number else rf"p{{{words_width:.2f}\linewidth}}" for is_number in numeric)
+    stacked = [rf"\shortstack{{{heading}}}".replace(" ", r"\\") for heading in headings[skip:]]
+    lines = [r"{\footnotesize\setlength{\tabcolsep}{3pt}%", rf"\begin{{tabular}}{{{columns}}}", r"\hline"]
+    lines.append(" & ".join(stacked) + r" \\")
+    for names, group in groupby(rows, lambda row: row[:skip]):
+        title = r" $\to$ ".join(names).replace("/", r"/\allowbreak{}")
+        lines.append(r"\hline")
+        if title:
+            lines.append(rf"\multicolumn{{{len(numeric)}}}{{p{{0.9\linewidth}}}}{{\raggedright {title}}} \\")
+        lines += [r"\raggedright " + " & ".join(row[skip:]) + r" \tabularnewline" for row in group]
+    return "\n".join([*lines, r"\hline", r"\end{tabular}}", ""])
 
 
 TABLE_FORMATS = {

@@ -4,6 +4,9 @@ import os
 import sys
 import threading
 
+# On Windows, importing NumPy hangs while another thread waits on standard input. So it comes first.
+import numba  # noqa: F401
+
 from tilescope.jobs.warm import warm_kernels
 
 

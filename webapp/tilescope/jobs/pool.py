@@ -88,7 +88,7 @@ class Pool:
             if ended + growing > self._memory.budget:
                 for job in self._memory.companions(jobs[0]):
                     job.wanted_until = monotonic()
-                raise self._refusal("Together these searches are", "Lower their limit, or compare fewer.")
+                raise self._refusal("What this page shows is", "Lower the step limit.")
 
     def _refusal(self, subject: str, advice: str) -> InputError:
         megabytes = self._memory.budget // 10**6

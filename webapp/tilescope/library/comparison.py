@@ -80,7 +80,8 @@ class Comparison:
         end = max(run.steps for run in self.runs)
         step = end if step is None else min(step, end)
         page = self.html(*notebook.carried(first, last, step, end), step)
-        return notebook.Player(page, " against ".join(self.names), height)
+        pictures = [run._picture("png", min(step, run.steps), small=True) for run in self.runs]
+        return notebook.Player(page, pictures, " against ".join(self.names), height)
 
     def _repr_html_(self) -> str | None:
         """Too many runs for one page show as text."""

@@ -133,10 +133,10 @@ class Run(Sequence[Step]):
                 f"The file's name must end in {listed(['html', *_PICTURES, *STEP_FORMATS], 'or')}."
             )
 
-    def _picture(self, form: str, step: int) -> bytes:
+    def _picture(self, form: str, step: int, small: bool = False) -> bytes:
         from tilescope.views.export.export import tree_file
 
-        return tree_file(self._trace, form, step, self._answer.shortest)
+        return tree_file(self._trace, form, step, self._answer.shortest, small)
 
     def show(
         self,
@@ -147,9 +147,8 @@ class Run(Sequence[Step]):
     ) -> notebook.Player:
         """The player for a notebook, open at `step`. A run alone in a cell opens at its last step."""
         step = self[-1 if step is None else step].step
-        return notebook.Player(
-            self.html(*notebook.carried(first, last, step, self.steps), step), self.name, height
-        )
+        page = self.html(*notebook.carried(first, last, step, self.steps), step)
+        return notebook.Player(page, [self._picture("png", step, small=True)], self.name, height)
 
     def _repr_html_(self) -> str:
         return self.show()._repr_html_()

@@ -27,3 +27,7 @@ GOALS: dict[str, Callable[[Shape], list[int]]] = {
 @cache
 def named_goal(name: str, shape: Shape) -> Board:
     return Board.of(shape, GOALS[name](shape))
+
+
+def name_of_goal(goal: Board) -> str | None:
+    return next((name for name in GOALS if named_goal(name, goal.shape) == goal), None)

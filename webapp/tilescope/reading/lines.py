@@ -252,3 +252,8 @@ def is_permutation(cells: list[int], needs_blank: bool = False) -> bool:
     if tiles[0] <= 0:
         return tiles[1:] == _COUNTING[1:size]
     return not needs_blank and tiles == _COUNTING[1 : size + 1]
+
+
+def is_one_cell(text: str) -> bool:
+    """Whether this is a whole number, or a mark for the blank."""
+    return text.isdecimal() or _value(normalise(text)) == MARK

@@ -11,7 +11,7 @@ from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.problem import Problem
-from tilescope.searches.record.record import Record
+from tilescope.searches.record.record import Iteration, Record
 from tilescope.searches.values import Number
 from tilescope.trace.frame import Census, Frame, FrameNode, Paging, Summary, Timeline
 from tilescope.trace.node_status import NodeName, NodeStatus, Standing, child_name
@@ -42,6 +42,9 @@ class Trace(ABC):
         if self.has_iterations:
             return (*node, "iteration", "bound", "visited")
         return (*node, "frontier", "visited", "generated")
+
+    def iteration_at(self, step: int) -> Iteration:
+        return self.record.events.iteration_at(step)
 
     def shown_h(self, h: Number) -> Number | None:
         """A search that uses no heuristic records one all the same, and does not show it."""

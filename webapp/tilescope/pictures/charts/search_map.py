@@ -15,6 +15,7 @@ from tilescope.trace.frame import Census, Frame
 
 SHADES = 6
 _MOST_BINS = 48
+_AXIS_GROWTH = 8
 
 
 class MapScale(NamedTuple):
@@ -33,6 +34,16 @@ def map_scale(traces: list[Trace], path: str | None) -> MapScale:
             max(h, *(math.ceil(max(trace.path_estimates(path))) for trace in traces)),
         )
     return MapScale(g, h, max(trace.steps for trace in traces) // 12)
+
+
+def scale_so_far(trace: Trace, step: int) -> MapScale:
+    """While the answer is hidden, axes that reach as far as the search will go would tell its length."""
+    census = trace.census(step)
+    g, h = (np.argwhere(census.visited + census.frontier).max(axis=0, initial=0) + 1).tolist()
+    g, h = (
+        -(-reach // _AXIS_GROWTH) * _AXIS_GROWTH for reach in (g << census.g_binning, h << census.h_binning)
+    )
+    return MapScale(g, h, step // 12)
 
 
 def _bins(counts: Array, binning: tuple[int, int], coarser: tuple[int, int]) -> dict[tuple[int, int], int]:

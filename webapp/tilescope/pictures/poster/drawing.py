@@ -63,13 +63,15 @@ class Poster:
         self._each_node(pen, rows[named], standings[named], colours[named])
         self._marks(pen, step, rows[standings == constants.CURRENT])
         self._words(pen, step)
-        self._key(pen, set(standings.tolist()))
+        self._key(pen, set(standings.tolist()), step < self._look.secret_until)
 
     def _showing(self, step: int) -> Array:
-        """A ghost is left out where a later node stands in its place."""
+        """A ghost is left out where a later node stands in its place, and so is a copy of the current one."""
         rows, (_, x, y, _, _) = self._rows, self._tree.layout
         if self._form != "space":
             rows = rows[self._nodes.born[rows] <= step]
+        for current in rows[self._nodes.taken[rows] == step].tolist():
+            rows = rows[(rows == current) | (x[rows] != x[current]) | (y[rows] != y[current])]
         ghosts = standings_at(self._nodes, rows, step) == constants.GHOST
         if ghosts.any():
             made = np.flatnonzero(self._nodes.born[rows] <= step)[::-1]
@@ -133,6 +135,7 @@ class Poster:
 
     def _live_path(self, step: int) -> tuple[Array, Array]:
         live = standings_at(self._nodes, self._path.rows, step) > constants.GHOST
+        live &= step >= self._look.secret_until
         return self._path.rows[live], self._path.marks[live]
 
     def _optimal_path(self, pen: Pen, step: int) -> None:
@@ -140,7 +143,7 @@ class Poster:
         for ink, width in ((WHITE, 6.5), (colour, 4)):
             self._edges(pen, rows[marks & BY_ITS_EDGE > 0], ink, width, curved=True)
         for since, points in self._path.leaps:
-            if since <= step:
+            if max(since, self._look.secret_until) <= step:
                 line = np.stack(self.page.place(*np.array(points).T), axis=1)
                 pen.line(line, Paint(None, colour, 2 if self._form == "space" else 4, self._form == "space"))
 
@@ -200,7 +203,7 @@ class Poster:
             for depth, y in zip(self._nodes.depth[rows].tolist(), self.page.spots(rows).y, strict=True):
                 self._label(pen, 1.4 * size, y, str(depth))
 
-    def _key(self, pen: Pen, standings: set[int]) -> None:
+    def _key(self, pen: Pen, standings: set[int], secret: bool) -> None:
         size = 0.85 * self.page.type_size
         x, y = 1.6 * size, self.page.height - 1.5 * size
 
@@ -210,7 +213,7 @@ class Poster:
 
         stamps.diamond(pen, x, y, 0.55 * size, self._look)
         x = say("current")
-        if len(self._path.rows):
+        if len(self._path.rows) and not secret:
             stamps.star(pen, x, y, 0.65 * size, self._look)
             x = say("optimal path")
         if self._look.colouring == "state":
@@ -221,7 +224,9 @@ class Poster:
         for tone in self._palette.ramp:
             pen.box(x, y, size / 2, 0.7 * size, 0, Paint(tone))
             x += size / 3
-        if self._look.colouring == "f":
+        if secret:
+            say("f from low to high" if self._look.colouring == "f" else "taken from first to last")
+        elif self._look.colouring == "f":
             say("f from {} to {}".format(*map(shown, self._tree.f_range())))
         else:
             say(f"taken at step 1 to {self._nodes.last_step:,}")

@@ -1,6 +1,7 @@
 """A tree as a file: SVG, PNG at print size, or an animated GIF. Each is work that gives the file's bytes."""
 
 import io
+from collections.abc import Callable
 
 import numpy as np
 from PIL import Image
@@ -45,11 +46,15 @@ def svg_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     return memoryview(pen.document().encode())
 
 
-def png_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
+def png_file(tree: Tree, step: int, look: Look, pixels: tuple[int, int] = _PRINT_PIXELS) -> Work[memoryview]:
     yield Progress("Drawing", nbytes=_PAINTING_BYTES)
-    poster, file = Poster(tree, _rows(tree, step, _PRINT_PIXELS, 80_000), step, look), io.BytesIO()
-    _painted(poster, step, _PRINT_PIXELS).save(file, "PNG", dpi=(_PRINT_DPI, _PRINT_DPI))
+    poster, file = Poster(tree, _rows(tree, step, pixels, 80_000), step, look), io.BytesIO()
+    _painted(poster, step, pixels).save(file, "PNG", dpi=(_PRINT_DPI, _PRINT_DPI))
     return memoryview(file.getvalue())
+
+
+def slide_png_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
+    return png_file(tree, step, look, _SLIDE_PIXELS)
 
 
 def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
@@ -69,7 +74,7 @@ def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     return memoryview(file.getvalue())
 
 
-TREE_FORMATS = {
+TREE_FORMATS: dict[str, FileFormat[Callable[[Tree, int, Look], Work[memoryview]]]] = {
     "tree": FileFormat("Tree SVG", "svg", "image/svg+xml", svg_file),
     "png": FileFormat("Tree PNG", "png", "image/png", png_file),
     "gif": FileFormat("Animation GIF", "gif", "image/gif", gif_file),

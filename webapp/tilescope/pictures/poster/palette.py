@@ -21,6 +21,8 @@ class Look(NamedTuple):
     """The style sheets' tokens."""
     colouring: str = "state"
     path: str | None = None
+    secret_until: int = 0
+    """Before this step, nothing is drawn that tells the answer."""
 
 
 def standings_at(nodes: NodeTable, rows: Array, step: int) -> Array:

@@ -35,7 +35,7 @@ class Layout(NamedTuple):
 def levels_of(depth: Array) -> list[Array]:
     """The rows at each depth."""
     narrow = depth.astype(np.min_scalar_type(depth.max()))  # NumPy sorts small types in linear time.
-    return np.split(narrow.argsort(kind="stable"), np.bincount(narrow).cumsum()[:-1])
+    return np.split(narrow.argsort(kind="stable").astype(np.int32), np.bincount(narrow).cumsum()[:-1])
 
 
 def lay_out(parent: Array, depth: Array, age: Array | None = None) -> Layout:
@@ -43,18 +43,20 @@ def lay_out(parent: Array, depth: Array, age: Array | None = None) -> Layout:
     sizes = np.bincount(depth)
     if len(sizes) > min(max(60, 10 * sizes.max()), _MOST_LEVELS):
         return _wound(parent, depth)
-    levels, ages = levels_of(depth), np.arange(len(parent)) if age is None else age
+    levels, ages = levels_of(depth), np.arange(len(parent), dtype=np.int32) if age is None else age
     if len(parent) <= _MOST_PACKED:
         x = _packed_with_claims(parent, ages)
         room = _gaps(x, levels)
     else:
         x, room = spread(parent, levels, _claims(ages, 0.4 * len(parent), _FIRST_FEW))
-    return Layout("tree", x.astype(np.float32), depth.astype(np.float32), room.astype(np.float32), {})
+    return Layout(
+        "tree", np.asarray(x, np.float32), depth.astype(np.float32), np.asarray(room, np.float32), {}
+    )
 
 
 def _claims(ages: Array, width: float, favoured: float) -> Array:
     """About this many of the first nodes claim a fair share of the width, so that early steps can be read."""
-    claims, early = np.ones(len(ages)), np.flatnonzero(ages < _MOST_PACKED)
+    claims, early = np.ones(len(ages), np.float32), np.flatnonzero(ages < _MOST_PACKED)
     claims[early] = np.maximum(width / (16 + 16 * (ages[early] / favoured) ** 3), 1)
     return claims
 
@@ -110,18 +112,19 @@ def _gaps(x: Array, levels: list[Array]) -> Array:
 
 def spread(parent: Array, levels: list[Array], claims: Array) -> tuple[Array, Array]:
     """Each leaf has its own column, and a parent stands amid those below it. Gives x and room."""
-    width, below = claims.copy(), np.zeros(len(parent))
+    width, below = claims.astype(np.float32), np.zeros(len(parent), np.float32)
     for level in reversed(levels):
         width[level] = np.maximum(width[level], below[level])
         if level is not levels[0]:
             np.add.at(below, parent[level], width[level])
-    # A node's distance from the left edge of its first sibling.
-    edge = width.cumsum() - width
-    is_first = np.diff(parent, prepend=-2) != 0
-    x = edge - np.maximum.accumulate(edge * is_first) + (width - below[parent]) / 2
-    x[0] = 0
+    x = np.zeros(len(parent), np.float32)
     for level in levels[1:]:
-        x[level] += x[parent[level]]
+        above, own = parent[level], width[level]
+        # A node's distance from the left edge of its first sibling.
+        edge = own.cumsum(dtype=np.float64)
+        edge -= own
+        edge -= np.maximum.accumulate(edge * (np.diff(above, prepend=np.int32(-1)) != 0))
+        x[level] = x[above] + (edge.astype(np.float32) + (own - below[above]) / 2)
     return x, width
 
 

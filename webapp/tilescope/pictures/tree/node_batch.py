@@ -1,6 +1,7 @@
 """A batch is some of a tree's nodes, packed for static/js/picture/node-batch.js.
 
 It holds the length of a JSON header in four bytes, that header, and then one array for each column.
+An array has the first bytes of all its numbers, then their second bytes, and so on: that packs far better.
 """
 
 import json
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tilescope.pictures.constants import CUTOFF, DUPLICATE
-from tilescope.pictures.tree.nodes import renumbered
+from tilescope.pictures.tree.nodes import NodeTable, renumbered
 from tilescope.pictures.tree.sampling import Sample, Window, bounds_of, in_window, with_ancestors
 from tilescope.pictures.tree.tree import Tree
 from tilescope.puzzle.board import Board
@@ -18,7 +19,6 @@ from tilescope.searches.values import tenths
 
 _STEPS_BEFORE, _STEPS_AFTER = 16, 64
 _MOST_HOLDERS = 256
-_ALIGNMENT = 8
 
 
 def overview_batch(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
@@ -30,12 +30,27 @@ def window_batch(tree: Tree, path: str | None, window: Window, pixels: tuple[int
     return _batch(tree, in_window(tree.nodes, tree.layout, window, pixels), path, window=window)
 
 
-def steps_batch(tree: Tree, path: str | None, step: int) -> bytes:
-    """The nodes that are taken and made around this step."""
-    nodes, first, last = tree.nodes, step - _STEPS_BEFORE, step + _STEPS_AFTER
-    latest = nodes.taken.max(where=nodes.taken <= step, initial=0)
+def whole_batch(tree: Tree, path: str | None) -> bytes:
+    return _batch(tree, Sample(np.arange(len(tree.nodes))), path)
+
+
+def _of_steps(nodes: NodeTable, first: int, last: int) -> Array:
+    """The rows that these steps take and make."""
+    latest = nodes.taken.max(where=nodes.taken <= first, initial=0)
     near = ((first <= nodes.taken) & (nodes.taken <= last)) | ((first <= nodes.born) & (nodes.born <= last))
-    return _batch(tree, Sample(np.flatnonzero(near | (nodes.taken == latest))), path, steps=(first, last))
+    return np.flatnonzero(near | (nodes.taken == latest))
+
+
+def steps_batch(tree: Tree, path: str | None, step: int) -> bytes:
+    first, last = step - _STEPS_BEFORE, step + _STEPS_AFTER
+    return _batch(tree, Sample(_of_steps(tree.nodes, first, last)), path, steps=(first, last))
+
+
+def carried_batch(tree: Tree, path: str | None, steps: range) -> bytes:
+    """The overview, with the nodes of these steps and of the last one."""
+    nodes, end = tree.nodes, tree.nodes.last_step
+    rows = [tree.overview.rows, _of_steps(nodes, steps[0], steps[-1]), _of_steps(nodes, end, end)]
+    return _batch(tree, tree.overview._replace(rows=np.concatenate(rows)), path)
 
 
 def board_batch(tree: Tree, path: str | None, board: Board) -> bytes:
@@ -53,13 +68,14 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
     kinds = nodes.kind[sample.rows]
     has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
     has["cutoff"] = kinds == CUTOFF
+    has["copy"] = nodes.born[sample.rows] > nodes.taken[np.maximum(nodes.parent[sample.rows], 0)]
     return {
         "form": layout.form,
         **layout.guides,
         **bounds_of(layout, tree.overview.rows)._asdict(),
         **trace.puzzle.shape._asdict(),
         "leastRoom": float(layout.room[tree.overview.rows].min()),
-        "whole": len(sample.rows) == len(nodes),
+        "whole": len(sample.rows) == len(nodes) and not any(sample.grain),
         "wholeUntil": sample.whole_until,
         "grain": sample.grain,
         "since": asked.until if asked.predicting else 0,
@@ -105,7 +121,6 @@ def _packed(about: dict[str, Any], columns: dict[str, Array]) -> bytes:
     for name, column in columns.items():
         narrow = _narrowest(column)
         places[name] = (narrow.dtype.name, len(body), len(narrow))
-        body += narrow.tobytes() + bytes(-narrow.nbytes % _ALIGNMENT)
+        body += narrow.view(np.uint8).reshape(-1, narrow.itemsize).T.tobytes()
     header = json.dumps(about | {"columns": places}).encode()
-    header += b" " * (-(4 + len(header)) % _ALIGNMENT)
     return len(header).to_bytes(4, "little") + header + body

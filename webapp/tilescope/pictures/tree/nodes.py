@@ -173,11 +173,22 @@ def sibling_ranks(moves: Array, order: str) -> Array:
     return ranks
 
 
+def with_all_choices(nodes: NodeTable, trace: Trace, step: int) -> NodeTable:
+    """A climb keeps only the child that it takes next, so whoever predicts is shown the others too."""
+    if not (step and trace.options.discipline.keeps_one_child):
+        return nodes
+    row = int(np.flatnonzero(nodes.taken == step)[0])
+    others = [Addition(row, c.node, FRONTIER) for c in trace.frame(step).children if c.fate == "passed"]
+    return with_children(nodes, others, trace.options.order)
+
+
 def with_rejected(nodes: NodeTable, trace: Trace) -> Work[NodeTable]:
     """Adds the children that were dropped as duplicates or cut off, as each step's frame lists them."""
-    additions = []
+    additions, letters = [], [*MOVES, ""]
+    held = {(parent, letters[move]) for parent, move in zip(nodes.parent.tolist(), nodes.move, strict=True)}
     for count, row in enumerate(np.flatnonzero(nodes.taken <= nodes.last_step).tolist(), 1):
         children = trace.frame(int(nodes.taken[row]), Paging(length=1)).children
+        children = [c for c in children if (row, c.node.move) not in held]
         additions += [Addition(row, c.node, _KINDS[c.fate]) for c in children if c.fate in _KINDS]
         if count % _FRAMES_IN_A_SLICE == 0:
             yield Progress("Drawing", count, total=nodes.last_step)

@@ -41,7 +41,7 @@ def overview(
 ) -> Sample:
     """Of these rows, or of them all."""
     bounds = bounds_of(layout, slice(None) if rows is None else rows)
-    rows = np.arange(len(nodes)) if rows is None else rows
+    rows = np.arange(len(nodes), dtype=np.int32) if rows is None else rows
     if len(rows) <= most:
         return Sample(rows, whole_until=nodes.last_step)
     rows = _oldest_first(nodes, layout, rows)

@@ -6,11 +6,18 @@ import numpy as np
 
 from tilescope.errors import InputError
 from tilescope.limits import MOST_LISTED_CELLS
-from tilescope.pictures.constants import AT_GOAL, BY_ITS_EDGE, ON_PATH
+from tilescope.pictures.constants import AT_GOAL, BY_ITS_EDGE, GOAL, ON_PATH
 from tilescope.pictures.tree import space
 from tilescope.pictures.tree.deepening_nodes import deepening_nodes
 from tilescope.pictures.tree.layout import Layout, has_tidy_rows, lay_out, lay_out_by_route
-from tilescope.pictures.tree.nodes import NodeTable, known_at, recorded_nodes, sibling_ranks, with_rejected
+from tilescope.pictures.tree.nodes import (
+    NodeTable,
+    known_at,
+    recorded_nodes,
+    sibling_ranks,
+    with_all_choices,
+    with_rejected,
+)
 from tilescope.pictures.tree.sampling import Sample, overview
 from tilescope.puzzle.board import Board
 from tilescope.searches.arrays import Array
@@ -20,7 +27,7 @@ from tilescope.trace.deepening.deepening_trace import DeepeningTrace
 from tilescope.work import Progress, Work
 
 OVERVIEW_PIXELS = (1400, 700)
-_WORKING_BYTES_PER_NODE = 50
+_WORKING_BYTES_PER_NODE = 45
 _MOST_MARKS = 5000
 
 
@@ -65,7 +72,7 @@ class Tree(NamedTuple):
         return found
 
     def path(self, moves: str | None) -> Path:
-        nodes, (_, x, y, _, guides) = self.nodes, self.layout
+        nodes, (_, x, y, _, _) = self.nodes, self.layout
         if moves is None or self.asked.predicting:
             return Path(np.zeros(0, int), np.zeros(0, int), [])
         if self.asked.space:
@@ -80,7 +87,7 @@ class Tree(NamedTuple):
         else:
             rows = nodes.along(moves)[-_MOST_MARKS:]
             by_edge = np.ones(len(rows), bool)
-            leaps = [(nodes.last_step, guides["meeting"])] if "meeting" in guides else []
+            leaps = []
         at_goal = (nodes.tiles(rows) == list(self.trace.puzzle.goal.tiles)).all(axis=1)
         return Path(rows, ON_PATH + np.where(by_edge, BY_ITS_EDGE, 0) + np.where(at_goal, AT_GOAL, 0), leaps)
 
@@ -141,7 +148,7 @@ def plan_tree(trace: Trace, asked: PictureRequest) -> Work[Plan]:
     else:
         nodes = recorded_nodes(trace.record)
     if asked.predicting:
-        nodes = known_at(nodes, last_step)
+        nodes = known_at(with_all_choices(nodes, trace, last_step), last_step)
     if asked.rejected:
         nodes = yield from with_rejected(nodes, trace)
     working = Progress("Drawing", len(nodes), "nodes", nbytes=len(nodes) * _WORKING_BYTES_PER_NODE)
@@ -149,9 +156,7 @@ def plan_tree(trace: Trace, asked: PictureRequest) -> Work[Plan]:
     if asked.space:
         nodes, layout = space.in_space(nodes, start)
     elif nodes.side.any():
-        layout = yield from _facing(
-            nodes, trace.options.order, None if asked.predicting else trace.summary.moves
-        )
+        layout = yield from _facing(nodes, trace.options.order)
     else:
         layout = yield from _hanging(nodes, trace.options.order)
     yield working
@@ -166,8 +171,8 @@ def _hanging(nodes: NodeTable, order: str) -> Work[Layout]:
     return (yield from lay_out_by_route(parent, nodes.depth, ranks))
 
 
-def _facing(nodes: NodeTable, order: str, moves: str | None) -> Work[Layout]:
-    """The start's tree grows down and the goal's up, set so that the path runs straight between them."""
+def _facing(nodes: NodeTable, order: str) -> Work[Layout]:
+    """The start's tree grows down and the goal's up, set so that they touch at the board where they meet."""
     x, y, room = (np.empty(len(nodes), np.float32) for _ in range(3))
     sides = [np.flatnonzero(nodes.side == side) for side in (0, 1)]
     for rows in sides:
@@ -175,13 +180,11 @@ def _facing(nodes: NodeTable, order: str, moves: str | None) -> Work[Layout]:
     upper, lower = sides
     turn = float(y[upper].max()) + 1
     y[lower] = turn + y[lower].max() - y[lower]
-    if moves is None:
-        return Layout("tree", x, y, room, {"turn": turn})
-    on_path = nodes.along(moves)
-    down, up = (on_path[nodes.side[on_path] == side] for side in (0, 1))
-    ends = down[-1], up[min(len(moves) + 1 - len(down), len(up) - 1)]
-    if x[ends[0]] * x[ends[1]] < 0:
-        x[lower] *= -1
-    x[lower] += x[ends[0]] - x[ends[1]]
-    meeting = [(float(x[row]), float(y[row])) for row in ends]
-    return Layout("tree", x, y, room, {"turn": turn, "meeting": meeting})
+    for met in np.flatnonzero((nodes.kind == GOAL) & (nodes.parent >= 0)).tolist():
+        holders = np.flatnonzero((nodes.tiles(slice(None)) == nodes.tiles(slice(met, met + 1))).all(axis=1))
+        twin = holders[nodes.side[holders] != nodes.side[met]][0]
+        if x[met] * x[twin] < 0:
+            x[lower] *= -1
+        x[lower] += (x[met] - x[twin]) * (1 if nodes.side[twin] else -1)
+        y[met], room[met] = y[twin], room[twin]
+    return Layout("tree", x, y, room, {"turn": turn})

@@ -22,7 +22,7 @@ def annealing(search: Search) -> Steps:
         chance = exp(-max(rise, 0) / temperature)
         moved = search.random.random() < chance  # decide
         search.note(temperature=temperature, chance=chance, moved=moved)
-        node = child if moved else search.again(node)
+        node = search.keep(child if moved else search.again(node))
         temperature *= COOLING
     search.give_up("it cooled down before it came upon the goal")
     return None

@@ -79,6 +79,8 @@ class Algorithm(NamedTuple):
     """The rule by which it takes nodes, which the checker holds a student's steps to."""
     compiled: bool = False
     """Whether a kernel writes the same record, which the tests hold it to."""
+    inferred: str = ""
+    """Where it only replays somebody's search: a sentence on what is not their own."""
     leads: bool = False
     """Whether the first screen offers it."""
 

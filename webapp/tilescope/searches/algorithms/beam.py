@@ -13,8 +13,8 @@ def beam(search: Search) -> Steps:
     frontier.add(search.start)
     reached = search.reached()
     while frontier:
-        node = frontier.pop()
-        yield node  # take
+        node = frontier.pop()  # take
+        yield node
         if search.is_goal(node):  # goal test
             return node  # found
         for child in search.children(node):  # child

@@ -18,8 +18,8 @@ def bidirectional(search: Search) -> Steps:
         frontier.add(root)
         reached[root.tiles] = root
     while frontier:
-        node = frontier.pop()
-        yield node  # take
+        node = frontier.pop()  # take
+        yield node
         if search.is_goal(node):  # goal test
             return node  # found
         for child in search.children(node):  # child

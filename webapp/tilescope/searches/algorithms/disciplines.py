@@ -16,6 +16,7 @@ class Discipline(NamedTuple):
     takes_newest: bool = False
     deepens: bool = False
     """It starts afresh under a higher bound whenever its frontier runs out."""
+    keeps_one_child: bool = False
 
     @property
     def has_one_frontier(self) -> bool:
@@ -35,7 +36,7 @@ BEST_FIRST = Discipline("best-first", _by_f, takes_lowest_f=True)
 BREADTH_FIRST = Discipline("breadth-first", Search.queue, takes_oldest=True)
 DEPTH_FIRST = Discipline("depth-first", Search.stack, takes_newest=True)
 DEEPENING = Discipline("deepening", Search.stack, takes_newest=True, deepens=True)
-STEEPEST_DESCENT = Discipline("steepest descent")
+STEEPEST_DESCENT = Discipline("steepest descent", keeps_one_child=True)
 FROM_BOTH_ENDS = Discipline("from both ends")
 RECURSIVE_BEST_FIRST = Discipline("recursive best-first")
 BEST_OF_EACH_LEVEL = Discipline("best of each level")

@@ -11,8 +11,8 @@ def dls(search: Search) -> Steps:
     stack.add(search.start)
     path = search.reached()  # A node's own ancestors.
     while stack:
-        node = stack.pop()
-        yield node  # take
+        node = stack.pop()  # take
+        yield node
         if search.is_goal(node):  # goal test
             return node  # found
         if node.depth == search.options.depth:  # too deep

@@ -12,10 +12,10 @@ def graph_search(search: Search, frontier: Frontier) -> Steps:
     frontier.add(search.start)
     reached = search.reached()
     while frontier:
-        node = frontier.pop()
+        node = frontier.pop()  # take
         if reached.is_stale(node):
             continue
-        yield node  # take
+        yield node
         if search.is_goal(node):  # goal test
             return node  # found
         for child in search.children(node):  # child

@@ -12,15 +12,15 @@ from tilescope.wording import plural
 
 def idastar(search: Search) -> Steps:
     reached = search.reached()
-    bound = search.start.f
+    bound = search.start.f  # first bound
     while bound < inf:
-        stack = search.begin_iteration(bound)
+        stack = search.begin_iteration(bound)  # begin
         next_bound = inf
         while stack:
-            node = stack.pop()
+            node = stack.pop()  # take
             if search.is_early_goal(node):
                 return node
-            yield node  # take
+            yield node
             if search.is_goal(node):  # goal test
                 return node  # found
             for child in search.children(node):  # child
@@ -34,7 +34,7 @@ def idastar(search: Search) -> Steps:
                 else:
                     search.cut_off(child)  # cut off
                     next_bound = min(next_bound, child.f)
-        bound = next_bound
+        bound = next_bound  # raise the bound
     return None
 
 

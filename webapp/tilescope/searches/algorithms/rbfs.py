@@ -29,7 +29,7 @@ def explore(
         child.f = max(child.f, node.f)
         children.add(child)  # queue
     while children.lowest_f() <= limit:
-        best = children.pop()
+        best = children.pop()  # choose
         rival = min(limit, children.lowest_f())
         goal, f = yield from explore(search, best, rival)
         if goal:

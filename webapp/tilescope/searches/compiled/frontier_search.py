@@ -55,7 +55,7 @@ class FrontierSearch:
         self.limit = options.step_limit(puzzle.shape)
         self.rules, self.tables = _rules(options), Tables(heuristic)
         self.encoding = self.tables.encoding()
-        self.seconds = 0.0
+        self.seconds, self.visited_bytes = 0.0, 0
         h = heuristic(puzzle.start)
         self.ledger = Ledger(
             self.tables.encode(self.encoding, [puzzle.start]),
@@ -85,8 +85,7 @@ class FrontierSearch:
         exhausted = not self.ledger.steps["frontier"][self.steps]
         return self.goal_node is not None or self.steps == self.limit or exhausted
 
-    @property
-    def visited_bytes(self) -> int:
+    def _measure_visited(self) -> int:
         """What the visited set holds beyond the boards themselves."""
         if self.rules.duplicates == frontier_loop.KEEP:
             return 0
@@ -97,6 +96,8 @@ class FrontierSearch:
 
     def structure_bytes(self, nodes: int) -> int:
         """The visited set with this many nodes in it, with all that the page needs to show it."""
+        if not len(self.visited.chains):
+            return 0
         return nodes * (48 if self.visited.kind == visited.ORDERED_SET else 4) + self.visited.buckets.nbytes
 
     def _bytes_by(self, step: int) -> int:
@@ -132,6 +133,10 @@ class FrontierSearch:
         return CompiledRecord(self.ledger, self.encoding, self.options, self.rules.ranking, self.seconds)
 
     def _give_back_room(self) -> None:
+        self.visited_bytes = self._measure_visited()
+        if self.options.visited == "auto":  # No page shows this one.
+            none = np.zeros(0, np.int32)
+            self.visited = self.visited._replace(buckets=none, chains=none)
         states, nodes, steps, totals = self.ledger
         rows = self.node_count + 1  # A goal that was made but not queued lies just past the others.
         self.ledger = Ledger(

@@ -126,8 +126,9 @@ def formula_estimate(text: str) -> Estimate:
                 leaves[term.place] = tile_sum(term.arguments[0], goal, cost)
             else:
                 leaves[term.place] = yield from make_heuristic(HEURISTICS[str(term.head)], goal, cost)
-        if tree.head == "sum":
-            return leaves[tree.place]
+        whole = leaves.get(tree.place) if tree.head == "sum" else None
+        if isinstance(whole, TileSum) and sum(max(map(abs, cell)) for cell in whole.shares) <= LARGEST_H:
+            return whole
         return Formula(goal, cost, text, tree, leaves)
 
     def misfit(shape: Shape) -> str | None:

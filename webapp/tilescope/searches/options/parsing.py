@@ -18,10 +18,12 @@ _LEAST = {"limit": 1, "depth": 0, "width": 1, "seed": 0}
 _MOST = {"depth": limits.DEPTH, "width": limits.BEAM_WIDTH}
 
 
-def whole_number(text: str, field: str, least: int = 0) -> int:
+def whole_number(text: str, field: str, least: int = 0, label: str = "") -> int:
+    """An error names the field by its `label`, if a page gives it one."""
     digits = re.sub(r"(?<=\d)[,_ ](?=\d{3})", "", text.strip())
     if not re.fullmatch(r"\d{1,30}", digits) or int(digits) < least:
-        raise InputError(f"{field} must be a whole number from {least} up, not “{text[:24]}”.", field)
+        fault = f"must be a whole number from {least} up, not “{text[:24]}”"
+        raise InputError(f"{label or field} {fault}.", field)
     return int(digits)
 
 
@@ -38,7 +40,7 @@ def _heuristic(text: str) -> str:
     name = text.replace("_", "-")
     if name in HEURISTICS:
         return name
-    if re.fullmatch(r"[a-z-]+", name) and not all(word in HEURISTICS for word in name.split("-")):
+    if re.fullmatch(r"[a-z-]+", name) and not set(re.findall("[a-z]+", name)) <= HEURISTICS.keys():
         raise InputError(
             f"heuristic must be a formula or one of {', '.join(HEURISTICS)}, not “{text[:24]}”.", "heuristic"
         )

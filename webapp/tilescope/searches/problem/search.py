@@ -64,6 +64,11 @@ class Search(Problem):
             return True
         return False
 
+    def keep(self, node: SearchNode) -> SearchNode:
+        """Say that the node is next, in an algorithm that has no frontier."""
+        self.journal.enlist(node)
+        return node
+
     def reject(self, child: SearchNode) -> None:
         """Say that the child is a duplicate."""
         self.journal.refuse(child)

@@ -10,6 +10,7 @@ from tilescope.puzzle.board import MOVES, OPPOSITE, Board, child_moves
 from tilescope.searches.arrays import Array
 from tilescope.searches.compiled.deepening_search import LOG_LENGTH, DeepeningSearch, Position, unpack
 from tilescope.searches.kernels import deepening_loop as loop
+from tilescope.searches.record.record import Iteration
 from tilescope.searches.values import tenths
 from tilescope.trace.base import Trace
 from tilescope.trace.deepening.ida_visits import IdaVisits, entry_step
@@ -56,6 +57,10 @@ class DeepeningTrace(Trace):
     @property
     def nbytes(self) -> int:
         return self.search.nbytes
+
+    def iteration_at(self, step: int) -> Iteration:
+        number, bound, first_step, _ = self.search.iteration_at(step)
+        return Iteration(number, first_step, tenths(bound))
 
     def _at(self, step: int) -> Position:
         """The parts of one page all ask for the same step."""

@@ -40,7 +40,28 @@ def walk(frame: Frame, options: Options, source: Source) -> list[Moment]:
     ]
 
 
+def lines_run(moments: list[Moment], source: Source) -> set[int]:
+    """The moments' lines, and the plain statements that run straight before and after each."""
+    ran = {moment.line for moment in moments}
+    for line in list(ran):
+        for way in (-1, 1):
+            other = line + way
+            while 0 <= other < len(source.lines) and source.lines[other].runs_with(source.lines[line], way):
+                ran.add(other)
+                other += way
+    return ran
+
+
 def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[str, str, int, int]]:
+    if (deepening := frame.deepening) and frame.step == deepening.first_step:
+        bound = shown(deepening.bound)
+        if deepening.iteration == 1:
+            yield "first bound", f"The first bound is the start's own {options.measure}, {bound}.", 0, 0
+        else:
+            yield "raise the bound", f"The stack is empty, so the bound rises to {bound}.", 0, 0
+        yield "begin", f"Iteration {deepening.iteration} begins with only the start on the stack.", 0, 0
+    if frame.step > 1:
+        yield "choose", "The child with the lowest f is explored next.", 0, 0
     yield "take", f"Take this node. {explain.reason(frame, node, options)}.", 0, 0
     no_end = (
         "It is on the goal's side, where only a meeting ends the search."

@@ -91,7 +91,7 @@ def sequel(frame: Frame, options: Options) -> tuple[str, str] | None:
     return options.algorithm_row.then(_facts(frame, frame.node, options))
 
 
-def why_taken(frame: Frame, options: Options) -> str:
+def why_taken(frame: Frame, options: Options, predicting: bool = False) -> str:
     if frame.node is None:
         roots = "only the start" if frame.frontier.size == 1 else "the start and the goal"
         return f"The frontier holds {roots}. Step forward to take the start."
@@ -99,6 +99,8 @@ def why_taken(frame: Frame, options: Options) -> str:
     if frame.is_goal:
         return f"{said}; it is the goal, so the search ends."
     sentences = [f"{said}."]
+    if predicting and options.discipline.keeps_one_child and not frame.failure:
+        return sentences[0]
     if then := sequel(frame, options):
         sentences.append(then[1])
     if any(child.fate == "met" for child in frame.children):

@@ -17,6 +17,12 @@ class SourceLine(NamedTuple):
     file: str
     number: int
 
+    def runs_with(self, other: "SourceLine", way: int) -> bool:
+        """Whether this line, next to the other above (-1) or below (1), is a plain statement of its block."""
+        indents = {len(line.code) - len(line.code.lstrip()) for line in (self, other)}
+        is_plain = bool(self.code.strip()) and not self.comment and not self.code.endswith(":")
+        return len(indents) == 1 and is_plain and not (way > 0 and other.code.endswith(":"))
+
 
 class Source(NamedTuple):
     lines: list[SourceLine]

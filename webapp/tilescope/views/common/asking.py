@@ -47,13 +47,13 @@ def asked_runs(shared: Mapping[str, str], like: Board, usual: list[str]) -> list
     return [parse_run(text, shared, like.shape) for text in texts]
 
 
-def number(name: str, default: int = 0, least: int = 0) -> int:
+def number(name: str, default: int = 0, least: int = 0, label: str = "") -> int:
     text = request.values.get(name, "")
-    return whole_number(text, name, least) if text.strip() else default
+    return whole_number(text, name, least, label) if text.strip() else default
 
 
 def choice(name: str, allowed: Any, default: str) -> str:
-    value = request.args.get(name) or default
+    value = request.values.get(name) or default
     if value not in allowed:
         raise InputError(
             f"{name} must be one of {', '.join(filter(None, allowed))}, not “{value[:24]}”.", name
@@ -62,7 +62,7 @@ def choice(name: str, allowed: Any, default: str) -> str:
 
 
 def flag(name: str) -> bool:
-    return request.args.get(name, "") not in ("", "0")
+    return request.values.get(name, "") not in ("", "0")
 
 
 def board(name: str, puzzle: Puzzle) -> Board | None:

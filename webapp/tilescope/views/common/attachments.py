@@ -5,6 +5,7 @@ from functools import cache
 
 from flask import Response
 
+from tilescope.export.tables import for_excel
 from tilescope.pictures.charts.styles import Styles
 from tilescope.pictures.charts.svg import Picture
 from tilescope.views.common.assets import STATIC
@@ -12,6 +13,7 @@ from tilescope.views.common.assets import STATIC
 
 def download(body: str | bytes | Iterable[str], name: str, media_type: str) -> Response:
     """`name` is always the app's own wording."""
+    body = for_excel(body) if isinstance(body, str) and media_type == "text/csv" else body
     disposition = f'attachment; filename="tilescope-{name}"'
     return Response(body, mimetype=media_type, headers={"Content-Disposition": disposition})
 

@@ -1,13 +1,17 @@
 """What templates can call. Boards are written here, as a page holds too many for a macro to be quick."""
 
 from functools import cache, lru_cache
+from typing import Any
+from urllib.parse import urlencode
 
 from flask import Flask, request
 from markupsafe import Markup
 
+from tilescope.errors import InputError
 from tilescope.pictures.charts.axes import compact
 from tilescope.pictures.constants import DRAWING
 from tilescope.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, Shape, describe_move
+from tilescope.puzzle.goals import name_of_goal
 from tilescope.searches.heuristics import HEURISTICS
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.options import Options
@@ -19,6 +23,7 @@ from tilescope.trace.words import explain
 from tilescope.trace.words.explain import STANDINGS
 from tilescope.views.common.asking import address, fields
 from tilescope.views.common.assets import static_address
+from tilescope.views.common.view_state import CARRIED, ViewState
 from tilescope.wording import plural
 
 _TILES = ['<i class="gap"></i>', *(f"<i>{tile}</i>" for tile in range(1, 100))]
@@ -65,6 +70,18 @@ def node_card(
     return card(node.board, explain.moved_tile(node), caption, standing, action, name)
 
 
+def onward(state: ViewState, page: str, *search: Any, **own: Any) -> Markup:
+    """The attributes of a link that takes the view along. The player keeps it up to date."""
+    link = address(page, *search, **state.carried(**own))
+    return Markup('href="{}" data-own="{}"').format(link, " ".join(own))
+
+
+def _labelled(error: InputError) -> str:
+    """A message names an option as an address does, and a page names it by its label."""
+    option, opening = OPTIONS.get(error.field or ""), f"{error.field} must"
+    return str(error).replace(opening, f"{option.label} must", 1) if option else str(error)
+
+
 def _thousands(number: int | None) -> str:
     return "–" if number is None else f"{number:,}"
 
@@ -76,11 +93,20 @@ def _duration(seconds: float) -> str:
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
-        thousands=_thousands, compact=compact, duration=_duration, plural=plural, shown=shown
+        thousands=_thousands,
+        labelled=_labelled,
+        compact=compact,
+        duration=_duration,
+        plural=plural,
+        shown=shown,
     )
     app.jinja_env.globals.update(
         address=address,
         fields=fields,
+        onward=onward,
+        goal_name=name_of_goal,
+        urlencode=urlencode,
+        CARRIED=CARRIED,
         asset=static_address,
         to_root=lambda: "../" * (request.path.count("/") - 1),
         board_html=board_html,

@@ -29,7 +29,10 @@ def _suitable(values: Mapping[str, str]) -> Suitable:
     goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
     options = replace(parse_options(given | {"seed": ""}, goal.shape), limit=None, visited="auto")
     spec = ExerciseSpec(
-        goal, options, number("distance") if "distance" in given else None, asking.flag("vary")
+        goal,
+        options,
+        number("distance", label="Optimal distance") if "distance" in given else None,
+        asking.flag("vary"),
     )
     return asking.service().result(spec, lambda: exercises.gather(spec))
 
@@ -102,8 +105,8 @@ def exercise_as_json() -> dict[str, Any]:
 
 @routes.get("/worksheet")
 def worksheet() -> ResponseReturnValue:
-    first = number("first", 1)
-    seeds = range(first, number("last", first + CLASS_SIZE - 1) + 1)
+    first = number("first", 1, label="From seed")
+    seeds = range(first, number("last", first + CLASS_SIZE - 1, label="To seed") + 1)
     if not seeds:
         raise InputError("The last seed must not come before the first.", "last")
     limits.WORKSHEETS.check(seeds.stop - seeds.start, "last")

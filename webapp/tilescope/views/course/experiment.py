@@ -22,6 +22,13 @@ from tilescope.views.common.attachments import download, svg_download
 routes = Blueprint("experiment", __name__)
 TEXTBOOK_RUNS = ["bfs", "astar:misplaced", "astar:manhattan"]
 TEXTBOOK = {"first": 6, "last": 28, "stride": 2, "boards": 100, "seed": 1}
+_LABELS = {
+    "first": "From depth",
+    "last": "To depth",
+    "stride": "In steps of",
+    "boards": "Boards at each",
+    "seed": "Seed",
+}
 _OFFERED_RUNS = [
     *TEXTBOOK_RUNS,
     *("astar:linear-conflict", "astar:pdb", "astar:manhattan:weight=2", "greedy:manhattan"),
@@ -37,7 +44,7 @@ def _eight_puzzle_goal() -> Board:
 def _design() -> Design:
     goal = _eight_puzzle_goal()
     first, last, stride, boards, seed = (
-        number(name, usual, int(name != "seed")) for name, usual in TEXTBOOK.items()
+        number(name, usual, int(name != "seed"), _LABELS[name]) for name, usual in TEXTBOOK.items()
     )
     # Here the seed picks the boards. A run names its own, as in annealing:seed=2.
     shared = {name: value for name, value in request.args.items() if name != "seed"}
@@ -82,5 +89,5 @@ def page() -> ResponseReturnValue:
     values = TEXTBOOK | {name: value for name, value in request.args.items() if name in (*TEXTBOOK, "goal")}
     offered = {run: parse_run(run, {}, Shape(3, 3)).label for run in _OFFERED_RUNS}
     offered |= {run: run for run in chosen if run and run not in offered}
-    body = render_template(template, values=values, chosen=chosen, offered=offered, **shown)
+    body = render_template(template, values=values, labels=_LABELS, chosen=chosen, offered=offered, **shown)
     return body, 400 if "error" in shown else 200

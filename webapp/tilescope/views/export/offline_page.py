@@ -1,8 +1,6 @@
 """A search or a comparison as one HTML file that needs no server."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
-from urllib.parse import urlencode
+from collections.abc import Callable, Iterator, Sequence
 
 from flask import Response, request
 
@@ -16,36 +14,23 @@ from tilescope.trace.base import Trace
 from tilescope.views.common import asking
 from tilescope.views.common.asking import number
 from tilescope.views.common.attachments import download
+from tilescope.views.common.view_state import ViewState
 from tilescope.views.export.packing import SavedFile, content_policy
 from tilescope.views.player.compare import runs_context, step_context, totals_context
-from tilescope.views.player.picture import picture_files, picture_offer
-from tilescope.views.player.search import ViewState, frame_context, run_context, tabs_for
+from tilescope.views.player.picture import picture_offer, saved_picture
+from tilescope.views.player.search import frame_context, run_context, tabs_for
 from tilescope.views.player.stepping import page_length
 from tilescope.work import finish
 
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
-_LOOKS = ("view", "colour", "rejected", "hide", "present", "play", "speed")
 _A_PAUSE = ""
 """Yielded between steps, so that the server's other downloads get their turns."""
 
 
-class FilePlan(NamedTuple):
-    """What a file holds of its runs, and how it opens."""
-
-    carried: range
-    step: int | None
-    looks: Mapping[str, str]
-    headline: str | None = None
-
-    @property
-    def view(self) -> str:
-        """The map is drawn by the server at each step, so a file has the tree in its place."""
-        return "space" if self.looks.get("view") == "space" else "tree"
-
-    def context(self) -> dict[str, str]:
-        looks = {**self.looks, "view": self.view}
-        shown = {name: looks[name] for name in ("view", "speed") if name in looks}
-        return shown | {"view_query": urlencode(looks)}
+def _as_saved(state: ViewState) -> ViewState:
+    """The server draws the map at each step, so a file has the tree in its place."""
+    view = "tree" if state.view == "map" else state.view
+    return ViewState(**state.carried())._replace(view=view, play=state.play, embed=False)
 
 
 def search_file(
@@ -55,11 +40,11 @@ def search_file(
     *,
     step: int | None = None,
     answer: Answer | None = None,
-    looks: Mapping[str, str] | None = None,
 ) -> str:
-    """The stepping page of a finished run, open at `step`. `looks` are parameters such as view and colour."""
-    plan = FilePlan(carried_steps(trace.steps, first, last, step or 0), step, looks or {})
-    return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), plan))
+    """The stepping page of a finished run, open at `step`."""
+    state = ViewState(1 if step is None else step)
+    carried = carried_steps(trace.steps, first, last, state.step)
+    return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), carried, state))
 
 
 def comparison_file(
@@ -69,14 +54,13 @@ def comparison_file(
     last: int | None = None,
     *,
     step: int | None = None,
-    looks: Mapping[str, str] | None = None,
     headline: str | None = None,
 ) -> str:
     """Finished runs of one puzzle, side by side. `names` and `headline` replace the page's own words."""
-    steps = max(trace.steps for trace in traces)
-    plan = FilePlan(carried_steps(steps, first, last, step or 0), step, looks or {}, headline)
+    state = ViewState(1 if step is None else step)
+    carried = carried_steps(max(trace.steps for trace in traces), first, last, state.step)
     paths = [finish(answers.answer_of(trace)).shortest for trace in traces]
-    return "".join(_write_comparison(list(traces), list(names) if names else None, paths, plan))
+    return "".join(_write_comparison(list(traces), paths, carried, state, list(names or ()), headline))
 
 
 def page_response(html: str) -> Response:
@@ -84,7 +68,7 @@ def page_response(html: str) -> Response:
     return Response(html, mimetype="text/html", headers={"Content-Security-Policy": content_policy()})
 
 
-def export_file() -> Response:
+def export_file(state: ViewState) -> Response:
     """Answers /export?format=html."""
     puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
     comparing, runs = "run" in request.args, asking.service()
@@ -94,13 +78,14 @@ def export_file() -> Response:
     traces = [runs.trace(puzzle, method) for method in methods]
     found = [runs.answer_of(trace) for trace in traces]
 
-    first, last, step = number("first", least=1) or None, number("last", least=1) or None, number("step", 1)
-    looks = {name: request.args[name] for name in _LOOKS if request.args.get(name)}
-    plan = FilePlan(carried_steps(max(trace.steps for trace in traces), first, last, step), step, looks)
+    first, last = number("first", 0, 1, "The first step"), number("last", 0, 1, "The last step")
+    state = _as_saved(state._replace(step=number("step", 1)))
+    carried = carried_steps(max(trace.steps for trace in traces), first or None, last or None, state.step)
     if comparing:
         paths = [answer.shortest for answer in found]
-        return download(_write_comparison(traces, None, paths, plan), "comparison.html", "text/html")
-    return download(_write_search(traces[0], found[0], plan), f"{options.algorithm}.html", "text/html")
+        return download(_write_comparison(traces, paths, carried, state), "comparison.html", "text/html")
+    pieces = _write_search(traces[0], found[0], carried, state)
+    return download(pieces, f"{options.algorithm}.html", "text/html")
 
 
 def carried_steps(steps: int, first: int | None, last: int | None, around: int) -> range:
@@ -118,10 +103,13 @@ def carried_steps(steps: int, first: int | None, last: int | None, around: int) 
     return carried
 
 
-def _write_search(trace: Trace, answer: Answer, plan: FilePlan) -> Iterator[str]:
+def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState) -> Iterator[str]:
     path, tabs = answer.shortest, tabs_for(trace.options)
+    if state.open_tab not in tabs:
+        state = state._replace(tab="lists", code=False)
     file = SavedFile(
-        plan.carried,
+        carried,
+        state,
         trace.steps,
         puzzle=trace.puzzle,
         options=trace.options,
@@ -129,22 +117,21 @@ def _write_search(trace: Trace, answer: Answer, plan: FilePlan) -> Iterator[str]
         trace=trace,
         tabs=tabs,
         page_length=page_length(trace.puzzle.shape),
-        offer=picture_offer(trace.puzzle, [trace], saved_on=plan.view),
+        offer=picture_offer(trace.puzzle, [trace], saved_on=state.view),
     )
-    file.files = picture_files(trace, path, plan.view)
+    file.files, shortfall = saved_picture(trace, path, state.view, carried)
+    file.shortfalls = [f"The picture has {shortfall}."] if shortfall else []
     for tab in tabs:
         for step in file.frame_steps:
-            _add_step(file, trace, answer, ViewState(step, tab))
+            _add_step(file, trace, answer, ViewState(step, tab=tab))
             yield _A_PAUSE
         file.add_frame(tab, "uncarried", file.render("player/search/uncarried.html", tab=tab))
-    file.jumps["level"] = [*_landings(trace.next_level, plan.carried), trace.steps]
+    file.jumps["level"] = [*_landings(trace.next_level, carried), trace.steps]
     if path is not None:
-        file.jumps["path"] = _landings(lambda after: trace.next_on_path(path, after), plan.carried)
-    context = frame_context(trace, answer, path, ViewState(file.opening(plan.step))) | run_context(
-        trace, answer
-    )
+        file.jumps["path"] = _landings(lambda after: trace.next_on_path(path, after), carried)
+    context = frame_context(trace, answer, path, file.state) | run_context(trace, answer)
     context["advice"] = []  # It is made of links to the server.
-    yield file.render("player/search/page.html", **context, **plan.context())
+    yield file.render("player/search/page.html", **context)
 
 
 def _add_step(file: SavedFile, trace: Trace, answer: Answer, state: ViewState) -> None:
@@ -169,26 +156,36 @@ def _landings(next_after: Callable[[int], int | None], carried: range) -> list[i
 
 
 def _write_comparison(
-    traces: list[Trace], names: list[str] | None, paths: list[str | None], plan: FilePlan
+    traces: list[Trace],
+    paths: list[str | None],
+    carried: range,
+    state: ViewState,
+    names: list[str] | None = None,
+    headline: str | None = None,
 ) -> Iterator[str]:
     """Runs can find different optimal paths, and each picture shows its own."""
     puzzle, path = traces[0].puzzle, next((path for path in paths if path is not None), None)
     file = SavedFile(
-        plan.carried,
+        carried,
+        state,
         max(trace.steps for trace in traces),
         **runs_context(puzzle, [trace.options for trace in traces], names),
         runs=[RunSoFar(trace) for trace in traces],
-        offer=picture_offer(puzzle, traces, saved_on=plan.view),
+        offer=picture_offer(puzzle, traces, saved_on=state.view),
     )
     for index, trace in enumerate(traces):
+        files, shortfall = saved_picture(trace, paths[index], state.view, carried)
         # Two runs may share their options, and so an address, as when one is a student's own.
-        for address, data in picture_files(trace, paths[index], plan.view).items():
-            file.files[f"{index}:{address}"] = data
+        file.files |= {f"{index}:{address}": data for address, data in files.items()}
+        if shortfall:
+            file.shortfalls.append(f"The picture of {trace.options.name} has {shortfall}.")
     for step in file.frame_steps:
-        frame = file.render("player/compare/fragment.html", **step_context(traces, step, path))
+        frame = file.render(
+            "player/compare/fragment.html", **step_context(traces, state._replace(step=step), path)
+        )
         file.add_frame("lists", str(step), frame)
         yield _A_PAUSE
     file.add_frame("lists", "uncarried", file.render("player/compare/uncarried.html"))
-    context = step_context(traces, file.opening(plan.step), path) | totals_context(traces, path, names)
-    context["verdict"] = plan.headline or context["verdict"]
-    yield file.render("player/compare/page.html", **context, **plan.context())
+    context = step_context(traces, file.state, path) | totals_context(traces, path, names)
+    context["verdict"] = headline or context["verdict"]
+    yield file.render("player/compare/page.html", **context)

@@ -15,6 +15,7 @@ from markupsafe import Markup
 
 from tilescope.views.common import markup
 from tilescope.views.common.assets import STATIC, TEMPLATES
+from tilescope.views.common.view_state import ViewState
 
 _PIECE_STARTS = re.compile(r"(?=<button|<hx-partial|\n)")
 
@@ -52,11 +53,15 @@ class SavedFile:
 
     source = staticmethod(_source)
 
-    def __init__(self, carried: range, steps: int, **shared: Any) -> None:
+    def __init__(self, carried: range, state: ViewState, steps: int, **shared: Any) -> None:
         self.carried, self.steps = carried, steps
         self.jumps: dict[str, list[int]] = {}
         self.files: dict[str, bytes] = {}
-        self._shared = shared | {"saved": self}
+        self.shortfalls: list[str] = []
+        """What its pictures lack, a sentence each."""
+        opening = min(state.step, steps)
+        self.state = state._replace(step=opening if opening in self.frame_steps else carried.start)
+        self._shared = shared | {"saved": self, "state": self.state}
         self._pieces: dict[str, int] = {}
         self._frames: dict[str, dict[str, list[int]]] = defaultdict(dict)
 
@@ -68,12 +73,6 @@ class SavedFile:
     def frame_steps(self) -> list[int]:
         """The first and the last step are always there, so that Home and End show something."""
         return sorted({0, *self.carried, self.steps})
-
-    def opening(self, wanted: int | None) -> int:
-        """The step at which the file opens."""
-        if wanted is not None and min(wanted, self.steps) in self.frame_steps:
-            return min(wanted, self.steps)
-        return self.carried.start
 
     def render(self, template: str, **context: Any) -> str:
         return _templates().get_template(template).render(self._shared | context)

@@ -13,6 +13,7 @@ from tilescope.puzzle.board import Board, Puzzle, Shape
 from tilescope.puzzle.examples import EXAMPLES, FIRST_EXAMPLE
 from tilescope.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
 from tilescope.puzzle.shuffle import random_board, usual_shuffle_moves, wander
+from tilescope.reading.lines import is_one_cell
 from tilescope.reading.puzzles import Pair, read_board, read_goal, read_pairs, read_puzzle, read_shape
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.parsing import whole_number
@@ -65,11 +66,12 @@ class Editor:
     def board(self, side: str) -> Board:
         cells, cols = [cell.strip() or "0" for cell in self.cells[side]], self.shape.cols
         for index, cell in enumerate(cells):
-            if not cell.isdecimal() and cell.lower() not in tuple("x_-.*"):
+            if not is_one_cell(cell):
                 row, col = divmod(index, cols)
                 raise InputError(
                     f"Row {row + 1} column {col + 1}: “{cell[:12]}” is not a tile.", f"{side}_cell"
                 )
+        cells = [cell if cell.isdecimal() else "0" for cell in cells]
         text = "/".join(",".join(cells[first : first + cols]) for first in range(0, len(cells), cols))
         return read_board(text, self.shape, f"{side}_cell")
 
@@ -118,6 +120,8 @@ class Editor:
         if not self.text("start"):
             return [find_judge(self.text("judge")).accept(self.puzzle())]
         pairs, _ = self._pairs()
+        if len(pairs) == 1 and self.text("judge"):  # That puzzle is in the grids, where it may have changed.
+            return [find_judge(self.text("judge")).accept(self.puzzle())]
         if self.text("goal") and not self.text("judge"):
             pairs = [
                 (start, None) for start, _ in pairs
@@ -165,6 +169,8 @@ class Editor:
         if shape != self.shape:
             self.notes.append(f"Here is a new {shape} start. Undo brings back the last one.")
         self._change_shape(shape)
+        if self.text("goal") and not self.text("start"):
+            self._read_goal()  # It was refused, perhaps only for its size.
 
     def _change_shape(self, shape: Shape) -> None:
         """A named goal stays that goal in any size. One that was typed cannot."""
@@ -183,7 +189,7 @@ class Editor:
         if usual is None or fully:
             self.cells["start"] = _cells(random_board(goal, Random()))
             return
-        moves = whole_number(self.values.get("shuffle") or str(usual), "shuffle", least=1)
+        moves = whole_number(self.values.get("shuffle") or str(usual), "shuffle", 1, "Moves to shuffle by")
         limits.SHUFFLE.check(moves, "shuffle")
         self.cells["start"] = _cells(wander(goal, moves, Random()))
 

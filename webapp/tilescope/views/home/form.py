@@ -20,6 +20,7 @@ from tilescope.searches.options.presets import USUAL_RUNS, parse_run, run_text, 
 from tilescope.solvers.optimal import Solver
 from tilescope.views.common.asking import address, service, wants_fragment
 from tilescope.views.common.failures import status_of
+from tilescope.views.common.view_state import asked_view
 from tilescope.views.home.editor import SIDES, Editor
 
 routes = Blueprint("form", __name__)
@@ -82,18 +83,18 @@ def page() -> tuple[str, int]:
 
 
 def _destination(editor: Editor, page: str) -> str:
-    puzzle = editor.puzzle()
+    puzzle, view = editor.puzzle(), asked_view().carried(step=1)
     if page == "solution":
         return address(page, puzzle)
     if page == "compare" and editor.runs:
         limits.COMPARED_RUNS.check(len(editor.runs), "run")
         runs = [run_text(parse_run(run.strip().lower(), editor.values, puzzle.shape)) for run in editor.runs]
-        return address(page, puzzle, run=runs, step=1)
+        return address(page, puzzle, run=runs, **view)
     options = parse_options(editor.values, puzzle.shape)
     if page == "search":
-        return address(page, puzzle, options, step=1)
+        return address(page, puzzle, options, **view)
     runs = USUAL_RUNS if run_text(options) in USUAL_RUNS else [run_text(options), *USUAL_RUNS[:2]]
-    return address(page, puzzle, run=runs, step=1)
+    return address(page, puzzle, run=runs, **view)
 
 
 def _go_to(destination: str) -> ResponseReturnValue:

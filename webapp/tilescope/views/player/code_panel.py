@@ -9,13 +9,14 @@ from markupsafe import Markup, escape
 
 from tilescope.searches.options.options import Options
 from tilescope.trace.frame import Frame
-from tilescope.trace.words.code_lines import Moment, walk
+from tilescope.trace.words.code_lines import Moment, lines_run, walk
 from tilescope.trace.words.source import SourceLine, source_of
 
 
 class CodePanel(NamedTuple):
     lines: list[Markup]
     moments: list[Moment]
+    ran: set[int]
     now: Moment | None
     """None when the whole step is on show."""
 
@@ -24,7 +25,7 @@ def code_panel(frame: Frame, options: Options, line: int | None) -> CodePanel:
     source = source_of(options)
     moments = walk(frame, options, source)
     now = moments[min(line, len(moments)) - 1] if line and moments else None
-    return CodePanel([_highlighted(line) for line in source.lines], moments, now)
+    return CodePanel([_highlighted(line) for line in source.lines], moments, lines_run(moments, source), now)
 
 
 @lru_cache(maxsize=1024)

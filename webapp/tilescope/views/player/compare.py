@@ -1,7 +1,6 @@
 """Runs side by side under one player."""
 
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
 
 from flask import Blueprint, make_response, redirect, request
 from flask.typing import ResponseReturnValue
@@ -10,20 +9,20 @@ from tilescope.answers.comparison import short_names, verdict
 from tilescope.errors import InputError
 from tilescope.jobs.service import RunSoFar, Service
 from tilescope.pictures.charts.comparison import comparison_plots, map_scales
-from tilescope.pictures.charts.search_map import draw_map
+from tilescope.pictures.charts.search_map import MapScale, draw_map, scale_so_far
 from tilescope.pictures.charts.svg import Picture
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.puzzles import read_puzzle
-from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
 from tilescope.searches.options.presets import USUAL_RUNS, run_text, with_preset
 from tilescope.trace.base import Trace, first_difference
 from tilescope.trace.frame import Frame, Paging, Summary
 from tilescope.views.common import asking
-from tilescope.views.common.asking import flag, number
+from tilescope.views.common.asking import number
 from tilescope.views.common.attachments import svg_download
+from tilescope.views.common.view_state import ViewState, asked_view
 from tilescope.views.home.form import back_to_form
 from tilescope.views.player.picture import picture_offer
 from tilescope.views.player.search import known_result
@@ -33,7 +32,6 @@ routes = Blueprint("compare", __name__)
 DIFFERENCE_STEPS = 2_000_000
 _SPARE_RUNS = ["astar:misplaced", "greedy:manhattan", *USUAL_RUNS]
 _MAP_SIZES = {1: (560, 420), 2: (560, 420), 3: (420, 440), 4: (330, 440)}
-_KEPT_WHEN_EDITED = ("align", "view", "colour")
 
 
 class Column(NamedTuple):
@@ -53,24 +51,31 @@ def runs_context(puzzle: Puzzle, options: list[Options], names: list[str] | None
         "labels": names or [run.label for run in options],
         "texts": texts,
         "spare": next(text for text in _SPARE_RUNS if text not in texts),
-        "speed": "rising",
     }
 
 
-def step_context(
-    traces: list[Trace], step: int, path: str | None, by_share: bool = False, view: str = "tree"
-) -> dict[str, Any]:
+def step_context(traces: list[Trace], state: ViewState, path: str | None) -> dict[str, Any]:
     """What the columns show of one step. It needs no request, so a saved file is drawn from it too."""
     steps = max(trace.steps for trace in traces)
-    step, paging = min(step, steps), Paging(length=5 if traces[0].puzzle.shape.cells <= 25 else 2)
-    scales = map_scales(traces, path) if view == "map" else [None for _ in traces]
-    columns = []
-    for trace, scale in zip(traces, scales, strict=True):
-        frame = trace.frame(-(-step * trace.steps // steps) if by_share else step, paging)
-        ended = frame.step == trace.steps and not trace.running
-        drawn = None if scale is None else draw_map(trace, frame, scale, path, _MAP_SIZES[len(traces)])
-        columns.append(Column(frame, trace.summary if ended else None, drawn))
+    step, paging = min(state.step, steps), Paging(length=5 if traces[0].puzzle.shape.cells <= 25 else 2)
+    by_share = state.align == "share"
+    frames = [trace.frame(-(-step * trace.steps // steps) if by_share else step, paging) for trace in traces]
+    maps = _maps(traces, frames, state, path) if state.view == "map" else [None for _ in traces]
+    columns = [
+        Column(frame, trace.summary if frame.step == trace.steps and not trace.running else None, drawn)
+        for trace, frame, drawn in zip(traces, frames, maps, strict=True)
+    ]
     return {"step": step, "steps": steps, "columns": columns}
+
+
+def _maps(traces: list[Trace], frames: list[Frame], state: ViewState, path: str | None) -> list[Picture]:
+    if state.is_secret(traces):
+        so_far = map(scale_so_far, traces, (frame.step for frame in frames))
+        scales, path = [MapScale(*map(max, zip(*so_far, strict=True)))] * len(traces), None
+    else:
+        scales = map_scales(traces, path)
+    shown = zip(traces, frames, scales, strict=True)
+    return [draw_map(trace, frame, scale, path, _MAP_SIZES[len(traces)]) for trace, frame, scale in shown]
 
 
 def totals_context(traces: list[Trace], path: str | None, names: list[str] | None = None) -> dict[str, Any]:
@@ -86,17 +91,17 @@ def totals_context(traces: list[Trace], path: str | None, names: list[str] | Non
     }
 
 
-def _asked_context(runs: list[RunSoFar], service: Service, view: str) -> dict[str, Any]:
+def _asked_context(runs: list[RunSoFar], service: Service, state: ViewState) -> dict[str, Any]:
     traces = [run.trace for run in runs if run.trace]
     if len(traces) < len(runs):
-        return {"step": number("step"), "pending": any(run.driven for run in runs)}
-    results = [known_result(trace, service, flag("paused")) for trace in traces]
+        return {"step": state.step, "pending": any(run.driven for run in runs), "secret": state.hide}
+    if request.args.get("jump") == "end":
+        state = state._replace(step=max(trace.steps for trace in traces))
+    results = [known_result(trace, service, state.paused) for trace in traces]
     path = next((path for _, path, _ in results if path is not None), None)
-    by_share = asking.choice("align", ("step", "share"), "step") == "share"
-    hidden = flag("hide") and any(trace.running or number("step") < trace.steps for trace in traces)
-    context = step_context(traces, number("step"), None if hidden else path, by_share, view)
-    context["pending"] = any(pending for _, _, pending in results)
-    if wants_whole() and not any(trace.running for trace in traces):
+    context = step_context(traces, state, path)
+    context |= {"pending": any(pending for _, _, pending in results), "secret": state.is_secret(traces)}
+    if wants_whole() and not context["secret"] and not any(trace.running for trace in traces):
         context |= totals_context(traces, path)
     return context
 
@@ -110,29 +115,23 @@ def _comparison(puzzle: Puzzle, options: list[Options], notes: list[str], **more
         plots = comparison_plots(context["names"], [service.trace(puzzle, run) for run in options])
         name = asking.choice("svg", plots, "")
         return svg_download(plots[name], name)
-    view = asking.choice("view", ("tree", "space", "map"), "tree")
-    runs = [service.run(puzzle, run, number("step"), flag("paused")) for run in options]
-    context |= _asked_context(runs, service, view) | more
-    context["speed"] = request.args.get("speed", context["speed"])
+    state = asked_view()._replace(predict=False)
+    runs = [service.run(puzzle, run, state.step, state.paused) for run in options]
+    context |= _asked_context(runs, service, state) | more
     offer = picture_offer(puzzle, [run.trace for run in runs])
-    align = request.args.get("align", "step")
-    return render_stepping("compare", **context, notes=notes, runs=runs, view=view, offer=offer, align=align)
+    return render_stepping("compare", **context, notes=notes, runs=runs, state=state, offer=offer)
 
 
 def _edited(puzzle: Puzzle, notes: list[str]) -> ResponseReturnValue:
     """Answers one run's own form. After a bad option the comparison stays, with that form open as typed."""
     runs, index = asking.asked_runs({}, puzzle.start, USUAL_RUNS), number("edit")
-    kept = {name: request.args[name] for name in _KEPT_WHEN_EDITED if request.args.get(name)}
     try:
         runs[index : index + 1] = [parse_options(request.args, puzzle.shape)]
     except InputError as error:
-        typed = {name: request.args[name] for name in OPTIONS if name in request.args}
-        refused = {"index": min(index, len(runs) - 1), "error": error, "typed": typed}
-        return make_response(
-            _comparison(puzzle, runs, notes, refused=refused, view_query=urlencode(kept)), 400
-        )
+        refused = {"index": min(index, len(runs) - 1), "error": error, "typed": request.args}
+        return make_response(_comparison(puzzle, runs, notes, refused=refused), 400)
     texts = [run_text(run) for run in runs]
-    return redirect(asking.address("compare", puzzle, None, run=texts, step=number("step"), **kept), 303)
+    return redirect(asking.address("compare", puzzle, None, run=texts, **asked_view().carried()), 303)
 
 
 @routes.get("/compare")

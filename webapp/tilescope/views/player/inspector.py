@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from flask import request
-
 from tilescope.errors import InputError
 from tilescope.jobs.service import Service, StillRunningError
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.searches.heuristics.base import Part
+from tilescope.searches.record.record import Iteration
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
 from tilescope.trace.node_status import Life, NodeName, NodeStatus
 from tilescope.views.common import asking
+from tilescope.views.common.view_state import ViewState
 
 _MOST_CELLS_FOR_DISTANCE = 12
 _ENDINGS = {
@@ -35,6 +35,10 @@ class Inspection(NamedTuple):
     error: str | None = None
     place: NodeStatus | None = None
     """None if the board cannot be reached at all."""
+    iteration: Iteration | None = None
+    """That of the node, in a search that has iterations."""
+    board_now: str | None = None
+    """How the board stands, where the node that is shown does not speak for it."""
     history: tuple[Happening, ...] = ()
     h: Number = 0
     tile_costs: tuple[Number, ...] = ()
@@ -54,27 +58,54 @@ def history(life: Life | None, step: int) -> tuple[Happening, ...]:
     )
 
 
-def describe(trace: Trace, step: int, board: Board, name: NodeName | None) -> Inspection:
+def describe(
+    trace: Trace, step: int, board: Board, name: NodeName | None, secret: bool = False
+) -> Inspection:
+    """With a `secret` answer, nothing is told of what is still to come."""
     if not solvable(Puzzle(board, trace.puzzle.goal)):
         return Inspection(board)
-    place, heuristic = trace.locate(board, step, name), trace.heuristic
-    costs, parts = tuple(heuristic.tile_costs(board)), tuple(heuristic.parts(board))
-    return Inspection(board, None, place, history(place.life, step), heuristic(board), costs, parts)
+    if not trace.can_place([board], step):
+        return Inspection(board, pending=True)
+    now = trace.locate(board, step)
+    place = trace.locate(board, step, name) if name else now
+    is_new = trace.has_iterations and not name and now.standing == "unreached"
+    if is_new and (before := trace.iteration_at(step).first_step - 1):
+        if not trace.can_place([board], before):
+            return Inspection(board, pending=True)
+        earlier = trace.locate(board, before)
+        if earlier.life:
+            place = earlier._replace(standing=earlier.life.standing(step))
+    if secret and place.standing == "unreached":
+        place = NodeStatus("unreached")
+    life, heuristic = place.life, trace.heuristic
+    return Inspection(
+        board,
+        place=place,
+        iteration=trace.iteration_at(life.taken or life.born) if life and trace.has_iterations else None,
+        board_now=now.standing if now.standing != place.standing else None,
+        history=tuple(event for event in history(life, step) if not (secret and event.to_come)),
+        h=heuristic(board),
+        tile_costs=tuple(heuristic.tile_costs(board)),
+        parts=tuple(heuristic.parts(board)),
+    )
 
 
-def inspect(trace: Trace, step: int, runs: Service, path: list[Board]) -> Inspection | None:
+def inspect(trace: Trace, state: ViewState, runs: Service, moves: str | None) -> Inspection | None:
+    secret, name = state.is_secret([trace]), state.node.strip()
     try:
-        board, name = asking.board("inspect", trace.puzzle), request.args.get("node", "").strip()
+        board = asking.board("inspect", trace.puzzle)
         if board is None:
             return None
-        if solvable(Puzzle(board, trace.puzzle.goal)) and not trace.can_place([board], step):
-            return Inspection(board, pending=True)
-        found = describe(trace, step, board, NodeName.read(name) if name else None)
+        found = describe(trace, state.step, board, NodeName.read(name) if name else None, secret)
+        if state.predict and trace.options.discipline.keeps_one_child and trace.frame(state.step).children:
+            is_child = any(child.node.board == board for child in trace.frame(state.step).children)
+            found = Inspection(board, place=NodeStatus("frontier")) if is_child else found
     except InputError as error:
         return Inspection(error=str(error))
     # With tile costs a distance in moves would be set beside an h that counts cost.
-    if found.place is None or trace.options.cost != "unit":
+    if found.place is None or secret or trace.options.cost != "unit":
         return found
+    path = [] if moves is None else list(trace.puzzle.start.walk(moves))
     if board in path:
         return found._replace(distance=len(path) - 1 - path.index(board))
     if board.shape.cells > _MOST_CELLS_FOR_DISTANCE:

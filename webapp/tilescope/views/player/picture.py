@@ -17,6 +17,7 @@ from tilescope.puzzle.board import Puzzle
 from tilescope.trace.base import Trace
 from tilescope.views.common import asking
 from tilescope.views.common.asking import flag, number
+from tilescope.views.common.view_state import ViewState, asked_view
 from tilescope.work import Progress, finish
 
 routes = Blueprint("picture", __name__)
@@ -49,18 +50,33 @@ def picture_offer(
     return Offer(forms, steps <= limits.REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
 
 
-def picture_files(trace: Trace, path: str | None, view: str = "tree") -> dict[str, bytes]:
-    """By address, all that the picture of a finished run asks for when there is no server."""
+class SavedPicture(NamedTuple):
+    files: dict[str, bytes]
+    """By address, all that the canvas asks for when there is no server."""
+    shortfall: str | None
+    """What it lacks of the whole tree."""
+
+
+def saved_picture(trace: Trace, path: str | None, view: str, carried: range) -> SavedPicture:
     offer, wanted_by_query = picture_offer(trace.puzzle, [trace], saved_on=view), {"": PictureRequest()}
     if offer.can_show_rejected:
         wanted_by_query["&rejected=1"] = PictureRequest(rejected=True)
     if "space" in offer.forms:
         wanted_by_query["&view=space"] = PictureRequest(space=True)
-    address = asking.address("picture", trace.puzzle, trace.options)
-    return {
-        address + query: node_batch.overview_batch(finish(plan_tree(trace, wanted)).tree(trace), path)
-        for query, wanted in wanted_by_query.items()
-    }
+    files, shortfall = {}, None
+    for query, wanted in wanted_by_query.items():
+        address = asking.address("picture", trace.puzzle, trace.options) + query
+        tree = finish(plan_tree(trace, wanted)).tree(trace)
+        nodes, drawn = len(tree.nodes), len(tree.overview.rows)
+        files[address] = node_batch.overview_batch(tree, path)
+        if drawn < nodes <= limits.SAVED_NODES.most:
+            files[f"{address}&detail"] = node_batch.whole_batch(tree, path)
+        elif drawn < nodes:
+            files[f"{address}&detail"] = node_batch.carried_batch(tree, path, carried)
+            shortfall = shortfall or f"{drawn:,} of its {nodes:,} nodes, and those of the steps listed"
+        if any(iteration.cut_at is not None for iteration in tree.nodes.iterations):
+            shortfall = "only the upper levels of its largest iterations"
+    return SavedPicture(files, shortfall)
 
 
 def _horizon(trace: Trace, step: int) -> int | None:
@@ -73,15 +89,14 @@ def _horizon(trace: Trace, step: int) -> int | None:
     return min(horizon, max(step, 1 << trace.steps.bit_length() >> 1))
 
 
-def asked_tree(trace: Trace, runs: Service, step: int, rejected: bool) -> Tree:
-    space = request.args.get("view") == "space"
+def asked_tree(trace: Trace, runs: Service, state: ViewState, rejected: bool) -> Tree:
     if rejected:
         limits.REJECTED_STEPS.check(trace.steps, "rejected")
-    until = step if flag("predict") else _horizon(trace, step)
-    wanted = PictureRequest(space, rejected and not space, until, flag("predict"))
-    return runs.result(("tree", trace.puzzle, trace.options, wanted), lambda: plan_tree(trace, wanted)).tree(
-        trace
-    )
+    space, step = state.view == "space", min(state.step, trace.steps)
+    until = step if state.predict else _horizon(trace, step)
+    wanted = PictureRequest(space, rejected and not space, until, state.predict)
+    plan = runs.result(("tree", trace.puzzle, trace.options, wanted), lambda: plan_tree(trace, wanted))
+    return plan.tree(trace)
 
 
 def _numbers(name: str, count: int) -> list[float]:
@@ -118,12 +133,13 @@ def shortest_path(trace: Trace, runs: Service) -> tuple[str | None, bool]:
 @routes.get("/picture")
 def data() -> Response:
     puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
-    runs = asking.service()
-    run = runs.run(puzzle, options, number("step"), flag("paused"))
+    runs, state = asking.service(), asked_view()
+    run = runs.run(puzzle, options, state.step, state.paused)
     if run.trace is None:
         raise StillRunningError(run.progress or Progress("Searching"))
-    tree = asked_tree(run.trace, runs, min(number("step"), run.trace.steps), flag("rejected"))
-    body = _asked_batch(tree, *shortest_path(run.trace, runs))
+    tree = asked_tree(run.trace, runs, state, flag("rejected"))
+    path, provisional = shortest_path(run.trace, runs)
+    body = _asked_batch(tree, None if state.hide else path, provisional)
     if not request.accept_encodings["gzip"]:
         return Response(body, mimetype="application/octet-stream")
     headers = {"Content-Encoding": "gzip"}

@@ -1,6 +1,6 @@
 """The stepping page."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
@@ -10,7 +10,7 @@ from tilescope.course import predict
 from tilescope.errors import InputError
 from tilescope.export.steps import STEP_FORMATS
 from tilescope.jobs.service import Service, StillRunningError
-from tilescope.pictures.charts.search_map import draw_map, map_scale
+from tilescope.pictures.charts.search_map import draw_map, map_scale, scale_so_far
 from tilescope.pictures.charts.timeline import draw_timeline
 from tilescope.puzzle.parity import solvable
 from tilescope.searches.options.options import Options
@@ -19,7 +19,8 @@ from tilescope.trace.base import Trace
 from tilescope.trace.frame import Paging
 from tilescope.trace.recorded.compiled_trace import CompiledTrace
 from tilescope.views.common import asking
-from tilescope.views.common.asking import Asked, flag, number
+from tilescope.views.common.asking import Asked
+from tilescope.views.common.view_state import ViewState, asked_view
 from tilescope.views.home.form import back_to_form
 from tilescope.views.player.code_panel import code_panel
 from tilescope.views.player.inspector import inspect
@@ -35,20 +36,6 @@ from tilescope.views.player.stepping import (
 routes = Blueprint("search", __name__)
 
 
-class ViewState(NamedTuple):
-    """Which part of a run is on the screen."""
-
-    step: int
-    tab: str = "lists"
-    line: int | None = None
-    """Counted from 1 among the lines of code that the step runs. None shows the whole step."""
-    frontier_at: int = 0
-    visited_at: int = 0
-    other_at: int = 0
-    path_at: int = 0
-    found_at: int = 0
-
-
 def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Answer | None, str | None, bool]:
     """The run's answer, a shortest path, and whether more is on its way."""
     try:
@@ -61,7 +48,9 @@ def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Ans
 
 
 def _jumped(trace: Trace, step: int, path: str | None) -> int:
-    jump = asking.choice("jump", ("", "level", "path"), "")
+    jump = asking.choice("jump", ("", "level", "path", "end"), "")
+    if jump == "end":
+        return trace.steps
     if jump == "level":
         return trace.next_level(step) or trace.steps
     return trace.next_on_path(path, step) or step if jump and path is not None else step
@@ -82,12 +71,11 @@ def frame_context(trace: Trace, answer: Answer | None, path: str | None, state: 
     context: dict[str, Any] = {
         "answer": answer,
         "frame": trace.frame(state.step, paging),
-        "tab": state.tab,
-        "line": state.line,
+        "tab": state.open_tab,
     }
-    if state.tab == "lookup" and isinstance(trace, CompiledTrace):
+    if state.open_tab == "lookup" and isinstance(trace, CompiledTrace):
         context["lookups"] = trace.lookups(context["frame"])
-    if state.tab == "code":
+    if state.open_tab == "code":
         context["code"] = code_panel(context["frame"], trace.options, state.line)
         context["lines"] = len(context["code"].moments)
     if path is not None:
@@ -106,62 +94,63 @@ def run_context(trace: Trace, answer: Answer | None) -> dict[str, Any]:
     }
 
 
-def _asked_view(tabs: list[str]) -> ViewState:
-    tab = asking.choice("tab", ("lists", "path", "code", "lookup"), "lists")
-    if flag("code"):
-        tab = "code"
-    elif request.args.get("view") == "lookup":
-        tab = "lookup"
-    offsets = {
-        name: number(name) for name in ("frontier_at", "visited_at", "other_at", "path_at", "found_at")
-    }
-    return ViewState(number("step"), tab if tab in tabs else "lists", number("line") or None, **offsets)
-
-
-def _step_context(trace: Trace, runs: Service, view: str, state: ViewState) -> dict[str, Any]:
-    answer, path, pending = known_result(trace, runs, flag("paused"))
-    step = _jumped(trace, min(state.step, trace.steps), path)
-    if flag("predict"):
+def _step_context(trace: Trace, runs: Service, state: ViewState) -> dict[str, Any]:
+    answer, path, pending = known_result(trace, runs, state.paused)
+    step = _jumped(trace, min(state.step, trace.steps), None if state.is_secret([trace]) else path)
+    state = state._replace(step=step)
+    if secret := state.is_secret([trace]):
         answer = path = None
     elif path is not None and not trace.can_place(trace.puzzle.start.walk(path), step):
         path, pending = None, True
-    context = frame_context(trace, answer, path, state._replace(step=step))
-    inspection = inspect(trace, step, runs, [] if path is None else list(trace.puzzle.start.walk(path)))
-    context["inspection"] = inspection
+    context = frame_context(trace, answer, path, state)
+    context |= {"state": state, "secret": secret}
+    inspection = context["inspection"] = inspect(trace, state, runs, path)
     context["pending"] = pending or bool(inspection and inspection.pending)
-    if view == "map" and not flag("predict"):
-        hidden = flag("hide") and (trace.running or step < trace.steps)
-        context["map"] = draw_map(trace, context["frame"], map_scale([trace], path), None if hidden else path)
-    if flag("predict"):
-        context["question"] = predict.ask(
-            trace, step, asking.board("pick", trace.puzzle), request.args.getlist("f")
-        )
-    elif wants_whole():
+    if state.view == "map" and not state.predict:
+        scale = scale_so_far(trace, step) if secret else map_scale([trace], path)
+        context["map"] = draw_map(trace, context["frame"], scale, path)
+    if state.predict:
+        try:
+            context["question"] = _question(trace, runs, state)
+        except StillRunningError:
+            context |= {"question": predict.ask(trace, step), "pending": True}
+    elif wants_whole() and not secret:
         context |= run_context(trace, answer)
     return context
 
 
+def _question(trace: Trace, runs: Service, state: ViewState) -> predict.Question | None:
+    question, pick = predict.ask(trace, state.step), asking.board("pick", trace.puzzle)
+    if question is None or pick is None:
+        return question
+    key = ("prediction", trace.puzzle, trace.options, state.step, pick)
+    marked = runs.result(key, lambda: predict.mark(trace, state.step, question, pick))
+    return predict.with_guesses(trace, marked, state.f)
+
+
 def _page(asked: Asked) -> str:
-    puzzle, options, notes, _ = asked
-    view = asking.choice("view", ("tree", "space", "map", "lookup"), "tree").replace("lookup", "tree")
-    tabs = tabs_for(options, flag("predict"))
-    state = _asked_view(tabs)
+    (puzzle, options, notes, _), state = asked, asked_view()
+    tabs = tabs_for(options, state.predict)
+    if state.open_tab not in tabs:
+        state = state._replace(tab="lists", code=False)
     runs = asking.service()
-    run = runs.run(puzzle, options, state.step, flag("paused"))
-    waiting = {"tab": state.tab, "pending": run.driven}
+    run = runs.run(puzzle, options, state.step, state.paused)
+    waiting = {
+        "tab": state.open_tab,
+        "pending": run.driven,
+        "state": state,
+        "secret": state.is_secret([None]),
+    }
     return render_stepping(
         "search",
-        **(_step_context(run.trace, runs, view, state) if run.trace else waiting),
+        **(_step_context(run.trace, runs, state) if run.trace else waiting),
         puzzle=puzzle,
         options=options,
         notes=notes,
         run=run,
         trace=run.trace,
-        step=state.step,
-        view=view,
-        offer=picture_offer(puzzle, [run.trace], predicting=flag("predict")),
+        offer=picture_offer(puzzle, [run.trace], predicting=state.predict),
         tabs=tabs,
-        predicting=flag("predict"),
         page_length=page_length(puzzle.shape),
         rivals=list(dict.fromkeys([run_text(options), *USUAL_RUNS]))[:3],
         STEP_FORMATS=STEP_FORMATS,

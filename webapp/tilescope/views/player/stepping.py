@@ -1,18 +1,15 @@
 """What the stepping page and the comparison share: the player's state, path strips and "Impossible"."""
 
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
 
-from flask import render_template, request
+from flask import render_template
 
 from tilescope.puzzle.board import Board, Puzzle, Shape
 from tilescope.puzzle.parity import mending_swap, parity, reachable_goals
-from tilescope.searches.options.choices import OPTIONS
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import Paging
 from tilescope.views.common.asking import flag, wants_fragment
-
-_NOT_OF_THE_VIEW = {"start", "goal", "preset", "formula", "run", "step", "jump", "whole", *OPTIONS}
+from tilescope.views.common.view_state import asked_view
 
 
 class Stop(NamedTuple):
@@ -66,25 +63,9 @@ def wants_whole() -> bool:
     return not wants_fragment() or flag("whole")
 
 
-def _view_query() -> str:
-    """The parameters that say how a search is shown. The player keeps them from here on."""
-    view = [(name, value) for name, value in request.args.items(multi=True) if name not in _NOT_OF_THE_VIEW]
-    # Lookup is a tab beside the picture, which view=lookup opens too.
-    return urlencode([("tab", "lookup") if pair == ("view", "lookup") else pair for pair in view])
-
-
 def render_stepping(folder: str, **context: Any) -> str:
-    shared = {
-        "whole": wants_whole(),
-        "paused": flag("paused"),
-        "view_query": _view_query(),
-        "speed": request.args.get("speed"),
-        "embedded": flag("embed"),
-        "presenting": flag("present"),
-        "hiding": flag("hide"),
-    }
     template = "fragment.html" if wants_fragment() else "page.html"
-    return render_template(f"player/{folder}/{template}", **shared | context)
+    return render_template(f"player/{folder}/{template}", whole=wants_whole(), **context)
 
 
 def impossible_page(puzzle: Puzzle, notes: list[str], page: str, carried: dict[str, Any]) -> str:
@@ -99,4 +80,5 @@ def impossible_page(puzzle: Puzzle, notes: list[str], page: str, carried: dict[s
         goals=reachable_goals(puzzle.start),
         page=page,
         carried=carried,
+        state=asked_view(),
     )

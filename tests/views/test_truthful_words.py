@@ -1,0 +1,127 @@
+"""What the pages say of a search is so."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from tests.pictures.node_batches import NodeBatch
+from tests.support import KORF_1, POJ, run_cli, settled, some, trace_of
+from tilescope.course import predict
+from tilescope.pictures.constants import BY_ITS_EDGE
+from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.work import finish
+
+START = "123756804"
+
+
+def get(client, address):
+    return settled(lambda: client.get(address))
+
+
+def words(client, address):
+    return " ".join(re.sub(r"<[^>]*>", " ", get(client, address).text).split())
+
+
+@pytest.mark.parametrize("more", ["", "&undo=skip&duplicates=path"])
+def test_the_inspector_tells_the_node_from_its_board(client, more):
+    page = f"/search?start={START}&algorithm=idastar{more}"
+    said = words(client, f"{page}&step=13&inspect=123056784")
+    assert "not yet reached in this iteration" in said and "Taken at step" in said
+    said = words(client, f"{page}&step=13&inspect={START}&node=1")
+    assert re.search(
+        r"This board now: (current|visited) This node, of iteration 1 \(bound 5\): forgotten", said
+    )
+
+
+def test_a_move_that_annealing_accepts_is_never_passed_over(monkeypatch):
+    monkeypatch.setattr("tilescope.searches.algorithms.annealing.COLD", 1.99)
+    runs = (trace_of(KORF_1, "blank-first", f"annealing:seed={seed}") for seed in range(12))
+    ends = [run.frame(run.steps) for run in runs]
+    assert {(end.notes["moved"], end.children[0].fate) for end in ends} == {(True, "new"), (False, "passed")}
+
+
+@pytest.mark.parametrize("start", [START, POJ, "152408763", "123456708"])
+def test_bidirectional_search_draws_an_edge_for_each_move(client, start):
+    batch = NodeBatch(get(client, f"/picture?start={start}&algorithm=bidirectional").data)
+    edges = ((batch.onPath & BY_ITS_EDGE > 0) & (batch.parent >= 0)).sum() + len(batch.about["leaps"])
+    assert edges == len(trace_of(start).summary.moves)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_predict_gives_a_reason_of_the_algorithms_own(algorithm):
+    trace = trace_of("152408763", run=f"{algorithm}:limit=14")
+    for step in range(trace.steps):
+        question, due = predict.ask(trace, step), trace.frame(step + 1).node
+        for choice in question.choices:
+            marked = finish(predict.mark(trace, step, question, choice.board))
+            assert "taken already" not in marked.feedback
+            if trace.options.informed and not trace.options.discipline.deepens:
+                # A beam's level may be taken in any order.
+                ties = choice.depth == due.depth if algorithm in ("beam", "rbfs") else True
+                assert marked.right == (ties and (choice.f == due.f or algorithm == "beam")), (
+                    step,
+                    marked.feedback,
+                )
+
+
+def test_predict_does_not_tell_which_child_a_climb_keeps(client):
+    query = "start=123405786&algorithm=hill-climbing&predict=1&step=1"
+    page = get(client, f"/search?{query}").text
+    assert page.count("data-pick=") == 4 and not re.search("passed over<|best child has|joins the", page)
+    assert len(NodeBatch(get(client, f"/picture?{query}").data).frontier(1)) == 4
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "said"),
+    [
+        (f"/search?start={START}&heuristic=sum(1000000*1000000)&view=map", 400, "h passes 1,000,000"),
+        (f"/search?start={START}&heuristic=-manhattan", 200, "A* · -manhattan"),
+        (f"/search?start={START}&algorithm=beam&width=wide", 400, "Beam width must be"),
+        ("/experiment?stride=x", 400, "In steps of must be"),
+        (f"/export?start={POJ}&format=lists", 200, "from step 1 to 200"),
+        (
+            f"/export?start={POJ}&format=path&algorithm=hill-climbing",
+            400,
+            "failed, as no child has a lower h",
+        ),
+        (f"/replay?start={START}&expansions={START}", 200, "Frontier (inferred)"),
+    ],
+)
+def test_a_page_says(client, address, status, said):
+    assert get(client, address).status_code == status and said in words(client, address)
+
+
+@pytest.mark.parametrize(
+    "page", ["search?", "compare?run=bfs&run=astar&edit=1&", "check?expansions=1&", "exercise?seed=1&"]
+)
+def test_a_refused_formula_stays(client, page):
+    response = get(client, f"/{page}start={START}&heuristic=formula&formula=sum(dr%2Bdx)")
+    assert response.status_code == 400 and 'name="formula" value="sum(dr+dx)"' in response.text
+
+
+@pytest.mark.parametrize("limit", some([3_000_000], quick=[]))
+def test_the_largest_search_gets_its_picture(client, limit):
+    assert (
+        get(client, f"/picture?start={KORF_1}&goal=blank-first&algorithm=bfs&limit={limit}").status_code
+        == 200
+    )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
+@pytest.mark.parametrize("boards", [f"{START}\n{POJ}\n134802765", f"{KORF_1} {KORF_1}\n{KORF_1} blank-first"])
+def test_the_labs_latex_fits_an_article(tmp_path, boards):
+    runs = ["--run", "bfs:limit=200000", "--run", "astar:linear-conflict:cost=tile:weight=1.5:limit=9"]
+    run_cli("lab", *runs, "--format", "latex", "--output", str(tmp_path / "table.tex"), stdin=boards)
+    document = r"\documentclass{article}\begin{document}\noindent\input{table}\end{document}"
+    command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", document]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "Output written" in said and "Overfull" not in said
+
+
+def test_a_csv_file_tells_excel_its_encoding_and_ends_its_lines_once(client, tmp_path):
+    run_cli("lab", "--format", "csv", "--output", str(tmp_path / "lab.csv"), stdin=START)
+    data = (tmp_path / "lab.csv").read_bytes()
+    assert data == get(client, f"/lab?start={START}&format=csv").data
+    assert data.startswith(b"\xef\xbb\xbfboard") and data.count(b"\r") == data.count(b"\n") == 4

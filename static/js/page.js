@@ -41,12 +41,6 @@ const page = {
   document.addEventListener("click", (event) => closeMenus(event.target));
   document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
 
-  page.on("click", "a[data-carry]", (link) => {
-    const target = new URL(link.href);
-    for (const name of link.dataset.carry.split(" ")) target.searchParams.set(name, link.closest("form")[name].value);
-    link.href = target;
-  });
-
   // A picture can take a while to draw. Waiting for it here keeps the search on the screen.
   page.on("click", "a[href*='export?']", async (link, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -119,13 +113,27 @@ const page = {
     page.tell("That is more than the server accepts. Send a smaller file or less text.");
   }
 
-  function showAddress(address) {
+  function showAddress(address, typed) {
     try {
-      if (new URL(address, location.href).href !== location.href) history.replaceState(null, "", address);
+      history.replaceState(typed, "", address);
     } catch {
       // Safari throws once a page has used up its ration. The next result writes the address again.
     }
   }
+
+  function showWrongLine() {
+    const line = document.querySelector(".marked .wrong");
+    if (line) line.parentElement.scrollTop = line.offsetTop - line.parentElement.clientHeight / 2;
+  }
+
+  addEventListener("load", () => {
+    const form = document.querySelector("[data-remember]");
+    showWrongLine();
+    if (!form || !history.state) return;
+    for (const [name, value] of history.state) if (form.elements[name]) form.elements[name].value = value;
+    explainOptions();
+    form.requestSubmit();
+  });
 
   function again(source) {
     if (!source?.isConnected) return;
@@ -136,7 +144,10 @@ const page = {
     if (event.detail.ctx?.sourceElement?.id === "player") return; // It looks after its own frames.
     for (const id of openFolds) document.getElementById(id)?.setAttribute("open", "");
     const result = document.getElementById("result");
-    if (result) showAddress(result.dataset.address ?? "check");
+    // Work that is too long for an address is kept with this page's entry in the history.
+    const form = document.querySelector("[data-remember]");
+    if (result) showAddress(result.dataset.address ?? "check", result.dataset.address ? null : [...new FormData(form)]);
+    showWrongLine();
     const news = document.getElementById("problem") ?? result ?? document.querySelector(".note");
     news?.scrollIntoView({ block: "nearest" });
     explainOptions();

@@ -11,7 +11,7 @@ from random import Random
 from tests.benchmarks.measuring import report, timed
 from tests.checker.students.programs import PROGRAMS, Job
 from tests.support import HARDEST, puzzle_of
-from tilescope.checker.expansions import check_expansions
+from tilescope.checker.printed_work import check_expansions
 from tilescope.course.grading import Assignment, grade_class
 from tilescope.course.submissions import Submission
 from tilescope.searches.options.options import Options

@@ -11,7 +11,7 @@ from tests.checker.students.homework import with_a_slip, written_by
 from tests.checker.students.programs import PROGRAMS
 from tests.support import puzzle_of, random_puzzle
 from tilescope.checker.conventions import CONVENTIONS
-from tilescope.checker.expansions import check_expansions
+from tilescope.checker.printed_work import check_expansions
 from tilescope.checker.replay import can_replay, replays
 from tilescope.puzzle.board import Board
 from tilescope.searches.algorithms import ALGORITHMS

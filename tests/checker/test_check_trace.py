@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import EASY, POJ, cases, puzzle_of, settled, trace_of
-from tilescope.checker.expansions import check_expansions
+from tilescope.checker.printed_work import check_expansions
 from tilescope.checker.replay import replays
 from tilescope.searches.options.parsing import parse_options
 from tilescope.work import finish

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.support import get_json, puzzle_of, random_options, run_of, settled, trace_of
-from tilescope.checker.expansions import check_expansions
+from tilescope.checker.printed_work import check_expansions
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.options.options import Options
 from tilescope.work import finish

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Shape
 from tilescope.reading.files import decode
-from tilescope.reading.moves import read_board_list, read_moves
+from tilescope.reading.moves import read_moves
+from tilescope.reading.output.printed import find_printed
 from tilescope.reading.puzzles import read_puzzle, read_puzzles
 
 START, GOAL = "2,8,3/1,6,4/7,0,5", "1,2,3/8,0,4/7,6,5"
@@ -226,7 +227,7 @@ def test_any_board_in_any_style_reads_back(data, board, encoding):
     ],
 )
 def test_solutions_in_any_form(text):
-    assert read_moves(text, read_puzzle(START)[0].start) == "uuldr"
+    assert read_moves(text, read_puzzle(START, "spiral")[0]) == "uuldr"
 
 
 @pytest.mark.parametrize(
@@ -243,7 +244,7 @@ def test_solutions_in_any_form(text):
     ],
 )
 def test_traces_with_notes_beside_the_boards(text):
-    boards = read_board_list(text, read_puzzle(START)[0].start, "expansions")
+    boards = [Board(Shape(3, 3), board.tiles) for board in find_printed(text, Shape(3, 3)).boards]
     assert list(map(str, boards)) == [START, "2,8,3/1,0,4/7,6,5"]
 
 

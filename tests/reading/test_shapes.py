@@ -15,12 +15,13 @@ from tilescope.errors import InputError, TooLargeError
 from tilescope.puzzle.board import Board, Shape
 from tilescope.reading.files import decode
 from tilescope.reading.moves import read_moves
-from tilescope.reading.printed import read_printed
+from tilescope.reading.output.output import read_output
 from tilescope.reading.puzzles import read_puzzle, read_puzzles
 
 A, B, C, SPIRAL, LAST = "283164705", "413026758", "152408763", "123804765", "123456780"
 GRID, GOAL_GRID = "2 8 3\n1 6 4\n7 0 5", "1 2 3\n8 0 4\n7 6 5"
 START = Board.of(Shape(3, 3), map(int, A))
+PUZZLE = read_puzzle(A, "spiral")[0]
 
 
 def digits(board):
@@ -38,7 +39,9 @@ def spaced(board, gap=" "):
 def test_the_shared_samples():
     for case in cases("written"):
         if "solution" in case:
-            assert read_moves(case["solution"], read_puzzle(case["start"])[0].start) == case["moves"], case
+            assert read_moves(case["solution"], read_puzzle(case["start"], "spiral")[0]) == case["moves"], (
+                case
+            )
         elif "puzzles" in case:
             read = [
                 {"start": str(start), "goal": str(goal)} for start, goal in read_puzzles(case["text"]).items
@@ -305,7 +308,7 @@ def test_mangled_text_gives_boards_or_a_message():
             ).items:
                 assert sorted(start.tiles) == sorted(goal.tiles) == list(range(start.shape.cells)), text
         with suppress(InputError):
-            assert set(read_moves(text, START) or "") <= set("udlr?"), text
+            assert set(read_moves(text, PUZZLE) or "") <= set("udlr?"), text
 
 
 def test_what_is_passed_over_is_said():
@@ -318,10 +321,9 @@ def test_what_is_passed_over_is_said():
     ]
 
 
-def test_the_other_columns_of_a_table_get_one_note():
+def test_the_other_columns_of_a_table_get_no_note():
     notes = read_puzzles(f"Week 3\nid,start,goal\n1,{A},{SPIRAL}\n2,{B},{LAST}").notes
     assert notes == [
-        "Of the table, only the starts and the goals are read.",
         "Passed over “Week 3” on line 1.",
     ]
 
@@ -417,7 +419,7 @@ PATH = [A, "283104765", "203184765", "023184765", "123084765", SPIRAL]
     ],
 )
 def test_solutions(text):
-    assert read_moves(text, START) == "uuldr"
+    assert read_moves(text, PUZZLE) == "uuldr"
 
 
 @pytest.mark.parametrize(
@@ -432,7 +434,7 @@ def test_solutions(text):
     ],
 )
 def test_wrong_solutions_stay_wrong(text, moves):
-    assert read_moves(text, START) == moves
+    assert read_moves(text, PUZZLE) == moves
 
 
 @pytest.mark.parametrize(
@@ -447,18 +449,11 @@ def test_wrong_solutions_stay_wrong(text, moves):
 )
 def test_what_is_no_solution(text, cause):
     with pytest.raises(InputError) as refusal:
-        read_moves(text, START)
+        read_moves(text, PUZZLE)
     assert cause in str(refusal.value)
-
-
-def test_printed_boards_come_with_the_text_around_them():
-    text = f"Pick (1, 2 or 3): 3\n17\nWith g(n) = 0:\n2 8 3\n1 6 4  h=4.83\n7 0 5\n\n2. {SPIRAL} 1+4=5\n0.002"
-    first, second = read_printed(text, Shape(3, 3), "expansions")
-    assert first[:6] == (START, 4, 6, "pick (1, 2 or 3): 3\n17\nwith g(n) = 0:", "h=4.83", "")
-    assert second[1:6] == (8, 8, "", "2.\n1+4=5", "0.002")
 
 
 @pytest.mark.parametrize("broken", ["2 8 3\n1 6 6\n7 0 5", "2 8 3\n7 0 5", "Step 2: [2,8,3,1,6,6,7,0,5]"])
 def test_a_broken_board_in_printed_text_is_refused(broken):
     with pytest.raises(InputError, match="Line 5"):
-        read_printed(f"{GRID}\n\n{broken}\n\n{GRID}", Shape(3, 3), "expansions")
+        read_output(f"{GRID}\n\n{broken}\n\n{GRID}", PUZZLE)

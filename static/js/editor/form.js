@@ -102,6 +102,17 @@
     for (const control of form.querySelectorAll("[data-option] [name]:enabled, [name=run], [data-view]:is([type=hidden], :checked)")) {
       query.append(control.name, control.value);
     }
-    history.replaceState(null, "", `./?${query}`);
+    history.replaceState(history.state, "", `./?${query}`);
+  });
+
+  // A batch is too long for an address, so it is kept with this page's entry in the history.
+  const BOXES = ["start-text", "goal-text", "judge"];
+  document.addEventListener("htmx:after:swap", () => {
+    const hasBatch = byId("start-text").value && byId("answers").firstElementChild;
+    history.replaceState(hasBatch ? BOXES.map((id) => byId(id).value) : null, "");
+  });
+  addEventListener("load", () => {
+    history.state?.forEach((text, index) => (byId(BOXES[index]).value = text));
+    if (history.state) byId("read").click();
   });
 }

@@ -40,8 +40,8 @@ class Judge(NamedTuple):
 
     def read_with_notes(self, text: str, goal: str = "") -> Puzzles:
         if goal:
-            puzzles, notes = read_puzzles(text, goal, self.shape)
-            return Puzzles(list(map(self.accept, puzzles)), notes)
+            read = read_puzzles(text, goal, self.shape)
+            return read._replace(items=list(map(self.accept, read.items)))
         with blaming("start"):
             reading = self._boards(text)
             roles = Roles(reading)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tilescope.checker.common_bugs import BLANK_COUNTED, FIRST_PATH, WITH_BLANK
 from tilescope.checker.conventions import matching_runs
 from tilescope.checker.following import versions
 from tilescope.checker.following.follow import Followed, follow, follower_of, furthest
@@ -20,11 +21,8 @@ from tilescope.searches.values import TENTHS
 from tilescope.work import Work
 
 _BY_HAND = ("manhattan", "misplaced", "euclidean", "linear-conflict", "index-distance")
-_WITH_BLANK = {"manhattan": "manhattan-with-blank", "misplaced": "misplaced-with-blank"}
 _COMMON_VERSIONS = 5
 _ENOUGH_TO_MISS_A_MOVE = 8
-_BLANK = "your h counts the blank as a tile"
-_FIRST_PATH = "a cheaper path to a board that is already known is ignored"
 
 
 class Diagnosis(NamedTuple):
@@ -39,10 +37,10 @@ class Diagnosis(NamedTuple):
 
 def _other_heuristics(options: Options) -> Iterator[tuple[Options, str]]:
     if options.informed:
-        if options.heuristic in _WITH_BLANK:
-            yield replace(options, heuristic=_WITH_BLANK[options.heuristic], own_estimate=None), _BLANK
-        for name in (*_BY_HAND, *_WITH_BLANK.values()):
-            if name not in (options.heuristic, _WITH_BLANK.get(options.heuristic)):
+        if options.heuristic in WITH_BLANK:
+            yield replace(options, heuristic=WITH_BLANK[options.heuristic], own_estimate=None), BLANK_COUNTED
+        for name in (*_BY_HAND, *WITH_BLANK.values()):
+            if name not in (options.heuristic, WITH_BLANK.get(options.heuristic)):
                 other = replace(options, heuristic=name, own_estimate=None)
                 yield other, f"your h is {other.estimate.label}, not {options.estimate.label}"
 
@@ -70,7 +68,7 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
     may_keep_first = versions.needs_cheaper_paths(chosen)
     heuristics = list(_other_heuristics(chosen))
     if may_keep_first:
-        yield replace(chosen, duplicates="first"), _FIRST_PATH
+        yield replace(chosen, duplicates="first"), FIRST_PATH
     if chosen.weight != TENTHS:
         yield replace(chosen, weight=TENTHS), "the weight is left out"
     if chosen.cost != "unit":
@@ -88,7 +86,7 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
     yield from heuristics[1:]
     if may_keep_first:
         for other, bug in heuristics:
-            yield replace(other, duplicates="first"), f"{bug}, and {_FIRST_PATH}"
+            yield replace(other, duplicates="first"), f"{bug}, and {FIRST_PATH}"
     if kind.heeds("depth"):
         for depth in {chosen.depth - 2, chosen.depth - 1, chosen.depth + 1, chosen.depth + 2} - {-2, -1}:
             yield replace(chosen, depth=depth), f"the depth limit is {depth:,}, not {chosen.depth:,}"

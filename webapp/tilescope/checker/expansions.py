@@ -4,41 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tilescope import limits
-from tilescope.checker.conventions import CONVENTIONS, agreement, leaves_the_queue, matching_runs
+from tilescope.checker.conventions import CONVENTIONS, agreement, leaves_the_queue, matching_runs, version_of
 from tilescope.checker.diagnosis import Diagnosis, diagnose
-from tilescope.checker.following.follow import Followed, furthest, has_known_rule
+from tilescope.checker.following.follow import Followed, follower_of, furthest, has_known_rule
+from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.following.versions import correct_versions, needs_cheaper_paths
-from tilescope.checker.output import OutputReading, readings
 from tilescope.checker.slips import find_slip
 from tilescope.checker.verdict import ExpansionsReport, Verdict
-from tilescope.puzzle.board import Puzzle
-from tilescope.reading.printed import read_printed
+from tilescope.puzzle.board import Puzzle, neighbours
 from tilescope.searches.options.options import Options
+from tilescope.trace.tracing import run_search
 from tilescope.work import Work
 
-
-def _reach(reading: OutputReading, followed: Followed, puzzle: Puzzle) -> tuple[bool, int]:
-    """Whether the reading is right, or else the line at which it goes wrong."""
-    steps, done = reading.steps, followed.steps
-    if done == len(steps):
-        return True, 0
-    stumbles_on_echo = done and all(step.board in puzzle for step in steps[: done + 1])
-    return False, 0 if stumbles_on_echo else steps[done].line
-
-
-def _best_reading(task: Task, text: str) -> Work[tuple[OutputReading, Followed]]:
-    """The reading that is right and complete, or else right, or else right for the most lines."""
-    printed = read_printed(text, task.puzzle.shape, "expansions")
-    limits.TRACE.check_size(len(printed), "expansions")
-    tried = []
-    for reading in readings(printed, task.puzzle):
-        followed = yield from furthest(task, correct_versions(task.options), reading.steps)
-        if followed.complete:
-            return reading, followed
-        if not reading.must_be_complete:
-            tried.append((reading, followed))
-    return max(tried, key=lambda attempt: _reach(attempt[0], attempt[1], task.puzzle))
+_FIRST_STEPS, _MOST_RUNS = 2_000, 4
 
 
 def _is_another_method(options: Options, chosen: Options) -> bool:
@@ -61,24 +40,62 @@ def _verdict_on_possible_trace(chosen: Options, is_same: bool, matching: list[Op
     return "tie-break" if has_known_rule(chosen) else "unjudged"
 
 
-def check_expansions(puzzle: Puzzle, text: str, chosen: Options) -> Work[ExpansionsReport]:
-    """`text` is any text that holds the boards. The puzzle must be solvable."""
-    chosen = replace(chosen, limit=None, visited="auto")
-    task = yield from task_for(puzzle, chosen)
-    reading, followed = yield from _best_reading(task, text)
-    steps, boards = reading.steps, [step.board.tiles for step in reading.steps]
-    slip = find_slip(followed, steps)
-    diagnosis = (yield from diagnose(task, followed, slip, steps)) if slip else Diagnosis()
+def _matching(task: Task, boards: list[bytes]) -> Work[list[Options]]:
+    """Of a long trace, the first steps suggest conventions, and the nearest few are run to the end."""
+    matching = _nearest_first((yield from matching_runs(task, boards[:_FIRST_STEPS])), task.options)
+    if len(boards) <= _FIRST_STEPS:
+        return matching
+    runs = list(dict.fromkeys(replace(run, duplicates=run.duplicate_rule) for run in matching))
+    for run in [*(run for run in runs if run.compiled), *(run for run in runs if not run.compiled)][
+        :_MOST_RUNS
+    ]:
+        trace = yield from run_search(task.puzzle, replace(run, limit=len(boards)))
+        if trace.taken_tiles(1, trace.steps).tobytes() == b"".join(boards):
+            return [next(one for one in matching if replace(one, duplicates=one.duplicate_rule) == run)]
+    return []
 
-    matching = list(diagnosis.matching)
-    if not slip or (slip.wrong_figure and not matching):
-        matching = yield from matching_runs(task, boards)
-    matching = _nearest_first(matching, chosen)
-    agreed, instead = yield from agreement(task, chosen, boards)
+
+def _follow_by_running(task: Task, steps: Sequence[ListedStep], run: Options) -> Work[Followed | None]:
+    """Following is slow, and needless where a correct run takes these boards and has these figures."""
+    trace = yield from run_search(task.puzzle, replace(run, limit=len(steps) + 1))
+    for step, (_, _, _, _, *values) in zip(steps, trace.records(1, len(steps)), strict=False):
+        true = dict(zip("ghf", values, strict=False))
+        if not all(
+            true[name] is not None and figure.fits(true[name]) for name, figure in step.figures.items()
+        ):
+            return None
+    follower = follower_of(task, version_of(run), [])
+    ends_by_making = task.goal in neighbours(steps[-1].board.tiles, task.puzzle.shape)
+    return Followed(follower, len(steps), trace.summary.moves is not None or ends_by_making)
+
+
+def judge_steps(puzzle: Puzzle, steps: list[ListedStep], chosen: Options) -> Work[ExpansionsReport]:
+    """The puzzle must be solvable."""
+    chosen, remarks = replace(chosen, limit=None, visited="auto"), []
+    if len(steps) > limits.TRACE.most:
+        steps, remarks = (
+            steps[: limits.TRACE.most],
+            [f"Only the first {limits.TRACE.most:,} steps are judged."],
+        )
+    task, boards = (yield from task_for(puzzle, chosen)), [step.board.tiles for step in steps]
+    matching, followed = None, None
+    if len(steps) > _FIRST_STEPS:
+        matching = yield from _matching(task, boards)
+        if matching and not _is_another_method(matching[0], chosen):
+            followed = yield from _follow_by_running(task, steps, matching[0])
+    followed = followed or (yield from furthest(task, correct_versions(chosen), steps))
+    slip, diagnosis = find_slip(followed, steps), Diagnosis()
+    if slip:
+        diagnosis = yield from diagnose(task, followed, slip, steps[: slip.step + _FIRST_STEPS])
+    if slip and (diagnosis.matching or not slip.wrong_figure):
+        matching = _nearest_first(diagnosis.matching, chosen)
+    elif matching is None:
+        matching = yield from _matching(task, boards)
+    is_chosen = len(steps) > _FIRST_STEPS and matching[:1] == [chosen]
+    agreed, instead = (len(steps), None) if is_chosen else (yield from agreement(task, chosen, boards))
     verdict: Verdict = (
         "mistake" if slip else _verdict_on_possible_trace(chosen, agreed == len(steps), matching)
     )
-
     complete = task.goal in boards[1:] if slip else followed.complete
     if matching and not slip and not has_known_rule(chosen):
         complete = (yield from agreement(task, matching[0], boards)).instead in (None, task.goal)
@@ -86,7 +103,7 @@ def check_expansions(puzzle: Puzzle, text: str, chosen: Options) -> Work[Expansi
     return ExpansionsReport(
         puzzle,
         chosen,
-        reading,
+        steps,
         verdict,
         complete,
         first_difference=agreed + 1 if agreed < len(steps) else None,
@@ -95,5 +112,6 @@ def check_expansions(puzzle: Puzzle, text: str, chosen: Options) -> Work[Expansi
         version=followed.follower.version,
         slip=slip,
         diagnosis=diagnosis,
-        leaves_the_queue=(yield from leaves_the_queue(task, steps)) if by_levels else None,
+        leaves_the_queue=(yield from leaves_the_queue(task, steps[:_FIRST_STEPS])) if by_levels else None,
+        notes=remarks,
     )

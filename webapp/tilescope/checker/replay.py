@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
+from tilescope import limits
 from tilescope.checker.following import versions
 from tilescope.checker.following.follow import follow, follower_of
 from tilescope.checker.following.stack import first_bound
@@ -142,7 +143,7 @@ def _run_of(check: ExpansionsReport, boards: Sequence[bytes], is_theirs: bool) -
 
 def _corrected(check: ExpansionsReport, slip_step: int, most: int) -> Work[list[bytes]]:
     """The student's own choices up to the mistake, and right ones from there on."""
-    task, steps = (yield from task_for(check.puzzle, check.options)), check.reading.steps[: slip_step - 1]
+    task, steps = (yield from task_for(check.puzzle, check.options)), check.steps[: slip_step - 1]
     follower = (yield from follow(follower_of(task, check.version, steps), steps)).follower
     listed = [board.tiles for board in check.boards]
     boards = listed[: len(steps)]
@@ -158,13 +159,13 @@ def _corrected(check: ExpansionsReport, slip_step: int, most: int) -> Work[list[
 
 def can_replay(check: ExpansionsReport) -> bool:
     from_one_end = check.options.discipline.has_one_frontier
-    return from_one_end and check.boards[0] == check.puzzle.start
+    return from_one_end and len(check.steps) <= limits.REPLAY.most and check.boards[0] == check.puzzle.start
 
 
-def replays(check: ExpansionsReport) -> Work[tuple[Trace, Trace]]:
-    """The student's run, and a correct one."""
+def replays(check: ExpansionsReport, hide: bool = False) -> Work[tuple[Trace, Trace]]:
+    """The student's run, and a correct one. To `hide` the answer, that goes no further than theirs is right."""
     theirs = yield from _run_of(check, [board.tiles for board in check.boards], is_theirs=True)
-    most = theirs.steps + _STEPS_BEYOND
+    most = (check.first_mistake or theirs.steps) if hide else theirs.steps + _STEPS_BEYOND
     if check.slip:
         corrected = yield from _corrected(check, check.slip.step, most)
         return theirs, (yield from _run_of(check, corrected, is_theirs=False))

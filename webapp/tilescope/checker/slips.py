@@ -79,4 +79,5 @@ def find_slip(followed: Followed, steps: Sequence[ListedStep]) -> Slip | None:
     listed = waiting[:SHOWN_NODES]
     if all(node.tiles != step.board.tiles for node in listed):
         listed += [node for node in waiting if node.tiles == step.board.tiles][:1]
-    return Slip(done + 1, step.line, step.board, reason, wrong, list(map(described, listed)), len(waiting))
+    line = wrong.printed.line if wrong else step.line
+    return Slip(done + 1, line, step.board, reason, wrong, list(map(described, listed)), len(waiting))

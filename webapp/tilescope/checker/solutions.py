@@ -1,13 +1,13 @@
 """Is this solution legal, complete and shortest, and if not, where does it go wrong?"""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from tilescope.answers.answers import impossible
+from tilescope.answers.answers import impossible, reference_for
 from tilescope.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, exits
 from tilescope.puzzle.parity import reachable_goals, solvable
-from tilescope.reading.moves import NOT_A_MOVE
-from tilescope.solvers.optimal import Solver, reference_path
-from tilescope.solvers.outcome import Optimum
+from tilescope.reading.directions import NOT_A_MOVE
+from tilescope.solvers.optimal import Solver
 from tilescope.wording import plural
 from tilescope.work import Work
 
@@ -35,6 +35,15 @@ class SolutionReport(NamedTuple):
     shortest: str | None
     detour: Detour | None
     claims_impossible: bool = False
+    cost: str = "unit"
+    """With tile costs, `shortest` is the cheapest path."""
+
+    def price(self, moves: str) -> int:
+        return _price(self.puzzle.start, moves, self.cost)
+
+    @property
+    def best(self) -> str:
+        return "shortest" if self.cost == "unit" else "cheapest"
 
     @property
     def accepted(self) -> bool:
@@ -46,7 +55,11 @@ class SolutionReport(NamedTuple):
 
     @property
     def is_shortest(self) -> bool | None:
-        return None if self.shortest is None else self.reaches_goal and len(self.moves) == len(self.shortest)
+        return (
+            None
+            if self.shortest is None
+            else self.reaches_goal and self.price(self.moves) == self.price(self.shortest)
+        )
 
     def before(self, number: int) -> Board:
         """The board before the move with this number, counted from 1."""
@@ -65,23 +78,25 @@ class SolutionReport(NamedTuple):
             "message": " ".join(self.sentences()),
         }
 
-    def sentences(self) -> list[str]:
-        """The verdict first."""
-        said = [self._verdict()]
+    def sentences(self, hidden: bool = False) -> list[str]:
+        """The verdict first. While the answer is `hidden`, they tell nothing of a better path."""
+        said = [self._verdict(hidden)]
         if self.misreading:
             said.append(self.misreading)
         elif not solvable(self.puzzle):
             said.append(impossible(self.puzzle))
-        elif self.detour:
+        elif self.detour and not hidden:
             number, better = self.detour
             instead = f"{better[0]} stays on one" if better else "the goal was already reached"
             move = self.moves[number - 1]
-            said.append(f"Move {number} ({move}) is the first to leave every shortest path; {instead}.")
+            said.append(f"Move {number} ({move}) is the first to leave every {self.best} path; {instead}.")
         elif self.is_shortest and self.accepted and self.moves != self.shortest:
-            said.append("There is more than one shortest answer, so yours may differ from a judge's sample.")
+            said.append(
+                f"There is more than one {self.best} answer, so yours may differ from a judge's sample."
+            )
         return said
 
-    def _verdict(self) -> str:
+    def _verdict(self, hidden: bool) -> str:
         length = plural(len(self.moves), "move")
         if self.claims_impossible:
             return "Correct: there is no solution." if self.accepted else "Wrong: this puzzle can be solved."
@@ -92,11 +107,22 @@ class SolutionReport(NamedTuple):
             return f"Move {number} is illegal: the blank is at the edge and cannot go {DIRECTION[move]}."
         if not self.reaches_goal:
             return f"Legal, but the goal is not reached after {length}."
+        if self.cost != "unit":
+            length = f"{length} costing {self.price(self.moves):,}"
         if self.shortest is None:
-            return f"It reaches the goal in {length}. Whether that is the shortest is out of reach."
+            return f"It reaches the goal in {length}. Whether that is the {self.best} is out of reach."
         if self.is_shortest:
-            return f"Correct: it reaches the goal in {length}, and nothing is shorter."
-        return f"It reaches the goal in {length}; the shortest is {len(self.shortest)}."
+            return f"Correct: it reaches the goal in {length}, and nothing is {self.best[:-2]}r."
+        if hidden:
+            return f"It reaches the goal in {length}, but that is not the {self.best}."
+        verb = "is" if self.cost == "unit" else "costs"
+        return f"It reaches the goal in {length}; the {self.best} {verb} {self.price(self.shortest)}."
+
+
+def _price(board: Board, moves: str, cost: str) -> int:
+    if cost == "unit":
+        return len(moves)
+    return sum(before.tiles[after.blank] for before, after in pairwise(board.walk(moves)))
 
 
 def play_moves(puzzle: Puzzle, moves: str) -> tuple[int, bool]:
@@ -123,31 +149,34 @@ def _misreading(puzzle: Puzzle, moves: str) -> str | None:
     return next((said for meant, played, said in readings if play_moves(meant, played)[1]), None)
 
 
-def check_moves(puzzle: Puzzle, claim: str | None) -> Work[SolutionReport]:
+def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[SolutionReport]:
     """A claim of None is that there is no solution."""
     moves = claim or ""
     legal, reaches = play_moves(puzzle, moves)
     misreading = _misreading(puzzle, moves) if moves and not reaches else None
-    check = SolutionReport(puzzle, moves, legal, reaches, misreading, None, None, claim is None)
+    check = SolutionReport(puzzle, moves, legal, reaches, misreading, None, None, claim is None, cost)
     if not solvable(puzzle):
         return check
     solver = Solver()
 
-    def onward(made: int) -> Work[Optimum]:
+    def onward(made: int) -> Work[tuple[str | None, int]]:
+        """The best way on after so many moves, and the least that the whole path then comes to."""
         rest = Puzzle(puzzle.start.after(moves[:made]), puzzle.goal)
-        return solver.solve(rest) if puzzle.shape.cells <= 16 else reference_path(rest)
+        is_easy = cost == "unit" and puzzle.shape.cells <= 16
+        way, least, _ = yield from (solver.solve(rest) if is_easy else reference_for(rest, cost))
+        return way, check.price(moves[:made]) + (least if way is None else _price(rest.start, way, cost))
 
-    shortest, least, _ = yield from onward(0)
-    if shortest is None or (reaches and len(moves) == least):
-        return check._replace(
-            shortest=moves if reaches and len(moves) == least and not shortest else shortest
-        )
+    shortest, least = yield from onward(0)
+    if reaches and check.price(moves) == least:
+        return check._replace(shortest=shortest or moves)
+    if shortest is None:
+        return check
     # A path that has left every shortest path never rejoins one, so the place can be bisected.
     on_course, off_course, better = 0, min(legal, least) + 1, shortest
     while off_course - on_course > 1:
         middle = (on_course + off_course) // 2
-        rest, left, _ = yield from onward(middle)
-        if middle + left > least:
+        rest, total = yield from onward(middle)
+        if total > least:
             off_course = middle
         elif rest is None:
             return check._replace(shortest=shortest)

@@ -38,7 +38,7 @@ def check(
     if moves is not None:
         from tilescope.cli.check import check_solution
 
-        raise SystemExit(check_solution(given.get("start", ""), given.get("goal", ""), moves, form == "json"))
+        raise SystemExit(check_solution(given, moves, form == "json"))
     from tilescope.cli.grade import check_traces
 
     raise SystemExit(check_traces(given, [*traces, *more_traces], form or "text", output))

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import click
+
 from tilescope import limits
 from tilescope.cli.terminal import ANSWERED, WRONG, Runner, write_file, write_table
 from tilescope.course import grading
@@ -14,13 +16,12 @@ from tilescope.course.submissions import Submission, is_clutter, unpack
 def _read(name: str) -> Submission:
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            data = file.read(limits.CLASS_BYTES.most + 1)
+            data = file.read(limits.OUTPUT.most)
     except OSError as error:
         return Submission(name, fault=f"{error.strerror}.")
-    if len(data) > limits.CLASS_BYTES.most:
-        return Submission(
-            name, fault=f"This file alone is past the limit of {limits.CLASS_BYTES.most:,} bytes."
-        )
+    if len(data) == limits.OUTPUT.most:
+        data = data[: data.rfind(b"\n")]
+        click.echo(f"Only the first {limits.OUTPUT.most // 10**6} MB of {name} are judged.", err=True)
     return Submission("stdin" if name == "-" else name, data)
 
 

@@ -72,7 +72,7 @@ def serve_app(host: str, port: int, open_browser: bool) -> None:
         outbuf_high_watermark=_UNSENT_BYTES,
         asyncore_use_poll=True,
         # Above the app's own limits, so that the app gets to name them.
-        max_request_body_size=10 * limits.REQUEST_BODY.most,
+        max_request_body_size=3 * limits.REQUEST_BODY.most,
         ident="Tilescope",
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -42,7 +42,7 @@ def solve_all(
     if start is None and file is None and sys.stdin.isatty():
         raise InputError("Give a board with --start, a file, or - to type on standard input.")
     text = read_text(file or sys.stdin.buffer) if start is None else start
-    puzzles, notes = (
+    puzzles, notes, names = (
         JUDGES[judge].read_with_notes(text) if judge else read_puzzles(text, given.get("goal", ""))
     )
     for note in [] if as_json else notes:
@@ -50,8 +50,9 @@ def solve_all(
     status, order = ANSWERED, JUDGES[judge].order if judge else MOVES
     for case, answer in enumerate(_answers(puzzles, given, order, quick), 1):
         status = LIMIT_REACHED if answer.status in ("limit", "failed") else status
+        name = names[case - 1] if names else ""
         if as_json:
-            print(json.dumps(answer.as_json(notes)))
+            print(json.dumps(answer.as_json(notes) | ({"name": name} if name else {})))
         elif judge and answer.status in ("limit", "failed"):
             click.echo(f"Puzzle {case}: the search ended before it proved a shortest path.", err=True)
             break
@@ -61,7 +62,7 @@ def solve_all(
             print(answer)
         else:
             gap = "\n" if case > 1 else ""
-            print(f"{gap}{answer.puzzle.start}\n{answer}")
+            print(f"{gap}{name}{': ' if name else ''}{answer.puzzle.start}\n{answer}")
     sys.stdout.flush()
     return status
 

@@ -23,10 +23,10 @@ _CLEAR_LINE = f"\r{' ' * 79}\r"
 """In spaces, since an older Windows console prints escape codes as they are."""
 
 
-def read_text(file: BinaryIO) -> str:
-    data = file.read(limits.BATCH.most + 1)
-    if len(data) > limits.BATCH.most:
-        raise TooLargeError(f"The input is past the batch limit of {limits.BATCH.most:,} bytes. Split it.")
+def read_text(file: BinaryIO, limit: limits.Limit = limits.BATCH) -> str:
+    data = file.read(limit.most + 1)
+    if len(data) > limit.most:
+        raise TooLargeError(f"The input is past the {limit.name} limit of {limit.most:,} bytes. Split it.")
     return decode(data)
 
 

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from tilescope import limits
 from tilescope.answers.answers import impossible
-from tilescope.checker.expansions import check_expansions
-from tilescope.checker.output import is_example
+from tilescope.checker.printed_work import check_expansions
 from tilescope.checker.verdict import ExpansionsReport
 from tilescope.course.submissions import Submission, unpack
 from tilescope.errors import InputError
@@ -17,7 +16,9 @@ from tilescope.puzzle.goals import GOALS
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.files import decode
 from tilescope.reading.labels import GOAL, role_of
-from tilescope.reading.printed import read_printed
+from tilescope.reading.output.output import likely_start
+from tilescope.reading.output.places import label_above
+from tilescope.reading.output.printed import find_printed
 from tilescope.reading.puzzles import read_board, read_goal, read_puzzle, read_shape
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
@@ -74,7 +75,7 @@ class Marked(NamedTuple):
             return "unreadable"
         if self.check.right:
             return "right" if self.check.complete else "unfinished"
-        return "wrong" if self.check.slip else "unjudged"
+        return "wrong" if self.check.verdict == "mistake" else "unjudged"
 
     def as_json(self) -> dict[str, Any]:
         if self.check:
@@ -92,7 +93,7 @@ class Marked(NamedTuple):
             check.message,
             check.verdict,
             check.complete,
-            len(check.reading.steps),
+            len(check.steps),
             check.first_mistake,
             check.puzzle,
             next((text for text in texts if len(text) < limits.ADDRESS.most * 3 // 4), None),
@@ -102,11 +103,11 @@ class Marked(NamedTuple):
 def _puzzle_of(assignment: Assignment, text: str) -> Puzzle:
     if assignment.start:
         return Puzzle(assignment.start, assignment.goal)
-    printed = read_printed(text, assignment.goal.shape, "expansions")
-    printed = [board for board in printed if not is_example(board)] or printed
-    labelled = [board.board for board in printed[:2] if role_of(board.label) == GOAL]
-    goal = labelled[0] if labelled and assignment.has_own_goals else assignment.goal
-    start = next((board.board for board in printed if board.board != goal), None)
+    output, shape = find_printed(text, assignment.goal.shape), assignment.goal.shape
+    labels = [board.before.strip() or label_above(output, at) for at, board in enumerate(output.boards[:4])]
+    labelled = [board for board, label in zip(output.boards, labels, strict=False) if role_of(label) == GOAL]
+    goal = Board(shape, labelled[0].tiles) if labelled and assignment.has_own_goals else assignment.goal
+    start = likely_start(output, shape, goal.tiles)
     if start is None:
         raise InputError("It holds no board but the goal.")
     puzzle = Puzzle(start, goal)

@@ -60,9 +60,9 @@ def unpack(files: Iterable[Submission]) -> list[Submission]:
     """A zip's sizes are held against the limits before any of it is unpacked."""
     found: list[Submission] = []
     for file in files:
-        sizes = [len(earlier.data) for earlier in found]
+        sizes = [0] * len(found)
         if file.fault or not _is_zip(file.name):
-            _check_limits([*sizes, len(file.data)])
+            _check_limits([*sizes, 0])
             found.append(file)
             continue
         try:

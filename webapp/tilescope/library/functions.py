@@ -83,7 +83,13 @@ def compare(
 
 
 @overload
-def check(start: BoardLike, goal: BoardLike | None = None, *, moves: str | Iterable[Any]) -> MovesCheck: ...
+def check(
+    start: BoardLike,
+    goal: BoardLike | None = None,
+    *,
+    moves: str | Iterable[Any],
+    **options: Unpack[SearchOptions],
+) -> MovesCheck: ...
 
 
 @overload
@@ -105,19 +111,19 @@ def check(
     **options: Unpack[SearchOptions],
 ) -> MovesCheck | TraceCheck:
     """Judge a solution's `moves`, or the boards that a search expanded, against the method in the options."""
-    from tilescope.checker.expansions import check_expansions
+    from tilescope.checker.printed_work import check_expansions
     from tilescope.checker.solutions import check_moves
 
     puzzle, chosen, _ = _asked(start, goal, options)
     if moves is not None and expansions is None:
-        claim = read_moves(boards.lines_of(moves, "moves"), puzzle.start)
-        return MovesCheck(**finish(check_moves(puzzle, claim)).as_json())
+        claim = read_moves(boards.lines_of(moves, "moves"), puzzle)
+        return MovesCheck(**finish(check_moves(puzzle, claim, chosen.cost)).as_json())
     if moves is not None or expansions is None:
         raise InputError("Give either moves or expansions.")
     if not solvable(puzzle):
         raise InputError(answers.impossible(puzzle), "start")
     text = boards.lines_of(expansions, "expansions")
-    return TraceCheck(**finish(check_expansions(puzzle, text, chosen)).as_json())
+    return TraceCheck(**finish(check_expansions(puzzle, text, chosen, advise=True)).as_json())
 
 
 def examine(

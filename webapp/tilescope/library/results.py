@@ -64,6 +64,10 @@ class TraceCheck:
     """From the run that the options name."""
     reason: str | None
     """For that difference."""
+    solution: Mapping[str, Any] | None
+    """The verdict on a path that is printed too, with the fields of a MovesCheck."""
+    error: str | None
+    """That with which the program ended."""
     matching: Sequence[Mapping[str, Any]]
     message: str
 

@@ -41,6 +41,10 @@ def exits(shape: Shape) -> tuple[dict[str, int], ...]:
     )
 
 
+def neighbours(tiles: bytes, shape: Shape) -> list[bytes]:
+    return [tiles.translate(SLIDES[tiles[cell]]) for cell in exits(shape)[tiles.index(0)].values()]
+
+
 @cache
 def child_moves(shape: Shape, order: str, undo: str) -> list[dict[str, dict[str, int]]]:
     """By the blank's cell and the last move: each move that makes a child, with the cell that it leads to."""

@@ -1,10 +1,12 @@
 """Moves in words: directions, the tiles that slide, or both."""
 
 import re
+from contextlib import suppress
+from itertools import permutations
 
 from tilescope import limits
 from tilescope.errors import InputError
-from tilescope.puzzle.board import DIRECTION, MOVES, OPPOSITE, Board
+from tilescope.puzzle.board import DIRECTION, MOVES, OPPOSITE, Board, Puzzle
 
 NOT_A_MOVE = "?"
 """Stands where a board does not follow from the last, or a tile cannot slide as is said."""
@@ -25,6 +27,7 @@ _ASIDES = re.compile(
     r"^\s*(?:\d+[.)]\s|step ?\d+)|\b[fgh](?:\(n\))? ?[=:] ?[\d.]+"
     r"|\b(?:cost|depth|length) ?[=:]? ?\d+|\b\d{1,9} (?:moves|steps)\b|: \d{1,9}>"
 )
+_RUN_LENGTH = re.compile(r"\d[udlr]")
 _HEADING = re.compile(r".*[:=](?!>)")
 _HEADING_OF_TILES = re.compile(r"\W*+(?:move \d+|\d+|solution|path|tiles|)\W*")
 
@@ -42,9 +45,27 @@ def written_moves(lines: list[str], start: Board) -> str:
         rows = [[word for word in row if word not in ("←", "→")] for row in rows]
     # Beside directions, a line of numbers is a counter.
     words = [word for row in rows if not all(map(str.isdecimal, row)) for word in row]
-    moves = _directions(words, start) if words else _listed_tiles(rows, start)
+    moves = (
+        _directions(words, start, is_numbered=not _RUN_LENGTH.search(" ".join(lines)))
+        if words
+        else _listed_tiles(rows, start)
+    )
     limits.SOLUTION.check_size(len(moves))
     return moves
+
+
+def moves_in_any_words(lines: list[str], puzzle: Puzzle) -> str | None:
+    """Four unknown words have only 24 meanings. If one of those reaches the goal, it is the one meant."""
+    rows = [re.findall(r"[^\W\d_]+", line.rpartition(":")[2]) for line in lines[-limits.LINE.most :]]
+    for words in [*reversed(rows), [row[-1] for row in rows if row]]:
+        names = list(dict.fromkeys(words))
+        is_own_language = len(names) < len(words) and not any(map(_KNOWN.fullmatch, names))
+        for meanings in permutations(MOVES, len(names)) if is_own_language else ():
+            moves = "".join(meanings[names.index(word)] for word in words)
+            with suppress(KeyError):  # The blank has left the board.
+                if puzzle.start.after(moves) == puzzle.goal:
+                    return moves
+    return None
 
 
 def _move_lines(lines: list[str]) -> list[list[str]]:
@@ -88,7 +109,7 @@ def _letters(words: list[str]) -> str:
     return "".join(_NAMES.get(name, name) for word in words for name in _DIRECTION.findall(word))
 
 
-def _directions(words: list[str], start: Board) -> str:
+def _directions(words: list[str], start: Board, is_numbered: bool) -> str:
     numbers, letters = [int(word) for word in words if word.isdecimal()], _letters(words)
     if not numbers or (len(letters) > 1 and numbers == [len(letters)] and words[0].isdecimal()):
         return letters
@@ -98,7 +119,11 @@ def _directions(words: list[str], start: Board) -> str:
     by_tile, of_tiles = _slide(numbers, start), "".join(OPPOSITE[letter] for letter in letters)
     if by_tile in (of_tiles, letters):
         return by_tile
-    if len(numbers) > 1 and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)]):
+    if (
+        is_numbered
+        and len(numbers) > 1
+        and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
+    ):
         return letters
     if NOT_A_MOVE in by_tile and (max(numbers) < max(start.shape) or max(numbers) >= start.shape.cells):
         return _repeated(words)

@@ -55,6 +55,7 @@ def _workbook_text(data: bytes) -> str:
 
 
 def _cell_text(value: object) -> str:
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
     text = "" if value is None else " / ".join(str(value).strip().splitlines())
     if isinstance(value, int) and sorted(text) == list("12345678"):
         return f"0{text}"  # As a number, a board loses the blank in front.

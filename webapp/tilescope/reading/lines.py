@@ -47,6 +47,7 @@ _CHUNK = rf"""
     | [^\s,;|/\\:=+~<>()\[\]{{}}【】"'`“”‘’←-⇿⟶➔─-╿]+                 # a number, a sign or a word
     | (?<!\w)\[[ ]?\] | (?<![^\s,;\[(])(?:"[ ]?"|'[ ]?')(?!\w)        # empty brackets or quotes
 """
+_TITLE = re.compile(r"(?=.*[^\W\d_]{2})\D*(?:\d{1,4}\D*)?")
 _HAS_LETTER = re.compile(r"(?!x|e[-+]\d)[^\W\d_]")
 _WHOLE_NUMBER = re.compile(r"\d{1,3}(?:\.0*)?|\d(?:\.\d*)?e[-+]0[012]")
 # How a sentence or a spreadsheet writes the number 283164705.
@@ -115,23 +116,27 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", _TERMINAL_COLOUR.sub("", text)).lower().translate(_INVISIBLE)
 
 
-def split_lines(text: str) -> list[Line]:
-    texts = normalise(text).translate(_BARS).splitlines()
-    limits.LINE.check_size(max(map(len, texts), default=0))
+def clean_lines(text: str) -> list[str]:
+    text = "\n".join(normalise(text).translate(_BARS).splitlines())
     # A list printed with one item a line is one row. The lines after it keep their numbers.
-    joined = _TALL_LIST.sub(
-        lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), "\n".join(texts)
+    return _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text).split(
+        "\n"
     )
+
+
+def split_lines(text: str) -> list[Line]:
+    texts = clean_lines(text)
+    limits.LINE.check_size(max(map(len, texts)))
     lines, after_gap = [], False
-    for number, line in enumerate(joined.split("\n"), 1):
+    for number, line in enumerate(texts, 1):
         is_empty = not line.strip(" \t,;")
-        if not is_empty and not _is_rule(line):
+        if not is_empty and not is_rule(line):
             lines.append(Line(number, line, after_gap))
         after_gap = is_empty
     return lines
 
 
-def _is_rule(line: str) -> bool:
+def is_rule(line: str) -> bool:
     """Whether the line is a drawn border. A lone sign is not: it is the blank in a column of tiles."""
     return len(line.strip()) > 2 and not line.strip(_RULE_SIGNS)
 
@@ -171,6 +176,9 @@ def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
     ]
     tokens = list(_spread(text, chunks))
     words = tuple(text[start:end] for start, end, value in tokens if value == WORD)
+    fields = [field for field in text.split(delimiter(text)) if field.strip()]
+    if words and delimiter(text) in text and all(map(_TITLE.fullmatch, fields)):
+        return [], words  # A sheet's row of titles, such as "Week 3,,".
     runs = [list(run) for is_word, run in groupby(tokens, lambda token: token.value == WORD) if not is_word]
     runs = [run for run in runs if any(token.value >= 0 for token in run) or len(tokens) == 1]
     sizes = [sum(token.value != EMPTY for token in run) + _has_inner_gap(run) for run in runs]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import NamedTuple
@@ -14,7 +14,8 @@ from tilescope.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
 from tilescope.reading.faults import shape_fault
 from tilescope.reading.labels import GOAL, START, goal_name
 from tilescope.reading.reader import read_boards
-from tilescope.reading.roles import Entry, Roles
+from tilescope.reading.roles import Entry, Roles, passed_over
+from tilescope.reading.tables import read_table
 from tilescope.wording import plural
 
 Pair = tuple[Board, Board | None]
@@ -23,6 +24,16 @@ Pair = tuple[Board, Board | None]
 class Puzzles(NamedTuple):
     items: list[Puzzle]
     notes: list[str]
+    names: Sequence[str] = ()
+    """The id or name of each, if the text gives any."""
+
+
+class Pairs(NamedTuple):
+    """Each start, with its goal if one was given."""
+
+    items: list[Pair]
+    notes: list[str]
+    names: Sequence[str] = ()
 
 
 @contextmanager
@@ -73,39 +84,66 @@ def require_shape(board: Board, shape: Shape, line: int | None = None) -> None:
 
 def read_puzzles(text: str, goal: str = "", shape: Shape | None = None, listed: bool = False) -> Puzzles:
     """Where a list of boards is expected, they are `listed`: two of them are then two starts."""
-    pairs, notes = read_pairs(text, goal, shape, listed)
-    return Puzzles(
-        [Puzzle(start, end or named_goal(DEFAULT_GOAL, start.shape)) for start, end in pairs], notes
-    )
+    pairs, notes, names = read_pairs(text, goal, shape, listed)
+    items = [Puzzle(start, end or named_goal(DEFAULT_GOAL, start.shape)) for start, end in pairs]
+    return Puzzles(items, notes, names if any(names) else ())
 
 
-def read_pairs(
-    text: str, goal: str = "", shape: Shape | None = None, listed: bool = False
-) -> tuple[list[Pair], list[str]]:
-    """Each start, with its goal if the text or `goal` gives one."""
+def read_pairs(text: str, goal: str = "", shape: Shape | None = None, listed: bool = False) -> Pairs:
     given, notes = _goal_apart(goal, text, shape) if goal.strip() else (None, [])
+    shape = given.board.shape if given and not given.name else shape
     with blaming("start"):
-        reading = read_boards(text, given.board.shape if given and not given.name else shape)
-        roles = Roles(reading)
-    entries, notes = roles.entries, list(dict.fromkeys(roles.notes + notes))
+        read = _table_pairs(text, shape, listed or bool(given)) or _typed_pairs(
+            text, shape, listed, bool(given)
+        )
+    notes = list(dict.fromkeys(read.notes + notes))
+    if not given:
+        return read._replace(notes=notes)
+    if goals := {end for _, end in read.items if end}:
+        notes.append(f"The goal that is given apart replaces {plural(len(goals), 'goal')} in the text.")
+    with blaming("goal"):
+        return Pairs(
+            [(start, _goal_for(Entry(start, 1), given)) for start, _ in read.items], notes, read.names
+        )
+
+
+def _table_pairs(text: str, shape: Shape | None, are_starts: bool) -> Pairs | None:
+    table = read_table(text, shape)
+    if table is None:
+        return None
+    if len(table.puzzles) == 2 and not (table.has_header or are_starts or table.puzzles[0].goal):
+        return None  # Two boards are a start and a goal, wherever they stand.
+    lines = text.splitlines()
+    notes = passed_over({number: lines[number - 1].lower() for number in table.other_lines}, lines)
+    return Pairs([puzzle[:2] for puzzle in table.puzzles], notes, [puzzle.name for puzzle in table.puzzles])
+
+
+def _typed_pairs(text: str, shape: Shape | None, listed: bool, has_goal: bool) -> Pairs:
+    reading = read_boards(text, shape)
+    roles = Roles(reading)
+    entries, notes = roles.entries, roles.notes
     starts = [entry for entry in entries if entry.role != GOAL]
     goals = [entry for entry in entries if entry.role == GOAL]
     if not starts:
         starts, goals = [entry for entry in entries if not entry.name], []
-    if given:
-        if goals:
-            notes.append(f"The goal that is given apart replaces {plural(len(goals), 'goal')} in the text.")
-        with blaming("goal"):
-            return [(start.board, _goal_for(start, given)) for start in starts], notes
-    with blaming("start"):
-        if len(goals) == 1 and not roles.is_table:
-            return [(start.board, _goal_for(start, goals[0])) for start in starts], notes
-        count = reading.count or (len(starts) if listed and _are_apart(starts) else None)
-        if goals or _are_pairs(starts, count):
-            if [entry.role for entry in entries] == [START, None]:
-                notes.append("The second board is read as the goal.")
-            return [*pair_up(entries)], notes
-    return [(start.board, None) for start in starts], notes
+    names = [start.title for start in starts]
+    if has_goal:
+        return Pairs(
+            [
+                (start.board, goal.board if goal else None)
+                for start, goal in zip_longest(starts, goals[: len(starts)])
+            ],
+            notes,
+            names,
+        )
+    if len(goals) == 1 and not roles.is_table:
+        return Pairs([(start.board, _goal_for(start, goals[0])) for start in starts], notes, names)
+    count = reading.count or (len(starts) if listed and _are_apart(starts) else None)
+    if goals or _are_pairs(starts, count):
+        if [entry.role for entry in entries] == [START, None]:
+            notes.append("The second board is read as the goal.")
+        return Pairs([*pair_up(entries)], notes, [entry.title for entry in entries[::2]])
+    return Pairs([(start.board, None) for start in starts], notes, names)
 
 
 def _are_apart(entries: list[Entry]) -> bool:
@@ -161,7 +199,7 @@ def pair_up(entries: list[Entry]) -> list[Puzzle]:
 def read_puzzle(start: str, goal: str = "") -> tuple[Puzzle, list[str]]:
     """Exactly one puzzle, with notes on how it was read."""
     limits.BOARD_TEXT.check_size(len(start), "start")
-    items, notes = read_puzzles(start, goal)
+    items, notes, _ = read_puzzles(start, goal)
     if len(items) > 1:
         raise InputError(f"This holds {len(items)} puzzles, where one is expected.", "start")
     return items[0], notes

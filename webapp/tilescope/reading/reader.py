@@ -23,6 +23,7 @@ from tilescope.wording import plural
 _LONGEST_PREAMBLE = 200
 """After so many lines with no board, grids among other cells are no longer tried in every height."""
 _EVERY_HEIGHT = range(limits.BOARD_SIDE.most, 1, -1)
+_USUAL_HEIGHTS = (3, 4, 5)
 _SIDES = re.compile(r"(?:size)?\W{0,9}(\d\d?)(?: ?[x×*] ?|[\s,;\"]{1,9})(\d\d?)[\s,;\")\]]*")
 
 
@@ -66,34 +67,31 @@ class Reading:
         return parts
 
 
-def read_boards(text: str, shape: Shape | None = None, printed: bool = False) -> Reading:
-    """Every board in the text. A known `shape` settles tiles that come with no rows.
-
-    What a program `printed` may also hold bare counters and scores.
-    """
-    reading = find_boards(text, shape, printed)
-    if reading.boards and not printed:
+def read_boards(text: str, shape: Shape | None = None) -> Reading:
+    """Every board in the text. A known `shape` settles tiles that come with no rows."""
+    reading = find_boards(text, shape)
+    if reading.boards:
         _take_numbers(reading)
-    refuse_stray_tiles(reading.lines, reading.boards, reading.others, shape, printed)
+    refuse_stray_tiles(reading.lines, reading.boards, reading.others, shape)
     if not reading.boards:
         raise InputError("There is no board here. Write its tiles row by row, such as 1,2,3/4,5,6/7,8,0.")
     return reading
 
 
-def find_boards(text: str, given: Shape | None, printed: bool) -> Reading:
+def find_boards(text: str, given: Shape | None) -> Reading:
     """The boards and the other lines, with no account of those."""
     lines = split_lines(text)
     reading, shape, index = Reading(text, lines), given, 0
     while index < len(lines):
-        is_settled = printed or reading.boards or len(reading.others) > _LONGEST_PREAMBLE
-        heights = [shape.rows if shape else 3] if is_settled else _EVERY_HEIGHT
+        is_settled = reading.boards or len(reading.others) > _LONGEST_PREAMBLE
+        heights = (
+            dict.fromkeys([shape.rows if shape else 3, *_USUAL_HEIGHTS]) if is_settled else _EVERY_HEIGHT
+        )
         found = (
             _under_size_line(lines, index)
             or _boards_at(lines, index, shape, heights)
             or boards_in_stream(lines, index, given)
         )
-        if printed and found and found[0].board.shape != given and lines[index].is_prose:
-            found = []  # "Choose 1, 2, 3, 4" is no 2×2 board.
         if found:
             reading.boards += [*found, *same_again(lines, found[-1])]
             shape, index = found[-1].board.shape, reading.boards[-1].end

@@ -17,7 +17,6 @@ PASSED_OVER = "Passed over"
 _QUOTED = 4
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
 _INITIAL = re.compile(r"\s*(s0?|s?g) ?[:=][\s\[(]*")
-_NUMBERED = re.compile(r"[ \"|]*\d+[ \"]*[,;|\t]")
 _ASKS_FOR_GOAL = re.compile(r"[\s,;\"\]]*(?:goal|target|目标)[\w ]{0,8}\"?(?:[:=]|$)")
 
 
@@ -28,6 +27,8 @@ class Entry(NamedTuple):
     line: int
     role: str | None = None
     name: str | None = None
+    title: str = ""
+    """The id that stands in front of it in a batch."""
 
 
 class Roles:
@@ -37,15 +38,18 @@ class Roles:
         self.entries: list[Entry] = []
         self.is_table = False
         self._reading = reading
+        self._typed = reading.text.splitlines()
         self._passed: dict[int, str] = {}
         self._columns: list[str] = []
-        self._fields = self._row = 0
-        self._has_other_columns = False
+        self._row = 0
         self._announced: str | None = None
         if reading.is_only_boards:
             self.entries = [Entry(found.board, reading.number(found)) for found in reading.boards]
             return
         others = reading.others[::-1]
+        # In a batch, "Easy (near goal)" is a title. Between a start and a goal it would be a label.
+        roles = {role_of(reading.lines[at].text) for at in others[-_QUOTED * 10 :]}
+        self._is_pair = len(reading.boards) <= 2 or {START, GOAL} <= roles
         for band in reading.bands():
             while others and others[-1] < band[0].first:
                 self._read_line(reading.lines[others.pop()])
@@ -68,16 +72,7 @@ class Roles:
         if len(sizes) > 1:
             firsts = (f"{shape} on line {line}" for shape, line in sizes.items())
             notes.append(f"The boards differ in size: {listed(firsts)}.")
-        if self._has_other_columns:
-            notes.append("Of the table, only the starts and the goals are read.")
-        if self._passed:
-            first = list(self._passed.items())[:_QUOTED]
-            typed = self._reading.text.splitlines()
-            quoted = [f"“{_quoted(text, typed[number - 1])}” on line {number}" for number, text in first]
-            if len(self._passed) > _QUOTED:
-                quoted.append(f"text on {plural(len(self._passed) - _QUOTED, 'more line')}")
-            notes.append(f"{PASSED_OVER} {listed(quoted)}.")
-        return notes
+        return notes + passed_over(self._passed, self._typed)
 
     def _heed_labels_below(self, last_line: str) -> None:
         """A label after the last board, with none before the first, shows that labels follow their boards."""
@@ -103,19 +98,10 @@ class Roles:
     def _read_line(self, line: Line) -> None:
         if columns := column_roles(line.text):
             self._columns, self._announced = columns, None
-            self._fields = line.text.count(delimiter(line.text))
-            if not (self._fields or is_only_label(line.text)):
+            if delimiter(line.text) not in line.text and not is_only_label(line.text):
                 self._pass_over(line.text, line.number)
-        elif self._columns and self._is_empty_row(line.text):
-            raise InputError(f"Line {line.number}: this row of the table holds no board.")
         else:
             self._read_words(line.text, line.number)
-
-    def _is_empty_row(self, text: str) -> bool:
-        """Whether a line with no board has the header's fields, and is neither a border nor a total."""
-        is_inside = len(self.entries) < len(self._reading.boards)
-        has_fields = 0 < self._fields == text.count(delimiter(text)) and bool(_SAYS_SOMETHING.search(text))
-        return has_fields and (is_inside or bool(_NUMBERED.match(text)))
 
     def _read_words(self, text: str, number: int) -> None:
         if not _SAYS_SOMETHING.search(text):
@@ -124,7 +110,7 @@ class Roles:
             self.entries.append(Entry(named_goal(name, Shape(3, 3)), number, GOAL, name))
             self._announced = START if role_of(text.rpartition(name)[2]) == START else None
             return
-        role = role_of(text)
+        role = role_of(text) if self._is_pair or is_only_label(text) else None
         if len(self._reading.boards) == 2 and (letter := _INITIAL.fullmatch(text)):
             role = GOAL if "g" in letter[1] else START
         is_after_all = len(self.entries) >= len(self._reading.boards)
@@ -147,13 +133,21 @@ class Roles:
             columns = [GOAL, START]
         self._row = number
         for found, text, column in zip(band, in_front, columns, strict=False):
-            if text:
+            title = ""
+            if (
+                len(self._reading.boards) > 2
+                and found is band[0]
+                and not role_of(text)
+                and not goal_named_in(text)
+            ):
+                title = _quoted(text.strip(" \t:.)=(|,;"), self._typed[number - 1]) if text else ""
+            elif text:
                 self._read_words(text, number)
             role = self._announced or column
             if len(band) == 1 and behind and not role and is_only_label(behind) and not goal_named_in(behind):
                 role = role_of(behind)
                 behind = "" if role else behind
-            self.entries.append(Entry(found.board, number, role))
+            self.entries.append(Entry(found.board, number, role, title=title))
             self._announced = None
         if behind:
             self._read_words(behind, number)
@@ -166,10 +160,18 @@ class Roles:
 
     def _pass_over(self, text: str, number: int) -> None:
         if self.is_table and number == self._row:
-            self._has_other_columns = True
             return
         earlier = self._passed.get(number)
         self._passed[number] = f"{earlier[:40].strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
+
+
+def passed_over(texts: dict[int, str], typed: list[str]) -> list[str]:
+    """A note on these texts, which come by the numbers of their lines."""
+    first = list(texts.items())[:_QUOTED]
+    quoted = [f"“{_quoted(text, typed[number - 1])}” on line {number}" for number, text in first]
+    if len(texts) > _QUOTED:
+        quoted.append(f"text on {plural(len(texts) - _QUOTED, 'more line')}")
+    return [f"{PASSED_OVER} {listed(quoted)}."] if quoted else []
 
 
 def _quoted(text: str, typed: str) -> str:

@@ -21,30 +21,34 @@ _NO_VALUE = re.compile(r"\W*(?:nan|n/?a|null|none)\W*")
 
 
 def refuse_stray_tiles(
-    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None, printed: bool
+    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None
 ) -> None:
     """The first fault is explained. In a batch, the lines of the next few are named too."""
-    faults = _faults(lines, boards, others, given, printed)
+    faults = _faults(lines, boards, others, given)
     if (first := next(faults, None)) is None:
         return
     last, error = first
     height = max((len(found.places) for found in boards), default=len(lines))
-    later: list[str] = []
-    for index, _ in islice(faults, 0 if printed else 3 * _MOST_NAMED):
+    later = []
+    for index, _ in islice(faults, 3 * _MOST_NAMED):
         if index >= last + height:
             last = index
-            later.append(str(lines[index].number))
-    if later:
-        named = f"lines {listed(later[:_MOST_NAMED])}" if len(later) > 1 else f"line {later[0]}"
-        raise InputError(f"{error} Look at {named} too.")
-    raise error
+            later.append(lines[index].number)
+    raise with_later_lines(error, later)
+
+
+def with_later_lines(error: InputError, lines: list[int]) -> InputError:
+    if not lines:
+        return error
+    named = f"lines {listed(map(str, lines[:_MOST_NAMED]))}" if len(lines) > 1 else f"line {lines[0]}"
+    return InputError(f"{error} Look at {named} too.")
 
 
 def _faults(
-    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None, printed: bool
+    lines: list[Line], boards: list[Found], others: list[int], given: Shape | None
 ) -> Iterator[tuple[int, InputError]]:
     shapes = Counter(found.board.shape for found in boards)
-    shape = given if printed else _commonest(shapes) or given
+    shape = _commonest(shapes) or given
     unread = set(others)
     ends = {found.end: found for found in boards if found.end in unread}
     in_line = {found.first: found.board.shape for found in boards if len(found.places) == 1}
@@ -56,8 +60,7 @@ def _faults(
         if error and not (index in in_line and in_line[index].cells >= _USUAL.cells):
             yield index, word_fault(line, error[0], shape)
         for word in line.words:
-            # Among words, a number with a 9 in it is likelier a time or an id than an 8-puzzle.
-            if _is_damaged_board(word, shape or _USUAL) and not (printed and line.is_prose and "9" in word):
+            if _is_damaged_board(word, shape or _USUAL):
                 yield index, word_fault(line, word, shape)
         if index not in unread:
             continue
@@ -66,7 +69,7 @@ def _faults(
         if above and not (len(above.places) > 1 and _is_odd(above.board.shape, shapes, given)):
             above = None
         models = [lines[at] for at in (index - 1, index + 1) if at in in_line]
-        if _holds_tiles(lines, index, shape or _USUAL, printed) or any(_are_alike(line, m) for m in models):
+        if _holds_tiles(lines, index, shape or _USUAL) or any(_are_alike(line, m) for m in models):
             sure = Counter({own: count for own, count in shapes.items() if not _is_odd(own, shapes, given)})
             block = _block(lines, above.first if above else index, in_line)
             yield index, explain(block, _commonest(sure) or given, is_among_others=bool(sure))
@@ -121,21 +124,15 @@ def _is_damaged_board(word: str, shape: Shape) -> bool:
     return missing <= (1 if word.isdecimal() else 2)
 
 
-def _holds_tiles(lines: list[Line], index: int, shape: Shape, printed: bool) -> bool:
+def _holds_tiles(lines: list[Line], index: int, shape: Shape) -> bool:
     line = lines[index]
     cells = [cell for cell in line.cells if cell != EMPTY]
     if _numbers_columns(cells, lines[index + 1 : index + 3]):
         return False
-    # In a program's output, three scores above a board are no row of it.
-    if _is_nearly_a_board([line] if printed and line.is_prose else lines[index : index + shape.rows], shape):
+    if _is_nearly_a_board(lines[index : index + shape.rows], shape):
         return True
     if line.text.lstrip().startswith(("#", "//")):
         return False
-    if printed:
-        # A bare counter is no row, unless it stands among rows that are as long.
-        near = lines[max(index - 1, 0) : index] + lines[index + 1 : index + 2]
-        is_counter = line.lone_number is not None and all(len(other.cells) != len(cells) for other in near)
-        return not line.words and not is_counter and len(cells) >= shape.cols and max(cells) < shape.cells
     if not line.is_prose:
         has_number = any(cell >= 0 for cell in cells) or any(map(str.isdigit, "".join(line.words)))
         return (has_number and not _DATE_OR_TIME.search(line.text)) or bool(_NO_VALUE.fullmatch(line.text))

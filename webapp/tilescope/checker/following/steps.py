@@ -6,27 +6,8 @@ from typing import NamedTuple
 from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.task import Candidate
 from tilescope.puzzle.board import Board
+from tilescope.reading.output.figures import Figure
 from tilescope.searches.values import TENTHS, Number
-
-
-class Figure(NamedTuple):
-    """A number as it was printed."""
-
-    text: str
-
-    @property
-    def value(self) -> float:
-        return float(self.text)
-
-    def fits(self, true: float) -> bool:
-        """A real value may have been rounded or cut short, term by term, or held in single precision."""
-        error, places = true - self.value, len(self.text.partition(".")[2])
-        if abs(error) < 1e-5 * max(1, abs(true)):
-            return True
-        if places == 0:
-            return -0.5 <= error < 1
-        is_round = abs(true - round(true, places)) < 1e-9
-        return not is_round and abs(error) < (1 if places == 1 else 2) * 10.0**-places
 
 
 class WrongFigure(NamedTuple):

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tilescope import limits
-from tilescope.checker.expansions import check_expansions
+from tilescope.checker.printed_work import check_expansions
 from tilescope.checker.replay import can_replay, replays
 from tilescope.checker.solutions import SolutionReport, check_moves
 from tilescope.checker.verdict import ExpansionsReport
@@ -14,19 +14,31 @@ from tilescope.errors import InputError
 from tilescope.jobs.service import StillRunningError
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.examples import FIRST_EXAMPLE
+from tilescope.puzzle.parity import solvable
 from tilescope.reading.moves import read_moves
+from tilescope.reading.output.output import NoBoardsError
 from tilescope.searches.options.options import Options
-from tilescope.views.common.asking import Asked, address, asked_search, service, wants_fragment
+from tilescope.views.checker.marked_text import marked_lines
+from tilescope.views.common.asking import Asked, address, asked_search, number, service, wants_fragment
 from tilescope.views.common.failures import status_of
+from tilescope.views.common.view_state import asked_view
 from tilescope.views.export.offline_page import comparison_file, page_response
-from tilescope.work import finish
+from tilescope.work import Work, finish
 
 routes = Blueprint("check", __name__)
 
 
 def _checked_trace(asked: Asked, text: str) -> ExpansionsReport:
-    puzzle, options, *_ = asked.require_solvable()
-    return service().result((puzzle, options, text), lambda: check_expansions(puzzle, text, options))
+    (puzzle, options, *_), place = asked.require_solvable(), number("reading")
+    key = puzzle, options, text, place
+    return service().result(key, lambda: check_expansions(puzzle, text, options, place, advise=True))
+
+
+def _checked_solution(asked: Asked, text: str) -> SolutionReport:
+    def work() -> Work[SolutionReport]:
+        return (yield from check_moves(asked.puzzle, read_moves(text, asked.puzzle), asked.options.cost))
+
+    return service().result(("solution", asked.puzzle, asked.options.cost, text), work)
 
 
 def run_check(asked: Asked) -> SolutionReport | ExpansionsReport:
@@ -37,11 +49,36 @@ def run_check(asked: Asked) -> SolutionReport | ExpansionsReport:
         return _checked_trace(asked, trace)
     if solution is None:
         raise InputError("Give the moves of a solution, or the expansions of a trace.", "expansions")
-    moves = read_moves(solution, asked.puzzle.start)
-    return service().result((asked.puzzle, moves), lambda: check_moves(asked.puzzle, moves))
+    return _checked_solution(asked, solution)
 
 
-def check_link(puzzle: Puzzle, options: Options | None, **work: str) -> str | None:
+def _judged(asked: Asked, text: str) -> SolutionReport | ExpansionsReport:
+    """The page's one box holds a trace, a solution or both."""
+    if not text.strip():
+        raise InputError("Paste your program's output, your trace or your moves.", "expansions")
+    if "moves" in request.values or not solvable(asked.puzzle):
+        return _checked_solution(asked, text)
+    report = None
+    try:
+        report = _checked_trace(asked, text)
+        if len(report.steps) > 1 or report.solution or report.slip or report.crash:
+            return report
+    except NoBoardsError:
+        pass
+    try:
+        solution = _checked_solution(asked, text)
+    except InputError:
+        if report is None:
+            raise
+        return report
+    return (
+        solution
+        if report is None or (solution.legal and (solution.moves or solution.claims_impossible))
+        else report
+    )
+
+
+def check_link(puzzle: Puzzle, options: Options | None, **work: Any) -> str | None:
     """None if the work is too long for an address."""
     link = address("check", puzzle, options, **work)
     return link if len(link) < limits.ADDRESS.most else None
@@ -50,25 +87,33 @@ def check_link(puzzle: Puzzle, options: Options | None, **work: str) -> str | No
 @routes.route("/check", methods=["GET", "POST"])
 def page() -> tuple[str, int]:
     values = request.values.to_dict()
-    mode = "trace" if "expansions" in values or values.get("mode") == "trace" else "solution"
+    if "use_start" in values:
+        values["start"] = values["use_start"]
+    text = values.get("expansions", values.get("moves"))
     shown: dict[str, Any] = {}
     status = 200
-    if "moves" in values or "expansions" in values:
+    if text is not None:
+        values["expansions"] = text
         try:
             asked = asked_search(values)
-            result = run_check(asked)
-            work = {name: values[name] for name in ("moves", "expansions") if name in values}
-            link = check_link(asked.puzzle, asked.options if mode == "trace" else None, **work)
-            can_step = isinstance(result, ExpansionsReport) and can_replay(result)
-            shown = {"asked": asked, "result": result, "link": link, "can_step": can_step}
+            result = _judged(asked, text)
+            work = {
+                "moves" if "moves" in values else "expansions": text,
+                "reading": values.get("reading") or None,
+            }
+            link = check_link(asked.puzzle, asked.options, **work, **asked_view().carried(step=None))
+            shown = {"asked": asked, "result": result, "link": link}
+            if isinstance(result, ExpansionsReport):
+                shown |= {"can_step": can_replay(result), "marked": marked_lines(text, result)}
         except InputError as error:
+            error.field = "expansions" if error.field == "moves" else error.field
             shown, status = {"error": error}, status_of(error)
         except StillRunningError as waiting:
             shown = {"progress": waiting.progress}
     elif "start" not in values:
         values |= {"start": FIRST_EXAMPLE.start, "goal": FIRST_EXAMPLE.goal}
     template = "checker/content.html" if wants_fragment() else "checker/page.html"
-    return render_template(template, values=values, mode=mode, **shown), status
+    return render_template(template, values=values, state=asked_view(), **shown), status
 
 
 @routes.route("/replay", methods=["GET", "POST"])
@@ -83,7 +128,7 @@ def replay() -> ResponseReturnValue:
         raise InputError(
             "Only a trace that begins with the start and keeps one frontier can be stepped through."
         )
-    theirs, correct = finish(replays(check))
+    theirs, correct = finish(replays(check, asked_view().hide))
     step = min(check.first_mistake or check.first_difference or 1, max(theirs.steps, correct.steps))
     other = "A correct run" if check.slip else "The chosen run"
     names = ["Your trace", other]

@@ -22,7 +22,6 @@ routes = Blueprint("lab", __name__)
 _RUN = re.compile(r"(?:\S|(?<=[-+*/,(]) +| (?=[-+*/,)]))+")
 _EXAMPLE = {
     "start": "1,2,3/4,0,6/7,5,8\n1,5,2/0,4,3/7,8,6\n1,5,2/4,0,8/7,6,3\n1,6,2/4,8,0/7,3,5\n2,3,4/1,5,0/7,6,8",
-    "goal": "blank-last",
 }
 _OFFERED = (
     *("bfs", "ucs", "dfs", "iddfs", "bidirectional", "greedy:manhattan"),

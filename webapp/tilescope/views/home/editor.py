@@ -1,6 +1,6 @@
 """The state of the puzzle form, and what each of its buttons does to it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -14,7 +14,7 @@ from tilescope.puzzle.examples import EXAMPLES, FIRST_EXAMPLE
 from tilescope.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
 from tilescope.puzzle.shuffle import random_board, usual_shuffle_moves, wander
 from tilescope.reading.lines import is_one_cell
-from tilescope.reading.puzzles import Pair, read_board, read_goal, read_pairs, read_puzzle, read_shape
+from tilescope.reading.puzzles import Pair, Pairs, read_board, read_goal, read_pairs, read_puzzle, read_shape
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.parsing import whole_number
 from tilescope.searches.options.presets import find_preset, run_values
@@ -44,6 +44,8 @@ class Editor:
     """Those of the comparison that is being edited."""
     notes: list[str] = field(default_factory=list)
     are_notes_on_batch: bool = False
+    names: Sequence[str] = ()
+    """Those of the batch's puzzles."""
 
     @classmethod
     def fresh(cls, values: Mapping[str, str], runs: list[str]) -> "Editor":
@@ -119,7 +121,7 @@ class Editor:
     def batch(self) -> list[Puzzle]:
         if not self.text("start"):
             return [find_judge(self.text("judge")).accept(self.puzzle())]
-        pairs, _ = self._pairs()
+        pairs, _, self.names = self._pairs()
         if len(pairs) == 1 and self.text("judge"):  # That puzzle is in the grids, where it may have changed.
             return [find_judge(self.text("judge")).accept(self.puzzle())]
         if self.text("goal") and not self.text("judge"):
@@ -210,17 +212,17 @@ class Editor:
             self._take_goal(preset.goal)
         self.notes = [f"{preset.label}: {preset.help}"]
 
-    def _pairs(self) -> tuple[list[Pair], list[str]]:
+    def _pairs(self) -> Pairs:
         start, goal, judge = map(self.text, (*SIDES, "judge"))
         limits.PASTED_TEXT.check_size(len(start), "start")
         pairs: list[Pair]
         if judge:
-            puzzles, notes = find_judge(judge).read_with_notes(start, goal)
+            puzzles, notes, names = find_judge(judge).read_with_notes(start, goal)
             pairs = [*puzzles]
         else:
-            pairs, notes = read_pairs(start, goal, self.shape)
+            pairs, notes, names = read_pairs(start, goal, self.shape)
         limits.PAGE_BATCH.check_size(len(pairs), "start")
-        return pairs, notes
+        return Pairs(pairs, notes, names)
 
     def _read_text(self, only_goal: bool) -> None:
         """Put what was pasted into the grids, where it can be seen before any search."""
@@ -242,7 +244,7 @@ class Editor:
         self.cells["goal"], self.values["goal"], self.notes = _cells(goal), "", ["Read the goal."]
 
     def _read_puzzles(self) -> None:
-        pairs, notes = self._pairs()
+        pairs, notes, _ = self._pairs()
         start, goal = pairs[0]
         if goal:
             if not self.goal_name and _cells(goal) != self.cells["goal"]:

@@ -52,7 +52,8 @@ def _answers(editor: Editor) -> dict[str, Any]:
             judge = find_judge(name)
             return {"output": service().result((name, *puzzles), lambda: judge_output(judge, puzzles))}
         runs = [(puzzle, parse_options(editor.values, puzzle.shape)) for puzzle in puzzles]
-        return {"rows": service().result(("batch", *runs), lambda: solve_batch(runs, Solver()))}
+        rows = service().result(("batch", *runs), lambda: solve_batch(runs, Solver()))
+        return {"rows": rows, "names": editor.names}
     except InputError as error:
         return {"error": error}
     except StillRunningError as waiting:

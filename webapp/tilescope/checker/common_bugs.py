@@ -1,0 +1,72 @@
+"""A trace can be right by luck. This finds the common bugs that it would not show, and boards that would."""
+
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from tilescope.checker.conventions import agreement
+from tilescope.checker.following.follow import furthest
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import task_for
+from tilescope.checker.following.versions import correct_versions, needs_cheaper_paths
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.shuffle import wander
+from tilescope.searches.options.options import Options
+from tilescope.searches.problem.search import Search
+from tilescope.work import Progress, Work
+
+BLANK_COUNTED = "your h counts the blank as a tile"
+FIRST_PATH = "a cheaper path to a board that is already known is ignored"
+WITH_BLANK = {"manhattan": "manhattan-with-blank", "misplaced": "misplaced-with-blank"}
+_TRIES, _MOST_STEPS = 120, 300
+
+
+class HiddenBug(NamedTuple):
+    clause: str
+    start: Board | None
+    """A board on which it shows."""
+
+
+def common_bugs(options: Options) -> dict[str, Options]:
+    """By what it does, the method that each bug gives."""
+    bugs = {}
+    if options.guided and options.heuristic in WITH_BLANK:
+        bugs[BLANK_COUNTED] = replace(options, heuristic=WITH_BLANK[options.heuristic], own_estimate=None)
+    if options.guided and options.g_weight and options.discipline.takes_lowest_f:
+        bugs["g is missing from f"] = replace(options, algorithm="greedy", weight=Options().weight)
+    if needs_cheaper_paths(options):
+        bugs[FIRST_PATH] = replace(options, duplicates="first")
+    return bugs
+
+
+def shows_on(puzzle: Puzzle, options: Options, buggy: Options) -> Work[bool]:
+    """Whether the first steps of the buggy method are a mistake for the method that was set."""
+    task, wrong = (yield from task_for(puzzle, options)), (yield from task_for(puzzle, buggy))
+    nodes = buggy.algorithm_row.run(Search(puzzle, buggy, wrong.heuristic))
+    steps = [ListedStep(task.board(node.tiles)) for _, node in zip(range(_MOST_STEPS), nodes, strict=False)]
+    if (yield from agreement(task, options, [step.board.tiles for step in steps])).steps == len(steps):
+        return False
+    return (yield from furthest(task, correct_versions(options), steps)).steps < len(steps)
+
+
+def telling_start(goal: Board, options: Options, buggy: Options) -> Work[Board | None]:
+    """Near boards are tried first, and always the same ones."""
+    random = Random(0)
+    for attempt in range(_TRIES):
+        yield Progress("Looking for a telling board", attempt, "tried")
+        start = wander(goal, 4 + attempt // 5, random)
+        if (yield from shows_on(Puzzle(start, goal), options, buggy)):
+            return start
+    return None
+
+
+def hidden_bugs(puzzle: Puzzle, options: Options, steps: list[ListedStep]) -> Work[list[HiddenBug]]:
+    """`options` are those of a run that takes these steps."""
+    hidden, boards = [], [step.board.tiles for step in steps]
+    printed = {name for step in steps[:5] for name in step.figures}
+    for clause, buggy in common_bugs(options).items():
+        if printed & {"h", "f"} and clause != FIRST_PATH:
+            continue  # The figures would have shown it.
+        if (yield from agreement((yield from task_for(puzzle, buggy)), buggy, boards)).steps == len(boards):
+            hidden.append(HiddenBug(clause, (yield from telling_start(puzzle.goal, options, buggy))))
+    return hidden

@@ -1,0 +1,111 @@
+"""Judges all that a program printed: its steps, their figures, its path, and how it ended."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from tilescope.checker.common_bugs import hidden_bugs
+from tilescope.checker.expansions import judge_steps
+from tilescope.checker.following.follow import furthest
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import Task, task_for
+from tilescope.checker.following.versions import correct_versions
+from tilescope.checker.listed_steps import listed_steps
+from tilescope.checker.solutions import check_moves, play_moves
+from tilescope.checker.verdict import ExpansionsReport
+from tilescope.errors import InputError
+from tilescope.puzzle.board import OPPOSITE, Puzzle
+from tilescope.reading.directions import NOT_A_MOVE, written_moves
+from tilescope.reading.output.output import OutputReading, read_output, refuse_mere_children
+from tilescope.reading.output.paths import is_solution, moves_along
+from tilescope.searches.options.options import Options
+from tilescope.work import Work
+
+_MOVE = re.compile(r"\b(?:up|down|left|right)\b|\b[udlr]{3,}\b")
+_OPENING_STEPS = 50
+
+
+def _with_repeated_start(reading: OutputReading, chosen: list[int], task: Task) -> Work[list[int]]:
+    """An iteration may hold only the start, so in a deepening search a start twice need not be an echo."""
+    best, furthest_steps = chosen, 0
+    for count in range(min(len(reading.echoes), _OPENING_STEPS), -1, -1):
+        steps = [*reading.echoes[len(reading.echoes) - count :], *chosen]
+        opening = [
+            ListedStep(task.board(reading.output.boards[at].tiles)) for at in steps[: count + _OPENING_STEPS]
+        ]
+        followed = (yield from furthest(task, correct_versions(task.options), opening)).steps - count
+        if followed > furthest_steps:
+            best, furthest_steps = steps, followed
+    return best
+
+
+def _moves_at_end(reading: OutputReading, puzzle: Puzzle) -> str | None:
+    """A line of moves after the last board, unless such lines also come with the steps."""
+    output = reading.output
+    ending = output.above(len(output.boards))
+    lines = [line for line in output.texts(ending) if len("".join(_MOVE.findall(line))) > 5 * (" " in line)]
+    if not lines or any(
+        _MOVE.search(line) for line in output.lines[output.boards[0].last + 1 : ending.start]
+    ):
+        return None
+    with suppress(InputError):
+        for moves in (written_moves(part, puzzle.start) for part in (lines[-1:], output.texts(ending))):
+            # Programs differ on whether a word is the way of the blank or of the tile.
+            for meant in (moves, moves.translate(str.maketrans(OPPOSITE))):
+                if play_moves(puzzle, meant)[1]:
+                    return meant
+        moves = written_moves(lines[-1:], puzzle.start)
+        return moves if len(lines) == 1 and len(moves) > 2 and NOT_A_MOVE not in moves else None
+    return None
+
+
+def _as_solution(report: ExpansionsReport) -> ExpansionsReport:
+    """A path that fails as a trace is only a path. The h of a board is wrong in either."""
+    wrong = report.slip and report.slip.wrong_figure
+    return (
+        report
+        if wrong and wrong.name == "h"
+        else replace(report, verdict="unjudged", complete=False, slip=None)
+    )
+
+
+def check_expansions(
+    puzzle: Puzzle, text: str, chosen: Options, place: int = 0, advise: bool = False
+) -> Work[ExpansionsReport]:
+    """`place` chooses among the readings of the text, from 1. With `advise`, unseen bugs are looked for."""
+    task, deepens = (yield from task_for(puzzle, chosen)), chosen.discipline.deepens
+    reading = read_output(text, puzzle, restarts=deepens)
+    if not place:
+        refuse_mere_children(reading, puzzle)
+    number = min(place or 1, len(reading.places))
+    boards = reading.places[number - 1].steps
+    if deepens and reading.echoes:
+        boards = yield from _with_repeated_start(reading, boards, task)
+    steps, remarks = listed_steps(reading.output, boards, task)
+    report = yield from judge_steps(puzzle, steps, chosen)
+    if report.slip and reading.lacks_start and deepens:
+        raise InputError("The start is never printed, so the iterations cannot be told apart.", "expansions")
+    tiles, moves = [step.board.tiles for step in steps], reading.path_moves(puzzle)
+    stands_alone = not (moves or reading.places[number - 1].label)
+    is_path = (
+        stands_alone and task.goal == tiles[-1] and len({*tiles}) == len(tiles) and is_solution(tiles, puzzle)
+    )
+    if is_path and not (place and report.slip):
+        moves = moves_along(tiles, puzzle)
+    if (is_path and report.slip and not place) or (moves and len(steps) == 1):
+        report, is_path = _as_solution(report), True
+    moves = moves or (_moves_at_end(reading, puzzle) if report.complete else None)
+    crash = reading.crash
+    report = replace(
+        report,
+        reading=reading,
+        place=number,
+        is_path=is_path,
+        solution=(yield from check_moves(puzzle, moves, chosen.cost)) if moves else None,
+        crash=None if crash is None else reading.output.lines[crash].strip()[:200],
+        notes=[*reading.remarks, *remarks, *report.notes],
+    ).with_ending_judged()
+    if advise and report.right and report.complete:
+        run = report.matching[0] if report.matching else report.options
+        report = replace(report, hidden_bugs=(yield from hidden_bugs(puzzle, run, steps)))
+    return report

@@ -1,0 +1,186 @@
+"""Finds the g, h and f that are printed with the steps: by their names, or because they agree with one."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from tilescope.reading.output.printed import Output
+
+_NUMBER = re.compile(r"(?<![\w.])-?\d{1,9}(?:\.\d{1,20})?|(?<=[^\W\d_])\d{1,9}\b")
+_LETTER = r"\b([ghf])(?:\(\w{0,8}\)|\[\w{0,8}\]|[_ -]?(?:score|cost|value|val|n)\b)?"
+_SUM_BY_NAME = re.compile(rf"{_LETTER} ?\+ ?(?:[\w.]{{1,6}} ?[*·×] ?)?{_LETTER}")
+_NAMED = re.compile(
+    rf"(?:{_LETTER}\)?['\"]?|\b(?:heur[ií]s|manhat|misplaced|hamming)[^=:\d]*) *(?:[=:]|is)? *$"
+)
+_NAMES_THEN_VALUES = re.compile(r"\b([ghf](?: ?[,/] ?[ghf]){1,2})\)? ?[=:] ?[(\[]?$")
+_OF_THE_SEARCH = re.compile(
+    r"\b(?:bound|limit|threshold|cutoff|max|min)\w*\W{1,3}(?:(?:is|to|on|of) )?\S+ *\S? *$"
+)
+_FIELD = re.compile(r"[^\s,;|\"]+(?: [^\s,;|\"]+)*")
+_SAMPLE, _ENOUGH_STEPS, _MOSTLY = 300, 5, 0.75
+
+
+class Figure(NamedTuple):
+    """A number as it was printed."""
+
+    text: str
+    line: int = 0
+
+    @property
+    def value(self) -> float:
+        return float(self.text)
+
+    def fits(self, true: float) -> bool:
+        """A real value may have been rounded or cut short, term by term, or held in single precision."""
+        error, places = true - self.value, len(self.text.partition(".")[2])
+        if abs(error) < 1e-5 * max(1, abs(true)):
+            return True
+        if places == 0:
+            return -0.5 <= error < 1
+        is_round = abs(true - round(true, places)) < 1e-9
+        return not is_round and abs(error) < (1 if places == 1 else 2) * 10.0**-places
+
+
+class Slot(NamedTuple):
+    """Where a print statement puts a number."""
+
+    words: str
+    """Those in front of it."""
+    skipped: int
+    """How many numbers lie between them and it."""
+    name: str = ""
+
+
+Truths = Callable[[int], dict[str, float]]
+"""For a board of the output: its g, h and f, and under other keys what wrong heuristics give."""
+Column = dict[int, Figure]
+"""A slot's numbers, by the board that they belong to."""
+
+
+@lru_cache(maxsize=1 << 12)
+def _slots(form: str) -> list[Slot]:
+    """For a line with its numbers taken out. The terms of a sum are "left" and "right": either may be g."""
+    gaps = _SUM_BY_NAME.sub("f", form).split("\0")
+    names: list[str] = []
+    slots, words, count = [], "", 0
+    for at, gap in enumerate(gaps[:-1]):
+        if re.search(r"[^\W\d_]", gap):
+            words, count, names = " ".join(re.findall(r"[^\W\d_]+", gap)[-2:]), 0, []
+        if listed := _NAMES_THEN_VALUES.search(gap):
+            names = re.findall("[ghf]", listed[1])
+        elif (named := _NAMED.search(gap)) and not _OF_THE_SEARCH.search(gap):
+            names = [named[1] or "h"]
+        signs = [sign.strip() for sign in gaps[at + 1 : at + 4]]
+        if signs[0] == "+" and names in ([], ["f"]) and not gap.strip().endswith(("+", "*")):
+            is_two_terms = signs[1:2] not in (["*"], ["·"], ["×"], ["+"]) and (names or signs[1:2] == ["="])
+            names = ["left", "right", "f" * (signs[1:2] == ["="])] if is_two_terms else []
+        elif signs[0] in ("+", "*", "·", "×"):
+            names = []
+        slots.append(Slot(words, count, names.pop(0) if names else ""))
+        count += 1
+    return slots
+
+
+def _numbers(text: str, line: int) -> Iterator[tuple[Slot, Figure]]:
+    if numbers := _NUMBER.findall(text):
+        for slot, number in zip(_slots(_NUMBER.sub("\0", text)), numbers, strict=False):
+            yield slot, Figure(number, line + 1)
+
+
+def _headings(output: Output, first: int) -> list[str]:
+    """If the boards stand in a table, which of its columns are g, h and f."""
+    texts = [text for text in output.texts(output.above(first)) if re.search("[a-z]", text)]
+    fields = _FIELD.findall(texts[-1]) if texts else []
+    fields = fields[0].split() if len(fields) == 1 else fields
+    names = [_NAMED.search(field) for field in fields]
+    return [named[1] or "h" if named else "" for named in names] if len(fields) > 1 else []
+
+
+def _beside(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
+    columns: dict[Slot, Column] = defaultdict(dict)
+    headings = _headings(output, steps[0])
+    for at in steps:
+        board = output.boards[at]
+        following = output.boards[at + 1].before if output.boards[at + 1 : at + 2] and not board.after else ""
+        behind = board.after or (following if following and output.boards[at + 1].position else "")
+        for side, text in (("<", "" if board.position else board.before), (">", behind)):
+            found = [
+                one for row, part in enumerate(text.split("\n")) for one in _numbers(part, board.first + row)
+            ]
+            fills_table = 0 < len(found) < len(headings) and not any(slot.name for slot, _ in found)
+            names = (headings if side == "<" else headings[-len(found) :]) if fills_table else []
+            for index, (slot, figure) in enumerate(found):
+                key = Slot(
+                    side + slot.words, index if names else slot.skipped, names[index] if names else slot.name
+                )
+                columns[key].setdefault(at, figure)
+    return columns
+
+
+def _between(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
+    """By the board below. A slot that is filled twice between two boards is about children."""
+    columns: dict[Slot, Column] = defaultdict(dict)
+    twice: Counter[Slot] = Counter()
+    for at in sorted({*steps, *(step + 1 for step in steps)}):
+        for line in output.above(at):
+            for slot, figure in _numbers(output.lines[line], line) if output.lines[line] else ():
+                twice[slot] += at in columns[slot] and steps[0] < at <= steps[-1]
+                if at <= steps[-1] or at not in columns[slot]:
+                    columns[slot][at] = figure
+    return {slot: column for slot, column in columns.items() if not twice[slot]}
+
+
+def _agreement(column: Column, truths: Truths, last: int) -> Counter[str]:
+    """For each true value, on how many boards the column agrees with it."""
+    sample = [(at, figure) for at, figure in list(column.items())[:_SAMPLE] if 0 <= at <= last]
+    return Counter(name for at, figure in sample for name, true in truths(at).items() if figure.fits(true))
+
+
+def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, last: int) -> Column:
+    """A line between two boards is about one of them. It is the one that it agrees with, or the ends tell."""
+    below = {at - 1: figure for at, figure in above.items()}
+
+    def merit(column: Column) -> tuple[int, int]:
+        agreed = _agreement(column, truths, last)
+        relevant = [count for name, count in agreed.items() if name[0] == slot.name or len(slot.name) != 1]
+        best = max(relevant, default=0)
+        return best if 2 * best > min(len(column), _SAMPLE) else 0, sum(at in column for at in steps)
+
+    return max(above, below, key=merit)
+
+
+def _name_by_agreement(column: Column, truths: Truths, last: int) -> str:
+    values = [figure.value for figure in column.values()]
+    is_counter = all(later - earlier == 1 for earlier, later in pairwise(values))
+    agreed = _agreement(column, truths, last).most_common(1)
+    if is_counter or len(values) < _ENOUGH_STEPS or len(set(values)) < 3 or not agreed:
+        return ""
+    name, count = agreed[0]
+    share = count / min(len(values), _SAMPLE)
+    return name[0] if share >= (_MOSTLY if len(name) == 1 else 1) else ""
+
+
+def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> list[dict[str, Figure]]:
+    last = len(output.boards) - 1
+    columns = list(_beside(output, steps).items())
+    columns += [
+        (slot, _attached(slot, one, steps, truths, last)) for slot, one in _between(output, steps).items()
+    ]
+    named: dict[str, list[Column]] = defaultdict(list)
+    for slot, column in columns:
+        own = {at: column[at] for at in steps if at in column}
+        # A value that most steps lack comes from a prompt or a summary.
+        if 2 * len(own) > len(steps) or (slot.name and slot.words[:1] in ("<", ">")):
+            named[slot.name or f"{_name_by_agreement(own, truths, last)}?"].append(own)
+    chosen = {}
+    for name in ("left", "right", "g", "h", "f"):
+        if rivals := named[name] or named[f"{name}?"]:
+            rivals.sort(key=lambda column: _agreement(column, truths, last)[name])
+            chosen[name] = {at: figure for column in rivals for at, figure in column.items()}
+    if (left := chosen.pop("left", None)) and (right := chosen.pop("right", None)):
+        is_h_first = _agreement(right, truths, last)["g"] > _agreement(left, truths, last)["g"]
+        chosen = dict(zip("hg" if is_h_first else "gh", (left, right), strict=True)) | chosen
+    return [{name: column[at] for name, column in chosen.items() if at in column} for at in steps]

@@ -1,0 +1,161 @@
+"""Accounts for every board of an output: echoes of the puzzle, the steps, what is between them, the path."""
+
+import re
+from typing import NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board, Puzzle, Shape, neighbours
+from tilescope.reading.faults import explain
+from tilescope.reading.lines import Line
+from tilescope.reading.output.paths import is_faulty_path, is_solution, moves_along
+from tilescope.reading.output.places import Place, are_only_children, label_above, places_of_steps, wording
+from tilescope.reading.output.printed import Output, Printed, find_printed, masked
+
+# What the usual languages print as a program dies.
+_CRASH = re.compile(
+    r"traceback \(most recent|exception in thread|unhandled exception|segmentation fault|core dumped"
+    r"|^panic:|panicked at|terminate called|^\s*[\w.]+(?:error|exception)(?::|$)"
+)
+_ONLY_CHILDREN = (
+    "These boards come in families, so they are the children that the program makes, and not the boards that "
+    "it takes. Print each board as it comes off the frontier."
+)
+
+
+class NoBoardsError(InputError):
+    pass
+
+
+class OtherStartError(InputError):
+    def __init__(self, message: str, field: str | None = None, start: Board | None = None) -> None:
+        super().__init__(message, field)
+        self.start = start
+
+
+class OutputReading(NamedTuple):
+    output: Output
+    places: list[Place]
+    """The ways to read its steps, the likeliest first."""
+    echoes: list[int]
+    """The start, each time that it is printed before the one that counts."""
+    path: range
+    """The boards of the solution that is printed after the steps."""
+    remarks: list[str]
+    lacks_start: bool = False
+
+    def path_moves(self, puzzle: Puzzle) -> str | None:
+        tiles = [self.output.boards[at].tiles for at in self.path]
+        return moves_along(tiles, puzzle) if tiles else None
+
+    @property
+    def crash(self) -> int | None:
+        """The line, after the last board, on which the program dies."""
+        ending = self.output.above(len(self.output.boards))
+        return next((at for at in reversed(ending) if _CRASH.search(self.output.lines[at])), None)
+
+
+def likely_start(output: Output, shape: Shape, goal: bytes = b"") -> Board | None:
+    """The first board that a neighbour follows. An example in a prompt has none."""
+    tiles = [board.tiles for board in output.boards[:50] if board.tiles != goal]
+    followed = (one for at, one in enumerate(tiles) if {*tiles[at + 1 : at + 4]} & {*neighbours(one, shape)})
+    return Board(shape, next(followed, tiles[0])) if tiles else None
+
+
+def _by_columns(tiles: bytes, shape: Shape) -> bytes:
+    return b"".join(tiles[row :: shape.rows] for row in range(shape.rows))
+
+
+def _with_start(output: Output, puzzle: Puzzle) -> tuple[Output, list[str], bool]:
+    """The output with the start among its boards, what was assumed for that, and whether it was added."""
+    start, shape = puzzle.start.tiles, puzzle.shape
+    tiles = [board.tiles for board in output.boards]
+    first = likely_start(output, shape, puzzle.goal.tiles) or puzzle.goal
+    if start in tiles[: tiles.index(first.tiles) + 4] or (start in tiles and is_solution(tiles, puzzle)):
+        return output, [], False
+    if _by_columns(first.tiles, shape) == start:
+        turned = [board._replace(tiles=_by_columns(board.tiles, shape)) for board in output.boards]
+        return output._replace(boards=turned), ["The boards are read column by column."], False
+    earliest = next((board for board in tiles if board != puzzle.goal.tiles), tiles[0])
+    if earliest in neighbours(start, shape):
+        boards = [Printed(start, 0, -1), *output.boards]
+        return output._replace(boards=boards), ["The start is not printed, so it is taken as step 1."], True
+    message = f"This begins with {first}, but the start is {puzzle.start}."
+    raise OtherStartError(message, "expansions", first)
+
+
+def _path_at_end(output: Output, puzzle: Puzzle, second: int, restarts: bool) -> range:
+    """`second` is the first board after the start. In a search that `restarts`, the start comes again."""
+    tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
+    last = max(at for at, board in enumerate(tiles) if at <= second or board not in (start, goal))
+    end = min(last + 2, len(tiles))
+    heads = [at for at in range(second, last) if tiles[at] in (start, goal)]
+    if not heads:
+        return range(0)
+    head = heads[-1]
+    boards, is_over = tiles[head:end], goal in tiles[second : head + 1]
+    if tiles[head] == goal and boards[1] in neighbours(start, puzzle.shape) and boards[-1] != start:
+        head, boards = head + 1, boards[1:]  # The goal was the last step, and the path lacks its start.
+    if is_solution(boards, puzzle):
+        earlier = {wording(label_above(output, at)) for at in range(1, head)}
+        is_titled = wording(label_above(output, head)) not in earlier
+        is_repeat = not restarts and {*boards} - {goal} <= {*tiles[:head]}
+        is_apart = is_over or is_titled or is_repeat
+    else:
+        is_apart = is_over and tiles[head] == start and is_faulty_path(boards, puzzle)
+    return range(head, end) if is_apart else range(0)
+
+
+def _until_goal(place: Place, output: Output, puzzle: Puzzle) -> Place:
+    """What begins anew after the goal is another search, or an echo."""
+    tiles = [output.boards[at].tiles for at in place.steps]
+    if puzzle.goal.tiles not in tiles:
+        return place
+    end = tiles.index(puzzle.goal.tiles) + 1
+    following = next((board for board in tiles[end:] if board != puzzle.goal.tiles), puzzle.start.tiles)
+    return place._replace(steps=place.steps[:end]) if following == puzzle.start.tiles else place
+
+
+def _refuse_broken_boards(output: Output, steps: list[int], shape: Shape) -> None:
+    """A step with a wrong tile must not be passed over. It is rare, where rows of figures are regular."""
+    first, last = output.boards[steps[0]].first, output.boards[steps[-1]].last + 3 * shape.rows
+    forms = {masked(output.lines[output.boards[at].first]) for at in steps[:50]}
+    lines = [Line(at + 1, output.lines[at], False) for at in output.unread[:1000] if first < at <= last]
+    broken = [
+        line
+        for line in lines
+        if (masked(line.text) in forms and len(line.cells) >= shape.cols)
+        or len(line.cells) == shape.cells == len({*line.cells} & {*range(shape.cells)}) + 1
+    ]
+    if broken and (
+        (len(broken) <= shape.rows and len(steps) <= shape.rows + 1) or 2 * len(broken) < len(steps)
+    ):
+        block = [line for line in lines if 0 <= line.number - broken[0].number < shape.rows]
+        raise InputError(str(explain(block, shape, is_among_others=True)), "expansions")
+
+
+def read_output(text: str, puzzle: Puzzle, restarts: bool = False) -> OutputReading:
+    output, shape = find_printed(text, puzzle.shape), puzzle.shape
+    if not output.boards:
+        raise NoBoardsError(f"There is no {shape} board here, so there is no search to check.", "expansions")
+    output, remarks, lacks_start = _with_start(output, puzzle)
+    tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
+    children = {*neighbours(start, shape)}
+    after_start = range(tiles.index(start) + 1, len(tiles))
+    seconds = [at for at in after_start if tiles[at] in children]
+    second = next((at for at in seconds if tiles[at] != goal), next(reversed(seconds), len(tiles)))
+    *echoes, first = (at for at in range(second) if tiles[at] == start)
+    if len(seconds) == 0 and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
+        backward = [at for at in range(first, -1, -1) if at == 0 or tiles[at] != tiles[at - 1]]
+        return OutputReading(output, [Place(backward[:1], "")], [], range(first + 1), remarks)
+    path = _path_at_end(output, puzzle, second, restarts) if second < len(tiles) else range(0)
+    end = path.start + (tiles[path.start] == goal) if path else len(tiles)
+    body = [at for at in range(first + 1, end) if at >= second or tiles[at] != goal or len(tiles) == 2]
+    places = [_until_goal(place, output, puzzle) for place in places_of_steps(output, puzzle, first, body)]
+    _refuse_broken_boards(output, places[0].steps, shape)
+    return OutputReading(output, places, echoes, path, remarks, lacks_start)
+
+
+def refuse_mere_children(reading: OutputReading, puzzle: Puzzle) -> None:
+    steps = (reading.output.boards[at].tiles for at in reading.places[0].steps[:1000])
+    if are_only_children(steps, puzzle.start.tiles, puzzle.shape):
+        raise InputError(_ONLY_CHILDREN, "expansions")

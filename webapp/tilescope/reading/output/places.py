@@ -1,0 +1,136 @@
+"""Tells the steps of a search from the other boards in its output.
+
+A program prints boards at places: each print statement has its own words and layout. At the place of the
+steps, each board is a neighbour of an earlier one, and the boards between two steps are children of the first
+or were printed before. So every way of sorting the boards by their looks is tried, and scored by that.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from tilescope.puzzle.board import Puzzle, Shape, neighbours
+from tilescope.reading.output.printed import Output
+
+_SAMPLE = 300
+_NUMBERS = re.compile(r"[\d.\s-]*\d|\s")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+class Place(NamedTuple):
+    """One way of reading the output. Boards are given by their index in it."""
+
+    steps: list[int]
+    label: str
+    """The text by which a reader knows them."""
+
+
+def wording(text: str) -> str:
+    return _NUMBERS.sub("", text)
+
+
+def label_above(output: Output, index: int) -> str:
+    return next(reversed(output.texts(output.above(index))), "")
+
+
+def _looks(output: Output) -> list[Callable[[int], Hashable]]:
+    """The coarsest first."""
+    boards = output.boards
+
+    def layout(at: int) -> Hashable:
+        return boards[at].first == boards[at].last, boards[at].position == 0
+
+    def in_front(at: int) -> str:
+        return boards[at].before.partition("\n")[0]
+
+    def below(at: int) -> str:
+        return next(iter(output.texts(output.above(at + 1))), "")
+
+    parts: list[Callable[[int], Hashable]] = [
+        lambda at: "",
+        lambda at: len(in_front(at)) - len(in_front(at).lstrip()),
+        lambda at: tuple(_WORD.findall(in_front(at))[:1]),
+        lambda at: wording(in_front(at)),
+        lambda at: tuple(_WORD.findall(label_above(output, at))[:1]),
+        lambda at: tuple(_WORD.findall(label_above(output, at))[-1:]),
+        lambda at: wording(label_above(output, at)),
+        lambda at: wording("".join(output.texts(output.above(at)))),
+        lambda at: wording(boards[at].after),
+        lambda at: wording(below(at)),
+        lambda at: len(output.above(at)),
+    ]
+    return [lambda at: None, *((lambda at, part=part: (layout(at), part(at))) for part in parts)]
+
+
+def _score(tiles: Sequence[bytes], is_step: Sequence[bool], puzzle: Puzzle) -> float:
+    """How well these boards, which follow the start, are explained if those are the steps."""
+    start, goal = (board.tiles for board in puzzle)
+    latest, taken, printed, made = start, {start}, {start}, set(neighbours(start, puzzle.shape))
+    score = 0.0
+    for board, is_taken in zip(tiles, is_step, strict=True):
+        if is_taken:
+            is_new = board not in taken
+            score += (1 if board in made else -1) if is_new else -0.5 * (board == latest)
+            latest = board
+            taken.add(board)
+            made.update(neighbours(board, puzzle.shape))
+        elif board not in printed and board in neighbours(latest, puzzle.shape):
+            score += 1
+        elif board not in (start, goal):
+            score += 0.5 if board in printed or board in made else -1
+        printed.add(board)
+    return score
+
+
+def _is_listed(output: Output, at: int) -> bool:
+    """Whether the board shares its line with others."""
+    return any(board.position for board in output.boards[at : at + 2])
+
+
+def places_of_steps(output: Output, puzzle: Puzzle, start: int, body: Sequence[int]) -> list[Place]:
+    """The likeliest first. `body` holds the boards that come after the start."""
+    sample, boards = body[:_SAMPLE], output.boards
+    tiles, scored = [boards[at].tiles for at in sample], {}
+    for look in _looks(output):
+        keys = [look(at) for at in sample]
+        for key in list(dict.fromkeys([*keys[:20], look(start)])):
+            is_step = tuple(other == key for other in keys)
+            steps = [at for at, chosen in zip(sample, is_step, strict=True) if chosen]
+            others = [board for board, chosen in zip(tiles, is_step, strict=True) if not chosen]
+            # Children or lists come with nearly every step. A few odd labels are only odd labels.
+            are_few = 2 * len(others) < len(steps) and not {*others} <= {board.tiles for board in puzzle}
+            are_lists = (
+                steps and all(_is_listed(output, at) for at in steps) and not _is_listed(output, start)
+            )
+            if is_step not in scored and not are_few:
+                score = _score(tiles, is_step, puzzle) - 2 * len(sample) * bool(are_lists)
+                scored[is_step] = score, look, key
+    ranked = sorted(scored.values(), key=lambda entry: -entry[0])
+    places = []
+    for _, look, key in [ranked[0], *(entry for entry in ranked[1:3] if entry[0] > 0)]:
+        steps = [at for at in body if look(at) == key]
+        named = next(iter(steps), start)
+        label = boards[named].before.partition("\n")[0].strip(" \t[(|") or label_above(output, named).strip()
+        places.append(Place([start, *steps], "" if len(steps) == len(body) else label or "no label"))
+    return places
+
+
+def are_only_children(boards: Iterable[bytes], start: bytes, shape: Shape) -> bool:
+    """Whether the boards come in whole families, and not level by level, as the steps of BFS would too."""
+    depths, families, strays, goes_back = {start: 0}, 0, 0, False
+    family: set[bytes] = set()
+    deepest = 0
+    for board in boards:
+        if board in depths:
+            continue
+        parent = min(neighbours(board, shape), key=lambda other: depths.get(other, len(depths)))
+        if board not in family:
+            families, strays = families + 1, strays + bool(family)
+            family = {child for child in neighbours(parent, shape) if child not in depths}
+        family.discard(board)
+        depths[board] = depths.get(parent, 0) + 1
+        goes_back |= bool(not family and depths[board] > deepest + 1) or depths[board] < deepest
+        deepest = max(deepest, depths[board])
+    levels = sorted(depths.values())
+    skips_boards = levels.count(2) < 4 and deepest > 3
+    return families >= 4 and 20 * strays <= families and (goes_back or skips_boards)

@@ -1,0 +1,143 @@
+"""Finds the boards of a known shape in a program's output. Nothing in it is an error."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from tilescope import limits
+from tilescope.puzzle.board import Shape
+from tilescope.reading.found import Found
+from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream
+from tilescope.reading.in_line import boards_in_line
+from tilescope.reading.lines import EMPTY, Line, clean_lines, is_permutation, is_rule
+
+_DIGITS_ALIKE = str.maketrans("123456789", "000000000")
+_SHORT_LINE = 200
+_TILES = {str(tile): tile for tile in range(100)} | dict.fromkeys("_x*", 0)
+_TILE = re.compile(r"\d+|[_x*]")
+
+
+class Printed(NamedTuple):
+    tiles: bytes
+    first: int
+    last: int
+    """Its lines, counted from 0."""
+    before: str = ""
+    after: str = ""
+    """The rest of those lines. Text between two boards on a line is in front of the second."""
+    position: int = 0
+    """How many boards stand to its left."""
+
+
+class Output(NamedTuple):
+    lines: list[str]
+    """In lower case."""
+    boards: list[Printed]
+    unread: list[int]
+    """The lines that hold tiles, but no board."""
+
+    def above(self, index: int) -> range:
+        """The lines between this board and the one before. Past the last board, those at the end."""
+        first = self.boards[index - 1].last + 1 if index else 0
+        return range(first, self.boards[index].first if index < len(self.boards) else len(self.lines))
+
+    def texts(self, lines: range) -> list[str]:
+        return [text for text in self.lines[lines.start : lines.stop] if text.strip()]
+
+
+def masked(text: str) -> str:
+    return text.translate(_DIGITS_ALIKE)
+
+
+@lru_cache(maxsize=1 << 13)
+def _line(text: str) -> Line:
+    return Line(0, text[: limits.LINE.most], after_gap=False)
+
+
+@cache
+def _usual_board(cells: int) -> re.Pattern[str]:
+    spaced = rf"(?:\d\d?|[_x*])(?:[ ,;|/\t\[\]()']{{1,7}}(?:\d\d?|[_x*])){{{cells - 1}}}"
+    return re.compile(rf"(?<![\w.=-])(?:{spaced}|[\d_x]{{{cells}}})(?![\w.]|[ ,]+\d)")
+
+
+def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:
+    """Most lines are written in one of a few ways, and a pattern reads those twenty times as fast."""
+    boards: list[Printed] = []
+    end = 0
+    for found in _usual_board(shape.cells).finditer(text):
+        cells = found[0] if len(found[0]) == shape.cells else _TILE.findall(found[0])
+        tiles = bytes([_TILES.get(cell, 255) for cell in cells])
+        if len(set(tiles)) < shape.cells or max(tiles) >= shape.cells:
+            return []
+        boards.append(Printed(tiles, at, at, text[end : found.start()], "", len(boards)))
+        end = found.end()
+    return [*boards[:-1], boards[-1]._replace(after=text[end:])] if boards else []
+
+
+def _windows(line: Line, shape: Shape) -> Iterator[Found]:
+    """Each run of cells that holds every tile once, whatever stands around it."""
+    solid = [at for at, cell in enumerate(line.cells) if cell != EMPTY]
+    cells, at = [line.cells[place] for place in solid], 0
+    while at + shape.cells <= len(cells):
+        window = cells[at : at + shape.cells]
+        if is_permutation(window, needs_blank=min(cells) <= 0):
+            yield Found.of(shape, window, 0, [range(solid[at], solid[at + shape.cells - 1] + 1)])
+            at += shape.cells - 1
+        at += 1
+
+
+def _any_boards(texts: list[str], at: int, shape: Shape) -> list[Printed]:
+    """By the finder of typed boards, on the few lines that begin here."""
+    first = _line(texts[at])
+    reach = shape.cells if len(first.cells) == 1 else 3 * shape.rows
+    numbers = [n for n, text in enumerate(texts[at : at + reach], at) if text.strip() and not is_rule(text)]
+    lines = [_line(texts[number]) for number in numbers]
+
+    def attempts() -> Iterator[list[Found]]:
+        yield board_of_whole_lines(lines[: shape.rows], 0)
+        if shape.cells - 1 <= len(first.cells):
+            yield boards_in_line(lines, 0, shape) if len(first.cells) < 2 * shape.cells else []
+            yield list(_windows(first, shape))
+        yield boards_in_columns(lines, 0, [shape.rows])
+        yield boards_in_stream(lines, 0, shape) if len(first.cells) == 1 else []
+
+    band = next((found for found in attempts() if found and found[0].board.shape == shape), [])
+    boards, ends = [], [0] * len(lines)
+    for position, found in enumerate(band):
+        in_front = []
+        for row, place in enumerate(found.places):
+            if place:
+                in_front.append(lines[row].text[ends[row] : lines[row].tokens[place[0]].start])
+                ends[row] = lines[row].tokens[place[-1]].end
+        rest = (line.text[end:] for line, end in zip(lines[: found.end], ends, strict=False))
+        after = "\n".join(rest) if found is band[-1] else ""
+        last = numbers[found.end - 1]
+        boards.append(Printed(found.board.tiles, at, last, "\n".join(in_front), after, position))
+    return boards
+
+
+def _plain_grid(texts: list[str], at: int, shape: Shape) -> list[Printed]:
+    rows = [_line(text) for text in texts[at : at + shape.rows]]
+    cells = [cell for row in rows if len(row.cells) == shape.cols and not row.words for cell in row.cells]
+    if len(cells) != shape.cells or not is_permutation(cells, needs_blank=True):
+        return []
+    indent = texts[at][: rows[0].tokens[0].start]
+    return [Printed(bytes([max(cell, 0) for cell in cells]), at, at + shape.rows - 1, indent)]
+
+
+def find_printed(text: str, shape: Shape) -> Output:
+    output, at = Output(clean_lines(text), [], []), 0
+    without_tiles = {""}
+    while at < len(output.lines):
+        line = output.lines[at]
+        found = _usual_boards(line, at, shape) if len(line) >= shape.cells else []
+        if not found and (form := masked(line)) not in without_tiles:
+            if _line(line).cells and not is_rule(line):
+                found = _plain_grid(output.lines, at, shape) or _any_boards(output.lines, at, shape)
+                output.unread.extend([] if found else [at])
+            elif "0" * shape.cols not in form.lstrip()[: shape.cols] and form.count("0") < shape.cells - 1:
+                without_tiles.add(form[:_SHORT_LINE])
+        output.boards.extend(found)
+        at = found[-1].last + 1 if found else at + 1
+    return output

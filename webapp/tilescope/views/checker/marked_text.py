@@ -1,0 +1,41 @@
+"""The pasted text, with what each line was read as."""
+
+from typing import NamedTuple
+
+from tilescope.checker.verdict import ExpansionsReport
+
+_LINES_BEFORE, _MOST_LINES, _WIDTH = 60, 300, 160
+
+
+class MarkedLine(NamedTuple):
+    number: int
+    text: str
+    role: str
+    """step, path, other, figure or wrong; empty where nothing was read."""
+    note: str
+
+
+def marked_lines(text: str, report: ExpansionsReport) -> list[MarkedLine]:
+    """Those around the mistake, or else the first."""
+    if report.reading is None:
+        return []
+    first = max(report.slip.line - _LINES_BEFORE, 1) if report.slip else 1
+    shown = range(first, first + _MOST_LINES)
+    numbers = {step.line: number for number, step in reversed(list(enumerate(report.steps, 1)))}
+    marks: dict[int, tuple[str, str]] = {}
+    for step in report.steps:
+        for line in {figure.line for figure in step.figures.values() if figure.line in shown}:
+            marks[line] = (
+                "figure",
+                " ".join(name for name in "ghf" if name in step.figures and step.figures[name].line == line),
+            )
+    for at, board in enumerate(report.reading.output.boards):
+        line = board.first + 1
+        if line in shown and not board.position:
+            role = "step" if line in numbers else "path" if at in report.reading.path else "other"
+            marks |= dict.fromkeys(range(line, board.last + 2), (role, ""))
+            marks[line] = role, {"path": "path", "other": "no step"}.get(role) or f"step {numbers[line]:,}"
+    if report.slip and report.slip.line in marks:
+        marks[report.slip.line] = "wrong", marks[report.slip.line][1]
+    lines = enumerate(text.splitlines()[shown.start - 1 : shown.stop - 1], first)
+    return [MarkedLine(number, line[:_WIDTH], *marks.get(number, ("", ""))) for number, line in lines]

@@ -29,8 +29,7 @@ def test_a_student_checks_a_trace_then_a_solution(page):
     page.locator(".matches a").click()
     expect_step(page, 25)
     page.go_back()
-    page.get_by_role("link", name="A solution").click()
-    page.locator("#moves").fill("drru")
+    page.locator("#expansions").fill("drru")
     press(page, "Check")
     expect(page.locator(".outcome")).to_contain_text("Move 2 is illegal")
 

@@ -90,9 +90,9 @@ def test_a_solution_path_is_told_from_a_trace(check):
     path = [str(board) for board in puzzle.start.walk(trace_of(**WINDING).summary.moves)]
     for boards in (path, path[::-1]):
         result = check(boards, **WINDING)
-        assert result["verdict"] == "mistake" and result["solution_path"]
-        assert "solution path of 11 moves" in result["message"]
-    assert not check(RIGHT)["solution_path"]
+        assert result["verdict"] == "unjudged" and result["solution_path"]
+        assert result["solution"]["length"] == 11
+    assert check(RIGHT)["verdict"] == "same"
 
 
 SCORED = [(board, g, 5 - g) for g, board in enumerate(RIGHT)]
@@ -220,7 +220,6 @@ def test_one_board_over_the_bound_is_a_slip_and_no_habit(check):
         ("annealing", [RIGHT[0], RIGHT[2]], 2, "no board taken so far has your board as a child"),
         ("dfs", [*RIGHT[:2], "283164075"], 3, "finishes the branch"),
         ("astar", [RIGHT[0], "283104756"], 2, "miscopied"),
-        ("astar", RIGHT[1:], 1, "begins with the start"),
     ],
 )
 def test_each_method_says_why_a_step_is_impossible(check, algorithm, boards, step, said):
@@ -260,8 +259,8 @@ def test_a_wrong_trace_is_replayed_beside_a_run_that_is_right(run):
 
 @pytest.mark.parametrize(
     ("expansions", "status", "said"),
-    [(f"{POJ}\n{POJ}\n1,2,3/4,5,6/7,7,0", 400, "Line 3"), (f"{POJ}\n" * 5001, 413, "limit of 5,000")],
-    ids=["bad", "oversized"],
+    [(f"{POJ}\n{POJ}\n1,2,3/4,5,6/7,7,0", 400, "Line 3"), (f"{EASY}\n{RIGHT[1]}", 400, "This begins with")],
+    ids=["bad", "another start"],
 )
 def test_a_bad_paste_gets_a_message_and_stays(client, expansions, status, said):
     while (

@@ -48,6 +48,7 @@ FORMS = {
     "a tuple of figures": each(lambda b, g: f"{b}\n(g, h, f) = ({g}, {h(b)}, {g + h(b)})"),
     "figures with slashes": each(lambda b, g: f"{b[:3]}\n{b[3:6]}\n{b[6:]}\ng/h/f = {g}/{h(b)}/{g + h(b)}\n"),
     "the goal beside each": each(lambda b, g: f"Comparing {b} with goal {RIGHT[-1]}"),
+    "dots": each(lambda b, g: f"hash {'.'.join(b)}.  g(n): {g}"),
     "colours": each(lambda b, g: f"\x1b[32m{b}\x1b[0m"),
     "a prompt for h": each(bare, "Enter heuristic h: 2"),
     "an example": each(bare, "Enter the puzzle, for example 123456780"),
@@ -113,3 +114,33 @@ def test_a_search_from_one_end_is_not_bidirectional():
 )
 def test_a_file_may_bring_its_own_puzzle(text, flags, outcome):
     assert f",{outcome}," in run_cli("check", *flags, "--csv", "--trace", "-", stdin=text).stdout
+
+
+def test_a_traceback_or_a_wrong_path_spoils_right_steps(client):
+    steps = "\n".join(f"Expanding {board}" for board in RIGHT)
+    crashed = judged(client, f"{steps}\nTraceback (most recent call last):\nKeyError: 3")
+    assert (crashed["complete"], crashed["error"]) == (False, "keyerror: 3")
+    assert judged(client, f"{steps}\nMoves: uuldr")["verdict"] == "same"
+    assert judged(client, f"{steps}\nMoves: uuldl")["verdict"] == "mistake"
+
+
+def test_another_start_is_offered(client):
+    page = settled(lambda: client.post("/check", data={"start": "123456708", "expansions": "\n".join(RIGHT)}))
+    assert page.status_code == 400 and 'value="2,8,3/1,6,4/7,0,5"' in page.text
+
+
+def test_a_board_that_would_hide_a_bug_says_so_and_offers_a_better_one(client):
+    form = {"start": "123456078", "expansions": "123456078\n123456708\n123456780"}
+    page = settled(lambda: client.post("/check", data=form)).text
+    assert "g is missing from f" in page and "counts the blank" in page
+
+
+def test_the_page_keeps_the_answer_back_while_it_is_hidden(client):
+    form = {"start": EASY, "goal": "spiral", "moves": "lruuldr"}
+    shown, hidden = (settled(lambda h=h: client.post("/check", data=form | {"hide": h})).text for h in "01")
+    assert ">uuldr<" in shown and ">uuldr<" not in hidden and "shortest is" not in hidden
+
+
+def test_moves_below_an_echo_of_the_puzzle_are_a_solution(client):
+    said = judged(client, f"{RIGHT[0]} -> {RIGHT[-1]}\nSequence: [down down right up left]")
+    assert said["solution_path"] and said["solution"]["length"] == 5

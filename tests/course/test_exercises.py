@@ -80,7 +80,7 @@ def test_greedy_search_and_bfs_fail_every_astar_exercise(client, query, tries):
             conventions = random_options(random, algorithm=algorithm, heuristic="manhattan", cost="unit")
             trace = run_of(puzzle, **conventions | {"limit": 200})
             boards = "\n".join(str(list(map(int, row))) for row in trace.taken_tiles(1, trace.steps))
-            assert finish(check_expansions(puzzle, boards, Options())).verdict == "mistake", (
+            assert finish(check_expansions(puzzle, boards, Options(), place=1)).verdict == "mistake", (
                 start,
                 conventions,
             )

@@ -124,7 +124,7 @@ def test_safe_headers(client, address):
         ("get", "/api/solve?start=" + "1," * 5000, None, 414, "address limit"),
         ("get", "/api/nothing", None, 404, "no page"),
         ("get", "/api/check", None, 405, "not allowed"),
-        ("post", "/api/check", {"start": POJ, "moves": "ud" * 1_100_000}, 413, "form and upload limit"),
+        ("post", "/api/check", {"start": POJ, "moves": "ud" * 5_100_000}, 413, "form and upload limit"),
         ("post", "/api/check", {"start": POJ, "moves": "ud" * 110_000}, 413, "checked solution limit"),
         ("post", "/api/check", {"start": "1 " * 11_000, "moves": "u"}, 413, "board text limit"),
     ],

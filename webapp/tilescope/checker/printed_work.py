@@ -18,10 +18,13 @@ from tilescope.puzzle.board import OPPOSITE, Puzzle
 from tilescope.reading.directions import NOT_A_MOVE, written_moves
 from tilescope.reading.output.output import OutputReading, read_output, refuse_mere_children
 from tilescope.reading.output.paths import is_solution, moves_along
+from tilescope.reading.output.places import Habits
+from tilescope.searches.algorithms.disciplines import FROM_BOTH_ENDS
 from tilescope.searches.options.options import Options
 from tilescope.work import Work
 
 _MOVE = re.compile(r"\b(?:up|down|left|right)\b|\b[udlr]{3,}\b")
+_MOVES = re.compile(rf"\b[udlr]{{3,}}\b|(?:{_MOVE.pattern}).*(?:{_MOVE.pattern})|^\W*(?:{_MOVE.pattern})\W*$")
 _OPENING_STEPS = 50
 
 
@@ -43,7 +46,7 @@ def _moves_at_end(reading: OutputReading, puzzle: Puzzle) -> str | None:
     """A line of moves after the last board, unless such lines also come with the steps."""
     output = reading.output
     ending = output.above(len(output.boards))
-    lines = [line for line in output.texts(ending) if len("".join(_MOVE.findall(line))) > 5 * (" " in line)]
+    lines = [line for line in output.texts(ending) if _MOVES.search(line)]
     if not lines or any(
         _MOVE.search(line) for line in output.lines[output.boards[0].last + 1 : ending.start]
     ):
@@ -60,13 +63,11 @@ def _moves_at_end(reading: OutputReading, puzzle: Puzzle) -> str | None:
 
 
 def _as_solution(report: ExpansionsReport) -> ExpansionsReport:
-    """A path that fails as a trace is only a path. The h of a board is wrong in either."""
-    wrong = report.slip and report.slip.wrong_figure
-    return (
-        report
-        if wrong and wrong.name == "h"
-        else replace(report, verdict="unjudged", complete=False, slip=None)
-    )
+    """A path that fails as a trace is only a path. Its figures must be right, but g may count from 1."""
+    slip = report.slip
+    if slip and slip.wrong_figure and (slip.wrong_figure.name == "h" or slip.step > 1):
+        return report
+    return replace(report, verdict="unjudged", complete=False, slip=None)
 
 
 def check_expansions(
@@ -74,15 +75,15 @@ def check_expansions(
 ) -> Work[ExpansionsReport]:
     """`place` chooses among the readings of the text, from 1. With `advise`, unseen bugs are looked for."""
     task, deepens = (yield from task_for(puzzle, chosen)), chosen.discipline.deepens
-    reading = read_output(text, puzzle, restarts=deepens)
-    if not place:
-        refuse_mere_children(reading, puzzle)
+    reading = read_output(text, puzzle, Habits(deepens, also_from_goal=chosen.discipline is FROM_BOTH_ENDS))
     number = min(place or 1, len(reading.places))
     boards = reading.places[number - 1].steps
     if deepens and reading.echoes:
         boards = yield from _with_repeated_start(reading, boards, task)
     steps, remarks = listed_steps(reading.output, boards, task)
     report = yield from judge_steps(puzzle, steps, chosen)
+    if report.slip and not place and not report.slip.wrong_figure and not report.matching:
+        refuse_mere_children(reading, puzzle)
     if report.slip and reading.lacks_start and deepens:
         raise InputError("The start is never printed, so the iterations cannot be told apart.", "expansions")
     tiles, moves = [step.board.tiles for step in steps], reading.path_moves(puzzle)
@@ -92,9 +93,9 @@ def check_expansions(
     )
     if is_path and not (place and report.slip):
         moves = moves_along(tiles, puzzle)
+    moves = moves or (_moves_at_end(reading, puzzle) if report.complete or len(steps) == 1 else None)
     if (is_path and report.slip and not place) or (moves and len(steps) == 1):
         report, is_path = _as_solution(report), True
-    moves = moves or (_moves_at_end(reading, puzzle) if report.complete else None)
     crash = reading.crash
     report = replace(
         report,

@@ -163,7 +163,7 @@ def can_replay(check: ExpansionsReport) -> bool:
 
 
 def replays(check: ExpansionsReport, hide: bool = False) -> Work[tuple[Trace, Trace]]:
-    """The student's run, and a correct one. To `hide` the answer, that goes no further than theirs is right."""
+    """The student's run, and a correct one. To `hide` the answer, that stops where theirs errs."""
     theirs = yield from _run_of(check, [board.tiles for board in check.boards], is_theirs=True)
     most = (check.first_mistake or theirs.steps) if hide else theirs.steps + _STEPS_BEYOND
     if check.slip:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from tilescope.reading.lines import is_rule
 from tilescope.reading.output.printed import Output
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d{1,9}(?:\.\d{1,20})?|(?<=[^\W\d_])\d{1,9}\b")
@@ -19,7 +20,6 @@ _NAMES_THEN_VALUES = re.compile(r"\b([ghf](?: ?[,/] ?[ghf]){1,2})\)? ?[=:] ?[(\[
 _OF_THE_SEARCH = re.compile(
     r"\b(?:bound|limit|threshold|cutoff|max|min)\w*\W{1,3}(?:(?:is|to|on|of) )?\S+ *\S? *$"
 )
-_FIELD = re.compile(r"[^\s,;|\"]+(?: [^\s,;|\"]+)*")
 _SAMPLE, _ENOUGH_STEPS, _MOSTLY = 300, 5, 0.75
 
 
@@ -90,33 +90,41 @@ def _numbers(text: str, line: int) -> Iterator[tuple[Slot, Figure]]:
             yield slot, Figure(number, line + 1)
 
 
-def _headings(output: Output, first: int) -> list[str]:
-    """If the boards stand in a table, which of its columns are g, h and f."""
-    texts = [text for text in output.texts(output.above(first)) if re.search("[a-z]", text)]
-    fields = _FIELD.findall(texts[-1]) if texts else []
-    fields = fields[0].split() if len(fields) == 1 else fields
-    names = [_NAMED.search(field) for field in fields]
-    return [named[1] or "h" if named else "" for named in names] if len(fields) > 1 else []
+def _fields(text: str, heading: str) -> list[str]:
+    """Parted as the heading of the table is."""
+    delimiter = next((mark for mark in "\t|;," if mark in heading), None)
+    return text.strip(" |").split(delimiter) if delimiter else re.split(r"\s{2,}", text.strip())
+
+
+def _in_table(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
+    """If the boards stand in a table, the columns that are headed g, h and f."""
+    heading = next((text for text in reversed(output.texts(output.above(steps[0]))) if not is_rule(text)), "")
+    titles = _fields(heading, heading) if len(_fields(heading, heading)) > 1 else heading.split()
+    names = [(named[1] or "h") if (named := _NAMED.search(title.strip(' "'))) else "" for title in titles]
+    columns: dict[Slot, Column] = defaultdict(dict)
+    for at in steps if any(names) else ():
+        board = output.boards[at]
+        for row, (front, back) in enumerate(
+            zip(board.before.split("\n"), board.after.split("\n"), strict=False)
+        ):
+            text = f"{front}#{back}"
+            cells = _fields(text, heading) if len(_fields(text, heading)) == len(names) else text.split()
+            for name, cell in zip(names, cells, strict=True) if len(cells) == len(names) else ():
+                if name and _NUMBER.fullmatch(number := cell.strip(' "')):
+                    columns[Slot("<", 0, name)][at] = Figure(number, board.first + row + 1)
+    return columns
 
 
 def _beside(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
     columns: dict[Slot, Column] = defaultdict(dict)
-    headings = _headings(output, steps[0])
     for at in steps:
         board = output.boards[at]
         following = output.boards[at + 1].before if output.boards[at + 1 : at + 2] and not board.after else ""
         behind = board.after or (following if following and output.boards[at + 1].position else "")
         for side, text in (("<", "" if board.position else board.before), (">", behind)):
-            found = [
-                one for row, part in enumerate(text.split("\n")) for one in _numbers(part, board.first + row)
-            ]
-            fills_table = 0 < len(found) < len(headings) and not any(slot.name for slot, _ in found)
-            names = (headings if side == "<" else headings[-len(found) :]) if fills_table else []
-            for index, (slot, figure) in enumerate(found):
-                key = Slot(
-                    side + slot.words, index if names else slot.skipped, names[index] if names else slot.name
-                )
-                columns[key].setdefault(at, figure)
+            for row, part in enumerate(text.split("\n")):
+                for slot, figure in _numbers(part, board.first + row):
+                    columns[slot._replace(words=side + slot.words)].setdefault(at, figure)
     return columns
 
 
@@ -165,7 +173,7 @@ def _name_by_agreement(column: Column, truths: Truths, last: int) -> str:
 
 def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> list[dict[str, Figure]]:
     last = len(output.boards) - 1
-    columns = list(_beside(output, steps).items())
+    columns = list((_in_table(output, steps) or _beside(output, steps)).items())
     columns += [
         (slot, _attached(slot, one, steps, truths, last)) for slot, one in _between(output, steps).items()
     ]

@@ -8,7 +8,14 @@ from tilescope.puzzle.board import Board, Puzzle, Shape, neighbours
 from tilescope.reading.faults import explain
 from tilescope.reading.lines import Line
 from tilescope.reading.output.paths import is_faulty_path, is_solution, moves_along
-from tilescope.reading.output.places import Place, are_only_children, label_above, places_of_steps, wording
+from tilescope.reading.output.places import (
+    Habits,
+    Place,
+    are_only_children,
+    label_above,
+    places_of_steps,
+    wording,
+)
 from tilescope.reading.output.printed import Output, Printed, find_printed, masked
 
 # What the usual languages print as a program dies.
@@ -96,7 +103,7 @@ def _path_at_end(output: Output, puzzle: Puzzle, second: int, restarts: bool) ->
     if tiles[head] == goal and boards[1] in neighbours(start, puzzle.shape) and boards[-1] != start:
         head, boards = head + 1, boards[1:]  # The goal was the last step, and the path lacks its start.
     if is_solution(boards, puzzle):
-        earlier = {wording(label_above(output, at)) for at in range(1, head)}
+        earlier = {wording(label_above(output, at)) for at in range(0 if restarts else 1, head)}
         is_titled = wording(label_above(output, head)) not in earlier
         is_repeat = not restarts and {*boards} - {goal} <= {*tiles[:head]}
         is_apart = is_over or is_titled or is_repeat
@@ -124,7 +131,10 @@ def _refuse_broken_boards(output: Output, steps: list[int], shape: Shape) -> Non
         line
         for line in lines
         if (masked(line.text) in forms and len(line.cells) >= shape.cols)
-        or len(line.cells) == shape.cells == len({*line.cells} & {*range(shape.cells)}) + 1
+        or (
+            len(line.cells) <= shape.cells + 1
+            and len({*line.cells[-shape.cells :]} & {*range(shape.cells)}) == shape.cells - 1
+        )
     ]
     if broken and (
         (len(broken) <= shape.rows and len(steps) <= shape.rows + 1) or 2 * len(broken) < len(steps)
@@ -133,8 +143,16 @@ def _refuse_broken_boards(output: Output, steps: list[int], shape: Shape) -> Non
         raise InputError(str(explain(block, shape, is_among_others=True)), "expansions")
 
 
-def read_output(text: str, puzzle: Puzzle, restarts: bool = False) -> OutputReading:
-    output, shape = find_printed(text, puzzle.shape), puzzle.shape
+def _are_numbered(output: Output, earlier: int, later: int) -> bool:
+    """A board that is counted among the steps is no echo."""
+    labels = [output.boards[at].before for at in (earlier, later)]
+    counts = [int(found[0]) for label in labels if (found := re.search(r"\d{1,9}", label))]
+    is_alike = wording(labels[0]) == wording(labels[1]) and len(counts) == 2
+    return is_alike and counts[0] > 0 and counts[1] - counts[0] == later - earlier
+
+
+def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> OutputReading:
+    output, shape, habits = find_printed(text, puzzle.shape), puzzle.shape, habits or Habits()
     if not output.boards:
         raise NoBoardsError(f"There is no {shape} board here, so there is no search to check.", "expansions")
     output, remarks, lacks_start = _with_start(output, puzzle)
@@ -144,14 +162,18 @@ def read_output(text: str, puzzle: Puzzle, restarts: bool = False) -> OutputRead
     seconds = [at for at in after_start if tiles[at] in children]
     second = next((at for at in seconds if tiles[at] != goal), next(reversed(seconds), len(tiles)))
     *echoes, first = (at for at in range(second) if tiles[at] == start)
+    while echoes and _are_numbered(output, echoes[-1], first):
+        first = echoes.pop()
     if len(seconds) == 0 and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
         backward = [at for at in range(first, -1, -1) if at == 0 or tiles[at] != tiles[at - 1]]
         return OutputReading(output, [Place(backward[:1], "")], [], range(first + 1), remarks)
-    path = _path_at_end(output, puzzle, second, restarts) if second < len(tiles) else range(0)
+    path = _path_at_end(output, puzzle, second, habits.restarts) if second < len(tiles) else range(0)
     end = path.start + (tiles[path.start] == goal) if path else len(tiles)
-    body = [at for at in range(first + 1, end) if at >= second or tiles[at] != goal or len(tiles) == 2]
-    places = [_until_goal(place, output, puzzle) for place in places_of_steps(output, puzzle, first, body)]
-    _refuse_broken_boards(output, places[0].steps, shape)
+    keeps_goal = habits.also_from_goal or len(tiles) == 2
+    body = [at for at in range(first + 1, end) if at >= second or tiles[at] != goal or keeps_goal]
+    places = places_of_steps(output, puzzle, habits, first, body)
+    places = places if habits.also_from_goal else [_until_goal(place, output, puzzle) for place in places]
+    _refuse_broken_boards(output, [*echoes, *places[0].steps], shape)
     return OutputReading(output, places, echoes, path, remarks, lacks_start)
 
 

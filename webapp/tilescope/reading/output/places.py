@@ -10,11 +10,18 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from tilescope.puzzle.board import Puzzle, Shape, neighbours
-from tilescope.reading.output.printed import Output
+from tilescope.reading.output.printed import Output, masked
 
 _SAMPLE = 300
 _NUMBERS = re.compile(r"[\d.\s-]*\d|\s")
 _WORD = re.compile(r"[^\W\d_]+")
+
+
+class Habits(NamedTuple):
+    """What the method that was set may do, and others may not."""
+
+    restarts: bool = False
+    also_from_goal: bool = False
 
 
 class Place(NamedTuple):
@@ -62,13 +69,16 @@ def _looks(output: Output) -> list[Callable[[int], Hashable]]:
     return [lambda at: None, *((lambda at, part=part: (layout(at), part(at))) for part in parts)]
 
 
-def _score(tiles: Sequence[bytes], is_step: Sequence[bool], puzzle: Puzzle) -> float:
+def _score(tiles: Sequence[bytes], is_step: Sequence[bool], puzzle: Puzzle, habits: Habits) -> float:
     """How well these boards, which follow the start, are explained if those are the steps."""
     start, goal = (board.tiles for board in puzzle)
     latest, taken, printed, made = start, {start}, {start}, set(neighbours(start, puzzle.shape))
     score = 0.0
+    made |= {goal} if habits.also_from_goal else set()
     for board, is_taken in zip(tiles, is_step, strict=True):
-        if is_taken:
+        if is_taken and board == start and habits.restarts:
+            score, latest, taken = score + 1, start, {start}
+        elif is_taken:
             is_new = board not in taken
             score += (1 if board in made else -1) if is_new else -0.5 * (board == latest)
             latest = board
@@ -83,11 +93,24 @@ def _score(tiles: Sequence[bytes], is_step: Sequence[bool], puzzle: Puzzle) -> f
 
 
 def _is_listed(output: Output, at: int) -> bool:
-    """Whether the board shares its line with others."""
     return any(board.position for board in output.boards[at : at + 2])
 
 
-def places_of_steps(output: Output, puzzle: Puzzle, start: int, body: Sequence[int]) -> list[Place]:
+def _are_from_lists(output: Output, steps: Sequence[int], start: int) -> bool:
+    """Whether the boards share their lines with others, and look unlike the start."""
+    boards = output.boards
+    are_listed = all(_is_listed(output, at) for at in steps)
+    is_like_start = (
+        steps
+        and not boards[steps[0]].position
+        and masked(boards[steps[0]].before) == masked(boards[start].before)
+    )
+    return bool(steps) and are_listed and not is_like_start and not _is_listed(output, start)
+
+
+def places_of_steps(
+    output: Output, puzzle: Puzzle, habits: Habits, start: int, body: Sequence[int]
+) -> list[Place]:
     """The likeliest first. `body` holds the boards that come after the start."""
     sample, boards = body[:_SAMPLE], output.boards
     tiles, scored = [boards[at].tiles for at in sample], {}
@@ -99,12 +122,9 @@ def places_of_steps(output: Output, puzzle: Puzzle, start: int, body: Sequence[i
             others = [board for board, chosen in zip(tiles, is_step, strict=True) if not chosen]
             # Children or lists come with nearly every step. A few odd labels are only odd labels.
             are_few = 2 * len(others) < len(steps) and not {*others} <= {board.tiles for board in puzzle}
-            are_lists = (
-                steps and all(_is_listed(output, at) for at in steps) and not _is_listed(output, start)
-            )
             if is_step not in scored and not are_few:
-                score = _score(tiles, is_step, puzzle) - 2 * len(sample) * bool(are_lists)
-                scored[is_step] = score, look, key
+                doubt = 2 * len(sample) * _are_from_lists(output, steps, start)
+                scored[is_step] = _score(tiles, is_step, puzzle, habits) - doubt, look, key
     ranked = sorted(scored.values(), key=lambda entry: -entry[0])
     places = []
     for _, look, key in [ranked[0], *(entry for entry in ranked[1:3] if entry[0] > 0)]:
@@ -117,20 +137,21 @@ def places_of_steps(output: Output, puzzle: Puzzle, start: int, body: Sequence[i
 
 def are_only_children(boards: Iterable[bytes], start: bytes, shape: Shape) -> bool:
     """Whether the boards come in whole families, and not level by level, as the steps of BFS would too."""
-    depths, families, strays, goes_back = {start: 0}, 0, 0, False
+    depths, families, strays = {start: 0}, 0, 0
     family: set[bytes] = set()
-    deepest = 0
     for board in boards:
         if board in depths:
             continue
         parent = min(neighbours(board, shape), key=lambda other: depths.get(other, len(depths)))
+        if parent not in depths:
+            return False
         if board not in family:
-            families, strays = families + 1, strays + bool(family)
+            strays += bool(family)
             family = {child for child in neighbours(parent, shape) if child not in depths}
+            families += len(family) > 1
         family.discard(board)
-        depths[board] = depths.get(parent, 0) + 1
-        goes_back |= bool(not family and depths[board] > deepest + 1) or depths[board] < deepest
-        deepest = max(deepest, depths[board])
-    levels = sorted(depths.values())
-    skips_boards = levels.count(2) < 4 and deepest > 3
-    return families >= 4 and 20 * strays <= families and (goes_back or skips_boards)
+        depths[board] = depths[parent] + 1
+    deepest = max(depths.values())
+    upper = (board for board, depth in depths.items() if depth < deepest - 1)
+    skipped = {child for board in upper for child in neighbours(board, shape)} - depths.keys()
+    return families >= 3 and 20 * strays <= families and len(skipped) >= 2

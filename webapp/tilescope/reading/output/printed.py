@@ -58,7 +58,8 @@ def _line(text: str) -> Line:
 @cache
 def _usual_board(cells: int) -> re.Pattern[str]:
     spaced = rf"(?:\d\d?|[_x*])(?:[ ,;|/\t\[\]()']{{1,7}}(?:\d\d?|[_x*])){{{cells - 1}}}"
-    return re.compile(rf"(?<![\w.=-])(?:{spaced}|[\d_x]{{{cells}}})(?![\w.]|[ ,]+\d)")
+    dotted = rf"\d\d?(?:\.\d\d?){{{cells - 1}}}\.?"
+    return re.compile(rf"(?<![\w.=-])(?:{spaced}(?![ ,]+\d)|{dotted}|[\d_x]{{{cells}}})(?![\w.])")
 
 
 def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:

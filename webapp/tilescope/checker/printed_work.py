@@ -47,9 +47,7 @@ def _moves_at_end(reading: OutputReading, puzzle: Puzzle) -> str | None:
     output = reading.output
     ending = output.above(len(output.boards))
     lines = [line for line in output.texts(ending) if _MOVES.search(line)]
-    if not lines or any(
-        _MOVE.search(line) for line in output.lines[output.boards[0].last + 1 : ending.start]
-    ):
+    if not lines or any(map(_MOVE.search, output.lines[output.boards[0].last + 1 : ending.start])):
         return None
     with suppress(InputError):
         for moves in (written_moves(part, puzzle.start) for part in (lines[-1:], output.texts(ending))):
@@ -91,9 +89,9 @@ def check_expansions(
     is_path = (
         stands_alone and task.goal == tiles[-1] and len({*tiles}) == len(tiles) and is_solution(tiles, puzzle)
     )
-    if is_path and not (place and report.slip):
-        moves = moves_along(tiles, puzzle)
     moves = moves or (_moves_at_end(reading, puzzle) if report.complete or len(steps) == 1 else None)
+    if is_path and not (place and report.slip):
+        moves = moves or moves_along(tiles, puzzle)
     if (is_path and report.slip and not place) or (moves and len(steps) == 1):
         report, is_path = _as_solution(report), True
     crash = reading.crash

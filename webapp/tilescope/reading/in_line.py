@@ -9,7 +9,7 @@ from math import isqrt
 from tilescope import limits
 from tilescope.puzzle.board import Shape
 from tilescope.reading.found import Found, flat_shape, most_cells
-from tilescope.reading.lines import EMPTY, MARK, Line, delimiter, is_permutation
+from tilescope.reading.lines import EMPTY, MARK, Line, delimiter, is_permutation, permutations_in
 
 _NEIGHBOURS = 3
 _SEPARATORS = " ,;|\t"
@@ -115,8 +115,7 @@ def _solid(line: Line) -> list[int]:
 
 def _offsets(cells: list[int], size: int) -> list[int]:
     has_blank = 0 in cells or MARK in cells
-    windows = (cells[at : at + size] for at in range(len(cells) - size + 1))
-    return [at for at, window in enumerate(windows) if is_permutation(window, needs_blank=has_blank)]
+    return list(permutations_in(cells, size, needs_blank=has_blank))
 
 
 @lru_cache(256)

@@ -262,6 +262,16 @@ def is_permutation(cells: list[int], needs_blank: bool = False) -> bool:
     return not needs_blank and tiles == _COUNTING[1 : size + 1]
 
 
+def permutations_in(cells: list[int], size: int, needs_blank: bool) -> Iterator[int]:
+    """Where a run of `size` cells begins that holds each tile once."""
+    last_seen: dict[int, int] = {}
+    first = 0  # From here on, no cell has come twice.
+    for at, cell in enumerate(cells):
+        first, last_seen[cell] = max(first, last_seen.get(cell, -1) + 1), at
+        if at - first + 1 >= size and is_permutation(cells[at - size + 1 : at + 1], needs_blank):
+            yield at - size + 1
+
+
 def is_one_cell(text: str) -> bool:
     """Whether this is a whole number, or a mark for the blank."""
     return text.isdecimal() or _value(normalise(text)) == MARK

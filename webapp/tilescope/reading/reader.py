@@ -22,6 +22,8 @@ from tilescope.wording import plural
 
 _LONGEST_PREAMBLE = 200
 """After so many lines with no board, grids among other cells are no longer tried in every height."""
+_PATIENCE = 1000
+"""After so many numbers outside the boards, a text that will be refused is not searched to its end."""
 _EVERY_HEIGHT = range(limits.BOARD_SIDE.most, 1, -1)
 _USUAL_HEIGHTS = (3, 4, 5)
 _SIDES = re.compile(r"(?:size)?\W{0,9}(\d\d?)(?: ?[x×*] ?|[\s,;\"]{1,9})(\d\d?)[\s,;\")\]]*")
@@ -79,9 +81,10 @@ def read_boards(text: str, shape: Shape | None = None) -> Reading:
 
 
 def find_boards(text: str, given: Shape | None) -> Reading:
-    """The boards and the other lines, with no account of those."""
+    """The boards and the other lines."""
     lines = split_lines(text)
     reading, shape, index = Reading(text, lines), given, 0
+    strays, stray_cells, patience = [], 0, _PATIENCE
     while index < len(lines):
         is_settled = reading.boards or len(reading.others) > _LONGEST_PREAMBLE
         heights = (
@@ -96,8 +99,17 @@ def find_boards(text: str, given: Shape | None) -> Reading:
             reading.boards += [*found, *same_again(lines, found[-1])]
             shape, index = found[-1].board.shape, reading.boards[-1].end
         else:
+            # A number alone may be a size or a count, but not two in a row.
+            if len(lines[index].cells) > 1 or (
+                index and lines[index - 1].plain and reading.others[-1:] == [index - 1]
+            ):
+                strays.append(index)
+                stray_cells += len(lines[index].cells)
             reading.others.append(index)
             index += 1
+            if stray_cells > patience:
+                refuse_stray_tiles(lines[: index + 3 * limits.BOARD_SIDE.most], reading.boards, strays, given)
+                patience *= 4
     return reading
 
 

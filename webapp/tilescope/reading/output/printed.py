@@ -10,10 +10,12 @@ from tilescope.puzzle.board import Shape
 from tilescope.reading.found import Found
 from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream
 from tilescope.reading.in_line import boards_in_line
-from tilescope.reading.lines import EMPTY, Line, clean_lines, is_permutation, is_rule
+from tilescope.reading.lines import EMPTY, Line, clean_lines, is_permutation, is_rule, permutations_in
 
 _DIGITS_ALIKE = str.maketrans("123456789", "000000000")
 _SHORT_LINE = 200
+_PATIENCE = 3000
+"""After so many numbers that make no board, only the usual spellings are tried, until one is found."""
 _TILES = {str(tile): tile for tile in range(100)} | dict.fromkeys("_x*", 0)
 _TILE = re.compile(r"\d+|[_x*]")
 
@@ -79,13 +81,11 @@ def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:
 def _windows(line: Line, shape: Shape) -> Iterator[Found]:
     """Each run of cells that holds every tile once, whatever stands around it."""
     solid = [at for at, cell in enumerate(line.cells) if cell != EMPTY]
-    cells, at = [line.cells[place] for place in solid], 0
-    while at + shape.cells <= len(cells):
-        window = cells[at : at + shape.cells]
-        if is_permutation(window, needs_blank=min(cells) <= 0):
-            yield Found.of(shape, window, 0, [range(solid[at], solid[at + shape.cells - 1] + 1)])
-            at += shape.cells - 1
-        at += 1
+    cells, end = [line.cells[place] for place in solid], 0
+    for at in permutations_in(cells, shape.cells, needs_blank=min(cells, default=0) <= 0):
+        if at >= end:
+            end = at + shape.cells
+            yield Found.of(shape, cells[at:end], 0, [range(solid[at], solid[end - 1] + 1)])
 
 
 def _any_boards(texts: list[str], at: int, shape: Shape) -> list[Printed]:
@@ -119,6 +119,8 @@ def _any_boards(texts: list[str], at: int, shape: Shape) -> list[Printed]:
 
 
 def _plain_grid(texts: list[str], at: int, shape: Shape) -> list[Printed]:
+    if len(_line(texts[at]).cells) != shape.cols:
+        return []
     rows = [_line(text) for text in texts[at : at + shape.rows]]
     cells = [cell for row in rows if len(row.cells) == shape.cols and not row.words for cell in row.cells]
     if len(cells) != shape.cells or not is_permutation(cells, needs_blank=True):
@@ -129,16 +131,21 @@ def _plain_grid(texts: list[str], at: int, shape: Shape) -> list[Printed]:
 
 def find_printed(text: str, shape: Shape) -> Output:
     output, at = Output(clean_lines(text), [], []), 0
-    without_tiles = {""}
+    without_tiles, patience = {""}, _PATIENCE
     while at < len(output.lines):
         line = output.lines[at]
         found = _usual_boards(line, at, shape) if len(line) >= shape.cells else []
         if not found and (form := masked(line)) not in without_tiles:
             if _line(line).cells and not is_rule(line):
-                found = _plain_grid(output.lines, at, shape) or _any_boards(output.lines, at, shape)
-                output.unread.extend([] if found else [at])
+                found = _plain_grid(output.lines, at, shape)
+                found = found or (_any_boards(output.lines, at, shape) if patience > 0 else [])
+                if not found:
+                    output.unread.append(at)
+                    patience -= len(_line(line).cells)
             elif "0" * shape.cols not in form.lstrip()[: shape.cols] and form.count("0") < shape.cells - 1:
                 without_tiles.add(form[:_SHORT_LINE])
-        output.boards.extend(found)
+        if found:
+            output.boards.extend(found)
+            patience = min(max(patience, 0) + 10 * shape.cells, _PATIENCE)
         at = found[-1].last + 1 if found else at + 1
     return output

@@ -5,12 +5,13 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
+from tilescope.reading.printed import read_printed
+
 from tests.benchmarks.measuring import report, timed
 from tilescope import limits
 from tilescope.answers.judges import JUDGES
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Shape
-from tilescope.reading.printed import read_printed
 from tilescope.reading.puzzles import read_puzzles
 
 AWKWARD_LINES = ["1 /" * 3300, "1, " * 3300, "#" * 9900, "goal " * 1900, "1 2 3 0 " * 1200, "a b c 1 2 3 4"]

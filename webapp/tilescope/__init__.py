@@ -13,6 +13,7 @@ from tilescope.library.options import SearchOptions
 from tilescope.library.results import Examination, MovesCheck, Solution, TraceCheck
 from tilescope.library.run import Run
 from tilescope.library.steps import Child, Node, Nodes, Step
+from tilescope.library.watched import WatchedRun, watch
 from tilescope.searches.algorithms.base import Algorithm
 from tilescope.searches.problem.search import Search
 
@@ -35,9 +36,11 @@ __all__ = [
     "Solution",
     "Step",
     "TraceCheck",
+    "WatchedRun",
     "check",
     "compare",
     "examine",
     "search",
     "solve",
+    "watch",
 ]

@@ -57,6 +57,9 @@ LAB_BOARDS = Limit("lab table", 40, "boards")
 LAB_METHODS = Limit("lab methods", 8, "methods")
 CLASS_FILES = Limit("class", 1_000, "files")
 CLASS_BYTES = Limit("unpacked class", 30_000_000, "bytes")
+WATCHED_BOARDS = Limit("watched program", 1_500_000, "boards seen")
+PROGRAM_MEMORY = Limit("program memory", 4_000_000_000, "bytes")
+PROGRAM_OUTPUT = Limit("program output", 50_000_000, "bytes")
 
 
 class StepBudget(NamedTuple):

@@ -49,9 +49,8 @@ def shows_on(puzzle: Puzzle, options: Options, buggy: Options) -> Work[bool]:
     return (yield from furthest(task, correct_versions(options), steps)).steps < len(steps)
 
 
-def telling_start(goal: Board, options: Options, buggy: Options) -> Work[Board | None]:
-    """Near boards are tried first, and always the same ones."""
-    random = Random(0)
+def telling_start(goal: Board, options: Options, buggy: Options, random: Random) -> Work[Board | None]:
+    """Near boards are tried first."""
     for attempt in range(_TRIES):
         yield Progress("Looking for a telling board", attempt, "tried")
         start = wander(goal, 4 + attempt // 5, random)
@@ -68,5 +67,7 @@ def hidden_bugs(puzzle: Puzzle, options: Options, steps: list[ListedStep]) -> Wo
         if printed & {"h", "f"} and clause != FIRST_PATH:
             continue  # The figures would have shown it.
         if (yield from agreement((yield from task_for(puzzle, buggy)), buggy, boards)).steps == len(boards):
-            hidden.append(HiddenBug(clause, (yield from telling_start(puzzle.goal, options, buggy))))
+            hidden.append(
+                HiddenBug(clause, (yield from telling_start(puzzle.goal, options, buggy, Random(0))))
+            )
     return hidden

@@ -75,7 +75,7 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
         yield replace(chosen, cost="unit"), "every move is given a cost of 1"
     yield from heuristics[:1]
     for name, row in ALGORITHMS.items():
-        if row is kind or not row.discipline.has_one_frontier:
+        if row is kind or row.inferred or not row.discipline.has_one_frontier:
             continue
         heuristic = {"heuristic": chosen.heuristic, "own_estimate": chosen.own_estimate}
         other = Options(name, cost=chosen.cost, **(heuristic if row.heeds("heuristic") else {}))  # type: ignore[arg-type]

@@ -1,10 +1,11 @@
 """From the boards that were read to the steps that are judged, each with the figures printed for it."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task
-from tilescope.reading.output.figures import figures_of_steps
+from tilescope.reading.output.figures import Figure, Truths, figures_of_steps
 from tilescope.reading.output.printed import Output
 from tilescope.searches.heuristics import load_heuristic
 from tilescope.work import finish
@@ -14,17 +15,17 @@ _FIRST_BOARDS = 2000
 PLACEHOLDER = "The start is printed with h or f 0, which is taken for a placeholder."
 
 
-def listed_steps(output: Output, chosen: list[int], task: Task) -> tuple[list[ListedStep], list[str]]:
-    """With remarks on how they were read."""
+def truths_for(task: Task, shown: Sequence[bytes], boards: Sequence[bytes]) -> Truths:
+    """Of the `boards`, by index. Their g follows from the order in which boards were `shown`."""
     options, costs = task.options, {task.start: 0}
-    for board in output.boards[chosen[0] : chosen[0] + _FIRST_BOARDS]:
-        for child in task.children(board.tiles) if board.tiles in costs else ():
-            costs[child.tiles] = min(costs[board.tiles] + child.cost, costs.get(child.tiles, 10**9))
+    for tiles in shown[:_FIRST_BOARDS]:
+        for child in task.children(tiles) if tiles in costs else ():
+            costs[child.tiles] = min(costs[tiles] + child.cost, costs.get(child.tiles, 10**9))
     others = {f"h {name}": finish(load_heuristic(name, task.puzzle.goal)) for name in _WRONG_HEURISTICS}
 
     @cache
     def truths(at: int) -> dict[str, float]:
-        tiles = output.boards[at].tiles
+        tiles = boards[at]
         known: dict[str, float] = {"g": costs[tiles]} if tiles in costs else {}
         if options.guided:
             known["h"] = task.h(tiles)
@@ -34,11 +35,26 @@ def listed_steps(output: Output, chosen: list[int], task: Task) -> tuple[list[Li
             known |= {name: heuristic.of_tiles(tiles) for name, heuristic in others.items()}
         return known
 
-    steps, remarks = [], []
-    for at, figures in zip(chosen, figures_of_steps(output, chosen, truths), strict=True):
-        board = output.boards[at]
-        is_placeholder = any(name in figures and figures[name].value == 0 for name in "hf")
-        if board.tiles == task.start and is_placeholder and task.h(task.start):
-            figures, remarks = {"g": figures["g"]} if "g" in figures else {}, [PLACEHOLDER]
-        steps.append(ListedStep(task.board(board.tiles), board.first + 1, figures))
-    return steps, remarks
+    return truths
+
+
+def listed_step(task: Task, tiles: bytes, line: int, figures: dict[str, Figure]) -> ListedStep:
+    """A start with h or f 0 loses them."""
+    if (
+        tiles == task.start
+        and task.h(tiles)
+        and any(name in figures and not figures[name].value for name in "hf")
+    ):
+        figures = {"g": figures["g"]} if "g" in figures else {}
+    return ListedStep(task.board(tiles), line, figures)
+
+
+def listed_steps(output: Output, chosen: list[int], task: Task) -> tuple[list[ListedStep], list[str]]:
+    """With remarks on how they were read."""
+    boards = [board.tiles for board in output.boards]
+    printed = figures_of_steps(output, chosen, truths_for(task, boards[chosen[0] :], boards))
+    steps = [
+        listed_step(task, boards[at], output.boards[at].first + 1, figures)
+        for at, figures in zip(chosen, printed, strict=True)
+    ]
+    return steps, [PLACEHOLDER] if steps[0].figures != printed[0] else []

@@ -29,11 +29,11 @@ _STEPS_BEYOND = 10
 """How far the correct run may go on after the student's has ended."""
 
 
-def _is_waiting(node: SearchNode) -> bool:
+def is_waiting(node: SearchNode) -> bool:
     return node.row >= 0 and node.taken == NEVER and node.dropped == NEVER
 
 
-class _Replay:
+class Replay:
     """Takes the boards that it is given, right or wrong, for as long as each has been made."""
 
     def __init__(self, boards: Sequence[bytes], task: Task, version: versions.Version, ending: str) -> None:
@@ -51,22 +51,28 @@ class _Replay:
             yield node  # take
             if search.is_goal(node):  # goal test
                 return node  # found
-            if not search.options.heeds("depth") or node.depth < search.options.depth:
-                for child in search.children(node):  # child
-                    self._offer(child)
+            if goal := self._expand(node):  # child
+                return goal
         search.give_up(self._ending)
+        return None
+
+    def _expand(self, node: SearchNode) -> SearchNode | None:
+        """Gives the goal, if the search ends on making it."""
+        search = self._search
+        if not search.options.heeds("depth") or node.depth < search.options.depth:
+            for child in search.children(node):
+                self._offer(child)
         return None
 
     def _begin(self, bound: Number) -> None:
         search, self._bound, self._lowest_cut = self._search, bound, inf
         self._made: dict[bytes, list[SearchNode]] = {}
         discipline = self._task.options.discipline
-        assert discipline.new_frontier
         self._frontier: Frontier
         if discipline.deepens:
             self._frontier = search.begin_iteration(self._bound)
         else:
-            self._frontier = discipline.new_frontier(search)
+            self._frontier = (discipline.new_frontier or Search.queue)(search)
             self._frontier.add(search.start)
         self._made[search.start.tiles] = [search.journal.nodes[-1]]
 
@@ -82,11 +88,11 @@ class _Replay:
 
     def _node_for(self, tiles: bytes) -> SearchNode | None:
         search, copies = self._search, self._made.get(tiles, [])
-        if waiting := [node for node in copies if _is_waiting(node)]:
+        if waiting := [node for node in copies if is_waiting(node)]:
             return min(waiting, key=lambda node: search.journal.ranks[node.row])
         if self._task.options.discipline.deepens and tiles == search.start.tiles:
             for nodes in self._made.values():
-                for node in filter(_is_waiting, nodes):
+                for node in filter(is_waiting, nodes):
                     search.forget(node)
             by_one = self._version.raises_bound_by_one or self._lowest_cut == inf
             self._begin(self._bound + 1 if by_one else self._lowest_cut)
@@ -98,7 +104,7 @@ class _Replay:
         return node
 
 
-def _conventions_of(check: ExpansionsReport) -> Options:
+def conventions_of(check: ExpansionsReport) -> Options:
     """The options whose frontier is nearest to the one that the student keeps."""
     version, options = check.version, check.options
     if check.right and check.matching:
@@ -115,7 +121,7 @@ def _conventions_of(check: ExpansionsReport) -> Options:
 
 
 def _run_of(check: ExpansionsReport, boards: Sequence[bytes], is_theirs: bool) -> Work[Trace]:
-    slip, options = check.slip, _conventions_of(check)
+    slip, options = check.slip, conventions_of(check)
 
     def why(facts: StepFacts) -> str:
         if slip and facts.step == slip.step:
@@ -130,7 +136,7 @@ def _run_of(check: ExpansionsReport, boards: Sequence[bytes], is_theirs: bool) -
 
     task = yield from task_for(check.puzzle, options)
     ending = "your trace ends here" if is_theirs else "the rest is not shown"
-    replay = _Replay(boards, task, check.version, ending)
+    replay = Replay(boards, task, check.version, ending)
     row = options.algorithm_row._replace(
         run=replay.run,
         why=why,

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import click
 
 from tilescope.answers.judges import JUDGES
-from tilescope.cli import course_commands
+from tilescope.cli import course_commands, program_commands
 from tilescope.cli.console import tolerate_any_encoding
 from tilescope.cli.flags import given_options, goal_option, output_option, search_options
 from tilescope.errors import InputError
@@ -89,7 +89,7 @@ def trace(form: str, first: int, last: int | None, output: Path | None, **values
     raise SystemExit(write_trace(given_options(values), form, first, last, output))
 
 
-for command in course_commands.COMMANDS:
+for command in (*course_commands.COMMANDS, *program_commands.COMMANDS):
     tilescope.add_command(command)
 
 

@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -61,7 +62,10 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot serve on {host} port {port}: {error}. Try another --port.") from None
 
 
-def serve_app(host: str, port: int, open_browser: bool) -> None:
+def serve_app(
+    host: str, port: int, open_browser: bool, pages: Mapping[str, str] = {}, first: str = ""
+) -> None:
+    """`pages` are listed by their titles, and the browser opens on `first`."""
     app, listener = create_app([host]), _listen(host, port)
     server = create_server(
         app,
@@ -79,8 +83,10 @@ def serve_app(host: str, port: int, open_browser: bool) -> None:
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     address = f"http://{name}:{listener.getsockname()[1]}/"
     click.echo(f"Tilescope is at {address} (Ctrl-C stops it)")
+    for title, page in pages.items():
+        click.echo(f"{title}: {address}{page}")
     tune_for_serving()
     warm_in_background(partial(click.echo, err=True))
     if open_browser:
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(address + first,), daemon=True).start()
     server.run()

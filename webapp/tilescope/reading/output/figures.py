@@ -160,7 +160,7 @@ def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, l
     return max(above, below, key=merit)
 
 
-def _name_by_agreement(column: Column, truths: Truths, last: int) -> str:
+def name_by_agreement(column: Column, truths: Truths, last: int) -> str:
     values = [figure.value for figure in column.values()]
     is_counter = all(later - earlier == 1 for earlier, later in pairwise(values))
     agreed = _agreement(column, truths, last).most_common(1)
@@ -182,7 +182,7 @@ def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> li
         own = {at: column[at] for at in steps if at in column}
         # A value that most steps lack comes from a prompt or a summary.
         if 2 * len(own) > len(steps) or (slot.name and slot.words[:1] in ("<", ">")):
-            named[slot.name or f"{_name_by_agreement(own, truths, last)}?"].append(own)
+            named[slot.name or f"{name_by_agreement(own, truths, last)}?"].append(own)
     chosen = {}
     for name in ("left", "right", "g", "h", "f"):
         if rivals := named[name] or named[f"{name}?"]:

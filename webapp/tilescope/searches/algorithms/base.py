@@ -81,6 +81,10 @@ class Algorithm(NamedTuple):
     """Whether a kernel writes the same record, which the tests hold it to."""
     inferred: str = ""
     """Where it only replays somebody's search: a sentence on what is not their own."""
+    remarks: tuple[str, ...] = ()
+    """For such a search: its verdict, and any traceback."""
+    source: tuple[str, int, int, tuple[str, ...]] | None = None
+    """For such a search: its file, the line that takes a node, and some lines with the first's number."""
     leads: bool = False
     """Whether the first screen offers it."""
 

@@ -36,6 +36,10 @@ class Source(NamedTuple):
 
 def source_of(options: Options) -> Source:
     """Lines that these options never run are left out, so the usual A* reads as it does in a book."""
+    if own := options.algorithm_row.source:
+        file, taking, first, texts = own
+        lines = enumerate(textwrap.dedent("".join(texts).expandtabs(4)).splitlines(), first)
+        return Source([SourceLine(text, "take" * (number == taking), file, number) for number, text in lines])
     idle = []
     if options.goal_test != "generate":
         idle.append("is_early_goal")

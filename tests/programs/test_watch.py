@@ -1,0 +1,157 @@
+"""Unedited programs are watched, and what is seen is what they did."""
+
+import json
+import os
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import tilescope
+from tests.programs.homework import HEAP, PROGRAMS, QUEUE, expanded, written
+from tilescope.programs.judging import judge_search
+from tilescope.programs.replay import options_for
+from tilescope.programs.watching import watch_file
+from tilescope.trace.tracing import run_search
+from tilescope.work import finish
+
+
+def watch(*arguments, stdin=""):
+    command = [sys.executable, "-m", "tilescope", "watch", *arguments]
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=100, check=False)
+
+
+def judged(file, **given):
+    watched, _ = watch_file([file], "", 60)
+    return finish(judge_search(watched.searches[0], watched, given))
+
+
+def replayed(result):
+    return finish(run_search(result.search.puzzle, finish(options_for(result))))
+
+
+@pytest.mark.parametrize("style", PROGRAMS)
+def test_the_steps_are_those_that_the_program_expands(style):
+    source, algorithm, heuristic = PROGRAMS[style]
+    result = judged(written(source))
+    boards = [board for board in result.report.boards if board != result.search.puzzle.goal]
+    assert [",".join(map(str, board.tiles)) for board in boards] == expanded()
+    assert result.is_right, result.report.message
+    method = result.report.options.values()
+    assert (method["algorithm"], method.get("heuristic")) == (algorithm, heuristic)
+    trace = replayed(result)
+    assert [trace.frame(step).node.board for step in range(1, trace.steps + 1)] == result.report.boards
+    assert trace.summary.moves is not None
+
+
+def test_the_replay_has_the_programs_own_figures_frontier_and_source():
+    sizes = "heapq.heappop(heap)", "heapq.heappop(heap); print(len(heap) + 1, file=open('sizes', 'a'))"
+    result = judged(written(HEAP, " if t != 0", "", *sizes), algorithm="astar")
+    assert "counts the blank" in result.report.diagnosis.bug
+    trace, own = replayed(result), Path("sizes").read_text().split()
+    assert trace.frame(1).node.f == 10  # Manhattan distance is 8, and the blank is 2 from its place.
+    assert [trace.frame(step).lists[0].listing.size for step in range(8)] == [int(size) for size in own[:8]]
+    _, taking, first, lines = trace.options.algorithm_row.source
+    assert "heappop" in lines[taking - first]
+
+
+def test_json_arguments_input_and_another_start():
+    file = written(HEAP, "    path = solve", "    import sys; print(sys.argv[1:], input())\n    path = solve")
+    done = watch("--json", "--start", "123456078", "--algorithm", "astar", file, "--fast", "x", stdin="hello")
+    said = json.loads(done.stdout)
+    assert said["boards"] == ["1,2,3/4,5,6/0,7,8", "1,2,3/4,5,6/7,0,8", "1,2,3/4,5,6/7,8,0"]
+    assert (done.returncode, said["ended"], said["goal"]) == (0, "returned", "1,2,3/4,5,6/7,8,0")
+    assert "['--fast', 'x'] hello" in done.stderr and "right right" in done.stderr
+
+
+def test_a_crash_shows_all_until_then_and_stays_text():
+    file = written(HEAP, "        note(state)", "        note(state); assert g < 3, '<script>boom'")
+    done = watch("--output", "page.html", file)
+    page = Path("page.html").read_text()
+    assert done.returncode == 1 and "ends in an error" in done.stdout and "Traceback" in done.stderr
+    assert "&lt;script&gt;boom" in page and "<script>boom" not in page
+
+
+@pytest.mark.parametrize("trouble", ["while True: pass", "while True: print('x' * 9999)"])
+def test_a_program_that_never_ends_is_stopped_and_leaves_no_process(trouble):
+    child = "import subprocess; open('pid', 'w').write(str(subprocess.Popen(['sleep', '99']).pid))\n"
+    file = written(child + HEAP, "        note(state)", f"        if g == 3:\n            {trouble}")
+    watched, _ = watch_file([file], "", 1.5)
+    assert watched.ended == "limit" and len(watched.searches[0].takings) > 3
+    status = Path(f"/proc/{Path('pid').read_text()}/stat")
+    assert not status.exists() or status.read_text().split()[2] in "ZX"
+
+
+def test_several_searches_are_listed_and_a_shuffle_is_none():
+    shuffle = """
+import random
+random.seed(1)
+mixed = GOAL
+for _ in range(30):
+    mixed = random.choice(list(successors(mixed)))[1]
+solve(mixed)
+solve(START)
+"""
+    watched, _ = watch_file([written(HEAP.partition("if __name__")[0] + shuffle)], "", 60)
+    assert len(watched.searches) == 2 and str(watched.searches[1].puzzle.start) == "1,5,2/4,0,8/7,6,3"
+    assert watched.searches[0].puzzle.goal == watched.searches[1].puzzle.goal
+
+
+def test_a_search_may_span_files():
+    Path("solver.py").write_text(Path(written(HEAP)).read_text())
+    Path("main.py").write_text("import solver\nsolver.solve((1, 2, 3, 0, 5, 6, 4, 7, 8))")
+    result = judged("main.py")
+    assert result.is_right and result.search.code.file.endswith("solver.py")
+    assert not Path("__pycache__").exists()
+
+
+def test_an_unknown_form_is_told_which_line_to_add():
+    packed = """
+queue, seen = [0x123405786 << 8], set()
+for packed in queue:
+    pass
+    if packed >> 8 == 0x123456780:
+        break
+    seen.add(packed)
+    z = next(i for i in range(9) if not packed >> 8 + 4 * i & 15)
+    for to in (z - 3, z + 3, z - 1, z + 1):
+        if 0 <= to < 9 and (to // 3 == z // 3 or to % 3 == z % 3):
+            tile = packed >> 8 + 4 * to & 15
+            if (new := packed - (tile << 8 + 4 * to) + (tile << 8 + 4 * z)) not in seen:
+                queue.append(new)
+"""
+    done = watch("--json", written(packed))
+    assert done.returncode == 2 and "tilescope_step = " in done.stderr
+    assert judged(written(packed, "pass", "tilescope_step = f'{packed >> 8:09x}'"), algorithm="bfs").is_right
+
+
+def test_a_call_is_watched_in_a_notebook():
+    program = runpy.run_path(written(HEAP), run_name="cell")
+    run = tilescope.watch(program["solve"], (1, 5, 2, 4, 0, 8, 7, 6, 3))
+    program["solve"].__globals__["log"].close()
+    assert isinstance(run, tilescope.Run) and run.length == len(run.returned) == 8
+    assert run.check.complete and not run.optimal and sys.gettrace() is None
+    assert "heappop" in "".join(run._options.algorithm_row.source[3])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="It sends a signal.")
+def test_the_page_is_served_and_every_view_works():
+    from urllib.request import urlopen
+
+    command = [sys.executable, "-m", "tilescope", "watch", "--no-browser", written(QUEUE)]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            links = (line.split()[-1] for line in server.stdout if "?start=" in line)
+            search, compare = next(links), next(links)
+            views = ["&tab=code", "&inspect=152408763", "&jump=end", "&view=map"]
+            for address in (
+                *(search + view for view in views),
+                compare,
+                search.replace("search", "export") + "&format=html",
+            ):
+                with urlopen(address) as reply:
+                    assert "homework.py" in reply.read().decode()
+        finally:
+            server.kill()

@@ -1,0 +1,64 @@
+"""The boards that are written in a program's source, and how to put another in the place of one."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from math import isqrt
+
+from .forms import board_of, cells_of_text
+
+
+def _written(node: ast.AST) -> bytes | None:
+    if isinstance(node, ast.List | ast.Tuple | ast.Constant):
+        with suppress(ValueError, TypeError):
+            return board_of(ast.literal_eval(node))
+    return None
+
+
+def literals_in(tree: ast.AST) -> Iterator[tuple[ast.AST, bytes]]:
+    for node in ast.iter_child_nodes(tree):
+        if board := _written(node):
+            yield node, board
+        else:
+            yield from literals_in(node)
+
+
+def _cells(node: ast.AST) -> list[tuple[list[ast.expr], int]]:
+    """Where each cell of a flat or nested literal stands."""
+    items = getattr(node, "elts", [])
+    return [place for at, item in enumerate(items) for place in _cells(item) or [(items, at)]]
+
+
+def _rearranged(text: str, old: bytes, new: bytes) -> str:
+    cells = cells_of_text(text)
+    replacements = (cells[old.index(tile)] for tile in new)
+    pattern = "|".join(map(re.escape, sorted(cells, key=len, reverse=True)))
+    return re.sub(pattern, lambda _: next(replacements), text)
+
+
+def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
+    """The cells are moved about, so the new board is spelt as the old one was."""
+    for node in [node for node, board in literals_in(tree) if board == old]:
+        if isinstance(node, ast.Constant):
+            text = _rearranged(
+                f"{node.value:09}" if isinstance(node.value, int) else str(node.value), old, new
+            )
+            node.value = int(text) if isinstance(node.value, int) else text
+        elif len(places := _cells(node)) >= len(old):
+            cells = [items[at] for items, at in places]
+            for (items, at), tile in zip(places, new, strict=False):
+                items[at] = cells[old.index(tile)]
+    # Some programs also write down the row and column of the blank.
+    was, now = (divmod(board.index(0), isqrt(len(board))) for board in (old, new))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign) and re.search(
+            r"(?i)blank|empty|zero|space|^\(?x, y\b", ast.unparse(node.targets[0])
+        ):
+            pair: list[ast.Constant] = getattr(node.value, "elts", [])
+            if tuple(getattr(item, "value", None) for item in pair) == was:
+                pair[0].value, pair[1].value = now
+
+
+def boards_in_source(source: bytes) -> list[bytes]:
+    return list(dict.fromkeys(board for _, board in literals_in(ast.parse(source))))

@@ -1,12 +1,18 @@
 """Makes the manual's pictures from the running app."""
 
 import io
+import re
+import subprocess
+import sys
+from contextlib import chdir, contextmanager
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image
 
 from tests.benchmarks.in_browser import chromium_page
 from tests.benchmarks.picture import WATCH, settle
+from tests.programs.homework import HEAP, written
 from tests.support import EASY, HARDEST, POJ, ROOT
 
 DOCS = ROOT / "docs"
@@ -17,11 +23,25 @@ SCREENS = {
 }
 
 
+@contextmanager
+def watched_homework():
+    """The address of a program whose h counts the blank."""
+    with TemporaryDirectory() as folder, chdir(folder):
+        source = re.sub(r"\n *note\(.*", "", HEAP).replace("f, g, state", "_, g, state")
+        command = [sys.executable, "-m", "tilescope", "watch", "--no-browser", "--algorithm=astar"]
+        file = written(source, " if t != 0", "", "1, 5, 2, 4, 0, 8, 7, 6, 3", "1, 6, 2, 4, 8, 0, 7, 3, 5")
+        with subprocess.Popen(
+            [*command, file], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
+        ) as server:
+            yield next(line.split()[-1] for line in server.stdout if "?start=" in line) + "&tab=code"
+            server.kill()
+
+
 def photograph_screens():
-    with chromium_page() as page:
+    with chromium_page() as page, watched_homework() as watched:
         page.add_init_script(WATCH)
         page.set_viewport_size({"width": 1200, "height": 700})
-        for name, address in SCREENS.items():
+        for name, address in (SCREENS | {"watch": watched}).items():
             page.goto(address)
             if page.locator("canvas").count():
                 settle(page)

@@ -9,6 +9,7 @@ GROUPS = [
     "fifteen",
     "solving",
     "checking",
+    "programs",
     "reading",
     "in_browser",
     "picture",

@@ -53,6 +53,8 @@ def test_the_replay_has_the_programs_own_figures_frontier_and_source():
     trace, own = replayed(result), Path("sizes").read_text().split()
     assert trace.frame(1).node.f == 10  # Manhattan distance is 8, and the blank is 2 from its place.
     assert [trace.frame(step).lists[0].listing.size for step in range(8)] == [int(size) for size in own[:8]]
+    waiting = [node.f for node in trace.frame(7).lists[0].listing.items]
+    assert waiting == sorted(waiting) and trace.frame(1).node.h == 10
     _, taking, first, lines = trace.options.algorithm_row.source
     assert "heappop" in lines[taking - first]
 

@@ -208,7 +208,9 @@ def diagnose(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedS
     if slip.wrong_figure and slip.wrong_figure.name == "h":
         return found._replace(bug=(yield from _wrong_h(task, steps)) or found.bug)
     if slip.wrong_figure:
-        return found._replace(bug=found.bug or _wrong_g_or_f(slip, steps))
+        return found._replace(
+            bug=found.bug or _wrong_g_or_f(slip, steps) or (yield from _other_goal(task, steps))
+        )
     if not found.matching:
         bug = (yield from _other_goal(task, steps)) or _bad_move(followed, slip, steps)
         if bug := bug or (yield from _bad_memory(task, steps)):

@@ -63,7 +63,12 @@ def _for_gradescope(program: Program, tested: Tested, summary: str) -> dict[str,
 
 
 def report_tests(program: Program, given: dict[str, str], form: str) -> int:
-    program, goal = _with_goal(program, given)
+    try:
+        program, goal = _with_goal(program, given)
+    except InputError as error:
+        if form == "gradescope":  # That site needs its file, whatever is handed in.
+            click.echo(json.dumps({"score": 0, "output": str(error), "output_format": "text"}))
+        raise
     tested = Runner().finish(run_tests(program, goal, given, whole_number(given.get("seed", "1"), "seed", 0)))
     smallest, total = tested.smallest, len(tested.outcomes)
     summary = f"{tested.passes} of {total} boards pass."

@@ -141,6 +141,10 @@ def judge_search(search: SeenSearch, watched: Watched, given: Mapping[str, str])
     if report.slip and len(taken := steps_of(search, only_expanded=False)) > len(report.steps):
         fuller = yield from judge_steps(puzzle, _listed(task, taken, search.code.line), options)
         report = fuller if fuller.right else report
+    if slip := report.slip:
+        report = replace(
+            report, slip=slip._replace(reason=slip.reason.replace("you print", "your program has"))
+        )
     if not solvable(puzzle):
         notes.append(impossible(puzzle))
     is_last = search is watched.searches[-1]

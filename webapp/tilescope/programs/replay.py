@@ -38,7 +38,19 @@ class _OwnReplay(Replay):
                 later = self._after[id(taken)] = []
         entries = [entry for taken in takings[:300] if taken.change for entry in taken.change[0]]
         self.sees_frontier = bool(entries) and self._steps_come_from_frontier()
-        self._names = name_figures(task, boards, entries)
+        self._names = name_figures(task, boards, entries) | self._keys_of_known_figures(dict(entries))
+
+    def _keys_of_known_figures(self, entries: dict[bytes, Numbers]) -> dict[str, str]:
+        """A number in the frontier is f, say, if it is the f that the node has when it is taken."""
+        votes = Counter(
+            (name, key)
+            for step in self._listed[:100]
+            for name, figure in step.figures.items()
+            for key, number in entries.get(step.board.tiles, {}).items()
+            if figure.fits(number)
+        )
+        most = max(votes.values(), default=0)
+        return {name: key for (name, key), count in reversed(votes.most_common()) if 2 * count > most}
 
     def _steps_come_from_frontier(self) -> bool:
         """If not, the container that was watched is something else, such as one level of a BFS."""
@@ -103,14 +115,22 @@ class _OwnReplay(Replay):
 
 def _give_figures(node: SearchNode, figures: Numbers) -> None:
     figures = {name: int(value) if float(value).is_integer() else value for name, value in figures.items()}
-    node.g, node.h = int(figures.get("g", node.g)), figures.get("h", node.h)
-    node.f = figures.get("f", node.f)
+    is_sum = node.h > 0 and node.f == node.g + node.h
+    node.g = int(figures.get("g", node.g))
+    node.h = figures.get("h", figures["f"] - node.g if is_sum and "f" in figures else node.h)
+    node.f = figures.get("f", node.g + node.h if is_sum else node.f)
 
 
 def options_for(judged: Judged) -> Work[Options]:
     """Those that run the program's own search."""
     report, code, watched = judged.report, judged.search.code, judged.watched
     options, slip = conventions_of(report), report.slip
+    steps = steps_of(judged.search)[:20]
+    makes_undo = (
+        sum(any(one.board in step.children for one in steps[:at]) for at, step in enumerate(steps))
+        > len(steps) // 2
+    )
+    options = replace(options, undo="make" if makes_undo else "skip")
     task = yield from task_for(report.puzzle, options)
     own = ["steps", "children", *report.figures_checked]
     inferred = [name for name in ("ghf" if options.informed else "g") if name not in own]

@@ -38,11 +38,6 @@ def _source(reading: Reading) -> dict[str, Any]:
     }
 
 
-def _is_shuffle(reading: Reading, following: Reading) -> bool:
-    hands_over = following.steps[0].board in reading.steps[-1].children
-    return hands_over and reading.is_walk and not reading.ends_at_goal
-
-
 def _takings(reading: Reading) -> Iterator[tuple[Any, ...]]:
     for taking in reading.takings:
         if taking.at >= reading.steps[0].at:
@@ -55,8 +50,6 @@ def account_of(log: list[Sighting], written: Collection[bytes]) -> dict[str, Any
     targets = list(dict.fromkeys([*written, *_given_boards(log)]))
     readings: list[Reading] = []
     for reading in searches_in(log, set(targets)):
-        if readings and _is_shuffle(readings[-1], reading):
-            readings.pop()
         # What follows a search, such as the printing of its path, can look like a small one.
         starts = [*targets, *(earlier.steps[0].board for earlier in readings)]
         if (

@@ -177,14 +177,21 @@ def best_reading(log: list[Sighting], stretch: range, targets: Collection[bytes]
     rivals = [reading for reading in readings if reading.steps[0].at <= first_end]
     start = max(rivals, key=Reading.score).steps[0].board
 
+    def is_unbeaten(reading: Reading) -> bool:
+        return all(one.score(reading.steps[-1].at) <= reading.score() for one in rivals)
+
+    # A shuffle is a walk at whose end the search begins.
+    for walk in (one for one in rivals if one.is_walk and not one.ends_at_goal and is_unbeaten(one)):
+        last = walk.steps[-1]
+        if any(
+            one.steps[0].at > last.at and one.steps[0].board in (last.board, *last.children) for one in longer
+        ):
+            return best_reading(log, range(last.at + 1, stretch.stop), targets)
+
     def merit(reading: Reading) -> tuple[Any, ...]:
         """A helper of two searches sees more than either. Among equals, the first to see a step takes it."""
         last, code = reading.steps[-1], reading.place.code
-        hands_over = any(one.steps[0].at > last.at and one.steps[0].board in last.children for one in longer)
-        is_whole = (reading.ends_at_goal or (hands_over and reading.is_walk)) and reading.steps[
-            0
-        ].board == start
-        is_whole = is_whole and all(one.score(last.at) <= reading.score() for one in rivals)
+        is_whole = reading.ends_at_goal and reading.steps[0].board == start and is_unbeaten(reading)
         changes = (step.details.change for step in reading.steps if step.details)
         sees_frontier = any(change and change.joined for change in changes)
         return (
@@ -208,6 +215,6 @@ def searches_in(log: list[Sighting], targets: Collection[bytes]) -> Iterator[Rea
         elif best.steps[0].at > begin + WINDOW // 2:  # Too little of it was seen.
             begin = best.steps[0].at - 100
         else:
-            whole = Reading(best.place, targets, best.ignored).read(log, range(begin, len(log)))
+            whole = Reading(best.place, targets, best.ignored).read(log, range(best.steps[0].at, len(log)))
             yield whole
             begin = max(whole.last_child_at, whole.steps[-1].at) + 1

@@ -100,7 +100,8 @@ def routes_to_boards(value: Any, route: Route = ()) -> Iterator[Route]:
 
 def board_at(value: Any, route: Route) -> bytes | None:
     for key in route:
-        value = parts_of(value).get(key)
+        is_item = type(value) is tuple and type(key) is int and key < len(value)
+        value = value[key] if is_item else parts_of(value).get(key)
     return board_of(value)
 
 

@@ -71,6 +71,7 @@ class _Launch:
                 put_board(tree, *self._orders["replace"])
             self._written += [board for _, board in literals_in(tree)]
             code = compile(tree, path, "exec", dont_inherit=True)
+            gc.set_threshold(100_000)  # The log is no garbage, and looking through it takes long.
             self._tracer.start()
             exec(code, vars(module))
             for thread in threading.enumerate()[1:]:

@@ -13,7 +13,7 @@ ON_CALL, ON_RETURN = -1, -2
 _STORES = ("STORE_FAST", "STORE_NAME", "STORE_GLOBAL", "STORE_DEREF")
 _LOADS = ("LOAD_FAST", "LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF")
 _CONTAINERS = (list, deque, set)
-_FRONTIER_BUDGET = 3_000_000
+_FRONTIER_BUDGET = 2_000_000
 """Comparing a frontier with what it was takes as long as it is large, so a long search outgrows this."""
 
 Numbers = dict[str, float]

@@ -126,12 +126,14 @@ def places_of_steps(
                 doubt = 2 * len(sample) * _are_from_lists(output, steps, start)
                 scored[is_step] = _score(tiles, is_step, puzzle, habits) - doubt, look, key
     ranked = sorted(scored.values(), key=lambda entry: -entry[0])
-    places = []
+    places: list[Place] = []
     for _, look, key in [ranked[0], *(entry for entry in ranked[1:3] if entry[0] > 0)]:
         steps = [at for at in body if look(at) == key]
         named = next(iter(steps), start)
         label = boards[named].before.partition("\n")[0].strip(" \t[(|") or label_above(output, named).strip()
-        places.append(Place([start, *steps], "" if len(steps) == len(body) else label or "no label"))
+        label = "" if len(steps) == len(body) else label or "no label"
+        if all(place.label != label for place in places):
+            places.append(Place([start, *steps], label))
     return places
 
 

@@ -12,7 +12,8 @@ from tests.benchmarks.measuring import report, timed
 from tests.checker.students.programs import PROGRAMS, Job
 from tests.support import HARDEST, puzzle_of
 from tilescope.checker.printed_work import check_expansions
-from tilescope.course.grading import Assignment, grade_class
+from tilescope.course.assignment import Assignment
+from tilescope.course.grading import grade_class
 from tilescope.course.submissions import Submission
 from tilescope.searches.options.options import Options
 from tilescope.work import finish
@@ -50,7 +51,7 @@ def run():
     report("Judge a trace of 200 boards, median", statistics.median(times), "0.5 Y")
     report("The same, slowest of 36", max(times), "0.5 Y")
     files = [Submission(f"{number}.txt", text.encode()) for number, text in enumerate(texts)]
-    assignment = Assignment(*PUZZLE, Options())
+    assignment = Assignment(Options(), PUZZLE)
     report("Grade 200 such files", timed(lambda: finish(grade_class(assignment, files))), "50 Y")
     with tempfile.TemporaryDirectory() as folder:
         for file in files:

@@ -71,19 +71,26 @@ def test_a_bad_zip_or_member_does_not_stop_the_rest(client):
         "not.zip": b"text",
         "empty.zip": zipped({}),
         "damaged.zip": damaged,
-        "nested.zip": zipped({"inner.zip": zipped(CLASS)}),
+        "nested.zip": zipped({"inner.zip": zipped({"deep.zip": zipped(CLASS)})}),
         "odd.zip": zipped({"c.txt": RIGHT}, zipfile.ZIP_BZIP2),
     }
     rows = rows_of(upload(client, files, format="csv").text)
-    assert [name for name, row in rows.items() if row["outcome"] != "unreadable"] == ["b.txt"]
-    assert set(rows) == {"not.zip", "empty.zip", "a.txt", "b.txt", "inner.zip", "c.txt"}
+    assert [name for name, row in rows.items() if row["outcome"] != "unreadable"] == ["damaged.zip/b.txt"]
+    assert {name.split("/")[-1] for name in rows} == {
+        "not.zip",
+        "empty.zip",
+        "a.txt",
+        "b.txt",
+        "deep.zip",
+        "c.txt",
+    }
 
 
 @pytest.mark.parametrize(
     ("files", "limit"),
     [
         ({f"{n}.txt": "" for n in range(1001)}, limits.CLASS_FILES),
-        ({"big.txt": bytes(30_000_001)}, limits.CLASS_BYTES),
+        (dict.fromkeys("abcdefghijk", bytes(9_999_999)), limits.CLASS_BYTES),
     ],
     ids=["count", "size"],
 )
@@ -98,7 +105,7 @@ def test_without_a_start_each_file_brings_its_own(client):
     assert [(row["start"], row["outcome"]) for row in rows.values()] == [
         (EASY, "right"),
         ("2,0,3/1,8,4/7,6,5", "right"),
-        ("", "unreadable"),
+        ("", "unjudged"),
     ]
 
 

@@ -16,6 +16,12 @@ from tilescope.export.tables import TABLE_FORMATS
 @click.option(
     "--trace", "traces", multiple=True, metavar="FILE...", help="Traces: files, folders, zips or -."
 )
+@click.option("--seeds", metavar="FIRST-LAST", help="Grade against the exercises with these seeds.")
+@click.option("--size", help="Of those exercises: rows x columns.")
+@click.option("--distance", help="Of those exercises: the length of a shortest solution.")
+@click.option("--vary", flag_value="1", help="Each of those exercises has a goal of its own.")
+@click.option("--roster", type=click.File("rb"), help="A class list as CSV, for one row a student.")
+@click.option("--strict", flag_value="1", help="Hold the traces to the order and tie rule that are set.")
 @click.argument("more_traces", nargs=-1, metavar="")
 @search_options
 @click.option("--json", "form", flag_value="json", help="Print the result as JSON, one object a line.")
@@ -25,6 +31,8 @@ def check(
     moves: str | None,
     traces: tuple[str, ...],
     more_traces: tuple[str, ...],
+    seeds: str | None,
+    roster: BinaryIO | None,
     form: str | None,
     output: Path | None,
     **values: str | None,
@@ -41,7 +49,10 @@ def check(
         raise SystemExit(check_solution(given, moves, form == "json"))
     from tilescope.cli.grade import check_traces
 
-    raise SystemExit(check_traces(given, [*traces, *more_traces], form or "text", output))
+    if seeds:
+        first, _, last = seeds.partition("-")
+        given |= {"first": first, "last": last or first}
+    raise SystemExit(check_traces(given, [*traces, *more_traces], roster, form or "text", output))
 
 
 @click.command()

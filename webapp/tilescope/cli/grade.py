@@ -4,13 +4,15 @@ import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
 from tilescope import limits
-from tilescope.cli.terminal import ANSWERED, WRONG, Runner, write_file, write_table
+from tilescope.cli.terminal import ANSWERED, WRONG, Runner, read_text, write_file, write_table
 from tilescope.course import grading
-from tilescope.course.submissions import Submission, is_clutter, unpack
+from tilescope.course.assignment import read_assignment
+from tilescope.course.submissions import Submission, is_clutter
 
 
 def _read(name: str) -> Submission:
@@ -29,25 +31,20 @@ def _files(names: Sequence[str]) -> Iterator[Submission]:
     for name in names:
         if name != "-" and Path(name).is_dir():
             inside = sorted(path for path in Path(name).rglob("*") if path.is_file())
-            yield from (_read(str(path)) for path in inside if not is_clutter(path.as_posix()))
+            yield from (
+                _read(str(path)) for path in inside if not is_clutter(path.relative_to(name).as_posix())
+            )
         else:
             yield _read(name)
 
 
-def check_traces(given: Mapping[str, str], names: Sequence[str], form: str, output: Path | None) -> int:
-    assignment, runner = grading.read_assignment(given), Runner()
-    outcomes = set()
-
-    def json_lines() -> Iterator[str]:
-        for submission in unpack(_files(names)):
-            marked = runner.finish(grading.mark(assignment, submission))
-            outcomes.add(marked.outcome)
-            yield json.dumps(marked.as_json()) + "\n"
-
+def check_traces(
+    given: Mapping[str, str], names: Sequence[str], roster: BinaryIO | None, form: str, output: Path | None
+) -> int:
+    assignment = read_assignment(given, read_text(roster) if roster else None)
+    grades = Runner().finish(grading.grade_class(assignment, _files(names), whole=form == "json"))
     if form == "json":
-        write_file(json_lines(), output)
+        write_file((json.dumps(grade.as_json()) + "\n" for grade in grades), output)
     else:
-        grades = runner.finish(grading.grade_class(assignment, _files(names)))
-        outcomes = {grade.outcome for grade in grades}
         write_table(grading.grade_table(assignment, grades), form, output)
-    return ANSWERED if outcomes == {"right"} else WRONG
+    return ANSWERED if {grade.outcome for grade in grades} == {"right"} else WRONG

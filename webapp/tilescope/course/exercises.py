@@ -1,5 +1,6 @@
 """Puzzles made to order: each seed gets its own, and each tells the set method from its usual rivals."""
 
+from collections.abc import Sequence
 from itertools import islice
 from math import factorial
 from random import Random
@@ -130,6 +131,21 @@ def _group(spec: ExerciseSpec, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
     return telling or puzzles[:_MOST_IN_A_GROUP], bool(telling)
 
 
+def _of_like_length(groups: list[list[Puzzle]], options: Options) -> Work[list[list[Puzzle]]]:
+    """A goal whose searches are all very short is left out, if others have longer ones."""
+    kept = []
+    for group in groups:
+        heuristic = yield from heuristic_for(options, group[0].goal)
+        kept.append(
+            [
+                puzzle
+                for puzzle in group
+                if (_steps_to_solve(puzzle, options, heuristic) or 0) >= HAND_STEPS[0]
+            ]
+        )
+    return [group for group in kept if group] or groups
+
+
 def gather(spec: ExerciseSpec) -> Work[Suitable]:
     goal, distance = spec.goal, spec.distance
     if distance is not None and distance > farthest(goal):
@@ -146,6 +162,8 @@ def gather(spec: ExerciseSpec) -> Work[Suitable]:
             group, tells = yield from _group(spec, goal.swap(0, tile))
             if group and tells >= tells_apart:
                 groups.append(group)
+    if distance is None:
+        groups = yield from _of_like_length(groups, spec.options)
     return Suitable(spec, groups, tells_apart)
 
 
@@ -199,7 +217,7 @@ def _for_seed(suitable: Suitable, seed: int) -> Work[Puzzle]:
     return own[(seed - 1) % len(own)]
 
 
-def deal(suitable: Suitable, seeds: range) -> Work[list[Puzzle]]:
+def deal(suitable: Suitable, seeds: Sequence[int]) -> Work[list[Puzzle]]:
     puzzles: list[Puzzle] = []
     for seed in seeds:
         puzzles.append((yield from _for_seed(suitable, seed)))
@@ -207,7 +225,7 @@ def deal(suitable: Suitable, seeds: range) -> Work[list[Puzzle]]:
     return puzzles
 
 
-def remarks(suitable: Suitable, seeds: range, puzzles: list[Puzzle]) -> list[str]:
+def remarks(suitable: Suitable, seeds: Sequence[int], puzzles: list[Puzzle]) -> list[str]:
     """What whoever sets these should know."""
     spec, said = suitable.spec, []
     if not spec.vary_goal and any(puzzle.goal != spec.goal for puzzle in puzzles):

@@ -1,165 +1,103 @@
-"""A verdict for each file of a class."""
+"""The marks of a whole class: a row for each file, or with a roster, for each student."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
-from tilescope import limits
-from tilescope.answers.answers import impossible
-from tilescope.checker.printed_work import check_expansions
-from tilescope.checker.verdict import ExpansionsReport
+from tilescope.course.assignment import Assignment
+from tilescope.course.marking import Grade, mark
+from tilescope.course.roster import Roster
 from tilescope.course.submissions import Submission, unpack
-from tilescope.errors import InputError
 from tilescope.export.tables import Cell, Table
-from tilescope.puzzle.board import Board, Puzzle
-from tilescope.puzzle.goals import GOALS
-from tilescope.puzzle.parity import solvable
-from tilescope.reading.files import decode
-from tilescope.reading.labels import GOAL, role_of
-from tilescope.reading.output.output import likely_start
-from tilescope.reading.output.places import label_above
-from tilescope.reading.output.printed import find_printed
-from tilescope.reading.puzzles import read_board, read_goal, read_puzzle, read_shape
-from tilescope.searches.options.options import Options
-from tilescope.searches.options.parsing import parse_options
 from tilescope.wording import listed, plural
 from tilescope.work import Progress, Work, reporting_as
 
-OUTCOMES = ("right", "unfinished", "wrong", "unjudged", "unreadable")
+OUTCOMES = ("right", "unfinished", "wrong", "shared", "misplaced", "unjudged", "unreadable", "missing")
 
 
-class Assignment(NamedTuple):
-    start: Board | None
-    """None where each student has a start of their own: the first board in their file."""
-    goal: Board
-    options: Options
-    has_own_goals: bool = False
-    """Whether a board that a file labels as its goal comes before `goal`."""
+def _with_shared_named(grades: list[Grade]) -> list[Grade]:
+    """Of two files that answer one exercise, neither is known to be the copy, unless a roster tells."""
+    answers = defaultdict(list)
+    for grade in grades:
+        if grade.seed is not None and grade.outcome != "misplaced":
+            answers[grade.seed].append(grade)
 
-
-def read_assignment(given: Mapping[str, str]) -> Assignment:
-    start, goal = given.get("start", ""), given.get("goal", "").strip()
-    if start.strip():
-        puzzle = read_puzzle(start, goal)[0]
-        if not solvable(puzzle):
-            raise InputError(impossible(puzzle), "start")
-        return Assignment(puzzle.start, puzzle.goal, parse_options(given, puzzle.shape))
-    is_named = not goal or goal.lower() in GOALS
-    board = read_goal(goal, read_shape("3x3")) if is_named else read_board(goal, None, "goal")
-    return Assignment(None, board, parse_options(given, board.shape), has_own_goals=not goal)
-
-
-class Grade(NamedTuple):
-    """Only what a row needs, since a class may hold millions of boards."""
-
-    file: str
-    outcome: str
-    message: str
-    verdict: str = "unreadable"
-    complete: bool = False
-    steps: int | None = None
-    first_mistake: int | None = None
-    puzzle: Puzzle | None = None
-    excerpt: str | None = None
-    """The steps, or those up to the mistake, if they are few enough for a link."""
-
-
-class Marked(NamedTuple):
-    file: str
-    check: ExpansionsReport | None
-    fault: str = ""
-
-    @property
-    def outcome(self) -> str:
-        if self.check is None:
-            return "unreadable"
-        if self.check.right:
-            return "right" if self.check.complete else "unfinished"
-        return "wrong" if self.check.verdict == "mistake" else "unjudged"
-
-    def as_json(self) -> dict[str, Any]:
-        if self.check:
-            return {"file": self.file, "start": str(self.check.puzzle.start)} | self.check.as_json()
-        unknown = {"verdict": "unreadable", "complete": False, "first_mistake": None}
-        return {"file": self.file, **unknown, "error": self.fault}
-
-    def as_grade(self) -> Grade:
-        if (check := self.check) is None:
-            return Grade(self.file, self.outcome, self.fault)
-        texts = check.as_text(), check.as_text(check.first_mistake)
-        return Grade(
-            self.file,
-            self.outcome,
-            check.message,
-            check.verdict,
-            check.complete,
-            len(check.steps),
-            check.first_mistake,
-            check.puzzle,
-            next((text for text in texts if len(text) < limits.ADDRESS.most * 3 // 4), None),
+    def named(grade: Grade) -> Grade:
+        others = (
+            [one.file for one in answers[grade.seed] if one is not grade] if grade.seed is not None else []
         )
+        if grade.student or not others:
+            return grade
+        message = f"It answers the same exercise as {listed(others[:3])}. {grade.message}"
+        return grade._replace(outcome="shared", message=message)
+
+    return list(map(named, grades))
 
 
-def _puzzle_of(assignment: Assignment, text: str) -> Puzzle:
-    if assignment.start:
-        return Puzzle(assignment.start, assignment.goal)
-    output, shape = find_printed(text, assignment.goal.shape), assignment.goal.shape
-    labels = [board.before.strip() or label_above(output, at) for at, board in enumerate(output.boards[:4])]
-    labelled = [board for board, label in zip(output.boards, labels, strict=False) if role_of(label) == GOAL]
-    goal = Board(shape, labelled[0].tiles) if labelled and assignment.has_own_goals else assignment.goal
-    start = likely_start(output, shape, goal.tiles)
-    if start is None:
-        raise InputError("It holds no board but the goal.")
-    puzzle = Puzzle(start, goal)
-    if not solvable(puzzle):
-        raise InputError(f"Its first board, {puzzle.start}, cannot reach the goal.")
-    return puzzle
+def _by_student(grades: list[Grade], roster: Roster, has_seeds: bool) -> list[Grade]:
+    """A student's best file counts. Files that are nobody's come last."""
+    rows, unowned = [], [grade for grade in grades if not grade.student]
+    for student in roster.students:
+        own = [grade for grade in grades if grade.student is student]
+        if not own:  # A file without a name is known by its exercise.
+            own = [grade for grade in unowned if grade.seed == student.seed and grade.outcome != "shared"]
+            unowned = [grade for grade in unowned if grade not in own]
+        nothing = Grade("", "missing", "Nothing was handed in.", seed=student.seed if has_seeds else None)
+        best = max(own, key=lambda grade: (grade.score, grade.outcome != "unreadable"), default=nothing)
+        more = f" This is the best of {len(own)} files." if own[1:] else ""
+        rows.append(best._replace(student=student, message=best.message + more))
+    return rows + [
+        grade._replace(message=f"Its name is nobody's in the roster. {grade.message}") for grade in unowned
+    ]
 
 
-def mark(assignment: Assignment, submission: Submission) -> Work[Marked]:
-    if submission.fault:
-        return Marked(submission.name, None, submission.fault)
-    try:
-        text = decode(submission.data)
-        check = yield from check_expansions(_puzzle_of(assignment, text), text, assignment.options)
-    except InputError as error:
-        if error.field == "heuristic":
-            raise
-        return Marked(submission.name, None, str(error))
-    return Marked(submission.name, check)
-
-
-def grade_class(assignment: Assignment, files: Iterable[Submission]) -> Work[list[Grade]]:
-    submissions = unpack(files)
+def grade_class(
+    assignment: Assignment, files: Iterable[Submission], whole: bool = False
+) -> Work[list[Grade]]:
+    """Unless the rows are wanted `whole`, they leave out the long list of matching runs."""
+    submissions, exercises = unpack(files), (yield from assignment.exercises())
     grades: list[Grade] = []
     held = sum(len(submission.data) for submission in submissions)
     for submission in submissions:
         progress = Progress("Grading", len(grades), "files", len(submissions), nbytes=held)
         yield progress
-        grades.append((yield from reporting_as(progress, mark(assignment, submission))).as_grade())
-    return grades
+        grade = yield from reporting_as(progress, mark(assignment, exercises, submission))
+        grades.append(
+            grade if whole or not grade.details else grade._replace(details={**grade.details, "matching": []})
+        )
+    grades = _with_shared_named(grades)
+    return _by_student(grades, assignment.roster, bool(exercises)) if assignment.roster else grades
 
 
 def tally(grades: Sequence[Grade]) -> str:
     counts = Counter(grade.outcome for grade in grades)
     parts = [f"{counts[outcome]:,} {outcome}" for outcome in OUTCOMES if counts[outcome]]
-    return f"{plural(len(grades), 'file')}: {listed(parts)}."
+    unit = "row" if any(grade.student for grade in grades) else "file"
+    return f"{plural(len(grades), unit)}: {listed(parts)}."
 
 
 def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
+    rows, roster = [grade.as_json() for grade in grades], assignment.roster
     columns: dict[str, list[Cell]] = {
         "File": [grade.file for grade in grades],
         "Start": [str(grade.puzzle.start) if grade.puzzle else None for grade in grades],
         "Goal": [str(grade.puzzle.goal) if grade.puzzle else None for grade in grades],
         "Outcome": [grade.outcome for grade in grades],
-        "Verdict": [grade.verdict for grade in grades],
-        "Complete": ["yes" if grade.complete else "no" for grade in grades],
-        "Steps": [grade.steps for grade in grades],
-        "First mistake": [grade.first_mistake for grade in grades],
+        "Verdict": [row["verdict"] for row in rows],
+        "Complete": ["yes" if row["complete"] else "no" for row in rows],
+        "Steps": [row.get("steps") for row in rows],
+        "First mistake": [row["first_mistake"] for row in rows],
         "Message": [grade.message for grade in grades],
+        # Beside a student stands the seed that was set, so that the file can serve as the roster again.
+        "Seed": [grade.student.seed if grade.student else grade.seed for grade in grades],
+        "Score": [grade.score for grade in grades],
     }
-    if assignment.start:
-        del columns["Start"]
-    if not assignment.has_own_goals:
-        del columns["Goal"]
-    return Table(list(columns), list(zip(*columns.values(), strict=True)))
+    unused = {
+        "Start": assignment.puzzle,
+        "Goal": assignment.puzzle or assignment.goal,
+        "Seed": not assignment.spec,
+    }
+    columns = {name: cells for name, cells in columns.items() if not unused.get(name)}
+    own = roster.headings if roster else ()
+    cells = [grade.student.cells if grade.student else ("",) * len(own) for grade in grades]
+    body = [(*kept, *marks) for kept, *marks in zip(cells, *columns.values(), strict=True)]
+    return Table([*own, *columns], body, given_columns=len(own))

@@ -1,7 +1,9 @@
-"""The files that a class hands in, loose or in zips."""
+"""The files that a class hands in, loose or in zips, as course sites and students pack them."""
 
+import re
+import unicodedata
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -9,9 +11,32 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from tilescope import limits
 from tilescope.errors import InputError
+from tilescope.reading.documents import text_of_html
+from tilescope.reading.files import decode
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _ENCRYPTED = 1
+# What a file manager, Gradescope, Sakai, Brightspace or Blackboard adds by itself.
+_CLUTTER = re.compile(
+    r"(?:^|/)(?:__MACOSX/|__pycache__/|\.[^./]|(?:Thumbs\.db|desktop\.ini|(?:submission_)?metadata\.(?:yml|json)"
+    r"|timestamp\.txt|comments\.txt|feedbackText\.html|grades\.csv|index\.html)$)|_attempt_[\d-]{19}\.txt$"
+)
+_PROGRAMS = (
+    ".py",
+    ".ipynb",
+    ".java",
+    ".c",
+    ".cc",
+    ".cpp",
+    ".h",
+    ".cs",
+    ".js",
+    ".ts",
+    ".go",
+    ".rs",
+    ".rb",
+    ".pl",
+)
 
 
 class Submission(NamedTuple):
@@ -20,27 +45,28 @@ class Submission(NamedTuple):
     fault: str | None = None
     """Why it could not be opened."""
 
+    def text(self) -> str:
+        ending = PurePosixPath(self.name).suffix.lower()
+        if self.fault:
+            raise InputError(self.fault)
+        if ending in _PROGRAMS:
+            raise InputError("This is a program, not what it prints. `tilescope test` grades programs.")
+        return text_of_html(decode(self.data)) if ending in (".html", ".htm") else decode(self.data)
 
-def _is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
+
+def _is_zip(file: Submission) -> bool:
+    return file.name.lower().endswith(".zip") and not file.fault
 
 
 def is_clutter(name: str) -> bool:
-    """What a file manager adds to a folder by itself."""
-    path = PurePosixPath(name)
-    return "__MACOSX" in path.parts or path.name in (".DS_Store", "Thumbs.db", "desktop.ini")
+    return bool(_CLUTTER.search(name))
 
 
-def _is_wanted(member: ZipInfo) -> bool:
-    return not member.filename.endswith("/") and not is_clutter(member.filename)
-
-
-def _extracted(archive: ZipFile, member: ZipInfo) -> Submission:
-    name = member.filename
+def _extracted(archive: ZipFile, member: ZipInfo, name: str) -> Submission:
     if member.flag_bits & _ENCRYPTED:
         return Submission(name, fault="This file has a password.")
-    if _is_zip(name):
-        return Submission(name, fault="A zip inside a zip is not opened. Unpack it first.")
+    if member.file_size > limits.ZIPPED_FILE.most:
+        return Submission(name, fault=limits.ZIPPED_FILE.refusal(member.file_size))
     # Only these two can be unpacked a bounded amount at a time.
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         return Submission(name, fault="This file is packed in an unusual way. Zip it again.")
@@ -51,30 +77,42 @@ def _extracted(archive: ZipFile, member: ZipInfo) -> Submission:
         return Submission(name, fault="This file is damaged in the zip.")
 
 
-def _check_limits(sizes: list[int]) -> None:
-    limits.CLASS_FILES.check_size(len(sizes), "files")
-    limits.CLASS_BYTES.check_size(sum(sizes), "files")
+def _opened(data: bytes) -> ZipFile:
+    try:  # macOS writes names in UTF-8 and does not say so.
+        return ZipFile(BytesIO(data), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return ZipFile(BytesIO(data))
+
+
+def _members(file: Submission, prefix: str, is_inner: bool = False) -> Iterator[Submission]:
+    """A course site's zip may hold a zip for each student, and those are opened too."""
+    try:
+        archive = _opened(file.data)
+    except _DAMAGE:
+        yield Submission(file.name, fault="This is not a zip that can be opened.")
+        return
+    members = [
+        one for one in archive.infolist() if not one.filename.endswith("/") and not is_clutter(one.filename)
+    ]
+    limits.CLASS_FILES.check_size(len(members), "files")
+    if not members:
+        yield Submission(file.name, fault="This zip holds no files.")
+    for member in sorted(members, key=lambda member: member.filename):
+        found = _extracted(archive, member, prefix + unicodedata.normalize("NFC", member.filename))
+        if _is_zip(found) and is_inner:
+            yield Submission(found.name, fault="This zip lies too deep in others. Unpack it first.")
+        else:
+            yield from _members(found, f"{found.name}/", is_inner=True) if _is_zip(found) else [found]
 
 
 def unpack(files: Iterable[Submission]) -> list[Submission]:
-    """A zip's sizes are held against the limits before any of it is unpacked."""
-    found: list[Submission] = []
-    for file in files:
-        sizes = [0] * len(found)
-        if file.fault or not _is_zip(file.name):
-            _check_limits([*sizes, 0])
-            found.append(file)
-            continue
-        try:
-            archive = ZipFile(BytesIO(file.data))
-        except _DAMAGE:
-            found.append(Submission(file.name, fault="This is not a zip that can be opened."))
-            continue
-        members = sorted(filter(_is_wanted, archive.infolist()), key=lambda member: member.filename)
-        _check_limits(sizes + [member.file_size for member in members])
-        found += [_extracted(archive, member) for member in members]
-        if not members:
-            found.append(Submission(file.name, fault="This zip holds no files."))
+    given, found, unpacked = list(files), list[Submission](), 0
+    for file in given:
+        for one in _members(file, f"{file.name}/" if given[1:] else "") if _is_zip(file) else [file]:
+            unpacked += len(one.data) if _is_zip(file) else 0
+            found += [one] if len(given) == 1 or not is_clutter(PurePosixPath(one.name).name) else []
+            limits.CLASS_FILES.check_size(len(found), "files")
+            limits.CLASS_BYTES.check_size(unpacked, "files")
     if not found:
         raise InputError("There is no file to check.", "files")
     return found

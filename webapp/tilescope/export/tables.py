@@ -27,6 +27,8 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     group_columns: int = 0
     """So many columns at the left are the same for several rows."""
+    given_columns: int = 0
+    """So many at the left are the user's own, and keep their headings."""
 
     @property
     def numeric(self) -> list[bool]:
@@ -64,7 +66,8 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> str:
 
 def as_csv(table: Table) -> str:
     headings = [heading.lower().replace(" ", "_") for heading in table.headings]
-    return csv_lines([headings, *(map(_for_a_spreadsheet, row) for row in table.rows)])
+    headings[: table.given_columns] = table.headings[: table.given_columns]
+    return csv_lines(map(_for_a_spreadsheet, row) for row in (headings, *table.rows))
 
 
 def for_excel(text: str) -> str:

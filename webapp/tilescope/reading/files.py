@@ -6,9 +6,11 @@ import webencodings
 
 from tilescope import limits
 from tilescope.errors import InputError
+from tilescope.reading.documents import text_of_html
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
-_ADVICE = "Save it as .xlsx, CSV or plain text."
+_WORD_TEXT = "word/document.xml"
+_ADVICE = "Save it as .xlsx, .docx, CSV or plain text."
 
 
 def decode(data: bytes) -> str:
@@ -35,6 +37,8 @@ def _workbook_text(data: bytes) -> str:
     try:
         with ZipFile(BytesIO(data)) as archive:
             limits.UNPACKED_WORKBOOK.check_size(sum(member.file_size for member in archive.infolist()))
+            if _WORD_TEXT in archive.namelist():
+                return text_of_html(archive.read(_WORD_TEXT).decode())
         for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
             rows = []
@@ -49,7 +53,7 @@ def _workbook_text(data: bytes) -> str:
         raise
     except Exception as error:  # A damaged workbook fails in many ways, in zlib, XML or openpyxl.
         raise InputError(
-            f"This file is packed, but is no .xlsx workbook that can be read. {_ADVICE}"
+            f"This file is packed, but is no workbook or Word document that can be read. {_ADVICE}"
         ) from error
     return "\n".join(lines[:-1])
 

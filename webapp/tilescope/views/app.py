@@ -40,6 +40,7 @@ def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
     app.config.update(
         DEBUG=False,
         MAX_CONTENT_LENGTH=limits.REQUEST_BODY.most,
+        MAX_FORM_PARTS=2 * limits.CLASS_FILES.most,
         MAX_FORM_MEMORY_SIZE=limits.REQUEST_BODY.most,
         SEND_FILE_MAX_AGE_DEFAULT=_ONE_YEAR,
     )

@@ -1,22 +1,20 @@
 """Exercises made to order, with worksheets and their keys."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from random import randrange
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from tilescope import limits
 from tilescope.course import exercises
+from tilescope.course.assignment import read_class, read_spec
 from tilescope.course.exercises import CLASS_SIZE, ExerciseSpec, Suitable
 from tilescope.course.worksheets import answers_for
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.goals import GOALS
-from tilescope.reading.puzzles import read_goal, read_shape
-from tilescope.searches.options.parsing import parse_options
+from tilescope.reading.files import decode
 from tilescope.searches.options.presets import with_preset
 from tilescope.views.common import asking
 from tilescope.views.common.asking import address, fields, number
@@ -25,19 +23,11 @@ routes = Blueprint("exercise", __name__)
 
 
 def _suitable(values: Mapping[str, str]) -> Suitable:
-    given = with_preset(values)
-    goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
-    options = replace(parse_options(given | {"seed": ""}, goal.shape), limit=None, visited="auto")
-    spec = ExerciseSpec(
-        goal,
-        options,
-        number("distance", label="Optimal distance") if "distance" in given else None,
-        asking.flag("vary"),
-    )
+    spec = read_spec(with_preset(values))
     return asking.service().result(spec, lambda: exercises.gather(spec))
 
 
-def _dealt(suitable: Suitable, seeds: range) -> list[Puzzle]:
+def _dealt(suitable: Suitable, seeds: Sequence[int]) -> list[Puzzle]:
     return asking.service().result((suitable.spec, seeds), lambda: exercises.deal(suitable, seeds))
 
 
@@ -54,7 +44,7 @@ def _settings(spec: ExerciseSpec) -> dict[str, Any]:
     return fields(None, spec.options, size=size, goal=spec.goal, distance=spec.distance, vary=vary)
 
 
-def _link(page: str, spec: ExerciseSpec, **more: Any) -> str:
+def exercise_link(page: str, spec: ExerciseSpec, **more: Any) -> str:
     return address(page, **_settings(spec), **more)
 
 
@@ -64,7 +54,12 @@ def _predicting(puzzle: Puzzle, spec: ExerciseSpec) -> str:
 
 def _form(error: InputError | None = None, **shown: Any) -> tuple[str, int]:
     body = render_template(
-        "course/exercise/page.html", values=request.args, error=error, GOALS=GOALS, link=_link, **shown
+        "course/exercise/page.html",
+        values=request.args,
+        error=error,
+        GOALS=GOALS,
+        link=exercise_link,
+        **shown,
     )
     return body, 400 if error else 200
 
@@ -103,20 +98,23 @@ def exercise_as_json() -> dict[str, Any]:
     return {"start": str(puzzle.start), "goal": str(puzzle.goal)} | ({"notes": remarks} if remarks else {})
 
 
-@routes.get("/worksheet")
+def uploaded_roster() -> str | None:
+    file = request.files.get("roster")
+    return decode(file.read()) if file and file.filename else request.form.get("roster") or None
+
+
+@routes.route("/worksheet", methods=["GET", "POST"])
 def worksheet() -> ResponseReturnValue:
-    first = number("first", 1, label="From seed")
-    seeds = range(first, number("last", first + CLASS_SIZE - 1, label="To seed") + 1)
-    if not seeds:
-        raise InputError("The last seed must not come before the first.", "last")
-    limits.WORKSHEETS.check(seeds.stop - seeds.start, "last")
-    suitable = _suitable(request.args)
+    seeds, roster = read_class(request.values, uploaded_roster())
+    suitable = _suitable(request.values)
     puzzles, spec = _dealt(suitable, seeds), suitable.spec
     shown = {
         "spec": spec,
         "seeds": seeds,
         "remarks": exercises.remarks(suitable, seeds, puzzles),
-        "link": _link,
+        "link": exercise_link,
+        "names": [student.name for student in roster.students] if roster else [],
+        "settings": _settings(spec),
     }
     if asking.flag("key"):
         answers = asking.service().result(("key", spec, seeds), lambda: answers_for(puzzles, spec))

@@ -9,6 +9,9 @@ from flask.typing import ResponseReturnValue
 
 from tilescope import limits
 from tilescope.course import grading
+from tilescope.course.assignment import Assignment, read_assignment
+from tilescope.course.marking import Grade
+from tilescope.course.scoring import RULE
 from tilescope.course.submissions import Submission
 from tilescope.errors import InputError
 from tilescope.export.tables import as_csv
@@ -18,12 +21,13 @@ from tilescope.views.checker.check import check_link
 from tilescope.views.common.asking import service, wants_fragment
 from tilescope.views.common.attachments import download
 from tilescope.views.common.failures import status_of
+from tilescope.views.course.exercise import exercise_link, uploaded_roster
 
 routes = Blueprint("grading", __name__)
 
 
-def _graded(values: dict[str, str]) -> tuple[grading.Assignment, list[grading.Grade]]:
-    assignment = grading.read_assignment(with_preset(values))
+def _graded(values: dict[str, str]) -> tuple[Assignment, list[Grade]]:
+    assignment = read_assignment(with_preset(values), uploaded_roster())
     uploads = [
         Submission(file.filename, file.read()) for file in request.files.getlist("files") if file.filename
     ]
@@ -61,4 +65,6 @@ def page() -> ResponseReturnValue:
         "upload": limits.REQUEST_BODY.most,
     }
     template = "course/grade/results.html" if wants_fragment() else "course/grade/page.html"
-    return render_template(template, values=values, most=stated, check_link=check_link, **shown), status
+    return render_template(
+        template, values=values, most=stated, check_link=check_link, link=exercise_link, RULE=RULE, **shown
+    ), status

@@ -71,6 +71,22 @@ def film_the_race(frames=44, last_step=31_873):
     first.save(DOCS / "race.gif", save_all=True, append_images=rest, duration=times, loop=0)
 
 
+def photograph_the_race():
+    """The home page shows it, so that a newcomer sees a search before typing."""
+    for scheme in ("light", "dark"):
+        with chromium_page() as page:
+            page.add_init_script(WATCH)
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size({"width": 1200, "height": 430})
+            page.goto(f"/compare?start={POJ}&present=1&step=40000")
+            settle(page)
+            shot = Image.open(io.BytesIO(page.locator(".race .runs").screenshot())).convert("RGB")
+            shot.quantize(128, Image.Quantize.FASTOCTREE).save(
+                ROOT / "static" / f"race-{scheme}.png", optimize=True
+            )
+
+
 if __name__ == "__main__":
+    photograph_the_race()
     photograph_screens()
     film_the_race()

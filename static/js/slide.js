@@ -20,7 +20,7 @@ class SlideBoard extends HTMLElement {
     this.addEventListener("click", (event) => this.#clicked(event.target.closest("button")));
     this.addEventListener("keydown", (event) => this.pressed(event));
     this.seek.addEventListener("input", () => this.#stopAt(this.seek.valueAsNumber));
-    this.load(this.dataset.start, this.dataset.moves);
+    this.load(this.dataset.start, this.dataset.moves, this.closest("[data-optimum]")?.dataset.optimum);
     this.#show(Number(this.dataset.made));
   }
 
@@ -106,7 +106,8 @@ class SlideBoard extends HTMLElement {
     });
     this.drawn = [...this.tiles];
     Object.assign(this.seek, { max: this.moves.length, value: this.made });
-    this.status.textContent = this.byHand ? this.#score() : this.#lastMove();
+    this.tray.querySelector(".next")?.classList.remove("next");
+    this.status.textContent = this.byHand ? this.#score() : this.#nextMove();
     this.dispatchEvent(new Event("slid"));
   }
 
@@ -114,15 +115,24 @@ class SlideBoard extends HTMLElement {
     const count = this.made === 1 ? "1 move" : `${this.made.toLocaleString("en")} moves`;
     const ending = this.optimum === "" ? "." : `. The optimum is ${this.optimum}.`;
     if (this.tiles.every((tile, cell) => tile === this.goal[cell])) return `Solved in ${count}${ending}`;
-    return (this.made ? count : "Click a tile, or use the arrow keys") + ending;
+    return (this.made ? count : "Tap a tile, or use the arrow keys") + ending;
   }
 
-  #lastMove() {
-    if (!this.made) return "The start";
-    const move = this.moves[this.made - 1];
-    const tile = this.tiles[this.tiles.indexOf(0) - this.offsets[move]];
-    const [made, all] = [this.made, this.moves.length].map((count) => count.toLocaleString("en"));
-    return `Move ${made} of ${all}: ${move}, slide ${tile} ${SlideBoard.TILE_GOES[move]}`;
+  // Marks the tile to slide next, for somebody who follows the path on a real puzzle.
+  #nextMove() {
+    const move = this.moves[this.made];
+    const tile = move && this.tiles[this.tiles.indexOf(0) + this.offsets[move]];
+    this.buttons[tile]?.classList.add("next");
+    const [next, all] = [this.made + 1, this.moves.length].map((count) => count.toLocaleString("en"));
+    if (move) return `Move ${next} of ${all}: slide ${tile} ${SlideBoard.TILE_GOES[move]}`;
+    return this.made ? `Done, in ${all} ${this.made > 1 ? "moves" : "move"}` : "The start";
+  }
+
+  // The path as the numbers of the tiles that slide.
+  get slidTiles() {
+    const tiles = SlideBoard.#parse(this.dataset.start);
+    let blank = tiles.indexOf(0);
+    return Array.from(this.moves, (move) => (tiles[blank] = tiles[(blank += this.offsets[move])]));
   }
 
   #slideByHand(move) {
@@ -140,6 +150,7 @@ class SlideBoard extends HTMLElement {
     if (order === "play") return this.playing ? this.pause() : this.play();
     if (order) return this.#stopAt(places[order]);
     if (!button) return;
+    if (!this.byHand) return this.#stopAt(this.made + 1);
     const offset = this.tiles.indexOf(Number(button.textContent)) - this.tiles.indexOf(0);
     this.#slideByHand(Object.keys(this.offsets).find((move) => this.offsets[move] === offset));
   }

@@ -11,9 +11,16 @@
 
   // What is listed and copied is always the path that plays.
   function showShortest() {
-    board.dataset.moves = part("moves").textContent = part("copy-moves").dataset.copy = shorter.dataset.moves;
+    board.dataset.moves = shorter.dataset.moves;
     shorter.hidden = true;
+    listMoves();
   }
+
+  function listMoves() {
+    const text = part("as-tiles").checked ? board.slidTiles.join(" ") : board.moves;
+    part("moves").textContent = part("copy-moves").dataset.copy = text;
+  }
+  part("as-tiles").addEventListener("change", listMoves);
 
   page.address = () => {
     const address = new URL(location.href);

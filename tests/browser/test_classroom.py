@@ -82,14 +82,14 @@ def test_a_lab_table_shows_every_column(page):
     assert page.locator("#results .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
-def test_each_worksheet_prints_on_a_page_of_its_own(page):
+def test_each_worksheet_prints_on_two_sides_of_its_own(page):
     page.goto("/exercise?seed=1")
     page.get_by_label("To seed").fill("3")
     press(page, "Worksheets")
     expect(page.locator(".worksheet")).to_have_count(3)
     margins = dict.fromkeys(("top", "right", "bottom", "left"), "1cm")
     for paper in ("A4", "Letter"):
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins))) == 3
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins))) == 6
 
 
 def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):

@@ -22,6 +22,12 @@ class Palette {
     this.ramp = tones(DRAWING.RAMP_COLOURS);
   }
 
+  // Where f has few values, each is a band with a colour of its own.
+  band(f, levels) {
+    const share = (f - levels[0]) / (levels.at(-1) - levels[0] || 1);
+    return this.ramp[Math.min(Math.floor(share * DRAWING.TONES), DRAWING.TONES - 1)];
+  }
+
   // A function from a node and its standing to its ink. Nodes taken in the last `glow` steps are still warm.
   chooser(batch, { step, colour, glow }) {
     const { states, ages, justTaken, ramp } = this;
@@ -43,8 +49,12 @@ class Palette {
     }
     const first = batch.about.iterations.findLast((start) => start <= step) ?? 0;
     const shaded = step - first > DRAWING.UNSHADED_STEPS;
+    // A depth-first search that looks nothing up keeps only the branch that it is on.
+    const branch = batch.about.holdsOnlyPath ? new Set() : null;
+    for (let node = branch ? batch.latest(step) : -1; node >= 0; node = batch.parent[node]) branch.add(node);
     return (node, standing) => {
       if (standing !== Standing.visited) return states[standing];
+      if (branch && step - taken[node] >= glow && !branch.has(node)) return states[Standing.ghost];
       if (step - taken[node] < glow) return justTaken[tone((step - taken[node]) / glow)];
       return shaded ? ages[tone((taken[node] - first) / (step - first))] : states[standing];
     };

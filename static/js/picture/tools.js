@@ -65,7 +65,8 @@ class PictureTools {
     const has = [...new Set(batches.flatMap(({ about }) => about.has))];
     const ends = colour === "f" ? batches[0]?.about.fRange : [1, batches[0]?.about.lastStep];
     const { secret } = group.position;
-    const state = JSON.stringify([form, colour, rejected, group.camera, has, ends, secret]);
+    if (form === "map") box.querySelector(".more-tools").open = true;
+    const state = JSON.stringify([form, colour, rejected, group.camera, has, ends, secret, Boolean(group.pictures[0].painter.palette)]);
     if (state === this.shown) return;
     this.shown = state;
     Object.assign(box.dataset, { showing: form, colour, has: has.join(" ") });
@@ -75,6 +76,13 @@ class PictureTools {
     this.colours.value = colour === "state" ? "" : colour;
     if (this.rejects) this.rejects.ariaPressed = rejected;
     const words = secret || group.pictures.length > 1 ? { f: ["lowest", "highest"], step: ["first", "last"] }[colour] : null;
+    const levels = colour === "f" && !words ? (batches[0]?.about.fLevels ?? []) : [];
+    const bands = levels.map((f) => {
+      const band = Object.assign(document.createElement("b"), { textContent: f });
+      band.style.borderColor = group.pictures[0].painter.palette?.band(f, levels).line;
+      return band;
+    });
+    box.querySelector(".bands").replaceChildren(...bands);
     box.querySelectorAll(".ramp-end").forEach((end, index) => {
       end.textContent = words?.[index] ?? withCommas(ends?.[index] ?? 0);
     });

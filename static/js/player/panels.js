@@ -70,7 +70,7 @@ function connectPanels({ root, player, on }) {
       // A morph leaves alone what was typed, so each pager is set back to the page that it shows.
       if (box !== document.activeElement) box.value = box.defaultValue;
     }
-    for (const box of root.querySelectorAll(`[data-follows="${tab}"]`)) {
+    for (const box of root.querySelectorAll(`[data-follows~="${tab}"]`)) {
       const item = box.querySelector("[aria-current], .current");
       if (item) keepInSight(item, box);
     }

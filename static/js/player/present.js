@@ -17,7 +17,9 @@ function connectPresenting({ root, player, on }) {
   on("click", "#hide", () => player.set({ hide: player.has("hide") ? "" : 1 }));
 
   root.addEventListener("tilescope:viewed", () => {
-    root.toggleAttribute("data-present", player.has("present"));
+    // A lesson's figure is the same layout, with fewer controls.
+    root.toggleAttribute("data-figure", player.has("figure"));
+    root.toggleAttribute("data-present", player.has("present") || player.has("figure"));
     presentButton.lastElementChild.textContent = player.has("present") ? "Leave" : "Present";
     hideButton?.setAttribute("aria-pressed", player.has("hide"));
   });

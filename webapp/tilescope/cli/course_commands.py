@@ -84,4 +84,18 @@ def lab(
     raise SystemExit(print_lab(read_text(file), runs, given_options(values), form, plots, output))
 
 
-COMMANDS = [check, lab]
+@click.command()
+@click.option("--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder.")
+def learn(output: Path) -> None:
+    """Write the lessons as a site that needs no server."""
+    from tilescope.views.app import create_app
+    from tilescope.views.guide.lessons import write_site
+
+    try:
+        write_site(create_app(), output)
+    except OSError as error:
+        raise click.BadParameter(f"{output} cannot be written: {error.strerror}.") from None
+    click.echo(f"Open {output / 'index.html'}")
+
+
+COMMANDS = [check, lab, learn]

@@ -91,9 +91,8 @@ def _methods(search: SeenSearch, given: Mapping[str, str], only_sound: bool) -> 
     for algorithm in ("astar" if keeps_numbers else "bfs", *_USUAL_FIRST):
         choices = [{"heuristic": name} for name in heuristics]
         if not Options(algorithm).informed:
-            choices = (
-                [{"depth": str(depth)} for depth in _depth_limits(search)] if algorithm == "dls" else [{}]
-            )
+            depths = _depth_limits(search) if Options(algorithm).heeds("depth") else ()
+            choices = [{"depth": str(depth)} for depth in depths] or [{}]
             choices = [] if "heuristic" in given else choices
         for own in choices:
             yield parse_options({**own, **given, "algorithm": algorithm}, search.puzzle.shape)

@@ -12,15 +12,22 @@ class Example(NamedTuple):
 
 
 EXAMPLES = (
-    Example("2 moves", "a contest classic", "1,2,3/8,0,4/7,6,5", "1,2,3/7,8,4/0,6,5"),
-    Example("5 moves", "Nilsson, Principles of Artificial Intelligence", "2,8,3/1,6,4/7,0,5", "spiral"),
-    Example("8 moves", "the usual POJ 1077 A* takes 12", "1,5,2/4,0,8/7,6,3", "blank-last"),
-    Example("19 moves", "the sample of POJ 1077", "2,3,4/1,5,0/7,6,8", "blank-last"),
-    Example("26 moves", "Russell and Norvig", "7,2,4/5,0,6/8,3,1", "blank-first"),
-    Example("31 moves", "the hardest 8-puzzle (OEIS A151944)", "8,6,7/2,5,4/3,0,1", "blank-last"),
     Example(
-        "57 moves, 4×4",
-        "the first of Korf's 100 (1985)",
+        "Small enough to do by hand", "2 moves, a contest classic", "1,2,3/8,0,4/7,6,5", "1,2,3/7,8,4/0,6,5"
+    ),
+    Example("A heuristic leads the way", "5 moves, from Nilsson", "2,8,3/1,6,4/7,0,5", "spiral"),
+    Example("f rises, and IDA* starts again", "8 moves", "4,1,3/7,2,6/5,8,0", "blank-last"),
+    Example("A* saves work", "19 moves, the sample of POJ 1077", "2,3,4/1,5,0/7,6,8", "blank-last"),
+    Example("The textbook's board", "26 moves, from Russell and Norvig", "7,2,4/5,0,6/8,3,1", "blank-first"),
+    Example(
+        "BFS visits nearly every board",
+        "31 moves, the most (OEIS A151944)",
+        "8,6,7/2,5,4/3,0,1",
+        "blank-last",
+    ),
+    Example(
+        "Too large for A*",
+        "57 moves, the first of Korf's 100 (1985)",
         "14,13,15,7/11,12,9,5/6,0,2,1/4,8,10,3",
         "blank-first",
         (("algorithm", "idastar"), ("heuristic", "pdb")),

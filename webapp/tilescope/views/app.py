@@ -13,6 +13,8 @@ from tilescope.views.common import assets, failures, markup
 from tilescope.views.common.assets import STATIC, TEMPLATES
 from tilescope.views.course import exercise, experiment, grading, heuristics, lab
 from tilescope.views.export import export
+from tilescope.views.guide import lessons
+from tilescope.views.guide import pages as guide
 from tilescope.views.home import form
 from tilescope.views.player import compare, picture, search, solution
 from tilescope.views.serving import compression, downloads, guards
@@ -30,6 +32,8 @@ _PAGES = (
     lab,
     experiment,
     export,
+    guide,
+    lessons,
     api,
 )
 _ONE_YEAR = 365 * 24 * 3600

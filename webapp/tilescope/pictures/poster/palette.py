@@ -69,4 +69,10 @@ class Palette:
             )
         first = max((step for step in nodes.first_steps if step <= self._last_step), default=0)
         shaded = (standings == VISITED) & (self._last_step - first > constants.UNSHADED_STEPS)
-        return np.where(shaded, _along(self._ages, nodes.taken[rows], first, self._last_step), by_state)
+        colours = np.where(shaded, _along(self._ages, nodes.taken[rows], first, self._last_step), by_state)
+        if nodes.holds_only_path:
+            branch = [int(np.where(nodes.taken <= self._last_step, nodes.taken, -1).argmax())]
+            while nodes.parent[branch[-1]] >= 0:
+                branch.append(nodes.parent[branch[-1]])
+            colours[(standings == VISITED) & ~np.isin(rows, branch)] = self.states[GHOST]
+        return colours

@@ -18,7 +18,7 @@ from tilescope.searches.arrays import Array
 from tilescope.searches.values import tenths
 
 _STEPS_BEFORE, _STEPS_AFTER = 16, 64
-_MOST_HOLDERS = 256
+_MOST_HOLDERS, _MOST_BANDS = 256, 12
 
 
 def overview_batch(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
@@ -67,6 +67,7 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
     options = trace.options
     kinds = nodes.kind[sample.rows]
     has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
+    has["ghost"] |= nodes.holds_only_path
     has["cutoff"] = kinds == CUTOFF
     has["copy"] = nodes.born[sample.rows] > nodes.taken[np.maximum(nodes.parent[sample.rows], 0)]
     return {
@@ -88,6 +89,8 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "weights": [tenths(options.g_weight), tenths(options.weight)] if options.informed else None,
         "gIsDepth": options.cost == "unit",
         "fRange": tree.f_range(),
+        "fLevels": levels if len(levels := tree.f_levels()) <= _MOST_BANDS else [],
+        "holdsOnlyPath": nodes.holds_only_path,
         "has": [name for name, rows in has.items() if rows.any()],
     }
 

@@ -58,6 +58,8 @@ class NodeTable:
     """The step of something that does not happen."""
     last_step: int
     iterations: tuple[DrawnIteration, ...] = ()
+    holds_only_path: bool = False
+    """Whether a branch that the search has left is no longer in its memory."""
 
     def __len__(self) -> int:
         return len(self.parent)

@@ -1,5 +1,6 @@
 """From a trace to its whole tree: every node, with a place that it keeps at every step."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -91,11 +92,14 @@ class Tree(NamedTuple):
         at_goal = (nodes.tiles(rows) == list(self.trace.puzzle.goal.tiles)).all(axis=1)
         return Path(rows, ON_PATH + np.where(by_edge, BY_ITS_EDGE, 0) + np.where(at_goal, AT_GOAL, 0), leaps)
 
-    def f_range(self) -> tuple[Number, Number]:
+    def f_levels(self) -> list[Number]:
         rows = self.overview.rows
         known = self.nodes.f[rows[self.nodes.born[rows] < self.nodes.never]].astype(float)
-        known = known[~np.isnan(known)].round(2)
-        return (whole(float(known.min())), whole(float(known.max()))) if len(known) else (0, 0)
+        return list(map(whole, np.unique(known[~np.isnan(known)].round(2)).tolist())) or [0]
+
+    def f_range(self) -> tuple[Number, Number]:
+        levels = self.f_levels()
+        return levels[0], levels[-1]
 
     def notes(self) -> list[tuple[int, str]]:
         """What the picture says of itself, each from some step on."""
@@ -121,6 +125,7 @@ class Plan(NamedTuple):
 
     def tree(self, trace: Trace) -> Tree:
         nodes = recorded_nodes(trace.record) if self.own_nodes is None else self.own_nodes
+        nodes = replace(nodes, holds_only_path=trace.options.holds_only_path and not self.asked.space)
         return Tree(trace, self.asked, nodes, self.layout, self.overview)
 
 

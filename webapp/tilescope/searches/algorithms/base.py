@@ -42,8 +42,8 @@ class ListSpec(NamedTuple):
     side: int | None = None
 
 
-FRONTIER = ListSpec("Frontier", "Made but not yet taken, next first.", "frontier")
-VISITED = ListSpec("Visited", "Already taken, newest first.", "visited")
+FRONTIER = ListSpec("Frontier", "Nodes that wait to be expanded. The next is first.", "frontier")
+VISITED = ListSpec("Visited", "Nodes that have been expanded. The newest is first.", "visited")
 
 
 def _chosen(facts: StepFacts) -> str:

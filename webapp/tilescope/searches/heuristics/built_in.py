@@ -9,6 +9,7 @@ from tilescope.searches.heuristics import pattern_sum, tile_sums
 from tilescope.searches.heuristics.base import Estimate, Heuristic
 from tilescope.searches.heuristics.refined import LinearConflict, Nilsson, nilsson_misfit
 from tilescope.searches.heuristics.tile_sums import summing
+from tilescope.searches.values import Number
 from tilescope.work import Work
 
 OVERESTIMATES = "its h is inadmissible (it can overestimate)"
@@ -20,6 +21,19 @@ def _sound(label: str, help: str, make: Callable[..., Any], **more: Any) -> Esti
 
 def _flawed(label: str, help: str, make: Callable[..., Any], **more: Any) -> Estimate:
     return Estimate(label, help, make, flaw=OVERESTIMATES, **more)
+
+
+class OnlyInCorners(Heuristic):
+    """Never too high, but one move can take it from Manhattan distance to 0."""
+
+    def __init__(self, goal: Board, cost: str) -> None:
+        super().__init__(goal, cost)
+        self._manhattan = summing(tile_sums.manhattan)(goal, cost)
+        cells, cols = goal.shape.cells, goal.shape.cols
+        self._corners = {0, cols - 1, cells - cols, cells - 1}
+
+    def of_tiles(self, tiles: bytes) -> Number:
+        return self._manhattan.of_tiles(tiles) if tiles.index(0) in self._corners else 0
 
 
 HEURISTICS: dict[str, Estimate] = {
@@ -60,6 +74,12 @@ HEURISTICS: dict[str, Estimate] = {
         admissible=True,
         consistent=True,
         compiled=True,
+    ),
+    "inconsistent": Estimate(
+        "Inconsistent",
+        "Manhattan if the blank is in a corner, and 0 if it is not.",
+        OnlyInCorners,
+        admissible=True,
     ),
     "nilsson": _flawed(
         "Nilsson's sequence",

@@ -84,6 +84,11 @@ class Options:
         return self.duplicates if self.duplicates in rules else rules[0]
 
     @property
+    def holds_only_path(self) -> bool:
+        """A depth-first search that looks nothing up forgets each branch as it leaves it."""
+        return self.discipline.takes_newest and self.duplicate_rule in ("keep", "path")
+
+    @property
     def compiled(self) -> bool:
         """Whether a kernel covers these options."""
         return (

@@ -8,10 +8,10 @@ import numpy as np
 from tilescope.searches.arrays import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.record.record import Record
-from tilescope.searches.values import whole
+from tilescope.searches.values import Number, whole
 from tilescope.trace.frame import Census, Timeline
 
-_MAP_BINS = 64
+_MAP_BINS, _MOST_LEVELS = 64, 100_000
 
 
 class Overview:
@@ -41,6 +41,14 @@ class Overview:
         index = np.searchsorted(steps, step, side="right")
         return int(steps[index]) if index < len(steps) else None
 
+    def frontier_levels(self, step: int) -> list[tuple[Number, int]]:
+        """Real values count as their whole part."""
+        levels = self._levels(self._record.waiting(step)).astype(np.int32)
+        if not len(levels) or np.ptp(levels) > _MOST_LEVELS:
+            return []
+        counts = np.bincount(levels - (lowest := int(levels.min())))
+        return [(lowest + int(above), int(counts[above])) for above in np.flatnonzero(counts)]
+
     def timeline(self, steps: list[int]) -> Timeline:
         record, options = self._record, self._options
         rows = np.maximum(record.steps.node[steps], 0)
@@ -49,10 +57,7 @@ class Overview:
             levels = [record.events.iteration_at(step).bound for step in steps]
         else:
             levels = [whole(level) for level in self._levels(rows).tolist()]
-        # A depth-first search that looks nothing up holds only its own path.
-        is_depth_first = options.discipline.takes_newest
-        holds_only_path = is_depth_first and options.duplicate_rule in ("keep", "path")
-        held = frontier + (record.depth[rows] + 1 if holds_only_path else visited)
+        held = frontier + (record.depth[rows] + 1 if options.holds_only_path else visited)
         stride = 1 + len(self._rises[0]) // len(steps)
         rising, reached = (column[::stride].tolist() for column in self._rises)
         rises = list(zip(rising, map(whole, reached), strict=True))

@@ -7,11 +7,11 @@ import numpy as np
 
 from tilescope.puzzle.board import MOVES, Board, Puzzle
 from tilescope.searches.arrays import Array
-from tilescope.searches.fates import FATES, NEVER
+from tilescope.searches.fates import FATES, NEVER, REOPENED
 from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.record.record import Record
-from tilescope.searches.values import whole
+from tilescope.searches.values import Number, whole
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import (
     Census,
@@ -196,6 +196,22 @@ class RecordTrace(Trace):
 
     def next_level(self, step: int) -> int | None:
         return self._overview.next_level(step)
+
+    def next_reopening(self, step: int) -> int | None:
+        later = np.flatnonzero(self.record.steps.fates[step + 1 :].ravel() == REOPENED)
+        return step + 1 + int(later[0]) // len(MOVES) if len(later) else None
+
+    def frontier_levels(self, step: int) -> list[tuple[Number, int]]:
+        return self._overview.frontier_levels(step) if self.options.discipline.spreads else []
+
+    def place_in_queue(self, board: Board, born: int, step: int) -> tuple[int, FrameNode] | None:
+        record, rows = self.record, self.record.waiting(step)
+        siblings = rows[record.born[rows] == born]
+        own = siblings[[other == board for other in record.boards(siblings)]][:1]
+        if not len(own):
+            return None
+        ahead = record.places(rows[record.side[rows] == record.side[own]]) < record.places(own)
+        return int(ahead.sum()) + 1, self._nodes(own, step)[0]
 
     def _timeline(self) -> Timeline:
         return self._overview.timeline(self.timeline_steps())

@@ -18,7 +18,7 @@ STANDINGS: dict[str, str] = {
     "stale": "skipped as stale",
     "pruned": "dropped from the beam",
     "forgotten": "forgotten",
-    "goal": "made, which ended the search",
+    "goal": "generated, which ended the search",
 }
 _LONGEST_CAPTION = 13
 _TWINS = {"visited": "visited", "frontier": "queued"}
@@ -103,11 +103,33 @@ def why_taken(frame: Frame, options: Options, predicting: bool = False) -> str:
         return sentences[0]
     if then := sequel(frame, options):
         sentences.append(then[1])
+    for child in frame.children:
+        if child.fate == "reopened" and child.twin and not predicting:
+            sentences.append(
+                f"A visited board is reopened: its g falls from {child.twin.g} to {child.node.g}."
+            )
     if any(child.fate == "met" for child in frame.children):
         sentences.append("A child is known to the other side: the two meet there, and the search ends.")
     if frame.failure:
         sentences.append(f"The search fails: {frame.failure}.")
     return " ".join(sentences)
+
+
+def why_beaten(waiting: FrameNode, taken: FrameNode, options: Options, it: str = "the current node") -> str:
+    """Why the node of a step went before one that was waiting too."""
+    if options.discipline.takes_oldest:
+        return f"{it.capitalize()} had waited longer."
+    if not options.discipline.takes_lowest_f:
+        return f"{it.capitalize()} was generated later." if options.discipline.takes_newest else ""
+    deciding = {"f": "g" if not options.informed else "f" if options.g_weight else "h"}
+    if options.heeds("ties") and options.ties in ("low-h", "low-g"):
+        deciding[options.ties[-1]] = options.ties[-1]
+    for field, name in deciding.items():
+        if (ours := getattr(taken, field)) != (theirs := getattr(waiting, field)):
+            tie = "" if field == "f" else f"Both have f {shown(taken.f)}. "
+            return f"{tie}{it.capitalize()} had a lower {name}: {shown(ours)} against {shown(theirs)}."
+    rules = {"lifo": "was generated later", "low-board": "is the smaller board"}
+    return f"They tie, and {it} {rules.get(options.ties, 'had waited longer')}."
 
 
 def fate_words(child: FrameChild) -> tuple[str, str]:
@@ -117,7 +139,7 @@ def fate_words(child: FrameChild) -> tuple[str, str]:
         return "new", f"then {STANDINGS[child.standing]}"
     if twin is None:
         return {
-            "goal": ("goal", "the search ends as soon as it is made"),
+            "goal": ("goal", "the search ends as soon as it is generated"),
             "cutoff": ("cut off", "over the bound"),
             "passed": ("passed over", "not kept"),
             "seen": ("seen", "a duplicate"),
@@ -133,6 +155,6 @@ def fate_words(child: FrameChild) -> tuple[str, str]:
 def unmade_words(frame: Frame, move: str, options: Options) -> tuple[str, str]:
     """For a move that the blank could make, but that gave no child."""
     if frame.node and options.undo == "skip" and move == OPPOSITE.get(frame.node.move):
-        return "undo", "never made"
+        return "undo", "not generated"
     ended = any(child.fate in ("goal", "met") for child in frame.children)
-    return "not made", "the search ended first" if ended else "not tried"
+    return "not generated", "the search ended first" if ended else "not tried"

@@ -7,9 +7,9 @@ import xxhash
 from flask import Flask, Response, request
 
 _PACKAGE = Path(__file__).parents[2]
-# A wheel holds both folders inside the package; a checkout holds them at its top.
+# A wheel holds these folders inside the package; a checkout holds them at its top.
 _HOME = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
-TEMPLATES, STATIC = _HOME / "templates", _HOME / "static"
+TEMPLATES, STATIC, MANUAL = _HOME / "templates", _HOME / "static", _HOME / "docs"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from flask import Flask, request
 from markupsafe import Markup
 
+from tilescope.course.witnesses import TROUBLES
 from tilescope.errors import InputError
 from tilescope.pictures.charts.axes import compact
 from tilescope.pictures.constants import DRAWING
@@ -123,6 +124,7 @@ def install(app: Flask) -> None:
         OPTIONS=OPTIONS,
         HEURISTICS=HEURISTICS,
         PRESETS=PRESETS,
+        TROUBLES=TROUBLES,
         STANDINGS=STANDINGS,
     )
 

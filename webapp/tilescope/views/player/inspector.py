@@ -10,7 +10,9 @@ from tilescope.searches.heuristics.base import Part
 from tilescope.searches.record.record import Iteration
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
+from tilescope.trace.frame import FrameNode, Paging
 from tilescope.trace.node_status import Life, NodeName, NodeStatus
+from tilescope.trace.words.explain import why_beaten
 from tilescope.views.common import asking
 from tilescope.views.common.view_state import ViewState
 
@@ -45,6 +47,10 @@ class Inspection(NamedTuple):
     parts: tuple[Part, ...] = ()
     distance: int | None = None
     pending: bool = False
+    node: FrameNode | None = None
+    """With its g, h and f."""
+    queue_place: int | None = None
+    beaten: str = ""
 
 
 def history(life: Life | None, step: int) -> tuple[Happening, ...]:
@@ -78,12 +84,23 @@ def describe(
     if secret and place.standing == "unreached":
         place = NodeStatus("unreached")
     life, heuristic = place.life, trace.heuristic
+    queued = trace.place_in_queue(board, life.born, step) if life and place.standing == "frontier" else None
+    node, taken = queued[1] if queued else None, trace.frame(step, Paging(length=1)).node if queued else None
+    if life and life.taken and life.was_taken_by(step):
+        node = trace.frame(life.taken, Paging(length=1)).node
+    elif not node and place.route is not None and not place.side:
+        g = trace.path_costs(place.route)[-1]
+        node = FrameNode(board, g, trace.shown_h(heuristic(board)), trace.options.f(g, heuristic(board)), "")
+    was_rival = life and life.born < step and not trace.options.algorithm_row.inferred
     return Inspection(
         board,
         place=place,
         iteration=trace.iteration_at(life.taken or life.born) if life and trace.has_iterations else None,
         board_now=now.standing if now.standing != place.standing else None,
         history=tuple(event for event in history(life, step) if not (secret and event.to_come)),
+        node=node,
+        queue_place=queued[0] if queued else None,
+        beaten=why_beaten(node, taken, trace.options) if node and taken and was_rival else "",
         h=heuristic(board),
         tile_costs=tuple(heuristic.tile_costs(board)),
         parts=tuple(heuristic.parts(board)),

@@ -48,9 +48,11 @@ def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Ans
 
 
 def _jumped(trace: Trace, step: int, path: str | None) -> int:
-    jump = asking.choice("jump", ("", "level", "path", "end"), "")
+    jump = asking.choice("jump", ("", "level", "path", "reopening", "end"), "")
     if jump == "end":
         return trace.steps
+    if jump == "reopening":
+        return trace.next_reopening(step) or step
     if jump == "level":
         return trace.next_level(step) or trace.steps
     return trace.next_on_path(path, step) or step if jump and path is not None else step
@@ -73,6 +75,8 @@ def frame_context(trace: Trace, answer: Answer | None, path: str | None, state: 
         "frame": trace.frame(state.step, paging),
         "tab": state.open_tab,
     }
+    if state.open_tab == "lists":
+        context["levels"] = trace.frontier_levels(state.step)
     if state.open_tab == "lookup" and isinstance(trace, CompiledTrace):
         context["lookups"] = trace.lookups(context["frame"])
     if state.open_tab == "code":
@@ -151,6 +155,7 @@ def _page(asked: Asked) -> str:
         trace=run.trace,
         offer=picture_offer(puzzle, [run.trace], predicting=state.predict),
         tabs=tabs,
+        reopens=bool(run.trace and run.trace.next_reopening(0)),
         page_length=page_length(puzzle.shape),
         rivals=list(dict.fromkeys([run_text(options), *USUAL_RUNS]))[:3],
         STEP_FORMATS=STEP_FORMATS,

@@ -29,17 +29,9 @@ class Strip(NamedTuple):
     page_length: int
     stops: list[Stop]
 
-    @property
-    def is_whole(self) -> bool:
-        return len(self.stops) > len(self.moves)
-
-    @property
-    def fits_beside_lists(self) -> bool:
-        return len(self.moves) < 6 and self.stops[0].board.shape.cells <= 9
-
 
 def page_length(shape: Shape) -> int:
-    return 10 if shape.cells <= 25 else 4
+    return 20 if shape.cells <= 16 else 10 if shape.cells <= 25 else 4
 
 
 def path_strip(trace: Trace, moves: str, step: int, parameter: str, offset: int) -> Strip:

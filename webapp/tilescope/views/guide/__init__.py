@@ -1,0 +1,1 @@
+"""The ways in: lessons, overviews and the manual."""

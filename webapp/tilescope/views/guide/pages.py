@@ -1,0 +1,88 @@
+"""The overviews, the manual, and the smallest board that shows something."""
+
+import re
+from functools import cache
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, send_from_directory
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from tilescope.answers.judges import JUDGES
+from tilescope.course.witnesses import TROUBLES, Witness, other_ties, smallest_showing
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.reading.puzzles import read_goal, read_shape
+from tilescope.searches.options.options import Options
+from tilescope.searches.options.parsing import parse_options
+from tilescope.searches.options.presets import run_text, with_preset
+from tilescope.views.common import asking
+from tilescope.views.common.assets import MANUAL
+from tilescope.views.common.view_state import asked_view
+
+routes = Blueprint("guide", __name__)
+
+
+@routes.get("/teach")
+def teach() -> str:
+    return render_template("guide/teach.html")
+
+
+@routes.get("/contest")
+def contest() -> str:
+    return render_template("guide/contest.html", JUDGES=JUDGES)
+
+
+@cache
+def _titles() -> dict[str, str]:
+    return {
+        file.name: file.read_text("utf-8").partition("\n")[0].strip("# ")
+        for file in sorted(MANUAL.glob("*.md"))
+    }
+
+
+def _as_html(name: str) -> Markup:
+    from markdown_it import MarkdownIt  # Few requests need it.
+
+    def anchored(heading: re.Match[str]) -> str:
+        anchor = re.sub(r"<.*?>|&\w+;|[^\w -]", "", heading[2]).lower().replace(" ", "-")
+        return f'<{heading[1]} id="{anchor}">{heading[2]}'
+
+    html = MarkdownIt("js-default").render((MANUAL / name).read_text("utf-8"))
+    return Markup(re.sub(r"<(h[23])>(.*)(?=</h)", anchored, html))
+
+
+@routes.get("/manual")
+@routes.get("/manual/<name>")
+def manual(name: str = "") -> ResponseReturnValue:
+    if name and name not in _titles():
+        return send_from_directory(MANUAL, name)
+    return render_template("guide/manual.html", name=name, titles=_titles(), text=name and _as_html(name))
+
+
+def _witness() -> tuple[str, Board, Options, Witness]:
+    given, trouble = with_preset(request.args), asking.choice("shows", TROUBLES, "")
+    goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
+    options = parse_options(given, goal.shape)
+    found = asking.service().result(
+        (trouble, goal, options), lambda: smallest_showing(trouble, goal, options)
+    )
+    return trouble, goal, options, found
+
+
+@routes.get("/api/example")
+def example_as_json() -> dict[str, Any]:
+    _, goal, _, (start, step) = _witness()
+    return {"start": start and str(start), "goal": str(goal), "step": step}
+
+
+@routes.get("/example")
+def example() -> ResponseReturnValue:
+    trouble, goal, options, (start, step) = _witness()
+    if start is None:
+        raise InputError(f"With {options.label}, there is no board on which {TROUBLES[trouble]}.")
+    puzzle, view = Puzzle(start, goal), asked_view().carried(step=step)
+    if trouble == "ties":
+        runs = [run_text(options), run_text(other_ties(options))]
+        return redirect(asking.address("compare", puzzle, run=runs, **view), 303)
+    return redirect(asking.address("search", puzzle, options, **view), 303)

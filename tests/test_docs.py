@@ -61,7 +61,11 @@ def test_every_option_value_flag_and_page_is_documented(client):
     flags = {
         option.opts[0] for command in commands for option in command.params if option.name not in OPTIONS
     }
-    paths = {rule.rule for rule in client.application.url_map.iter_rules() if rule.endpoint != "static"}
+    paths = {
+        rule.rule.partition("<")[0]
+        for rule in client.application.url_map.iter_rules()
+        if rule.endpoint != "static"
+    }
     assert [word for word in flags | paths if word[0] in "-/" and word not in MANUAL] == []
 
 

@@ -46,7 +46,7 @@ def test_a_student_steps_through_a_trace_too_long_for_an_address(page):
     replay = opened.value
     expect(replay.locator("#step")).to_have_value("151")
     expect(replay.locator(".why").first).to_contain_text(
-        "The mistake: your board was already taken at step 150"
+        "The mistake: your board was already expanded at step 150"
     )
     replay.keyboard.press("ArrowLeft")
     expect(replay.locator(".why").last).to_contain_text("Your choice is right")
@@ -127,9 +127,9 @@ def test_a_lecturer_gathers_material(page):
     assert len(table.value.path().read_text().splitlines()) == 1 + 9 * 3
     page.get_by_role("link", name="Heuristic report").click()
     page.locator(".witness").first.click()
-    expect(page.locator("#inspected")).to_contain_text(re.compile(r"h = 2\s*True distance = 1"))
+    expect(page.locator("#inspected")).to_contain_text(re.compile(r"h = 2, f = 2\s*True distance = 2"))
     page.keyboard.press("End")
-    expect_step(page, 2)
+    expect_step(page, 4)
     page.get_by_text("Export", exact=True).click()
     with page.expect_download() as figure:
         page.get_by_role("link", name="Tree SVG").click()

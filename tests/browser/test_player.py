@@ -70,7 +70,7 @@ def test_the_lists_page_to_their_end(page):
     page.goto(f"/search?start={POJ}&step=300")
     first = page.get_by_role("region", name="Visited").locator(".card")
     page.get_by_label("Next page of the visited list").click(click_count=5)
-    expect(first.first).to_have_attribute("data-inspect", str(trace_of(POJ).frame(250).node.board))
+    expect(first.first).to_have_attribute("data-inspect", str(trace_of(POJ).frame(200).node.board))
     page.get_by_label("Show the visited list from").fill("300")
     page.keyboard.press("Enter")
     expect(first).to_have_count(1)
@@ -102,7 +102,7 @@ def test_the_path_plays_and_copies(page):
     press(page, "Copy moves")
     assert clipboard(page) == "uuldr"
     page.locator("#optimal-head").get_by_role("button", name="Play").click()
-    expect(page.locator(".slide-status")).to_have_text("Move 5 of 5: r, slide 8 left")
+    expect(page.locator(".slide-status")).to_have_text("Done, in 5 moves")
     expect(page.locator(".sliding .home")).to_have_count(8)
     page.keyboard.press("Escape")
     page.keyboard.press("?")
@@ -227,10 +227,10 @@ def test_the_picture_hears_of_a_step_before_its_frame_and_can_steer(page):
 
 
 def test_focus_is_kept(page):
-    page.goto(f"/search?start={POJ}&step=15")
+    page.goto(f"/search?start={POJ}&step=25")
     page.locator(".children button").first.focus()
     page.keyboard.press("ArrowRight")
-    expect_step(page, 16)
+    expect_step(page, 26)
     expect(page.locator(".children button").first).to_be_focused()
     card = page.get_by_role("region", name="Visited").locator(".card").nth(2)
     card.press("Enter")
@@ -363,4 +363,4 @@ def test_the_tests_wait_for_scripts_that_come_late(page):
     page.locator(".witness").first.click()
     expect(page.locator("#inspected")).to_be_visible()
     page.keyboard.press("End")
-    expect_step(page, 2)
+    expect_step(page, 4)

@@ -51,7 +51,7 @@ def test_a_proxys_page_does_not_answer_the_main_button(page):
 
 def test_a_file_that_is_too_large_is_not_sent_again(page):
     page.goto("/")
-    upload = {"name": "boards.txt", "mimeType": "text/plain", "buffer": b"1 2 3\n" * 500_000}
+    upload = {"name": "boards.txt", "mimeType": "text/plain", "buffer": b"1 2 3\n" * 2_000_000}
     page.locator("[type=file]").first.set_input_files(upload)
     expect(page.locator("#notice")).to_contain_text("upload limit")
     press(page, "Shuffle")

@@ -148,7 +148,7 @@ def test_a_solution_keeps_its_path_and_its_move(page):
     press(page, "Next move")
     expect(page).to_have_url(re.compile("move=1"))
     page.reload()
-    expect(page.locator(".slide-status")).to_contain_text("1 of 21")
+    expect(page.locator(".slide-status")).to_contain_text("Move 2 of 21: slide 5 left")
     press(page, "Copy moves")
     assert clipboard(page) == longer
     press(page, "Play the shorter path")

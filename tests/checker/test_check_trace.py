@@ -217,7 +217,7 @@ def test_one_board_over_the_bound_is_a_slip_and_no_habit(check):
         ("rbfs", [*RIGHT[:2], "283014765"], 3, "f of 7"),
         ("beam", [*RIGHT[:2], "203184765"], 3, "depth 2, but one with depth 1"),
         ("bidirectional", [RIGHT[0], GOAL, *RIGHT[1:3]], 4, "depth 2, but one with depth 1"),
-        ("annealing", [RIGHT[0], RIGHT[2]], 2, "no board taken so far has your board as a child"),
+        ("annealing", [RIGHT[0], RIGHT[2]], 2, "no board expanded so far has your board as a child"),
         ("dfs", [*RIGHT[:2], "283164075"], 3, "finishes the branch"),
         ("astar", [RIGHT[0], "283104756"], 2, "miscopied"),
     ],

@@ -109,7 +109,7 @@ def test_a_search_from_one_end_is_not_bidirectional():
         (each(bare, f"Start: {RIGHT[0]}\nGoal: {RIGHT[-1]}")(RIGHT), [], "right"),
         (each(bare, f"Goal:\n{RIGHT[-1]}\nStart:\n{RIGHT[0]}")(SLIPPED), [], "wrong"),
         (each(bare, "Enter a board, e.g. 1 2 3 4 5 6 7 8 0")(RIGHT), ["--goal", "spiral"], "right"),
-        (RIGHT[-1], ["--goal", "spiral"], "unreadable"),
+        (RIGHT[-1], ["--goal", "spiral"], "unjudged"),
     ],
 )
 def test_a_file_may_bring_its_own_puzzle(text, flags, outcome):

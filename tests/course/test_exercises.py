@@ -111,7 +111,7 @@ def test_the_worksheet_has_the_puzzles_and_the_key_has_their_traces(client):
     assert re.findall(r'role="img" aria-label="([\d,/]+)"', sheet) == [
         board for pair in made for board in pair
     ]
-    assert "key=1" not in sheet
+    assert "key=1" in sheet
     traces = [trace_of(*pair) for pair in made]
     taken = [str(trace.frame(step).node.board) for trace in traces for step in range(1, trace.steps + 1)]
     assert re.findall(r'role="img" aria-label="([\d,/]+)"', key) == taken
@@ -121,8 +121,8 @@ def test_the_worksheet_has_the_puzzles_and_the_key_has_their_traces(client):
 @pytest.mark.parametrize(
     ("address", "said"),
     [
-        ("/worksheet?first=1&last=201", "limit of 200"),
-        ("/worksheet?first=1&last=" + "9" * 29, "limit of 200"),
+        ("/worksheet?first=1&last=1001", "limit of 1,000"),
+        ("/worksheet?first=1&last=" + "9" * 29, "limit of 1,000"),
         ("/worksheet?first=9&last=2", "must not come before"),
         ("/exercise?seed=1&distance=32", "is 31"),
         ("/api/exercise?seed=x", "whole number"),

@@ -82,7 +82,7 @@ def test_the_counters_add_up_from_the_frames(seed):
 
 
 def student_astar(start, goal, remember):
-    """The usual heap of (f, board), with the undo move made."""
+    """The usual heap of (f, board), with the undo move generated."""
     heap, taken, seen, generated, ages = [(0, start, 0, 0)], [], set(), 1, count(1)
     while True:
         _, tiles, _, g = heapq.heappop(heap)

@@ -50,7 +50,8 @@ def test_what_a_row_claims_holds_on_every_board(name, cost):
     space = board_graph(goal, cost)
     values = finish(values_on(space, finish(load_heuristic(name, goal, cost))))
     too_high, falls_too_fast, _ = judge(space, values)
-    assert values[0] == 0 and not too_high.any() and not falls_too_fast.any()
+    assert values[0] == 0 and not too_high.any()
+    assert falls_too_fast.any() != HEURISTICS[name].consistent
     assert (values[1:] > 0).all() == HEURISTICS[name].sees_last_move
 
 

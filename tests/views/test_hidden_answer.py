@@ -57,7 +57,7 @@ def assert_tells_nothing(address, kind, data, trace):
         text, summary = data.decode(), trace.summary
         told = ["19 moves", "ullddrurdllurdruldr", 'data-optimum="1', PATH_GREEN, "True distance"]
         told += [f"{summary.steps:,}<", f'"{summary.steps}"'] if 100 < summary.steps < 1000 else []
-        text = text.replace("<b>19 moves</b><small>the sample", "").replace("example:19 moves", "")
+        text = text.replace("19 moves, the sample of POJ", "")
         assert [words for words in told if words in text] == [], address
 
 
@@ -68,7 +68,9 @@ def test_a_hidden_search_leads_only_to_hidden_pages(client, algorithm):
     first = f"search?{urlencode(query)}"
     ways = Ways(fetch(client, first)[2].decode()).found
     assert len(ways) > 20
-    shared = [way for way in ways if algorithm == "astar" or not re.search("preset|=html|=png|compare", way)]
+    shared = [
+        way for way in ways if algorithm == "astar" or not re.search("example|preset|=html|=png|compare", way)
+    ]
     for address in [first, f"{first}&view=map&tab=path", *shared]:
         assert VIEW.items() <= dict(parse_qsl(urlsplit(address).query)).items(), address
         status, kind, data = fetch(client, address)

@@ -56,9 +56,9 @@ def _what_differs(chosen: Options, other: Options) -> str | None:
     if wanted.deepens or found.deepens:
         return None
     if wanted.takes_oldest and found.takes_newest:
-        return "the newest node is taken, where a queue would give the oldest"
+        return "the newest node is expanded, where a queue would give the oldest"
     if wanted.takes_newest and found.takes_oldest:
-        return "the oldest node is taken, where a stack would give the newest"
+        return "the oldest node is expanded, where a stack would give the newest"
     return None
 
 
@@ -184,7 +184,7 @@ def _bad_memory(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
     if task.options.discipline.deepens:
         for version in (versions.VISITED, versions.FIRST):
             if (yield from furthest(task, [version], steps)).steps == len(steps):
-                return "a visited set keeps a board from being entered again by a shorter path"
+                return "a visited set keeps a board from being expanded again by a shorter path"
         return None
     start_once = [steps[0], *(step for step in steps[1:] if step.board != task.puzzle.start)]
     if len(start_once) == len(steps) - 1 and (yield from _allows(task, start_once)):

@@ -14,7 +14,7 @@ from tilescope.work import Work
 def objection_to(puzzle: Puzzle, options: Options, taken: Sequence[bytes], tiles: bytes) -> Work[str | None]:
     """Ties are free. A queue or a stack has none, since the order of children is given."""
     if not has_known_rule(options):
-        return "the search takes another board"
+        return "the search expands another board"
     task, version = (yield from task_for(puzzle, options)), version_of(options)
     takes_in_order = options.discipline.takes_oldest or options.discipline.takes_newest
     follower = follower_with(task, version, "fifo") if takes_in_order else follower_of(task, version, [])
@@ -26,4 +26,4 @@ def objection_to(puzzle: Puzzle, options: Options, taken: Sequence[bytes], tiles
         return None
     if options.discipline.takes_oldest and any(node.tiles == tiles for node in follower.waiting()):
         return "an older node is waiting, and a queue gives the oldest"
-    return follower.objection(tiles) or "your board was taken already, so its entry will be skipped"
+    return follower.objection(tiles) or "your board was expanded already, so its entry will be skipped"

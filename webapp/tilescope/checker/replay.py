@@ -22,7 +22,7 @@ from tilescope.trace.tracing import run_plain
 from tilescope.work import Work
 
 _INFERRED = (
-    "Only the boards taken are yours. Their children, figures and lists are inferred: "
+    "Only the expanded boards are yours. Their children, figures and lists are inferred: "
     "they are what a correct program would have."
 )
 _STEPS_BEYOND = 10
@@ -45,7 +45,7 @@ class Replay:
         for tiles in self._boards:
             node = self._node_for(tiles)
             if node is None:
-                search.give_up("your next board is no child of any board taken")
+                search.give_up("your next board is no child of any expanded board")
                 return None
             self._reached.is_stale(node)  # This marks it as visited.
             yield node  # take

@@ -44,10 +44,10 @@ def _why_absent(board: Board, follower: Follower, earlier: list[Board]) -> str:
         return "no moves lead from the start to your board, so a tile was miscopied or moved illegally"
     if board in earlier:
         last_time = len(earlier) - earlier[::-1].index(board)
-        return f"your board was already taken at step {last_time:,}, and is not waiting again"
+        return f"your board was already expanded at step {last_time:,}, and is not waiting again"
     if any(board.move_to(other) for other in earlier):
         return "your board is not on the frontier"
-    return "no board taken so far has your board as a child"
+    return "no board expanded so far has your board as a child"
 
 
 def find_slip(followed: Followed, steps: Sequence[ListedStep]) -> Slip | None:

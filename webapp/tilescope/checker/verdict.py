@@ -130,7 +130,7 @@ class ExpansionsReport:
         said = [f"It {self.version.words}."] if self.version.words else []
         if self.leaves_the_queue:
             said.append(
-                f"It goes level by level, but a queue would not take step {self.leaves_the_queue:,} then."
+                f"It goes level by level, but a queue would not give step {self.leaves_the_queue:,} then."
             )
         if self.matching and not self.hidden_bugs:
             said.append("A program that ignores a cheaper path prints the same here, and can fail elsewhere.")
@@ -166,7 +166,7 @@ class ExpansionsReport:
         if self.slip and self.slip.step == self.first_difference and not self.slip.wrong_figure:
             return self.slip.reason
         return (
-            f"the chosen run takes {self.chosen_takes}" if self.chosen_takes else "the chosen run has ended"
+            f"the chosen run expands {self.chosen_takes}" if self.chosen_takes else "the chosen run has ended"
         )
 
     def as_json(self) -> dict[str, Any]:

@@ -84,7 +84,7 @@ def held_strictly(report: ExpansionsReport, task: Task) -> ExpansionsReport:
     number = credits.index(False) + 1 if False in credits else None
     if number is None or (report.slip and report.slip.step <= number):
         return report
-    step, reason = report.steps[number - 1], "the order and the tie rule that were set take another board"
+    step, reason = report.steps[number - 1], "the order and the tie rule that were set expand another board"
     return replace(
         report,
         verdict="mistake",

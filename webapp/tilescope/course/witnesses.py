@@ -19,7 +19,7 @@ TROUBLES = {"longer-path": "the path is too long", "reopening": "a node is reope
 _MOST_LARGE_BOARDS = 20_000
 
 
-class Witness(NamedTuple):
+class ShowingBoard(NamedTuple):
     start: Board | None
     """None if there is no such puzzle."""
     step: int | None = None
@@ -55,7 +55,7 @@ def _step_showing(trouble: str, puzzle: Puzzle, options: Options, distance: int)
     return trace.steps if (trace.summary.cost or 0) > (best or 0) else None
 
 
-def smallest_showing(trouble: str, goal: Board, options: Options) -> Work[Witness]:
+def smallest_showing(trouble: str, goal: Board, options: Options) -> Work[ShowingBoard]:
     """Boards are tried in the order of their distance from the goal."""
     options, tried = (yield from with_proof(options, (yield from heuristic_for(options, goal)))), 0
     for distance, level in enumerate(() if _is_ruled_out(trouble, options) else levels_around(goal)):
@@ -63,9 +63,9 @@ def smallest_showing(trouble: str, goal: Board, options: Options) -> Work[Witnes
             yield (progress := Progress("Looking for such a board", tried := tried + 1, "tried"))
             work = _step_showing(trouble, Puzzle(start, goal), options, distance)
             if step := (yield from reporting_as(progress, work)):
-                return Witness(start, step)
+                return ShowingBoard(start, step)
         if tried > _MOST_LARGE_BOARDS and goal.shape.cells > MOST_LISTED_CELLS:
             raise InputError(
                 f"No board within {distance} moves of the goal shows that. Farther ones are too many."
             )
-    return Witness(None)
+    return ShowingBoard(None)

@@ -63,7 +63,7 @@ class StackFollower(Follower):
         if self._deepens and not self._path:
             return "nothing more lies within the bound, so a new iteration begins at the start"
         if self._deepens and tiles == self.task.start:
-            return f"the iteration with bound {shown(self.bound)} still has boards to enter"
+            return f"the iteration with bound {shown(self.bound)} still has boards to expand"
         if tiles not in self._cut_off:
             return None
         node = self._cut_off[tiles]

@@ -92,9 +92,9 @@ class Version(NamedTuple):
 
 BEST = Version("", no_cheaper, dearer)
 FIRST = Version("keeps the first path to each board", known)
-VISITED = Version("remembers only the boards that it has taken", taken, taken)
+VISITED = Version("remembers only the boards that it has expanded", taken, taken)
 TREE = Version("keeps duplicates", avoids="parent")
-TREE_WITH_UNDO = Version("keeps duplicates and makes the undo move")
+TREE_WITH_UNDO = Version("keeps duplicates and generates the undo move")
 PATH = Version("avoids only the boards on its own path", avoids="ancestors")
 _REVISITS = Version("expands a board again only by a cheaper path", taken_as_cheaply, taken_as_cheaply)
 

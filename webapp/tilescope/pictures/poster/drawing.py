@@ -225,8 +225,8 @@ class Poster:
             pen.box(x, y, size / 2, 0.7 * size, 0, Paint(tone))
             x += size / 3
         if secret:
-            say("f from low to high" if self._look.colouring == "f" else "taken from first to last")
+            say("f from low to high" if self._look.colouring == "f" else "expanded from first to last")
         elif self._look.colouring == "f":
             say("f from {} to {}".format(*map(shown, self._tree.f_range())))
         else:
-            say(f"taken at step 1 to {self._nodes.last_step:,}")
+            say(f"expanded at step 1 to {self._nodes.last_step:,}")

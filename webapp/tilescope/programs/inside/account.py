@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from .finding import WINDOW, Reading, Sighting, searches_in
+from .finding import WINDOW, Sighting, Trial, searches_in
 from .forms import are_near
 
 _MOST_SEARCHES, _LINES_AROUND = 50, 40
@@ -20,7 +20,7 @@ def _given_boards(log: list[Sighting]) -> list[bytes]:
     return [board for board, is_given in seen.items() if is_given]
 
 
-def _source(reading: Reading) -> dict[str, Any]:
+def _source(reading: Trial) -> dict[str, Any]:
     """The function that takes the nodes."""
     code = reading.place.code
     ((line, _),) = Counter(step.details.line for step in reading.steps[:50] if step.details).most_common(
@@ -38,7 +38,7 @@ def _source(reading: Reading) -> dict[str, Any]:
     }
 
 
-def _takings(reading: Reading) -> Iterator[tuple[Any, ...]]:
+def _takings(reading: Trial) -> Iterator[tuple[Any, ...]]:
     for taking in reading.takings:
         if taking.at >= reading.steps[0].at:
             _, numbers, change = taking.details or (0, {}, None)
@@ -48,7 +48,7 @@ def _takings(reading: Reading) -> Iterator[tuple[Any, ...]]:
 def account_of(log: list[Sighting], written: Collection[bytes]) -> dict[str, Any]:
     """`written` are the boards in the source."""
     targets = list(dict.fromkeys([*written, *_given_boards(log)]))
-    readings: list[Reading] = []
+    readings: list[Trial] = []
     for reading in searches_in(log, set(targets)):
         # What follows a search, such as the printing of its path, can look like a small one.
         starts = [*targets, *(earlier.steps[0].board for earlier in readings)]

@@ -43,7 +43,7 @@ class Taking:
         self.is_expanded = False
 
 
-class Reading:
+class Trial:
     """The first search in a stretch of sightings, if this place holds its steps."""
 
     def __init__(self, place: Place, targets: Collection[bytes], ignored: Collection[Place] = _NONE) -> None:
@@ -59,7 +59,7 @@ class Reading:
         self._parents: dict[bytes, bytes] = {}
         self._expanded: set[bytes] = set()
 
-    def read(self, log: list[Sighting], stretch: range) -> "Reading":
+    def read(self, log: list[Sighting], stretch: range) -> "Trial":
         stack: list[Taking] = []
         again: Taking | None = None
         idle, is_surveying = 0, len(stretch) <= WINDOW
@@ -164,20 +164,20 @@ class Reading:
         return {place for place, count in self.strays.items() if count > len(self.made_at[place])}
 
 
-def best_reading(log: list[Sighting], stretch: range, targets: Collection[bytes]) -> Reading | None:
+def best_reading(log: list[Sighting], stretch: range, targets: Collection[bytes]) -> Trial | None:
     """Of the first search in the stretch."""
     places = dict.fromkeys(log[at][0] for at in stretch if log[at][1] and log[at][0].may_hold_steps)
-    readings = [Reading(place, targets).read(log, stretch) for place in places]
-    readings = [Reading(one.place, targets, one.scans).read(log, stretch) for one in readings if one.score()]
+    readings = [Trial(place, targets).read(log, stretch) for place in places]
+    readings = [Trial(one.place, targets, one.scans).read(log, stretch) for one in readings if one.score()]
     readings = [reading for reading in readings if reading.score()]
     if not readings:
         return None
     longer = [reading for reading in readings if len(reading.steps) > 1 and reading.score() > 1]
     first_end = min(max(reading.last_child_at, reading.steps[-1].at) for reading in longer or readings)
     rivals = [reading for reading in readings if reading.steps[0].at <= first_end]
-    start = max(rivals, key=Reading.score).steps[0].board
+    start = max(rivals, key=Trial.score).steps[0].board
 
-    def is_unbeaten(reading: Reading) -> bool:
+    def is_unbeaten(reading: Trial) -> bool:
         return all(one.score(reading.steps[-1].at) <= reading.score() for one in rivals)
 
     # A shuffle is a walk at whose end the search begins.
@@ -188,7 +188,7 @@ def best_reading(log: list[Sighting], stretch: range, targets: Collection[bytes]
         ):
             return best_reading(log, range(last.at + 1, stretch.stop), targets)
 
-    def merit(reading: Reading) -> tuple[Any, ...]:
+    def merit(reading: Trial) -> tuple[Any, ...]:
         """A helper of two searches sees more than either. Among equals, the first to see a step takes it."""
         last, code = reading.steps[-1], reading.place.code
         is_whole = reading.ends_at_goal and reading.steps[0].board == start and is_unbeaten(reading)
@@ -206,7 +206,7 @@ def best_reading(log: list[Sighting], stretch: range, targets: Collection[bytes]
     return max(rivals, key=merit)
 
 
-def searches_in(log: list[Sighting], targets: Collection[bytes]) -> Iterator[Reading]:
+def searches_in(log: list[Sighting], targets: Collection[bytes]) -> Iterator[Trial]:
     begin = 0
     while begin < len(log):
         best = best_reading(log, range(begin, min(begin + WINDOW, len(log))), targets)
@@ -215,6 +215,6 @@ def searches_in(log: list[Sighting], targets: Collection[bytes]) -> Iterator[Rea
         elif best.steps[0].at > begin + WINDOW // 2:  # Too little of it was seen.
             begin = best.steps[0].at - 100
         else:
-            whole = Reading(best.place, targets, best.ignored).read(log, range(best.steps[0].at, len(log)))
+            whole = Trial(best.place, targets, best.ignored).read(log, range(best.steps[0].at, len(log)))
             yield whole
             begin = max(whole.last_child_at, whole.steps[-1].at) + 1

@@ -10,7 +10,7 @@ from tilescope.reading.lines import Line
 from tilescope.reading.output.paths import is_faulty_path, is_solution, moves_along
 from tilescope.reading.output.places import (
     Habits,
-    Place,
+    PrintPlace,
     are_only_children,
     label_above,
     places_of_steps,
@@ -24,8 +24,8 @@ _CRASH = re.compile(
     r"|^panic:|panicked at|terminate called|^\s*[\w.]+(?:error|exception)(?::|$)"
 )
 _ONLY_CHILDREN = (
-    "These boards come in families, so they are the children that the program makes, and not the boards that "
-    "it takes. Print each board as it comes off the frontier."
+    "These boards come in families, so they are the children that the program generates, "
+    "and not the boards that it expands. Print each board as it comes off the frontier."
 )
 
 
@@ -41,7 +41,7 @@ class OtherStartError(InputError):
 
 class OutputReading(NamedTuple):
     output: Output
-    places: list[Place]
+    places: list[PrintPlace]
     """The ways to read its steps, the likeliest first."""
     echoes: list[int]
     """The start, each time that it is printed before the one that counts."""
@@ -112,7 +112,7 @@ def _path_at_end(output: Output, puzzle: Puzzle, second: int, restarts: bool) ->
     return range(head, end) if is_apart else range(0)
 
 
-def _until_goal(place: Place, output: Output, puzzle: Puzzle) -> Place:
+def _until_goal(place: PrintPlace, output: Output, puzzle: Puzzle) -> PrintPlace:
     """What begins anew after the goal is another search, or an echo."""
     tiles = [output.boards[at].tiles for at in place.steps]
     if puzzle.goal.tiles not in tiles:
@@ -166,7 +166,7 @@ def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> Outp
         first = echoes.pop()
     if len(seconds) == 0 and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
         backward = [at for at in range(first, -1, -1) if at == 0 or tiles[at] != tiles[at - 1]]
-        return OutputReading(output, [Place(backward[:1], "")], [], range(first + 1), remarks)
+        return OutputReading(output, [PrintPlace(backward[:1], "")], [], range(first + 1), remarks)
     path = _path_at_end(output, puzzle, second, habits.restarts) if second < len(tiles) else range(0)
     end = path.start + (tiles[path.start] == goal) if path else len(tiles)
     keeps_goal = habits.also_from_goal or len(tiles) == 2

@@ -24,7 +24,7 @@ class Habits(NamedTuple):
     also_from_goal: bool = False
 
 
-class Place(NamedTuple):
+class PrintPlace(NamedTuple):
     """One way of reading the output. Boards are given by their index in it."""
 
     steps: list[int]
@@ -110,7 +110,7 @@ def _are_from_lists(output: Output, steps: Sequence[int], start: int) -> bool:
 
 def places_of_steps(
     output: Output, puzzle: Puzzle, habits: Habits, start: int, body: Sequence[int]
-) -> list[Place]:
+) -> list[PrintPlace]:
     """The likeliest first. `body` holds the boards that come after the start."""
     sample, boards = body[:_SAMPLE], output.boards
     tiles, scored = [boards[at].tiles for at in sample], {}
@@ -126,14 +126,14 @@ def places_of_steps(
                 doubt = 2 * len(sample) * _are_from_lists(output, steps, start)
                 scored[is_step] = _score(tiles, is_step, puzzle, habits) - doubt, look, key
     ranked = sorted(scored.values(), key=lambda entry: -entry[0])
-    places: list[Place] = []
+    places: list[PrintPlace] = []
     for _, look, key in [ranked[0], *(entry for entry in ranked[1:3] if entry[0] > 0)]:
         steps = [at for at in body if look(at) == key]
         named = next(iter(steps), start)
         label = boards[named].before.partition("\n")[0].strip(" \t[(|") or label_above(output, named).strip()
         label = "" if len(steps) == len(body) else label or "no label"
         if all(place.label != label for place in places):
-            places.append(Place([start, *steps], label))
+            places.append(PrintPlace([start, *steps], label))
     return places
 
 

@@ -15,7 +15,7 @@ def astar(search: Search) -> Steps:
 
 ASTAR = Algorithm(
     "A*",
-    "Takes the node with the lowest f = g + h.",
+    "Expands the node with the lowest f = g + h.",
     astar,
     options=("heuristic", "weight", "ties", *GRAPH_OPTIONS),
     doubts=lowest_f,

@@ -15,7 +15,7 @@ def bfs(search: Search) -> Steps:
 
 BFS = Algorithm(
     "BFS",
-    "Takes the oldest node, so it goes level by level.",
+    "Breadth-first search expands the oldest node, so it goes level by level.",
     bfs,
     options=GRAPH_OPTIONS,
     doubts=fewest_moves,

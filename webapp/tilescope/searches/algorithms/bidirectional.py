@@ -49,7 +49,7 @@ BIDIRECTIONAL = Algorithm(
     lists=(
         ListSpec("From the start", "That side's frontier, next first.", "frontier", FROM_START),
         ListSpec("From the goal", "That side's frontier, next first.", "frontier", FROM_GOAL),
-        VISITED._replace(meaning="Taken on either side, newest first."),
+        VISITED._replace(meaning="Expanded on either side, newest first."),
     ),
     duplicate_rules=("first",),
     discipline=FROM_BOTH_ENDS,

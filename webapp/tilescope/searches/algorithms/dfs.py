@@ -15,7 +15,7 @@ def dfs(search: Search) -> Steps:
 
 DFS = Algorithm(
     "DFS",
-    "Takes the newest node, so it dives.",
+    "Depth-first search expands the newest node, so it dives.",
     dfs,
     options=GRAPH_OPTIONS,
     doubts=never("DFS returns the first path that it stumbles on"),

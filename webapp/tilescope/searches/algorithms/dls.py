@@ -42,7 +42,7 @@ DLS = Algorithm(
     then=_then,
     lists=(
         ListSpec("Stack", "Untried children along the current path, next first.", "frontier"),
-        VISITED._replace(meaning="Taken so far, newest first. The search itself remembers only its path."),
+        VISITED._replace(meaning="Expanded so far, newest first. The search itself remembers only its path."),
     ),
     duplicate_rules=("path",),
     discipline=DEPTH_FIRST,

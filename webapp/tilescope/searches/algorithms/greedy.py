@@ -15,7 +15,7 @@ def greedy(search: Search) -> Steps:
 
 GREEDY = Algorithm(
     "Greedy",
-    "Takes the node that looks nearest: f = h.",
+    "Expands the node that looks nearest: f = h.",
     greedy,
     options=("heuristic", "ties", *GRAPH_OPTIONS),
     doubts=never("greedy search ignores the moves already made"),

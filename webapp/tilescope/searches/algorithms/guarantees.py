@@ -23,11 +23,11 @@ def lowest_f(options: Settings) -> list[str]:
         doubts.append(f"a weight of {tenths(options.weight)} inflates h")
     # With no h and equal costs, the first path to a board is also the cheapest.
     if rule == "first" and (options.guided or options.cost != "unit"):
-        doubts.append("a cheaper path to a known state is dropped")
+        doubts.append("a cheaper path to a known board is dropped")
     if rule == "visited" and options.guided and estimate.admissible and not estimate.consistent:
-        doubts.append("its h is not consistent, and a visited state is never reopened")
+        doubts.append("its h is not consistent, and a visited board is never reopened")
     # The last move must cost no more than its parent's f allowed for.
     blind_spot = options.cost != "unit" or (options.guided and not estimate.sees_last_move)
     if options.goal_test == "generate" and blind_spot and not doubts:
-        doubts.append("the goal is accepted as soon as it is made")
+        doubts.append("the goal is accepted as soon as it is generated")
     return doubts

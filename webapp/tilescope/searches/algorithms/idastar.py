@@ -51,16 +51,16 @@ def _why(facts: StepFacts) -> str:
 
 
 def _lists(label: str) -> tuple[ListSpec, ListSpec]:
-    remembered = f"Entered in this iteration, newest first. {label} itself does not remember them."
+    remembered = f"Expanded in this iteration, newest first. {label} itself does not remember them."
     return (
-        ListSpec("Frontier", "Untried children within the bound, next first.", "frontier"),
+        ListSpec("Frontier", "Children within the bound that wait. The next is first.", "frontier"),
         ListSpec("Visited", remembered, "visited"),
     )
 
 
 IDASTAR = Algorithm(
     "IDA*",
-    "Goes depth first under a bound on f, and raises the bound each time.",
+    "Iterative deepening A* goes depth first under a bound on f, and raises it each time.",
     idastar,
     options=("heuristic", "weight", "goal_test", "duplicates"),
     doubts=lowest_f,

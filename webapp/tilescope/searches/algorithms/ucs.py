@@ -15,7 +15,7 @@ def ucs(search: Search) -> Steps:
 
 UCS = Algorithm(
     "Uniform cost",
-    "Takes the node with the lowest g.",
+    "Expands the node with the lowest g.",
     ucs,
     options=("ties", *GRAPH_OPTIONS),
     doubts=lowest_f,

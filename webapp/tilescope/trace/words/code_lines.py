@@ -13,7 +13,7 @@ from tilescope.trace.words.source import Source
 _UNKNOWN = {
     "keep": "Nothing is looked up: this is tree search.",
     "path": "It is none of its own ancestors.",
-    "visited": "Its board has not been taken before.",
+    "visited": "Its board has not been expanded before.",
 }
 
 

@@ -94,7 +94,7 @@ def sequel(frame: Frame, options: Options) -> tuple[str, str] | None:
 def why_taken(frame: Frame, options: Options, predicting: bool = False) -> str:
     if frame.node is None:
         roots = "only the start" if frame.frontier.size == 1 else "the start and the goal"
-        return f"The frontier holds {roots}. Step forward to take the start."
+        return f"The frontier holds {roots}. Step forward to expand the start."
     said = reason(frame, frame.node, options)
     if frame.is_goal:
         return f"{said}; it is the goal, so the search ends."

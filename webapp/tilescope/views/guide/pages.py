@@ -9,8 +9,7 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from tilescope.answers.judges import JUDGES
-from tilescope.course.witnesses import TROUBLES, Witness, other_ties, smallest_showing
-from tilescope.errors import InputError
+from tilescope.course.witnesses import TROUBLES, ShowingBoard, other_ties, smallest_showing
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.reading.puzzles import read_goal, read_shape
 from tilescope.searches.options.options import Options
@@ -21,6 +20,11 @@ from tilescope.views.common.assets import MANUAL
 from tilescope.views.common.view_state import asked_view
 
 routes = Blueprint("guide", __name__)
+_HINTS = {
+    "longer-path": "Try greedy search, or A* with a weight.",
+    "reopening": "Try A* with the heuristic called Inconsistent.",
+    "ties": "Try A* with a heuristic.",
+}
 
 
 @routes.get("/teach")
@@ -60,7 +64,7 @@ def manual(name: str = "") -> ResponseReturnValue:
     return render_template("guide/manual.html", name=name, titles=_titles(), text=name and _as_html(name))
 
 
-def _witness() -> tuple[str, Board, Options, Witness]:
+def _witness() -> tuple[str, Board, Options, ShowingBoard]:
     given, trouble = with_preset(request.args), asking.choice("shows", TROUBLES, "")
     goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
     options = parse_options(given, goal.shape)
@@ -80,7 +84,8 @@ def example_as_json() -> dict[str, Any]:
 def example() -> ResponseReturnValue:
     trouble, goal, options, (start, step) = _witness()
     if start is None:
-        raise InputError(f"With {options.label}, there is no board on which {TROUBLES[trouble]}.")
+        message = f"With {options.label}, there is no board on which {TROUBLES[trouble]}. {_HINTS[trouble]}"
+        return render_template("common/failure.html", heading="No such board", message=message)
     puzzle, view = Puzzle(start, goal), asked_view().carried(step=step)
     if trouble == "ties":
         runs = [run_text(options), run_text(other_ties(options))]

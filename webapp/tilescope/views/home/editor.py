@@ -20,7 +20,7 @@ from tilescope.searches.options.parsing import whole_number
 from tilescope.searches.options.presets import find_preset, run_values
 
 SIDES = ("start", "goal")
-_MOST_CELLS_TO_SEARCH = 16
+_MOST_CELLS_TO_SEARCH = 12
 
 
 def _cells(board: Board) -> list[str]:

@@ -56,12 +56,22 @@ class Inspection(NamedTuple):
 def history(life: Life | None, step: int) -> tuple[Happening, ...]:
     if life is None:
         return ()
-    events = [("generated", life.born), ("taken", life.taken), (_ENDINGS.get(life.ending), life.dropped)]
+    events = [("generated", life.born), ("visited", life.taken), (_ENDINGS.get(life.ending), life.dropped)]
     return tuple(
         Happening(f"Will be {verb}" if when > step else verb.capitalize(), when, when > step)
         for verb, when in events
         if verb and when is not None
     )
+
+
+def _node_at(trace: Trace, board: Board, place: NodeStatus, step: int) -> FrameNode | None:
+    """With the values that the search gave it, or else with those that its route gives."""
+    if place.life and place.life.taken and place.life.was_taken_by(step):
+        return trace.frame(place.life.taken, Paging(length=1)).node
+    if place.route is None or place.side:
+        return None
+    g, h = trace.path_costs(place.route)[-1], trace.heuristic(board)
+    return FrameNode(board, g, trace.shown_h(h), trace.options.f(g, h), "")
 
 
 def describe(
@@ -84,14 +94,12 @@ def describe(
     if secret and place.standing == "unreached":
         place = NodeStatus("unreached")
     life, heuristic = place.life, trace.heuristic
-    queued = trace.place_in_queue(board, life.born, step) if life and place.standing == "frontier" else None
-    node, taken = queued[1] if queued else None, trace.frame(step, Paging(length=1)).node if queued else None
-    if life and life.taken and life.was_taken_by(step):
-        node = trace.frame(life.taken, Paging(length=1)).node
-    elif not node and place.route is not None and not place.side:
-        g = trace.path_costs(place.route)[-1]
-        node = FrameNode(board, g, trace.shown_h(heuristic(board)), trace.options.f(g, heuristic(board)), "")
-    was_rival = life and life.born < step and not trace.options.algorithm_row.inferred
+    node, queue_place, beaten = _node_at(trace, board, place, step), None, ""
+    if life and place.standing == "frontier" and (queued := trace.place_in_queue(board, life.born, step)):
+        queue_place, node = queued
+        current = trace.frame(step, Paging(length=1)).node
+        if current and life.born < step and not trace.options.algorithm_row.inferred:
+            beaten = why_beaten(node, current, trace.options)
     return Inspection(
         board,
         place=place,
@@ -99,8 +107,8 @@ def describe(
         board_now=now.standing if now.standing != place.standing else None,
         history=tuple(event for event in history(life, step) if not (secret and event.to_come)),
         node=node,
-        queue_place=queued[0] if queued else None,
-        beaten=why_beaten(node, taken, trace.options) if node and taken and was_rival else "",
+        queue_place=queue_place,
+        beaten=beaten,
         h=heuristic(board),
         tile_costs=tuple(heuristic.tile_costs(board)),
         parts=tuple(heuristic.parts(board)),

@@ -1,0 +1,77 @@
+"""The lessons as a reader meets them, from the server and as a static site."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import reference
+from tests.support import run_cli
+from tilescope.views.guide.lessons import LESSONS
+
+
+def test_the_static_site_works_from_a_folder(page, tmp_path):
+    assert run_cli("learn", "--output", str(tmp_path)).exit_code == 0
+    page.goto((tmp_path / "index.html").as_uri())
+    page.get_by_role("link", name="A puzzle is a graph").click()
+    for title, _ in LESSONS.values():
+        expect(page.locator("h1")).to_have_text(title)
+        page.locator("iframe").first.scroll_into_view_if_needed()
+        expect(page.frame_locator("iframe >> nth=0").locator("canvas").first).to_be_visible()
+        page.locator("[name=answer]").first.click()
+        expect(page.locator(".feedback:visible")).to_have_count(1)
+        for link in page.locator("a").evaluate_all("links => links.map(a => a.getAttribute('href'))"):
+            assert (tmp_path / link.partition("#")[0]).is_file()
+        if (onward := page.locator(".lesson > nav .primary")).count():
+            onward.click()
+
+
+def test_a_figure_steps_with_few_controls_and_opens_in_the_full_tool(page):
+    page.goto("/learn/consistency")
+    figure = page.frame_locator("iframe")
+    page.locator("iframe").scroll_into_view_if_needed()
+    expect(figure.locator("#step")).to_have_value("29")
+    expect(figure.locator("button:visible")).to_have_count(5)
+    figure.get_by_role("button", name="Step forward").click()
+    expect(figure.locator("#why")).to_contain_text("is reopened")
+    page.get_by_role("link", name="Open in the full tool").click()
+    expect(page).to_have_url(re.compile(r"/search\?.*heuristic=inconsistent.*step=29"))
+
+
+def test_a_wrong_pick_is_told_why(page):
+    page.goto("/learn/astar")
+    page.get_by_label("g 4, h 5").first.click()
+    expect(page.locator(".feedback:visible")).to_have_text("No. Another node had a lower f: 7 against 9.")
+    page.get_by_label("g 1, h 6").click()
+    expect(page.locator(".feedback:visible")).to_contain_text("Yes. It has the lowest f, 7")
+
+
+def test_the_dial_makes_the_path_longer(page):
+    page.goto("/learn/overestimates")
+    expect(page.locator(".outcome:visible")).to_contain_text("15 moves, which is optimal")
+    page.get_by_role("slider", name="Weight").press("End")
+    expect(page.locator(".outcome:visible")).to_contain_text("17 moves, but 15 are enough")
+
+
+def inversions(tiles):
+    return sum(0 < later < tile for cell, tile in enumerate(tiles) for later in tiles[cell:])
+
+
+def manhattan(tiles):
+    return reference.estimate("manhattan", tiles, (1, 2, 3, 4, 5, 6, 7, 8, 0), 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "moves", "said"),
+    [
+        ("parity", "123456870", "uulddl", lambda tiles: rf"^{inversions(tiles)} inversions?: odd$"),
+        ("greedy", "136502478", "urddll", lambda tiles: f"= {manhattan(tiles)}$"),
+    ],
+)
+def test_a_readout_follows_the_tiles(page, name, start, moves, said):
+    page.goto(f"/learn/{name}")
+    tiles, keys = tuple(map(int, start)), {"u": "Down", "d": "Up", "l": "Right", "r": "Left"}
+    for move in moves:
+        page.locator(".sliding").press(f"Arrow{keys[move]}")
+        tiles = reference.slide(tiles, 3, move)
+        expect(page.locator("output")).to_have_text(re.compile(said(tiles)))

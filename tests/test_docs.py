@@ -62,7 +62,7 @@ def test_every_option_value_flag_and_page_is_documented(client):
         option.opts[0] for command in commands for option in command.params if option.name not in OPTIONS
     }
     paths = {
-        rule.rule.partition("<")[0]
+        rule.rule.partition("/<")[0]
         for rule in client.application.url_map.iter_rules()
         if rule.endpoint != "static"
     }

@@ -81,7 +81,7 @@ def test_a_child_that_was_cut_off_earlier_is_not_unreached(client):
 
 def test_what_has_yet_to_happen_is_told_so(client):
     said = inspected(client, "/search?start=283164705&goal=spiral&step=2&inspect=203184765&node=2u")
-    assert "This node: on the frontier Generated at step 2 Will be taken at step 3" in said
+    assert "This node: on the frontier Generated at step 2 Will be visited at step 3" in said
 
 
 def test_two_nodes_with_one_board_are_told_apart():

@@ -11,7 +11,7 @@ from tilescope.answers.judges import JUDGES
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Shape
 from tilescope.reading.output.printed import find_printed
-from tilescope.reading.puzzles import read_puzzles
+from tilescope.reading.puzzles import read_pairs, read_puzzles
 
 AWKWARD_LINES = ["1 /" * 3300, "1, " * 3300, "#" * 9900, "goal " * 1900, "1 2 3 0 " * 1200, "a b c 1 2 3 4"]
 
@@ -36,5 +36,7 @@ def run():
     trace = [f"g=1 h=3\n{list(board[:3])}\n{list(board[3:6])}\n{list(board[6:])}" for board in boards(200)]
     report("Read a printed trace of 200 boards", seconds(lambda text: find_printed(text, Shape(3, 3)), trace))
     for size in (limits.PASTED_TEXT.most // 4, limits.PASTED_TEXT.most):
-        worst = max(seconds(read_puzzles, [line] * (size // (len(line) + 1))) for line in AWKWARD_LINES)
-        report(f"Read or refuse the most awkward {size:,} characters", worst, "5 Y")
+        for name, limit in (("the page", limits.PAGE_BATCH), ("a command", None)):
+            read = partial(read_pairs, limit=limit)
+            worst = max(seconds(read, [line] * (size // (len(line) + 1))) for line in AWKWARD_LINES)
+            report(f"Read or refuse the most awkward {size:,} characters, for {name}", worst, "5 Y")

@@ -135,4 +135,4 @@ def test_a_lecturer_gathers_material(page):
         page.get_by_role("link", name="Tree SVG").click()
     assert "data-board" in figure.value.path().read_text()
     press(page, "Open and closed lists")
-    expect(page.locator("tbody tr")).to_have_count(3)
+    expect(page.locator("tbody tr")).to_have_count(5)

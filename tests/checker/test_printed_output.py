@@ -144,3 +144,19 @@ def test_the_page_keeps_the_answer_back_while_it_is_hidden(client):
 def test_moves_below_an_echo_of_the_puzzle_are_a_solution(client):
     said = judged(client, f"{RIGHT[0]} -> {RIGHT[-1]}\nSequence: [down down right up left]")
     assert said["solution_path"] and said["solution"]["length"] == 5
+
+
+@pytest.mark.parametrize("flags", [["--algorithm=dls", "--depth=6"], ["--algorithm=iddfs"]])
+def test_a_search_may_remember_each_board_with_its_depth(flags):
+    def visit(board, depth, limit, seen):
+        if (board, depth) not in seen:
+            seen.add((board, depth))
+            yield board
+            for child in children(board) if depth < limit else []:
+                yield from visit(child, depth + 1, limit, seen)
+
+    limits = [6] if "--depth=6" in flags else range(6)
+    boards = [board for limit in limits for board in visit(RIGHT[0], 0, limit, set())]
+    text = "\n".join(boards[: boards.index(RIGHT[-1]) + 1])
+    result = run_cli("check", "--start", EASY, "--goal=spiral", *flags, "--trace", "-", stdin=text)
+    assert result.exit_code == 0, result.stdout

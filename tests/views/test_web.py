@@ -153,3 +153,9 @@ def test_an_error_in_a_fragment_goes_to_the_notice(client):
     response = client.get(f"/search?start={POJ}&step=x", headers=FRAGMENT)
     assert (response.status_code, response.headers["HX-Retarget"]) == (400, "#notice")
     assert "<html" not in response.text
+
+
+def test_a_paste_of_far_too_many_boards_is_refused_before_its_end_is_read(client):
+    text = "then 1 2 3 4 5 6 7 0 8\n" * 9000
+    page = client.post("/", data={"action": "read", "start": text}).text
+    assert "At least 1,001 puzzles is past the page batch limit" in page

@@ -143,6 +143,7 @@ def _run_of(check: ExpansionsReport, boards: Sequence[bytes], is_theirs: bool) -
         then=lambda facts: None,
         compiled=False,
         inferred=_INFERRED if is_theirs else "",
+        infers_frontier=is_theirs,
     )
     return (yield from run_plain(check.puzzle, replace(options, own_algorithm=row), task.heuristic))
 

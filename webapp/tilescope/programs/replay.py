@@ -153,6 +153,7 @@ def options_for(judged: Judged) -> Work[Options]:
         compiled=False,
         leads=False,
         inferred=f"Its own: {listed(own)}." + (f" Inferred: {listed(inferred)}." if inferred else ""),
+        infers_frontier=not is_whole,
         remarks=(report.headline, " ".join(report.remarks), *[watched.reason] * bool(watched.reason)),
         source=(code.file, code.line, code.first, tuple(code.lines)),
     )

@@ -89,12 +89,18 @@ def read_puzzles(text: str, goal: str = "", shape: Shape | None = None, listed: 
     return Puzzles(items, notes, names if any(names) else ())
 
 
-def read_pairs(text: str, goal: str = "", shape: Shape | None = None, listed: bool = False) -> Pairs:
+def read_pairs(
+    text: str,
+    goal: str = "",
+    shape: Shape | None = None,
+    listed: bool = False,
+    limit: limits.Limit | None = None,
+) -> Pairs:
     given, notes = _goal_apart(goal, text, shape) if goal.strip() else (None, [])
     shape = given.board.shape if given and not given.name else shape
     with blaming("start"):
         read = _table_pairs(text, shape, listed or bool(given)) or _typed_pairs(
-            text, shape, listed, bool(given)
+            text, shape, listed, bool(given), limit
         )
     notes = list(dict.fromkeys(read.notes + notes))
     if not given:
@@ -118,8 +124,10 @@ def _table_pairs(text: str, shape: Shape | None, are_starts: bool) -> Pairs | No
     return Pairs([puzzle[:2] for puzzle in table.puzzles], notes, [puzzle.name for puzzle in table.puzzles])
 
 
-def _typed_pairs(text: str, shape: Shape | None, listed: bool, has_goal: bool) -> Pairs:
-    reading = read_boards(text, shape)
+def _typed_pairs(
+    text: str, shape: Shape | None, listed: bool, has_goal: bool, limit: limits.Limit | None
+) -> Pairs:
+    reading = read_boards(text, shape, limit)
     roles = Roles(reading)
     entries, notes = roles.entries, roles.notes
     starts = [entry for entry in entries if entry.role != GOAL]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from tilescope import limits
-from tilescope.errors import InputError
+from tilescope.errors import InputError, TooLargeError
 from tilescope.puzzle.board import Shape
 from tilescope.reading.faults import shape_fault
 from tilescope.reading.found import Found
@@ -69,9 +69,9 @@ class Reading:
         return parts
 
 
-def read_boards(text: str, shape: Shape | None = None) -> Reading:
+def read_boards(text: str, shape: Shape | None = None, limit: limits.Limit | None = None) -> Reading:
     """Every board in the text. A known `shape` settles tiles that come with no rows."""
-    reading = find_boards(text, shape)
+    reading = find_boards(text, shape, limit)
     if reading.boards:
         _take_numbers(reading)
     refuse_stray_tiles(reading.lines, reading.boards, reading.others, shape)
@@ -80,8 +80,8 @@ def read_boards(text: str, shape: Shape | None = None) -> Reading:
     return reading
 
 
-def find_boards(text: str, given: Shape | None) -> Reading:
-    """The boards and the other lines."""
+def find_boards(text: str, given: Shape | None, limit: limits.Limit | None = None) -> Reading:
+    """The boards and the other lines. The `limit` is on puzzles, of up to two boards each."""
     lines = split_lines(text)
     reading, shape, index = Reading(text, lines), given, 0
     strays, stray_cells, patience = [], 0, _PATIENCE
@@ -98,6 +98,8 @@ def find_boards(text: str, given: Shape | None) -> Reading:
         if found:
             reading.boards += [*found, *same_again(lines, found[-1])]
             shape, index = found[-1].board.shape, reading.boards[-1].end
+            if limit and index < len(lines) and len(reading.boards) > 2 * limit.most:
+                raise TooLargeError(f"At least {limit.refusal((len(reading.boards) + 1) // 2)}", "start")
         else:
             # A number alone may be a size or a count, but not two in a row.
             if len(lines[index].cells) > 1 or (

@@ -34,7 +34,7 @@ class Follower(ABC):
 
     def __init__(self, task: Task, version: Version) -> None:
         self.task, self.version = task, version
-        self.memory = Memory({task.start: 0}, {})
+        self.memory = Memory({task.start: 0}, {}, set())
         self.steps = 0
         self._compares_g = version.compares_g
         self.orders = ALL_ORDERS

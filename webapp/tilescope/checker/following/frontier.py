@@ -104,7 +104,7 @@ class FrontierFollower(Follower):
 
     def fork(self) -> "FrontierFollower":
         twin = copy(self)
-        twin.memory = Memory(self.memory.cheapest.copy(), self.memory.taken.copy())
+        twin.memory = Memory(self.memory.cheapest.copy(), self.memory.taken.copy(), set())
         twin._copies, twin._ranks = self._copies.copy(), self._ranks.copy()
         twin._count_at, twin._uncertain = self._count_at.copy(), self._uncertain.copy()
         return twin

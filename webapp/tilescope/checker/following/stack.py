@@ -28,7 +28,7 @@ class StackFollower(Follower):
         self._begin()
 
     def _begin(self) -> None:
-        self.memory = Memory({self.task.start: 0}, {})
+        self.memory = Memory({self.task.start: 0}, {}, set())
         self._cut_off: dict[bytes, Candidate] = {}
         self._began, self._next_bound = self.steps, inf
         self._path: list[bytes] = []
@@ -82,6 +82,7 @@ class StackFollower(Follower):
 
     def _expand(self, node: Candidate) -> None:
         self.last, self.memory.taken[node.tiles] = node, node.g
+        self.memory.taken_with_g.add((node.tiles, node.g))
         self._path.append(node.tiles)
         self._on_path.add(node.tiles)
         self._untried.append([])

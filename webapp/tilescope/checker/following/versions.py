@@ -18,6 +18,8 @@ class Memory(NamedTuple):
     """The lowest g with which each was queued."""
     taken: dict[bytes, int]
     """The g with which each was last expanded."""
+    taken_with_g: set[tuple[bytes, int]]
+    """Each board with every g at which it was expanded. Only depth-first searches keep this."""
 
 
 Test = Callable[[Memory, bytes, int], bool]
@@ -46,6 +48,10 @@ def dearer(memory: Memory, tiles: bytes, g: int) -> bool:
 
 def taken_as_cheaply(memory: Memory, tiles: bytes, g: int) -> bool:
     return g >= memory.taken.get(tiles, inf)
+
+
+def taken_with_this_g(memory: Memory, tiles: bytes, g: int) -> bool:
+    return (tiles, g) in memory.taken_with_g
 
 
 def taken_or_no_cheaper(memory: Memory, tiles: bytes, g: int) -> bool:
@@ -125,6 +131,10 @@ _STALE_BY_COST = [
     _REVISITS,
 ]
 _TREES = [TREE, TREE_WITH_UNDO, PATH]
+_BY_DEPTH = [
+    Version("remembers each board with its depth", taken_with_this_g, taken_with_this_g, avoids=tree.avoids)
+    for tree in _TREES
+]
 
 
 def needs_cheaper_paths(options: Options) -> bool:
@@ -146,19 +156,20 @@ def _depth_first_versions(options: Options) -> list[Version]:
         return [FIRST._replace(words=""), VISITED, PATH, *listing]
     usual = [PATH._replace(words=""), TREE, TREE_WITH_UNDO, VISITED, FIRST, _REVISITS, BEST]
     hiding = "does not print the boards at the depth limit"
-    return [*usual, *listing, *(version.but(hiding, hides_leaves=True, unusual=True) for version in usual)]
+    hidden = [version.but(hiding, hides_leaves=True, unusual=True) for version in usual]
+    return [*usual, *_BY_DEPTH, *listing, *hidden]
 
 
 def _deepening_versions(options: Options) -> list[Version]:
     usual = [TREE._replace(words=""), TREE_WITH_UNDO, PATH, _REVISITS, BEST]
     if not options.guided:
-        usual.append(_PATH_ON_TAKING)
+        usual += [*_BY_DEPTH, _PATH_ON_TAKING]
         return usual + [version.but("begins with a limit of 1", skips_depth_zero=True) for version in usual]
     cutoffs = "prints a board before it cuts it off"
     listing = [version.but(cutoffs, lists_cutoffs=True, unusual=True) for version in usual]
     by_one = "raises the bound by 1 each time"
     slow = [version.but(by_one, raises_bound_by_one=True, unusual=True) for version in usual + listing]
-    return [*usual, *listing, *slow, _PATH_ON_TAKING]
+    return [*usual, *_BY_DEPTH, *listing, *slow, _PATH_ON_TAKING]
 
 
 def _recursive_versions(options: Options) -> list[Version]:

@@ -81,6 +81,7 @@ class Algorithm(NamedTuple):
     """Whether a kernel writes the same record, which the tests hold it to."""
     inferred: str = ""
     """Where it only replays somebody's search: a sentence on what is not their own."""
+    infers_frontier: bool = False
     remarks: tuple[str, ...] = ()
     """For such a search: its verdict, and any traceback."""
     source: tuple[str, int, int, tuple[str, ...]] | None = None

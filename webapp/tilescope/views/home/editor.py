@@ -220,7 +220,7 @@ class Editor:
             puzzles, notes, names = find_judge(judge).read_with_notes(start, goal)
             pairs = [*puzzles]
         else:
-            pairs, notes, names = read_pairs(start, goal, self.shape)
+            pairs, notes, names = read_pairs(start, goal, self.shape, limit=limits.PAGE_BATCH)
         limits.PAGE_BATCH.check_size(len(pairs), "start")
         return Pairs(pairs, notes, names)
 

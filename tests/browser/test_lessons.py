@@ -75,3 +75,16 @@ def test_a_readout_follows_the_tiles(page, name, start, moves, said):
         page.locator(".sliding").press(f"Arrow{keys[move]}")
         tiles = reference.slide(tiles, 3, move)
         expect(page.locator("output")).to_have_text(re.compile(said(tiles)))
+
+
+def test_the_smallest_board_is_found_for_the_method_that_the_menu_shows(page):
+    page.goto("/search?start=413726580")
+    page.locator(".method > summary").click()
+    page.get_by_label("Heuristic").select_option("inconsistent")
+    page.get_by_role("button", name="a node is reopened").click()
+    expect(page.locator("#why")).to_contain_text("is reopened")
+
+
+def test_a_saved_file_takes_its_camera_from_the_link(page):
+    page.goto("/learn/astar-1.html#step=9&camera=follow")
+    expect(page.get_by_role("button", name="Follow")).to_have_attribute("aria-pressed", "true")

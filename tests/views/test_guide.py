@@ -141,6 +141,11 @@ def test_a_sound_method_has_no_example(client, query):
     assert "there is no board on which" in words(client, f"/example?{query}")
 
 
+@pytest.mark.parametrize("algorithm", ["greedy", "ucs", "beam&width=2"])
+def test_ties_matter_to_every_method_that_has_them(client, algorithm):
+    assert example(client, f"shows=ties&algorithm={algorithm}")["start"]
+
+
 def test_the_player_jumps_to_a_reopening_and_tells_of_it(client):
     step = best_first("250134786", astar, in_corners)[2][0]
     said = words(client, "/search?start=250134786&heuristic=inconsistent&step=1&jump=reopening")

@@ -73,7 +73,8 @@ class Camera {
     let scaleY = Math.min((this.height - 1.5 * headroom - margin) / (down + 0.9), slot * this.aspect * 1.15);
     const width = this.width - this.gutter - 2 * margin;
     const widest = this.widestBoard(scaleY);
-    let scaleX = Math.max((width - widest) / (across || 1e-9), width / (across + box.room));
+    const outerRoom = Math.max(box.room, box.leftRoom ?? 0, box.rightRoom ?? 0);
+    let scaleX = Math.max((width - widest) / (across || 1e-9), width / (across + outerRoom));
     scaleX = Math.min(scaleX, (1.5 * slot) / box.room, (2.2 * widest + 20) / box.room);
     if (this.round) scaleX = scaleY = Math.min(scaleY, width / (across + 1));
     const x = (box.left + box.right - this.gutter / scaleX) / 2;

@@ -105,15 +105,17 @@ class NodeBatch {
 
   // The box around the nodes from `first` up to `end`, and the least room that any of them has.
   // It can widen another box.
-  box(first, end, { left = Infinity, right = -Infinity, top = Infinity, bottom = -Infinity, room = Infinity } = {}) {
+  box(first, end, box = {}) {
+    let { left = Infinity, right = -Infinity, top = Infinity, bottom = -Infinity, room = Infinity } = box;
+    let { leftRoom, rightRoom } = box; // Of the outermost nodes, whose boards must fit on the screen.
     for (let node = first; node < end; node++) {
-      if (this.x[node] < left) left = this.x[node];
-      if (this.x[node] > right) right = this.x[node];
+      if (this.x[node] < left) [left, leftRoom] = [this.x[node], this.room[node]];
+      if (this.x[node] > right) [right, rightRoom] = [this.x[node], this.room[node]];
       if (this.y[node] < top) top = this.y[node];
       if (this.y[node] > bottom) bottom = this.y[node];
       if (this.room[node] < room) room = this.room[node];
     }
-    return { left, right, top, bottom, room };
+    return { left, right, top, bottom, room, leftRoom, rightRoom };
   }
 
   // How far the blank goes through the row-major cells to make this node.

@@ -6,6 +6,9 @@
   const bar = root.querySelector("#player");
   const table = root.querySelector("#saved-frames");
   const view = new URLSearchParams(root.dataset.stage);
+  // A file's view stands after the #. The pictures read the camera only once, before the rest is set.
+  const camera = table && new URLSearchParams(location.hash.slice(1)).get("camera");
+  if (camera) view.set("camera", camera);
   const transport = table ? new SavedTransport(table) : new ServerTransport(bar.dataset.address);
   const player = new Player(root, transport, view);
   Object.assign(root, { player, transport });

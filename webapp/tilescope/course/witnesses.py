@@ -26,14 +26,18 @@ class ShowingBoard(NamedTuple):
 
 
 def other_ties(options: Options) -> Options:
-    return replace(options, ties="low-g" if options.ties == "low-h" else "low-h")
+    """Without an h, or within one level, only age can tell tied nodes apart."""
+    usual, other = (
+        ("low-h", "low-g") if options.guided and options.discipline.takes_lowest_f else ("fifo", "lifo")
+    )
+    return replace(options, ties=usual if options.ties == other else other)
 
 
 def _is_ruled_out(trouble: str, options: Options) -> bool:
     if trouble == "longer-path":
         return options.doubt is None
     if trouble == "ties":
-        return not options.heeds("ties") or not options.guided or not options.g_weight
+        return not options.heeds("ties")
     in_order_of_f = not options.guided or (
         options.estimate.consistent and options.g_weight and options.weight <= TENTHS
     )

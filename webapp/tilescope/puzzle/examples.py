@@ -16,7 +16,7 @@ EXAMPLES = (
         "Small enough to do by hand", "2 moves, a contest classic", "1,2,3/8,0,4/7,6,5", "1,2,3/7,8,4/0,6,5"
     ),
     Example("A heuristic leads the way", "5 moves, from Nilsson", "2,8,3/1,6,4/7,0,5", "spiral"),
-    Example("f rises, and IDA* starts again", "8 moves", "4,1,3/7,2,6/5,8,0", "blank-last"),
+    Example("f rises on the way", "8 moves", "4,1,3/7,2,6/5,8,0", "blank-last"),
     Example("A* saves work", "19 moves, the sample of POJ 1077", "2,3,4/1,5,0/7,6,8", "blank-last"),
     Example("The textbook's board", "26 moves, from Russell and Norvig", "7,2,4/5,0,6/8,3,1", "blank-first"),
     Example(

@@ -27,7 +27,7 @@ def graph_search(search: Search, frontier: Frontier) -> Steps:
 
 
 def why_lowest(facts: StepFacts) -> str:
-    measure = "f" if facts.options.informed else "g"
+    measure = "g" if not facts.options.informed else "f" if facts.options.g_weight else "h"
     return f"It has the lowest {measure}, {shown(facts.f)}{_tie_break(facts)}"
 
 

@@ -47,7 +47,7 @@ def _why(facts: StepFacts) -> str:
     within = f"within the bound ({measure}\u00a0{shown(facts.f)}\u00a0≤\u00a0{bound})"
     if facts.backtracked:
         return f"After backing up {plural(facts.backtracked, 'level')}, it is the next untried child {within}"
-    return f"It is the last node's first child {within}"
+    return f"The search goes down to the first child {within}"
 
 
 def _lists(label: str) -> tuple[ListSpec, ListSpec]:

@@ -105,9 +105,8 @@ def why_taken(frame: Frame, options: Options, predicting: bool = False) -> str:
         sentences.append(then[1])
     for child in frame.children:
         if child.fate == "reopened" and child.twin and not predicting:
-            sentences.append(
-                f"A visited board is reopened: its g falls from {child.twin.g} to {child.node.g}."
-            )
+            falls = f"its g falls from {child.twin.g} to {child.node.g}"
+            sentences.append(f"The board visited at step {child.twin.step:,} is reopened: {falls}.")
     if any(child.fate == "met" for child in frame.children):
         sentences.append("A child is known to the other side: the two meet there, and the search ends.")
     if frame.failure:

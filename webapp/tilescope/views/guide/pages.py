@@ -20,10 +20,10 @@ from tilescope.views.common.assets import MANUAL
 from tilescope.views.common.view_state import asked_view
 
 routes = Blueprint("guide", __name__)
-_HINTS = {
-    "longer-path": "Try greedy search, or A* with a weight.",
-    "reopening": "Try A* with the heuristic called Inconsistent.",
-    "ties": "Try A* with a heuristic.",
+_SURE_TO_SHOW = {
+    "longer-path": Options("greedy"),
+    "reopening": Options("astar", heuristic="inconsistent"),
+    "ties": Options("astar"),
 }
 
 
@@ -83,10 +83,15 @@ def example_as_json() -> dict[str, Any]:
 @routes.get("/example")
 def example() -> ResponseReturnValue:
     trouble, goal, options, (start, step) = _witness()
+    view = asked_view().carried(step=step)
     if start is None:
-        message = f"With {options.label}, there is no board on which {TROUBLES[trouble]}. {_HINTS[trouble]}"
-        return render_template("common/failure.html", heading="No such board", message=message)
-    puzzle, view = Puzzle(start, goal), asked_view().carried(step=step)
+        message, other = (
+            f"With {options.label}, there is no board on which {TROUBLES[trouble]}.",
+            _SURE_TO_SHOW[trouble],
+        )
+        way = f"Try {other.title}", asking.address("example", None, other, goal=goal, shows=trouble, **view)
+        return render_template("common/failure.html", heading="No such board", message=message, way=way)
+    puzzle = Puzzle(start, goal)
     if trouble == "ties":
         runs = [run_text(options), run_text(other_ties(options))]
         return redirect(asking.address("compare", puzzle, run=runs, **view), 303)

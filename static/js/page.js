@@ -132,7 +132,7 @@ const page = {
     if (!form || !history.state) return;
     for (const [name, value] of history.state) if (form.elements[name]) form.elements[name].value = value;
     explainOptions();
-    form.requestSubmit();
+    again(form); // Not submitted, for htmx may not be listening yet, and the page would load once more.
   });
 
   function again(source) {

@@ -171,3 +171,16 @@ def test_the_experiments_table_is_whole_on_a_laptop(page):
     page.goto("/experiment?first=22&last=22&boards=2")
     table = page.get_by_role("group", name="Means by depth")
     assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_long_paste_comes_back_once_after_a_reload(page):
+    trace = trace_of(POJ, run="bfs")
+    page.goto(f"/check?start={POJ}&algorithm=bfs")
+    page.locator("#expansions").fill("\n".join(str(trace.frame(step).node.board) for step in range(1, 600)))
+    press(page, "Check")
+    expect(page.locator(".outcome")).to_contain_text("599")
+    loads = []
+    page.on("request", lambda request: request.is_navigation_request() and loads.append(request.method))
+    page.reload()
+    expect(page.locator(".outcome")).to_contain_text("599")
+    assert loads == ["GET"]

@@ -160,3 +160,8 @@ def test_a_search_may_remember_each_board_with_its_depth(flags):
     text = "\n".join(boards[: boards.index(RIGHT[-1]) + 1])
     result = run_cli("check", "--start", EASY, "--goal=spiral", *flags, "--trace", "-", stdin=text)
     assert result.exit_code == 0, result.stdout
+
+
+def test_a_path_of_one_move_is_read_from_its_boards_whatever_stands_around_them():
+    text = "threshold 1\n123450786 f = 1\n123456780 f = 1\nSolution:\n123450786\n123456780"
+    assert run_cli("check", "--start", "123450786", "--moves", "-", stdin=text).exit_code == 0

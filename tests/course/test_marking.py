@@ -207,3 +207,30 @@ def test_the_sheets_the_key_and_the_grader_lead_to_each_other(client):
     assert 'name="first" class="medium" value="4"' in client.get(f"/{address}").text
     results = settled(lambda: client.post(f"/{address}", data={"files": (io.BytesIO(answer), "a.txt")})).text
     assert "1 file: 1 right" in results and "key=1" in results and "share of the steps" in results
+
+
+def test_a_line_that_is_left_out_or_written_twice_costs_one_step_with_figures_too(client):
+    trace = run_of(puzzle_of(*get_json(client, "/api/exercise", seed=1).values()), algorithm="astar")
+    nodes = [trace.frame(step).node for step in range(1, trace.steps + 1)]
+    lines = [f"{node.board} g={node.g} h={node.h} f={node.f}" for node in nodes]
+    files = {f"without {at}": [*lines[:at], *lines[at + 1 :]] for at in range(1, len(lines) - 2)}
+    files["twice"] = [*lines[:3], *lines[2:]]
+    for row in graded({name: "\n".join(own) for name, own in files.items()}, "--seeds", "1-3"):
+        assert row["verdict"] == "mistake" and row["score"] >= 1 - 1.01 / (len(lines) - 2), row["file"]
+
+
+@pytest.mark.parametrize("gap", ["", " ", ", ", "-", " -> ", "', '"])
+def test_moves_are_checked_however_their_letters_are_parted(gap):
+    files = {moves: "\n".join([*RIGHT, gap.join(moves)]) for moves in ("UULDR", "UULDL")}
+    assert [row["outcome"] for row in graded(files, "--start", EASY, "--goal", "spiral")] == [
+        "right",
+        "wrong",
+    ]
+
+
+def test_the_graders_csv_serves_as_a_roster_again():
+    Path("roster.csv").write_text(CANVAS)
+    Path("aamber.txt").write_text("\n".join(RIGHT))
+    flags = "--seeds", "1-3", "--roster", "roster.csv", "--csv", "--trace", "aamber.txt"
+    Path("roster.csv").write_text(first := run_cli("check", *flags).stdout)
+    assert run_cli("check", *flags).stdout == first

@@ -107,3 +107,25 @@ def test_a_hang_fails_one_case_and_gradescope_gets_its_form():
 def test_a_wrong_call_is_explained(arguments, said):
     done = run_cli("test", *arguments)
     assert done.exit_code == 2 and said in done.output
+
+
+PRINTS_STEPS = "        if state == GOAL:", '        print(state, "f =", f)\n        if state == GOAL:'
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes"),
+    [
+        ('" ".join(word[0] for word in path)', True),
+        ('" ".join(word[0] for word in reversed(path))', False),
+        ('f"Solved in {len(path)} moves"', True),
+        ('f"Solved in {len(path) + 1} moves"', False),
+    ],
+)
+def test_printed_steps_do_not_hide_a_wrong_answer(answer, passes):
+    file = written(HEAP, *PRINTS_STEPS, '" ".join(path)', answer)
+    assert tested("--algorithm", "astar", file)["passed"] == passes
+
+
+def test_watching_tells_of_moves_that_are_no_solution():
+    said = json.loads(run_cli("watch", "--json", written(HEAP, "join(path)", "join(path[::-1])")).stdout)
+    assert "the moves that it prints are no solution" in said["message"]

@@ -19,12 +19,14 @@ from tilescope.reading.directions import NOT_A_MOVE, written_moves
 from tilescope.reading.output.output import OutputReading, read_output, refuse_mere_children
 from tilescope.reading.output.paths import is_solution, moves_along
 from tilescope.reading.output.places import Habits
+from tilescope.reading.output.printed import Output
 from tilescope.searches.algorithms.disciplines import FROM_BOTH_ENDS
 from tilescope.searches.options.options import Options
 from tilescope.work import Work
 
-_MOVE = re.compile(r"\b(?:up|down|left|right)\b|\b[udlr]{3,}\b")
-_MOVES = re.compile(rf"\b[udlr]{{3,}}\b|(?:{_MOVE.pattern}).*(?:{_MOVE.pattern})|^\W*(?:{_MOVE.pattern})\W*$")
+_LETTERS = r"\b[udlr]{3,}\b|\b[udlr](?:\W{1,4}[udlr]){2,}\b"
+MOVE = re.compile(rf"\b(?:up|down|left|right)\b|{_LETTERS}")
+_MOVES = re.compile(rf"{_LETTERS}|(?:{MOVE.pattern}).*(?:{MOVE.pattern})|^\W*(?:{MOVE.pattern})\W*$")
 _OPENING_STEPS = 50
 
 
@@ -42,12 +44,12 @@ def _with_repeated_start(reading: OutputReading, chosen: list[int], task: Task) 
     return best
 
 
-def _moves_at_end(reading: OutputReading, puzzle: Puzzle) -> str | None:
+def moves_at_end(output: Output, puzzle: Puzzle) -> str | None:
     """A line of moves after the last board, unless such lines also come with the steps."""
-    output = reading.output
     ending = output.above(len(output.boards))
     lines = [line for line in output.texts(ending) if _MOVES.search(line)]
-    if not lines or any(map(_MOVE.search, output.lines[output.boards[0].last + 1 : ending.start])):
+    among_steps = output.lines[output.boards[0].last + 1 : ending.start] if output.boards else []
+    if not lines or any(map(MOVE.search, among_steps)):
         return None
     with suppress(InputError):
         for moves in (written_moves(part, puzzle.start) for part in (lines[-1:], output.texts(ending))):
@@ -89,7 +91,7 @@ def check_expansions(
     is_path = (
         stands_alone and task.goal == tiles[-1] and len({*tiles}) == len(tiles) and is_solution(tiles, puzzle)
     )
-    moves = moves or (_moves_at_end(reading, puzzle) if report.complete or len(steps) == 1 else None)
+    moves = moves or (moves_at_end(reading.output, puzzle) if report.complete or len(steps) == 1 else None)
     if is_path and not (place and report.slip):
         moves = moves or moves_along(tiles, puzzle)
     if (is_path and report.slip and not place) or (moves and len(steps) == 1):

@@ -10,7 +10,7 @@ import click
 
 from tilescope.cli.terminal import Runner, write_file
 from tilescope.errors import InputError
-from tilescope.programs.judging import Judged, judge_search
+from tilescope.programs.judging import Judged, judge_search, with_printed_moves
 from tilescope.programs.replay import options_for
 from tilescope.programs.watching import own_puzzle, watch_file
 from tilescope.puzzle.board import Board, Shape
@@ -38,10 +38,11 @@ def watch_and_judge(
         require_shape(start := read_board(given["start"], own.shape, "start"), own.shape)
         swap = own.tiles, start.tiles
     echo = (sys.stderr if as_json else sys.stdout).buffer
-    watched, _ = watch_file(command, typed, seconds, goal_for, replace=swap, echo=echo)
+    watched, finished = watch_file(command, typed, seconds, goal_for, replace=swap, echo=echo)
     if number > len(watched.require_search().searches):
         raise InputError(f"The program makes only {plural(len(watched.searches), 'search', 'searches')}.")
     judged = [Runner().finish(judge_search(search, watched, given)) for search in watched.searches]
+    judged[-1] = Runner().finish(with_printed_moves(judged[-1], finished.output))
     if as_json:
         click.echo(json.dumps(judged[number - 1].as_json()))
     for count, (search, report, _) in enumerate([] if as_json else judged, 1):

@@ -76,7 +76,10 @@ def _as_exercise(
         raise InputError(f"There is no {shape} board here.")
     opening = {board.tiles for board in output.boards[:50]}
     for seed, puzzle in exercises.items():
-        if puzzle.start.tiles in opening and likely_start(output, shape, puzzle.goal.tiles) == puzzle.start:
+        is_first = puzzle.start.tiles == output.boards[0].tiles
+        if is_first or (
+            puzzle.start.tiles in opening and likely_start(output, shape, puzzle.goal.tiles) == puzzle.start
+        ):
             report = yield from check_expansions(puzzle, text, assignment.options)
             grades.append((yield from _graded(name, report, assignment))._replace(seed=seed))
     if not grades:

@@ -71,6 +71,13 @@ def read_roster(text: str, first_seed: int) -> Roster:
     """Seeds go by the order of the rows, unless a column gives them."""
     headings, *rows = _rows(text)
     limits.WORKSHEETS.check(len(rows), "roster")
+    if {"file", "outcome", "score"} <= set(headings):  # The grader's own CSV, whose marks will be made anew.
+        old = [
+            at for at, heading in enumerate(headings) if at >= headings.index("file") and heading != "seed"
+        ]
+        headings, *rows = (
+            [cell for at, cell in enumerate(row) if at not in old] for row in [headings, *rows]
+        )
     rows = [(row + [""] * len(headings))[: len(headings)] for row in rows]
     names = [at for at, heading in enumerate(headings) if _NAME.search(heading)] or [0]
     seeds = [at for at, heading in enumerate(headings) if heading.lower() == "seed"]

@@ -39,6 +39,17 @@ def _caught_up(follower: Follower, tiles: bytes) -> Follower:
     return follower
 
 
+def _take_stranger(follower: Follower, waiting: list[Candidate], tiles: bytes) -> None:
+    """A board that is not on the frontier: its parent's line was left out, or else it is miscopied."""
+    near = {child.tiles for child in follower.task.children(tiles)}
+    if parent := next((node for node in waiting if node.tiles in near), None):
+        follower.take(parent)
+        if own := next((node for node in follower.waiting() if node.tiles == tiles), None):
+            follower.take(own)
+    else:
+        follower.take_instead(waiting[0], tiles)
+
+
 def _credits(report: ExpansionsReport, task: Task, is_strict: bool) -> list[bool]:
     """For each step."""
     options, credits, passed_over = task.options, list[bool](), set[bytes]()
@@ -69,8 +80,8 @@ def _credits(report: ExpansionsReport, task: Task, is_strict: bool) -> list[bool
             follower = _caught_up(follower, tiles)
         elif own:
             follower.take((fitting or own)[0])
-        elif waiting:
-            follower.take_instead(waiting[0], tiles)
+        elif waiting and tiles not in follower.memory.taken:
+            _take_stranger(follower, waiting, tiles)
     return credits
 
 
@@ -106,6 +117,7 @@ def score(report: ExpansionsReport, task: Task, is_strict: bool, most_asked: int
             if task.goal == report.boards[-1].tiles and report.slip
             else max(length, listed + (not most_asked))
         )
-    right = min(sum(_credits(report, task, is_strict)), listed - 1) if report.slip else listed
+    counts = (sum(_credits(report, task, strictly)) for strictly in {False, is_strict})
+    right = min(*counts, listed - 1) if report.slip else listed
     share = 1 if right == needed else max(right - 1, 0) / max(needed - 1, 1)
     return round(share / (2 if report.has_wrong_path or report.crash else 1), 3)

@@ -55,7 +55,7 @@ def _for_a_spreadsheet(cell: Cell) -> Cell:
     if not isinstance(cell, str):
         return cell
     text = _printable(cell)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) and text != "-" else text
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> str:

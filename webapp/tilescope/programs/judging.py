@@ -15,15 +15,18 @@ from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.following.versions import correct_versions
 from tilescope.checker.listed_steps import listed_step
+from tilescope.checker.printed_work import moves_at_end
+from tilescope.checker.solutions import check_moves
 from tilescope.checker.verdict import ExpansionsReport
 from tilescope.programs.figures import as_figure, name_figures
 from tilescope.programs.watching import SeenSearch, Taken, Watched
 from tilescope.puzzle.parity import solvable
+from tilescope.reading.output.printed import find_printed
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
 from tilescope.work import Work
 
-_OPENING, _BENEFIT_OF_DOUBT = 150, 8
+_OPENING, _BENEFIT_OF_DOUBT, _ENDING = 150, 8, 2000
 _SOUND = ("manhattan", "misplaced", "euclidean", "linear-conflict")
 _USUAL_FIRST = ("bfs", "astar", "greedy", "idastar", "iddfs", "dfs", "dls", "hill-climbing")
 
@@ -151,3 +154,13 @@ def judge_search(search: SeenSearch, watched: Watched, given: Mapping[str, str])
     return Judged(
         search, replace(report, crash=crash, notes=[*report.notes, *notes]).with_ending_judged(), watched
     )
+
+
+def with_printed_moves(judged: Judged, output: str) -> Work[Judged]:
+    """The verdict is on the steps, but right steps must not hide a wrong answer."""
+    puzzle, report = judged.search.puzzle, judged.report
+    moves = moves_at_end(find_printed(output[-_ENDING:], puzzle.shape), puzzle) if judged.is_right else None
+    if not moves or (check := (yield from check_moves(puzzle, moves, report.options.cost))).reaches_goal:
+        return judged
+    note = f"But the moves that it prints are no solution. {check.sentences()[0]}"
+    return judged._replace(report=replace(report, notes=[note, *report.notes]))

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from tilescope.answers.judges import JUDGES
-from tilescope.checker.printed_work import check_expansions
+from tilescope.checker.printed_work import MOVE, check_expansions
 from tilescope.checker.solutions import check_moves
 from tilescope.errors import InputError
 from tilescope.programs.cases import Case, case_for, cases_for
@@ -18,6 +18,7 @@ from tilescope.programs.watching import Watched
 from tilescope.puzzle.board import OPPOSITE, Board, Puzzle
 from tilescope.puzzle.shuffle import wander
 from tilescope.reading.moves import read_moves
+from tilescope.reading.output.printed import find_printed
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
 from tilescope.trace.tracing import run_search
@@ -26,6 +27,10 @@ from tilescope.work import Progress, Work
 
 _TAIL = 200_000
 _MOST_SHRINKS = 12
+_NUMBER = re.compile(r"(?<![\w.])\d{1,6}(?!\w|\.\d)")
+_NAMED_LENGTH = re.compile(
+    r"\bin \d+ (?:moves|steps)|\d moves\b|(?:\bmoves|(?:path|solution) length) ?[:=] ?\d"
+)
 
 
 class Outcome(NamedTuple):
@@ -92,9 +97,13 @@ def _answer_fault(case: Case, output: str, options: Options) -> Work[str]:
         check = flipped if flipped.reaches_goal else check
     if check.reaches_goal:
         return check.sentences()[0] if wants_best and check.is_shortest is False else ""
-    if re.search(r"(?i)\b(?:up|down|left|right|[udlr]{2,})\b", output[-2000:]) and moves and case.shortest:
+    ending = output[-2000:].lower()
+    if (MOVE.search(ending) or re.search(r"\b[udlr]{2}\b", ending)) and moves and case.shortest:
         return check.sentences()[0]
-    numbers = [int(number) for number in re.findall(r"(?<![\w.])\d{1,6}(?!\w|\.\d)", output[-2000:])]
+    # Among printed steps, any number is sure to turn up. So a length that is named counts alone.
+    printed = find_printed(ending, puzzle.shape)
+    closing = "\n".join(printed.texts(printed.above(len(printed.boards))))
+    numbers = list(map(int, _NUMBER.findall(closing if _NAMED_LENGTH.search(closing) else ending)))
     best = check.price(case.shortest)
     if not case.shortest or best in numbers or (not wants_best and any(number > best for number in numbers)):
         return ""

@@ -56,7 +56,10 @@ def written_moves(lines: list[str], start: Board) -> str:
 
 def moves_in_any_words(lines: list[str], puzzle: Puzzle) -> str | None:
     """Four unknown words have only 24 meanings. If one of those reaches the goal, it is the one meant."""
-    rows = [re.findall(r"[^\W\d_]+", line.rpartition(":")[2]) for line in lines[-limits.LINE.most :]]
+    rows = [
+        re.findall(r"[^\W\d_]+", _ASIDES.sub("", line).rpartition(":")[2])
+        for line in lines[-limits.LINE.most :]
+    ]
     for words in [*reversed(rows), [row[-1] for row in rows if row]]:
         names = list(dict.fromkeys(words))
         is_own_language = len(names) < len(words) and not any(map(_KNOWN.fullmatch, names))

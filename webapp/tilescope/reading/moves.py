@@ -33,6 +33,9 @@ def read_moves(text: str, puzzle: Puzzle) -> str | None:
             return _moves_of_boards(text, puzzle)
         if _NO_SOLUTION.search(normalise(text)):
             return None
+        one_move = puzzle.start.move_to(puzzle.goal)
+        if one_move and not others and any(board.tiles == puzzle.goal.tiles for board in boards):
+            return one_move
         for board in boards if not others else ():
             lines[board.first : board.last + 1] = [board.after, *[""] * (board.last - board.first)]
         try:
@@ -42,8 +45,7 @@ def read_moves(text: str, puzzle: Puzzle) -> str | None:
                 return moves
             if not (boards and isinstance(error, NoMovesError)):
                 raise
-        is_one_move = puzzle.start.move_to(puzzle.goal) and any(b.tiles == puzzle.goal.tiles for b in boards)
-        if boards and not others and (not moves.strip(NOT_A_MOVE) or is_one_move):
+        if boards and not others and not moves.strip(NOT_A_MOVE):
             return moves_along([puzzle.start.tiles, boards[-1].tiles], puzzle)
         return moves
 

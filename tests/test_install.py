@@ -45,6 +45,7 @@ def test_an_installed_copy_serves_and_solves(source, tmp_path):
         page = fetch(f"search?start={POJ}&step=3")
         assert "19 moves, optimal" in page
         assert all(fetch(asset) for asset in re.findall(r'"(static/[^"]+)"', page))
+        assert "Check yourself" in fetch("learn/bfs") and "<table>" in fetch("manual/teaching.md")
         while (answer := json.loads(fetch(f"api/solve?start={KORF_1}&goal=blank-first")))[
             "status"
         ] == "running":

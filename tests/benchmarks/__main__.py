@@ -16,6 +16,8 @@ GROUPS = [
     "corners",
     "growth",
     "load",
+    "bursts",
+    "soak",
 ]
 
 print(f"Y = {yardstick():.3f} s")

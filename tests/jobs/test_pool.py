@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 import time
+import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -24,6 +25,8 @@ from tilescope.jobs.pool import Pool
 from tilescope.jobs.service import Service, StillRunningError
 from tilescope.pictures.tree.nodes import recorded_nodes
 from tilescope.views.app import create_app
+from tilescope.views.checker import check
+from tilescope.views.home import editor
 from tilescope.work import Progress
 
 MB = 1_000_000
@@ -86,10 +89,10 @@ def test_a_job_that_nobody_wants_stops_and_can_go_on():
 
 def test_the_cache_keeps_to_its_budget_and_drops_the_oldest():
     pool = Pool(budget=35 * MB)
-    results = [result_of(pool, key, lambda: sized(10 * MB)) for key in range(6)]
+    results = [weakref.ref(result_of(pool, key, lambda: sized(10 * MB))) for key in range(6)]
     assert 30 * MB < pool.nbytes <= 35 * MB
-    assert result_of(pool, 5, lambda: sized(1)) is results[5]
-    assert result_of(pool, 0, lambda: sized(1)) is not results[0]
+    assert result_of(pool, 5, lambda: sized(1)) is results[5]()
+    assert result_of(pool, 0, lambda: sized(1)).nbytes == 1
 
 
 def test_large_work_waits_its_turn_while_small_work_passes():
@@ -117,6 +120,66 @@ def test_finished_jobs_are_not_in_use():
     for key in range(6):
         assert result_of(pool, key, lambda: growing(100 * MB, slices=30)).nbytes == 100 * MB
         assert pool.nbytes <= 300 * MB
+
+
+def test_large_work_waits_for_a_dropped_result_that_is_still_read():
+    pool = Pool(budget=300 * MB, abandoned_after=60)
+    being_read = [result_of(pool, "first", lambda: sized(200 * MB))]
+    second = pool.job("second", lambda: growing(290 * MB, slices=10))
+    until(lambda: pool.pursue(second, 0) or second.ahead)
+    assert not second.finished.is_set()
+    assert result_of(pool, "small", lambda: sized(MB)).nbytes == MB
+    being_read.append(being_read)  # Garbage, but a cycle, as a rendered template is.
+    del being_read
+    until(lambda: pool.pursue(second, 0))
+
+
+def test_a_page_that_cannot_ask_again_waits_until_its_client_leaves():
+    pool = Pool(abandoned_after=600)
+    assert Service(pool, None, 0, 0).wait_for("short", lambda: growing(MB, 200), lambda: True, 0).nbytes == MB
+    with pytest.raises(StillRunningError):
+        Service(pool, None, 0, 0).wait_for("long", endless, lambda: False, 0)
+    until(lambda: not pool.job("long", endless).active)
+
+
+@pytest.mark.parametrize(
+    ("address", "form", "module", "heavy"),
+    [
+        ("/", {"action": "read", "start": POJ}, editor, "read_pairs"),
+        ("/replay", {"start": POJ, "expansions": POJ}, check, "comparison_file"),
+    ],
+)
+def test_reading_and_replaying_are_done_once_by_the_pool(address, form, module, heavy, monkeypatch):
+    threads, real = [], getattr(module, heavy)
+
+    def noted(*arguments, **more):
+        threads.append(threading.current_thread())
+        return real(*arguments, **more)
+
+    monkeypatch.setattr(module, heavy, noted)
+    client = create_app().test_client()
+    until(lambda: client.post(address, data=form).status_code == 200 and threads)
+    assert client.post(address, data=form).status_code == 200
+    assert len(threads) == 1 and threading.current_thread() not in threads
+
+
+def test_a_kept_formula_search_holds_no_more_than_is_counted():
+    pool = Pool()
+    client = create_app(pool=pool).test_client()
+
+    def solve(weight):
+        formula = f"max(misplaced,sum(sqrt(dr*dr+dc*dc)*{weight}/tile)/100)"
+        get_json(client, "/api/solve", start=POJ, algorithm="astar", heuristic=formula, limit=100)
+        gc.collect()
+        return pool.nbytes
+
+    before = solve(101)  # This one fills the caches that all searches share.
+    tracemalloc.start()
+    try:
+        counted = solve(102) - before
+        assert tracemalloc.get_traced_memory()[0] < counted
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_result_that_grows_is_counted_again():

@@ -71,6 +71,22 @@ def test_only_so_many_are_written_at_once(streaming, monkeypatch):
     assert client.get("/stream").data == WHOLE
 
 
+def test_a_download_stops_in_the_midst_of_its_pauses_once_its_client_has_left():
+    app, pauses = create_app(), []
+    app.get("/page")(lambda: Response(iter(lambda: pauses.append(1) or "", None), mimetype="text/plain"))
+    leaving = {"waitress.client_disconnected": lambda: len(pauses) >= 5}
+    assert app.test_client().get("/page", environ_overrides=leaving).data == b""
+    assert len(pauses) == 5
+
+
+@pytest.mark.parametrize(("quiet", "sent"), [(0, "\n\n\n<p>"), (600, "\n<p>")])
+def test_a_page_sends_an_empty_line_at_once_and_whenever_it_has_been_quiet(quiet, sent, monkeypatch):
+    monkeypatch.setattr(downloads, "QUIET_SECONDS", quiet)
+    app = create_app()
+    app.get("/page")(lambda: Response(iter(["", "", "<p>"]), mimetype="text/html"))
+    assert app.test_client().get("/page").text == sent
+
+
 @pytest.mark.parametrize("command", [None, gunicorn_command()], ids=["serve", "gunicorn"])
 def test_pages_are_served_beside_paused_downloads_and_uploads(command):
     if command and sys.platform == "win32":

@@ -75,6 +75,7 @@ def serve_app(
         channel_timeout=_IDLE_SECONDS,
         outbuf_high_watermark=_UNSENT_BYTES,
         asyncore_use_poll=True,
+        channel_request_lookahead=1,  # Only by reading on does it see that a client has left.
         # Above the app's own limits, so that the app gets to name them.
         max_request_body_size=3 * limits.REQUEST_BODY.most,
         ident="Tilescope",

@@ -1,38 +1,86 @@
-"""Long jobs take turns on a few cores, which leaves the rest to short jobs and to pages."""
+"""All heavy work takes turns on a few cores, a slice at a time, which leaves room for pages."""
 
-import heapq
 import threading
-from itertools import count
+from collections.abc import Callable
+from time import monotonic
 
+SHORT_SECONDS = 0.05
+_TURN_SECONDS = 0.01
 _SENIOR_SECONDS = 3.0
+_RECHECK_SECONDS = 0.1
+
+
+class Claim:
+    """One piece of work, as the queue knows it."""
+
+    def __init__(self, foreseen: float = 0) -> None:
+        self.seconds = foreseen
+        """How long it has held a slot. Work that cannot be sliced is charged in advance."""
+        self.since = 0.0
+        self.called = threading.Event()
+
+
+class _Lane:
+    def __init__(self, slots: int, overstay: float, choose: Callable[[list[Claim]], Claim]) -> None:
+        self._slots, self._overstay, self._choose = slots, overstay, choose
+        self.holders: set[Claim] = set()
+        self.waiting: list[Claim] = []
+
+    def fill(self) -> None:
+        # A slice can prove long, or wait for the compiler. It goes on, but holds up nobody.
+        self.holders = {claim for claim in self.holders if monotonic() - claim.since < self._overstay}
+        while self.waiting and len(self.holders) < self._slots:
+            claim = self._choose(self.waiting)
+            self.waiting.remove(claim)
+            self.holders.add(claim)
+            claim.since = monotonic()
+            claim.called.set()
+
+
+def _latest_of_youngest(waiting: list[Claim]) -> Claim:
+    """So that a small search never waits for the whole of a burst that came before it."""
+    return min(reversed(waiting), key=lambda claim: claim.seconds // _TURN_SECONDS)
+
+
+def _youngest(waiting: list[Claim]) -> Claim:
+    """The very long ones go round in order."""
+    return min(waiting, key=lambda claim: min(claim.seconds, _SENIOR_SECONDS))
 
 
 class CpuSlots:
-    """The job that has had the least time goes first, and the very long ones go round in order."""
+    """The work that has had the least time goes first. Short work has a slot of its own."""
 
-    def __init__(self, slots: int) -> None:
-        self._slots = slots
-        self._holders: set[int] = set()
-        self._waiting: list[tuple[float, int, int, threading.Event]] = []
-        self._tickets = count()
+    def __init__(self, long_slots: int) -> None:
+        self._short = _Lane(1, overstay=0.3, choose=_latest_of_youngest)
+        self._long = _Lane(long_slots, overstay=_SENIOR_SECONDS, choose=_youngest)
         self._lock = threading.Lock()
 
-    def take_turn(self, seconds_used: float) -> None:
-        """Wait for a slot. This thread's own is given up only after joining the queue, so it may be kept."""
-        called, rank = threading.Event(), min(seconds_used, _SENIOR_SECONDS)
-        with self._lock:
-            heapq.heappush(self._waiting, (rank, next(self._tickets), threading.get_ident(), called))
-            self._hand_on()
-        called.wait()
+    def take_turn(self, claim: Claim, is_wanted: Callable[[], bool]) -> bool:
+        """Wait for a slot, unless the work ceases to be wanted. `leave` must follow in the end."""
+        if not claim.called.is_set() or monotonic() - claim.since > _TURN_SECONDS:
+            with self._lock:
+                self._withdraw(claim)
+                (self._long if claim.seconds > SHORT_SECONDS else self._short).waiting.append(claim)
+                self._fill()
+        while is_wanted() and not claim.called.wait(_RECHECK_SECONDS):
+            with self._lock:
+                self._fill()
+        return claim.called.is_set() and is_wanted()
 
-    def leave(self) -> None:
-        """Give up this thread's slot, if it has one."""
+    def leave(self, claim: Claim) -> None:
         with self._lock:
-            self._hand_on()
+            self._withdraw(claim)
+            self._fill()
 
-    def _hand_on(self) -> None:
-        self._holders.discard(threading.get_ident())
-        if self._waiting and len(self._holders) < self._slots:
-            _, _, thread, called = heapq.heappop(self._waiting)
-            self._holders.add(thread)
-            called.set()
+    def _withdraw(self, claim: Claim) -> None:
+        if claim.called.is_set():
+            claim.seconds += monotonic() - claim.since
+            claim.called.clear()
+        for lane in (self._short, self._long):
+            lane.holders.discard(claim)
+            if claim in lane.waiting:
+                lane.waiting.remove(claim)
+
+    def _fill(self) -> None:
+        self._short.fill()
+        self._long.fill()

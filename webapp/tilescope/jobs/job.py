@@ -5,18 +5,18 @@ from collections.abc import Callable, Hashable
 from time import monotonic
 from typing import Generic, TypeVar
 
+from tilescope.jobs.cpu_slots import SHORT_SECONDS, Claim
 from tilescope.searches.cache import readiness
 from tilescope.work import Progress, Work
 
 T = TypeVar("T")
 
-_SHORT_SECONDS = 0.05
 _STALLED_SECONDS = 0.3
 
 
 class Job(Generic[T]):
-    def __init__(self, key: Hashable, begin: Callable[[], Work[T]], overhead: int) -> None:
-        self.key, self._begin, self.overhead = key, begin, overhead
+    def __init__(self, key: Hashable, begin: Callable[[], Work[T]], overhead: int, claim: Claim) -> None:
+        self.key, self._begin, self.overhead, self.claim = key, begin, overhead, claim
         self.work = begin()
         self.progress = Progress("Starting")
         self.result: T | None = None
@@ -62,7 +62,7 @@ class Job(Generic[T]):
 
     @property
     def is_long(self) -> bool:
-        return self.seconds > _SHORT_SECONDS
+        return self.seconds > SHORT_SECONDS
 
     @property
     def is_wanted(self) -> bool:

@@ -6,11 +6,12 @@ The pool holds its lock around every call.
 """
 
 import gc
+import weakref
 from collections import OrderedDict
 from collections.abc import Hashable
 from itertools import islice
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from tilescope.jobs.job import Job
 
@@ -20,6 +21,16 @@ _MOST_GROWING = 3
 _SMALL_OVERDRAFT = 1.1
 """Small jobs may pass the budget a little, so that large ones never hold them up."""
 _RECOUNTED = 8
+_LINGERING_SHARE = 1 / 3
+_LINGERING_SECONDS = 60
+"""Nobody waits longer than this for a dropped result to go."""
+_COLLECTION_SECONDS = 2
+
+
+class _Dropped(NamedTuple):
+    result: weakref.ref[Any]
+    nbytes: int
+    when: float
 
 
 class MemoryBudget:
@@ -27,6 +38,8 @@ class MemoryBudget:
         self.budget = budget
         self.nbytes = 0
         self._jobs: OrderedDict[Hashable, Job[Any]] = OrderedDict()
+        self._dropped: list[_Dropped] = []
+        self._next_collection = 0.0
 
     def find(self, key: Hashable) -> Job[Any] | None:
         return self._jobs.get(key)
@@ -82,7 +95,18 @@ class MemoryBudget:
             if job.key in other.rests_on and not other.finished.is_set():
                 other.wanted_until = monotonic()
                 self.forget(other)
-        gc.collect()  # A rendered template is a cycle.
+        if hasattr(job.result, "__weakref__"):
+            self._dropped.append(_Dropped(weakref.ref(job.result), job.need, monotonic()))
+            self._too_much_lingers()
+
+    def _too_much_lingers(self) -> bool:
+        """A dropped result stays in memory for as long as a page or a download still reads it."""
+        self._dropped = [dropped for dropped in self._dropped if dropped.result() is not None]
+        allowed, now = self.budget * _LINGERING_SHARE, monotonic()
+        if sum(dropped.nbytes for dropped in self._dropped) > allowed and now >= self._next_collection:
+            gc.collect()  # A rendered template is a cycle.
+            self._next_collection = now + _COLLECTION_SECONDS
+        return sum(nbytes for _, nbytes, when in self._dropped if now - when < _LINGERING_SECONDS) > allowed
 
     def _is_large(self, job: Job[Any]) -> bool:
         return job.need > self.budget * _LARGE_SHARE
@@ -90,6 +114,8 @@ class MemoryBudget:
     def _must_wait(self, job: Job[Any], ahead: list[Job[Any]]) -> bool:
         if not self._is_large(job):
             return sum(other.nbytes for other in ahead) + job.need > self.budget * _SMALL_OVERDRAFT
+        if self._too_much_lingers():
+            return True
         large = [other for other in ahead if self._is_large(other)]
         growing = sum(other.active for other in large)
         return growing >= _MOST_GROWING or sum(other.need for other in large) + job.need > self.budget

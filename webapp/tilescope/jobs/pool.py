@@ -9,7 +9,7 @@ from traceback import clear_frames
 from typing import Any, TypeVar
 
 from tilescope.errors import BusyError, InputError
-from tilescope.jobs.cpu_slots import CpuSlots
+from tilescope.jobs.cpu_slots import Claim, CpuSlots
 from tilescope.jobs.job import Job
 from tilescope.jobs.memory_budget import MemoryBudget
 from tilescope.work import Progress, Work
@@ -24,13 +24,14 @@ _LETTING_GO_SECONDS = 0.5
 _RECHECK_SECONDS = 0.25
 _JOB_OVERHEAD = 400_000
 _GROWTH_WHEN_READ = 30
+_SECONDS_TO_READ_A_BYTE = 2e-6
 
 
 class Pool:
     def __init__(self, budget: int = MEMORY_BUDGET, abandoned_after: float = ABANDONED_SECONDS) -> None:
         self._memory, self._abandoned_after = MemoryBudget(budget), abandoned_after
         self._changed = threading.Condition()
-        self._slots = CpuSlots(max((os.cpu_count() or 2) - 1, 1))
+        self.slots = CpuSlots(max((os.cpu_count() or 2) - 1, 1))
         self._long_jobs: set[Job[Any]] = set()
 
     @property
@@ -38,10 +39,17 @@ class Pool:
         with self._changed:
             return self._memory.nbytes
 
-    def job(self, key: Hashable, begin: Callable[[], Work[T]], input_bytes: int = 0) -> Job[T]:
-        """The one job with this key. It runs only while somebody keeps calling `pursue`."""
+    def job(
+        self, key: Hashable, begin: Callable[[], Work[T]], input_bytes: int = 0, foreseen: float = 0
+    ) -> Job[T]:
+        """The one job with this key. It runs only while somebody keeps calling `pursue`.
+
+        `foreseen` is the time of any long slice other than the reading of its input.
+        """
+        overhead = _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes
+        foreseen += _SECONDS_TO_READ_A_BYTE * input_bytes
         with self._changed:
-            job = self._memory.find(key) or Job(key, begin, _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes)
+            job = self._memory.find(key) or Job(key, begin, overhead, Claim(foreseen))
             if not job.is_wanted:  # A page that has just come keeps its place for its picture.
                 job.queued = monotonic()
             self._memory.put_on_top(job)
@@ -100,8 +108,9 @@ class Pool:
             while self._await_memory(job):
                 if job.is_long:
                     self._count_as_long(job)
-                    self._slots.take_turn(job.seconds)
-                self._advance(job)
+                # A displaced job must not wait for a turn with memory that is no longer its own.
+                if self.slots.take_turn(job.claim, lambda: job.is_wanted and not job.displaced):
+                    self._advance(job)
         except StopIteration as end:
             self._finish(job, end.value)
         except Exception as error:
@@ -109,8 +118,6 @@ class Pool:
             clear_frames(error.__traceback__)
             job.error, job.progress = error, Progress("Failed")
             self._finish(job, None)
-        finally:
-            self._slots.leave()
 
     def _await_memory(self, job: Job[Any]) -> bool:
         """False once nobody wants the job."""
@@ -124,7 +131,7 @@ class Pool:
                 if self._memory.reserve(job):
                     return True
                 self._count_as_long(job)
-                self._slots.leave()
+                self.slots.leave(job.claim)
                 self._changed.wait(_RECHECK_SECONDS)
 
     def _count_as_long(self, job: Job[Any]) -> None:
@@ -152,6 +159,7 @@ class Pool:
             job.finished.set()
 
     def _stop(self, job: Job[Any]) -> None:
+        self.slots.leave(job.claim)
         job.active, job.ahead = False, None
         self._long_jobs.discard(job)
         self._changed.notify_all()

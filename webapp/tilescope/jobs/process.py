@@ -6,7 +6,8 @@ import platform
 import sys
 
 _SWITCH_SECONDS = 0.0005
-_GC_THRESHOLD = 10_000
+_GC_THRESHOLDS = 10_000, 10, 50
+"""A full collection stops every page while it looks at every plain search's nodes, so it is made rare."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
@@ -15,7 +16,7 @@ def tune_for_serving() -> None:
     # A page lets go of the GIL dozens of times, and a plain Python job would keep it for 5 ms each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
-    gc.set_threshold(_GC_THRESHOLD)
+    gc.set_threshold(*_GC_THRESHOLDS)
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         # Otherwise each thread gets a heap of its own, and each heap keeps what its largest job freed.

@@ -19,6 +19,8 @@ from tilescope.work import Progress, Work
 
 T = TypeVar("T")
 
+_GLANCE_SECONDS = 0.2
+
 
 class StillRunningError(Exception):
     """The work goes on in the background: ask again."""
@@ -60,9 +62,9 @@ class Service:
         self._deadline = monotonic() + patience
         self._jobs: list[Job[Any]] = []
 
-    def _job(self, key: Hashable, begin: Callable[[], Work[T]]) -> Job[T]:
+    def _job(self, key: Hashable, begin: Callable[[], Work[T]], foreseen: float = 0) -> Job[T]:
         """What one request asks for is kept together, or each part could push out the others in turn."""
-        job = self._pool.job(key, begin, 0 if self._jobs else self._input_bytes)
+        job = self._pool.job(key, begin, 0 if self._jobs else self._input_bytes, foreseen)
         if job not in self._jobs:
             self._jobs.append(job)
         self._pool.keep_together(self._jobs)
@@ -78,6 +80,17 @@ class Service:
         job = self._job(key, begin)
         job.rests_on = {other.key for other in self._jobs if other is not job}
         return self._outcome(job)
+
+    def wait_for(
+        self, key: Hashable, begin: Callable[[], Work[T]], is_awaited: Callable[[], bool], foreseen: float
+    ) -> T:
+        """For a page that cannot ask again. It waits for as long as its client does."""
+        job = self._job(key, begin, foreseen)
+        while (result := self._pool.pursue(job, monotonic() + _GLANCE_SECONDS)) is None:
+            if not is_awaited():
+                self._pool.let_go(job)
+                raise StillRunningError(job.status)
+        return result
 
     def _outcome(self, job: Job[T]) -> T:
         result = self._pursue(job)

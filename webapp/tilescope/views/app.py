@@ -49,10 +49,11 @@ def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
         SEND_FILE_MAX_AGE_DEFAULT=_ONE_YEAR,
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions["tilescope"] = pool or Pool(), Solver()
+    pool = pool or Pool()
+    app.extensions["tilescope"] = pool, Solver()
     guards.install(app, hosts)
     # Flask runs the last of these hooks first, so a refused download still gets the guards' headers.
-    downloads.install(app)
+    downloads.install(app, pool.slots)
     assets.install(app)
     compression.install(app)
     failures.install(app)

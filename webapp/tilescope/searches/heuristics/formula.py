@@ -66,7 +66,8 @@ class Formula(Heuristic):
         self._text, self._tree, self._leaves = text, tree, leaves
         self._estimates = [leaf.of_tiles for leaf in leaves.values()]
         # Few combinations of the leaves' values occur, so the tree is seldom walked.
-        self._combined = lru_cache(maxsize=1 << 14)(self._combine)
+        # Every kept search has such a cache, so it must fit in what the pool allows for a job.
+        self._combined = lru_cache(maxsize=1 << 10)(self._combine)
 
     def _combine(self, *values: Number) -> Number:
         h = _evaluate(self._text, self._tree, dict(zip(self._leaves, values, strict=True)))

@@ -27,35 +27,40 @@ class AboveManhattan(Heuristic):
         return self.manhattan.tile_costs(board)
 
 
+@lru_cache(maxsize=1 << 15)
+def _conflict(name: str, tiles: bytes, wanted: bytes, cost: str) -> Part:
+    """All searches share this cache, as no budget would count one for each."""
+    at_home = tuple(tile for tile in tiles if tile and tile in wanted)
+    prices = {tile: tile if cost == "tile" else 1 for tile in at_home}
+    # The tiles that stay are in order. Find the dearest such set that ends with each tile.
+    staying: dict[int, int] = {}
+    for tile in at_home:
+        before = (total for other, total in staying.items() if wanted.index(other) < wanted.index(tile))
+        staying[tile] = prices[tile] + max(before, default=0)
+    leaving = sum(prices.values()) - max(staying.values(), default=0)
+    return Part(f"conflict in {name}", at_home, 2 * leaving)
+
+
 class LinearConflict(AboveManhattan):
     """Tiles in their home line cannot pass each other, so some must step out and back: two more moves."""
 
     def __init__(self, goal: Board, cost: str) -> None:
         super().__init__(goal, cost)
         rows, cols = goal.shape
-        self._lines = {f"row {row + 1}": slice(row * cols, (row + 1) * cols) for row in range(rows)}
-        self._lines |= {f"column {col + 1}": slice(col, None, cols) for col in range(cols)}
-        self._conflict = lru_cache(maxsize=1 << 14)(self._conflict_in)
-
-    def _conflict_in(self, name: str, tiles: bytes) -> Part:
-        wanted = self.goal.tiles[self._lines[name]]
-        at_home = tuple(tile for tile in tiles if tile and tile in wanted)
-        # The tiles that stay are in order. Find the dearest such set that ends with each tile.
-        staying: dict[int, int] = {}
-        for tile in at_home:
-            before = (total for other, total in staying.items() if wanted.index(other) < wanted.index(tile))
-            staying[tile] = self.prices[tile] + max(before, default=0)
-        leaving = sum(self.prices[tile] for tile in at_home) - max(staying.values(), default=0)
-        return Part(f"conflict in {name}", at_home, 2 * leaving)
+        lines = {f"row {row + 1}": slice(row * cols, (row + 1) * cols) for row in range(rows)}
+        lines |= {f"column {col + 1}": slice(col, None, cols) for col in range(cols)}
+        self._lines = [(name, line, goal.tiles[line]) for name, line in lines.items()]
 
     def of_tiles(self, tiles: bytes) -> Number:
         total = self.manhattan.of_tiles(tiles)
-        for name, line in self._lines.items():
-            total += self._conflict(name, tiles[line]).cost
+        for name, line, wanted in self._lines:
+            total += _conflict(name, tiles[line], wanted, self.cost).cost
         return total
 
     def parts(self, board: Board) -> list[Part]:
-        conflicts = (self._conflict(name, board.tiles[line]) for name, line in self._lines.items())
+        conflicts = (
+            _conflict(name, board.tiles[line], wanted, self.cost) for name, line, wanted in self._lines
+        )
         return [conflict for conflict in conflicts if conflict.cost]
 
 

@@ -19,13 +19,22 @@ from tilescope.reading.moves import read_moves
 from tilescope.reading.output.output import NoBoardsError
 from tilescope.searches.options.options import Options
 from tilescope.views.checker.marked_text import marked_lines
-from tilescope.views.common.asking import Asked, address, asked_search, number, service, wants_fragment
+from tilescope.views.common.asking import (
+    Asked,
+    address,
+    asked_search,
+    number,
+    service,
+    wait_for,
+    wants_fragment,
+)
 from tilescope.views.common.failures import status_of
 from tilescope.views.common.view_state import asked_view
 from tilescope.views.export.offline_page import comparison_file, page_response
-from tilescope.work import Work, finish
+from tilescope.work import Progress, Work
 
 routes = Blueprint("check", __name__)
+_SECONDS_A_REPLAYED_STEP = 0.001
 
 
 def _checked_trace(asked: Asked, text: str) -> ExpansionsReport:
@@ -116,6 +125,15 @@ def page() -> tuple[str, int]:
     return render_template(template, values=values, state=asked_view(), **shown), status
 
 
+def _replay_file(check: ExpansionsReport, hide: bool) -> Work[memoryview]:
+    """As a memoryview, whose size the pool counts."""
+    theirs, correct = yield from replays(check, hide)
+    yield Progress("Writing the page")
+    step = min(check.first_mistake or check.first_difference or 1, max(theirs.steps, correct.steps))
+    names = ["Your trace", "A correct run" if check.slip else "The chosen run"]
+    return memoryview(comparison_file([theirs, correct], names, step=step, headline=check.headline).encode())
+
+
 @routes.route("/replay", methods=["GET", "POST"])
 def replay() -> ResponseReturnValue:
     """The student's own trace beside a correct run, in a page that carries all its steps."""
@@ -128,8 +146,7 @@ def replay() -> ResponseReturnValue:
         raise InputError(
             "Only a trace that begins with the start and keeps one frontier can be stepped through."
         )
-    theirs, correct = finish(replays(check, asked_view().hide))
-    step = min(check.first_mistake or check.first_difference or 1, max(theirs.steps, correct.steps))
-    other = "A correct run" if check.slip else "The chosen run"
-    names = ["Your trace", other]
-    return page_response(comparison_file([theirs, correct], names, step=step, headline=check.headline))
+    hide = asked_view().hide
+    key = "replay", asked.puzzle, asked.options, text, number("reading"), hide
+    file = wait_for(key, lambda: _replay_file(check, hide), len(check.steps) * _SECONDS_A_REPLAYED_STEP)
+    return page_response(str(file, "utf-8"))

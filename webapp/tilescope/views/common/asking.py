@@ -3,8 +3,8 @@
 Every address is relative, so the app works under any path prefix with no setting.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote, urlencode
 
 from flask import current_app, request
@@ -19,6 +19,9 @@ from tilescope.reading.puzzles import read_board, read_puzzle
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options, whole_number
 from tilescope.searches.options.presets import parse_run, with_preset
+from tilescope.work import Work
+
+T = TypeVar("T")
 
 _PAGE_PATIENCE, _API_PATIENCE = 0.4, 2.0
 
@@ -78,6 +81,16 @@ def service() -> Service:
     pool, solver = current_app.extensions["tilescope"]
     patience = _API_PATIENCE if request.path.startswith("/api/") else _PAGE_PATIENCE
     return Service(pool, solver, patience, request.content_length or len(request.query_string))
+
+
+def client_watch() -> Callable[[], bool]:
+    """Tells whether this request's client is still there. Only waitress can see that it is not."""
+    has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+    return lambda: not has_left()
+
+
+def wait_for(key: Hashable, begin: Callable[[], Work[T]], foreseen: float = 0) -> T:
+    return service().wait_for(key, begin, client_watch(), foreseen)
 
 
 def fields(puzzle: Puzzle | None = None, options: Options | None = None, **more: Any) -> dict[str, Any]:

@@ -18,6 +18,8 @@ from tilescope.reading.puzzles import Pair, Pairs, read_board, read_goal, read_p
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.parsing import whole_number
 from tilescope.searches.options.presets import find_preset, run_values
+from tilescope.views.common.asking import wait_for
+from tilescope.work import Progress, Work
 
 SIDES = ("start", "goal")
 _MOST_CELLS_TO_SEARCH = 12
@@ -31,6 +33,18 @@ def _digest(texts: Iterable[str]) -> str:
     return xxhash.xxh32_hexdigest(
         "\n".join(" ".join(text.split()) for text in texts).encode(errors="replace")
     )
+
+
+def _read(start: str, goal: str, judge: str, shape: Shape) -> Work[Pairs]:
+    yield Progress("Reading")
+    pairs: list[Pair]
+    if judge:
+        puzzles, notes, names = find_judge(judge).read_with_notes(start, goal)
+        pairs = [*puzzles]
+    else:
+        pairs, notes, names = read_pairs(start, goal, shape, limit=limits.PAGE_BATCH)
+    limits.PAGE_BATCH.check_size(len(pairs), "start")
+    return Pairs(pairs, notes, names)
 
 
 @dataclass
@@ -215,14 +229,8 @@ class Editor:
     def _pairs(self) -> Pairs:
         start, goal, judge = map(self.text, (*SIDES, "judge"))
         limits.PASTED_TEXT.check_size(len(start), "start")
-        pairs: list[Pair]
-        if judge:
-            puzzles, notes, names = find_judge(judge).read_with_notes(start, goal)
-            pairs = [*puzzles]
-        else:
-            pairs, notes, names = read_pairs(start, goal, self.shape, limit=limits.PAGE_BATCH)
-        limits.PAGE_BATCH.check_size(len(pairs), "start")
-        return Pairs(pairs, notes, names)
+        shape = self.shape
+        return wait_for(("pairs", start, goal, judge, shape), lambda: _read(start, goal, judge, shape))
 
     def _read_text(self, only_goal: bool) -> None:
         """Put what was pasted into the grids, where it can be seen before any search."""

@@ -1,7 +1,7 @@
 """Streamed responses that cost the same however slowly their client reads.
 
-A stream keeps its search in memory and is plain Python work. So streams take turns to make a piece,
-and one whose client keeps it waiting is finished into a temporary file, which frees its search.
+A stream keeps its search in memory and is plain Python work. So each piece waits for the pool's turn,
+and a stream whose client keeps it waiting is finished into a temporary file, which frees its search.
 """
 
 import tempfile
@@ -15,22 +15,26 @@ from typing import IO
 from flask import Flask, Response
 
 from tilescope.errors import BusyError
+from tilescope.jobs.cpu_slots import Claim, CpuSlots
+from tilescope.views.common.asking import client_watch
 
 MOST_IN_THE_MAKING = 32
 PATIENCE_SECONDS = 3.0
 """How long a stream waits for its client, in all, before the rest of it goes to a file."""
 _GAP_SECONDS = 0.001
 """Locks are not fair, so the client needs a gap in which to take what has been spooled."""
-_making_a_piece = threading.Lock()
+QUIET_SECONDS = 0.5
+"""How long a page in the making may send nothing."""
 _spooling = threading.Lock()
 """One at a time, so that downloads which are being read keep at least half of the turns."""
 
 
 class Download:
-    def __init__(self, pieces: Iterable[str | bytes], places: threading.Semaphore) -> None:
+    def __init__(self, pieces: Iterable[str | bytes], places: threading.Semaphore, slots: CpuSlots) -> None:
         if not places.acquire(blocking=False):
             raise BusyError("Too many downloads are being written.")
-        self._places = places
+        self._places, self._slots, self._claim = places, slots, Claim()
+        self._is_awaited = client_watch()
         self._pieces: Iterator[str | bytes] | None = iter(pieces)
         self._file: IO[bytes] | None = None
         self._unread: deque[tuple[int, int]] = deque()
@@ -68,11 +72,17 @@ class Download:
     def _make_piece(self) -> bytes | None:
         if self._pieces is None:
             return None
-        with _making_a_piece:
-            piece = next(self._pieces, None)
-        if piece is None:
-            self._stop_making()
-        return piece.encode() if isinstance(piece, str) else piece
+        try:
+            while self._slots.take_turn(self._claim, self._is_awaited):
+                piece = next(self._pieces, None)
+                if piece is None:
+                    break
+                if piece:  # An empty one is only a pause.
+                    return piece.encode() if isinstance(piece, str) else piece
+        finally:
+            self._slots.leave(self._claim)
+        self._stop_making()
+        return None
 
     def _stop_making(self) -> None:
         if self._pieces is not None:
@@ -98,14 +108,30 @@ class Download:
             self._unread.append((end, self._file.write(zlib.compress(piece, 1))))
 
 
-def install(app: Flask) -> None:
+def _with_signs_of_life(pieces: Iterable[str | bytes]) -> Iterator[str | bytes]:
+    """A page comes in one piece, after many pauses, and it may begin with empty lines.
+
+    The first makes a browser list the download. Later ones fail if it has been cancelled.
+    """
+    yield "\n"
+    sent = time.monotonic()
+    for piece in pieces:
+        if not piece and time.monotonic() - sent >= QUIET_SECONDS:
+            yield "\n"
+            sent = time.monotonic()
+        yield piece
+
+
+def install(app: Flask, slots: CpuSlots) -> None:
     places = threading.Semaphore(MOST_IN_THE_MAKING)
 
     @app.after_request
     def manage_stream(response: Response) -> Response:
         if response.is_streamed and not response.direct_passthrough:
+            is_page = response.mimetype == "text/html"
+            pieces = _with_signs_of_life(response.response) if is_page else response.response
             try:
-                response.response = Download(response.response, places)
+                response.response = Download(pieces, places, slots)
             except BusyError as error:
                 return app.make_response(app.handle_user_exception(error))
         return response

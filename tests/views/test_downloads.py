@@ -35,7 +35,7 @@ def streaming():
     def stream():
         search = Search()
         searches.append(weakref.ref(search))
-        return Response(search.pieces())
+        return Response(search.pieces(), mimetype="text/csv")
 
     return app.test_client(), searches
 

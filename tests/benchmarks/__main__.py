@@ -10,6 +10,7 @@ GROUPS = [
     "solving",
     "checking",
     "programs",
+    "lessons",
     "reading",
     "in_browser",
     "picture",

@@ -8,8 +8,9 @@ import time
 from pathlib import Path
 from random import Random
 
-from tests.benchmarks.measuring import report, timed
+from tests.benchmarks.measuring import Client, report, timed
 from tests.checker.students.programs import PROGRAMS, Job
+from tests.servers import Server
 from tests.support import HARDEST, puzzle_of
 from tilescope.checker.printed_work import check_expansions
 from tilescope.course.assignment import Assignment
@@ -50,9 +51,15 @@ def run():
     times = [min(judging(text), judging(text)) for text in texts[:36]]
     report("Judge a trace of 200 boards, median", statistics.median(times), "0.5 Y")
     report("The same, slowest of 36", max(times), "0.5 Y")
+    with Server() as server:
+        client, forms = Client(server.port), [{"start": HARDEST, "expansions": text} for text in texts[:24]]
+        for form in forms:
+            client.ask("/api/check", form)
+        times = [client.time("/replay", form) for form in forms]
+    report("`/replay` of such a trace once judged, median", statistics.median(times), "0.7 Y")
     files = [Submission(f"{number}.txt", text.encode()) for number, text in enumerate(texts)]
     assignment = Assignment(Options(), PUZZLE)
-    report("Grade 200 such files", timed(lambda: finish(grade_class(assignment, files))), "50 Y")
+    report("Grade 200 such files", timed(lambda: finish(grade_class(assignment, files))), "15 Y")
     with tempfile.TemporaryDirectory() as folder:
         for file in files:
             (Path(folder) / file.name).write_bytes(file.data)

@@ -2,10 +2,11 @@
 
 import json
 from random import Random
+from urllib.parse import urlencode
 
 from tests.benchmarks.measuring import Client, percentile, query, report, timed
 from tests.servers import Server
-from tests.support import random_puzzle
+from tests.support import HARDEST, KORF_1, puzzle_of, random_puzzle
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.shuffle import random_board, wander
 from tilescope.searches.options.presets import run_values
@@ -14,6 +15,11 @@ RUNS = [
     *("bfs", "bfs-set", "bfs-hash", "dfs", "greedy", "greedy:linear-conflict", "astar", "astar:misplaced"),
     *("astar:linear-conflict", "astar:pdb", "astar:weight=2.5", "astar:ties=lifo", "astar:duplicates=keep"),
     *("idastar:limit=20000000", "idastar:pdb:limit=20000000", "iddfs:limit=20000000"),
+]
+FORMULAS = [
+    ("max(pdb,linear_conflict)", "blank-last"),
+    ("max(sum(tile*dr),sum(tile*dc*dc),manhattan)-min(euclidean,index_distance)/3", "blank-last"),
+    ("nilsson/2+sum(sqrt(tile*dr+dc))", "spiral"),
 ]
 
 
@@ -45,12 +51,34 @@ def _size(client, shape, random):
     report(f"{goal.shape}: fragment comparing four runs, p95", percentile(times))
 
 
+def _saved_files(client):
+    """Each search is made first, so that only the file is timed."""
+    small, large = puzzle_of(HARDEST), puzzle_of(KORF_1, "blank-first")
+    for label, puzzle, run, step, aim in (
+        ("3×3 A*", small, "astar", 1, "2.5 Y"),
+        ("3×3 IDA*", small, "idastar", 1, "2.5 Y"),
+        ("4×4 BFS, at step 900,000", large, "bfs", 900_000, "1.5 s"),
+        ("4×4 A*, at step 900,000", large, "astar", 900_000, ""),
+    ):
+        search = query(puzzle, algorithm=run)
+        client.ask(f"/api/solve?{search}")
+        seconds = client.time(f"/export?format=html&{search}&step={step}")
+        report(f"Save as HTML, 500 steps of a {label}", seconds, aim)
+
+
+def _formulas(client):
+    report("The heuristic report", client.time("/heuristics"))
+    addresses = [f"/heuristics?{urlencode({'heuristic': text, 'goal': goal})}" for text, goal in FORMULAS]
+    report("The same for a new formula, slowest", max(map(client.time, addresses)), "2 Y")
+
+
 def run():
     later = Server()
     report("From the command to a listening server", timed(later.start), "2 s")
     later.stop()
     with Server() as server:
         client, random = Client(server.port), Random(3)
-        report("The heuristic report", client.time("/heuristics"))
+        _formulas(client)
+        _saved_files(client)
         for shape in ((2, 2), (3, 3), (4, 4), (10, 10)):
             _size(client, shape, random)

@@ -40,7 +40,7 @@ def run():
         boards = [str(record[1]) for record in trace_of(HARDEST, run="astar:order=rldu").records(1, 200)]
         form = {"start": HARDEST, "expansions": "\n".join([*boards[:150], *boards[151:], boards[150]])}
         report("Checking a trace of 200 boards with a slip", client.time("/api/check", form), "0.5 Y")
-        report("The textbook's experiment", client.time("/experiment?format=csv"), "10 s")
+        report("The textbook's experiment", client.time("/experiment?format=csv"), "8 Y")
 
     def line(board, gap, blank):
         return gap.join(str(tile or blank) for tile in board.tiles)

@@ -6,10 +6,11 @@ import pytest
 from tests import reference
 from tests.support import settled
 from tilescope.answers.comparison import short_names
-from tilescope.course.experiment import effective_branching
+from tilescope.course.experiment import Design, effective_branching, run_experiment
 from tilescope.course.heuristic_report import heuristic_report
 from tilescope.puzzle.board import Shape
 from tilescope.puzzle.goals import named_goal
+from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import parse_run
 from tilescope.work import finish
 
@@ -24,6 +25,13 @@ def test_the_textbook_table_shows_the_books_trends(client):
         means = [float(row["generated"]) for row in rows if row["depth"] == str(depth)]
         assert means == sorted(means, reverse=True)
         assert all(0.25 < ours / theirs < 1.5 for ours, theirs in zip(means, figures, strict=True))
+
+
+@pytest.mark.parametrize(("goal", "depths"), [("blank-last", range(1, 32, 3)), ("spiral", range(2, 31, 7))])
+def test_bfs_read_from_one_run_costs_what_each_search_does(goal, depths):
+    runs = Options("bfs"), Options("bfs", limit=200_000)  # With a limit, each is searched.
+    results = finish(run_experiment(Design(named_goal(goal, Shape(3, 3)), runs, depths, 6, 1)))
+    assert [read for read, _ in results.values()] == [searched for _, searched in results.values()]
 
 
 @pytest.mark.parametrize(("nodes", "depth", "factor"), [(53, 5, 1.92), (63, 5, 2), (7, 6, 1)])

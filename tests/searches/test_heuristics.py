@@ -55,6 +55,38 @@ def test_what_a_row_claims_holds_on_every_board(name, cost):
 
 
 @pytest.mark.parametrize(
+    ("name", "cost"),
+    [
+        ("nilsson", "unit"),
+        ("nilsson", "tile"),
+        ("max(euclidean,sum(sqrt(tile*dr+dc)),3)/2+sqrt(sum(tile*tile*dc))-misplaced", "unit"),
+        ("abs(min(manhattan*9999*9999,linear_conflict)-20)", "tile"),
+        ("7/2", "unit"),
+    ],
+)
+def test_all_boards_at_once_get_the_values_of_each_alone(name, cost):
+    goal = named_goal("spiral", Shape(3, 3))
+    space, heuristic = board_graph(goal, cost), finish(load_heuristic(name, goal, cost))
+    alone = [heuristic(board) for board in space.known.boards(slice(None, None, 97))]
+    assert finish(values_on(space, heuristic))[::97].tolist() == pytest.approx(alone, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("formula", "said"),
+    [
+        ("min(5,1/(manhattan-20))", "divides by zero"),
+        ("max(0,sqrt(20-manhattan))", "root of a negative number"),
+        ("min(1,manhattan*999999*99999)", "grows too large"),
+        ("manhattan*50000", "h passes"),
+    ],
+)
+def test_a_fault_on_a_few_boards_is_found_among_all(formula, said):
+    goal = named_goal("blank-last", Shape(3, 3))
+    with pytest.raises(InputError, match=said):
+        finish(values_on(board_graph(goal, "unit"), finish(load_heuristic(formula, goal))))
+
+
+@pytest.mark.parametrize(
     ("start", "formula", "more", "optimal"),
     [
         (HARDEST, "sum(dr+dc)", {}, True),

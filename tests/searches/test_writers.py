@@ -60,6 +60,7 @@ def assert_same(plain, compiled):
     for step in range(plain.steps + 1):
         paging = Paging(step % 3, step % 5, 12)
         assert plain.frame(step, paging) == compiled.frame(step, paging)
+        assert plain.children(step) == compiled.children(step) == plain.frame(step).children
     assert list(plain.records(1, plain.steps)) == list(compiled.records(1, compiled.steps))
 
 

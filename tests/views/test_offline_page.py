@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import EASY, HARDEST, POJ, trace_of
 from tilescope.errors import InputError
+from tilescope.searches.options.presets import run_values
 from tilescope.views.export import offline_page
 from tilescope.views.export.offline_page import carried_steps, search_file
 
@@ -23,20 +24,26 @@ def regions(fragment):
 
 
 def frame_of(table, tab, name):
-    return regions("".join(table["pieces"][index] for index in table["frames"][tab][str(name)]))
+    parts = (table["parts"][part] for part in table["frames"][tab][str(name)])
+    return regions("".join(table["pieces"][index] for part in parts for index in part))
 
 
-@pytest.mark.parametrize("algorithm", ["bfs", "astar", "idastar"])
-def test_every_frame_is_the_servers(client, algorithm):
-    trace = trace_of(EASY, "spiral", algorithm)
-    table = table_of(search_file(trace))
-    for tab in ("lists", "path", "code"):
-        for step in range(trace.steps + 1):
-            address = f"/search?start={EASY}&goal=spiral&algorithm={algorithm}&step={step}&tab={tab}"
-            served = regions(client.get(address, headers={"HX-Request": "true"}).text)
-            saved = frame_of(table, tab, step)
-            for name in {"state", "current", "lists", "code", "optimal-strip"} & served.keys():
-                assert saved[name] == served[name]
+@pytest.mark.parametrize(
+    "run",
+    ["bfs", "bfs:visited=cantor:goal_test=generate", "astar", "idastar", "dfs:limit=12", "rbfs", "beam"],
+)
+def test_every_frame_is_the_servers(client, run):
+    """A file renders a region again only if it expects a change, so it must know all that can change one."""
+    trace = trace_of(EASY, "spiral", run=run)
+    table = table_of(search_file(trace, 1, 15))
+    for tab, frames in table["frames"].items():
+        for name in frames.keys() - {"uncarried"}:
+            step, _, line = name.partition(".")
+            asked = {"start": EASY, "goal": "spiral", "step": step, "tab": tab, "line": line or 0}
+            served = client.get(
+                "/search", query_string=asked | run_values(run), headers={"HX-Request": "true"}
+            )
+            assert frame_of(table, tab, name) == regions(served.text)
 
 
 def test_500_steps_take_under_a_megabyte_and_name_no_other_file():

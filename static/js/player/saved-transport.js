@@ -20,13 +20,13 @@ class SavedTransport {
   }
 
   async frame(view) {
-    const { frames, pieces, jumps } = await this.table;
+    const { frames, parts, pieces, jumps } = await this.table;
     const asked = Number(view.get("step"));
     const step = jumps[view.get("jump")]?.find((target) => target > asked) ?? asked;
     const tab = Number(view.get("code")) ? "code" : view.get("tab");
     const ofTab = frames[tab] ?? frames.lists;
     const frame = ofTab[`${step}.${view.get("line")}`] ?? ofTab[step] ?? ofTab.uncarried;
-    return frame.map((index) => pieces[index]).join("");
+    return frame.flatMap((part) => parts[part]).map((index) => pieces[index]).join("");
   }
 
   async bytes(address) {

@@ -11,11 +11,15 @@ from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.export.tables import Cell, Table
 from tilescope.puzzle.board import Board, Puzzle
+from tilescope.searches.arrays import Array
+from tilescope.searches.heuristics import load_heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import run_text
-from tilescope.solvers.distances import Distances
+from tilescope.solvers.distances import Distances, survey
 from tilescope.trace.tracing import run_search
-from tilescope.work import Progress, Work, reporting_as
+from tilescope.work import Progress, Work, finish, reporting_as
+
+_PLAIN_BFS = Options("bfs")
 
 
 class Design(NamedTuple):
@@ -61,29 +65,51 @@ def effective_branching(generated: float, depth: int) -> float:
     return bisect_left(range(200 * int(generated) + 200), generated, key=nodes) // 2 / 100
 
 
+class _Costs:
+    """Of one search: the nodes generated and expanded, whether it is unfinished, and its two peaks."""
+
+    def __init__(self) -> None:
+        self._totals_by_blank: dict[int, tuple[Array, Array]] = {}
+
+    def of(self, puzzle: Puzzle, options: Options) -> Work[tuple[int, ...]]:
+        if options == _PLAIN_BFS:
+            return self._of_bfs(puzzle)
+        run = (yield from run_search(puzzle, options)).summary
+        return run.generated, run.expanded, run.moves is None, run.max_frontier, run.max_depth
+
+    def _of_bfs(self, puzzle: Puzzle) -> tuple[int, ...]:
+        """BFS is blind to the tiles' names, so one run serves all starts that have the blank in one cell."""
+        start, queue = puzzle.start, Distances(puzzle.start)
+        if start.blank not in self._totals_by_blank:
+            steps = survey(finish(load_heuristic("zero", start))).record().steps
+            self._totals_by_blank[start.blank] = steps.generated.copy(), np.maximum.accumulate(steps.frontier)
+        generated, max_frontier = self._totals_by_blank[start.blank]
+        # The goal's place in the queue is the number of nodes expanded before it.
+        expanded = int(queue.indices(np.array([list(puzzle.goal.tiles)]))[0])
+        max_depth = int(queue.depths[expanded - 1]) + 1
+        return int(generated[expanded]), expanded, False, int(max_frontier[expanded]), max_depth
+
+
 def run_experiment(design: Design) -> Work[Results]:
-    known, done = Distances(design.goal), 0
+    known, costs, done = Distances(design.goal), _Costs(), 0
     results: Results = {}
     for depth in design.depths:
         # Each depth has its own stream, so its boards do not depend on which other depths are asked for.
         picks = Random(f"{design.seed} {depth}").choices(known.at_distance(depth), k=design.boards)
         boards, cells = known.boards(np.array(picks)), []
         for options in design.runs:
-            summaries = {}
+            found = {}
             for board in boards:
                 progress = Progress("Searching", done, "searches", design.searches, partial=dict(results))
                 yield progress
-                if board not in summaries:
-                    work = run_search(Puzzle(board, design.goal), options)
-                    summaries[board] = (yield from reporting_as(progress, work)).summary
+                if board not in found:
+                    work = costs.of(Puzzle(board, design.goal), options)
+                    found[board] = yield from reporting_as(progress, work)
                 done += 1
-            runs = [summaries[board] for board in boards]
-            generated, expanded = fmean(run.generated for run in runs), fmean(run.expanded for run in runs)
-            unfinished = sum(run.moves is None for run in runs)
-            peaks = fmean(run.max_frontier for run in runs), fmean(run.max_depth for run in runs)
-            cells.append(
-                Means(generated, expanded, effective_branching(generated, depth), unfinished, *peaks)
-            )
+            columns = list(zip(*(found[board] for board in boards), strict=True))
+            generated, expanded, _, *peaks = map(fmean, columns)
+            branching = effective_branching(generated, depth)
+            cells.append(Means(generated, expanded, branching, sum(columns[2]), *peaks))
         results[depth] = cells
     return results
 

@@ -13,7 +13,7 @@ from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.problem import Problem
 from tilescope.searches.record.record import Iteration, Record
 from tilescope.searches.values import Number
-from tilescope.trace.frame import Census, Frame, FrameNode, Paging, Summary, Timeline
+from tilescope.trace.frame import Census, Frame, FrameChild, FrameNode, Paging, Summary, Timeline
 from tilescope.trace.node_status import NodeName, NodeStatus, Standing, child_name
 
 TIMELINE_POINTS = 240
@@ -103,6 +103,10 @@ class Trace(ABC):
     def frame(self, step: int, paging: Paging = _FIRST_PAGE) -> Frame:
         """A step past the end shows the last one."""
         return self._frame(min(step, self.steps), paging)
+
+    def children(self, step: int) -> list[FrameChild]:
+        """Those of the frame, for a caller that needs no lists."""
+        return self.frame(step, Paging(length=1)).children
 
     def locate(self, board: Board, step: int, name: NodeName | None = None) -> NodeStatus:
         """The node of that name, if it holds this board; else the node that best speaks for the board."""

@@ -13,7 +13,7 @@ from tilescope.searches.fates import NEVER as NEVER_IN_A_RECORD
 from tilescope.searches.record.record import Record
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
-from tilescope.trace.frame import FrameNode, Paging
+from tilescope.trace.frame import FrameNode
 from tilescope.work import Progress, Work
 
 NO_MOVE = len(MOVES)
@@ -178,7 +178,7 @@ def with_all_choices(nodes: NodeTable, trace: Trace, step: int) -> NodeTable:
     if not (step and trace.options.discipline.keeps_one_child):
         return nodes
     row = int(np.flatnonzero(nodes.taken == step)[0])
-    others = [Addition(row, c.node, FRONTIER) for c in trace.frame(step).children if c.fate == "passed"]
+    others = [Addition(row, c.node, FRONTIER) for c in trace.children(step) if c.fate == "passed"]
     return with_children(nodes, others, trace.options.order)
 
 
@@ -187,8 +187,7 @@ def with_rejected(nodes: NodeTable, trace: Trace) -> Work[NodeTable]:
     additions, letters = [], [*MOVES, ""]
     held = {(parent, letters[move]) for parent, move in zip(nodes.parent.tolist(), nodes.move, strict=True)}
     for count, row in enumerate(np.flatnonzero(nodes.taken <= nodes.last_step).tolist(), 1):
-        children = trace.frame(int(nodes.taken[row]), Paging(length=1)).children
-        children = [c for c in children if (row, c.node.move) not in held]
+        children = [c for c in trace.children(int(nodes.taken[row])) if (row, c.node.move) not in held]
         additions += [Addition(row, c.node, _KINDS[c.fate]) for c in children if c.fate in _KINDS]
         if count % _FRAMES_IN_A_SLICE == 0:
             yield Progress("Drawing", count, total=nodes.last_step)

@@ -51,7 +51,18 @@ class CompiledRecord(Record):
     def f_of(self, row: int) -> Number:
         return self._options.f(int(self.g[row]), int(self.h[row]))
 
+    @cached_property
+    def _rows(self) -> Array:
+        return np.arange(len(self), dtype=np.int32)
+
+    def waiting(self, step: int) -> Array:
+        if self._options.discipline.takes_oldest:  # It takes every row, and in order.
+            return self._rows[step : step + self.steps.frontier[step]]
+        return super().waiting(step)
+
     def places(self, rows: Array) -> Array:
+        if self._options.discipline.takes_oldest:
+            return rows
         per_g, per_h, age_flip = self._ranking
         places: Array = self.g[rows] * np.int64(per_g << AGE_BITS)
         if per_h:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import TYPE_CHECKING, Any
 
 from tilescope.puzzle.board import Board, Shape
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tilescope.searches.arrays import Array
 
 LARGEST_H = 1_000_000
-_FUNCTIONS: dict[str | Number, Callable[..., Number]] = {
+_FUNCTIONS: dict[str | Number, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -48,7 +48,7 @@ def _evaluate(text: str, term: Term, known: Mapping[Any, Number]) -> Number:
     if term.head not in _FUNCTIONS:
         return known[term.head if term.head in TILE_NAMES else term.place]
     try:
-        value = _FUNCTIONS[term.head](*(_evaluate(text, one, known) for one in term.arguments))
+        value: Number = _FUNCTIONS[term.head](*(_evaluate(text, one, known) for one in term.arguments))
     except ZeroDivisionError:
         refuse(text, term.place, "this divides by zero on some boards")
     except ValueError as error:
@@ -81,18 +81,25 @@ class Formula(Heuristic):
         """h for many boards, from a column of values for each leaf."""
         import numpy as np
 
-        def numbered(column: Array) -> Array:
-            return np.unique(column).searchsorted(column)
+        known = dict(zip(self._leaves, columns, strict=True))
+        functions: dict[str | Number, Callable[..., Array]] = _FUNCTIONS | {
+            "max": lambda *values: reduce(np.maximum, values),
+            "min": lambda *values: reduce(np.minimum, values),
+            "sqrt": np.sqrt,
+        }
 
-        # Boards of one kind agree in every column, so the formula is worked out for one of each kind.
-        kinds = np.zeros(boards, np.int64)
-        for column in columns:
-            kinds = numbered(kinds * boards + numbered(column))
-        examples = np.empty(kinds.max() + 1, np.int64)
-        examples[kinds] = np.arange(boards)
-        values = [self._combined(*(column[board].item() for column in columns)) for board in examples]
-        combined: Array = np.array(values)[kinds]
-        return combined
+        def evaluate(term: Term) -> Array:
+            """NaN wherever `_evaluate` would refuse."""
+            if term.head not in functions:
+                return np.full(boards, known[term.place] if isinstance(term.head, str) else term.head, float)
+            values = functions[term.head](*map(evaluate, term.arguments))
+            return np.where(abs(values) <= LARGEST_H**2, values, np.nan)
+
+        with np.errstate(all="ignore"):
+            h = evaluate(self._tree)
+        for board in np.flatnonzero(~(abs(h) <= LARGEST_H))[:1]:
+            self._combine(*(column[board].item() for column in columns))  # It refuses, and says why.
+        return h
 
     @property
     def leaves(self) -> list[Heuristic]:

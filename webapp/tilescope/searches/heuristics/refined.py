@@ -1,13 +1,19 @@
 """Heuristics that add something to Manhattan distance: linear conflicts, and Nilsson's sequence score."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Shape
 from tilescope.searches.heuristics.base import Heuristic, Part
 from tilescope.searches.heuristics.tile_sums import manhattan, summing
 from tilescope.searches.values import Number
+
+if TYPE_CHECKING:
+    from tilescope.searches.arrays import Array
 
 _RIM = (0, 1, 2, 5, 8, 7, 6, 3, 0)
 _CENTRE = 4
@@ -75,6 +81,16 @@ class Nilsson(AboveManhattan):
         if centre:
             parts.append(Part("in the centre", (centre,), 3 * self.prices[centre]))
         return [part for part in parts if part.cost]
+
+    def of_all(self, tiles: Array) -> Array:
+        import numpy as np
+
+        prices = np.array([0, *self.prices[1:]])
+        followers = np.array([self._follower.get(tile, 0) for tile in range(len(prices))])
+        rim, after = tiles[:, _RIM[:-1]], tiles[:, _RIM[1:]]
+        astray = (prices[rim] * (after != followers[rim])).sum(axis=1)
+        total: Array = self.manhattan.of_all(tiles) + 6 * astray + 3 * prices[tiles[:, _CENTRE]]
+        return total
 
 
 def nilsson_misfit(shape: Shape) -> str | None:

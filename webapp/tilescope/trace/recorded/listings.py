@@ -34,6 +34,8 @@ class FrontierRows:
         if side is not None:
             on_side = self._record.side[rows] == side
             rows, places = rows[on_side], places[on_side]
+        if places is rows:  # The oldest goes first, so they are in order.
+            return _page(rows, offset, paging)
         size, offset = len(rows), paging.clamp(offset, len(rows))
         end = offset + paging.length
         if 64 * end < size:

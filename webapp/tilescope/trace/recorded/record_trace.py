@@ -1,6 +1,7 @@
 """Any step of any recorded search, whichever writer made the record."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -72,9 +73,13 @@ class RecordTrace(Trace):
             )
         ]
 
-    def _expanded(self, step: int) -> int:
+    @cached_property
+    def _idle_steps(self) -> Array:
         """Every node has a child to make, so a step with no fates expanded nothing."""
-        return int(np.count_nonzero(self.record.steps.fates[: step + 1].view("u4")))
+        return np.flatnonzero(self.record.steps.fates.view("u4") == 0)
+
+    def _expanded(self, step: int) -> int:
+        return step + 1 - int(self._idle_steps.searchsorted(step, "right"))
 
     def _generated(self, step: int) -> int:
         record, made = self.record, int(self.record.steps.generated[step])
@@ -146,6 +151,10 @@ class RecordTrace(Trace):
             notes=record.events.notes.get(step, {}),
             failure=record.events.failure if step == self.steps else None,
         )
+
+    def children(self, step: int) -> list[FrameChild]:
+        taken = self.record.steps.node[step : step + 1]
+        return self._children(self._nodes(taken, step)[0], step) if step else []
 
     def _children(self, node: FrameNode, step: int) -> list[FrameChild]:
         record, fates = self.record, self.record.steps.fates[step].tolist()

@@ -1,6 +1,8 @@
 """A search or a comparison as one HTML file that needs no server."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any
 
 from flask import Response, request
 
@@ -16,13 +18,17 @@ from tilescope.views.common.asking import number
 from tilescope.views.common.attachments import download
 from tilescope.views.common.view_state import ViewState
 from tilescope.views.export.packing import SavedFile, content_policy
+from tilescope.views.player.code_panel import code_panel
 from tilescope.views.player.compare import runs_context, step_context, totals_context
 from tilescope.views.player.picture import picture_offer, saved_picture
 from tilescope.views.player.search import frame_context, run_context, tabs_for
 from tilescope.views.player.stepping import page_length
 from tilescope.work import finish
 
+Context = dict[str, Any]
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
+_REGION = re.compile(r'(<hx-partial hx-target="#(?:(\w+)-)?(\w+)"[^>]*>)')
+"""Its opening tag, the path that it shows if any, and its template."""
 _A_PAUSE = ""
 """Yielded between steps, so that the server's other downloads get their turns."""
 
@@ -121,11 +127,7 @@ def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState
     )
     file.files, shortfall = saved_picture(trace, path, state.view, carried)
     file.shortfalls = [f"The picture has {shortfall}."] if shortfall else []
-    for tab in tabs:
-        for step in file.frame_steps:
-            _add_step(file, trace, answer, ViewState(step, tab=tab))
-            yield _A_PAUSE
-        file.add_frame(tab, "uncarried", file.render("player/search/uncarried.html", tab=tab))
+    yield from _add_steps(file, trace, answer, tabs)
     file.jumps["level"] = [*_landings(trace.next_level, carried), trace.steps]
     if path is not None:
         file.jumps["path"] = _landings(lambda after: trace.next_on_path(path, after), carried)
@@ -134,15 +136,55 @@ def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState
     yield file.render("player/search/page.html", **context)
 
 
-def _add_step(file: SavedFile, trace: Trace, answer: Answer, state: ViewState) -> None:
-    context = frame_context(trace, answer, answer.shortest, state)
-    file.add_frame(state.tab, str(state.step), file.render("player/search/fragment.html", **context))
-    if code := context.get("code"):
-        for line, moment in enumerate(code.moments, 1):
-            context["code"] = code._replace(now=moment)
-            file.add_frame(
-                state.tab, f"{state.step}.{line}", file.render("player/search/fragment.html", **context)
-            )
+def _add_steps(file: SavedFile, trace: Trace, answer: Answer, tabs: list[str]) -> Iterator[str]:
+    """Tabs, lines and steps share most of their regions, so each is rendered only when it would differ."""
+    regions: dict[str, list[tuple[str, str, str]]] = {}
+    parts: dict[Hashable, int] = {}
+
+    def part(opening: str, which: str, region: str, context: Context) -> int:
+        key = opening, _shown_by(which, region, context)
+        if key not in parts:
+            html = file.render(f"player/search/{region}.html", which=which, **context)
+            parts[key] = file.add_part(f"{opening}{html}</hx-partial>")
+        return parts[key]
+
+    for step in file.frame_steps:
+        for name, context in _views_of(step, trace, answer, tabs):
+            if (tab := context["tab"]) not in regions:
+                regions[tab] = _REGION.findall(file.render("player/search/fragment.html", **context))
+            file.add_frame(tab, name, *(part(*region, context) for region in regions[tab]))
+        yield _A_PAUSE
+    for tab in tabs:
+        file.add_frame(tab, "uncarried", file.add_part(file.render("player/search/uncarried.html", tab=tab)))
+
+
+def _views_of(step: int, trace: Trace, answer: Answer, tabs: list[str]) -> Iterator[tuple[str, Context]]:
+    """The name and context of a step in each tab, and at each of its lines of code."""
+    lists = frame_context(trace, answer, answer.shortest, ViewState(step))
+    yield str(step), lists
+    yield str(step), lists | {"tab": "path"}
+    code = code_panel(lists["frame"], trace.options, None)
+    with_code = lists | {"tab": "code", "code": code, "lines": len(code.moments)}
+    yield str(step), with_code
+    for line, moment in enumerate(code.moments, 1):
+        yield f"{step}.{line}", with_code | {"code": code._replace(now=moment)}
+    if "lookup" in tabs:
+        yield str(step), frame_context(trace, answer, answer.shortest, ViewState(step, tab="lookup"))
+
+
+def _shown_by(which: str, region: str, context: Context) -> Hashable:
+    """All that a region's text depends on, within one file."""
+    frame, tab, code = context["frame"], context["tab"], context.get("code")
+    now = code.now if code else None
+    if region in ("map", "inspector"):  # Only a server fills these.
+        return None
+    if region == "strip":
+        return tab, which in context and tuple(stop.standing for stop in context[which].stops)
+    if region == "code" and now:
+        return now.line, now.sentence
+    if region == "current":
+        return frame.step, (now.made, now.settled) if now else (len(frame.children),) * 2
+    return frame.step, tab, now
 
 
 def _landings(next_after: Callable[[int], int | None], carried: range) -> list[int]:
@@ -183,9 +225,9 @@ def _write_comparison(
         frame = file.render(
             "player/compare/fragment.html", **step_context(traces, state._replace(step=step), path)
         )
-        file.add_frame("lists", str(step), frame)
+        file.add_frame("lists", str(step), file.add_part(frame))
         yield _A_PAUSE
-    file.add_frame("lists", "uncarried", file.render("player/compare/uncarried.html"))
+    file.add_frame("lists", "uncarried", file.add_part(file.render("player/compare/uncarried.html")))
     context = step_context(traces, file.state, path) | totals_context(traces, path, names)
     context["verdict"] = headline or context["verdict"]
     yield file.render("player/compare/page.html", **context)

@@ -3,26 +3,31 @@
 import gzip
 import hashlib
 import json
-import re
 from base64 import b64encode
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 from flask import Flask
-from jinja2 import Environment
+from flask.templating import Environment
 from markupsafe import Markup
 
 from tilescope.views.common import markup
 from tilescope.views.common.assets import STATIC, TEMPLATES
 from tilescope.views.common.view_state import ViewState
 
-_PIECE_STARTS = re.compile(r"(?=<button|<hx-partial|\n)")
+
+class _Templates(Environment):
+    def make_globals(self, d: Mapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's own chain of mappings takes longer to copy than a small region takes to render."""
+        return {**self.globals, **(d or {})}
 
 
 @cache
 def _templates() -> Environment:
     app = Flask("tilescope", template_folder=TEMPLATES)
+    app.jinja_environment = _Templates
     markup.install(app)
     return app.jinja_env
 
@@ -33,7 +38,7 @@ def _source(name: str) -> Markup:
 
 
 def _zipped(data: bytes) -> str:
-    return b64encode(gzip.compress(data, mtime=0)).decode()
+    return b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
 
 
 @cache
@@ -49,7 +54,7 @@ def content_policy() -> str:
 
 
 class SavedFile:
-    """Templates know it as `saved`. Frames repeat one another, so each piece of them is kept once."""
+    """Templates know it as `saved`. A frame is made of parts, and a part of pieces. Each is kept once."""
 
     source = staticmethod(_source)
 
@@ -61,8 +66,10 @@ class SavedFile:
         """What its pictures lack, a sentence each."""
         opening = min(state.step, steps)
         self.state = state._replace(step=opening if opening in self.frame_steps else carried.start)
-        self._shared = shared | {"saved": self, "state": self.state}
+        # A node stays in the lists for many steps.
+        self._shared = shared | {"saved": self, "state": self.state, "node_card": cache(markup.node_card)}
         self._pieces: dict[str, int] = {}
+        self._parts: list[list[int]] = []
         self._frames: dict[str, dict[str, list[int]]] = defaultdict(dict)
 
     @property
@@ -77,15 +84,22 @@ class SavedFile:
     def render(self, template: str, **context: Any) -> str:
         return _templates().get_template(template).render(self._shared | context)
 
-    def add_frame(self, tab: str, name: str, html: str) -> None:
+    def add_part(self, html: str) -> int:
+        """Gives the number by which frames name it."""
+        # Lines and cards are what parts have in common.
+        pieces = html.replace("\n", "\0\n").replace("<button", "\0<button").split("\0")
+        self._parts.append([self._pieces.setdefault(piece, len(self._pieces)) for piece in pieces])
+        return len(self._parts) - 1
+
+    def add_frame(self, tab: str, name: str, *parts: int) -> None:
         """`name` is a step, a step and a line such as "7.3", or "uncarried" for all other steps."""
-        pieces = _PIECE_STARTS.split(html)
-        self._frames[tab][name] = [self._pieces.setdefault(piece, len(self._pieces)) for piece in pieces]
+        self._frames[tab][name] = list(parts)
 
     @property
     def table(self) -> str:
         table = {
             "pieces": list(self._pieces),
+            "parts": self._parts,
             "frames": self._frames,
             "jumps": self.jumps,
             "files": {address: _zipped(data) for address, data in self.files.items()},

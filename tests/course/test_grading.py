@@ -7,8 +7,12 @@ from io import BytesIO
 
 import pytest
 
-from tests.support import EASY, run_cli, settled
+from tests.support import EASY, HARDEST, run_cli, settled, trace_of
 from tilescope import limits
+from tilescope.course.assignment import Assignment
+from tilescope.course.grading import grade_class
+from tilescope.course.submissions import Submission
+from tilescope.work import finish
 
 RIGHT = "283164705\n283104765\n203184765\n023184765\n123084765\n123804765\n"
 CLASS = {
@@ -139,3 +143,11 @@ def test_the_command_succeeds_only_if_all_are_right_and_complete(folder, argumen
 def test_the_command_reads_folders_and_standard_input(folder):
     assert len(rows_of(run_cli("check", *SET, "--trace", ".", "--csv").stdout)) == 5
     assert "Right: all 6 steps match" in run_cli("check", *SET, "--trace", "-", stdin=RIGHT).stdout
+
+
+@pytest.mark.parametrize("listed", [7, 10, 400])
+def test_missing_steps_are_counted_from_a_run_that_the_class_shares(listed):
+    trace = trace_of(HARDEST)
+    text = "\n".join(str(board) for _, board, *_ in trace.records(1, listed))
+    (grade,) = finish(grade_class(Assignment(trace.options, trace.puzzle), [Submission("a", text.encode())]))
+    assert grade.score == round((listed - 1) / (min(20 * listed, trace.steps) - 1), 3)

@@ -2,16 +2,20 @@
 
 from copy import deepcopy
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 from tilescope.checker.conventions import follower_with
 from tilescope.checker.diagnosis import Diagnosis
 from tilescope.checker.following.follow import follower_of, holders
 from tilescope.checker.following.follower import Follower
-from tilescope.checker.following.task import Candidate, Task
+from tilescope.checker.following.task import Candidate, Task, task_for
 from tilescope.checker.slips import Slip
 from tilescope.checker.verdict import ExpansionsReport
+from tilescope.puzzle.board import Puzzle
+from tilescope.searches.options.options import Options
 from tilescope.searches.problem.search import Search
+from tilescope.work import finish
 
 RULE = (
     "The score is the share of the steps after the start that are right, given the student's own earlier "
@@ -93,14 +97,22 @@ def held_strictly(report: ExpansionsReport, task: Task) -> ExpansionsReport:
     )
 
 
+@lru_cache(maxsize=256)
+def _steps_of(puzzle: Puzzle, options: Options, most: int) -> int:
+    """How long a correct run is. A whole class asks the same."""
+    search = Search(puzzle, options, finish(task_for(puzzle, options)).heuristic)
+    return sum(1 for _ in islice(options.algorithm_row.run(search), most))
+
+
 def score(report: ExpansionsReport, task: Task, is_strict: bool, most_asked: int | None) -> float:
     """`most_asked` is how many steps a sheet has room for."""
     listed = needed = len(report.steps)
     if report.verdict == "unjudged":
         return 0
     if not report.complete or report.slip:
-        run = task.options.algorithm_row.run(Search(task.puzzle, task.options, task.heuristic))
-        length = sum(1 for _ in islice(run, most_asked or 20 * listed))
+        most = most_asked or 20 * listed
+        # Rounded up, so that traces of like length share one run.
+        length = min(_steps_of(task.puzzle, task.options, 1 << most.bit_length()), most)
         needed = (
             listed
             if task.goal == report.boards[-1].tiles and report.slip

@@ -1,9 +1,9 @@
 """The puzzle as the set method sees it. Many versions walk the same boards, so each is worked out once."""
 
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
-from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.board import SLIDES, Board, Puzzle, Shape, exits
 from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.values import Number, Values
@@ -37,18 +37,19 @@ class Candidate(NamedTuple):
         return Candidate(child.tiles, self.g + child.cost, self.depth + 1, child.move, self.tiles, rank)
 
 
+@lru_cache(maxsize=1 << 13)
+def _children(shape: Shape, by_tile: bool, tiles: bytes) -> list[Successor]:
+    """The same for every method that is tried, and for every student of a class."""
+    slid = {move: tiles[cell] for move, cell in exits(shape)[tiles.index(0)].items()}
+    return [Successor(move, tiles.translate(SLIDES[n]), n if by_tile else 1) for move, n in slid.items()]
+
+
 class Task:
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.start, self.goal = puzzle.start.tiles, puzzle.goal.tiles
-        shape, by_tile = puzzle.shape, options.cost == "tile"
+        self.children = partial(_children, puzzle.shape, options.cost == "tile")
         scores = cache(Values(options.g_weight, options.h_weight).h_and_f)
-
-        @cache
-        def children(tiles: bytes) -> list[Successor]:
-            board = Board(shape, tiles)
-            slid = {move: tiles[cell] for move, cell in board.exits.items()}
-            return [Successor(move, board.swap(0, n).tiles, n if by_tile else 1) for move, n in slid.items()]
 
         @cache
         def h(tiles: bytes) -> Number:
@@ -58,7 +59,7 @@ class Task:
         def f(g: int, tiles: bytes) -> Number:
             return scores(g, h(tiles))[1]
 
-        self.children, self.h, self.f = children, h, f
+        self.h, self.f = h, f
 
     def board(self, tiles: bytes) -> Board:
         return Board(self.puzzle.shape, tiles)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from tilescope.reading.lines import is_rule
@@ -34,14 +34,19 @@ class Figure(NamedTuple):
         return float(self.text)
 
     def fits(self, true: float) -> bool:
-        """A real value may have been rounded or cut short, term by term, or held in single precision."""
-        error, places = true - self.value, len(self.text.partition(".")[2])
-        if abs(error) < 1e-5 * max(1, abs(true)):
-            return True
-        if places == 0:
-            return -0.5 <= error < 1
-        is_round = abs(true - round(true, places)) < 1e-9
-        return not is_round and abs(error) < (1 if places == 1 else 2) * 10.0**-places
+        return _fits(self.text, true)
+
+
+@lru_cache(maxsize=1 << 12)
+def _fits(text: str, true: float) -> bool:
+    """A real value may have been rounded or cut short, term by term, or held in single precision."""
+    error, places = true - float(text), len(text.partition(".")[2])
+    if abs(error) < 1e-5 * max(1, abs(true)):
+        return True
+    if places == 0:
+        return -0.5 <= error < 1
+    is_round = abs(true - round(true, places)) < 1e-9
+    return not is_round and abs(error) < (1 if places == 1 else 2) * 10.0**-places
 
 
 class Slot(NamedTuple):
@@ -143,8 +148,8 @@ def _between(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
 
 def _agreement(column: Column, truths: Truths, last: int) -> Counter[str]:
     """For each true value, on how many boards the column agrees with it."""
-    sample = [(at, figure) for at, figure in list(column.items())[:_SAMPLE] if 0 <= at <= last]
-    return Counter(name for at, figure in sample for name, true in truths(at).items() if figure.fits(true))
+    sample = [(at, figure.text) for at, figure in islice(column.items(), _SAMPLE) if 0 <= at <= last]
+    return Counter([name for at, text in sample for name, true in truths(at).items() if _fits(text, true)])
 
 
 def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, last: int) -> Column:
@@ -186,7 +191,8 @@ def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> li
     chosen = {}
     for name in ("left", "right", "g", "h", "f"):
         if rivals := named[name] or named[f"{name}?"]:
-            rivals.sort(key=lambda column: _agreement(column, truths, last)[name])
+            if len(rivals) > 1:
+                rivals.sort(key=lambda column: _agreement(column, truths, last)[name])
             chosen[name] = {at: figure for column in rivals for at, figure in column.items()}
     if (left := chosen.pop("left", None)) and (right := chosen.pop("right", None)):
         is_h_first = _agreement(right, truths, last)["g"] > _agreement(left, truths, last)["g"]

@@ -7,6 +7,7 @@ or were printed before. So every way of sorting the boards by their looks is tri
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from tilescope.puzzle.board import Puzzle, Shape, neighbours
@@ -44,26 +45,29 @@ def _looks(output: Output) -> list[Callable[[int], Hashable]]:
     """The coarsest first."""
     boards = output.boards
 
+    @cache
     def layout(at: int) -> Hashable:
         return boards[at].first == boards[at].last, boards[at].position == 0
 
+    @cache
     def in_front(at: int) -> str:
         return boards[at].before.partition("\n")[0]
 
-    def below(at: int) -> str:
-        return next(iter(output.texts(output.above(at + 1))), "")
+    @cache
+    def above(at: int) -> list[str]:
+        return output.texts(output.above(at)) or [""]
 
     parts: list[Callable[[int], Hashable]] = [
         lambda at: "",
         lambda at: len(in_front(at)) - len(in_front(at).lstrip()),
         lambda at: tuple(_WORD.findall(in_front(at))[:1]),
         lambda at: wording(in_front(at)),
-        lambda at: tuple(_WORD.findall(label_above(output, at))[:1]),
-        lambda at: tuple(_WORD.findall(label_above(output, at))[-1:]),
-        lambda at: wording(label_above(output, at)),
-        lambda at: wording("".join(output.texts(output.above(at)))),
+        lambda at: tuple(_WORD.findall(above(at)[-1])[:1]),
+        lambda at: tuple(_WORD.findall(above(at)[-1])[-1:]),
+        lambda at: wording(above(at)[-1]),
+        lambda at: wording("".join(above(at))),
         lambda at: wording(boards[at].after),
-        lambda at: wording(below(at)),
+        lambda at: wording(above(at + 1)[0]),
         lambda at: len(output.above(at)),
     ]
     return [lambda at: None, *((lambda at, part=part: (layout(at), part(at))) for part in parts)]
@@ -118,11 +122,13 @@ def places_of_steps(
         keys = [look(at) for at in sample]
         for key in list(dict.fromkeys([*keys[:20], look(start)])):
             is_step = tuple(other == key for other in keys)
+            if is_step in scored:
+                continue
             steps = [at for at, chosen in zip(sample, is_step, strict=True) if chosen]
             others = [board for board, chosen in zip(tiles, is_step, strict=True) if not chosen]
             # Children or lists come with nearly every step. A few odd labels are only odd labels.
             are_few = 2 * len(others) < len(steps) and not {*others} <= {board.tiles for board in puzzle}
-            if is_step not in scored and not are_few:
+            if not are_few:
                 doubt = 2 * len(sample) * _are_from_lists(output, steps, start)
                 scored[is_step] = _score(tiles, is_step, puzzle, habits) - doubt, look, key
     ranked = sorted(scored.values(), key=lambda entry: -entry[0])

@@ -20,7 +20,7 @@ from tilescope.puzzle.board import Board, Puzzle, Shape
 from tilescope.puzzle.goals import named_goal
 from tilescope.puzzle.shuffle import random_board
 from tilescope.searches.options.options import Options
-from tilescope.solvers import large_boards
+from tilescope.solvers import anytime, large_boards
 from tilescope.solvers.anytime import narrow_range, quick_solution
 from tilescope.solvers.bounds import least_moves
 from tilescope.solvers.optimal import Solver
@@ -109,7 +109,7 @@ def test_the_range_holds_the_published_optimum(count):
 
 def test_both_ends_only_ever_tighten_until_they_meet():
     puzzle = puzzle_of(KORF_24_38, "blank-first")
-    work, seen = narrow_range(puzzle, Solver()), []
+    work, seen = narrow_range(puzzle, Solver(), keep_shortening=True), []
     with pytest.raises(StopIteration) as end:
         while True:
             seen.append(next(work).partial)
@@ -119,6 +119,15 @@ def test_both_ends_only_ever_tighten_until_they_meet():
     assert lengths == sorted(lengths, reverse=True) and len(set(lengths)) > 2
     assert bounds[-1] == lengths[-1] == 96
     assert all(follows_to_goal(puzzle, bracket.moves) for bracket in seen)
+
+
+def test_a_proof_that_gives_up_is_followed_by_the_beams(monkeypatch):
+    monkeypatch.setattr(large_boards, "_MOST_NODES", 1)
+    monkeypatch.setattr(anytime, "_LATER_WIDTHS", (20_000,))
+    puzzle = scrambled(Random(5), (2, 10), "blank-last")
+    path_range = finish(narrow_range(puzzle, Solver()))
+    assert path_range == finish(narrow_range(puzzle, Solver(), keep_shortening=True))
+    assert path_range.lower_bound < len(path_range.moves) <= len(finish(quick_solution(puzzle)).moves)
 
 
 def test_the_quick_json(client):

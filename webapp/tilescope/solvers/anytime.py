@@ -22,7 +22,7 @@ _MOST_QUICK_TILES = 720_000
 """In one level of the beam. It narrows the beam on the largest boards, whose paths are the longest too."""
 _LATER_WIDTHS = (48_000, 192_000, 768_000)
 _MOST_EASY_CELLS, _HEAD_START_SLICES = 16, 30
-_GLANCE_SLICES, _PROOF_SLICES_A_TURN = 2, 12
+_GLANCE_SLICES = 2
 
 
 class PathRange(NamedTuple):
@@ -80,19 +80,17 @@ class _Narrowing:
     def patiently(self, proof: Work[Optimum], keep_shortening: bool) -> Iterator[Progress]:
         """The two ends take turns. A path that meets the bound spares the proof its last iteration."""
         proving = self._raise_bound(proof)
-        yield from islice(proving, _GLANCE_SLICES)
+        # Where tables give the proof a fair chance and only its answer counts, beams wait until it gives up.
+        proof_first = self._puzzle.shape.cells <= MOST_PATTERN_CELLS and not keep_shortening
+        yield from islice(proving, None if proof_first else _GLANCE_SLICES)
         yield from self._shorten_quickly()
-        shortening, turns, nbytes = self._shorten(_LATER_WIDTHS), 0, 0
-        # Where tables give the proof a fair chance and only its answer counts, it gets most of the time.
-        favoured = self._puzzle.shape.cells <= MOST_PATTERN_CELLS and not keep_shortening
-        slices_a_turn = _PROOF_SLICES_A_TURN if favoured else 1
+        shortening, nbytes = self._shorten(_LATER_WIDTHS), 0
         for progress in proving:
             yield progress._replace(nbytes=progress.nbytes + nbytes)
             # Waiting for tables takes no set number of slices, so it earns no turns.
-            turns += progress.bound is not None
-            if turns == slices_a_turn:
-                turns, nbytes = 0, sum(beam.nbytes for beam in islice(shortening, 1))
-        if keep_shortening:
+            if progress.bound is not None:
+                nbytes = sum(beam.nbytes for beam in islice(shortening, 1))
+        if (keep_shortening or proof_first) and not self.path_range.closed:
             yield from shortening
 
     def _raise_bound(self, proof: Work[Optimum]) -> Iterator[Progress]:

@@ -53,12 +53,13 @@ def solve_large(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Wo
     if shape.cells > MOST_PATTERN_CELLS:
         return (yield from _without_tables(puzzle, _MOST_STEPS))
     top, optimum = LARGEST_TABLES.get(shape), Optimum(None, 0)
-    if not (is_open("pdb", goal) or (top and is_open(top.tables, goal))):
+    top_is_open = top is not None and is_open(top.tables, goal)
+    if not (top_is_open or is_open("pdb", goal)):
         cheap = shape.cells <= _MOST_CHEAP_CELLS or is_built("pdb", goal)
         optimum = yield from _without_tables(puzzle, _GLANCE_STEPS if cheap else _STEPS_BEFORE_BUILDING)
     if top is None:
         return (yield from _with_tables(puzzle, "pdb", optimum, _MOST_NODES, cores))
-    if not (is_open(top.tables, goal) or is_built(top.tables, goal)):
+    if not (top_is_open or is_built(top.tables, goal)):
         budget = top.nodes_to_earn - nodes_spent.get(shape, 0)
         optimum = yield from _with_tables(puzzle, "pdb", optimum, budget, cores)
         nodes_spent[shape] = nodes_spent.get(shape, 0) + optimum.generated

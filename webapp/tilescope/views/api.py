@@ -30,8 +30,12 @@ def solve() -> dict[str, Any]:
     try:
         return _answer(puzzle, options, runs).as_json(notes)
     except StillRunningError as waiting:
-        best = waiting.progress.partial if options is None else _best_so_far(puzzle, runs)
-        if best:
+        own = [waiting.progress.partial] if options is None else []
+        # A proof raises the bound, and leaves it to the quick solver to shorten the path.
+        if known := [one for one in (*own, _best_so_far(puzzle, runs)) if one]:
+            best = PathRange(
+                min((one.moves for one in known), key=len), max(one.lower_bound for one in known)
+            )
             waiting.known = answers.best_so_far(best)
         raise
 

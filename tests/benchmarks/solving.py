@@ -22,8 +22,8 @@ from tilescope.work import finish
 
 QUICK = [
     ((5, 5), "blank-last", 50, "110 moves, 3 Y"),
-    ((7, 7), "blank-last", 20, "320 moves, 8 Y"),
-    ((10, 10), "blank-last", 10, "1,200 moves, 15 Y"),
+    ((7, 7), "blank-last", 20, "295 moves, 3 Y"),
+    ((10, 10), "blank-last", 10, "900 moves, 8 Y"),
     ((10, 10), "spiral", 5, ""),
     ((2, 10), "blank-last", 10, ""),
     ((3, 9), "blank-first", 10, ""),

@@ -46,7 +46,7 @@ def test_a_student_steps_through_a_trace_too_long_for_an_address(page):
     replay = opened.value
     expect(replay.locator("#step")).to_have_value("151")
     expect(replay.locator(".why").first).to_contain_text(
-        "The mistake: your board was already taken at step 150"
+        "The mistake: your board was already expanded at step 150"
     )
     replay.keyboard.press("ArrowLeft")
     expect(replay.locator(".why").last).to_contain_text("Your choice is right")
@@ -82,14 +82,14 @@ def test_a_lab_table_shows_every_column(page):
     assert page.locator("#results .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
-def test_each_worksheet_prints_on_a_page_of_its_own(page):
+def test_each_worksheet_prints_on_two_sides_of_its_own(page):
     page.goto("/exercise?seed=1")
     page.get_by_label("To seed").fill("3")
     press(page, "Worksheets")
     expect(page.locator(".worksheet")).to_have_count(3)
     margins = dict.fromkeys(("top", "right", "bottom", "left"), "1cm")
     for paper in ("A4", "Letter"):
-        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins))) == 3
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins))) == 6
 
 
 def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
@@ -127,12 +127,12 @@ def test_a_lecturer_gathers_material(page):
     assert len(table.value.path().read_text().splitlines()) == 1 + 9 * 3
     page.get_by_role("link", name="Heuristic report").click()
     page.locator(".witness").first.click()
-    expect(page.locator("#inspected")).to_contain_text(re.compile(r"h = 2\s*True distance = 1"))
+    expect(page.locator("#inspected")).to_contain_text(re.compile(r"h = 2, f = 2\s*True distance = 2"))
     page.keyboard.press("End")
-    expect_step(page, 2)
+    expect_step(page, 4)
     page.get_by_text("Export", exact=True).click()
     with page.expect_download() as figure:
         page.get_by_role("link", name="Tree SVG").click()
     assert "data-board" in figure.value.path().read_text()
     press(page, "Open and closed lists")
-    expect(page.locator("tbody tr")).to_have_count(3)
+    expect(page.locator("tbody tr")).to_have_count(5)

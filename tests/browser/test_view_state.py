@@ -148,7 +148,7 @@ def test_a_solution_keeps_its_path_and_its_move(page):
     press(page, "Next move")
     expect(page).to_have_url(re.compile("move=1"))
     page.reload()
-    expect(page.locator(".slide-status")).to_contain_text("1 of 21")
+    expect(page.locator(".slide-status")).to_contain_text("Move 2 of 21: slide 5 left")
     press(page, "Copy moves")
     assert clipboard(page) == longer
     press(page, "Play the shorter path")
@@ -171,3 +171,16 @@ def test_the_experiments_table_is_whole_on_a_laptop(page):
     page.goto("/experiment?first=22&last=22&boards=2")
     table = page.get_by_role("group", name="Means by depth")
     assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_long_paste_comes_back_once_after_a_reload(page):
+    trace = trace_of(POJ, run="bfs")
+    page.goto(f"/check?start={POJ}&algorithm=bfs")
+    page.locator("#expansions").fill("\n".join(str(trace.frame(step).node.board) for step in range(1, 600)))
+    press(page, "Check")
+    expect(page.locator(".outcome")).to_contain_text("599")
+    loads = []
+    page.on("request", lambda request: request.is_navigation_request() and loads.append(request.method))
+    page.reload()
+    expect(page.locator(".outcome")).to_contain_text("599")
+    assert loads == ["GET"]

@@ -109,7 +109,7 @@ def test_a_search_from_one_end_is_not_bidirectional():
         (each(bare, f"Start: {RIGHT[0]}\nGoal: {RIGHT[-1]}")(RIGHT), [], "right"),
         (each(bare, f"Goal:\n{RIGHT[-1]}\nStart:\n{RIGHT[0]}")(SLIPPED), [], "wrong"),
         (each(bare, "Enter a board, e.g. 1 2 3 4 5 6 7 8 0")(RIGHT), ["--goal", "spiral"], "right"),
-        (RIGHT[-1], ["--goal", "spiral"], "unreadable"),
+        (RIGHT[-1], ["--goal", "spiral"], "unjudged"),
     ],
 )
 def test_a_file_may_bring_its_own_puzzle(text, flags, outcome):
@@ -144,3 +144,24 @@ def test_the_page_keeps_the_answer_back_while_it_is_hidden(client):
 def test_moves_below_an_echo_of_the_puzzle_are_a_solution(client):
     said = judged(client, f"{RIGHT[0]} -> {RIGHT[-1]}\nSequence: [down down right up left]")
     assert said["solution_path"] and said["solution"]["length"] == 5
+
+
+@pytest.mark.parametrize("flags", [["--algorithm=dls", "--depth=6"], ["--algorithm=iddfs"]])
+def test_a_search_may_remember_each_board_with_its_depth(flags):
+    def visit(board, depth, limit, seen):
+        if (board, depth) not in seen:
+            seen.add((board, depth))
+            yield board
+            for child in children(board) if depth < limit else []:
+                yield from visit(child, depth + 1, limit, seen)
+
+    limits = [6] if "--depth=6" in flags else range(6)
+    boards = [board for limit in limits for board in visit(RIGHT[0], 0, limit, set())]
+    text = "\n".join(boards[: boards.index(RIGHT[-1]) + 1])
+    result = run_cli("check", "--start", EASY, "--goal=spiral", *flags, "--trace", "-", stdin=text)
+    assert result.exit_code == 0, result.stdout
+
+
+def test_a_path_of_one_move_is_read_from_its_boards_whatever_stands_around_them():
+    text = "threshold 1\n123450786 f = 1\n123456780 f = 1\nSolution:\n123450786\n123456780"
+    assert run_cli("check", "--start", "123450786", "--moves", "-", stdin=text).exit_code == 0

@@ -22,7 +22,7 @@ from tilescope.trace.tracing import run_plain
 from tilescope.work import Work
 
 _INFERRED = (
-    "Only the boards taken are yours. Their children, figures and lists are inferred: "
+    "Only the expanded boards are yours. Their children, figures and lists are inferred: "
     "they are what a correct program would have."
 )
 _STEPS_BEYOND = 10
@@ -45,7 +45,7 @@ class Replay:
         for tiles in self._boards:
             node = self._node_for(tiles)
             if node is None:
-                search.give_up("your next board is no child of any board taken")
+                search.give_up("your next board is no child of any expanded board")
                 return None
             self._reached.is_stale(node)  # This marks it as visited.
             yield node  # take
@@ -143,6 +143,7 @@ def _run_of(check: ExpansionsReport, boards: Sequence[bytes], is_theirs: bool) -
         then=lambda facts: None,
         compiled=False,
         inferred=_INFERRED if is_theirs else "",
+        infers_frontier=is_theirs,
     )
     return (yield from run_plain(check.puzzle, replace(options, own_algorithm=row), task.heuristic))
 

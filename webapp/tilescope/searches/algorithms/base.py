@@ -42,8 +42,8 @@ class ListSpec(NamedTuple):
     side: int | None = None
 
 
-FRONTIER = ListSpec("Frontier", "Made but not yet taken, next first.", "frontier")
-VISITED = ListSpec("Visited", "Already taken, newest first.", "visited")
+FRONTIER = ListSpec("Frontier", "Nodes that wait to be expanded. The next is first.", "frontier")
+VISITED = ListSpec("Visited", "Nodes that have been expanded. The newest is first.", "visited")
 
 
 def _chosen(facts: StepFacts) -> str:
@@ -81,6 +81,7 @@ class Algorithm(NamedTuple):
     """Whether a kernel writes the same record, which the tests hold it to."""
     inferred: str = ""
     """Where it only replays somebody's search: a sentence on what is not their own."""
+    infers_frontier: bool = False
     remarks: tuple[str, ...] = ()
     """For such a search: its verdict, and any traceback."""
     source: tuple[str, int, int, tuple[str, ...]] | None = None

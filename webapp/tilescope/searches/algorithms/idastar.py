@@ -47,20 +47,20 @@ def _why(facts: StepFacts) -> str:
     within = f"within the bound ({measure}\u00a0{shown(facts.f)}\u00a0≤\u00a0{bound})"
     if facts.backtracked:
         return f"After backing up {plural(facts.backtracked, 'level')}, it is the next untried child {within}"
-    return f"It is the last node's first child {within}"
+    return f"The search goes down to the first child {within}"
 
 
 def _lists(label: str) -> tuple[ListSpec, ListSpec]:
-    remembered = f"Entered in this iteration, newest first. {label} itself does not remember them."
+    remembered = f"Expanded in this iteration, newest first. {label} itself does not remember them."
     return (
-        ListSpec("Frontier", "Untried children within the bound, next first.", "frontier"),
+        ListSpec("Frontier", "Children within the bound that wait. The next is first.", "frontier"),
         ListSpec("Visited", remembered, "visited"),
     )
 
 
 IDASTAR = Algorithm(
     "IDA*",
-    "Goes depth first under a bound on f, and raises the bound each time.",
+    "Iterative deepening A* goes depth first under a bound on f, and raises it each time.",
     idastar,
     options=("heuristic", "weight", "goal_test", "duplicates"),
     doubts=lowest_f,

@@ -20,7 +20,7 @@ from tilescope.searches.options.parsing import whole_number
 from tilescope.searches.options.presets import find_preset, run_values
 
 SIDES = ("start", "goal")
-_MOST_CELLS_TO_SEARCH = 16
+_MOST_CELLS_TO_SEARCH = 12
 
 
 def _cells(board: Board) -> list[str]:
@@ -220,7 +220,7 @@ class Editor:
             puzzles, notes, names = find_judge(judge).read_with_notes(start, goal)
             pairs = [*puzzles]
         else:
-            pairs, notes, names = read_pairs(start, goal, self.shape)
+            pairs, notes, names = read_pairs(start, goal, self.shape, limit=limits.PAGE_BATCH)
         limits.PAGE_BATCH.check_size(len(pairs), "start")
         return Pairs(pairs, notes, names)
 

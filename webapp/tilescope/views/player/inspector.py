@@ -10,7 +10,9 @@ from tilescope.searches.heuristics.base import Part
 from tilescope.searches.record.record import Iteration
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
+from tilescope.trace.frame import FrameNode, Paging
 from tilescope.trace.node_status import Life, NodeName, NodeStatus
+from tilescope.trace.words.explain import why_beaten
 from tilescope.views.common import asking
 from tilescope.views.common.view_state import ViewState
 
@@ -45,17 +47,31 @@ class Inspection(NamedTuple):
     parts: tuple[Part, ...] = ()
     distance: int | None = None
     pending: bool = False
+    node: FrameNode | None = None
+    """With its g, h and f."""
+    queue_place: int | None = None
+    beaten: str = ""
 
 
 def history(life: Life | None, step: int) -> tuple[Happening, ...]:
     if life is None:
         return ()
-    events = [("generated", life.born), ("taken", life.taken), (_ENDINGS.get(life.ending), life.dropped)]
+    events = [("generated", life.born), ("visited", life.taken), (_ENDINGS.get(life.ending), life.dropped)]
     return tuple(
         Happening(f"Will be {verb}" if when > step else verb.capitalize(), when, when > step)
         for verb, when in events
         if verb and when is not None
     )
+
+
+def _node_at(trace: Trace, board: Board, place: NodeStatus, step: int) -> FrameNode | None:
+    """With the values that the search gave it, or else with those that its route gives."""
+    if place.life and place.life.taken and place.life.was_taken_by(step):
+        return trace.frame(place.life.taken, Paging(length=1)).node
+    if place.route is None or place.side:
+        return None
+    g, h = trace.path_costs(place.route)[-1], trace.heuristic(board)
+    return FrameNode(board, g, trace.shown_h(h), trace.options.f(g, h), "")
 
 
 def describe(
@@ -78,12 +94,21 @@ def describe(
     if secret and place.standing == "unreached":
         place = NodeStatus("unreached")
     life, heuristic = place.life, trace.heuristic
+    node, queue_place, beaten = _node_at(trace, board, place, step), None, ""
+    if life and place.standing == "frontier" and (queued := trace.place_in_queue(board, life.born, step)):
+        queue_place, node = queued
+        current = trace.frame(step, Paging(length=1)).node
+        if current and life.born < step and not trace.options.algorithm_row.inferred:
+            beaten = why_beaten(node, current, trace.options)
     return Inspection(
         board,
         place=place,
         iteration=trace.iteration_at(life.taken or life.born) if life and trace.has_iterations else None,
         board_now=now.standing if now.standing != place.standing else None,
         history=tuple(event for event in history(life, step) if not (secret and event.to_come)),
+        node=node,
+        queue_place=queue_place,
+        beaten=beaten,
         h=heuristic(board),
         tile_costs=tuple(heuristic.tile_costs(board)),
         parts=tuple(heuristic.parts(board)),

@@ -1,5 +1,6 @@
 """The kernels write what the plain algorithms write, under random options, shapes and goals."""
 
+from collections import Counter
 from random import Random
 
 import numpy as np
@@ -67,6 +68,14 @@ def assert_same(plain, compiled):
 @pytest.mark.parametrize("seed", range(160))
 def test_every_step_agrees(seed):
     assert_same(*random_pair(seed))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_queues_levels_are_those_of_its_nodes(seed):
+    for trace in random_pair(seed, algorithm="bfs"):
+        for step in range(trace.steps + 1):
+            depths = Counter(node.depth for node in trace.frame(step, Paging(length=999)).frontier.items)
+            assert trace.frontier_levels(step) == sorted(depths.items())
 
 
 @pytest.mark.parametrize("seed", range(9))

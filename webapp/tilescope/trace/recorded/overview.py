@@ -1,5 +1,6 @@
 """A recorded run as a whole: its levels, its timeline, and its nodes counted by g and h."""
 
+from bisect import bisect_right
 from functools import cached_property
 from math import ceil
 
@@ -43,7 +44,13 @@ class Overview:
 
     def frontier_levels(self, step: int) -> list[tuple[Number, int]]:
         """Real values count as their whole part."""
-        levels = self._levels(self._record.waiting(step)).astype(np.int32)
+        rows, depth = self._record.waiting(step), self._record.depth
+        if len(rows) and self._options.compiled and self._options.discipline.takes_oldest:
+            # A queue holds at most two depths, in order, so there is no need to look at a million nodes.
+            least = int(depth[rows[0]])
+            upper = bisect_right(rows, least, key=depth.__getitem__)
+            return [level for level in ((least, upper), (least + 1, len(rows) - upper)) if level[1]]
+        levels = self._levels(rows).astype(np.int32)
         if not len(levels) or np.ptp(levels) > _MOST_LEVELS:
             return []
         counts = np.bincount(levels - (lowest := int(levels.min())))

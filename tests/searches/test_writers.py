@@ -1,5 +1,6 @@
 """The kernels write what the plain algorithms write, under random options, shapes and goals."""
 
+from collections import Counter
 from random import Random
 
 import numpy as np
@@ -60,12 +61,21 @@ def assert_same(plain, compiled):
     for step in range(plain.steps + 1):
         paging = Paging(step % 3, step % 5, 12)
         assert plain.frame(step, paging) == compiled.frame(step, paging)
+        assert plain.children(step) == compiled.children(step) == plain.frame(step).children
     assert list(plain.records(1, plain.steps)) == list(compiled.records(1, compiled.steps))
 
 
 @pytest.mark.parametrize("seed", range(160))
 def test_every_step_agrees(seed):
     assert_same(*random_pair(seed))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_queues_levels_are_those_of_its_nodes(seed):
+    for trace in random_pair(seed, algorithm="bfs"):
+        for step in range(trace.steps + 1):
+            depths = Counter(node.depth for node in trace.frame(step, Paging(length=999)).frontier.items)
+            assert trace.frontier_levels(step) == sorted(depths.items())
 
 
 @pytest.mark.parametrize("seed", range(9))

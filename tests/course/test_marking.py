@@ -139,7 +139,7 @@ def test_downloads_are_taken_as_they_come():
 
 def test_a_thousand_files_can_be_uploaded(client):
     def post():
-        files = [(io.BytesIO(b""), f"{number}.txt") for number in range(1000)]
+        files = [(io.BytesIO(b"none"), f"{number}.txt") for number in range(1000)]
         return client.post("/grade", data={"files": files, "start": "123456708", "format": "csv"})
 
     with settled(post) as reply:

@@ -28,7 +28,7 @@ def words(client, address):
 def test_the_inspector_tells_the_node_from_its_board(client, more):
     page = f"/search?start={START}&algorithm=idastar{more}"
     said = words(client, f"{page}&step=13&inspect=123056784")
-    assert "not yet reached in this iteration" in said and "Taken at step" in said
+    assert "not yet reached in this iteration" in said and "Visited at step" in said
     said = words(client, f"{page}&step=13&inspect={START}&node=1")
     assert re.search(
         r"This board now: (current|visited) This node, of iteration 1 \(bound 5\): forgotten", said

@@ -2,7 +2,9 @@
 
 import ast
 from collections import Counter
+from importlib import import_module
 
+import tilescope
 from tests.support import ROOT
 
 SOURCES = list((ROOT / "webapp").rglob("*.py"))
@@ -18,3 +20,12 @@ def test_the_manual_shows_every_room():
     rooms = {path.parent.name for path in (ROOT / "webapp/tilescope").glob("*/__init__.py")}
     manual = (ROOT / "docs/architecture.md").read_text("utf-8")
     assert rooms and [room for room in rooms if f"    {room}/" not in manual] == []
+
+
+def test_every_name_of_the_library_is_what_its_types_say():
+    statements = ast.walk(ast.parse((ROOT / "webapp/tilescope/__init__.py").read_text("utf-8")))
+    imports = [one for one in statements if isinstance(one, ast.ImportFrom) and "tilescope" in one.module]
+    typed = {
+        name.name: getattr(import_module(one.module), name.name) for one in imports for name in one.names
+    }
+    assert typed == {name: getattr(tilescope, name) for name in tilescope.__all__}

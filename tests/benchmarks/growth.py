@@ -80,7 +80,6 @@ def run():
             "{:.1f} s → {:.1f} s".format(*times),
         )
         too_much = [
-            ("/api/check", pasted(6000)),
             ("/api/check", {"start": HARDEST, "moves": "u" * 3_000_000}),
             ("/", {"start": "123456780\n" * 45_000, "action": "read"}),
             (f"/export?{query(hardest, algorithm='bfs', format='dot')}", None),

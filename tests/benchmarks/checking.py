@@ -11,7 +11,7 @@ from random import Random
 from tests.benchmarks.measuring import Client, report, timed
 from tests.checker.students.programs import PROGRAMS, Job
 from tests.servers import Server
-from tests.support import HARDEST, puzzle_of
+from tests.support import HARDEST, puzzle_of, trace_of
 from tilescope.checker.printed_work import check_expansions
 from tilescope.course.assignment import Assignment
 from tilescope.course.grading import grade_class
@@ -57,6 +57,10 @@ def run():
             client.ask("/api/check", form)
         times = [client.time("/replay", form) for form in forms]
     report("`/replay` of such a trace once judged, median", statistics.median(times), "0.7 Y")
+    whole = trace_of(HARDEST, run="bfs")
+    text = "\n".join(str(row[1]) for row in whole.records(1, whole.steps))
+    seconds = timed(lambda: finish(check_expansions(PUZZLE, text, Options("bfs"))))
+    report("Judge a BFS trace of 181,439 steps", seconds, "50 Y")
     files = [Submission(f"{number}.txt", text.encode()) for number, text in enumerate(texts)]
     assignment = Assignment(Options(), PUZZLE)
     report("Grade 200 such files", timed(lambda: finish(grade_class(assignment, files))), "15 Y")

@@ -75,7 +75,7 @@ def test_a_queues_levels_are_those_of_its_nodes(seed):
     for trace in random_pair(seed, algorithm="bfs"):
         for step in range(trace.steps + 1):
             depths = Counter(node.depth for node in trace.frame(step, Paging(length=999)).frontier.items)
-            assert trace.frontier_levels(step) == sorted(depths.items())
+            assert trace.frame(step).levels == sorted(depths.items())
 
 
 @pytest.mark.parametrize("seed", range(9))

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from collections import Counter
 from html import unescape
 from itertools import count
 from urllib.parse import parse_qsl, urljoin
@@ -9,7 +10,8 @@ from urllib.parse import parse_qsl, urljoin
 import pytest
 
 from tests import reference
-from tests.support import ROOT, get_json, settled
+from tests.support import ROOT, get_json, settled, trace_of
+from tilescope.trace.frame import Paging
 from tilescope.views.guide.lessons import LESSONS
 
 GOAL = (1, 2, 3, 4, 5, 6, 7, 8, 0)
@@ -156,3 +158,13 @@ def test_the_inspector_says_why_a_node_waits(client):
     said = words(client, "/search?start=123756804&step=2&inspect=123706854")
     assert "g = 1, h = 6, f = 7" in said
     assert "Number 3 in the queue. The current node had a lower f: 5 against 7." in said
+
+
+@pytest.mark.parametrize(
+    "run", ["bfs", "bfs:undo=make", "astar", "greedy", "astar:euclidean", "ucs:cost=tile"]
+)
+def test_the_frontier_is_counted_by_level(run):
+    trace = trace_of("123756804", run=run)
+    for step in range(min(trace.steps, 60)):
+        frame = trace.frame(step, Paging(length=1000))
+        assert dict(frame.levels) == Counter(int(node.f) for node in frame.frontier.items)

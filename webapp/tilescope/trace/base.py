@@ -190,10 +190,6 @@ class Trace(ABC):
         """The next step that puts a visited board back on the frontier."""
         return None
 
-    def frontier_levels(self, step: int) -> list[tuple[Number, int]]:
-        """How many waiting nodes have each f, or each depth; empty where they are only a few siblings."""
-        return []
-
     def place_in_queue(self, board: Board, born: int, step: int) -> tuple[int, FrameNode] | None:
         """Of the waiting node with this board that was generated at step `born`, counted from 1."""
         return None

@@ -1,6 +1,6 @@
 """What a trace hands out. Pages, JSON, the command line and the library all show these."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import inf
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -107,6 +107,8 @@ class Frame(NamedTuple):
     notes: Mapping[str, Any] = MappingProxyType({})
     failure: str | None = None
     """Set at the step at which the search gives up."""
+    levels: Sequence[tuple[int, int]] = ()
+    """Each f or depth on the frontier, and how many nodes have it."""
 
     def as_json(self) -> dict[str, Any]:
         body: dict[str, Any] = {

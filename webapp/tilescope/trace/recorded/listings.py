@@ -1,5 +1,7 @@
 """Which rows of a record stand in each list after a step, in the order in which they are shown."""
 
+from bisect import bisect_right
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,8 @@ from tilescope.searches.arrays import Array
 from tilescope.searches.fates import DEPARTURES
 from tilescope.searches.record.record import AGE_BITS, Record
 from tilescope.trace.frame import Paging, Rivals
+
+_MOST_LEVELS = 100_000
 
 
 class RowPage(NamedTuple):
@@ -45,16 +49,38 @@ class FrontierRows:
             rows, places = rows[near], places[near]
         return RowPage(size, offset, rows[np.argsort(places)[offset:end]])
 
+    @cached_property
+    def _f(self) -> Array:
+        values: Array = self._record.f[self._rows]
+        return values
+
+    def levels(self, by_depth: bool) -> list[tuple[int, int]]:
+        """Real values count as their whole part."""
+        rows, depth = self._rows, self._record.depth
+        if not len(rows):
+            return []
+        if self._places is rows:  # A queue holds at most two depths, in order.
+            least = int(depth[rows[0]])
+            upper = bisect_right(rows, least, key=depth.__getitem__)
+            return [level for level in ((least, upper), (least + 1, len(rows) - upper)) if level[1]]
+        levels = (depth[rows] if by_depth else self._f).astype(np.intp)
+        lowest = int(levels.min())
+        if levels.max() - lowest > _MOST_LEVELS:
+            return []
+        levels -= lowest
+        counts = np.bincount(levels)
+        return [(lowest + int(above), int(counts[above])) for above in np.flatnonzero(counts)]
+
     def rivals(self, row: int) -> Rivals:
         """Of the node that this step took: those that still wait, and those that its children replaced."""
         record, step = self._record, self._step
         older = record.count(step - 1)
         rows = self._rows[: np.searchsorted(self._rows, older)]
+        tied = rows[self._f[: len(rows)] == record.f[row]]
         if len(rows) + 1 < record.steps.frontier[step - 1]:
             left = np.flatnonzero(record.dropped[:older] == step)
             left = left[(record.taken[left] > step) & (record.departure[left] != DEPARTURES.index("stale"))]
-            rows = np.concatenate([rows, left])
-        tied = rows[record.f[rows] == record.f[row]]
+            tied = np.concatenate([tied, left[record.f[left] == record.f[row]]])
         alike = record.places(tied) >> AGE_BITS == record.places(np.array([row])) >> AGE_BITS
         return Rivals(len(tied), int(alike.sum()))
 

@@ -1,6 +1,5 @@
 """A recorded run as a whole: its levels, its timeline, and its nodes counted by g and h."""
 
-from bisect import bisect_right
 from functools import cached_property
 from math import ceil
 
@@ -9,10 +8,10 @@ import numpy as np
 from tilescope.searches.arrays import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.record.record import Record
-from tilescope.searches.values import Number, whole
+from tilescope.searches.values import whole
 from tilescope.trace.frame import Census, Timeline
 
-_MAP_BINS, _MOST_LEVELS = 64, 100_000
+_MAP_BINS = 64
 
 
 class Overview:
@@ -41,20 +40,6 @@ class Overview:
         steps, _ = self._rises
         index = np.searchsorted(steps, step, side="right")
         return int(steps[index]) if index < len(steps) else None
-
-    def frontier_levels(self, step: int) -> list[tuple[Number, int]]:
-        """Real values count as their whole part."""
-        rows, depth = self._record.waiting(step), self._record.depth
-        if len(rows) and self._options.compiled and self._options.discipline.takes_oldest:
-            # A queue holds at most two depths, in order, so there is no need to look at a million nodes.
-            least = int(depth[rows[0]])
-            upper = bisect_right(rows, least, key=depth.__getitem__)
-            return [level for level in ((least, upper), (least + 1, len(rows) - upper)) if level[1]]
-        levels = self._levels(rows).astype(np.int32)
-        if not len(levels) or np.ptp(levels) > _MOST_LEVELS:
-            return []
-        counts = np.bincount(levels - (lowest := int(levels.min())))
-        return [(lowest + int(above), int(counts[above])) for above in np.flatnonzero(counts)]
 
     def timeline(self, steps: list[int]) -> Timeline:
         record, options = self._record, self._options

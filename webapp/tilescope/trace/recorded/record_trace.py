@@ -12,7 +12,7 @@ from tilescope.searches.fates import FATES, NEVER, REOPENED
 from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.record.record import Record
-from tilescope.searches.values import Number, whole
+from tilescope.searches.values import whole
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import (
     Census,
@@ -137,6 +137,10 @@ class RecordTrace(Trace):
                 listing = visited if key == "visited" else frontier
             lists.append(NamedList(spec, key, listing))
         frame = Frame(step, None, [], frontier, visited, lists, self._expanded(step), self._generated(step))
+        if self.options.discipline.spreads:
+            frame = frame._replace(
+                levels=waiting.levels(by_depth=self.options.algorithm_row.level_name == "depth")
+            )
         if record.events.iterations:
             frame = frame._replace(deepening=self._deepening(step))
         if not step:
@@ -209,9 +213,6 @@ class RecordTrace(Trace):
     def next_reopening(self, step: int) -> int | None:
         later = np.flatnonzero(self.record.steps.fates[step + 1 :].ravel() == REOPENED)
         return step + 1 + int(later[0]) // len(MOVES) if len(later) else None
-
-    def frontier_levels(self, step: int) -> list[tuple[Number, int]]:
-        return self._overview.frontier_levels(step) if self.options.discipline.spreads else []
 
     def place_in_queue(self, board: Board, born: int, step: int) -> tuple[int, FrameNode] | None:
         record, rows = self.record, self.record.waiting(step)

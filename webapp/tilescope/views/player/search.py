@@ -75,8 +75,6 @@ def frame_context(trace: Trace, answer: Answer | None, path: str | None, state: 
         "frame": trace.frame(state.step, paging),
         "tab": state.open_tab,
     }
-    if state.open_tab == "lists":
-        context["levels"] = trace.frontier_levels(state.step)
     if state.open_tab == "lookup" and isinstance(trace, CompiledTrace):
         context["lookups"] = trace.lookups(context["frame"])
     if state.open_tab == "code":

@@ -79,7 +79,9 @@ def _class_of(label, clients, port, aim, prefix="", beside=_hardest_search):
             ]
         finally:
             over.set()
-    said = f"{sum(not sound for _, sound in results)} errors in {len(results):,}; {other.result()}"
+    said = (
+        f"{sum(not sound for _, sound in results)} without their step in {len(results):,}; {other.result()}"
+    )
     report(f"{clients} clients, {label}, p95 ({said})", percentile([seconds for seconds, _ in results]), aim)
 
 

@@ -55,6 +55,20 @@ def test_short_work_passes_long_work():
     holding(slots, 0)
 
 
+def test_long_work_waits_while_short_work_is_queued():
+    slots, queued, second, long = CpuSlots(1), [], Claim(), Claim(1)
+    first = holding(slots, 0)
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(slots.take_turn, second, lambda: queued.append(1) or True)
+        until(lambda: queued)
+        try:
+            assert not slots.take_turn(long, iter([True, False, False]).__next__)
+            assert not long.called.is_set()
+        finally:
+            slots.leave(first)
+    assert long.called.is_set()
+
+
 def test_work_that_is_no_longer_wanted_leaves_the_queue():
     slots, unwanted = CpuSlots(1), Claim()
     first = holding(slots, 0)

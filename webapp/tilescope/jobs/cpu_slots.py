@@ -83,4 +83,6 @@ class CpuSlots:
 
     def _fill(self) -> None:
         self._short.fill()
-        self._long.fill()
+        # Two threads of plain Python pass the GIL between them, and pages hardly get it.
+        if not self._short.waiting:
+            self._long.fill()

@@ -109,7 +109,8 @@ def _not_a_move(line: int, word: str, made: int) -> str:
 
 
 def _letters(words: list[str]) -> str:
-    return "".join(_NAMES.get(name, name) for word in words for name in _DIRECTION.findall(word))
+    split = (_DIRECTION.findall(word) if word.strip(MOVES) else [word] for word in words)
+    return "".join(_NAMES.get(name, name) for names in split for name in names)
 
 
 def _directions(words: list[str], start: Board, is_numbered: bool) -> str:

@@ -49,7 +49,7 @@ def _korf(rows):
         report("Process: building `pdb-large`: two cores, wall", wall)
         both_ways("tables ready", "4.7 Y", lambda: None)
     puzzles = [puzzle_of(row["tiles"], "blank-first") for row in rows]
-    report("Korf's 100, tables ready, solving alone: one core, CPU", _solving_alone(puzzles), "0.63 Y")
+    report("Korf's 100, tables ready, solving alone: one core, CPU", _solving_alone(puzzles), "0.47 Y")
 
 
 def run():

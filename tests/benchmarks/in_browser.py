@@ -50,7 +50,7 @@ def run():
         for _ in range(7):
             page.goto(f"/?{query(relabelled(puzzle_of(HARDEST), random), algorithm='bfs')}")
             times.append(press_search(page) + page.evaluate(PAINTED) / 1000)
-        report("From the button to the painted answer, 31-move BFS", median(times), "0.2 s")
+        report("From the button to the painted answer, 31-move BFS", median(times), "148 ms")
         for run in ("algorithm=bfs", "algorithm=bfs&view=map", "algorithm=idastar", "algorithm=astar&code=1"):
             _play(page, run, "300")
             page.wait_for_timeout(5000)

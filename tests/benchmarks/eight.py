@@ -10,7 +10,7 @@ from tilescope.puzzle.shuffle import random_board
 from tilescope.searches.options.presets import run_values
 
 SEARCHES = {
-    "bfs": 0.10,
+    "bfs": 0.073,
     "astar": 0.03,
     "idastar": 0.03,
     "bfs-hash": 0.105,

@@ -20,16 +20,19 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.trace.tracing import run_search
 from tilescope.work import finish
 
+AS_STEPS = 1
+"""Left to itself, the reader may take a wrong trace for a solution path, or for a list of children."""
+
 
 def sweep(quick, full):
     whole = pytest.param(range(quick, full), marks=pytest.mark.exhaustive, id="full")
     return pytest.mark.parametrize("seeds", [pytest.param(range(quick), id="quick"), whole])
 
 
-def judged(homework):
+def judged(homework, place=0):
     form = homework.form
     puzzle = puzzle_of(form["start"], form["goal"])
-    return finish(check_expansions(puzzle, homework.text, parse_options(form, puzzle.shape)))
+    return finish(check_expansions(puzzle, homework.text, parse_options(form, puzzle.shape), place))
 
 
 @sweep(10, 100)
@@ -51,7 +54,7 @@ def test_a_faulty_program_is_blamed_for_its_first_impossible_step(name, seeds):
     for seed, fault in product(seeds, PROGRAMS[name].faults):
         homework = written_by(name, seed, fault)
         if homework.steps:
-            check = judged(homework)
+            check = judged(homework, AS_STEPS)
             assert check.first_mistake == homework.first_impossible(), (seed, fault, check.message)
             caught += check.verdict == "mistake"
     assert caught
@@ -65,7 +68,7 @@ def test_a_slip_is_blamed_on_the_first_impossible_step(name, seeds):
         homework = written_by(name, seed)
         if len(homework.steps) > 3:
             homework = with_a_slip(homework)
-            check = judged(homework)
+            check = judged(homework, AS_STEPS)
             assert check.first_mistake == homework.first_impossible(), (seed, check.message)
             caught += check.verdict == "mistake"
     assert caught

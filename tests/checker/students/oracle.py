@@ -55,6 +55,7 @@ CHECKS = {
     "seen": lambda board, g, path, best, closed: board in best,
     "closed": lambda board, g, path, best, closed: board in closed,
     "closed cheaply": lambda board, g, path, best, closed: closed.get(board, math.inf) <= g,
+    "closed at this g": lambda board, g, path, best, closed: (board, g) in closed,
     "not better": lambda board, g, path, best, closed: best.get(board, math.inf) <= g,
     "worse": lambda board, g, path, best, closed: best.get(board, math.inf) < g,
     "closed or not better": lambda b, g, path, best, closed: b in closed or best.get(b, math.inf) <= g,
@@ -63,13 +64,16 @@ CHECKS = {
 
 def programs(method):
     """As (check on a child, check on an entry, prints before that check)."""
+    by_depth = [(check, "closed at this g") for check in ("none", "parent", "path")]
     if method.algorithm in ("idastar", "iddfs"):
         trees = [(check, "none", False) for check in ("none", "parent", "path")]
+        trees += [(*pair, False) for pair in by_depth]
         return [*trees, ("none", "closed cheaply", False), ("not better", "worse", False)]
     if method.algorithm in ("dfs", "dls"):
         found = [("seen", "none"), ("path", "none"), ("closed", "none"), ("closed", "closed")]
         if method.algorithm == "dls":
             found += [
+                *by_depth,
                 ("none", "none"),
                 ("parent", "none"),
                 ("none", "closed cheaply"),
@@ -142,7 +146,7 @@ def depth_first_search(method, start, steps, on_child, on_entry, first_bound):
         done += 1
         if done == len(steps) or path[-1] == method.goal:
             raise StopError
-        closed[path[-1]], todo = g, {}
+        closed[path[-1]], closed[path[-1], g], todo = g, g, {}
         for child, cost in method.successors(path[-1], g) if len(path) <= method.depth else []:
             if CHECKS[on_child](child, cost, path, best, closed):
                 continue

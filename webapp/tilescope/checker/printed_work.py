@@ -32,15 +32,18 @@ _OPENING_STEPS = 50
 
 def _with_repeated_start(reading: OutputReading, chosen: list[int], task: Task) -> Work[list[int]]:
     """An iteration may hold only the start, so in a deepening search a start twice need not be an echo."""
-    best, furthest_steps = chosen, 0
+    best, furthest_steps, versions = chosen, 0, correct_versions(task.options)
+    usual = [version for version in versions if not version.unusual]
     for count in range(min(len(reading.echoes), _OPENING_STEPS), -1, -1):
         steps = [*reading.echoes[len(reading.echoes) - count :], *chosen]
         opening = [
             ListedStep(task.board(reading.output.boards[at].tiles)) for at in steps[: count + _OPENING_STEPS]
         ]
-        followed = (yield from furthest(task, correct_versions(task.options), opening)).steps - count
-        if followed > furthest_steps:
-            best, furthest_steps = steps, followed
+        followed = (yield from furthest(task, versions, opening)).steps
+        if followed < len(opening):  # An unusual habit is no evidence unless it explains everything.
+            followed = (yield from furthest(task, usual, opening)).steps
+        if followed - count > furthest_steps:
+            best, furthest_steps = steps, followed - count
     return best
 
 

@@ -22,22 +22,25 @@ class Palette {
     this.ramp = tones(DRAWING.RAMP_COLOURS);
   }
 
-  // Where f has few values, each is a band with a colour of its own.
-  band(f, levels) {
-    const share = (f - levels[0]) / (levels.at(-1) - levels[0] || 1);
-    return this.ramp[Math.min(Math.floor(share * DRAWING.TONES), DRAWING.TONES - 1)];
+  static #tone(share) {
+    return Math.min(Math.max(Math.floor(share * DRAWING.TONES), 0), DRAWING.TONES - 1);
+  }
+
+  // The ink of one value of f, for its nodes and for its band in the legend.
+  ofF(f, range) {
+    return this.ramp[Palette.#tone((f - range[0]) / (range[1] - range[0] || 1))];
   }
 
   // A function from a node and its standing to its ink. Nodes taken in the last `glow` steps are still warm.
   chooser(batch, { step, colour, glow }) {
     const { states, ages, justTaken, ramp } = this;
     const { taken, f } = batch;
-    const tone = (share) => Math.min(Math.max(Math.floor(share * DRAWING.TONES), 0), DRAWING.TONES - 1);
+    const tone = Palette.#tone;
     if (colour === "f") {
-      const [low, high] = batch.about.fRange;
+      const { fRange } = batch.about;
       return (node, standing) => {
         if (standing < Standing.frontier || Number.isNaN(f[node])) return states[standing];
-        return ramp[tone((f[node] - low) / (high - low || 1))];
+        return this.ofF(f[node], fRange);
       };
     }
     if (colour === "step") {

@@ -79,7 +79,7 @@ class PictureTools {
     const levels = colour === "f" && !words ? (batches[0]?.about.fLevels ?? []) : [];
     const bands = levels.map((f) => {
       const band = Object.assign(document.createElement("b"), { textContent: f });
-      band.style.borderColor = group.pictures[0].painter.palette?.band(f, levels).line;
+      band.style.borderColor = group.pictures[0].painter.palette?.ofF(f, ends).line;
       return band;
     });
     box.querySelector(".bands").replaceChildren(...bands);

@@ -12,7 +12,7 @@ from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.task import Candidate, Task, task_for
 from tilescope.checker.slips import Slip
 from tilescope.checker.verdict import ExpansionsReport
-from tilescope.puzzle.board import Puzzle
+from tilescope.puzzle.board import Puzzle, neighbours
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.search import Search
 from tilescope.work import finish
@@ -45,7 +45,7 @@ def _caught_up(follower: Follower, tiles: bytes) -> Follower:
 
 def _take_stranger(follower: Follower, waiting: list[Candidate], tiles: bytes) -> None:
     """A board that is not on the frontier: its parent's line was left out, or else it is miscopied."""
-    near = {child.tiles for child in follower.task.children(tiles)}
+    near = neighbours(tiles, follower.task.puzzle.shape)
     if parent := next((node for node in waiting if node.tiles in near), None):
         follower.take(parent)
         if own := next((node for node in follower.waiting() if node.tiles == tiles), None):

@@ -61,10 +61,16 @@ def _step_showing(trouble: str, puzzle: Puzzle, options: Options, distance: int)
 
 def smallest_showing(trouble: str, goal: Board, options: Options) -> Work[ShowingBoard]:
     """Boards are tried in the order of their distance from the goal."""
-    options, tried = (yield from with_proof(options, (yield from heuristic_for(options, goal)))), 0
-    for distance, level in enumerate(() if _is_ruled_out(trouble, options) else levels_around(goal)):
+    heuristic = yield from heuristic_for(options, goal)
+    options = yield from with_proof(options, heuristic)
+    if _is_ruled_out(trouble, options):
+        return ShowingBoard(None)
+    tried = 0
+    for distance, level in enumerate(levels_around(goal)):
         for start in (Board(goal.shape, tiles) for tiles in level):
-            yield (progress := Progress("Looking for such a board", tried := tried + 1, "tried"))
+            tried += 1
+            progress = Progress("Looking for such a board", tried, "tried")
+            yield progress
             work = _step_showing(trouble, Puzzle(start, goal), options, distance)
             if step := (yield from reporting_as(progress, work)):
                 return ShowingBoard(start, step)

@@ -64,7 +64,7 @@ def board_batch(tree: Tree, path: str | None, board: Board) -> bytes:
 
 def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
     trace, asked, nodes, layout, _ = tree
-    options = trace.options
+    options, f_levels = trace.options, tree.f_levels()
     kinds = nodes.kind[sample.rows]
     has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
     has["ghost"] |= nodes.holds_only_path
@@ -88,8 +88,8 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "notes": tree.notes(),
         "weights": [tenths(options.g_weight), tenths(options.weight)] if options.informed else None,
         "gIsDepth": options.cost == "unit",
-        "fRange": tree.f_range(),
-        "fLevels": levels if len(levels := tree.f_levels()) <= _MOST_BANDS else [],
+        "fRange": (f_levels[0], f_levels[-1]),
+        "fLevels": f_levels if len(f_levels) <= _MOST_BANDS else [],
         "holdsOnlyPath": nodes.holds_only_path,
         "has": [name for name, rows in has.items() if rows.any()],
     }

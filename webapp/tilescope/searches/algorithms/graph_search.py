@@ -3,6 +3,7 @@
 from tilescope.searches.algorithms.base import StepFacts, Steps
 from tilescope.searches.problem.frontier import Frontier
 from tilescope.searches.problem.search import Search
+from tilescope.searches.problem.settings import Settings
 from tilescope.searches.values import shown
 
 _TIE_BREAKS = {"low-h": "lowest h", "low-g": "lowest g", "low-board": "smallest board"}
@@ -26,9 +27,15 @@ def graph_search(search: Search, frontier: Frontier) -> Steps:
     return None
 
 
+def ranked_by(options: Settings) -> str:
+    """The plainest name for what a best-first search takes the lowest of."""
+    if not options.informed:
+        return "g"
+    return "f" if options.g_weight else "h"
+
+
 def why_lowest(facts: StepFacts) -> str:
-    measure = "g" if not facts.options.informed else "f" if facts.options.g_weight else "h"
-    return f"It has the lowest {measure}, {shown(facts.f)}{_tie_break(facts)}"
+    return f"It has the lowest {ranked_by(facts.options)}, {shown(facts.f)}{_tie_break(facts)}"
 
 
 def _tie_break(facts: StepFacts) -> str:

@@ -2,6 +2,7 @@
 
 from tilescope.puzzle.board import OPPOSITE
 from tilescope.searches.algorithms.base import StepFacts
+from tilescope.searches.algorithms.graph_search import ranked_by
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import DECIMALS, TENTHS, shown, tenths
 from tilescope.trace.frame import Frame, FrameChild, FrameNode
@@ -120,7 +121,7 @@ def why_beaten(waiting: FrameNode, taken: FrameNode, options: Options, it: str =
         return f"{it.capitalize()} had waited longer."
     if not options.discipline.takes_lowest_f:
         return f"{it.capitalize()} was generated later." if options.discipline.takes_newest else ""
-    deciding = {"f": "g" if not options.informed else "f" if options.g_weight else "h"}
+    deciding = {"f": ranked_by(options)}
     if options.heeds("ties") and options.ties in ("low-h", "low-g"):
         deciding[options.ties[-1]] = options.ties[-1]
     for field, name in deciding.items():

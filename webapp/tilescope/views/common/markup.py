@@ -130,6 +130,6 @@ def install(app: Flask) -> None:
 
 
 def compile_templates(app: Flask) -> None:
-    """So that a server's first visitor does not wait for them."""
-    for name in app.jinja_env.list_templates():
+    """So that a server's first visitor does not wait for them. The lessons are many, and each is quick."""
+    for name in app.jinja_env.list_templates(filter_func=lambda name: not name.startswith("guide/")):
         app.jinja_env.get_template(name)

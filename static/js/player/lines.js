@@ -2,6 +2,7 @@
 "use strict";
 
 function connectLines({ root, player }) {
+  let opened = null;
   function show() {
     if (Number(player.state.value) !== player.step) return; // Its frame has yet to come.
     const { moment } = player;
@@ -11,6 +12,12 @@ function connectLines({ root, player }) {
     for (const [index, line] of Array.from(listing?.children ?? []).entries()) {
       line.ariaCurrent = index === moment?.line ? "step" : null;
       if (line.ariaCurrent) keepInSight(line, listing);
+    }
+    // A watched program's source opens at the line to mend, and then stays where the reader leaves it.
+    const site = listing?.querySelector(".site");
+    if (site && listing.clientHeight && listing !== opened) {
+      opened = listing;
+      listing.scrollTop += site.getBoundingClientRect().top - listing.getBoundingClientRect().top - listing.clientHeight / 3;
     }
     for (const [index, child] of root.querySelectorAll(".children [data-move]").entries()) {
       child.classList.toggle("unmade", index >= moment?.made);

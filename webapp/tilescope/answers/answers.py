@@ -134,11 +134,13 @@ def needs_reference(trace: Trace) -> bool:
 
 
 def reference_for(puzzle: Puzzle, cost: str) -> Work[Optimum]:
+    if not solvable(puzzle):
+        return Optimum(None, 0)
     if cost == "unit":
-        return reference_path(puzzle)
+        return (yield from reference_path(puzzle))
     from tilescope.answers.cheapest import cheapest_path
 
-    return cheapest_path(puzzle)
+    return (yield from cheapest_path(puzzle))
 
 
 def from_trace(trace: Trace, reference: Optimum | None) -> Answer:

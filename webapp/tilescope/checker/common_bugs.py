@@ -17,6 +17,8 @@ from tilescope.work import Progress, Work
 
 BLANK_COUNTED = "your h counts the blank as a tile"
 FIRST_PATH = "a cheaper path to a board that is already known is ignored"
+G_MISSING = "g is missing from f"
+_SHOWN_BY = {BLANK_COUNTED: {"h", "f"}, G_MISSING: {"f"}, FIRST_PATH: set()}
 WITH_BLANK = {"manhattan": "manhattan-with-blank", "misplaced": "misplaced-with-blank"}
 _TRIES, _MOST_STEPS = 120, 300
 
@@ -33,7 +35,7 @@ def common_bugs(options: Options) -> dict[str, Options]:
     if options.guided and options.heuristic in WITH_BLANK:
         bugs[BLANK_COUNTED] = replace(options, heuristic=WITH_BLANK[options.heuristic], own_estimate=None)
     if options.guided and options.g_weight and options.discipline.takes_lowest_f:
-        bugs["g is missing from f"] = replace(options, algorithm="greedy", weight=Options().weight)
+        bugs[G_MISSING] = replace(options, algorithm="greedy", weight=Options().weight)
     if needs_cheaper_paths(options):
         bugs[FIRST_PATH] = replace(options, duplicates="first")
     return bugs
@@ -62,9 +64,9 @@ def telling_start(goal: Board, options: Options, buggy: Options, random: Random)
 def hidden_bugs(puzzle: Puzzle, options: Options, steps: list[ListedStep]) -> Work[list[HiddenBug]]:
     """`options` are those of a run that takes these steps."""
     hidden, boards = [], [step.board.tiles for step in steps]
-    printed = {name for step in steps[:5] for name in step.figures}
+    printed = {name for step in steps for name in step.figures}
     for clause, buggy in common_bugs(options).items():
-        if printed & {"h", "f"} and clause != FIRST_PATH:
+        if printed & _SHOWN_BY[clause]:
             continue  # The figures would have shown it.
         if (yield from agreement((yield from task_for(puzzle, buggy)), buggy, boards)).steps == len(boards):
             hidden.append(

@@ -22,6 +22,8 @@ from tilescope.work import Work
 
 _BY_HAND = ("manhattan", "misplaced", "euclidean", "linear-conflict", "index-distance")
 _COMMON_VERSIONS = 5
+_TELLING_STEPS = 200
+"""Heuristics that agree on so many steps cannot be told apart by more."""
 _ENOUGH_TO_MISS_A_MOVE = 8
 
 
@@ -75,7 +77,7 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
         yield replace(chosen, cost="unit"), "every move is given a cost of 1"
     yield from heuristics[:1]
     for name, row in ALGORITHMS.items():
-        if row is kind or row.inferred or not row.discipline.has_one_frontier:
+        if row is kind or row.work or not row.discipline.has_one_frontier:
             continue
         heuristic = {"heuristic": chosen.heuristic, "own_estimate": chosen.own_estimate}
         other = Options(name, cost=chosen.cost, **(heuristic if row.heeds("heuristic") else {}))  # type: ignore[arg-type]
@@ -141,7 +143,9 @@ def _wrong_h(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
             for name in GOALS
             if (other := named_goal(name, goal.shape)) != goal
         ]
-    printed = [(step.board.tiles, step.figures["h"]) for step in steps if "h" in step.figures]
+    shown = [(step.board.tiles, step.figures) for step in steps]
+    shown += [(tiles, child.figures) for step in steps for tiles, child in step.children.items()]
+    printed = [(tiles, figures["h"]) for tiles, figures in shown if "h" in figures]
     for puzzle, other_options, bug in suspects:
         h = (yield from task_for(puzzle, other_options)).h
         if all(figure.fits(h(tiles)) for tiles, figure in printed):
@@ -222,3 +226,14 @@ def diagnose(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedS
         if bug := bug or (yield from _bad_memory(task, steps)):
             found = Diagnosis(bug)
     return found._replace(habit=(yield from _habit(task, steps)))
+
+
+def diagnose_child(
+    task: Task, slip: Slip, steps: Sequence[ListedStep], of_order: Diagnosis
+) -> Work[Diagnosis]:
+    """Name the bug behind a fault in a step's children. An illegal or missing child is its own reason."""
+    if slip.wrong_name == "h":
+        return of_order._replace(bug=(yield from _wrong_h(task, steps[:_TELLING_STEPS])), habit=None)
+    if slip.kind == "lost child":
+        return of_order._replace(habit=None) if of_order.bug == FIRST_PATH else Diagnosis()
+    return of_order._replace(habit=None) if slip.wrong_figure else Diagnosis()

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from math import inf
 
-from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.steps import Child, ListedStep
 from tilescope.checker.following.task import Task
 from tilescope.reading.output.figures import Figure, Truths, figures_of_steps
+from tilescope.reading.output.places import reading_of
 from tilescope.reading.output.printed import Output
 from tilescope.searches.heuristics import load_heuristic
 from tilescope.work import finish
@@ -16,13 +17,19 @@ _FIRST_BOARDS = 2000
 PLACEHOLDER = "The start is printed with h or f 0 or less, which is taken for a placeholder."
 
 
-def truths_for(task: Task, shown: Sequence[bytes], boards: Sequence[bytes]) -> Truths:
-    """Of the `boards`, by index. Their g follows from the order in which boards were `shown`."""
-    options, costs = task.options, {task.start: 0}
+def costs_along(task: Task, shown: Sequence[bytes]) -> dict[bytes, int]:
+    """Work out the lowest g that each board can have, if boards are expanded in this order."""
+    costs = {task.start: 0}
     for tiles in shown[:_FIRST_BOARDS]:
         for child in task.children(tiles) if tiles in costs else ():
             if (g := costs[tiles] + child.cost) < costs.get(child.tiles, inf):
                 costs[child.tiles] = g
+    return costs
+
+
+def truths_for(task: Task, shown: Sequence[bytes], boards: Sequence[bytes]) -> Truths:
+    """Give the true figures of the `boards`, by index. Their g follows from the order of those `shown`."""
+    options, costs = task.options, costs_along(task, shown)
     others = {f"h {name}": finish(load_heuristic(name, task.puzzle.goal)) for name in _WRONG_HEURISTICS}
 
     @cache
@@ -51,12 +58,27 @@ def listed_step(task: Task, tiles: bytes, line: int, figures: dict[str, Figure])
     return ListedStep(task.board(tiles), line, figures)
 
 
-def listed_steps(output: Output, chosen: list[int], task: Task) -> tuple[list[ListedStep], list[str]]:
-    """With remarks on how they were read."""
+def listed_steps(output: Output, chosen: Sequence[int], task: Task) -> tuple[list[ListedStep], list[str]]:
+    """Give each of these boards its figures, and say how they were read where that needs saying."""
     boards = [board.tiles for board in output.boards]
-    printed = figures_of_steps(output, chosen, truths_for(task, boards[chosen[0] :], boards))
+    printed = figures_of_steps(output, chosen, truths_for(task, boards[boards.index(task.start) :], boards))
     steps = [
         listed_step(task, boards[at], output.boards[at].first + 1, figures)
         for at, figures in zip(chosen, printed, strict=True)
     ]
     return steps, [PLACEHOLDER] if steps[0].figures != printed[0] else []
+
+
+def with_children(output: Output, chosen: list[int], steps: list[ListedStep], task: Task) -> list[ListedStep]:
+    """Give the first steps the children that are printed after them."""
+    reading = reading_of(output, {*chosen}, range(chosen[0], chosen[:_FIRST_BOARDS][-1]))
+    families = {taking.at: [shown[0] for shown in taking.children.values()] for taking in reading.steps}
+    if not (printed := [at for family in families.values() for at in family]):
+        return steps
+    children = dict(zip(printed, listed_steps(output, printed, task)[0], strict=True))
+
+    def with_own(at: int, step: ListedStep) -> ListedStep:
+        own = (children[child] for child in families.get(at, ()))
+        return step._replace(children={one.board.tiles: Child(one.line, one.figures) for one in own})
+
+    return list(map(with_own, chosen, steps))

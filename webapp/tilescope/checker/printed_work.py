@@ -1,95 +1,102 @@
-"""Judges all that a program printed: its steps, their figures, its path, and how it ended."""
+"""Turns what a program printed, or a student wrote, into an account."""
 
-import re
-from contextlib import suppress
-from dataclasses import replace
+from typing import NamedTuple
 
-from tilescope.checker.common_bugs import hidden_bugs
-from tilescope.checker.diagnosis import Diagnosis
-from tilescope.checker.expansions import judge_steps
-from tilescope.checker.following.task import task_for
+from tilescope.checker.account import Account
+from tilescope.checker.findings import Findings
+from tilescope.checker.following.task import Task, task_for
+from tilescope.checker.judge import judge
 from tilescope.checker.likeliest_steps import with_likeliest_first
-from tilescope.checker.listed_steps import listed_steps
-from tilescope.checker.solutions import check_moves, play_moves
-from tilescope.checker.verdict import ExpansionsReport
+from tilescope.checker.listed_steps import listed_steps, with_children
 from tilescope.errors import InputError
-from tilescope.puzzle.board import OPPOSITE, Puzzle
-from tilescope.reading.directions import NOT_A_MOVE, written_moves
+from tilescope.puzzle.board import Puzzle
 from tilescope.reading.lines import without_colour
-from tilescope.reading.output.output import read_output, refuse_mere_children
-from tilescope.reading.output.paths import is_solution, moves_along
+from tilescope.reading.output.claims import read_answer
+from tilescope.reading.output.output import OutputReading, read_output, refuse_mere_children
+from tilescope.reading.output.paths import is_faulty_path, is_solution, moves_along
 from tilescope.reading.output.places import Habits
-from tilescope.reading.output.printed import Output
+from tilescope.reading.output.printed import find_printed
 from tilescope.searches.algorithms.disciplines import FROM_BOTH_ENDS
 from tilescope.searches.options.options import Options
 from tilescope.work import Work
 
-_LETTERS = r"\b[udlr]{3,}\b|\b[udlr](?:\W{1,4}[udlr]){2,}\b"
-MOVE = re.compile(rf"\b(?:up|down|left|right)\b|{_LETTERS}")
-_MOVES = re.compile(rf"{_LETTERS}|(?:{MOVE.pattern}).*(?:{MOVE.pattern})|^\W*(?:{MOVE.pattern})\W*$")
+_LONGEST_ERROR = 200
 
 
-def moves_at_end(output: Output, puzzle: Puzzle) -> str | None:
-    """A line of moves after the last board, unless such lines also come with the steps."""
-    ending = output.above(len(output.boards))
-    lines = [line for line in output.texts(ending) if _MOVES.search(line)]
-    among_steps = output.lines[output.boards[0].last + 1 : ending.start] if output.boards else []
-    if not lines or any(map(MOVE.search, among_steps)):
-        return None
-    with suppress(InputError):
-        for moves in (written_moves(part, puzzle.start) for part in (lines[-1:], output.texts(ending))):
-            # Programs differ on whether a word is the way of the blank or of the tile.
-            for meant in (moves, moves.translate(str.maketrans(OPPOSITE))):
-                if play_moves(puzzle, meant)[1]:
-                    return meant
-        moves = written_moves(lines[-1:], puzzle.start)
-        return moves if len(lines) == 1 and len(moves) > 2 and NOT_A_MOVE not in moves else None
-    return None
+class CheckedText(NamedTuple):
+    findings: Findings
+    reading: OutputReading
+    place: int
+    """Which of that reading's places holds the steps, from 1."""
 
 
-def _as_solution(report: ExpansionsReport) -> ExpansionsReport:
-    """A path that fails as a trace is only a path. Its figures must be right, but g may count from 1."""
-    slip = report.slip
-    if slip and slip.wrong_figure and (slip.wrong_figure.name == "h" or slip.step > 1):
-        return report
-    return replace(report, verdict="unjudged", complete=False, slip=None, diagnosis=Diagnosis(), matching=[])
+def _read(task: Task, text: str) -> Work[OutputReading]:
+    discipline = task.options.discipline
+    habits = Habits(discipline.deepens, also_from_goal=discipline is FROM_BOTH_ENDS)
+    return with_likeliest_first(task, read_output(text, task.puzzle, habits))
+
+
+def _account(task: Task, reading: OutputReading, place: int) -> Account:
+    puzzle, output, chosen = task.puzzle, reading.output, reading.places[place - 1]
+    steps, remarks = listed_steps(output, chosen.steps, task)
+    steps, tiles = with_children(output, chosen.steps, steps, task), [step.board.tiles for step in steps]
+    stands_alone = not reading.path and not chosen.label and len({*tiles}) == len(tiles)
+    is_path = stands_alone and tiles[-1] == task.goal and is_solution(tiles, puzzle)
+    said = read_answer(output, output.boards[chosen.steps[-1]].last + 1, puzzle)
+    path = listed_steps(output, reading.path, task)[0] if reading.path else []
+    if not path and said.moves is None and is_path:
+        path = steps
+    if path:
+        moves = moves_along([step.board.tiles for step in path], puzzle)
+        said = said._replace(moves=moves, line=path[0].line)
+    if len(steps) == 1 and said.moves:  # That one board is an echo of the puzzle.
+        steps, is_path = [], True
+    return Account(puzzle, steps, said, path, is_path=is_path, notes=[*reading.remarks, *remarks])
+
+
+def answer_in(task: Task, text: str) -> Account:
+    """Read a text that holds no steps: any boards in it are its path, or echoes of the puzzle."""
+    puzzle, output = task.puzzle, find_printed(text, task.puzzle.shape)
+    account = Account(puzzle, [], read_answer(output, 0, puzzle))
+    try:
+        reading = read_output(text, puzzle)
+    except InputError:
+        return account
+    drawn = reading.path or reading.places[0].steps
+    tiles = [reading.output.boards[at].tiles for at in drawn]
+    is_echo = {*tiles} <= {task.start, task.goal} and not (task.goal in tiles and is_solution(tiles, puzzle))
+    if is_echo or not (is_solution(tiles, puzzle) or is_faulty_path(tiles, puzzle)):
+        return account
+    if task.goal not in tiles and not reading.path and account.said.moves:
+        return account  # The boards may be the steps of a search that went straight to the goal.
+    path = listed_steps(reading.output, drawn, task)[0]
+    said = account.said._replace(moves=moves_along(tiles, puzzle), line=path[0].line)
+    return account._replace(said=said, path=path)
+
+
+def check_text(
+    puzzle: Puzzle, text: str, method: Options, place: int = 0, advise: bool = False
+) -> Work[CheckedText]:
+    """Judge a text. `place` chooses among its readings, from 1, and holds the boards there to be steps."""
+    task = yield from task_for(puzzle, method)
+    reading = yield from _read(task, text)
+    number = min(place or 1, len(reading.places))
+    account = _account(task, reading, number)
+    if reading.crash is not None:
+        error = without_colour(text.splitlines()[reading.crash]).strip()
+        account = account._replace(error=error[:_LONGEST_ERROR])
+    if place and account.steps and account.is_path:
+        account = account._replace(is_path=False)
+    findings = yield from judge(account, method, advise)
+    slip = findings.slip
+    if slip and not place and slip.kind == "order" and not findings.matching:
+        refuse_mere_children(reading, puzzle, slip.step)
+    if slip and reading.lacks_start and method.discipline.deepens:
+        raise InputError("The start is never printed, so the iterations cannot be told apart.", "expansions")
+    return CheckedText(findings, reading, number)
 
 
 def check_expansions(
-    puzzle: Puzzle, text: str, chosen: Options, place: int = 0, advise: bool = False
-) -> Work[ExpansionsReport]:
-    """`place` chooses among the readings of the text, from 1. With `advise`, unseen bugs are looked for."""
-    task, deepens = (yield from task_for(puzzle, chosen)), chosen.discipline.deepens
-    reading = read_output(text, puzzle, Habits(deepens, also_from_goal=chosen.discipline is FROM_BOTH_ENDS))
-    reading = yield from with_likeliest_first(task, reading)
-    number = min(place or 1, len(reading.places))
-    steps, remarks = listed_steps(reading.output, reading.places[number - 1].steps, task)
-    report = yield from judge_steps(task, steps)
-    if report.slip and not place and not report.slip.wrong_figure and not report.matching:
-        refuse_mere_children(reading, puzzle, report.slip.step)
-    if report.slip and reading.lacks_start and deepens:
-        raise InputError("The start is never printed, so the iterations cannot be told apart.", "expansions")
-    tiles, moves = [step.board.tiles for step in steps], reading.path_moves(puzzle)
-    stands_alone = not (moves or reading.places[number - 1].label)
-    is_path = (
-        stands_alone and task.goal == tiles[-1] and len({*tiles}) == len(tiles) and is_solution(tiles, puzzle)
-    )
-    moves = moves or (moves_at_end(reading.output, puzzle) if report.complete or len(steps) == 1 else None)
-    if is_path and not (place and report.slip):
-        moves = moves or moves_along(tiles, puzzle)
-    if (is_path and report.slip and not place) or (moves and len(steps) == 1):
-        report, is_path = _as_solution(report), True
-    crash = reading.crash
-    report = replace(
-        report,
-        reading=reading,
-        place=number,
-        is_path=is_path,
-        solution=(yield from check_moves(puzzle, moves, chosen.cost)) if moves else None,
-        crash=None if crash is None else without_colour(text.splitlines()[crash]).strip()[:200],
-        notes=[*reading.remarks, *remarks, *report.notes],
-    ).with_ending_judged()
-    if advise and report.right and report.complete:
-        run = report.matching[0] if report.matching else report.options
-        report = replace(report, hidden_bugs=(yield from hidden_bugs(puzzle, run, steps)))
-    return report
+    puzzle: Puzzle, text: str, method: Options, place: int = 0, advise: bool = False
+) -> Work[Findings]:
+    return (yield from check_text(puzzle, text, method, place, advise)).findings

@@ -1,7 +1,7 @@
 """The first impossible step, in words, with the frontier as it stood."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tilescope.checker.following.follow import Followed, holders
 from tilescope.checker.following.follower import Follower
@@ -9,10 +9,10 @@ from tilescope.checker.following.steps import ListedStep, WrongFigure
 from tilescope.checker.following.task import Candidate
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.puzzle.parity import solvable
-from tilescope.searches.values import shown
 from tilescope.trace import frame
 
 SHOWN_NODES = 12
+Fault = Literal["illegal child", "missing child", "figure", "priority", "lost child", "order"]
 
 
 class WaitingNode(NamedTuple):
@@ -25,10 +25,17 @@ class Slip(NamedTuple):
     line: int
     board: Board
     reason: str
-    wrong_figure: WrongFigure | None
-    frontier: list[WaitingNode]
+    wrong_figure: WrongFigure | None = None
+    frontier: Sequence[WaitingNode] = ()
     """Its first nodes, and the one that was taken if it waits further back."""
-    frontier_size: int
+    frontier_size: int = 0
+    kind: Fault = "order"
+    child: Board | None = None
+    """The child of the step's board that the fault is about."""
+
+    @property
+    def wrong_name(self) -> str | None:
+        return self.wrong_figure.name if self.wrong_figure else None
 
     @property
     def taken(self) -> frame.FrameNode | None:
@@ -40,7 +47,7 @@ class Slip(NamedTuple):
 
 
 def _why_absent(board: Board, follower: Follower, earlier: list[Board]) -> str:
-    if not solvable(Puzzle(board, follower.task.puzzle.goal)):
+    if not solvable(Puzzle(board, follower.task.puzzle.start)):
         return "no moves lead from the start to your board, so a tile was miscopied or moved illegally"
     if board in earlier:
         last_time = len(earlier) - earlier[::-1].index(board)
@@ -56,11 +63,10 @@ def find_slip(followed: Followed, steps: Sequence[ListedStep]) -> Slip | None:
         return None
     step, task, earlier = steps[done], follower.task, [step.board for step in steps[:done]]
     if earlier and follower.ends_at(earlier[-1].tiles):
-        return Slip(done + 1, step.line, step.board, "the search had ended with the goal", None, [], 0)
+        return Slip(done + 1, step.line, step.board, "the search had ended with the goal")
     nodes, wrong = holders(follower, step.board.tiles), None
     if nodes and (wrong := step.wrong_figure(follower, nodes[0])):
-        reason = f"you print {wrong.name} = {wrong.printed.text}, but this board has {wrong.name} = "
-        reason += shown(wrong.right)
+        reason = wrong.words("this board")
     elif nodes:
         reason = "until here the children came in one fixed order, and your board is out of turn"
     elif not earlier:
@@ -80,4 +86,5 @@ def find_slip(followed: Followed, steps: Sequence[ListedStep]) -> Slip | None:
     if all(node.tiles != step.board.tiles for node in listed):
         listed += [node for node in waiting if node.tiles == step.board.tiles][:1]
     line = wrong.printed.line if wrong else step.line
-    return Slip(done + 1, line, step.board, reason, wrong, list(map(described, listed)), len(waiting))
+    slip = Slip(done + 1, line, step.board, reason, wrong, list(map(described, listed)), len(waiting))
+    return slip._replace(kind="figure") if wrong else slip

@@ -39,7 +39,7 @@ class SolutionReport(NamedTuple):
     """With tile costs, `shortest` is the cheapest path."""
 
     def price(self, moves: str) -> int:
-        return _price(self.puzzle.start, moves, self.cost)
+        return price_of(self.puzzle.start, moves, self.cost)
 
     @property
     def best(self) -> str:
@@ -119,7 +119,7 @@ class SolutionReport(NamedTuple):
         return f"It reaches the goal in {length}; the {self.best} {verb} {self.price(self.shortest)}."
 
 
-def _price(board: Board, moves: str, cost: str) -> int:
+def price_of(board: Board, moves: str, cost: str) -> int:
     if cost == "unit":
         return len(moves)
     return sum(before.tiles[after.blank] for before, after in pairwise(board.walk(moves)))
@@ -164,7 +164,7 @@ def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[S
         rest = Puzzle(puzzle.start.after(moves[:made]), puzzle.goal)
         is_easy = cost == "unit" and puzzle.shape.cells <= 16
         way, least, _ = yield from (solver.solve(rest) if is_easy else reference_for(rest, cost))
-        return way, check.price(moves[:made]) + (least if way is None else _price(rest.start, way, cost))
+        return way, check.price(moves[:made]) + (least if way is None else price_of(rest.start, way, cost))
 
     shortest, least = yield from onward(0)
     if reaches and check.price(moves) == least:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,10 +10,12 @@ import click
 
 from tilescope.cli.terminal import Runner, write_file
 from tilescope.errors import InputError
-from tilescope.programs.judging import Judged, judge_search, with_printed_moves
-from tilescope.programs.replay import options_for
-from tilescope.programs.watching import own_puzzle, watch_file
-from tilescope.puzzle.board import Board, Shape
+from tilescope.programs.entry import goal_of, obstacle, trial_puzzle, way_in
+from tilescope.programs.feeding import Program
+from tilescope.programs.judging import Judged, judge_all, search_for
+from tilescope.programs.showing import options_for
+from tilescope.programs.watching import Attention, Watched
+from tilescope.puzzle.board import Board, Puzzle, Shape
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.puzzles import read_board, read_goal, require_shape
 from tilescope.searches.algorithms import ALGORITHMS
@@ -24,60 +26,88 @@ from tilescope.wording import plural
 _SECONDS = 30
 
 
-def watch_and_judge(
-    command: Sequence[str], given: Mapping[str, str], seconds: float | None, as_json: bool, number: int
-) -> list[Judged]:
-    def goal_for(shape: Shape) -> Board | None:
-        return read_goal(given["goal"], shape) if "goal" in given else None
+def _puzzle(goal: Board, given: Mapping[str, str]) -> Puzzle:
+    if "start" not in given:
+        return trial_puzzle(goal)
+    require_shape(start := read_board(given["start"], goal.shape, "start"), goal.shape)
+    return Puzzle(start, goal)
 
-    may_type, typed, swap = sys.stdin.isatty(), None, None
-    seconds = seconds or (None if may_type else _SECONDS)
-    if "start" in given:  # The program runs twice, first to show which board is its start.
-        typed = "" if may_type else sys.stdin.read()
-        own = own_puzzle(command, typed, seconds or _SECONDS).start
-        require_shape(start := read_board(given["start"], own.shape, "start"), own.shape)
-        swap = own.tiles, start.tiles
-    echo = (sys.stderr if as_json else sys.stdout).buffer
-    watched, finished = watch_file(command, typed, seconds, goal_for, replace=swap, echo=echo)
-    if number > len(watched.require_search().searches):
-        raise InputError(f"The program makes only {plural(len(watched.searches), 'search', 'searches')}.")
-    judged = [Runner().finish(judge_search(search, watched, given)) for search in watched.searches]
-    judged[-1] = Runner().finish(with_printed_moves(judged[-1], finished.output))
+
+def _run(program: Program, given: Mapping[str, str], as_json: bool) -> tuple[Watched, list[Judged]]:
+    """Run the program as it is. If that gives it no board, or it makes no search, find a way to give it one."""
+    echo, own_run, puzzle = (sys.stderr if as_json else sys.stdout).buffer, None, None
+
+    def goal_for(shape: Shape) -> Board | None:
+        return puzzle.goal if puzzle else read_goal(given["goal"], shape) if "goal" in given else None
+
+    if not program.is_fed and "start" not in given:
+        own_run = program.run(_puzzle(goal_of(program, given), given), Attention(), echo)
+        if judged := Runner().finish(judge_all(own_run, given, goal_for)):
+            return own_run, judged
+        if (own_run.finished.output.strip() and not own_run.error) or own_run.stopped:
+            raise InputError(obstacle(program, own_run))
+    elif program.template is None and not sys.stdin.isatty():  # It runs more than once.
+        program = program._replace(template=sys.stdin.read())
+    entry = way_in(program, given, own_run)
+    if entry.remark:
+        click.echo(entry.remark, err=True)
+    puzzle = _puzzle(entry.trial.goal, given)
+    watched = entry.program.run(puzzle, Attention(), echo)
+    if judged := Runner().finish(judge_all(watched, given, goal_for, puzzle)):
+        return watched, judged
+    raise InputError(obstacle(entry.program, watched))
+
+
+def watch_and_judge(
+    program: Program, given: Mapping[str, str], as_json: bool, number: int | None
+) -> tuple[list[Judged], int]:
+    """Print the verdict on each search. Return them all, with the index of the one that counts."""
+    if not program.script:
+        raise InputError(
+            "Only a Python file or a notebook can be watched. `tilescope test` takes any program."
+        )
+    may_type = sys.stdin.isatty() and program.template is None
+    program = program._replace(seconds=program.seconds or (None if may_type else _SECONDS))
+    if "start" in given and "size" not in given:
+        given = {**given, "size": "{}x{}".format(*read_board(given["start"], None, "start").shape)}
+    watched, judged = _run(program, given, as_json)
+    if number and number > len(judged):
+        raise InputError(f"The program makes only {plural(len(judged), 'search', 'searches')}.")
+    searches = [one.books.search for one in judged if one.books]
+    index = number - 1 if number else Runner().finish(search_for(watched, searches, given))
     if as_json:
-        click.echo(json.dumps(judged[number - 1].as_json()))
-    for count, (search, report, _) in enumerate([] if as_json else judged, 1):
+        call = {"call": watched.call or None, "searches": len(judged)}
+        click.echo(json.dumps(judged[index].as_json() | call))
+    for count, one in enumerate([] if as_json else judged, 1):
         title = f"Search {count} of {len(judged)}" if judged[1:] else "Its search"
-        place = f"{Path(search.code.file).name}, line {search.code.line}"
-        click.echo(f"\n{title}: {search.puzzle.start} → {search.puzzle.goal} ({place})\n{report.message}")
-    return judged
+        start, goal = one.findings.puzzle
+        site = one.books and one.books.taking_site
+        place = f" ({Path(site.file).name}, line {site.line})" if site else ""
+        click.echo(f"\n{title}: {start} → {goal}{place}\n{one.message}")
+    return judged, index
 
 
 def save(judged: Judged, path: Path) -> None:
     from tilescope.views.export.offline_page import search_file
 
-    trace = Runner().finish(run_search(judged.search.puzzle, Runner().finish(options_for(judged))))
-    write_file([search_file(trace, step=judged.opening_step)], path)
+    trace = Runner().finish(run_search(judged.findings.puzzle, options_for(judged)))
+    write_file([search_file(trace, step=min(judged.opening_step, trace.steps))], path)
 
 
-def serve(judged: list[Judged], number: int, open_browser: bool) -> None:
-    """Each search becomes an algorithm of this server, so every page can show it."""
+def serve(judged: list[Judged], index: int, open_browser: bool) -> None:
+    """Serve the searches. Each becomes an algorithm of this server, so every page can show it."""
     from tilescope.cli.serve import serve_app
     from tilescope.views.common.asking import address
 
     pages = {}
     for count, one in enumerate(judged, 1):
-        options, name = Runner().finish(options_for(one)), f"program-{count}"
+        options, name, findings = options_for(one), f"program-{count}", one.findings
         ALGORITHMS[name] = options.algorithm_row
-        puzzle, named, step = (
-            one.search.puzzle,
-            replace(options, algorithm=name, own_algorithm=None),
-            one.opening_step,
-        )
-        correct = (one.report.matching or [one.report.options])[0] if one.report.right else one.report.options
-        if solvable(puzzle):
-            pages[f"Search {count}"] = address("search", puzzle, named, step=step)
+        named, step = replace(options, algorithm=name, own_algorithm=None), one.opening_step
+        pages[f"Search {count}"] = address("search", findings.puzzle, named, step=step, code=1)
+        correct = findings.matching[0] if findings.right and findings.matching else findings.options
+        if solvable(findings.puzzle):
             pages[f"Search {count} beside a correct run"] = address(
-                "compare", puzzle, run=[run_text(named), run_text(correct)], step=step
+                "compare", findings.puzzle, run=[run_text(named), run_text(correct)], step=step
             )
-    if pages:
-        serve_app("127.0.0.1", 0, open_browser, pages, pages.get(f"Search {number}", ""))
+    serve_app("127.0.0.1", 0, open_browser, pages, pages[f"Search {index + 1}"])

@@ -7,11 +7,11 @@ from itertools import islice
 
 from tilescope.checker.conventions import follower_with
 from tilescope.checker.diagnosis import Diagnosis
+from tilescope.checker.findings import Findings
 from tilescope.checker.following.follow import follower_of, holders
 from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.task import Candidate, Task, task_for
 from tilescope.checker.slips import Slip
-from tilescope.checker.verdict import ExpansionsReport
 from tilescope.puzzle.board import Puzzle, neighbours
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.search import Search
@@ -54,7 +54,7 @@ def _take_stranger(follower: Follower, waiting: list[Candidate], tiles: bytes) -
         follower.take_instead(waiting[0], tiles)
 
 
-def _credits(report: ExpansionsReport, task: Task, is_strict: bool) -> list[bool]:
+def _credits(report: Findings, task: Task, is_strict: bool) -> list[bool]:
     """For each step."""
     options, credits, passed_over = task.options, list[bool](), set[bytes]()
     if is_strict and not options.discipline.has_one_frontier:
@@ -89,7 +89,7 @@ def _credits(report: ExpansionsReport, task: Task, is_strict: bool) -> list[bool
     return credits
 
 
-def held_strictly(report: ExpansionsReport, task: Task) -> ExpansionsReport:
+def held_strictly(report: Findings, task: Task) -> Findings:
     """The order of children and the tie rule are no longer the student's to choose."""
     options = report.options
     obeys = any((run.order, run.ties) == (options.order, options.ties) for run in report.matching)
@@ -103,7 +103,7 @@ def held_strictly(report: ExpansionsReport, task: Task) -> ExpansionsReport:
     return replace(
         report,
         verdict="mistake",
-        slip=Slip(number, step.line, step.board, reason, None, [], 0),
+        slip=Slip(number, step.line, step.board, reason),
         diagnosis=Diagnosis(),
     )
 
@@ -115,10 +115,10 @@ def _steps_of(puzzle: Puzzle, options: Options, most: int) -> int:
     return sum(1 for _ in islice(options.algorithm_row.run(search), most))
 
 
-def score(report: ExpansionsReport, task: Task, is_strict: bool, most_asked: int | None) -> float:
+def score(report: Findings, task: Task, is_strict: bool, most_asked: int | None) -> float:
     """`most_asked` is how many steps a sheet has room for."""
     listed = needed = len(report.steps)
-    if report.verdict == "unjudged":
+    if not (report.slip or report.has_right_steps):
         return 0
     if not report.complete or report.slip:
         most = most_asked or 20 * listed
@@ -132,4 +132,4 @@ def score(report: ExpansionsReport, task: Task, is_strict: bool, most_asked: int
     counts = (sum(_credits(report, task, strictly)) for strictly in {False, is_strict})
     right = min(*counts, listed - 1) if report.slip else listed
     share = 1 if right == needed else max(right - 1, 0) / max(needed - 1, 1)
-    return round(share / (2 if report.has_wrong_path or report.crash else 1), 3)
+    return round(share / (2 if report.answer.standing == "wrong" or report.crash else 1), 3)

@@ -68,6 +68,8 @@ class TraceCheck:
     """The verdict on a path that is printed too, with the fields of a MovesCheck."""
     error: str | None
     """That with which the program ended."""
+    parts: Mapping[str, str]
+    """Of its steps, figures, answer and ending: right, wrong or unchecked."""
     matching: Sequence[Mapping[str, Any]]
     message: str
 

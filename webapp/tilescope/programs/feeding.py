@@ -1,22 +1,45 @@
-"""How a board reaches a program under test: as a judge gives it, by a template, or in its own source."""
+"""How a board reaches a program: as a judge gives it, by a template, in a call, or in its own source."""
 
 import re
-import shlex
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any, NamedTuple
 
 from tilescope.errors import InputError
-from tilescope.programs.inside.finding import WINDOW
-from tilescope.programs.process import Finished, run_command
-from tilescope.programs.watching import Watched, watch_file
+from tilescope.programs.inside.log import Log
+from tilescope.programs.process import run_command
+from tilescope.programs.watching import Attention, Watched, watch_file
 from tilescope.puzzle.board import Board, Puzzle
+from tilescope.wording import listed
 
+Rows = list[list[Any]]
 _PLACEHOLDER = re.compile(r"\{(start|goal)(?::(\w*))?\}")
-_SPELLINGS: dict[str, Callable[[Board], str]] = {
-    "": lambda board: " ".join(map(str, board.tiles)),
-    "rows": lambda board: str(board).replace(",", " ").replace("/", "\n"),
-    "commas": lambda board: ",".join(map(str, board.tiles)),
-    "digits": lambda board: "".join(f"{tile:x}" for tile in board.tiles),
+_PYTHON = re.compile(r"(?:python[\d.]*|py)(?:\.exe)?", re.IGNORECASE)
+
+
+def _flat(rows: Rows) -> list[Any]:
+    return [cell for row in rows for cell in row]
+
+
+def _digits(rows: Rows) -> str:
+    return "".join(f"{cell:x}" if isinstance(cell, int) else cell for cell in _flat(rows))
+
+
+_IN_TEXT: dict[str, Callable[[Rows], str]] = {
+    "": lambda rows: " ".join(map(str, _flat(rows))),
+    "tiles": lambda rows: " ".join(map(str, _flat(rows))),
+    "rows": lambda rows: "\n".join(" ".join(map(str, row)) for row in rows),
+    "lines": lambda rows: "\n".join(map(str, _flat(rows))),
+    "commas": lambda rows: ",".join(map(str, _flat(rows))),
+    "digits": _digits,
+}
+_IN_CALLS: dict[str, Callable[[Rows], Any]] = {
+    "": lambda rows: tuple(_flat(rows)),
+    "list": _flat,
+    "rows": lambda rows: rows,
+    "tuples": lambda rows: tuple(map(tuple, rows)),
+    "digits": _digits,
 }
 _JUDGE_INPUTS = {
     "min-steps": "{start:rows}\n{goal:rows}",
@@ -28,52 +51,118 @@ _JUDGE_INPUTS = {
 _JUDGE_BLANKS = {"poj1077": "x", "hdu3567": "X"}
 
 
-def _filled(template: str, puzzle: Puzzle) -> str:
-    def spelt(found: re.Match[str]) -> str:
-        if (found[2] or "") not in _SPELLINGS:
-            raise InputError(f"{found[0]} is not known. After the colon may stand rows, commas or digits.")
-        return _SPELLINGS[found[2] or ""](getattr(puzzle, found[1]))
-
-    return _PLACEHOLDER.sub(spelt, template)
-
-
 class Program(NamedTuple):
     command: Sequence[str]
-    template: str = ""
+    template: str | None = None
+    """What is typed to it. With None, it reads our own input."""
     judge: str | None = None
+    call: str = ""
+    blank: str = ""
+    answer_file: str = ""
     own_start: Board | None = None
     """The one in its source, which each case replaces."""
-    seconds: float = 10
+    seconds: float | None = 10
 
     @property
-    def is_python(self) -> bool:
-        return self.command[0].endswith(".py")
+    def script(self) -> Sequence[str]:
+        """Give the Python file with its arguments, also behind `python`. Any other program has none."""
+        is_behind_python = _PYTHON.fullmatch(Path(self.command[0]).name)
+        words = [word for word in self.command[1:] if word != "-u"] if is_behind_python else self.command
+        return words if words and words[0].endswith((".py", ".ipynb")) else ()
 
     @property
     def is_fed(self) -> bool:
-        return bool(self.judge) or any(map(_PLACEHOLDER.search, [self.template, *self.command]))
+        """Say whether the user has told how a board reaches it."""
+        texts = [self.template or "", self.call, *self.command]
+        return bool(self.judge) or any(map(_PLACEHOLDER.search, texts))
 
-    def input_for(self, puzzle: Puzzle) -> str:
-        text = _filled(
-            _JUDGE_INPUTS[self.judge] if self.judge else self.template.replace("\\n", "\n"), puzzle
-        )
-        text = text.replace("0", _JUDGE_BLANKS.get(self.judge or "", "0"))
-        return text and text.removesuffix("\n") + "\n"
-
-    def run(self, puzzle: Puzzle) -> tuple[Watched | None, Finished]:
-        command, given = [_filled(part, puzzle) for part in self.command], self.input_for(puzzle)
-        if not self.is_python:
-            return None, run_command(command, given, self.seconds)
-        swap = (self.own_start.tiles, puzzle.start.tiles) if self.own_start else None
-        return watch_file(
-            command, given, self.seconds, lambda _: puzzle.goal, replace=swap, most=2 * WINDOW, runs_on=True
+    @property
+    def takes_goal(self) -> bool:
+        return "{goal" in " ".join(
+            [_JUDGE_INPUTS.get(self.judge or "", self.template or ""), self.call, *self.command]
         )
 
-    def command_for(self, puzzle: Puzzle, flags: Sequence[str]) -> str:
-        """What a user types to see this case."""
-        words = [_filled(part, puzzle) for part in self.command]
-        if self.is_python:
-            start = ["--start", str(puzzle.start)] if self.own_start else []
-            words = ["tilescope", "watch", *start, "--goal", str(puzzle.goal), *flags, *words]
-        given = self.input_for(puzzle).replace("\n", "\\n")
-        return f"printf {shlex.quote(given)} | " * bool(given) + shlex.join(words)
+    def _filled(self, text: str, puzzle: Puzzle, folder: str, in_call: bool = False) -> str:
+        mark = self.blank or _JUDGE_BLANKS.get(self.judge or "", "0")
+        blank = int(mark) if in_call and mark.lstrip("-").isdecimal() else None if mark == "None" else mark
+        spellings: Mapping[str, Callable[[Rows], Any]] = _IN_CALLS if in_call else _IN_TEXT
+
+        def spelt(found: re.Match[str]) -> str:
+            name, spelling = found[1], found[2] or ""
+            rows = [[tile or blank for tile in row] for row in getattr(puzzle, name).rows]
+            if spelling == "file":
+                value = str(Path(folder, f"{name}.txt"))
+                Path(value).write_text(_IN_TEXT["rows"](rows) + "\n")
+            elif spelling in spellings:
+                value = spellings[spelling](rows)
+            else:
+                known = listed([*filter(None, spellings), "file"], "or")
+                raise InputError(f"{found[0]} is not known. After the colon may stand {known}.")
+            return repr(value) if in_call else value
+
+        return _PLACEHOLDER.sub(spelt, text)
+
+    def _arguments(self, words: Sequence[str], puzzle: Puzzle, folder: str) -> list[str]:
+        arguments = []
+        for word in words:
+            filled = self._filled(word, puzzle, folder)
+            arguments += filled.split() if word in ("{start:tiles}", "{goal:tiles}") else [filled]
+        return arguments
+
+    def run(self, puzzle: Puzzle, attention: Attention, echo: IO[bytes] | None = None) -> Watched:
+        """Run it on a puzzle. Of a program that is not Python, only the output is seen."""
+        template = _JUDGE_INPUTS[self.judge] if self.judge else self.template
+        answer_file = Path(self.answer_file)
+        written_before = answer_file.stat().st_mtime_ns if answer_file.is_file() else None
+        with TemporaryDirectory() as folder:
+            given = (
+                template
+                and self._filled(template.replace("\\n", "\n"), puzzle, folder).removesuffix("\n") + "\n"
+            )
+            command = self._arguments(self.script or self.command, puzzle, folder)
+            if self.script:
+                watched = watch_file(
+                    command,
+                    given,
+                    self.seconds,
+                    python="" if self.command[0] == self.script[0] else self.command[0],
+                    call=self._filled(self.call, puzzle, folder, in_call=True),
+                    replace=(self.own_start.tiles, puzzle.start.tiles) if self.own_start else None,
+                    attention=attention,
+                    echo=echo,
+                    is_typed=not self.judge,
+                )
+            else:
+                watched = Watched(Log(), run_command(command, given, self.seconds, is_typed=not self.judge))
+        if self.answer_file:
+            # A file that is left from an earlier run is no answer to this one.
+            is_new = answer_file.is_file() and answer_file.stat().st_mtime_ns != written_before
+            return watched._replace(filed=answer_file.read_text(errors="replace") if is_new else "")
+        return watched
+
+    @property
+    def flags(self) -> list[str]:
+        """List the flags that say how a board reaches it."""
+        values = {
+            "--judge": self.judge,
+            "--input": (self.template or "").replace("\n", "\\n"),
+            "--call": self.call,
+            "--blank": self.blank,
+            "--answer-file": self.answer_file,
+        }
+        return [word for flag, value in values.items() if value for word in (flag, value)]
+
+    def command_for(self, puzzle: Puzzle, method_flags: Sequence[str]) -> str:
+        """Write what a user types to see this case."""
+        watches = self.script and not self.judge
+        boards = ["--start", str(puzzle.start), "--goal", str(puzzle.goal)]
+        words = ["tilescope", "watch" if watches else "test", *boards, *method_flags, *self.flags]
+        return for_any_shell([*words, *(self.script if watches else ["--", *self.command])])
+
+
+def for_any_shell(words: Sequence[str]) -> str:
+    """Join words with double quotes, which sh, cmd and PowerShell all take."""
+    quoted = (
+        word if re.fullmatch(r"[\w./=-]+", word) else '"{}"'.format(word.replace('"', "'")) for word in words
+    )
+    return " ".join(quoted)

@@ -1,30 +1,127 @@
-"""Which of the numbers that a program keeps with its boards are its g, h and f."""
+"""Finds which of the numbers that a program keeps are its g, h and f, and which function is its heuristic."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from tilescope.checker.following.task import Task
-from tilescope.checker.listed_steps import truths_for
-from tilescope.programs.inside.places import Numbers
-from tilescope.reading.output.figures import Figure, name_by_agreement
+from tilescope.programs.inside.log import RATED, Log, Numbers
+from tilescope.reading.output.figures import MOSTLY, Figure
 
-_NAME = re.compile(r"_*(?:([ghf])_?(?:score|cost|val|value|n|x)?|heuri\w*|manhattan\w*)", re.IGNORECASE)
-_SAMPLE = 300
+_NAME = re.compile(r"_*(?:([ghf])_?(?:score|cost|val|value|n|x)?|heuristic(?:_?val\w*)?)", re.IGNORECASE)
+Row = tuple[bytes, Numbers]
+"""A board with the numbers that were kept beside it."""
+Column = list[tuple[float, dict[str, float]]]
+"""One number of many boards, each with that board's true figures."""
+TruthsOf = Callable[[bytes], dict[str, float]]
+"""Gives the true g, h and f of a board, as far as the method has them."""
 
 
-def as_figure(number: float) -> Figure:
-    return Figure(str(int(number)) if number.is_integer() else f"{number:.4f}")
+class Rating(NamedTuple):
+    """What one of the program's functions says of boards."""
+
+    place: int
+    name: str
+    values: dict[bytes, float]
 
 
-def name_figures(task: Task, steps: Sequence[bytes], rows: Sequence[tuple[bytes, Numbers]]) -> dict[str, str]:
-    """The keys of g, h and f, where they are found. A number that never changes is not in use."""
-    rows = rows[:_SAMPLE]
-    truths = truths_for(task, steps, [board for board, _ in rows])
+def as_figure(number: float, line: int = 0) -> Figure:
+    return Figure(str(int(number)) if number.is_integer() else f"{number:.4f}".rstrip("0"), line)
+
+
+def is_same(number: float, true: float) -> bool:
+    return abs(number - true) < 1e-6
+
+
+def label_of(key: str) -> str | None:
+    """Say which of g, h and f a name stands for, if any."""
+    return (named[1] or "h").lower() if (named := _NAME.fullmatch(key)) else None
+
+
+def name_numbers(rows: Sequence[Row], truths: TruthsOf) -> dict[str, str]:
+    """Find the keys of g, h and f. A number is one of them if it always agrees with it, or is named so."""
+    columns = defaultdict(list)
+    for board, numbers in rows:
+        for key, number in numbers.items():
+            columns[key].append((number, truths(board)))
     by_name, by_agreement = {}, {}
-    for key in dict.fromkeys(key for _, numbers in rows for key in numbers):
-        column = {at: as_figure(numbers[key]) for at, (_, numbers) in enumerate(rows) if key in numbers}
-        if (named := _NAME.fullmatch(key)) and len(set(column.values())) > 1:
-            by_name[(named[1] or "h").lower()] = key
-        elif name := name_by_agreement(column, truths, len(rows)):
-            by_agreement[name] = key
-    return by_agreement | by_name
+    for key, column in columns.items():
+        shares = {name: _share(column, name) for name in "ghf"}
+        label = label_of(key)
+        best = max(shares, key=lambda name: (shares[name], name == label))
+        if shares[best] == 1:
+            by_agreement.setdefault(best, key)
+        elif label and _is_in_use(column, label):
+            # Some programs call their f "h", or their h "f".
+            by_name[best if shares[best] >= MOSTLY else label] = key
+    return by_name | by_agreement
+
+
+def _share(column: Column, name: str) -> float:
+    return sum(name in true and is_same(number, true[name]) for number, true in column) / len(column)
+
+
+def is_shifted(column: Column, name: str) -> bool:
+    """Say whether a number is always off by the same amount, which changes no order."""
+    errors = {round(number - true[name], 6) for number, true in column if name in true}
+    return len(errors) == 1 and 0 not in errors
+
+
+def _is_in_use(column: Column, name: str) -> bool:
+    """Say whether the method has such a figure, and the number changes as one would."""
+    return name in column[0][1] and len({number for number, _ in column}) > 1 and not is_shifted(column, name)
+
+
+def ratings_in(log: Log, stretch: range) -> list[Rating]:
+    """Find the functions from a board to a number, in the order in which they first return."""
+    values: dict[int, dict[bytes, float]] = defaultdict(dict)
+    unsteady = set()
+    for place, board, _, _, numbers in log.sightings[stretch.start : stretch.stop]:
+        is_rated = numbers and log.places[place][2] == RATED
+        if numbers and is_rated and values[place].setdefault(board, numbers[""]) != numbers[""]:
+            unsteady.add(place)
+    return [
+        Rating(place, log.functions[log.places[place][0]][1], table)
+        for place, table in values.items()
+        if place not in unsteady and len(set(table.values())) > 1 and not _is_test_or_index(table)
+    ]
+
+
+def _is_test_or_index(table: dict[bytes, float]) -> bool:
+    """Say whether a function only tells the goal from other boards, or finds the blank."""
+    is_test = len(table) > 2 and set(table.values()) == {0, 1}
+    return is_test or all(value == board.index(0) for board, value in table.items())
+
+
+def heuristics_among(
+    ratings: list[Rating], rows: Sequence[Row], truths: TruthsOf, wanted: str
+) -> Iterator[Rating]:
+    """Find the functions that surely are the program's h.
+
+    Such a function equals the `wanted` h, or is added to g for a priority, or is the only one and is named so.
+    """
+    columns = [(one, [(h, truths(board)) for board, h in one.values.items()]) for one in ratings]
+    yield from (rating for rating, column in columns if _share(column, "h") == 1)
+    suspects = [
+        rating
+        for rating, column in columns
+        if max(_share(column, "g"), _share(column, "f")) < MOSTLY or _share(column, "h") >= MOSTLY
+        if not is_shifted(column, "h")
+    ]
+    yield from (rating for rating in suspects if _is_added_to_g(rating, ratings, rows, truths))
+    named = [
+        rating for rating in suspects if re.search(f"heuristic|^h$|{wanted}", rating.name, re.IGNORECASE)
+    ]
+    yield from named if len(suspects) == 1 else ()
+
+
+def _is_added_to_g(rating: Rating, ratings: list[Rating], rows: Sequence[Row], truths: TruthsOf) -> bool:
+    is_added, values = [], set()
+    for board, numbers in rows:
+        if board in rating.values and "g" in truths(board):
+            # A function that gives f has its results, as an entry in a queue has its numbers.
+            results = [one.values[board] for one in ratings if one is not rating and board in one.values]
+            total = truths(board)["g"] + rating.values[board]
+            is_added.append(any(is_same(number, total) for number in [*numbers.values(), *results]))
+            values.add(rating.values[board])
+    return len(values) > 2 and sum(is_added) >= MOSTLY * len(is_added)

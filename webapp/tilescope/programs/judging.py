@@ -1,169 +1,196 @@
-"""Judges a search that was watched, against the method that was set or the one that it seems to be."""
+"""Brings a watched program to the judge: each of its searches, with the answer that follows it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import pairwise, product, takewhile
-from math import isfinite
 from typing import Any, NamedTuple
 
 from tilescope.answers.answers import impossible
-from tilescope.checker.common_bugs import WITH_BLANK
-from tilescope.checker.conventions import matching_runs
-from tilescope.checker.expansions import judge_steps
+from tilescope.checker.account import Account
+from tilescope.checker.findings import Findings
 from tilescope.checker.following.follow import furthest
 from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.following.versions import correct_versions
-from tilescope.checker.listed_steps import listed_step
-from tilescope.checker.printed_work import moves_at_end
-from tilescope.checker.solutions import check_moves
-from tilescope.checker.verdict import ExpansionsReport
-from tilescope.programs.figures import as_figure, name_figures
-from tilescope.programs.watching import SeenSearch, Taken, Watched
+from tilescope.checker.judge import judge, variants_of
+from tilescope.checker.printed_work import answer_in
+from tilescope.checker.record import TheirHeuristic
+from tilescope.programs.accounts import Bookkeeper
+from tilescope.programs.causes import Cause, find_cause
+from tilescope.programs.figures import Rating
+from tilescope.programs.methods import OPENING, method_of
+from tilescope.programs.seen import GoalFor, SeenSearch, searches_in, unsearched_puzzle
+from tilescope.programs.watching import Watched
+from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import solvable
-from tilescope.reading.output.printed import find_printed
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
 from tilescope.work import Work
 
-_OPENING, _BENEFIT_OF_DOUBT, _ENDING = 150, 8, 2000
-_SOUND = ("manhattan", "misplaced", "euclidean", "linear-conflict")
-_USUAL_FIRST = ("bfs", "astar", "greedy", "idastar", "iddfs", "dfs", "dls", "hill-climbing")
+_LONGEST_ANSWER = 2_000_000
 
 
 class Judged(NamedTuple):
-    search: SeenSearch
-    report: ExpansionsReport
+    findings: Findings
     watched: Watched
+    books: Bookkeeper | None
+    """None if no search was seen."""
+    cause: Cause | None
 
     @property
     def is_right(self) -> bool:
-        return self.report.right and self.report.complete
+        return self.findings.right and self.findings.complete
 
     @property
     def opening_step(self) -> int:
-        return self.report.first_mistake or (len(self.report.steps) if self.report.crash else 1)
+        findings = self.findings
+        return findings.first_mistake or (1 if self.is_right else max(len(findings.steps), 1))
+
+    @property
+    def message(self) -> str:
+        return f"{self.findings.message}\n{self.cause.sentence}" if self.cause else self.findings.message
 
     def as_json(self) -> dict[str, Any]:
-        start, goal = self.search.puzzle
-        return self.report.as_json() | {
+        start, goal = self.findings.puzzle
+        return self.findings.as_json() | {
             "start": str(start),
             "goal": str(goal),
-            "boards": [str(board) for board in self.report.boards],
+            "boards": [str(board) for board in self.findings.boards],
             "ended": self.watched.ended,
-            "method": self.report.options.values(),
-            "searches": len(self.watched.searches),
+            "method": self.findings.options.values(),
+            "cause": self.cause and self.cause.as_json(),
         }
 
 
-def steps_of(search: SeenSearch, only_expanded: bool = True) -> list[Taken]:
-    """As far as the goal."""
-    steps, goal = [], search.puzzle.goal.tiles
-    last = max(at for at, taken in enumerate(search.takings) if taken.is_expanded)
-    for at, taken in enumerate(search.takings):
-        if taken.is_expanded or (at > last and taken.board == goal) or not only_expanded:
-            steps.append(taken)
-        if at >= last and taken.board == goal:
-            break
-    return steps
+class AnswerText(NamedTuple):
+    text: str
+    offset: int | None = None
+    """Where it begins in the program's output, if that is where it comes from."""
 
 
-def _listed(task: Task, steps: Sequence[Taken], line: int) -> list[ListedStep]:
-    names = name_figures(task, [step.board for step in steps], [(step.board, step.numbers) for step in steps])
-
-    def listed(step: Taken) -> ListedStep:
-        own = {name: step.numbers[key] for name, key in names.items() if key in step.numbers}
-        return listed_step(
-            task, step.board, line, {name: as_figure(n) for name, n in own.items() if isfinite(n)}
-        )
-
-    return list(map(listed, steps))
-
-
-def _depth_limits(search: SeenSearch) -> range:
-    """A depth-limited search first turns back at its limit."""
-    goes_on = (later.board in earlier.children for earlier, later in pairwise(steps_of(search)))
-    depth = sum(takewhile(bool, goes_on))
-    return range(depth, depth + 2)
+def answer_texts(watched: Watched, search: SeenSearch | None) -> list[AnswerText]:
+    """List where a search's answer may be: what the call returned, what was printed after it, or a file."""
+    if watched.filed is not None:
+        return [AnswerText(watched.filed)]
+    log, output = watched.log, watched.finished.output
+    begin, end = 0, len(output)
+    if search and log.prints:
+        ended_at = search.ended_at
+        begin = next((offset for at, offset, *_ in log.prints if at > ended_at), end)
+        end = next((offset for at, offset, *_ in log.prints if search.until and at > search.until), end)
+    begin = max(begin, end - _LONGEST_ANSWER)
+    texts = [AnswerText(output[begin:end], begin)]
+    if (returned := log.event("answer")) is not None:
+        texts.insert(1 if returned == "None" else 0, AnswerText(returned))
+    return [*texts, AnswerText(watched.written_file)]
 
 
-def _methods(search: SeenSearch, given: Mapping[str, str], only_sound: bool) -> Iterator[Options]:
-    """The likeliest first."""
-    heuristics = [*_SOUND, *([] if only_sound else [*WITH_BLANK.values(), "index-distance"])]
-    keeps_numbers = any(len(taken.numbers) > 1 for taken in search.takings[:3])
-    for algorithm in ("astar" if keeps_numbers else "bfs", *_USUAL_FIRST):
-        choices = [{"heuristic": name} for name in heuristics]
-        if not Options(algorithm).informed:
-            depths = _depth_limits(search) if Options(algorithm).heeds("depth") else ()
-            choices = [{"depth": str(depth)} for depth in depths] or [{}]
-            choices = [] if "heuristic" in given else choices
-        for own in choices:
-            yield parse_options({**own, **given, "algorithm": algorithm}, search.puzzle.shape)
-
-
-def method_of(search: SeenSearch, given: Mapping[str, str], only_sound: bool = False) -> Work[Options]:
-    """Of those that allow its first steps, the one that explains most figures, by fixed conventions."""
-    fitting, nearest = [], {}
-    openings = [steps_of(search, only_expanded)[:_OPENING] for only_expanded in (True, False)]
-    for options, opening in product(dict.fromkeys(_methods(search, given, only_sound)), openings):
-        if opening is openings[1] and not options.heeds("depth"):
-            continue
-        task = yield from task_for(search.puzzle, options)
-        steps = _listed(task, opening, 0)
-        followed = (yield from furthest(task, correct_versions(options), steps)).steps
-        figures = {name for step in steps[:5] for name in step.figures}
-        if options.informed or "h" not in figures:
-            if followed == len(steps):
-                fitting.append((len(figures), task, [step.board.tiles for step in steps]))
-            elif options.discipline.spreads:  # With its children in any order, DFS follows nearly any walk.
-                nearest[options] = followed + _BENEFIT_OF_DOUBT * (options.title == Options().title)
-    most = max((count for count, _, _ in fitting), default=0)
-    fitting = [entry for entry in fitting if entry[0] == most]
-    for _, task, boards in fitting:
-        if (yield from matching_runs(task, boards)):
-            return task.options
-    return fitting[0][1].options if fitting else max(nearest, key=nearest.__getitem__)
-
-
-def _ending(watched: Watched) -> str | None:
-    return None if watched.ended == "returned" else watched.reason.strip().splitlines()[-1].strip()
-
-
-def judge_search(search: SeenSearch, watched: Watched, given: Mapping[str, str]) -> Work[Judged]:
-    puzzle, notes = search.puzzle, []
-    if "algorithm" in given:
-        options = parse_options(given, puzzle.shape)
-    else:
-        options = yield from method_of(search, given)
-        notes = [f"No method was set, so it is held to the nearest one, {options.title}."]
-        notes += [f"Its path may not be the shortest: {options.doubt}."] if options.doubt else []
-    task = yield from task_for(puzzle, options)
-    report = yield from judge_steps(task, _listed(task, steps_of(search), search.code.line))
-    # A node at a depth limit is taken, though it has no children.
-    if report.slip and len(taken := steps_of(search, only_expanded=False)) > len(report.steps):
-        fuller = yield from judge_steps(task, _listed(task, taken, search.code.line))
-        report = fuller if fuller.right else report
-    if slip := report.slip:
-        report = replace(
-            report, slip=slip._replace(reason=slip.reason.replace("you print", "your program has"))
-        )
-    version = report.version  # Its words are for a program that is known only by what it prints.
-    words = "takes some boards twice" if version.lists_stale else version.words.replace("prints", "takes")
-    if not solvable(puzzle):
-        notes.append(impossible(puzzle))
-    is_last = search is watched.searches[-1]
-    crash = _ending(watched) if watched.ended == "error" or is_last else None
-    report = replace(
-        report, crash=crash, notes=[*report.notes, *notes], version=version._replace(words=words)
+def read_answer(task: Task, texts: list[AnswerText]) -> tuple[Account, AnswerText]:
+    """Read the first of the texts that holds an answer."""
+    read = [(answer_in(task, text.text), text) for text in texts]
+    return next(
+        (one for one in read if one[0].said.is_answer),
+        next((one for one in read if one[0].said.numbers), read[0]),
     )
-    return Judged(search, report.with_ending_judged(), watched)
 
 
-def with_printed_moves(judged: Judged, output: str) -> Work[Judged]:
-    """The verdict is on the steps, but right steps must not hide a wrong answer."""
-    puzzle, report = judged.search.puzzle, judged.report
-    moves = moves_at_end(find_printed(output[-_ENDING:], puzzle.shape), puzzle) if judged.is_right else None
-    if not moves or (check := (yield from check_moves(puzzle, moves, report.options.cost))).reaches_goal:
+def _guiding_function(books: Bookkeeper) -> Work[Rating | None]:
+    """Find a function whose values, taken as h, make the program's steps right."""
+    task = books.task
+    steps = [ListedStep(task.board(step.board)) for step in books.search.steps()[:OPENING]]
+    for rating in books.ratings:
+        guided = Task(task.puzzle, task.options, TheirHeuristic(task.heuristic, rating.values))
+        rated = [step for step in steps if step.board.tiles in rating.values or step is steps[0]]
+        if (yield from furthest(guided, correct_versions(task.options), rated)).steps == len(rated) > 2:
+            return rating
+    return None
+
+
+def _judge_search(
+    watched: Watched, search: SeenSearch, method: Options, variant: Options, answer: Account, advise: bool
+) -> Work[tuple[Findings, Bookkeeper]]:
+    books = Bookkeeper(watched.log, search, (yield from task_for(search.puzzle, variant)))
+    has_ended = search.until is not None or (watched.ended == "returned" and not watched.log.event("full"))
+
+    def judged(with_unexpanded: bool) -> Work[Findings]:
+        account = books.account(search.steps(with_unexpanded), has_ended)
+        account = account._replace(said=answer.said, path=answer.path, error=answer.error)
+        return judge(account, method, advise)
+
+    findings = yield from judged(with_unexpanded=False)
+    # A node at a depth limit is taken, though it has no children.
+    if (findings.slip or findings.gives_up) and len(search.steps(with_unexpanded=True)) > len(findings.steps):
+        fuller = yield from judged(with_unexpanded=True)
+        findings = fuller if fuller.has_right_steps and not fuller.gives_up else findings
+    if findings.slip and findings.slip.kind in ("order", "priority") and not books.heuristic:
+        books.heuristic = yield from _guiding_function(books)
+        findings = (yield from judged(with_unexpanded=False)) if books.heuristic else findings
+    return findings, books
+
+
+def judge_watched(
+    watched: Watched,
+    puzzle: Puzzle,
+    search: SeenSearch | None,
+    method: Options,
+    answer: Account | None = None,
+) -> Work[Judged]:
+    """Judge one search, or only the answer if none was seen. `test` gives the `answer` as it has read it."""
+    task, advise = (yield from task_for(puzzle, method)), answer is None
+    read, text = read_answer(task, answer_texts(watched, search))
+    is_last = search is None or search.until is None
+    answer = (answer or read)._replace(error=watched.error if is_last else None)
+    books = None
+    if search:
+        tried = []
+        for variant in variants_of(method):
+            tried.append((yield from _judge_search(watched, search, method, variant, answer, advise)))
+        findings, books = next((one for one in tried if not one[0].slip), tried[0])
+    else:
+        steps = [ListedStep(puzzle.start)] if puzzle.start == puzzle.goal else []
+        findings = yield from judge(answer._replace(steps=steps), method)
+    if not solvable(puzzle):
+        findings = replace(findings, notes=[*findings.notes, impossible(puzzle)])
+    return Judged(findings, watched, books, find_cause(findings, watched, books, text.offset))
+
+
+def _judge_as_given(
+    watched: Watched, puzzle: Puzzle, search: SeenSearch | None, given: Mapping[str, str]
+) -> Work[Judged]:
+    """Judge by the method that was set, or else by the one that the search seems to be."""
+    if "algorithm" in given or search is None:
+        return (yield from judge_watched(watched, puzzle, search, parse_options(given, puzzle.shape)))
+    method, fits = yield from method_of(watched.log, search, given)
+    judged = yield from judge_watched(watched, puzzle, search, method)
+    notes = [f"No method was set, so it is held to the {'one that it follows' if fits else 'nearest one'}."]
+    notes += [f"Its path may not be the shortest: {method.doubt}."] if method.doubt else []
+    return judged._replace(findings=replace(judged.findings, notes=[*judged.findings.notes, *notes]))
+
+
+def judge_all(
+    watched: Watched,
+    given: Mapping[str, str],
+    goal_for: GoalFor = lambda shape: None,
+    puzzle: Puzzle | None = None,
+) -> Work[list[Judged]]:
+    """Judge each search of a run. With none, judge its answer, if its board needs no search or that is wrong."""
+    judged = []
+    for search in searches_in(watched.log, goal_for):
+        judged.append((yield from _judge_as_given(watched, search.puzzle, search, given)))
+    puzzle = puzzle or unsearched_puzzle(watched.log, goal_for)
+    has_run = watched.ended == "returned" and (watched.finished.output.strip() or watched.log.event("answer"))
+    if judged or not puzzle or not has_run:
         return judged
-    note = f"But the moves that it prints are no solution. {check.sentences()[0]}"
-    return judged._replace(report=replace(report, notes=[note, *report.notes]))
+    alone = yield from _judge_as_given(watched, puzzle, None, given)
+    is_refused = alone.findings.account.said.is_impossible and alone.findings.answer.standing == "wrong"
+    return [alone] if alone.is_right or is_refused or puzzle.start == puzzle.goal else []
+
+
+def search_for(watched: Watched, searches: list[SeenSearch], given: Mapping[str, str]) -> Work[int]:
+    """Choose the search that follows the method that was set for longest, by its index. It is the first if none was."""
+    followed = []
+    for search in searches if "algorithm" in given and searches[1:] else ():
+        task = yield from task_for(search.puzzle, parse_options(given, search.puzzle.shape))
+        steps = Bookkeeper(watched.log, search, task).account(search.steps()[:OPENING]).steps
+        allowed = (yield from furthest(task, correct_versions(task.options), steps)).steps
+        followed.append(OPENING if allowed == len(steps) else allowed)
+    return followed.index(max(followed)) if followed else 0

@@ -5,17 +5,19 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from io import BufferedReader
+from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, NamedTuple, cast
+from time import monotonic
+from typing import IO, Any, NamedTuple, cast
 
 from tilescope import limits
 from tilescope.errors import InputError
 
-_GRACE = 20
-"""Seconds that a watched program has, once it is interrupted, to hand over what was seen."""
+_GLANCE_SECONDS = 0.1
+_END_OF_INPUT = b"\x04"
 
 
 class Finished(NamedTuple):
@@ -26,44 +28,84 @@ class Finished(NamedTuple):
     """Why it was not left to end by itself, as a sentence."""
 
 
-def _limit_memory() -> None:
-    import resource
-
-    with suppress(ValueError, OSError):  # The limit may be lower already.
-        resource.setrlimit(resource.RLIMIT_DATA, (limits.PROGRAM_MEMORY.most,) * 2)
-
-
-def _send(process: subprocess.Popen[bytes], kills: bool) -> None:
-    """To the process and all that it has started."""
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Kill the process and all that it has started."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
     else:
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL if kills else signal.SIGINT)
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 class _Collector(threading.Thread):
-    def __init__(
-        self, process: subprocess.Popen[bytes], pipe: IO[bytes] | None, echo: IO[bytes] | None
-    ) -> None:
+    def __init__(self, pipe: IO[bytes] | None, echo: IO[bytes] | None) -> None:
         super().__init__(daemon=True)
-        self._process, self._pipe, self._echo = process, cast(BufferedReader, pipe), echo
+        self._pipe, self._echo = cast(BufferedReader, pipe), echo
         self.data = bytearray()
         self.start()
 
-    @property
-    def is_flooded(self) -> bool:
-        return len(self.data) > limits.PROGRAM_OUTPUT.most
-
     def run(self) -> None:
         with self._pipe:
-            while not self.is_flooded and (piece := self._pipe.read1()):
+            while len(self.data) <= limits.PROGRAM_OUTPUT.most and (piece := self._pipe.read1()):
                 self.data += piece
                 if self._echo:
                     self._echo.write(piece)
                     self._echo.flush()
-            if self.is_flooded:
-                _send(self._process, kills=False)
+
+
+@contextmanager
+def _input_holding(given: str | None, is_typed: bool) -> Iterator[Any]:
+    """Give a standard input with this text. Typed text comes a line at a time, so no reader takes it all."""
+    if given is None:
+        yield None
+    elif is_typed and given and sys.platform != "win32":
+        keyboard, terminal = os.openpty()
+        with os.fdopen(keyboard, "wb", buffering=0) as keys, os.fdopen(terminal, "rb") as lines:
+            # A terminal ends its input once for each such key, and a program may ask more than once.
+            keys.write(given.encode() + _END_OF_INPUT * 16)
+            yield lines
+    else:
+        with TemporaryFile() as file:
+            file.write(given.encode())
+            file.seek(0)
+            yield file
+
+
+@contextmanager
+def _leaving_on_hangup() -> Iterator[None]:
+    """Turn a closed terminal or a `kill` into an exit, on which the program is killed too."""
+    is_main = threading.current_thread() is threading.main_thread()
+    signals = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if is_main and hasattr(signal, name)]
+    earlier = {number: signal.signal(number, lambda number, _: sys.exit(128 + number)) for number in signals}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def _memory_of(process: subprocess.Popen[bytes]) -> int:
+    """Measure the memory in use, on Linux. A limit on what is reserved would stop AddressSanitizer."""
+    with suppress(OSError):
+        return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return 0
+
+
+def _wait(process: subprocess.Popen[bytes], collectors: list[_Collector], seconds: float | None) -> str:
+    """Wait for the process to end. If it passes a limit first, say which."""
+    began = monotonic()
+    while True:
+        # Its output closes the moment that it ends, where `wait` would only poll.
+        collectors[0].join(_GLANCE_SECONDS)
+        if any(len(collector.data) > limits.PROGRAM_OUTPUT.most for collector in collectors):
+            return f"It printed more than {limits.PROGRAM_OUTPUT.most // 10**6} MB."
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0 if collectors[0].is_alive() else _GLANCE_SECONDS)
+            return ""
+        if seconds and monotonic() > began + seconds:
+            return f"It was still running after {seconds:g} s."
+        if _memory_of(process) > limits.PROGRAM_MEMORY.most:
+            return f"It took more than {limits.PROGRAM_MEMORY.most // 10**9} GB of memory."
 
 
 def run_command(
@@ -71,47 +113,35 @@ def run_command(
     given: str | None,
     seconds: float | None,
     echo: IO[bytes] | None = None,
-    grace: bool = False,
+    is_typed: bool = True,
 ) -> Finished:
-    """With nothing `given`, it reads our own input, and a Ctrl-C stops it alone."""
-    with TemporaryFile() as file:
-        file.write((given or "").encode())
-        file.seek(0)
+    """Run a command. With nothing `given`, it reads our own input, and a Ctrl-C stops it alone."""
+    with _input_holding(given, is_typed) as stdin, _leaving_on_hangup():
         try:
             process = subprocess.Popen(
                 command,
-                stdin=None if given is None else file,
+                stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 start_new_session=True,
-                preexec_fn=None if sys.platform == "win32" else _limit_memory,
+                env=os.environ | {"PYTHONIOENCODING": "utf-8"},
             )
         except OSError as error:
             raise InputError(f"Cannot run {command[0]}: {error.strerror}.") from None
-    collectors = (
-        _Collector(process, process.stdout, echo),
-        _Collector(process, process.stderr, echo and sys.stderr.buffer),
-    )
-    stopped = ""
-    try:
         try:
-            process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            stopped = f"It was still running after {seconds:g} s."
+            collectors = [
+                _Collector(process.stdout, echo),
+                _Collector(process.stderr, echo and sys.stderr.buffer),
+            ]
+            stopped = _wait(process, collectors, seconds)
         except KeyboardInterrupt:
             if given is not None:
                 raise
             stopped = "It was interrupted."
-        if stopped and grace:
-            _send(process, kills=False)
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(_GRACE)
-    finally:
-        _send(process, kills=True)
-        process.wait()
+        finally:
+            _kill(process)
+            process.wait()
     for collector in collectors:
         collector.join(1)
-        if collector.is_flooded:
-            stopped = f"It printed more than {limits.PROGRAM_OUTPUT.most // 10**6} MB."
-    output, errors = (collector.data.decode(errors="replace") for collector in collectors)
+    output, errors = (one.data.decode(errors="replace").replace("\r\n", "\n") for one in collectors)
     return Finished(process.returncode, output, errors, stopped)

@@ -10,6 +10,10 @@ from tilescope.puzzle.board import DIRECTION, MOVES, OPPOSITE, Board, Puzzle
 
 NOT_A_MOVE = "?"
 """Stands where a board does not follow from the last, or a tile cannot slide as is said."""
+NO_SOLUTION = re.compile(
+    r"^\W*(?:case #?\d+: ?)?-1\s*$|\b(?:unsolvable|impossible|no solution|(?:not|n't) (?:be )?solv)|无解",
+    re.M,
+)
 _ARROWS = "↑↓←→"
 _SPELLINGS = [list(DIRECTION.values()), ["north", "south", "west", "east"], "上下左右", _ARROWS, "⬆⬇⬅➡"]
 _NAMES = {name: move for names in _SPELLINGS for name, move in zip(names, MOVES, strict=True)}
@@ -27,7 +31,7 @@ _ASIDES = re.compile(
     r"^\s*(?:\d+[.)]\s|step ?\d+)|\b[fgh](?:\(n\))? ?[=:] ?[\d.]+"
     r"|\b(?:cost|depth|length) ?[=:]? ?\d+|\b\d{1,9} (?:moves|steps)\b|: \d{1,9}>"
 )
-_RUN_LENGTH = re.compile(r"\d[udlr]")
+_RUN_LENGTH = re.compile(r"\d[udlr]|\b[udlr]+\d")
 _HEADING = re.compile(r".*[:=](?!>)")
 _HEADING_OF_TILES = re.compile(r"\W*+(?:move \d+|\d+|solution|path|tiles|)\W*")
 
@@ -115,7 +119,10 @@ def _letters(words: list[str]) -> str:
 
 def _directions(words: list[str], start: Board, is_numbered: bool) -> str:
     numbers, letters = [int(word) for word in words if word.isdecimal()], _letters(words)
-    if not numbers or (len(letters) > 1 and numbers == [len(letters)] and words[0].isdecimal()):
+    is_set_apart = is_numbered and words[-1].isdecimal()
+    if not numbers or (
+        len(letters) > 1 and numbers == [len(letters)] and (words[0].isdecimal() or is_set_apart)
+    ):
         return letters
     if len(numbers) != len(letters):
         return _repeated(words)

@@ -21,9 +21,10 @@ def decode(data: bytes) -> str:
     if data.startswith(_PDF):
         raise InputError("This is a PDF file. Copy the boards out of it as text.")
     text: str = webencodings.decode(data, "utf-8")[0]
-    if "\0" in text:
+    # Java prints an unset character as NUL. In UTF-16 with no mark, and in most binary files, it is everywhere.
+    if "\0\0" in text or 4 * text.count("\0") > len(text):
         raise InputError(f"This file is not text in UTF-8, or in UTF-16 with a byte-order mark. {_ADVICE}")
-    return text
+    return text.replace("\0", " ")
 
 
 def _workbook_text(data: bytes) -> str:

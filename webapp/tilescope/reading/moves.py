@@ -1,22 +1,22 @@
 """Reading a solution: the boards on the way, or else the moves in words."""
 
-import re
 from contextlib import suppress
 
 from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
-from tilescope.reading.directions import NOT_A_MOVE, NoMovesError, moves_in_any_words, written_moves
+from tilescope.reading.directions import (
+    NO_SOLUTION,
+    NOT_A_MOVE,
+    NoMovesError,
+    moves_in_any_words,
+    written_moves,
+)
 from tilescope.reading.lines import normalise
 from tilescope.reading.output.output import read_output
 from tilescope.reading.output.paths import moves_along
 from tilescope.reading.output.printed import find_printed
 from tilescope.reading.puzzles import blaming
-
-_NO_SOLUTION = re.compile(
-    r"^\W*(?:case #?\d+: ?)?-1\s*$|\b(?:unsolvable|impossible|no solution|(?:not|n't) (?:be )?solv)|无解",
-    re.M,
-)
 
 
 def read_moves(text: str, puzzle: Puzzle) -> str | None:
@@ -31,7 +31,7 @@ def read_moves(text: str, puzzle: Puzzle) -> str | None:
         )
         if others and not is_one_list:
             return _moves_of_boards(text, puzzle)
-        if _NO_SOLUTION.search(normalise(text)):
+        if NO_SOLUTION.search(normalise(text)):
             return None
         one_move = puzzle.start.move_to(puzzle.goal)
         if one_move and not others and any(board.tiles == puzzle.goal.tiles for board in boards):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.cache import readiness
 from tilescope.searches.compiled.deepening_search import DeepeningSearch
@@ -28,6 +29,13 @@ def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[T
 
     A search that ends within `plain_steps` is left to the plain writer, and so needs no kernel.
     """
+    if (work := options.algorithm_row.work) and work.trace:
+        shown: Trace = yield from work.trace()
+        if shown.puzzle != puzzle:
+            raise InputError(
+                "The program was watched on another puzzle. Watch it again with --start.", "algorithm"
+            )
+        return shown
     heuristic = yield from heuristic_for(options, puzzle.goal)
     if not options.compiled:
         options = yield from with_proof(options, heuristic)

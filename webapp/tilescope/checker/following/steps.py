@@ -7,7 +7,7 @@ from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.task import Candidate
 from tilescope.puzzle.board import Board
 from tilescope.reading.output.figures import Figure
-from tilescope.searches.values import TENTHS, Number
+from tilescope.searches.values import TENTHS, Number, shown
 
 
 class WrongFigure(NamedTuple):
@@ -15,12 +15,36 @@ class WrongFigure(NamedTuple):
     printed: Figure
     right: Number
 
+    @classmethod
+    def among(cls, figures: Mapping[str, Figure], right: Mapping[str, list[Number]]) -> "WrongFigure | None":
+        """Find the first figure that has none of the values that it may have."""
+        for name in "ghf":
+            if name in figures and name in right and not any(map(figures[name].fits, right[name])):
+                return cls(name, figures[name], right[name][0])
+        return None
+
+    def words(self, board: str) -> str:
+        return (
+            f"you give {self.name} = {self.printed.text}, but {board} has {self.name} = {shown(self.right)}"
+        )
+
+
+class Child(NamedTuple):
+    line: int = 0
+    figures: Mapping[str, Figure] = {}
+    is_kept: bool | None = None
+    """Whether it joined the frontier; None if that was not seen."""
+    priority: Figure | None = None
+    """The first number of its entry in a heap."""
+
 
 class ListedStep(NamedTuple):
     board: Board
     line: int = 0
     figures: Mapping[str, Figure] = {}
     """By name: g, h or f."""
+    children: Mapping[bytes, Child] = {}
+    """Those that were seen, legal or not."""
 
     def wrong_figure(self, follower: Follower, node: Candidate) -> WrongFigure | None:
         task, figures, right = follower.task, self.figures, follower.printable(node)
@@ -30,7 +54,4 @@ class ListedStep(NamedTuple):
         elif "h" in figures and "f" in right:
             # A search that has no use for h may still print one, and add it in.
             right["f"].append(node.g + figures["h"].value)
-        for name in "ghf":
-            if name in figures and name in right and not any(map(figures[name].fits, right[name])):
-                return WrongFigure(name, figures[name], right[name][0])
-        return None
+        return WrongFigure.among(figures, right)

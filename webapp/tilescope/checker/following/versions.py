@@ -105,11 +105,9 @@ PATH = Version("avoids only the boards on its own path", avoids="ancestors")
 ONLY_START = Version("remembers only the start", lambda memory, tiles, g: memory.cheapest.get(tiles) == 0)
 _REVISITS = Version("expands a board again only by a cheaper path", taken_as_cheaply, taken_as_cheaply)
 
-_PATH_ON_TAKING = Version(
-    "prints a board before it finds it on its own path", lists_cycles=True, unusual=True
-)
+_PATH_ON_TAKING = Version("takes a board before it finds it on its own path", lists_cycles=True, unusual=True)
 
-_LISTS = "prints a duplicate before it skips it"
+_LISTS = "takes a duplicate before it skips it"
 _EXPANDS = "expands every entry that it has queued"
 _EQUALS = "queues a board again by an equally cheap path"
 _STALE_BY_TAKING = [
@@ -156,7 +154,7 @@ def _depth_first_versions(options: Options) -> list[Version]:
         # With no limit and no memory beyond the parent, the search may go round for ever.
         return [FIRST._replace(words=""), VISITED, PATH, *listing]
     usual = [PATH._replace(words=""), TREE, TREE_WITH_UNDO, VISITED, FIRST, _REVISITS, BEST]
-    hiding = "does not print the boards at the depth limit"
+    hiding = "does not show the boards at the depth limit"
     hidden = [version.but(hiding, hides_leaves=True, unusual=True) for version in usual]
     return [*usual, *_BY_DEPTH, *listing, *hidden]
 
@@ -166,7 +164,7 @@ def _deepening_versions(options: Options) -> list[Version]:
     if not options.guided:
         usual += [*_BY_DEPTH, _PATH_ON_TAKING]
         return usual + [version.but("begins with a limit of 1", skips_depth_zero=True) for version in usual]
-    cutoffs = "prints a board before it cuts it off"
+    cutoffs = "takes a board before it cuts it off"
     listing = [version.but(cutoffs, lists_cutoffs=True, unusual=True) for version in usual]
     by_one = "raises the bound by 1 each time"
     slow = [version.but(by_one, raises_bound_by_one=True, unusual=True) for version in usual + listing]

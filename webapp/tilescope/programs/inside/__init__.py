@@ -1,1 +1,1 @@
-"""What runs inside the watched program's process. It imports only the standard library and itself."""
+"""What runs inside the watched program's process. It needs only the standard library of Python 3.10."""

@@ -5,29 +5,27 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from types import ModuleType
 from typing import Any, cast
 
 Route = tuple[Any, ...]
 """The keys that lead from a value to a part of it."""
 SIZES = frozenset({4, 6, 8, 9, 10, 12, 15, 16, 20, 25})
-SWAPS = [bytes.maketrans(bytes([0, tile]), bytes([tile, 0])) for tile in range(max(SIZES))]
 _TILES: dict[Any, int] = {form: n for n in range(1, 26) for form in (n, str(n), f"{n:02}")}
 _HEX_TILES = _TILES | {letter: int(letter, 16) for letter in "abcdefABCDEF"}
+_SEQUENCES = (list, tuple, bytes, bytearray)
 _TOKEN = re.compile(r"[^\s,;|/\[\]()']+")
-_LONGEST, _MOST_PARTS, _DEEPEST = 200, 12, 3
-
-
-def are_near(board: bytes, other: bytes) -> bool:
-    """Whether the blank has changed places with one tile. That need not be a legal move."""
-    tile = board[other.index(0)] if len(board) == len(other) else 0
-    return tile != 0 and board.translate(SWAPS[tile]) == other
+_LONGEST_TEXT = 200
+_LARGEST = 10**7
+"""A larger number is no cost, but a hash, a packed board or a stand-in for infinity."""
+_MOST_PARTS, _DEEPEST = 12, 3
+"""A node is a small thing, and its board is not buried deep in it."""
 
 
 @lru_cache(maxsize=1 << 12)
 def tiles_of(cells: tuple[Any, ...] | str) -> bytes | None:
-    """Each tile once, and one cell that is anything else."""
+    """Read cells that hold each tile once, and one thing else, which is the blank."""
     size = len(cells)
     if size not in SIZES:
         return None
@@ -59,10 +57,10 @@ def _board_of_sequence(items: Any) -> bytes | None:
 
 def board_of(value: Any) -> bytes | None:
     try:
-        if isinstance(value, list | tuple | bytes | bytearray):
+        if isinstance(value, _SEQUENCES):
             return _board_of_sequence(value)
         if isinstance(value, str):
-            return tiles_of(value) or (tiles_of(cells_of_text(value)) if len(value) < _LONGEST else None)
+            return tiles_of(value) or (tiles_of(cells_of_text(value)) if len(value) < _LONGEST_TEXT else None)
         if type(value) is int:
             return tiles_of(f"{value:09}") if 10**7 < value < 10**9 else None
         if isinstance(value, dict) and len(value) in SIZES:  # From places to tiles, or the other way.
@@ -76,10 +74,13 @@ def board_of(value: Any) -> bytes | None:
 
 
 def parts_of(value: Any) -> dict[Any, Any]:
-    """Read without running any of the program's own code."""
+    """List a value's items or attributes, without running any of the program's own code."""
     if isinstance(value, dict):
         parts = value
-    elif isinstance(value, list | tuple | deque):
+    elif isinstance(value, list | deque) and value:
+        # In a path, the last board is the node's own.
+        parts = {-1: value[-1], **dict(enumerate(islice(value, min(len(value), _MOST_PARTS) - 1)))}
+    elif isinstance(value, tuple):
         parts = dict(zip(getattr(type(value), "_fields", range(_MOST_PARTS + 1)), value, strict=False))
     elif slots := getattr(type(value), "__slots__", None):
         parts = {}
@@ -110,17 +111,32 @@ def part_at(value: Any, route: Route) -> Any:
     return value
 
 
-def board_at(value: Any, route: Route) -> bytes | None:
-    return board_of(part_at(value, route))
+def queues_in(value: Any, attributes: list[str], depth: int = 0) -> Iterator[Any]:
+    """Find the containers in a value, going only by these attributes, or into a `queue.Queue`."""
+    if isinstance(value, list | deque | set):
+        if not board_of(value):
+            yield value
+    elif depth < _DEEPEST and not isinstance(value, tuple):
+        for name, part in parts_of(value).items():
+            if name in attributes or name == "queue":
+                yield from queues_in(part, attributes, depth + 1)
+
+
+def as_number(value: Any) -> float | None:
+    kind = type(value)
+    is_scalar = kind.__module__ == "numpy" and value.shape == () and value.dtype.kind in "iufb"
+    if (kind in (int, float, bool) or is_scalar) and -_LARGEST < value < _LARGEST:
+        return float(value)
+    return None
 
 
 def numbers_along(value: Any, route: Route) -> dict[str, float]:
-    """Those that are kept beside the board, by name."""
+    """Collect the numbers that are kept beside a board. One with no name is known by its position."""
     numbers = {}
     for depth, key in enumerate(route):
         parts = parts_of(value)
         for name, part in parts.items():
-            if type(part) in (int, float) or (type(part).__module__ == "numpy" and part.shape == ()):
-                numbers[name if isinstance(name, str) else f"#{depth}.{name}"] = float(part)
+            if (number := as_number(part)) is not None:
+                numbers[name if isinstance(name, str) else f"#{depth}.{name}"] = number
         value = parts.get(key)
     return numbers

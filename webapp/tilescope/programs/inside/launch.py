@@ -1,94 +1,115 @@
-"""Runs a Python file as `python FILE` would, under the tracer, and writes down what was seen."""
+"""Runs a Python file as `python FILE` would, under the tracer."""
 
 import ast
-import gc
-import marshal
+import mmap
 import os
-import signal
 import sys
-import threading
-import traceback
-from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
-from .account import account_of
-from .literals import literals_in, put_board
-from .tracer import Tracer
+from tilescope.programs.inside.literals import literals_in, put_board
+from tilescope.programs.inside.log import Log
+from tilescope.programs.inside.returned import as_lines
+from tilescope.programs.inside.tracer import Tracer, is_library
+
+_TRACERS_CALLS = 50
+"""The tracer's own calls must not be what takes a program past the recursion limit."""
 
 
-def traceback_of(error: BaseException) -> str:
-    """Without our own frames."""
-    told, here = (
-        traceback.TracebackException.from_exception(error),
-        os.path.dirname(os.path.dirname(__file__)),
-    )
-    told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(here)]
-    return "".join(told.format())
+def note_error(log: Log, error: BaseException) -> str:
+    """Log an error with the program's last line before it, and return its traceback without our frames."""
+    import traceback
+
+    told = traceback.TracebackException.from_exception(error)
+    own = [frame for frame in told.stack if not is_library(frame.filename)]
+    told.stack[:] = told.stack[told.stack.index(own[0]) :] if own else []
+    if own:
+        log.add("events", ("crash", (own[-1].filename, own[-1].name, own[-1].lineno)))
+    text = "".join(told.format())
+    log.add("events", ("error", text))
+    return text
 
 
-class _Launch:
-    def __init__(self, orders: dict[str, Any]) -> None:
-        self._orders, self._written = orders, list[bytes]()
-        self._tracer = Tracer(orders["most"], self._when_full)
-        self._is_cut_short = False
+def _note_prints(log: Log, tracer: Tracer, most: int) -> None:
+    """Log when and from where the program prints. That tells its answer from its steps."""
+    write, printed = sys.stdout.write, 0
 
-    def _when_full(self) -> None:
-        self._is_cut_short = True
-        self._tracer.stop()
-        if not self._orders["runs_on"]:
-            self.finish("limit", "It was stopped, having made too many boards.")
-
-    def finish(self, ended: str, reason: str = "", status: int = 0) -> None:
-        """Leaves at once, so that no `except` in the program can keep it alive."""
-        self._tracer.stop()
-        gc.disable()
-        sys.setrecursionlimit(sys.getrecursionlimit() + 100)
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(OSError, ValueError):
-                stream.flush()
-        account = account_of(self._tracer.log, self._written)
-        with open(self._orders["account"], "wb") as file:
-            marshal.dump(
-                account | {"ended": ended, "reason": reason, "is_cut_short": self._is_cut_short}, file
+    def noting(text: str) -> int:
+        nonlocal printed
+        frame = sys._getframe(1)
+        function = tracer.function_of(frame.f_code)
+        if text.strip() and len(log.prints) < most:
+            log.add(
+                "prints", (len(log.sightings), printed, function.number if function else -1, frame.f_lineno)
             )
-        os._exit(status)
+        printed += len(text)
+        return write(text)
 
-    def _on_interrupt(self, _: int, frame: Any) -> None:
-        here = os.path.dirname(__file__)
-        stack = [one for one in traceback.extract_stack(frame)[1:] if not one.filename.startswith(here)]
-        self.finish("limit", "".join([*traceback.format_list(stack[-8:]), "It was stopped here."]))
+    sys.stdout.write = noting  # type: ignore[method-assign, assignment]
 
-    def run(self, path: str) -> None:
-        module = sys.modules["__main__"] = ModuleType("__main__")
-        module.__file__ = path
-        sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
-        signal.signal(signal.SIGINT, self._on_interrupt)
-        try:
-            with open(path, "rb") as file:
-                tree = ast.parse(file.read(), path)
-            if self._orders["replace"]:
-                put_board(tree, *self._orders["replace"])
-            self._written += [board for _, board in literals_in(tree)]
-            code = compile(tree, path, "exec", dont_inherit=True)
-            gc.set_threshold(100_000)  # The log is no garbage, and looking through it takes long.
-            self._tracer.start()
-            exec(code, vars(module))
-            for thread in threading.enumerate()[1:]:
-                thread.join(0 if thread.daemon else None)
-        except SystemExit as leaving:
-            if leaving.code not in (None, 0):
-                self.finish("error", f"It exits with {leaving.code!r}.", 1)
-        except MemoryError:
-            self.finish("limit", "It ran out of memory.", 1)
-        except BaseException as error:
-            self._tracer.stop()
-            print(told := traceback_of(error), end="", file=sys.stderr)
-            self.finish("error", told, 1)
-        self.finish("returned")
+
+def _note_written_file(log: Log) -> None:
+    """Log a file that the program writes, since its answer may be there."""
+
+    def on_event(event: str, details: tuple[Any, ...]) -> None:
+        is_written = event == "open" and isinstance(details[0], str) and "w" in (details[1] or "")
+        if is_written and not is_library(sys._getframe(1).f_code.co_filename):
+            log.add("events", ("file", os.path.abspath(details[0])))
+
+    sys.addaudithook(on_event)
+
+
+def _compiled(orders: dict[str, Any], log: Log) -> Any:
+    with open(orders["source"], "rb") as file:
+        tree = ast.parse(file.read(), sys.argv[0])
+    if orders["replace"]:
+        put_board(tree, *orders["replace"])
+    for _, board in literals_in(tree):
+        log.add("written", board)
+    return compile(tree, sys.argv[0], "exec", dont_inherit=True)
+
+
+def _run(orders: dict[str, Any], log: Log, tracer: Tracer) -> None:
+    path, call = os.path.abspath(sys.argv[0]), orders["call"]
+    # A module that is called is imported, so the lines under its test for "__main__" do not run.
+    name = os.path.splitext(os.path.basename(path))[0] if call else "__main__"
+    module = ModuleType(name)
+    module.__file__ = path
+    sys.modules["__main__"] = sys.modules[name if name not in sys.modules else "__main__"] = module
+    code = _compiled(orders, log)
+    _note_prints(log, tracer, orders["most"])
+    if not call:
+        tracer.start()
+    exec(code, vars(module))
+    if call:
+        tracer.start()
+        returned = eval(call, vars(module))
+        tracer.stop()
+        log.add("events", ("answer", "\n".join(as_lines(returned))))
 
 
 def main() -> None:
     orders = ast.literal_eval(sys.argv[1])
     del sys.argv[:2]
-    _Launch(orders).run(sys.argv[0])
+    sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+    sys.path += orders["spare_packages"]
+    sys.dont_write_bytecode = True
+    sys.setrecursionlimit(sys.getrecursionlimit() + _TRACERS_CALLS)
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    with open(orders["log"], "r+b") as file:
+        log = Log(mmap.mmap(file.fileno(), 0).write)
+
+    def when_full() -> None:
+        if not orders["runs_on"]:
+            sys.stdout.flush()
+            os._exit(0)  # At once, so that no `except` in the program can keep it alive.
+
+    tracer = Tracer(log, orders["closely"], orders["most"], when_full)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: (tracer.stop(), log.close()))
+    _note_written_file(log)
+    try:
+        _run(orders, log, tracer)
+    except Exception as error:
+        tracer.stop()
+        sys.exit(note_error(log, error).rstrip())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import isqrt
 
-from .forms import board_of, cells_of_text
+from tilescope.programs.inside.forms import board_of, cells_of_text
 
 
 def _written(node: ast.AST) -> bytes | None:
@@ -25,7 +25,7 @@ def literals_in(tree: ast.AST) -> Iterator[tuple[ast.AST, bytes]]:
 
 
 def _cells(node: ast.AST) -> list[tuple[list[ast.expr], int]]:
-    """Where each cell of a flat or nested literal stands."""
+    """Find where each cell of a flat or nested literal stands, as a list and an index into it."""
     items = getattr(node, "elts", [])
     return [place for at, item in enumerate(items) for place in _cells(item) or [(items, at)]]
 
@@ -38,7 +38,7 @@ def _rearranged(text: str, old: bytes, new: bytes) -> str:
 
 
 def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
-    """The cells are moved about, so the new board is spelt as the old one was."""
+    """Replace a board wherever it is written. Its cells are moved about, so the spelling stays."""
     for node in [node for node, board in literals_in(tree) if board == old]:
         if isinstance(node, ast.Constant):
             text = _rearranged(
@@ -58,7 +58,3 @@ def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
             pair: list[ast.Constant] = getattr(node.value, "elts", [])
             if tuple(getattr(item, "value", None) for item in pair) == was:
                 pair[0].value, pair[1].value = now
-
-
-def boards_in_source(source: bytes) -> list[bytes]:
-    return list(dict.fromkeys(board for _, board in literals_in(ast.parse(source))))

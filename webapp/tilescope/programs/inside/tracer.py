@@ -1,148 +1,245 @@
-"""Notes each board that a program puts in a variable. Once a search is known, it watches only that."""
+"""Notes each board that a program puts in a variable.
+
+At first it watches closely: it also notes what joins a queue, and what a function says of a board. Once a
+search is known, it watches only the variables that show its steps and their children.
+"""
 
 import os
 import sys
-import sysconfig
-from collections import Counter
-from collections.abc import Callable
-from functools import cached_property
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
 from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 
-from .finding import WINDOW, Details, Sighting, best_reading, given_boards
-from .forms import board_at, numbers_along, part_at, routes_to_boards
-from .places import ON_CALL, ON_RETURN, Place, Variable, variables_of
-
-_LIBRARIES = (
-    "<frozen",
-    os.path.dirname(os.path.dirname(os.path.dirname(__file__))),
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+from tilescope.programs.inside.finding import Finder
+from tilescope.programs.inside.forms import (
+    Route,
+    as_number,
+    board_of,
+    numbers_along,
+    part_at,
+    queues_in,
+    routes_to_boards,
 )
-_MOST_MISSES, _MOST_ROUTES = 12, 3
+from tilescope.programs.inside.log import QUEUED, RATED, Log, Numbers
+from tilescope.programs.inside.variables import ON_CALL, ON_RETURN, Variable, variables_of
+from tilescope.reading.sightings import OUTERMOST
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_LIBRARIES = ("<frozen", _PACKAGE, os.path.dirname(os.__file__))
+_MOST_MISSES = 12
+"""A variable that has held no board so many times is not looked at again."""
+_SHORT_QUEUE = 200
+_MOST_ROUTES = 3
+"""An object may hold the start and the goal beside its own board."""
+
+
+def is_library(file: str) -> bool:
+    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
+
+
+def _latest(queue: Any) -> Any:
+    """Give the entries that may have just joined. In a long queue they are at an end, or sifted up a heap."""
+    if len(queue) <= _SHORT_QUEUE:
+        return queue
+    if isinstance(queue, set):
+        return ()
+    sifted = [(len(queue) >> level) - 1 for level in range(1, len(queue).bit_length())]
+    return [queue[at] for at in dict.fromkeys([-4, -3, -2, -1, 1, 2, 3, *sifted])]
 
 
 class _Function:
-    __slots__ = ("level", "lines")
+    def __init__(self, code: CodeType, number: int) -> None:
+        self.number, self.lines = number, variables_of(code)
 
-    def __init__(self, code: CodeType) -> None:
-        is_library = code.co_filename.startswith(_LIBRARIES) or "site-packages" in code.co_filename
-        self.lines = {} if is_library else variables_of(code)
-        self.level = 0
+    def keep(self, is_wanted: Callable[[Variable], bool]) -> None:
+        kept = {line: list(filter(is_wanted, variables)) for line, variables in self.lines.items()}
+        self.lines = {line: variables for line, variables in kept.items() if variables}
+
+
+class _Call:
+    """One call of one of the program's functions. Python tells it of each line that the call runs."""
+
+    __slots__ = ("function", "number", "pending", "tracer")
+
+    def __init__(self, tracer: "Tracer", function: _Function) -> None:
+        self.tracer, self.function = tracer, function
+        self.number: int | None = None
+        self.pending: list[Variable] | None = None
+
+    def __call__(self, frame: FrameType, event: str, value: Any) -> "_Call":
+        # A line's variables have their values when the next line begins.
+        if self.pending and event != "exception":
+            self.tracer.look(frame, self, self.pending)
+        self.pending = self.function.lines.get(frame.f_lineno) if event == "line" else None
+        if event == "return" and value is not None and ON_RETURN in self.function.lines:
+            self.tracer.look(frame, self, self.function.lines[ON_RETURN], value)
+        return self
 
 
 class Tracer:
-    def __init__(self, most: int, when_full: Callable[[], None]) -> None:
-        self.log: list[Sighting] = []
-        self._most, self._when_full = most, when_full
-        self._functions: dict[CodeType, _Function] = {}
-        self._places: dict[Any, Place] = {}
-        self._next_review, self._kept = WINDOW, set[Place]()
+    def __init__(self, log: Log, closely: int, most: int, when_full: Callable[[], None]) -> None:
+        """It watches `closely` for so many sightings, and stops after `most`."""
+        self._log, self._most, self._when_full = log, most, when_full
+        self._functions: dict[CodeType, _Function | None] = {}
+        self._places: dict[Hashable, int] = {}
+        self._queued: dict[Hashable, dict[int, Any]] = defaultdict(dict)
+        self._lock = threading.RLock()
+        self._next_review, self._reviewed = closely, 0
+        self._is_close, self._is_on = True, True
+        self._step_places: set[Hashable] = set()
+        self._needed: set[Hashable] = set()
 
     def start(self) -> None:
+        threading.settrace(self._on_call)
         sys.settrace(self._on_call)
 
     def stop(self) -> None:
+        self._is_on = False
+        threading.settrace(None)
         sys.settrace(None)
 
-    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        function = self._functions.get(frame.f_code)
-        if function is None:
-            function = self._functions[frame.f_code] = _Function(frame.f_code)
-        if not (lines := function.lines):
+    def function_of(self, code: CodeType) -> _Function | None:
+        """Find what is known of one of the program's own functions. A library's is not looked into."""
+        if code not in self._functions:
+            row = code.co_filename, code.co_name, code.co_firstlineno
+            with self._lock:
+                is_own = not is_library(code.co_filename)
+                self._functions[code] = _Function(code, self._log.add("functions", row)) if is_own else None
+        return self._functions[code]
+
+    def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
+        function = self._functions.get(frame.f_code) or self.function_of(frame.f_code)
+        if function is None or not function.lines:
             return None
-        function.level += 1
-        pending = lines.get(ON_CALL)
+        if frame.f_trace:  # A generator goes on where it left off.
+            return frame.f_trace
+        call = _Call(self, function)
+        if ON_CALL in function.lines:
+            self.look(frame, call, function.lines[ON_CALL])
+        if max(function.lines, default=0) <= 0:
+            frame.f_trace_lines = False
+        return call
 
-        # A line's variables have their values when the next line begins.
-        def on_line(frame: FrameType, event: str, arg: Any) -> Any:
-            nonlocal pending
-            if pending:
-                self._look(frame, function, pending)
-            pending = lines.get(frame.f_lineno)
-            if event == "return":
-                if ON_RETURN in lines:
-                    self._look(frame, function, lines[ON_RETURN], arg)
-                if function.level > 1:
-                    self.log.append((frame.f_code, b"", function.level, None))
-                function.level -= 1
-            return on_line
+    def _number_of(self, frame: FrameType, call: _Call) -> int:
+        """Give the call its row in the log, and first those around it that have none yet."""
+        unnumbered = []
+        outer: FrameType | None = frame
+        around: Any = call
+        while outer and around.number is None:
+            inner = around
+            outer, around = self._caller_of(outer)
+            unnumbered.append((inner, outer.f_lineno if outer else 0))
+        number: int = around.number if outer else OUTERMOST
+        for inner, line in reversed(unnumbered):
+            number = inner.number = self._log.add("calls", (number, inner.function.number, line))
+        return number
 
-        return on_line
+    def _caller_of(self, frame: FrameType) -> tuple[FrameType | None, Any]:
+        outer = frame.f_back
+        while outer and not isinstance(outer.f_trace, _Call):
+            function = self.function_of(outer.f_code)
+            if function and not outer.f_code.co_name.startswith("<"):
+                outer.f_trace, outer.f_trace_lines = _Call(self, function), False
+            else:
+                outer = outer.f_back
+        return outer, outer and outer.f_trace
 
-    def _look(
-        self, frame: FrameType, function: _Function, variables: list[Variable], returned: Any = None
-    ) -> None:
+    def look(self, frame: FrameType, call: _Call, variables: list[Variable], returned: Any = None) -> None:
+        if not self._is_on:
+            return
         names = frame.f_locals
-        for variable in variables:
-            name = variable.name
-            value = names[name] if name in names else frame.f_globals.get(name, returned)
-            if not variable.places:
-                self._learn(frame.f_code, function, variable, value)
-            for place in variable.places:
-                if place.is_on and (board := board_at(value, place.route)):
-                    details = self._details(frame, variable, place, value) if place.wants_details else None
-                    self.log.append((place, board, function.level, details))
-        if len(self.log) >= self._next_review:
-            self._review()
+        with self._lock:
+            for variable in variables:
+                name = variable.name
+                value = names[name] if name in names else frame.f_globals.get(name, returned)
+                if variable.how == QUEUED:
+                    values = self._new_entries(call.function, variable, value)
+                else:
+                    values = [] if variable.how == RATED and as_number(returned) is None else [value]
+                if values and not variable.places:
+                    self._learn(call.function, variable, values[0])
+                for value in values:
+                    for place, route in variable.places:
+                        if board := board_of(part_at(value, route) if route else value):
+                            numbers = self._numbers(variable, place, value, route, names, returned)
+                            number = call.number or self._number_of(frame, call)
+                            line = variable.line if name else frame.f_lineno
+                            self._log.add("sightings", (place, board, number, line, numbers))
+            if len(self._log.sightings) >= self._next_review:
+                self._review()
 
-    def _learn(self, code: CodeType, function: _Function, variable: Variable, value: Any) -> None:
+    def _new_entries(self, function: _Function, variable: Variable, value: Any) -> list[Any]:
+        queue = next(queues_in(value, variable.beside), None)
+        if queue is None:
+            self._miss(function, variable)
+            return []
+        known = self._queued[(function.number, variable.name, *variable.beside[:1])]
+        new = [entry for entry in _latest(queue) if id(entry) not in known]
+        # The entries are kept alive, so that no later one gets the same id.
+        known.update((id(entry), entry) for entry in new)
+        return new
+
+    def _learn(self, function: _Function, variable: Variable, value: Any) -> None:
+        """Find where in the variable's value there are boards. Each is a place."""
         for route in islice(routes_to_boards(value), _MOST_ROUTES):
-            key = code, variable.name, variable.how, route
-            place = self._places.setdefault(
-                key, Place(code, variable.name, route, "changed" not in variable.how)
-            )
-            place.holds_dict = isinstance(part_at(value, route), dict)
-            variable.places.append(place)
-        variable.misses += not variable.places
+            key = function.number, variable.name, variable.how, route
+            if key not in self._places:
+                row = *key[:3], isinstance(part_at(value, route), dict)
+                self._places[key] = self._log.add("places", row)
+            variable.places.append((self._places[key], route))
+        if not variable.places:
+            self._miss(function, variable)
+
+    def _miss(self, function: _Function, variable: Variable) -> None:
+        variable.misses += 1
         if variable.misses == _MOST_MISSES:
-            _prune(function)
+            function.keep(lambda other: other is not variable)
 
-    def _details(self, frame: FrameType, variable: Variable, place: Place, value: Any) -> Details:
-        numbers, names = numbers_along(value, place.route), frame.f_locals
-        numbers |= {
-            name: float(names[name]) for name in variable.beside if type(names.get(name)) in (int, float)
-        }
-        frontier = variable.frontier(frame) if variable.reads and place.watches_frontier else None
-        return Details(variable.line, numbers, None if frontier is None else place.change_of(frontier))
-
-    @cached_property
-    def _given(self) -> list[bytes]:
-        """They are all in the first window, which is full by the first review."""
-        return given_boards(self.log)
+    def _numbers(
+        self, variable: Variable, place: int, value: Any, route: Route, names: Any, returned: Any
+    ) -> Numbers | None:
+        if variable.how == RATED:
+            return {"": as_number(returned) or 0.0}
+        if not self._is_close and place not in self._step_places:
+            return None
+        numbers = numbers_along(value, route)
+        for name in variable.beside if variable.how != QUEUED else ():
+            if (number := as_number(names.get(name))) is not None:
+                numbers[name] = number
+        return numbers
 
     def _review(self) -> None:
-        """Turns off the busy places that the search can be followed without."""
-        stretch = range(len(self.log) - WINDOW, len(self.log))
-        self._next_review = len(self.log) + WINDOW
-        if len(self.log) >= self._most:
+        """Stop watching the places that the searches so far can be followed without."""
+        sightings = self._log.sightings
+        if len(sightings) >= self._most:
+            self._log.add("events", ("full", len(sightings)))
+            self.stop()
             self._when_full()
-        counts = Counter(self.log[at][0] for at in stretch if self.log[at][1])
-        busy = {place for place, count in counts.items() if count > 5} - self._kept
-        if not busy:
             return
-        if reading := best_reading(self.log, stretch, self._given):
-            self._kept.add(reading.place)
-            shown: set[int] = set()
-            for place, children in sorted(reading.made_at.items(), key=lambda item: -len(item[1])):
-                if len(children - shown) > len(children) // 10:
-                    place.wants_details &= place in self._kept
-                    self._kept.add(place)
-                    shown |= children
-            for place in busy - self._kept:
-                place.is_on = False
-            for function in self._functions.values():
-                _prune(function)
-        else:
-            self._next_review += len(self.log) // 4
+        counts = Counter(row[0] for row in sightings[self._reviewed :])
+        busy = {place for place, count in counts.items() if count > _MOST_MISSES}
+        self._reviewed, self._next_review = len(sightings), min(2 * len(sightings), self._most)
+        if busy <= self._needed:
+            return
+        for search in Finder(self._log).searches():
+            self._step_places.add(search.place)
+            self._needed |= {search.place, *search.makers}
+        if self._needed:
+            self._narrow(busy - self._needed)
 
+    def _narrow(self, idle: set[Any]) -> None:
+        def is_wanted(variable: Variable) -> bool:
+            had_places = bool(variable.places)
+            variable.places = [(place, route) for place, route in variable.places if place not in idle]
+            if variable.how in (RATED, QUEUED):
+                return any(place in self._needed for place, _ in variable.places)
+            return bool(variable.places) or not had_places
 
-def _prune(function: _Function) -> None:
-    for line, variables in list(function.lines.items()):
-        function.lines[line] = [
-            one
-            for one in variables
-            if any(place.is_on for place in one.places) or (not one.places and one.misses < _MOST_MISSES)
-        ]
-        if not function.lines[line]:
-            del function.lines[line]
+        if self._is_close:
+            self._log.add("events", ("close", len(self._log.sightings)))
+        self._is_close = False
+        for function in filter(None, self._functions.values()):
+            function.keep(is_wanted)

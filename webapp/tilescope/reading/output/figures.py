@@ -21,7 +21,9 @@ _NAMES_THEN_VALUES = re.compile(r"\b([ghf](?: ?[,/] ?[ghf]){1,2})\)? ?[=:] ?[(\[
 _OF_THE_SEARCH = re.compile(
     r"\b(?:bound|limit|threshold|cutoff|max|min)\w*\W{1,3}(?:(?:is|to|on|of) )?\S+ *\S? *$"
 )
-_SAMPLE, _ENOUGH_STEPS, _MOSTLY = 300, 5, 0.75
+_SAMPLE = 300
+_ENOUGH_STEPS, MOSTLY = 5, 0.75
+"""A number with no name is g, h or f if it agrees with one on this share of at least so many steps."""
 
 
 class Figure(NamedTuple):
@@ -173,7 +175,7 @@ def name_by_agreement(column: Column, truths: Truths, last: int) -> str:
         return ""
     name, count = max(_agreement(column, truths, last).items(), key=itemgetter(1), default=("?", 0))
     share = count / min(len(values), _SAMPLE)
-    return name[0] if share >= (_MOSTLY if len(name) == 1 else 1) else ""
+    return name[0] if share >= (MOSTLY if len(name) == 1 else 1) else ""
 
 
 def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> list[dict[str, Figure]]:

@@ -8,22 +8,23 @@ from tilescope.reading.directions import NOT_A_MOVE
 
 
 def moves_along(boards: Sequence[bytes], puzzle: Puzzle) -> str:
-    """The boards may run in either direction, and lack their ends."""
+    """Give the moves of a path that is drawn. Its boards may run in either direction, and lack the start."""
     start, goal = (board.tiles for board in puzzle)
     if boards[0] == goal or (boards[-1] == start and boards[0] != start):
         boards = boards[::-1]
-    ending = [goal] if boards[-1] in neighbours(goal, puzzle.shape) and goal not in boards else []
-    path = [Board(puzzle.shape, tiles) for tiles, _ in groupby([start, *boards, *ending])]
+    path = [Board(puzzle.shape, tiles) for tiles, _ in groupby([start, *boards])]
     return "".join(board.move_to(following) or NOT_A_MOVE for board, following in pairwise(path))
 
 
 def is_solution(boards: Sequence[bytes], puzzle: Puzzle) -> bool:
+    """Say whether the boards are a path from the start to the goal, but perhaps for the goal itself."""
     moves = moves_along(boards, puzzle)
-    return NOT_A_MOVE not in moves and puzzle.start.after(moves) == puzzle.goal
+    end = None if NOT_A_MOVE in moves else puzzle.start.after(moves)
+    return end is not None and (end == puzzle.goal or end.move_to(puzzle.goal) is not None)
 
 
 def is_faulty_path(boards: Sequence[bytes], puzzle: Puzzle) -> bool:
-    """It stops short or leaves a gap. A second search would only branch."""
+    """Say whether the boards are a path that stops short or has a gap. The steps of a search would branch."""
     earlier, gaps = {puzzle.start.tiles}, 0
     for before, board in pairwise([puzzle.start.tiles, *boards]):
         near = neighbours(board, puzzle.shape)

@@ -1,17 +1,17 @@
-"""Tells the steps of a search from the other boards in its output.
+"""Finds the print statement that shows a search's steps.
 
-A program prints boards at places: each print statement has its own words and layout. At the place of the
-steps, each board is a neighbour of an earlier one, and the boards between two steps are children of the first
-or were printed before. So every way of sorting the boards by their looks is tried, and scored by that.
+Each print statement has its own words and layout. So every way of sorting the boards by their looks is tried,
+and each is scored as a `Reading`.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from tilescope.puzzle.board import Puzzle, Shape, neighbours
 from tilescope.reading.output.printed import Output, masked
+from tilescope.reading.sightings import Reading
 
 OFFERED_PLACES = 3
 _SAMPLE = 300
@@ -70,34 +70,38 @@ def _looks_amid(around: str, lines_above: int, *layout: bool) -> list[Hashable]:
     return [None, *((layout, part) for part in parts)]
 
 
+def reading_of(output: Output, steps: Collection[int], boards: Iterable[int]) -> Reading:
+    """Follow these boards of the output, of which some are the steps."""
+    reading = Reading(place=True)
+    for at in boards:
+        reading.see(at, at in steps, output.boards[at].tiles)
+    return reading
+
+
 def _score(
-    tiles: Sequence[bytes], is_step: Sequence[bool], puzzle: Puzzle, habits: Habits
-) -> tuple[float, int, int]:
-    """How well these boards, which follow the start, are explained if those are the steps.
+    output: Output, steps: list[int], boards: list[int], puzzle: Puzzle, habits: Habits
+) -> tuple[int, int, int]:
+    """Score how well the boards are explained if these are the steps.
 
     Ties go to the reading that takes more boards, and then to the one that passes over more repeats.
     Those are no better evidence, because a tree search takes a board again too.
     """
     start, goal = (board.tiles for board in puzzle)
-    latest, taken, printed, made = start, {start}, {start}, set(neighbours(start, puzzle.shape))
-    made |= {goal} if habits.also_from_goal else set()
-    score, repeats, since_step = 0.0, 0, set[bytes]()
-    for board, is_taken in zip(tiles, is_step, strict=True):
-        if is_taken:
-            score += 0 if board in taken else 1 if board in made else -1
-            latest, since_step = board, set()
-            taken.add(board)
-            made.update(neighbours(board, puzzle.shape))
-        elif board in printed:
-            repeats += board != start and board not in since_step
-        elif board in neighbours(latest, puzzle.shape):
-            score += 1
-        elif board != goal:
-            score += 0.5 if board in made else -1
-        printed.add(board)
-        if not is_taken:
-            since_step.add(board)
-    return score, len(taken & made), repeats
+    reading = reading_of(
+        output, {*steps}, [at for at in boards if at in steps or output.boards[at].tiles != goal]
+    )
+    roots = [goal] if habits.also_from_goal else []
+    merit = reading.merit(lambda tiles: [*neighbours(tiles, puzzle.shape), *roots])
+    printed, since_step, repeats = {start}, set[bytes](), 0
+    for at in boards:
+        tiles = output.boards[at].tiles
+        if at in steps:
+            since_step.clear()
+        else:
+            repeats += tiles in printed and tiles != start and tiles not in since_step
+            since_step.add(tiles)
+        printed.add(tiles)
+    return merit, len({taking.board for taking in reading.takings}), repeats
 
 
 def _is_listed(output: Output, at: int) -> bool:
@@ -135,7 +139,7 @@ def places_of_steps(
             are_few = 2 * len(others) < len(steps) and not {*others} <= {board.tiles for board in puzzle}
             if not are_few:
                 doubt = 2 * len(sample) * _are_from_lists(output, steps, start)
-                score, *tie_breaks = _score(tiles, is_step, puzzle, habits)
+                score, *tie_breaks = _score(output, [start, *steps], [start, *sample], puzzle, habits)
                 scored.append((score - doubt, tie_breaks, way, key))
     best, *rest = sorted(scored, key=lambda entry: entry[:2], reverse=True)[:_MOST_PLACES]
     places: list[PrintPlace] = []

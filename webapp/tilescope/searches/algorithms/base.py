@@ -1,6 +1,7 @@
 """What an algorithm says about itself, so that nothing else has to ask for its name."""
 
 from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from tilescope.searches.algorithms.disciplines import NO_KNOWN_RULE, Discipline
@@ -58,6 +59,20 @@ def _no_promise(options: Settings) -> list[str]:
     return ["its algorithm makes no such promise"]
 
 
+@dataclass(frozen=True, eq=False)
+class Handiwork:
+    """What the pages say of a search that somebody made."""
+
+    is_theirs: bool = True
+    """False for the correct run that is set beside it."""
+    caveat: str = ""
+    """Which of its parts were not seen."""
+    trace: Callable[[], Any] | None = None
+    """Gives the work that writes its trace."""
+    verdict: Any = None
+    """For a watched program: its findings, its source and the line to mend."""
+
+
 class Algorithm(NamedTuple):
     label: str
     help: str
@@ -79,13 +94,8 @@ class Algorithm(NamedTuple):
     """The rule by which it takes nodes, which the checker holds a student's steps to."""
     compiled: bool = False
     """Whether a kernel writes the same record, which the tests hold it to."""
-    inferred: str = ""
-    """Where it only replays somebody's search: a sentence on what is not their own."""
-    infers_frontier: bool = False
-    remarks: tuple[str, ...] = ()
-    """For such a search: its verdict, and any traceback."""
-    source: tuple[str, int, int, tuple[str, ...]] | None = None
-    """For such a search: its file, the line that takes a node, and some lines with the first's number."""
+    work: Handiwork | None = None
+    """Set where the row shows a search that somebody made, and runs none of its own."""
     leads: bool = False
     """Whether the first screen offers it."""
 

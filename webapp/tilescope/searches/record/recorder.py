@@ -70,23 +70,24 @@ def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Wor
         journal.enlist(node, journal.ranks[node.row] if node.row >= 0 else None)
     except StopIteration as end:
         found = end.value
-        _close(search, found)
+        _check_ending(search, found)
     except RecursionError:
         journal.failure = "it went deeper than Python's recursion allows"
     seconds += perf_counter() - began
-    progress = Progress("Recording", journal.step, nbytes=len(journal.nodes) * node_bytes)
-    return (yield from _write(search, heuristic, found, seconds, progress))
+    return (yield from write_record(search, heuristic, found, seconds))
 
 
-def _close(search: Search, found: SearchNode | None) -> None:
+def _check_ending(search: Search, found: SearchNode | None) -> None:
     journal = search.journal
     if not journal.step:
         raise InputError("The algorithm must yield each node that it takes, the start first.", "algorithm")
     if found is None:
         journal.failure = journal.failure or "no node is left to take"
-        return
-    if journal.moves is None and not (isinstance(found, SearchNode) and search.is_goal(found)):
+    elif journal.moves is None and not (isinstance(found, SearchNode) and search.is_goal(found)):
         raise InputError("The algorithm must return the goal's node, or None.", "algorithm")
+
+
+def _note_goal(journal: Journal, found: SearchNode) -> None:
     journal.moves = found.route if journal.moves is None else journal.moves
     beyond_bound = bool(journal.iterations) and found.f > journal.iterations[-1][1]
     if found.row < 0 or beyond_bound:
@@ -94,10 +95,14 @@ def _close(search: Search, found: SearchNode | None) -> None:
         journal.drop(found, "goal", found.born)
 
 
-def _write(
-    search: Search, heuristic: Heuristic, found: SearchNode | None, seconds: float, progress: Progress
+def write_record(
+    search: Search, heuristic: Heuristic, found: SearchNode | None, seconds: float = 0
 ) -> Work[Record]:
+    """Turn the journal of a search that has ended into a record."""
     journal, shape, record = search.journal, search.puzzle.shape, PlainRecord()
+    if found:
+        _note_goal(journal, found)
+    progress = Progress("Recording", journal.step, nbytes=len(journal.nodes) * (_BYTES_A_NODE + shape.cells))
     nodes, departures, ranks = _in_order_of_birth(journal)
     record.encoding, record.seconds = Encoding(shape, wide=shape.cells > MOST_PACKED_CELLS), seconds
     parts = []

@@ -88,7 +88,7 @@ class RecordTrace(Trace):
 
     def _generated(self, step: int) -> int:
         record, made = self.record, int(self.record.steps.generated[step])
-        if not self.options.discipline.deepens or not step:
+        if not self.options.discipline.deepens or not step or self.options.algorithm_row.work:
             return made
         if step == self.steps and record.events.moves is not None:
             return made - self._untried(record.events.moves, found=True)

@@ -60,7 +60,7 @@ def known_part(node: FrameNode, options: Options) -> str:
 def recipe(node: FrameNode, options: Options) -> str:
     """What f is made of."""
     if is_backed_up(node, options):
-        return "backed up"
+        return "as it was given" if options.algorithm_row.work else "backed up"
     if not options.informed:
         return "just g here"
     if not options.g_weight:
@@ -111,7 +111,10 @@ def why_taken(frame: Frame, options: Options, predicting: bool = False) -> str:
     if any(child.fate == "met" for child in frame.children):
         sentences.append("A child is known to the other side: the two meet there, and the search ends.")
     if frame.failure:
-        sentences.append(f"The search fails: {frame.failure}.")
+        is_cut_off = options.algorithm_row.work is not None
+        sentences.append(
+            f"{frame.failure.capitalize()}." if is_cut_off else f"The search fails: {frame.failure}."
+        )
     return " ".join(sentences)
 
 

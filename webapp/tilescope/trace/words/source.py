@@ -25,9 +25,9 @@ class SourceLine(NamedTuple):
 
 
 class Source:
-    def __init__(self, lines: list[SourceLine]) -> None:
+    def __init__(self, lines: list[SourceLine], has_events: bool = True) -> None:
         self.lines = lines
-        last_first = list(enumerate(lines))[::-1]
+        last_first = list(enumerate(lines))[::-1] if has_events else []
         yields = [("take", index) for index, line in last_first if "yield" in line.code]
         self.events = dict(yields + [(line.comment, index) for index, line in last_first])
         """For each event, the index of the first line on which it happens."""
@@ -35,10 +35,9 @@ class Source:
 
 def source_of(options: Options) -> Source:
     """Lines that these options never run are left out, so the usual A* reads as it does in a book."""
-    if own := options.algorithm_row.source:
-        file, taking, first, texts = own
-        lines = enumerate(textwrap.dedent("".join(texts).expandtabs(4)).splitlines(), first)
-        return Source([SourceLine(text, "take" * (number == taking), file, number) for number, text in lines])
+    if (work := options.algorithm_row.work) and (verdict := work.verdict):
+        lines = enumerate(verdict.lines, 1)
+        return Source([SourceLine(text, "", "", number) for number, text in lines], has_events=False)
     idle = []
     if options.goal_test != "generate":
         idle.append("is_early_goal")

@@ -6,10 +6,10 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tilescope import limits
-from tilescope.checker.printed_work import check_expansions
+from tilescope.checker.findings import Findings
+from tilescope.checker.printed_work import CheckedText, check_text
 from tilescope.checker.replay import can_replay, replays
 from tilescope.checker.solutions import SolutionReport, check_moves
-from tilescope.checker.verdict import ExpansionsReport
 from tilescope.errors import InputError
 from tilescope.jobs.service import StillRunningError
 from tilescope.puzzle.board import Puzzle
@@ -35,10 +35,10 @@ from tilescope.work import Work
 routes = Blueprint("check", __name__)
 
 
-def _checked_trace(asked: Asked, text: str) -> ExpansionsReport:
+def _checked_trace(asked: Asked, text: str) -> CheckedText:
     (puzzle, options, *_), place = asked.require_solvable(), number("reading")
     key = puzzle, options, text, place
-    return service().result(key, lambda: check_expansions(puzzle, text, options, place, advise=True))
+    return service().result(key, lambda: check_text(puzzle, text, options, place, advise=True))
 
 
 def _checked_solution(asked: Asked, text: str) -> SolutionReport:
@@ -48,18 +48,18 @@ def _checked_solution(asked: Asked, text: str) -> SolutionReport:
     return service().result(("solution", asked.puzzle, asked.options.cost, text), work)
 
 
-def run_check(asked: Asked) -> SolutionReport | ExpansionsReport:
+def run_check(asked: Asked) -> SolutionReport | Findings:
     trace, solution = asked.given.get("expansions"), request.values.get("moves")
     if trace and "moves" in asked.given:
         raise InputError("Give either moves or expansions, not both.", "moves")
     if trace:
-        return _checked_trace(asked, trace)
+        return _checked_trace(asked, trace).findings
     if solution is None:
         raise InputError("Give the moves of a solution, or the expansions of a trace.", "expansions")
     return _checked_solution(asked, solution)
 
 
-def _judged(asked: Asked, text: str) -> SolutionReport | ExpansionsReport:
+def _judged(asked: Asked, text: str) -> SolutionReport | CheckedText:
     """The page's one box holds a trace, a solution or both."""
     if not text.strip():
         raise InputError("Paste your program's output, your trace or your moves.", "expansions")
@@ -68,7 +68,8 @@ def _judged(asked: Asked, text: str) -> SolutionReport | ExpansionsReport:
     report = None
     try:
         report = _checked_trace(asked, text)
-        if len(report.steps) > 1 or report.solution or report.slip or report.crash:
+        found = report.findings
+        if len(found.steps) > 1 or found.answer.sentences or found.slip or found.crash:
             return report
     except NoBoardsError:
         pass
@@ -110,8 +111,9 @@ def page() -> tuple[str, int]:
             }
             link = check_link(asked.puzzle, asked.options, **work, **asked_view().carried(step=None))
             shown = {"asked": asked, "result": result, "link": link}
-            if isinstance(result, ExpansionsReport):
-                shown |= {"can_step": can_replay(result), "marked": marked_lines(text, result)}
+            if isinstance(result, CheckedText):
+                shown |= {"result": result.findings, "checked": result, "marked": marked_lines(text, result)}
+                shown["can_step"] = can_replay(result.findings)
         except InputError as error:
             error.field = "expansions" if error.field == "moves" else error.field
             shown, status = {"error": error}, status_of(error)
@@ -123,12 +125,14 @@ def page() -> tuple[str, int]:
     return render_template(template, values=values, state=asked_view(), **shown), status
 
 
-def _replay_file(check: ExpansionsReport, hide: bool) -> Work[memoryview]:
+def _replay_file(check: Findings, hide: bool) -> Work[memoryview]:
     """As a memoryview, whose size the pool counts."""
     theirs, correct = yield from replays(check, hide)
     step = min(check.first_mistake or check.first_difference or 1, max(theirs.steps, correct.steps))
     names = ["Your trace", "A correct run" if check.slip else "The chosen run"]
-    html = yield from comparison_file([theirs, correct], names, step=step, headline=check.headline)
+    # A wrong answer's verdict tells the length of the right one.
+    headline = "The answer is hidden." if hide and not check.slip and not check.right else check.headline
+    html = yield from comparison_file([theirs, correct], names, step=step, headline=headline, hides_path=hide)
     return memoryview(html.encode())
 
 
@@ -136,7 +140,7 @@ def _replay_file(check: ExpansionsReport, hide: bool) -> Work[memoryview]:
 def replay() -> ResponseReturnValue:
     """The student's own trace beside a correct run, in a page that carries all its steps."""
     asked, text = asked_search(request.values), request.values.get("expansions", "")
-    check = _checked_trace(asked, text)
+    check = _checked_trace(asked, text).findings
     if not can_replay(check):
         raise InputError(
             "Only a trace that begins with the start and keeps one frontier can be stepped through."

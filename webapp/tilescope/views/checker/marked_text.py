@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tilescope.checker.verdict import ExpansionsReport
+from tilescope.checker.printed_work import CheckedText
 
 _LINES_BEFORE, _MOST_LINES, _WIDTH = 60, 300, 160
 
@@ -15,10 +15,9 @@ class MarkedLine(NamedTuple):
     note: str
 
 
-def marked_lines(text: str, report: ExpansionsReport) -> list[MarkedLine]:
+def marked_lines(text: str, checked: CheckedText) -> list[MarkedLine]:
     """Those around the mistake, or else the first."""
-    if report.reading is None:
-        return []
+    report, reading, _ = checked
     first = max(report.slip.line - _LINES_BEFORE, 1) if report.slip else 1
     shown = range(first, first + _MOST_LINES)
     numbers = {step.line: number for number, step in reversed(list(enumerate(report.steps, 1)))}
@@ -29,10 +28,10 @@ def marked_lines(text: str, report: ExpansionsReport) -> list[MarkedLine]:
                 "figure",
                 " ".join(name for name in "ghf" if name in step.figures and step.figures[name].line == line),
             )
-    for at, board in enumerate(report.reading.output.boards):
+    for at, board in enumerate(reading.output.boards):
         line = board.first + 1
         if line in shown and not board.position:
-            role = "step" if line in numbers else "path" if at in report.reading.path else "other"
+            role = "step" if line in numbers else "path" if at in reading.path else "other"
             marks |= dict.fromkeys(range(line, board.last + 2), (role, ""))
             marks[line] = role, {"path": "path", "other": "no step"}.get(role) or f"step {numbers[line]:,}"
     if report.slip and report.slip.line in marks:

@@ -47,7 +47,7 @@ def search_file(
     answer: Answer | None = None,
 ) -> str:
     """The stepping page of a finished run, open at `step`."""
-    state = ViewState(1 if step is None else step)
+    state = ViewState(1 if step is None else step, code=trace.options.algorithm_row.work is not None)
     carried = carried_steps(trace.steps, first, last, state.step)
     return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), carried, state))
 
@@ -60,13 +60,14 @@ def comparison_file(
     *,
     step: int | None = None,
     headline: str | None = None,
+    hides_path: bool = False,
 ) -> Work[str]:
     """Finished runs of one puzzle, side by side. `names` and `headline` replace the page's own words."""
     state = ViewState(1 if step is None else step)
     carried = carried_steps(max(trace.steps for trace in traces), first, last, state.step)
     paths = []
     for trace in traces:
-        paths.append((yield from answers.answer_of(trace)).shortest)
+        paths.append(None if hides_path else (yield from answers.answer_of(trace)).shortest)
     pieces: list[str] = []
     for piece in _write_comparison(list(traces), paths, carried, state, list(names or ()), headline):
         yield Progress("Writing the page", min(len(pieces), len(carried)), "steps", len(carried))

@@ -98,7 +98,7 @@ def describe(
     if life and place.standing == "frontier" and (queued := trace.place_in_queue(board, life.born, step)):
         queue_place, node = queued
         current = trace.frame(step, Paging(length=1)).node
-        if current and life.born < step and not trace.options.algorithm_row.inferred:
+        if current and life.born < step and not trace.options.algorithm_row.work:
             beaten = why_beaten(node, current, trace.options)
     return Inspection(
         board,

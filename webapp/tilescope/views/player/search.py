@@ -164,7 +164,7 @@ def _page(asked: Asked) -> str:
 def page() -> ResponseReturnValue:
     try:
         asked = asking.asked_search(request.args)
-        if not solvable(asked.puzzle):
+        if not solvable(asked.puzzle) and not asked.options.algorithm_row.work:
             return impossible_page(asked.puzzle, asked.notes, "search", asked.options.changes())
         return _page(asked)
     except InputError as error:

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tilescope import limits
+from tilescope.checker.account import Account
 from tilescope.checker.conventions import CONVENTIONS, agreement, leaves_the_queue, matching_runs, version_of
 from tilescope.checker.diagnosis import Diagnosis, diagnose
+from tilescope.checker.findings import Findings, Verdict
 from tilescope.checker.following.follow import Followed, follower_of, furthest, has_known_rule
 from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task
 from tilescope.checker.following.versions import correct_versions, needs_cheaper_paths
 from tilescope.checker.slips import find_slip
-from tilescope.checker.verdict import ExpansionsReport, Verdict
 from tilescope.puzzle.board import neighbours
 from tilescope.searches.options.options import Options
 from tilescope.trace.tracing import run_search
@@ -69,14 +70,11 @@ def _follow_by_running(task: Task, steps: Sequence[ListedStep], run: Options) ->
     return Followed(follower, len(steps), trace.summary.moves is not None or ends_by_making)
 
 
-def judge_steps(task: Task, steps: list[ListedStep]) -> Work[ExpansionsReport]:
-    """The puzzle must be solvable."""
-    chosen, remarks = task.options, []
-    if len(steps) > limits.TRACE.most:
-        steps, remarks = (
-            steps[: limits.TRACE.most],
-            [f"Only the first {limits.TRACE.most:,} steps are judged."],
-        )
+def judge_order(task: Task, account: Account) -> Work[Findings]:
+    """Judge the order of the steps, and the figures on them."""
+    chosen, steps, remarks = task.options, account.steps[: limits.TRACE.most], list(account.notes)
+    if len(account.steps) > len(steps):
+        remarks.append(f"Only the first {len(steps):,} steps are judged.")
     boards = [step.board.tiles for step in steps]
     matching, followed = None, None
     if len(steps) > _FIRST_STEPS:
@@ -100,10 +98,9 @@ def judge_steps(task: Task, steps: list[ListedStep]) -> Work[ExpansionsReport]:
     if matching and not slip and not has_known_rule(chosen):
         complete = (yield from agreement(task, matching[0], boards)).instead in (None, task.goal)
     by_levels = verdict == "tie-break" and chosen.discipline.takes_oldest
-    return ExpansionsReport(
-        task.puzzle,
+    return Findings(
+        account._replace(steps=steps),
         chosen,
-        steps,
         verdict,
         complete,
         first_difference=agreed + 1 if agreed < len(steps) else None,

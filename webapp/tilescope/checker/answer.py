@@ -1,0 +1,119 @@
+"""Judges the answer of a piece of work: its path, the figures on that path, and its length."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from tilescope.answers.answers import reference_for
+from tilescope.checker.account import Account
+from tilescope.checker.children import right_figures
+from tilescope.checker.following.steps import WrongFigure
+from tilescope.checker.following.task import Task
+from tilescope.checker.solutions import SolutionReport, check_moves, price_of
+from tilescope.puzzle.parity import solvable
+from tilescope.reading.output.claims import Length
+from tilescope.searches.options.options import Options
+from tilescope.wording import plural
+from tilescope.work import Work
+
+Standing = Literal["right", "wrong", "unchecked"]
+
+
+class AnswerFinding(NamedTuple):
+    standing: Standing = "unchecked"
+    sentences: Sequence[str] = ()
+    solution: SolutionReport | None = None
+    line: int = 0
+    """Where the answer is printed."""
+
+
+def judge_answer(task: Task, account: Account, method: Options, may_fail: bool) -> Work[AnswerFinding]:
+    """A search that `may_fail` has rightly come to its end without the goal."""
+    said, puzzle = account.said, account.puzzle
+    if said.moves is not None and (said.moves or not said.is_impossible) and not may_fail:
+        return (yield from _judge_path(task, account, method))
+    if not solvable(puzzle):
+        if said.is_impossible:
+            return AnswerFinding("right", ["It rightly says that there is no solution."])
+        claimed = next((length for length in said.lengths if length.is_sure and length.value), None)
+        sentence = f"It gives the length as {claimed and claimed.value}, but there is no solution."
+        return AnswerFinding("wrong", [sentence], line=claimed.line) if claimed else AnswerFinding()
+    if may_fail:
+        return (
+            AnswerFinding("right", ["It rightly finds no solution."])
+            if said.is_impossible
+            else AnswerFinding()
+        )
+    best = (yield from reference_for(puzzle, method.cost)).moves if said.lengths else None
+    if best is not None and (finding := _judge_length(account, best, method)).standing != "unchecked":
+        return finding
+    if said.is_impossible and not account.error:
+        return AnswerFinding("wrong", ["It says that there is no solution, but there is one."])
+    return AnswerFinding()
+
+
+def _judge_path(task: Task, account: Account, method: Options) -> Work[AnswerFinding]:
+    moves, line = account.said.moves or "", account.said.line
+    solution = yield from check_moves(account.puzzle, moves, method.cost)
+    if not solution.accepted or (solution.is_shortest is False and method.doubt is None):
+        return AnswerFinding("wrong", solution.sentences(), solution, line)
+    if wrong := _wrong_on_path(task, account, moves):
+        return AnswerFinding("wrong", [wrong[0]], solution, wrong[1])
+    if wrong_length := _wrong_length(account, {len(moves), solution.price(moves)}):
+        sentence = (
+            f"It gives the length as {wrong_length.value:,}, but its path has {plural(len(moves), 'move')}."
+        )
+        return AnswerFinding("wrong", [sentence], solution, wrong_length.line)
+    if solution.is_shortest is None and method.doubt is None:
+        return AnswerFinding("unchecked", solution.sentences(), solution, line)
+    return AnswerFinding("right", [f"Its path of {plural(len(moves), 'move')} is right."], solution, line)
+
+
+def _wrong_on_path(task: Task, account: Account, moves: str) -> tuple[str, int] | None:
+    """Find the first wrong figure on a path that is drawn, and its line. Its boards may count from 1."""
+    boards = list(account.puzzle.start.walk(moves))
+    prices = (price_of(board, move, task.options.cost) for board, move in zip(boards, moves, strict=False))
+    costs = dict(zip(boards, accumulate(prices, initial=0), strict=True))
+    drawn = [step for step in account.path if step.figures and len(costs) == len(boards)]
+    counts_from_one = all(
+        step.figures["g"].fits(costs[step.board] + 1) for step in drawn if "g" in step.figures
+    )
+    for step in drawn:
+        g = costs[step.board]
+        right = right_figures(task, step.board.tiles, [g, g + 1] if counts_from_one else [g])
+        if wrong := WrongFigure.among(step.figures, right):
+            where = f"the board after {plural(boards.index(step.board), 'move')}"
+            return f"On its path, {wrong.words(where)}.", wrong.printed.line
+    return None
+
+
+def _wrong_length(account: Account, right: set[int]) -> Length | None:
+    """Find a number that is given as the length and is not, unless another that is given as the length is."""
+    lengths = account.said.lengths
+    if any(length.value in right for length in lengths if length.is_sure):
+        return None
+    if sure := [length for length in lengths if length.is_sure]:
+        return sure[0]
+    if any(length.value in right for length in lengths):
+        return None
+    # "Steps" may be moves or expansions. One more than the moves, and no count of expansions, counts boards.
+    counts = range(len(account.steps) - 1, len(account.steps) + 2)
+    near = (length for length in lengths if length.value - 1 in right and length.value not in counts)
+    return next(near, None) if account.is_whole else None
+
+
+def _judge_length(account: Account, best: str, method: Options) -> AnswerFinding:
+    """Judge a length that comes with no path. Where any path will do, any length that one can have will."""
+    least, lengths = price_of(account.puzzle.start, best, method.cost), account.said.lengths
+    right = {len(best), least}
+    if method.doubt is not None:
+        possible = (length.value for length in lengths if length.is_sure and length.value > len(best))
+        right |= {value for value in possible if method.cost != "unit" or value % 2 == least % 2}
+    if wrong := _wrong_length(account, right):
+        measure = "shortest path has" if method.cost == "unit" else "cheapest path costs"
+        truth = plural(least, "move") if method.cost == "unit" else f"{least:,}"
+        sentence = f"It gives the length as {wrong.value:,}, but the {measure} {truth}."
+        return AnswerFinding("wrong", [sentence], line=wrong.line)
+    if given := next((length for length in lengths if length.value in right), None):
+        return AnswerFinding("right", [f"Its answer, {given.value:,}, is right."], line=given.line)
+    return AnswerFinding()

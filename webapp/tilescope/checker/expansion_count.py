@@ -1,0 +1,23 @@
+"""Remarks on a printed count of expansions. Programs count in many ways, so it is never a mistake."""
+
+from tilescope.answers.expanded_range import expanded_range, has_range
+from tilescope.checker.account import Account
+from tilescope.puzzle.parity import solvable
+from tilescope.searches.options.options import Options
+from tilescope.work import Work
+
+
+def remark_on_count(account: Account, method: Options) -> Work[str | None]:
+    count = account.said.expanded
+    if count is None or not has_range(method) or not solvable(account.puzzle):
+        return None
+    if not (bounds := (yield from expanded_range(account.puzzle, method))):
+        return None
+    least, most = bounds
+    allowed = f"ties allow {least:,} to {most:,}"
+    if least <= count <= most:
+        return f"Its count of {count:,} expanded is one that a correct A* can have: {allowed}."
+    why = (
+        "Perhaps it counts the goal, duplicates or children too." if count > most else "Check how it counts."
+    )
+    return f"It counts {count:,} expanded, where {allowed}. {why}"

@@ -1,0 +1,267 @@
+"""What the judge found of each part of a piece of work, as facts and in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tilescope.checker.account import Account
+from tilescope.checker.answer import AnswerFinding, Standing
+from tilescope.checker.common_bugs import HiddenBug
+from tilescope.checker.diagnosis import Diagnosis
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.versions import BEST, Version
+from tilescope.checker.slips import Slip
+from tilescope.checker.solutions import SolutionReport
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.parity import solvable
+from tilescope.searches.options.options import Options, heuristic_for
+from tilescope.searches.values import shown
+from tilescope.wording import listed, plural
+from tilescope.work import finish
+
+Verdict = Literal["same", "convention", "tie-break", "mistake", "unjudged"]
+_TELLING_STEPS = 4
+
+
+@dataclass(frozen=True)
+class Findings:
+    account: Account
+    options: Options
+    """The chosen run."""
+    verdict: Verdict = "unjudged"
+    complete: bool = False
+    first_difference: int | None = None
+    """From the chosen run."""
+    chosen_takes: Board | None = None
+    """At that step; None if the chosen run has ended by then."""
+    matching: list[Options] = field(default_factory=list)
+    """The runs that take the same boards, the nearest to the chosen one first."""
+    version: Version = BEST
+    """The one that follows the trace furthest."""
+    slip: Slip | None = None
+    diagnosis: Diagnosis = field(default_factory=Diagnosis)
+    leaves_the_queue: int | None = None
+    """The first step of a breadth-first trace that keeps to the levels, but not to a queue's order."""
+    answer: AnswerFinding = field(default_factory=AnswerFinding)
+    hidden_bugs: Sequence[HiddenBug] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return self.account.puzzle
+
+    @property
+    def steps(self) -> list[ListedStep]:
+        return self.account.steps
+
+    @property
+    def solution(self) -> SolutionReport | None:
+        return self.answer.solution
+
+    @property
+    def crash(self) -> str | None:
+        return self.account.error
+
+    @property
+    def parts(self) -> dict[str, Standing]:
+        """Say of each of the work's four parts that it is right, wrong or unchecked."""
+        steps: Standing = "right" if self.has_right_steps else "unchecked"
+        figures: Standing = "right" if self.has_right_steps and self.figures_checked else "unchecked"
+        if self.slip and self.slip.kind == "figure":
+            figures = "wrong"
+        elif self.slip:
+            steps = "wrong"
+        ending: Standing = "right" if self.complete and not self.slip else "unchecked"
+        if self.crash or self.gives_up:
+            ending = "wrong"
+        return {"steps": steps, "figures": figures, "answer": self.answer.standing, "ending": ending}
+
+    @property
+    def has_right_steps(self) -> bool:
+        is_only_path = self.account.is_path and not self.complete and not self.crash
+        is_judged = self.right or (self.verdict == "mistake" and not is_only_path)
+        return bool(self.steps) and not self.slip and is_judged
+
+    @property
+    def is_stuck(self) -> bool:
+        """Say whether the method may end without a solution, and this search rightly has."""
+        method = self.options
+        may_fail = method.discipline.keeps_one_child or method.heeds("depth") or method.heeds("width")
+        if not (may_fail and self.has_right_steps and self.complete):
+            return False
+        last = self.steps[-1].board
+        return last != self.puzzle.goal and not last.move_to(self.puzzle.goal)
+
+    @property
+    def gives_up(self) -> bool:
+        """Say whether a search that was watched to its end stops where its method would go on."""
+        is_solvable = solvable(self.puzzle)
+        return self.account.is_whole and self.has_right_steps and not self.complete and is_solvable
+
+    @property
+    def boards(self) -> list[Board]:
+        return [step.board for step in self.steps]
+
+    @property
+    def right(self) -> bool:
+        return self.verdict in ("same", "convention", "tie-break")
+
+    @property
+    def first_mistake(self) -> int | None:
+        return self.slip.step if self.slip else None
+
+    @property
+    def figures_checked(self) -> list[str]:
+        given = {name for step in self.steps for name in step.figures}
+        given |= {
+            name for step in self.steps[:1] for child in step.children.values() for name in child.figures
+        }
+        return [name for name in "ghf" if name in given and (name != "h" or self.options.informed)]
+
+    @property
+    def headline(self) -> str:
+        title = self.options.title
+        if self.slip:
+            return f"Step {self.slip.step:,} is a mistake for {title}: {self.slip.reason}."
+        if self.answer.standing == "wrong":
+            return f"The answer is wrong for {title}. {self.answer.sentences[0]}"
+        if self.crash:
+            return self._ends_in_error
+        if self.gives_up:
+            return f"The search stops after {plural(len(self.steps), 'step')}, where {title} would go on."
+        if self.solution and self.account.is_path and not self.right:
+            return f"This is a solution path, and no trace. {self.solution.sentences()[0]}"
+        if not self.steps:
+            return " ".join(["No steps are seen.", *self.answer.sentences[:1]])
+        if self.verdict == "unjudged":
+            return f"No convention of {title} gives this trace, but there is no rule to judge its choices by."
+        opening = "Right" if self.complete else "Right so far"
+        if self.verdict == "same":
+            steps = len(self.steps)
+            matched = "the first step matches" if steps == 1 else f"all {steps:,} steps match"
+            return f"{opening}: {matched} {self.options.label}."
+        if self.verdict == "convention":
+            rules = self.matching[0].conventions
+            return f"{opening}: this is {title} with {listed(rules) if rules else 'the usual conventions'}."
+        return f"{opening}: {title} allows every step, though no fixed convention gives them all."
+
+    @property
+    def _ends_in_error(self) -> str:
+        error = (self.crash or "").removesuffix(".")
+        return f"The program ends in an error after {plural(len(self.steps), 'step')}: {error}."
+
+    @property
+    def remarks(self) -> list[str]:
+        """Give the sentences that follow the headline."""
+        said = self.likely_causes if self.slip else self._about_the_rest()
+        if (unchecked := self._unchecked()) and not self.slip:
+            said.append(f"Not checked: its {listed(unchecked)}.")
+        return [*said, *self.notes]
+
+    def _about_the_rest(self) -> list[str]:
+        if self.answer.standing == "wrong":
+            return [*self.answer.sentences[1:], *["Its steps are right."] * self.has_right_steps]
+        if self.account.is_path and not self.right:
+            return ["A trace lists every board that is expanded, including those off the path."]
+        if self.verdict == "unjudged":
+            differs = f"It first differs from the chosen run at step {self.first_difference or 0:,}."
+            return [differs] if self.first_difference else []
+        said = self._peculiarities() if self.verdict == "tie-break" else []
+        if self.crash or self.gives_up:
+            said.append("Its steps are right until then.")
+        elif not self.complete:
+            said.append(f"The trace stops after {plural(len(self.steps), 'step')}, before the search ends.")
+        said += self.answer.sentences
+        hidden = [f"{clause} (try {start})" if start else clause for clause, start in self.hidden_bugs]
+        return [*said, f"This board would not show if {listed(hidden, 'or')}."] if hidden else said
+
+    def _unchecked(self) -> list[str]:
+        """Name the parts that are unchecked, with each of the method's figures by itself."""
+        figures = ("ghf" if self.options.g_weight else "h") if self.options.guided else "g"
+        checked = self.figures_checked if self.parts["figures"] == "right" else ()
+        parts = [part for part, standing in self.parts.items() if standing == "unchecked"]
+        steps, later = (
+            parts[:1] if "steps" in parts else [],
+            [one for one in parts if one in ("answer", "ending")],
+        )
+        return [*steps, *(name for name in figures if name not in checked), *later]
+
+    def _peculiarities(self) -> list[str]:
+        said = [f"It {self.version.words}."] if self.version.words else []
+        if self.leaves_the_queue:
+            said.append(
+                f"It goes level by level, but a queue would not give step {self.leaves_the_queue:,} then."
+            )
+        if self.matching and not self.hidden_bugs:
+            said.append("A program that ignores a cheaper path prints the same here, and can fail elsewhere.")
+        if self.account.is_path:
+            said.append("These boards are also a solution path: if more were expanded, list those too.")
+        return said
+
+    @property
+    def likely_causes(self) -> list[str]:
+        bug, fits, habit = self.diagnosis.bug, self.diagnosis.fits, self.diagnosis.habit
+        said = [self._ends_in_error] if self.crash else []
+        if self.slip and self.slip.wrong_name == "h" and not self.account.shows_children:
+            said += h_by_tiles(self.options, self.puzzle.goal, self.slip.child or self.slip.board)
+        if fits and fits.title != self.options.title:
+            said.append(f"The whole trace would be right for {fits.title}.")
+        if bug:
+            said.append(f"The likely bug is that {bug}." if self._says_enough else f"Perhaps {bug}.")
+        if habit:
+            said.append(f"If your program {habit}, that alone would explain it.")
+        return said
+
+    @property
+    def _says_enough(self) -> bool:
+        """A trace that ends soon after its mistake fits some other method by chance."""
+        steps_after = len(self.steps) - (self.first_mistake or 0)
+        return steps_after >= _TELLING_STEPS or bool(self.slip and self.slip.kind != "order")
+
+    @property
+    def message(self) -> str:
+        return " ".join([self.headline, *self.remarks])
+
+    @property
+    def difference_reason(self) -> str | None:
+        if self.first_difference is None:
+            return None
+        if self.slip and self.slip.step == self.first_difference and self.slip.kind == "order":
+            return self.slip.reason
+        return (
+            f"the chosen run expands {self.chosen_takes}" if self.chosen_takes else "the chosen run has ended"
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "complete": self.complete,
+            "steps": len(self.steps),
+            "first_mistake": self.first_mistake,
+            "line": self.slip and self.slip.line,
+            "message": self.message,
+            "likely_bug": self.diagnosis.bug,
+            "solution_path": self.account.is_path,
+            "first_difference": self.first_difference,
+            "reason": self.difference_reason,
+            "solution": self.solution and self.solution.as_json(),
+            "error": self.crash,
+            "parts": self.parts,
+            "matching": [options.values() for options in self.matching],
+        }
+
+    def as_text(self, steps: int | None = None) -> str:
+        """The steps alone, in a short form that reads back the same."""
+        return "\n".join(
+            " ".join([str(step.board), *(f"{name}={figure.text}" for name, figure in step.figures.items())])
+            for step in self.steps[:steps]
+        )
+
+
+def h_by_tiles(options: Options, goal: Board, board: Board) -> list[str]:
+    """Work out a board's h in a sentence, if it is a sum over the tiles."""
+    heuristic = finish(heuristic_for(options, goal))
+    shares = zip(board.tiles, heuristic.tile_costs(board), strict=False)
+    terms = [f"{shown(cost)} for {f'tile {tile}' if tile else 'the blank'}" for tile, cost in shares if cost]
+    terms += [f"{shown(part.cost)} for {part.name}" for part in heuristic.parts(board)]
+    return [f"The h of {board} is {' + '.join(terms)} = {shown(heuristic(board))}."] if terms else []

@@ -1,0 +1,108 @@
+"""An assignment file: the parts of a programming assignment, each with a call, a method and its points."""
+
+import tomllib
+from collections.abc import Sequence
+from math import floor, isfinite
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.programs.feeding import Program
+from tilescope.programs.reports import as_text
+from tilescope.programs.testing import run_tests
+from tilescope.reading.puzzles import read_goal, read_shape
+from tilescope.searches.options.choices import OPTIONS
+from tilescope.searches.options.parsing import parse_options
+from tilescope.work import Work
+
+VERSION = 1
+_FEEDING = ("call", "input", "blank", "answer_file", "timeout")
+_KEYS = {"name", "points", "file", "goal", "size", *_FEEDING, *OPTIONS}
+
+
+class Part(NamedTuple):
+    name: str
+    points: float
+    given: dict[str, str]
+    """Its method, goal and seed, and how a board reaches the program."""
+
+
+class Mark(NamedTuple):
+    part: Part
+    score: float
+    report: str
+
+
+def read_parts(file: Path) -> list[Part]:
+    """Read the parts. What stands at the top of the file holds for each, unless it says otherwise."""
+    try:
+        shared = tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{file} cannot be read: {error}") from None
+    if shared.pop("version", None) != VERSION:
+        raise InputError(
+            f"{file} must begin with `version = {VERSION}`. A higher one needs a newer Tilescope."
+        )
+    tables = shared.pop("part", None)
+    if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise InputError(f"{file} has no [[part]].")
+    parts = []
+    for number, table in enumerate(tables, 1):
+        try:
+            parts.append(_part(shared | table, number))
+        except InputError as error:
+            raise InputError(f"{file}, part {number}: {error}") from None
+    return parts
+
+
+def _is_amount(value: Any) -> bool:
+    return type(value) in (int, float) and isfinite(value) and value > 0
+
+
+def _part(table: dict[str, Any], number: int) -> Part:
+    if unknown := sorted(table.keys() - _KEYS):
+        raise InputError(f"`{unknown[0]}` is not known.")
+    if not _is_amount(table.get("points")) or not _is_amount(table.get("timeout", 1)):
+        raise InputError("`points`, and any `timeout`, must be a number above 0.")
+    given = {key: str(value) for key, value in table.items()}
+    goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
+    parse_options(given, goal.shape)
+    return Part(given.get("name", f"Part {number}"), table["points"], given | {"goal": str(goal)})
+
+
+def run_parts(parts: Sequence[Part], command: Sequence[str], seed: str | None) -> Work[list[Mark]]:
+    """Mark each part by the share of its boards that pass. One that cannot be run gets 0, with the reason."""
+    marks = []
+    for part in parts:
+        given = part.given | ({"seed": seed} if seed else {})
+        program = Program(
+            [_handed_in(command[0], given.get("file", "")), *command[1:]],
+            given.get("input", ""),
+            call=given.get("call", ""),
+            blank=given.get("blank", ""),
+            answer_file=given.get("answer_file", ""),
+            seconds=float(given.get("timeout", 10)),
+        )
+        try:
+            tested = yield from run_tests(program, given)
+        except InputError as error:
+            marks.append(Mark(part, 0, str(error)))
+        else:
+            share = tested.passes / len(tested.outcomes)
+            score = part.points if share == 1 else floor(100 * part.points * share) / 100
+            marks.append(Mark(part, score, as_text(tested)))
+    return marks
+
+
+def _handed_in(path: str, name: str) -> str:
+    """Find the program in a folder: the file of this name, wherever it is, or else the only program there."""
+    if not Path(path).is_dir():
+        return path
+    programs = sorted(
+        one
+        for one in Path(path).rglob("*")
+        if one.suffix in (".py", ".ipynb") and "__MACOSX" not in one.parts
+    )
+    named = [one for one in programs if one.name.lower() == name.lower()]
+    found = named[:1] or (programs if len(programs) == 1 else [])
+    return str(found[0] if found else Path(path, name or "homework.py"))

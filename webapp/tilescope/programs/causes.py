@@ -1,0 +1,194 @@
+"""Finds the line to mend. It is a guide to where to look, and never gives or takes a mark."""
+
+import ast
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tilescope.checker.findings import Findings, h_by_tiles
+from tilescope.checker.following.steps import WrongFigure
+from tilescope.checker.slips import Slip
+from tilescope.programs.accounts import Bookkeeper
+from tilescope.programs.figures import Rating, is_same
+from tilescope.programs.inside.log import GIVEN, RATED
+from tilescope.programs.sites import origin, sites_around
+from tilescope.programs.syntax import Site, helpers_of, last_test, short_table, site_at
+from tilescope.programs.watching import Watched
+from tilescope.puzzle.board import Board
+from tilescope.puzzle.parity import solvable
+from tilescope.reading.sightings import Taking
+from tilescope.searches.values import shown
+from tilescope.wording import listed
+
+_Found = tuple[Site, str]
+_EDGE_TESTS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_STEPS_WITH_EVERY_MOVE = 100
+
+
+class Cause(NamedTuple):
+    site: Site
+    message: str
+    step: int
+
+    @property
+    def sentence(self) -> str:
+        file, function, line = self.site
+        within = "" if function.startswith("<") else f", in `{function}`"
+        return f"Look at {Path(file).name}, line {line}{within}. {self.message}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {**self.site._asdict(), "step": self.step, "message": self.message}
+
+
+def find_cause(
+    findings: Findings, watched: Watched, books: Bookkeeper | None, answer_offset: int | None
+) -> Cause | None:
+    """Find the cause of the first fault. `answer_offset` is where the answer's text begins in the output."""
+    if findings.slip and books:
+        return Cause(*_of_slip(findings, findings.slip, books), findings.slip.step)
+    found = None
+    if findings.crash and (crash := watched.log.event("crash")):
+        found = site_at(crash[0], crash[2]), f"It fails there with {findings.crash.rstrip('.')}."
+    elif findings.answer.standing == "wrong" and not findings.gives_up:
+        found = _of_answer(findings, watched, books, answer_offset)
+    elif findings.parts["ending"] == "wrong" and books:
+        ends = "ends too soon" if findings.gives_up else "does not end in time"
+        message = f"The search that takes its nodes there {ends}."
+        if not solvable(findings.puzzle):
+            message = "No moves lead to the goal from here: test the parity before you search."
+        found = books.taking_site, message
+    return Cause(*found, max(len(findings.steps), 1)) if found else None
+
+
+def _mention(site: Site) -> str:
+    return f"line {site.line}" if site.function.startswith("<") else f"`{site.function}` (line {site.line})"
+
+
+def _of_slip(findings: Findings, slip: Slip, books: Bookkeeper) -> _Found:
+    steps = books.search.steps(with_unexpanded=len(findings.steps) > len(books.search.steps()))
+    if slip.child and slip.kind in ("illegal child", "missing child"):
+        return _of_move(slip, slip.child, books, steps)
+    if slip.wrong_name == "h" and books.heuristic and (found := _of_heuristic(books.heuristic, books)):
+        return found
+    if slip.wrong_figure:
+        return _of_number(slip, slip.wrong_figure, books, steps)
+    if slip.kind == "lost child" and books.queuing_sites:
+        tests = (last_test(site) for site in books.queuing_sites)
+        return next(
+            filter(None, tests), books.queuing_sites[0]
+        ), f"This test keeps {slip.child} off the frontier."
+    likely = None if books.heuristic else books.likely_heuristic()
+    if likely and (found := _of_heuristic(likely, books)):
+        return found
+    if books.ordering:
+        return books.ordering.site, "The frontier is put in order there."
+    if books.task.options.discipline.takes_newest:
+        return books.taking_site, "The node is taken there."
+    return origin(books.log, steps[:2][-1].at), "The node is taken there."
+
+
+def _of_move(slip: Slip, child: Board, books: Bookkeeper, steps: list[Taking]) -> _Found:
+    """Find the test of the board's edges, in the function that makes a child or in one that calls it."""
+    step = steps[slip.step - 1]
+    shift = child.blank - slip.board.blank
+    # A missing move may be made on other boards, by a line of its own.
+    alike = [
+        shown[0]
+        for other in [step, *steps[:_STEPS_WITH_EVERY_MOVE]]
+        for board, shown in other.children.items()
+        if board.index(0) - other.board.index(0) == shift
+    ]
+    at = alike[0] if alike else next(iter(step.children.values()))[0]
+    around = list(sites_around(books.log, at))
+    within_step = around[: max(len(around) - len(list(sites_around(books.log, step.at))), 0) + 1]
+    suspects = [short_table(site) for site in within_step if not alike]
+    suspects += [
+        last_test(site, operators) for operators in (_EDGE_TESTS, (ast.AST,)) for site in within_step
+    ]
+    site = next(filter(None, suspects), around[0])
+    if slip.kind == "missing child":
+        return site, f"It never makes {child} from {slip.board}."
+    return site, f"It makes {child} from {slip.board}, and no move does that."
+
+
+def _of_heuristic(rating: Rating, books: Bookkeeper) -> _Found | None:
+    """Show the heuristic's fault on the simplest board that it gets wrong."""
+    task = books.task
+    wrong = [board for board, h in rating.values.items() if not is_same(h, task.h(board))]
+    if not wrong:
+        return None
+    tiles = min(wrong, key=lambda board: (board == task.goal, task.h(board)))
+    site, board = Site(*books.log.functions[books.log.places[rating.place][0]]), task.board(tiles)
+    given, right = shown(round(rating.values[tiles], 2)), shown(task.h(tiles))
+    said = [f"`{site.function}` gives {given} for {board}, and it should give {right}."]
+    said += h_by_tiles(task.options, task.puzzle.goal, board)
+    if helpers := helpers_of(site):
+        said.append(f"It calls {listed(map(_mention, helpers))}.")
+    return site, " ".join(said)
+
+
+def _of_number(slip: Slip, wrong: WrongFigure, books: Bookkeeper, steps: list[Taking]) -> _Found:
+    """Find the line at which a board first has its wrong number."""
+    task, board = books.task, slip.child or slip.board
+    h, right = task.h(board.tiles), shown(wrong.right)
+    if wrong.name == "f" and task.options.g_weight == task.options.h_weight:
+        right = f"g + h = {shown(wrong.right - h)} + {shown(h)} = {right}"
+    key = books.names.get(wrong.name)
+    if slip.kind == "priority" and books.ordering:
+        key = books.ordering.key
+        message = f"{board} waits under {wrong.printed.text}, and that should be {right}."
+        if books.orders_by_part:
+            return books.ordering.site, message
+    else:
+        message = f"There {wrong.name} becomes {wrong.printed.text} for {board}, and it should be {right}."
+        message = " ".join(
+            [message, *h_by_tiles(task.options, task.puzzle.goal, board) * (wrong.name == "h")]
+        )
+    for at in (at for step in steps[: slip.step] for at in step.children.get(board.tiles, ())):
+        numbers = books.log.sightings[at][4] or {}
+        if any(map(wrong.printed.fits, [numbers[key]] if key in numbers else numbers.values())):
+            return origin(books.log, at), message
+    return books.taking_site, message
+
+
+def _of_answer(
+    findings: Findings, watched: Watched, books: Bookkeeper | None, offset: int | None
+) -> _Found | None:
+    log, printing = watched.log, _printing_site(findings, watched, offset)
+    rated = [row[0] for row in log.sightings if log.places[row[0]][2] == RATED]
+    if (
+        not books
+        and rated
+        and findings.account.said.is_impossible
+        and findings.puzzle.start != findings.puzzle.goal
+    ):
+        return Site(
+            *log.functions[log.places[rated[-1]][0]]
+        ), "The start meets this test last, and no search follows."
+    is_no_path = findings.solution is not None and not findings.solution.accepted
+    if is_no_path and books and (tracing := _tracing_site(books)):
+        printed = f", and {_mention(printing)} prints it" if printing else ""
+        return tracing, f"The path is put together there{printed}."
+    if printing:
+        return printing, "The answer is printed there."
+    return (books.taking_site, "The answer comes from this search.") if books else None
+
+
+def _printing_site(findings: Findings, watched: Watched, offset: int | None) -> Site | None:
+    if offset is None:
+        return None
+    lines = watched.finished.output[offset:].splitlines(keepends=True)
+    end = offset + sum(map(len, lines[: findings.answer.line or None]))
+    prints = [
+        (function, line) for _, before, function, line in watched.log.prints if before < end and function >= 0
+    ]
+    return site_at(watched.log.functions[prints[-1][0]][0], prints[-1][1]) if prints else None
+
+
+def _tracing_site(books: Bookkeeper) -> Site | None:
+    """Find the first line that goes back through the boards of the path, once the search has ended."""
+    log = books.log
+    for at in range(books.search.ended_at + 1, books.search.until or len(log.sightings)):
+        place, board, *_ = log.sightings[at]
+        if board != books.task.goal and log.places[place][2] not in (GIVEN, RATED):
+            return origin(log, at)
+    return None

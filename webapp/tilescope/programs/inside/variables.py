@@ -1,0 +1,72 @@
+"""The variables of a piece of code that may come to hold a board, by the line that gives them a value."""
+
+import dis
+from collections import defaultdict
+from types import CodeType
+
+from tilescope.programs.inside.forms import Route
+from tilescope.programs.inside.log import CHANGED, GIVEN, QUEUED, RATED, RETURNED, STORED
+
+ON_CALL, ON_RETURN = -1, -2
+"""These stand in for line numbers."""
+_STORES = ("STORE_FAST", "STORE_NAME", "STORE_GLOBAL", "STORE_DEREF")
+_LOADS = ("LOAD_FAST", "LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF")
+_ADDS = {"append", "appendleft", "add", "put", "put_nowait", "heappush", "insert", "insort", "extend"}
+_COMPARISONS = {"__lt__", "__le__", "__gt__", "__ge__", "__eq__", "__ne__", "__hash__"}
+"""These are called for every node in a queue or a set, and make no board."""
+
+
+class Variable:
+    """A name that is looked at when one line has run."""
+
+    def __init__(self, name: str, line: int, how: str, beside: list[str]) -> None:
+        self.name, self.line, self.how = name, line, how
+        self.beside = beside
+        """The names that get their values with it. For a queue, the attributes that may lead to it."""
+        self.places: list[tuple[int, Route]] = []
+        self.misses = 0
+
+
+def variables_of(code: CodeType) -> dict[int, list[Variable]]:
+    if code.co_name in _COMPARISONS:
+        return {}
+    first = code.co_firstlineno
+    parameters = list(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+    variables = {line: _set_on(line, instructions) for line, instructions in _by_line(code).items()}
+    # A function that changes a board from outside itself works on it as on a parameter.
+    changed = {one.name for on_line in variables.values() for one in on_line if one.how == CHANGED}
+    shared = sorted(changed - {*code.co_varnames, *code.co_cellvars}) if code.co_name != "<module>" else []
+    variables[ON_CALL] = [Variable(name, first, GIVEN, parameters) for name in parameters + shared]
+    variables[ON_RETURN] = [
+        Variable("", first, RETURNED, []),
+        *(Variable(name, first, RATED, []) for name in parameters),
+    ]
+    return {line: found for line, found in variables.items() if found}
+
+
+def _by_line(code: CodeType) -> dict[int, list[dis.Instruction]]:
+    line_at = {offset: line or 0 for start, end, line in code.co_lines() for offset in range(start, end)}
+    by_line = defaultdict(list)
+    for instruction in dis.get_instructions(code):
+        by_line[line_at.get(instruction.offset, 0)].append(instruction)
+    return by_line
+
+
+def _set_on(line: int, instructions: list[dis.Instruction]) -> list[Variable]:
+    stored, loaded = _names(instructions, _STORES), _names(instructions, _LOADS)
+    attributes = _names(instructions, ("LOAD_ATTR", "LOAD_METHOD"))
+    found = [Variable(name, line, STORED, stored) for name in stored]
+    if any(one.opname in ("STORE_SUBSCR", "STORE_ATTR") for one in instructions):
+        found += [Variable(name, line, CHANGED, []) for name in loaded]
+    if not _ADDS.isdisjoint(loaded + attributes) or not set(stored).isdisjoint(loaded):
+        found += [Variable(name, line, QUEUED, attributes) for name in loaded]
+    return found
+
+
+def _names(instructions: list[dis.Instruction], kinds: tuple[str, ...]) -> list[str]:
+    names = []
+    for instruction in instructions:
+        if instruction.opname.startswith(kinds):
+            # Newer Pythons join two instructions in one.
+            names += instruction.argval if isinstance(instruction.argval, tuple) else [instruction.argval]
+    return list(dict.fromkeys(names))

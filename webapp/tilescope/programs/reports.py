@@ -1,0 +1,65 @@
+"""The result of a test in words, as JSON, and as Gradescope wants it."""
+
+import textwrap
+from typing import Any
+
+from tilescope.programs.testing import Outcome, Tested
+from tilescope.wording import plural
+
+
+def _told(tested: Tested, outcome: Outcome) -> str:
+    (start, goal), shortest = outcome.case.puzzle, outcome.case.shortest
+    changes = tested.method.changes() if tested.judges_steps else {}
+    flags = [word for name, value in changes.items() for word in (f"--{name.replace('_', '-')}", str(value))]
+    distance = "no solution" if shortest is None else plural(len(shortest), "move")
+    lines = [f"{start} → {goal} ({distance}; {outcome.case.name})", outcome.message]
+    lines += [outcome.cause.sentence] if outcome.cause else []
+    lines += ["Its output ends:", textwrap.indent(outcome.came, "  ")] if outcome.came else []
+    return "\n".join([*lines, "To see it:", f"  {tested.program.command_for(outcome.case.puzzle, flags)}"])
+
+
+def as_text(tested: Tested) -> str:
+    summary = f"{tested.passes} of {len(tested.outcomes)} boards pass."
+    if unchecked := sum(outcome.standing == "unchecked" for outcome in tested.outcomes):
+        summary += f" On {unchecked}, nothing is seen to be wrong, but a part cannot be checked."
+    if smallest := tested.smallest:
+        which = "that fails" if smallest.standing == "wrong" else "of them"
+        summary += f" The smallest {which}:\n{_told(tested, smallest)}"
+    return "\n".join([*tested.remarks, summary])
+
+
+def as_json(tested: Tested) -> dict[str, Any]:
+    return {
+        "passed": not tested.smallest,
+        "score": tested.passes / len(tested.outcomes),
+        "method_checked": tested.method_checked,
+        "message": as_text(tested),
+        "cases": [outcome.as_json() for outcome in tested.outcomes],
+        "smallest_failure": tested.smallest and tested.smallest.as_json(),
+    }
+
+
+def gradescope_test(name: str, score: float, most: float, output: str) -> dict[str, Any]:
+    status = "passed" if score == most else "failed"
+    return {"name": name, "score": score, "max_score": most, "status": status, "output": output}
+
+
+def gradescope_results(tests: list[dict[str, Any]], output: str) -> dict[str, Any]:
+    score = round(sum(test["score"] for test in tests), 2)
+    return {
+        "score": score,
+        "output": output,
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests,
+    }
+
+
+def for_gradescope(tested: Tested) -> dict[str, Any]:
+    tests = [
+        gradescope_test(
+            one.case.name.capitalize(), int(one.passed), 1, "" if one.passed else _told(tested, one)
+        )
+        for one in tested.outcomes
+    ]
+    return gradescope_results(tests, as_text(tested))

@@ -1,0 +1,79 @@
+"""Turns a judged program into an algorithm, so that every page can show its search."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tilescope.checker.findings import Findings
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import Task, task_for
+from tilescope.checker.record import trace_of_steps
+from tilescope.checker.replay import showing
+from tilescope.programs.causes import Cause
+from tilescope.programs.judging import Judged
+from tilescope.programs.sources import source_of
+from tilescope.programs.syntax import Site
+from tilescope.searches.algorithms.base import Handiwork
+from tilescope.searches.options.options import Options
+from tilescope.trace.base import Trace
+from tilescope.trace.frame import Frame, FrameNode
+from tilescope.trace.words.explain import caption
+from tilescope.work import Work, finish
+
+
+class Verdict(NamedTuple):
+    """What the page of a watched program shows, besides its search."""
+
+    findings: Findings
+    cause: Cause | None
+    traceback: str
+    site: Site | None
+    """The line at which its source opens."""
+    lines: list[str]
+    task: Task
+    """It knows what a right run has."""
+
+    def right_children(self, trace: Trace, frame: Frame) -> dict[str, str]:
+        """Say what a right run has for each child that the program gets wrong, by its move."""
+        node, slip, options = frame.node, self.findings.slip, self.task.options
+        if node is None:
+            return {}
+        g = trace.path_costs(trace.record.route(trace.record.steps.node[frame.step]))[-1]
+        made, said = frame.children_by_move, {}
+        for move, tiles, cost in self.task.children(node.board.tiles):
+            right = FrameNode(
+                self.task.board(tiles), g + cost, self.task.h(tiles), self.task.f(g + cost, tiles), move
+            )
+            is_at_fault = slip and slip.step == frame.step and slip.child == right.board
+            if move in made and caption(made[move].node, options) != caption(right, options):
+                said[move] = f"should be {caption(right, options)}"
+            elif is_at_fault:
+                said[move] = f"should be queued: {caption(right, options)}"
+        return said
+
+
+def options_for(judged: Judged) -> Options:
+    findings, cause, books = judged.findings, judged.cause, judged.books
+    site = cause.site if cause else books and books.taking_site
+    taking = f"The program takes this board, on line {books.taking_site.line}" if books else "It is the start"
+
+    def trace() -> Work[Trace]:
+        return trace_of_steps(
+            finish(task_for(findings.puzzle, options)),
+            findings.version,
+            findings.steps or [ListedStep(findings.puzzle.start)],
+            sees_children=findings.account.shows_children or not findings.steps,
+            is_complete=findings.complete or (bool(findings.slip) and findings.account.is_whole),
+            ending="the program makes no search" if not findings.steps else "the program's search ends here",
+        )
+
+    lines = source_of(site.file).expandtabs(4).splitlines() if site else []
+    right = finish(task_for(findings.puzzle, findings.options))
+    verdict = Verdict(findings, cause, judged.watched.log.event("error") or "", site, lines, right)
+    options = showing(findings, Handiwork(trace=trace, verdict=verdict), taking)
+    row = options.algorithm_row._replace(
+        label=Path(site.file).name if site and Path(site.file).is_file() else "Your program",
+        doubts=lambda options: ["it is a program that was only watched"],
+    )
+    options = replace(options, own_algorithm=row)
+    return options

@@ -1,0 +1,136 @@
+"""Tells the steps of a search from the other boards that a program shows, in print or in its variables.
+
+A sighting is a board at a place, which is a print statement or a variable. The steps are at the place whose
+boards' neighbours come next. This file also runs inside a watched program, so it imports nothing of ours.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+
+SWAPS = [bytes.maketrans(bytes([0, tile]), bytes([tile, 0])) for tile in range(100)]
+OUTERMOST = 0
+"""The call in which a program begins. All printed boards count as shown in it."""
+
+
+def are_near(board: bytes, other: bytes) -> bool:
+    """Say whether the blank has changed places with one tile. That need not be a legal move."""
+    tile = board[other.index(0)] if len(board) == len(other) else 0
+    return tile != 0 and board.translate(SWAPS[tile]) == other
+
+
+def near_boards(board: bytes) -> list[bytes]:
+    return [board.translate(swap) for swap in SWAPS[1 : len(board)]]
+
+
+class Taking:
+    """A board at the place of the steps, with the neighbours that were shown next."""
+
+    __slots__ = ("at", "board", "children", "first_child", "is_expanded")
+
+    def __init__(self, at: int, board: bytes) -> None:
+        self.at, self.board = at, board
+        self.children: dict[bytes, list[int]] = {}
+        """The sightings of each."""
+        self.first_child: tuple[Hashable, bytes] | None = None
+        self.is_expanded = False
+
+
+class Reading:
+    """What the sightings come to, if the steps are at this place.
+
+    A board that is shown belongs to the step of the nearest call around it, as recursion needs. `callers`
+    gives the caller of each call.
+    """
+
+    def __init__(
+        self, place: Hashable, callers: Sequence[int] = (), ignored: Collection[Hashable] = ()
+    ) -> None:
+        self.place, self._callers, self._ignored = place, callers, ignored
+        self.takings: list[Taking] = []
+        self.steps: list[Taking] = []
+        """The takings that were expanded."""
+        self.seen: set[bytes] = set()
+        self.makers: Counter[Hashable] = Counter()
+        """How many children each place was the first to show."""
+        self._strays: list[tuple[int, Hashable, bytes]] = []
+        self._nearness: Counter[Hashable] = Counter()
+        self._held: dict[int, Taking] = {}
+        self._repeated_at: int | None = None
+        self._repeated_in = OUTERMOST
+
+    def holder(self, call: int) -> Taking | None:
+        """Find the step that this call, or the nearest one around it, is working on."""
+        while call not in self._held and call != OUTERMOST:
+            call = self._callers[call]
+        return self._held.get(call)
+
+    def see(self, at: int, place: Hashable, board: bytes, call: int = OUTERMOST) -> Taking | None:
+        """Take in the next sighting. If it is the first child of a taking, return that taking."""
+        if place == self.place:
+            self._take(at, board, call)
+            return None
+        taking = None if place in self._ignored else self.holder(call)
+        if taking is None or board == taking.board:
+            return None
+        is_new = board not in self.seen
+        self.seen.add(board)
+        if not are_near(taking.board, board):
+            self._nearness[place] -= 1
+            self._strays += [(at, place, board)] * is_new
+            return None
+        self._nearness[place] += 1
+        if is_new:
+            self.makers[place] += 1
+        return self._add_child(taking, at, place, board) if place in self.makers or taking.children else None
+
+    def _take(self, at: int, board: bytes, call: int) -> None:
+        self.seen.add(board)
+        earlier = self.holder(call) or (self.takings[-1] if self.takings else None)
+        if earlier and earlier.board == board:
+            self._held[call], self._repeated_at, self._repeated_in = earlier, at, call
+        else:
+            self._begin(Taking(at, board), call)
+
+    def _begin(self, taking: Taking, call: int) -> None:
+        self._held[call], self._repeated_at = taking, None
+        self.takings.append(taking)
+
+    def _add_child(self, taking: Taking, at: int, place: Hashable, board: bytes) -> Taking | None:
+        # The same board twice is one step, unless its children begin anew.
+        if self._repeated_at is not None and taking.first_child == (place, board):
+            taking = Taking(self._repeated_at, taking.board)
+            self._begin(taking, self._repeated_in)
+        self._repeated_at = None
+        taking.children.setdefault(board, []).append(at)
+        if taking.is_expanded:
+            return None
+        taking.is_expanded, taking.first_child = True, (place, board)
+        self.steps.append(taking)
+        return taking
+
+    @property
+    def strays(self) -> int:
+        """Count the boards that appear where children do, and are no child of their step."""
+        return sum(place in self.makers for _, place, _ in self._strays)
+
+    @property
+    def bystanders(self) -> set[Hashable]:
+        """Find the places that mostly show other boards than children, as a look through a list does."""
+        return {place for place, nearness in self._nearness.items() if nearness < 0} - set(self.makers)
+
+    def merit(self, neighbours: Callable[[bytes], Iterable[bytes]]) -> int:
+        """Count the boards that this reading explains, less those that it cannot.
+
+        A child is explained by its step, and a step by an earlier one. A child of an earlier step, as a
+        recursive search prints them, counts neither way.
+        """
+        merit = self.makers.total()
+        taken: set[bytes] = set()
+        within_reach: dict[bytes, int] = {}
+        for taking in self.takings:
+            if taken and taking.board not in taken:
+                merit += 1 if taking.board in within_reach else -1
+            taken.add(taking.board)
+            for board in neighbours(taking.board):
+                within_reach.setdefault(board, taking.at)
+        return merit - sum(within_reach.get(board, at) >= at for at, _, board in self._strays)

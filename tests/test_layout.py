@@ -29,3 +29,9 @@ def test_every_name_of_the_library_is_what_its_types_say():
         name.name: getattr(import_module(one.module), name.name) for one in imports for name in one.names
     }
     assert typed == {name: getattr(tilescope, name) for name in tilescope.__all__}
+
+
+def test_browser_tests_set_their_routes_through_the_intercept_fixture():
+    """A route that is set directly can miss a request on a busy machine."""
+    tests = list((ROOT / "tests/browser").glob("test_*.py"))
+    assert tests and [path.name for path in tests if ".route(" in path.read_text("utf-8")] == []

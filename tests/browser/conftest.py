@@ -18,6 +18,17 @@ def browser_context_args(browser_context_args):
     return browser_context_args | {"viewport": {"width": 1366, "height": 768}, "permissions": permissions}
 
 
+@pytest.fixture
+def intercept(page):
+    """Gives a `page.route` that misses no request of a page that is already open.
+
+    The first route makes Chromium intercept requests, but an open page hears of that a moment later, so
+    on a busy machine its next request can slip past. This route matches nothing, and is there from the start.
+    """
+    page.route("**/no-such-address", lambda route: route.abort())
+    return page.route
+
+
 ACTIONS = {
     Keyboard: ["press", "type", "down"],
     Mouse: ["click", "dblclick", "down", "move", "wheel"],

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import expect_step, grid, paste, press
 from tests.reading.test_shapes import workbook
+from tests.servers import until
 
 
 def test_type_a_puzzle_search_and_come_back(page):
@@ -59,9 +60,7 @@ def test_pasting_resizing_and_shuffling(page):
     page.get_by_label("Moves to shuffle by").wait_for()
     expect(page.locator("[name=start_cell]")).to_have_count(100)
     page.get_by_label("Moves to shuffle by").fill("3")
-    with page.expect_response("**/"):
-        press(page, "Shuffle")
-    page.wait_for_timeout(200)
+    press(page, "Shuffle")
     press(page, "Search")
     expect(page.locator("#summary")).to_contain_text("3 moves, optimal")
 
@@ -238,14 +237,25 @@ def test_a_workbook_is_uploaded_and_another_file_is_refused_by_name(page):
     expect(page.locator("#answers code")).to_have_text(["uuldr", "r"])
 
 
-def test_tiles_typed_while_a_button_is_answered_stay(page):
+def release(page, held):
+    """Lets the held request go on, once it has been made."""
+
+    def is_held():
+        page.wait_for_timeout(10)  # Playwright runs a route's handler only during a call such as this.
+        return bool(held)
+
+    until(is_held)
+    held[0].continue_()
+
+
+def test_tiles_typed_while_a_button_is_answered_stay(page, intercept):
     page.goto("/")
     held = []
-    page.route("**/", lambda route: held.append(route))
+    intercept("**/", lambda route: held.append(route))
     press(page, "Spiral")
     cell(page).click()
     type_keys(page, "2831")
-    held[0].continue_()
+    release(page, held)
     expect(page.get_by_label("Goal row 2 column 1")).to_have_value("8")
     type_keys(page, "64705")
     assert grid(page, "start") == "283164705"
@@ -317,13 +327,13 @@ def test_a_judge_stays_for_a_paste_and_answers_for_the_grids(page):
     expect(page.locator("#judge-output")).to_have_text("rr")
 
 
-def test_search_waits_for_a_slow_shuffle(page):
+def test_search_waits_for_a_slow_shuffle(page, intercept):
     page.goto("/")
     before, held = grid(page, "start"), []
-    page.route("**/", lambda route: held.append(route), times=1)
+    intercept("**/", lambda route: held.append(route), times=1)
     press(page, "Shuffle")
     press(page, "Search")
-    held[0].continue_()
+    release(page, held)
     expect(page).to_have_url(re.compile("search"))
     assert f"start={before}" not in re.sub("[,/]", "", page.url)
 

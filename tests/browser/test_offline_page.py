@@ -90,10 +90,10 @@ def test_files_in_frames_of_one_page_keep_their_own_steps(page):
     expect(astar.locator("#visited-size")).to_have_text("2")
 
 
-def test_a_file_that_the_server_shows_runs_under_its_policy(page):
+def test_a_file_that_the_server_shows_runs_under_its_policy(page, intercept):
     headers = {"Content-Type": "text/html", "Content-Security-Policy": content_policy()}
     body = search_file(trace_of(EASY, "spiral"))
-    page.route("**/shown", lambda route: route.fulfill(headers=headers, body=body))
+    intercept("**/shown", lambda route: route.fulfill(headers=headers, body=body))
     page.goto("/shown")
     page.keyboard.press("End")
     expect_step(page, 6)

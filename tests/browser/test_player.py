@@ -140,12 +140,13 @@ def test_playback_survives_a_restart_of_the_server(page):
         page.goto("about:blank")
 
 
-def test_the_page_asks_again_when_the_server_is_full(page):
+def test_the_page_asks_again_when_the_server_is_full(page, intercept):
     page.goto(f"/search?start={POJ}&step=5")
-    page.route(
+    intercept(
         re.compile("/search"), lambda route: route.fulfill(status=503, headers={"Retry-After": "1"}), times=1
     )
-    page.keyboard.press("ArrowRight")
+    with page.expect_response(lambda response: response.status == 503):
+        page.keyboard.press("ArrowRight")
     expect_step(page, 6)
 
 
@@ -196,14 +197,15 @@ def test_playing_stays_within_webkits_ration_and_outlives_a_refusal(page):
 @pytest.mark.parametrize(
     ("status", "words"), [(502, "Lost the connection"), (413, "error 413"), (200, "not from Tilescope")]
 )
-def test_a_proxys_page_never_reaches_the_screen(page, status, words):
+def test_a_proxys_page_never_reaches_the_screen(page, intercept, status, words):
     page.goto(f"/search?start={POJ}&step=5")
     reply = {"status": status, "content_type": "text/html", "body": "<html><body><h1>nginx</h1>"}
-    page.route(re.compile(r"/search\?"), lambda route: route.fulfill(**reply))
+    frames = re.compile(r"/search\?")
+    intercept(frames, lambda route: route.fulfill(**reply))
     page.keyboard.press("ArrowRight")
     expect(page.locator("#notice")).to_contain_text(words)
     assert "nginx" not in page.content()
-    page.unroute_all()
+    page.unroute(frames)
     page.keyboard.press("ArrowRight")
     expect_step(page, 7)
     expect(page.locator("#notice")).to_be_empty()
@@ -296,11 +298,11 @@ def test_a_path_of_thousands_of_moves_plays_and_scrubs(page):
     expect(page.locator(".sliding .home")).to_have_count(8)
 
 
-def test_a_refusal_ends_the_talk_of_searching(page):
+def test_a_refusal_ends_the_talk_of_searching(page, intercept):
     page.goto(f"/search?start={KORF_88}&goal=blank-first&algorithm=idastar&heuristic=misplaced")
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     refusal = {"status": 400, "headers": {"HX-Retarget": "#notice"}, "body": "<p>It can never fit.</p>"}
-    page.route(re.compile(r"/search\?"), lambda route: route.fulfill(**refusal))
+    intercept(re.compile(r"/search\?"), lambda route: route.fulfill(**refusal))
     expect(page.locator("#notice")).to_have_text("It can never fit.")
     expect(page.locator("#summary")).to_have_text("The search has stopped.")
 
@@ -343,10 +345,10 @@ def test_a_card_names_its_node_and_find_forgets_it(page):
     expect(page.locator("#inspected .board").first).to_have_accessible_name(HARDEST)
 
 
-def test_a_slow_export_leaves_the_search_on_the_screen(page):
+def test_a_slow_export_leaves_the_search_on_the_screen(page, intercept):
     page.goto(f"/search?start={POJ}&step=100")
     waits = iter(range(2))
-    page.route(
+    intercept(
         "**/export?*",
         lambda route: route.fulfill(status=202) if next(waits, None) is not None else route.fallback(),
     )
@@ -357,9 +359,9 @@ def test_a_slow_export_leaves_the_search_on_the_screen(page):
     expect_step(page, 100)
 
 
-def test_the_tests_wait_for_scripts_that_come_late(page):
+def test_the_tests_wait_for_scripts_that_come_late(page, intercept):
     page.goto("/heuristics")
-    page.route(re.compile("player/start.js"), lambda route: (page.wait_for_timeout(1000), route.continue_()))
+    intercept(re.compile("player/start.js"), lambda route: (page.wait_for_timeout(1000), route.continue_()))
     page.locator(".witness").first.click()
     expect(page.locator("#inspected")).to_be_visible()
     page.keyboard.press("End")

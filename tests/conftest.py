@@ -30,6 +30,7 @@ def client():
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    chromium = shutil.which("chromium")
+    # The headless shell is the same engine without the browser's own interface, and opens a page sooner.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     own = {"executable_path": chromium} if chromium else {}
     return browser_type_launch_args | own | {"args": ["--disable-gpu"]}

@@ -18,6 +18,23 @@ def browser_context_args(browser_context_args):
     return browser_context_args | {"viewport": {"width": 1366, "height": 768}, "permissions": permissions}
 
 
+@pytest.fixture(scope="session")
+def context(browser, browser_context_args):
+    """All tests share one window, as opening one is slow. The app keeps no cookies and no local storage."""
+    with browser.new_context(**browser_context_args) as shared:
+        shared.new_page()  # This tab keeps the window open between tests.
+        yield shared
+
+
+@pytest.fixture
+def page(context):
+    """Each test has a new tab, and leaves the window as it found it."""
+    yield context.new_page()
+    for tab in context.pages[1:]:
+        tab.close()
+    context.set_offline(False)
+
+
 @pytest.fixture
 def intercept(page):
     """Gives a `page.route` that misses no request of a page that is already open.

@@ -45,6 +45,11 @@ def clean_console():
     """These tests need no Chromium."""
 
 
+@pytest.fixture(autouse=True)
+def act_only_on_ready_pages():
+    """WebDriver itself waits for a page to load."""
+
+
 @pytest.fixture(scope="module")
 def site():
     command = [

@@ -12,6 +12,13 @@ def expect_step(page, step):
     expect(page).to_have_url(re.compile(rf"[?&#]step={step}(&|$)"))
 
 
+def settle(page):
+    """Waits until the search has ended and the pictures are drawn and at rest."""
+    page.wait_for_function("() => !document.querySelector('#state [data-pending]')")
+    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.wait_for_function("() => !document.querySelector('[data-busy]')")
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import download, expect_step, press
+from tests.browser.steps import download, expect_step, press, settle
 from tests.support import EASY, HARDEST, POJ, some, trace_of
 from tilescope.pictures.constants import CURRENT, FRONTIER, VISITED
 from tilescope.trace.frame import Paging
@@ -29,11 +29,6 @@ ON_SCREEN = """(element) => {
     return { board: painter.batch.board(node), standing, x, y, size, inside, rgb };
   });
 }"""
-
-
-def settle(page):
-    page.evaluate("() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    expect(page.locator("[data-busy]")).to_have_count(0)
 
 
 def visit(page, address):

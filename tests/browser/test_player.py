@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import clipboard, expect_step, press
+from tests.browser.steps import clipboard, expect_step, press, settle
 from tests.servers import Server
 from tests.support import EASY, HARDEST, KORF_88, POJ, trace_of
 from tilescope.views.export.offline_page import search_file
@@ -37,9 +37,11 @@ def test_seek_play_and_reload(page):
     page.locator("#step").fill("90,000")
     page.keyboard.press("Enter")
     expect_step(page, 90000)
+    settle(page)
     frame = page.locator(".work").inner_text()
     page.reload()
     expect_step(page, 90000)
+    settle(page)
     assert page.locator(".work").inner_text() == frame
     page.locator("#slider").click(
         position={"x": page.locator("#slider").bounding_box()["width"] / 4, "y": 10}

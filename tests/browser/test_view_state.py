@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import clipboard, download, expect_step, press
-from tests.browser.test_picture import on_screen, point_at, seek, settle, visit
+from tests.browser.steps import clipboard, download, expect_step, press, settle
+from tests.browser.test_picture import on_screen, point_at, seek, visit
 from tests.support import HARDEST, KORF_1, POJ, trace_of
 from tilescope.pictures.constants import CURRENT
 from tilescope.searches.algorithms import ALGORITHMS

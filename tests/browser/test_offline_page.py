@@ -119,6 +119,7 @@ def test_a_saved_comparison_races(page, save):
     save()
     expect(page.locator(".score b")).to_have_text(["4", "4", "4"])
     before = picture(page)
+    page.get_by_label("Speed").select_option("30")
     page.keyboard.press("Space")
     expect(page.locator(".score b")).to_have_text(["35", "6", "6"])
     assert picture(page) != before

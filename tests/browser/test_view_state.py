@@ -90,6 +90,7 @@ def test_a_saved_file_follows_the_current_node_of_a_large_tree(page, tmp_path, q
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_a_click_on_the_current_node_inspects_it(page, algorithm):
+    page.emulate_media(reduced_motion="reduce")  # The camera then goes to its place without gliding.
     visit(page, f"/search?start={START}&algorithm={algorithm}&limit=8")
     for step in range(1, trace_of(START, run=f"{algorithm}:limit=8").steps + 1):
         seek(page, step)
@@ -124,6 +125,7 @@ def test_find_rings_a_board_however_it_is_typed_and_takes_the_focus(page):
 
 @pytest.mark.parametrize(("across", "down"), [(0.2, 0.15), (0.5, 0.5), (0.8, 0.95)])
 def test_zooming_fully_in_ends_on_a_board(page, across, down):
+    page.emulate_media(reduced_motion="reduce")  # The camera then goes to its place without gliding.
     visit(page, f"/search?start={HARDEST}&algorithm=bfs&step=181439")
     box = page.locator(".picture-canvas").bounding_box()
     page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])

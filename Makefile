@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+# Three workers keep two cores busy, as a browser test spends much of its time waiting.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 
-.PHONY: run test test-tables test-all lint fuzz bench picture lock browser
+.PHONY: run test test-slow test-tables test-all lint fuzz bench picture lock browser
 
 run: .venv/installed
 	$(BIN)/tilescope

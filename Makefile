@@ -11,6 +11,9 @@ run: .venv/installed
 test: browser
 	$(PYTEST)
 
+test-slow: browser
+	$(PYTEST) -m "slow and not exhaustive and not large_tables"
+
 test-tables: .venv/installed
 	$(BIN)/pytest -m "large_tables and not exhaustive"
 
@@ -43,7 +46,8 @@ lock:
 browser: .venv/installed
 	@command -v chromium > /dev/null || $(BIN)/playwright install --only-shell chromium || { \
 		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-		$$as_root apt-get update && $$as_root apt-get install --yes --no-install-recommends chromium; }
+		$$as_root apt-get update && $$as_root apt-get install --yes --no-install-recommends \
+			chromium chromium-headless-shell; }
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

@@ -33,9 +33,18 @@ KORF_24_38 = "10,3,24,12,0/7,8,11,14,21/22,23,2,1,9/17,18,6,20,4/13,15,5,19,16"
 KORF_88 = "15,2,12,11/14,13,9,5/1,3,8,7/0,10,6,4"
 
 
-def some(every, quick):
-    """Of these cases, all but the `quick` ones are left to `make test-all`."""
-    return [case if case in quick else pytest.param(case, marks=pytest.mark.exhaustive) for case in every]
+def some(every, quick, slow=()):
+    """The `quick` cases go to `make test`, the `slow` to `make test-slow`, the rest to `make test-all`."""
+
+    def marked(case):
+        return pytest.param(case, marks=pytest.mark.slow if case in slow else pytest.mark.exhaustive)
+
+    return [case if case in quick else marked(case) for case in every]
+
+
+def mostly_slow(every, quick):
+    """Of these cases, all but the `quick` ones are left to `make test-slow`."""
+    return some(every, quick, slow=every)
 
 
 def cases(name):

@@ -3,6 +3,7 @@ import re
 from random import Random
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import clipboard, expect_step, paste, press
@@ -52,6 +53,7 @@ def test_a_student_steps_through_a_trace_too_long_for_an_address(page):
     expect(replay.locator(".why").last).to_contain_text("Your choice is right")
 
 
+@pytest.mark.slow
 def test_a_long_replay_arrives_by_itself(page):
     page.goto(f"/check?start={HARDEST}&algorithm=bfs")
     boards = [str(row[1]) for row in trace_of(HARDEST, run="bfs").records(1, 4999)]

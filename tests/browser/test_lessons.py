@@ -10,6 +10,7 @@ from tests.support import run_cli
 from tilescope.views.guide.lessons import LESSONS
 
 
+@pytest.mark.slow
 def test_the_static_site_works_from_a_folder(page, tmp_path):
     assert run_cli("learn", "--output", str(tmp_path)).exit_code == 0
     page.goto((tmp_path / "index.html").as_uri())

@@ -40,6 +40,7 @@ OTHERS = [
     "/nowhere",
 ]
 PAGES = STEPPING + OTHERS
+MAIN_PAGES = ["/", STEPPING[0], f"/compare?start={POJ}&step=200"]
 
 # What must show whole, with no scrolling inside it.
 CUT_OFF = """() => [...document.querySelectorAll("#current, #summary, #step, h1, .pager input, .side-head")]
@@ -56,7 +57,9 @@ def visit(page, address):
     expect(page.locator("progress")).to_have_count(0)
 
 
-@pytest.mark.parametrize("address", some(PAGES, quick=PAGES[::4]), ids=lambda address: address[:60])
+@pytest.mark.parametrize(
+    "address", some(PAGES, quick=MAIN_PAGES, slow=PAGES[::4]), ids=lambda address: address[:60]
+)
 def test_accessible_and_within_the_window(page, address):
     visit(page, address)
     for width, height in SIZES:

@@ -3,11 +3,13 @@
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import ROOT
 
 
+@pytest.mark.slow
 def test_the_example_runs_and_its_export_plays(page, tmp_path):
     command = [sys.executable, "-m", "nbconvert", "--execute", "--to", "html", "--output-dir", tmp_path]
     # The export's own template would fetch these two from other hosts.

@@ -13,6 +13,8 @@ from tests.support import EASY, HARDEST, ROOT, trace_of
 from tilescope.views.app import create_app
 from tilescope.views.export.offline_page import search_file
 
+pytestmark = pytest.mark.slow
+
 PROGRAMS = {"webkit": ["WebKitWebDriver", "xvfb-run"], "firefox": ["firefox-esr"]}
 # WebDriver has no way to read the console, so each page first loads this.
 WATCHER = """

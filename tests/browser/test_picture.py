@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.steps import download, expect_step, press, settle
-from tests.support import EASY, HARDEST, POJ, some, trace_of
+from tests.support import EASY, HARDEST, POJ, mostly_slow, some, trace_of
 from tilescope.pictures.constants import CURRENT, FRONTIER, VISITED
 from tilescope.trace.frame import Paging
 
@@ -86,6 +86,7 @@ def test_the_textbook_tree_is_readable_boards_on_a_projector(page):
     assert len(nodes) == 62 and min(node["size"] for node in nodes) >= 48
 
 
+@pytest.mark.slow
 def test_a_large_tree_has_the_right_colours_from_afar_and_every_board_from_near(page):
     trace, step = trace_of(HARDEST, run="bfs"), 60_000
     record = trace.record
@@ -194,7 +195,7 @@ def test_on_a_phone_one_finger_scrolls_the_page_and_two_zoom(browser, base_url):
 
 
 @pytest.mark.parametrize("colour", ["state", "f", "step"])
-@pytest.mark.parametrize("algorithm", ["astar", "bfs"])
+@pytest.mark.parametrize("algorithm", mostly_slow(["astar", "bfs"], quick=["astar"]))
 def test_an_exported_png_has_the_canvas_nodes_in_their_order_and_colours(page, algorithm, colour):
     query = f"start={EASY}&goal=spiral&algorithm={algorithm}&step=4&colour={colour}"
     visit(page, f"/search?{query}")

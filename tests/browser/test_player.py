@@ -125,6 +125,7 @@ def test_a_long_search_shows_its_steps_so_far_and_can_be_cancelled(page):
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_playback_survives_a_restart_of_the_server(page):
     with Server() as server:
         page.goto(f"{server.url}/search?start={HARDEST}&step=100")

@@ -47,6 +47,7 @@ def test_a_proxys_page_does_not_answer_the_main_button(page, intercept):
     page.wait_for_url(lambda url: "/compare?" in url and "run=dfs" in url)
 
 
+@pytest.mark.slow
 def test_a_file_that_is_too_large_is_not_sent_again(page):
     page.goto("/")
     upload = {"name": "boards.txt", "mimeType": "text/plain", "buffer": b"1 2 3\n" * 2_000_000}

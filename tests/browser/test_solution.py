@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import KORF_1, follows_to_goal
@@ -12,6 +13,7 @@ from tilescope.puzzle.shuffle import random_board
 PATIENCE = 120_000
 
 
+@pytest.mark.slow
 def test_a_large_board_plays_while_its_range_tightens(page):
     goal = named_goal("blank-last", Shape(10, 10))
     puzzle = Puzzle(random_board(goal, Random(11)), goal)

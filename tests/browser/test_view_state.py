@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import clipboard, download, expect_step, press, settle
 from tests.browser.test_picture import on_screen, point_at, seek, visit
-from tests.support import HARDEST, KORF_1, POJ, trace_of
+from tests.support import HARDEST, KORF_1, POJ, mostly_slow, trace_of
 from tilescope.pictures.constants import CURRENT
 from tilescope.searches.algorithms import ALGORITHMS
 
@@ -70,7 +70,9 @@ def test_a_saved_race_keeps_its_alignment(page, tmp_path):
     ("query", "said"),
     [
         (f"start={POJ}", "the whole picture"),
-        (f"start={KORF_1}&goal=blank-first&limit=400000", "nodes, and those"),
+        pytest.param(
+            f"start={KORF_1}&goal=blank-first&limit=400000", "nodes, and those", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_saved_file_follows_the_current_node_of_a_large_tree(page, tmp_path, query, said):
@@ -88,7 +90,7 @@ def test_a_saved_file_follows_the_current_node_of_a_large_tree(page, tmp_path, q
         assert nodes == len(trace_of(POJ, run="bfs").record)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", mostly_slow(ALGORITHMS, quick=["astar", "idastar"]))
 def test_a_click_on_the_current_node_inspects_it(page, algorithm):
     page.emulate_media(reduced_motion="reduce")  # The camera then goes to its place without gliding.
     visit(page, f"/search?start={START}&algorithm={algorithm}&limit=8")
@@ -123,8 +125,9 @@ def test_find_rings_a_board_however_it_is_typed_and_takes_the_focus(page):
     assert page.locator(".picture-canvas").evaluate("element => element.picture.ringed.length") == 1
 
 
-@pytest.mark.parametrize(("across", "down"), [(0.2, 0.15), (0.5, 0.5), (0.8, 0.95)])
-def test_zooming_fully_in_ends_on_a_board(page, across, down):
+@pytest.mark.parametrize("spot", mostly_slow([(0.2, 0.15), (0.5, 0.5), (0.8, 0.95)], quick=[(0.2, 0.15)]))
+def test_zooming_fully_in_ends_on_a_board(page, spot):
+    across, down = spot
     page.emulate_media(reduced_motion="reduce")  # The camera then goes to its place without gliding.
     visit(page, f"/search?start={HARDEST}&algorithm=bfs&step=181439")
     box = page.locator(".picture-canvas").bounding_box()

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.support import get_json, puzzle_of, random_options, run_of, settled, trace_of
+from tests.support import get_json, mostly_slow, puzzle_of, random_options, run_of, settled, trace_of
 from tilescope.checker.printed_work import check_expansions
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.options.options import Options
@@ -30,7 +30,10 @@ def page(client, address):
 @pytest.mark.parametrize(
     "query",
     [
-        *({"algorithm": name} for name in ("astar", "bfs", "dfs", "idastar", "greedy")),
+        *mostly_slow(
+            [{"algorithm": name} for name in ("astar", "bfs", "dfs", "idastar", "greedy")],
+            quick=[{"algorithm": "astar"}, {"algorithm": "bfs"}],
+        ),
         *(
             pytest.param(query, marks=pytest.mark.exhaustive)
             for query in [

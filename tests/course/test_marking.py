@@ -55,15 +55,14 @@ SHEETS = [
     for more in ({}, {"vary": "1"}, {"size": "4x4"}, {"size": "2x3"}, {"distance": "14"})
     for algorithm in ALGORITHMS
 ]
-QUICK = [
-    SHEETS[0],
-    {"algorithm": "dfs"},
+QUICK = [SHEETS[0], {"algorithm": "dfs"}]
+SLOW = [
     {"algorithm": "astar", "vary": "1"},
     {"algorithm": "idastar", "size": "4x4"},
 ]
 
 
-@pytest.mark.parametrize("sheet", some(SHEETS, QUICK), ids=lambda sheet: " ".join(sheet.values()))
+@pytest.mark.parametrize("sheet", some(SHEETS, QUICK, SLOW), ids=lambda sheet: " ".join(sheet.values()))
 def test_the_key_gets_full_marks(client, sheet):
     answers = key(client, first=3, last=12, **sheet)
     flags = [

@@ -43,6 +43,7 @@ def run_kernel(tmp_path):
     return lambda: subprocess.check_output([sys.executable, program], env=environment, text=True).strip()
 
 
+@pytest.mark.slow
 def test_a_damaged_kernel_is_compiled_again_once(run_kernel, tmp_path):
     assert run_kernel() == "compiled 42"
     (path,) = tmp_path.glob("kernels/*/*.kernel")
@@ -86,6 +87,7 @@ def test_announcing_imports_no_compiler():
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "False\n"
 
 
+@pytest.mark.slow
 def test_the_first_start_serves_while_it_compiles_and_the_next_compiles_nothing(tmp_path):
     def said_by(visit):
         with Server(env=os.environ | {"TILESCOPE_CACHE": str(tmp_path)}, stderr=subprocess.PIPE) as server:

@@ -25,6 +25,7 @@ def test_the_typed_options_are_those_of_the_table():
         assert set(get_args(get_args(typed[name])[0])) == set(OPTIONS[name].choices)
 
 
+@pytest.mark.slow
 def test_mypy_refuses_a_misspelt_or_mistyped_option(tmp_path):
     calls = ['algorithm="bfs", ties="fifo"', "algoritm=3", "algorithm=3", 'ties="first"', "heuristic=len"]
     program = "import tilescope\n" + "".join(f'tilescope.search("1230", {call})\n' for call in calls)

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.support import HARDEST, puzzle_of, random_options, random_puzzle
+from tests.support import HARDEST, mostly_slow, puzzle_of, random_options, random_puzzle
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.cache import readiness
 from tilescope.searches.compiled import deepening_search, frontier_search
@@ -65,7 +65,7 @@ def assert_same(plain, compiled):
     assert list(plain.records(1, plain.steps)) == list(compiled.records(1, compiled.steps))
 
 
-@pytest.mark.parametrize("seed", range(160))
+@pytest.mark.parametrize("seed", mostly_slow(range(160), quick=range(60)))
 def test_every_step_agrees(seed):
     assert_same(*random_pair(seed))
 

@@ -107,6 +107,7 @@ def test_the_range_holds_the_published_optimum(count):
         assert bracket.lower_bound <= int(row["length"]) <= len(bracket.moves)
 
 
+@pytest.mark.slow
 def test_both_ends_only_ever_tighten_until_they_meet():
     puzzle = puzzle_of(KORF_24_38, "blank-first")
     work, seen = narrow_range(puzzle, Solver(), keep_shortening=True), []
@@ -121,6 +122,7 @@ def test_both_ends_only_ever_tighten_until_they_meet():
     assert all(follows_to_goal(puzzle, bracket.moves) for bracket in seen)
 
 
+@pytest.mark.slow
 def test_a_proof_that_gives_up_is_followed_by_the_beams(monkeypatch):
     monkeypatch.setattr(large_boards, "_MOST_NODES", 1)
     monkeypatch.setattr(anytime, "_LATER_WIDTHS", (20_000,))
@@ -152,6 +154,7 @@ def test_a_limit_comes_with_the_best_path_known(client, monkeypatch, options):
     assert follows_to_goal(puzzle, answer["best_moves"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"algorithm": "idastar", "limit": 10**10}])
 def test_an_answer_that_is_still_running_has_the_best_path_so_far(client, options):
     puzzle = scrambled(Random(8), (9, 9), "blank-last")

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.support import HARDEST, KORF_1, trace_of
+from tests.support import HARDEST, KORF_1, mostly_slow, trace_of
 from tilescope.puzzle.board import Board
 from tilescope.searches.compiled import deepening_search
 from tilescope.searches.heuristics import load_heuristic
@@ -34,8 +34,9 @@ def entries(trace, board, first, last):
 
 
 @pytest.mark.parametrize("trial_steps", [40, 10**9], ids=["guided", "unguided"])
-@pytest.mark.parametrize(("start", "goal", "run"), RUNS)
-def test_marks_and_find_miss_no_entry(monkeypatch, start, goal, run, trial_steps):
+@pytest.mark.parametrize("search", mostly_slow(RUNS, quick=RUNS[::2]), ids=lambda search: search[2])
+def test_marks_and_find_miss_no_entry(monkeypatch, search, trial_steps):
+    start, goal, run = search
     monkeypatch.setattr(ida_visits, "_TRIAL_STEPS", trial_steps)
     monkeypatch.setattr(ida_visits, "_guides_pay", lambda finders: True)
     for name in ("_PACKED_INTERVAL", "_WIDE_INTERVAL"):

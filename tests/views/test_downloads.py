@@ -87,6 +87,7 @@ def test_a_page_sends_an_empty_line_at_once_and_whenever_it_has_been_quiet(quiet
     assert app.test_client().get("/page").text == sent
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [None, gunicorn_command()], ids=["serve", "gunicorn"])
 def test_pages_are_served_beside_paused_downloads_and_uploads(command):
     if command and sys.platform == "win32":

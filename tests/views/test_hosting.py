@@ -92,6 +92,7 @@ def test_a_bundle_is_static_files_in_order_and_nothing_else(client):
         assert client.get(f"/bundle?of={other}").status_code == 404
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
 @pytest.mark.parametrize("hard", [256, 4096])
 def test_a_low_limit_on_open_files_breaks_nothing(hard, tmp_path):

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.support import EASY, any_options, random_puzzle, run_of, trace_of
+from tests.support import EASY, any_options, mostly_slow, random_puzzle, run_of, trace_of
 from tilescope.reading.puzzles import read_board
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.trace.frame import Paging
@@ -21,7 +21,7 @@ def inspected(client, address):
     return " ".join(text.split())
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", mostly_slow(range(8), quick=range(3)))
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_node_at_every_step(algorithm, seed):
     """A node's story is read off the frames, and then asked for by its name at each step."""

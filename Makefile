@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
+# Three workers keep two cores busy, as a browser test spends much of its time waiting.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 
-.PHONY: run test test-tables test-all lint fuzz bench picture lock browser
+.PHONY: run test test-slow test-tables test-all lint fuzz bench picture lock browser
 
 run: .venv/installed
 	$(BIN)/tilescope
 
 test: browser
 	$(PYTEST)
+
+test-slow: browser
+	$(PYTEST) -m "slow and not exhaustive and not large_tables"
 
 test-tables: .venv/installed
 	$(BIN)/pytest -m "large_tables and not exhaustive"
@@ -42,7 +46,8 @@ lock:
 browser: .venv/installed
 	@command -v chromium > /dev/null || $(BIN)/playwright install --only-shell chromium || { \
 		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-		$$as_root apt-get update && $$as_root apt-get install --yes --no-install-recommends chromium; }
+		$$as_root apt-get update && $$as_root apt-get install --yes --no-install-recommends \
+			chromium chromium-headless-shell; }
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv

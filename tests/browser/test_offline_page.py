@@ -90,10 +90,10 @@ def test_files_in_frames_of_one_page_keep_their_own_steps(page):
     expect(astar.locator("#visited-size")).to_have_text("2")
 
 
-def test_a_file_that_the_server_shows_runs_under_its_policy(page):
+def test_a_file_that_the_server_shows_runs_under_its_policy(page, intercept):
     headers = {"Content-Type": "text/html", "Content-Security-Policy": content_policy()}
     body = search_file(trace_of(EASY, "spiral"))
-    page.route("**/shown", lambda route: route.fulfill(headers=headers, body=body))
+    intercept("**/shown", lambda route: route.fulfill(headers=headers, body=body))
     page.goto("/shown")
     page.keyboard.press("End")
     expect_step(page, 6)
@@ -119,6 +119,7 @@ def test_a_saved_comparison_races(page, save):
     save()
     expect(page.locator(".score b")).to_have_text(["4", "4", "4"])
     before = picture(page)
+    page.get_by_label("Speed").select_option("30")
     page.keyboard.press("Space")
     expect(page.locator(".score b")).to_have_text(["35", "6", "6"])
     assert picture(page) != before

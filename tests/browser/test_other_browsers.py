@@ -13,6 +13,8 @@ from tests.support import EASY, HARDEST, ROOT, trace_of
 from tilescope.views.app import create_app
 from tilescope.views.export.offline_page import search_file
 
+pytestmark = pytest.mark.slow
+
 PROGRAMS = {"webkit": ["WebKitWebDriver", "xvfb-run"], "firefox": ["firefox-esr"]}
 # WebDriver has no way to read the console, so each page first loads this.
 WATCHER = """
@@ -43,6 +45,11 @@ def watched_app():
 @pytest.fixture(autouse=True)
 def clean_console():
     """These tests need no Chromium."""
+
+
+@pytest.fixture(autouse=True)
+def act_only_on_ready_pages():
+    """WebDriver itself waits for a page to load."""
 
 
 @pytest.fixture(scope="module")

@@ -150,7 +150,7 @@ def test_figures_are_checked_in_the_columns_of_a_table(check, joint):
 @pytest.mark.parametrize(
     "style",
     [
-        lambda board, others: f"Expanding {board}\n" + "\n".join(f"  generated g=9 {b}" for b in others),
+        lambda board, others: f"Expanding {board}\n" + "\n".join(f"  generated #9 {b}" for b in others),
         lambda board, others: f"pop {board} (queue size 4)\nOPEN: " + ", ".join(others),
         lambda board, others: f"Current:\n{grid(board)}\nChildren:\n" + "\n\n".join(map(grid, others)),
         lambda board, others: f"node {board} parent {others[0]}",

@@ -86,7 +86,7 @@ def test_predict_does_not_tell_which_child_a_climb_keeps(client):
             400,
             "failed, as no child has a lower h",
         ),
-        (f"/replay?start={START}&expansions={START}", 200, "Frontier (inferred)"),
+        (f"/replay?start={START}&expansions={START}", 200, "(counts inferred)"),
     ],
 )
 def test_a_page_says(client, address, status, said):

@@ -21,8 +21,9 @@ function connectAddress({ root, player, on }) {
       // Refused: it is tried again after the rest.
     }
   }
-  // A page inside a notebook has no address of its own.
-  if (location.protocol !== "about:") root.addEventListener("tilescope:step", write);
+  // A page inside a notebook has no address of its own. One that was posted would lose its form by getting one.
+  const wasPosted = location.pathname.endsWith("/replay") && !location.search;
+  if (location.protocol !== "about:" && !wasPosted) root.addEventListener("tilescope:step", write);
   page.address = address;
 
   // A link or a form takes the view along, but for the parameters that it sets itself: see view_state.py.

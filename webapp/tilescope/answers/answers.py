@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tilescope.answers.expanded_range import expanded_range, has_range
 from tilescope.errors import InputError
 from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Puzzle
@@ -37,6 +38,8 @@ class Answer(NamedTuple):
     options: Options | None = None
     best: PathRange | None = None
     """For a quick answer, or in place of a path that the search did not find."""
+    expanded_range: tuple[int, ...] = ()
+    """How few and how many boards A* may expand, with other ties."""
 
     @property
     def shortest(self) -> str | None:
@@ -60,6 +63,8 @@ class Answer(NamedTuple):
             body |= best_so_far(self.best)
         elif self.optimum and (self.best or self.shortest is None):
             body["lower_bound"] = self.optimum.lower_bound
+        if self.expanded_range:
+            body["expanded_range"] = list(self.expanded_range)
         if self.summary and self.summary.failure:
             body["failure"] = self.summary.failure
         return body | ({"notes": list(notes)} if notes else {})
@@ -165,7 +170,10 @@ def answer_of(trace: Trace) -> Work[Answer]:
     reference = (
         (yield from reference_for(trace.puzzle, trace.options.cost)) if needs_reference(trace) else None
     )
-    return from_trace(trace, reference)
+    answer = from_trace(trace, reference)
+    if answer.status == "solved" and has_range(trace.options):
+        return answer._replace(expanded_range=(yield from expanded_range(trace.puzzle, trace.options)))
+    return answer
 
 
 def from_range(puzzle: Puzzle, path_range: PathRange) -> Answer:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tilescope.checker.account import Account
-from tilescope.checker.following.steps import Child, ListedStep, WrongFigure
+from tilescope.checker.following.steps import ShownChild, ListedStep, WrongFigure
 from tilescope.checker.following.task import Successor, Task
 from tilescope.checker.slips import Fault, Slip
 from tilescope.puzzle.board import DIRECTION, Board
@@ -76,7 +76,7 @@ def _families(task: Task, steps: Sequence[ListedStep]) -> Iterator[_Family]:
 
 
 def _slip(family: _Family, kind: Fault, child: Board, reason: str, wrong: WrongFigure | None = None) -> Slip:
-    shown_child = family.step.children.get(child.tiles, Child())
+    shown_child = family.step.children.get(child.tiles, ShownChild())
     line = wrong.printed.line if wrong else shown_child.line or family.step.line
     return Slip(family.number, line, family.step.board, reason, wrong, kind=kind, child=child)
 
@@ -116,7 +116,7 @@ def right_figures(task: Task, tiles: bytes, costs: Sequence[int]) -> dict[str, l
     return right
 
 
-def _new_children(family: _Family) -> Iterator[tuple[Successor, Child, list[int]]]:
+def _new_children(family: _Family) -> Iterator[tuple[Successor, ShownChild, list[int]]]:
     """Give the legal children that are seen for the first time. Another may be an older node in a list."""
     for tiles, shown_child in family.step.children.items():
         if tiles in family.legal and tiles not in family.known:
@@ -146,7 +146,7 @@ def _lost_child(task: Task, family: _Family, needed: dict[bytes, int]) -> Slip |
     """Find a child that was due later, and that this step made by its cheapest path and did not keep."""
     for tiles, child in family.legal.items():
         is_needed = tiles in needed and min(family.costs, default=-1) + child.cost == needed[tiles]
-        if is_needed and family.step.children.get(tiles, Child()).is_kept is False:
+        if is_needed and family.step.children.get(tiles, ShownChild()).is_kept is False:
             worth = "this path to it is the cheapest so far" if tiles in family.known else "it is new"
             reason = f"{_named(child)} is not put on the frontier, though {worth}"
             return _slip(family, "lost child", task.board(tiles), reason)

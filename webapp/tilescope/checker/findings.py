@@ -264,4 +264,5 @@ def h_by_tiles(options: Options, goal: Board, board: Board) -> list[str]:
     shares = zip(board.tiles, heuristic.tile_costs(board), strict=False)
     terms = [f"{shown(cost)} for {f'tile {tile}' if tile else 'the blank'}" for tile, cost in shares if cost]
     terms += [f"{shown(part.cost)} for {part.name}" for part in heuristic.parts(board)]
-    return [f"The h of {board} is {' + '.join(terms)} = {shown(heuristic(board))}."] if terms else []
+    total = f" = {shown(heuristic(board))}" if terms[1:] else ""
+    return [f"The h of {board} is {' + '.join(terms)}{total}."] if terms else []

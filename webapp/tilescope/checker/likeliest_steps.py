@@ -37,6 +37,13 @@ def _with_repeated_start(task: Task, reading: OutputReading, place: PrintPlace) 
     return best
 
 
+def _covered(task: Task, reading: OutputReading, place: PrintPlace) -> set[bytes]:
+    """Collect the boards of a place. The goal counts if a step makes it, as it is often printed apart."""
+    boards = {reading.output.boards[at].tiles for at in place.steps}
+    makes_goal = any(parent.tiles in boards for parent in task.children(task.goal))
+    return boards | {task.goal} if makes_goal else boards
+
+
 def with_likeliest_first(task: Task, reading: OutputReading) -> Work[OutputReading]:
     """The reader's first choice stands, unless a rival is followed further, or as far in fewer steps."""
     places = []
@@ -46,9 +53,9 @@ def with_likeliest_first(task: Task, reading: OutputReading) -> Work[OutputReadi
     opening, boards = first.steps[:_OPENING_STEPS], reading.output.boards
     if rivals and (followed := (yield from _followed(task, reading, opening))) < len(opening):
         # A rival that leaves out one of these boards might only be leaving out the mistake.
-        needed = {boards[at].tiles for at in opening[: followed + 1]} - {task.goal}
+        needed = {boards[at].tiles for at in opening[: followed + 1]}
         best = opening[followed], -followed
-        for rival in (one for one in rivals if needed <= {boards[at].tiles for at in one.steps}):
+        for rival in (one for one in rivals if needed <= _covered(task, reading, one)):
             followed = yield from _followed(task, reading, rival.steps[:_OPENING_STEPS])
             fails_at = rival.steps[followed] if followed < len(rival.steps) else len(boards)
             if (fails_at, -followed) > best:

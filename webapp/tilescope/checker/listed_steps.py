@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from math import inf
 
-from tilescope.checker.following.steps import Child, ListedStep
+from tilescope.checker.following.steps import ShownChild, ListedStep
 from tilescope.checker.following.task import Task
 from tilescope.reading.output.figures import Figure, Truths, figures_of_steps
 from tilescope.reading.output.places import reading_of
@@ -73,12 +73,13 @@ def with_children(output: Output, chosen: list[int], steps: list[ListedStep], ta
     """Give the first steps the children that are printed after them."""
     reading = reading_of(output, {*chosen}, range(chosen[0], chosen[:_FIRST_BOARDS][-1]))
     families = {taking.at: [shown[0] for shown in taking.children.values()] for taking in reading.steps}
-    if not (printed := [at for family in families.values() for at in family]):
-        return steps
+    if all(len(family) < 2 for family in families.values()):
+        return steps  # One neighbour with each step is its parent.
+    printed = [at for family in families.values() for at in family]
     children = dict(zip(printed, listed_steps(output, printed, task)[0], strict=True))
 
     def with_own(at: int, step: ListedStep) -> ListedStep:
         own = (children[child] for child in families.get(at, ()))
-        return step._replace(children={one.board.tiles: Child(one.line, one.figures) for one in own})
+        return step._replace(children={one.board.tiles: ShownChild(one.line, one.figures) for one in own})
 
     return list(map(with_own, chosen, steps))

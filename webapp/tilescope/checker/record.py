@@ -9,7 +9,7 @@ from dataclasses import replace
 from math import inf
 
 from tilescope.checker.following.stack import first_bound
-from tilescope.checker.following.steps import Child, ListedStep
+from tilescope.checker.following.steps import ShownChild, ListedStep
 from tilescope.checker.following.task import Task
 from tilescope.checker.following.versions import Memory, Version, never
 from tilescope.puzzle.board import OPPOSITE
@@ -87,7 +87,7 @@ class _Writer:
         if node is None:
             return None
         self._journal.take(node)
-        self._give_figures(node, Child(figures=step.figures))
+        self._give_figures(node, ShownChild(figures=step.figures))
         self._memory.taken[tiles] = node.g
         self._memory.taken_with_g.add((tiles, node.g))
         self._still_to_take[tiles] -= 1
@@ -131,7 +131,7 @@ class _Writer:
                 journal.judge(child, NOT_MADE)
                 continue
             self.makes_undo |= is_undo
-            shown = step.children.get(child.tiles, Child())
+            shown = step.children.get(child.tiles, ShownChild())
             self._give_figures(child, shown)
             if ends_at_goal and self.search.is_goal(child):
                 journal.judge(child, GOAL)
@@ -170,7 +170,7 @@ class _Writer:
                 self.waiting[tiles].remove(node)
                 self._journal.drop(node, "stale" if tiles in self._memory.taken else "replaced")
 
-    def _give_figures(self, node: SearchNode, shown: Child) -> None:
+    def _give_figures(self, node: SearchNode, shown: ShownChild) -> None:
         figures = {**({"f": shown.priority} if shown.priority else {}), **shown.figures}
         if "g" in figures and _can_show(figures["g"].value) and not figures["g"].fits(node.g):
             node.f += int(figures["g"].value) - node.g if self._task.options.g_weight else 0

@@ -1,5 +1,6 @@
 """The commands that run a user's program. Each imports its work late."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -12,7 +13,7 @@ _SECONDS = click.FloatRange(0, 86_400, min_open=True)
 
 
 def _program_options(command: Command) -> Command:
-    options = [
+    options: list[Callable[[Command], Command]] = [
         click.option("--goal", help="A board or a name. Without it, the program's own."),
         click.option("--size", help="Rows x columns, if neither the goal nor the program tells."),
         click.option("--call", default="", help="A call to make in the module, such as solve({start})."),

@@ -23,7 +23,7 @@ class Witness(NamedTuple):
     against: Number
 
 
-class Findings(NamedTuple):
+class HeuristicFindings(NamedTuple):
     label: str
     mean: float
     mean_by_distance: list[float]
@@ -42,7 +42,7 @@ class Report(NamedTuple):
     boards: int
     example: Board
     """One of middling depth, to try a heuristic on."""
-    findings: dict[str, Findings]
+    findings: dict[str, HeuristicFindings]
 
 
 def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
@@ -65,7 +65,7 @@ def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
     return Report(len(graph.tiles), example, {name: _findings(graph, name, values) for name in values})
 
 
-def _findings(graph: BoardGraph, name: str, values: dict[str, Array]) -> Findings:
+def _findings(graph: BoardGraph, name: str, values: dict[str, Array]) -> HeuristicFindings:
     h, depths = values[name], graph.distances
     too_high, falls_too_fast, best_neighbour = judge(graph, h)
 
@@ -75,7 +75,7 @@ def _findings(graph: BoardGraph, name: str, values: dict[str, Array]) -> Finding
         return Witness(board, whole(h[first].item()), whole(against[first].item())) if fails[first] else None
 
     raised = h + _SLACK
-    return Findings(
+    return HeuristicFindings(
         label=find_estimate(name).label,
         mean=float(h.mean()),
         mean_by_distance=(np.bincount(depths, h) / np.bincount(depths)).tolist(),

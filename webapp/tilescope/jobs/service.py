@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from tilescope.answers import answers
 from tilescope.answers.answers import Answer
+from tilescope.answers.expanded_range import expanded_range, has_range
 from tilescope.jobs.cpu_slots import Claim
 from tilescope.jobs.job import Job
 from tilescope.jobs.pool import Pool
@@ -145,10 +146,13 @@ class Service:
         )
 
     def answer_of(self, trace: Trace) -> Answer:
-        return answers.from_trace(
-            trace,
-            self.reference(trace.puzzle, trace.options.cost) if answers.needs_reference(trace) else None,
-        )
+        puzzle, options = trace.puzzle, trace.options
+        reference = self.reference(puzzle, options.cost) if answers.needs_reference(trace) else None
+        answer = answers.from_trace(trace, reference)
+        if answer.status != "solved" or not has_range(options):
+            return answer
+        key = "expanded_range", puzzle, options.heuristic, options.cost
+        return answer._replace(expanded_range=self.result(key, lambda: expanded_range(puzzle, options)))
 
     def fastest(self, puzzle: Puzzle) -> Answer:
         return self.result(("fastest", puzzle), lambda: answers.solve(puzzle, None, self._solver))

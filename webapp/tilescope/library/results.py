@@ -29,6 +29,8 @@ class Solution:
     best_length: int | None = None
     best_moves: str | None = None
     failure: str | None = None
+    expanded_range: Sequence[int] = ()
+    """For A* with a consistent h, how few and how many boards other ties may make it expand."""
     reachable_goals: Sequence[str] = ()
     """Where there is no solution, the named goals that this start does reach."""
     notes: Sequence[str] = ()

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from itertools import islice, pairwise
 
 from tilescope.checker.account import Account
-from tilescope.checker.following.steps import Child, ListedStep
+from tilescope.checker.following.steps import ShownChild, ListedStep
 from tilescope.checker.following.task import Task
 from tilescope.checker.listed_steps import costs_along
 from tilescope.programs.figures import (
@@ -19,7 +19,7 @@ from tilescope.programs.figures import (
     name_numbers,
     ratings_in,
 )
-from tilescope.programs.inside.log import QUEUED, Log
+from tilescope.programs.inside.log import QUEUED, WatchLog
 from tilescope.programs.seen import SeenSearch
 from tilescope.programs.sites import origin, sites_around
 from tilescope.programs.syntax import FIRST_IN_ENTRY, Ordering, Site, ordering_of
@@ -28,13 +28,13 @@ from tilescope.reading.sightings import Taking, are_near
 
 _SAMPLE = 300
 """So many steps show what a number is."""
-_UNSEEN = Child()
+_UNSEEN = ShownChild()
 
 
 class Bookkeeper:
     """Knows what the numbers, functions and queues of one search are, for one method."""
 
-    def __init__(self, log: Log, search: SeenSearch, task: Task) -> None:
+    def __init__(self, log: WatchLog, search: SeenSearch, task: Task) -> None:
         self.log, self.search, self.task = log, search, task
         self._sample = steps = search.steps()[:_SAMPLE]
         self._costs = costs_along(task, [step.board for step in steps])
@@ -139,7 +139,7 @@ class Bookkeeper:
         figures = self._rated(board) | {name: as_figure(number, line) for name, number in own.items()}
         return ListedStep(self.task.board(board), line, figures, self._children(taking))
 
-    def _children(self, taking: Taking) -> dict[bytes, Child]:
+    def _children(self, taking: Taking) -> dict[bytes, ShownChild]:
         if not self.search.makers or taking.at >= self._close_until:
             return dict.fromkeys(taking.children if self.search.makers else (), _UNSEEN)
         joinings, children = self._joinings(taking), {}
@@ -147,7 +147,7 @@ class Bookkeeper:
             priority = (
                 self._row(joinings[board])[1].get(self._priority_key or "") if board in joinings else None
             )
-            children[board] = Child(
+            children[board] = ShownChild(
                 line=self.log.sightings[shown[0]][3],
                 figures=self._rated(board),
                 is_kept=None if self._frontier is None else board in joinings,

@@ -20,7 +20,7 @@ _FEEDING = ("call", "input", "blank", "answer_file", "timeout")
 _KEYS = {"name", "points", "file", "goal", "size", *_FEEDING, *OPTIONS}
 
 
-class Part(NamedTuple):
+class AssignedPart(NamedTuple):
     name: str
     points: float
     given: dict[str, str]
@@ -28,12 +28,12 @@ class Part(NamedTuple):
 
 
 class Mark(NamedTuple):
-    part: Part
+    part: AssignedPart
     score: float
     report: str
 
 
-def read_parts(file: Path) -> list[Part]:
+def read_parts(file: Path) -> list[AssignedPart]:
     """Read the parts. What stands at the top of the file holds for each, unless it says otherwise."""
     try:
         shared = tomllib.loads(file.read_text("utf-8-sig"))
@@ -59,7 +59,7 @@ def _is_amount(value: Any) -> bool:
     return type(value) in (int, float) and isfinite(value) and value > 0
 
 
-def _part(table: dict[str, Any], number: int) -> Part:
+def _part(table: dict[str, Any], number: int) -> AssignedPart:
     if unknown := sorted(table.keys() - _KEYS):
         raise InputError(f"`{unknown[0]}` is not known.")
     if not _is_amount(table.get("points")) or not _is_amount(table.get("timeout", 1)):
@@ -67,10 +67,10 @@ def _part(table: dict[str, Any], number: int) -> Part:
     given = {key: str(value) for key, value in table.items()}
     goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
     parse_options(given, goal.shape)
-    return Part(given.get("name", f"Part {number}"), table["points"], given | {"goal": str(goal)})
+    return AssignedPart(given.get("name", f"Part {number}"), table["points"], given | {"goal": str(goal)})
 
 
-def run_parts(parts: Sequence[Part], command: Sequence[str], seed: str | None) -> Work[list[Mark]]:
+def run_parts(parts: Sequence[AssignedPart], command: Sequence[str], seed: str | None) -> Work[list[Mark]]:
     """Mark each part by the share of its boards that pass. One that cannot be run gets 0, with the reason."""
     marks = []
     for part in parts:

@@ -15,8 +15,9 @@ _OTHER_NAMES = {"bfs": "breadth", "dfs": "depthfirst", "ucs": "uniform", "mispla
 
 def _is_named_for(name: str, option: str) -> bool:
     plain, wanted = re.sub("[^a-z]", "", name.lower()), option.replace("-", "")
-    is_deepening_one = wanted in ("astar", "dfs") and plain.startswith(("id", "iter"))
-    return (wanted in plain or _OTHER_NAMES.get(wanted, wanted) in plain) and not is_deepening_one
+    is_like = wanted in plain or _OTHER_NAMES.get(wanted, wanted) in plain
+    # "ida_star" holds "astar" too.
+    return is_like and plain.startswith(("id", "iter")) == wanted.startswith("id")
 
 
 def _likelihood(function: ast.FunctionDef, method: Options) -> tuple[bool, bool, bool]:

@@ -39,7 +39,7 @@ _TYPED = ("{start}", "{start:rows}", "{start:commas}", "{start:digits}", "{start
 _PASSED = ("{start:tiles}", "{start:commas}", "{start:digits}", "{start}", "{start:file}")
 
 
-class Entry(NamedTuple):
+class WayIn(NamedTuple):
     program: Program
     trial: Puzzle
     watched: Watched
@@ -76,14 +76,14 @@ def trial_puzzle(goal: Board) -> Puzzle:
     return Puzzle(wander(goal, _TRIAL_MOVES, Random(3)), goal)
 
 
-def _tried(program: Program, puzzle: Puzzle) -> Entry:
+def _tried(program: Program, puzzle: Puzzle) -> WayIn:
     seconds = min(program.seconds or _TRIAL_SECONDS, _TRIAL_SECONDS)
     watched = program._replace(seconds=seconds, template=program.template or "").run(puzzle, _BRIEFLY)
     searches = searches_in(watched.log, lambda shape: puzzle.goal if shape == puzzle.shape else None)
-    return Entry(program, puzzle, watched, [search for search in searches if search.puzzle == puzzle])
+    return WayIn(program, puzzle, watched, [search for search in searches if search.puzzle == puzzle])
 
 
-def _answers(entry: Entry) -> bool:
+def _answers(entry: WayIn) -> bool:
     task = finish(task_for(entry.trial, Options("bfs")))
     said = read_answer(task, answer_texts(entry.watched, next(iter(entry.searches), None)))[0].said
     return entry.watched.ended == "returned" and (
@@ -91,7 +91,7 @@ def _answers(entry: Entry) -> bool:
     )
 
 
-def way_in(program: Program, given: Mapping[str, str], own_run: Watched | None = None) -> Entry:
+def way_in(program: Program, given: Mapping[str, str], own_run: Watched | None = None) -> WayIn:
     """Find how a board reaches the program. `own_run` is a run of it as it is, if there has been one."""
     puzzle = trial_puzzle(goal_of(program, given))
     if program.is_fed:
@@ -126,7 +126,7 @@ def way_in(program: Program, given: Mapping[str, str], own_run: Watched | None =
     raise InputError(obstacle(program, own_run, own if searches else None))
 
 
-def _first_that_works(programs: Iterator[Program], puzzle: Puzzle, as_given: Program) -> Entry | None:
+def _first_that_works(programs: Iterator[Program], puzzle: Puzzle, as_given: Program) -> WayIn | None:
     searching = []
     for program in islice(programs, _MOST_TRIES):
         entry = _tried(program, puzzle)

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any, NamedTuple
 
 from tilescope.errors import InputError
-from tilescope.programs.inside.log import Log
+from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.process import run_command
 from tilescope.programs.watching import Attention, Watched, watch_file
 from tilescope.puzzle.board import Board, Puzzle
@@ -133,7 +133,9 @@ class Program(NamedTuple):
                     is_typed=not self.judge,
                 )
             else:
-                watched = Watched(Log(), run_command(command, given, self.seconds, is_typed=not self.judge))
+                watched = Watched(
+                    WatchLog(), run_command(command, given, self.seconds, is_typed=not self.judge)
+                )
         if self.answer_file:
             # A file that is left from an earlier run is no answer to this one.
             is_new = answer_file.is_file() and answer_file.stat().st_mtime_ns != written_before

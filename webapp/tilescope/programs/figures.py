@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from tilescope.programs.inside.log import RATED, Log, Numbers
+from tilescope.programs.inside.log import RATED, WatchLog, Numbers
 from tilescope.reading.output.figures import MOSTLY, Figure
 
 _NAME = re.compile(r"_*(?:([ghf])_?(?:score|cost|val|value|n|x)?|heuristic(?:_?val\w*)?)", re.IGNORECASE)
@@ -44,7 +44,8 @@ def name_numbers(rows: Sequence[Row], truths: TruthsOf) -> dict[str, str]:
     for board, numbers in rows:
         for key, number in numbers.items():
             columns[key].append((number, truths(board)))
-    by_name, by_agreement = {}, {}
+    by_name: dict[str, str] = {}
+    by_agreement: dict[str, str] = {}
     for key, column in columns.items():
         shares = {name: _share(column, name) for name in "ghf"}
         label = label_of(key)
@@ -72,7 +73,7 @@ def _is_in_use(column: Column, name: str) -> bool:
     return name in column[0][1] and len({number for number, _ in column}) > 1 and not is_shifted(column, name)
 
 
-def ratings_in(log: Log, stretch: range) -> list[Rating]:
+def ratings_in(log: WatchLog, stretch: range) -> list[Rating]:
     """Find the functions from a board to a number, in the order in which they first return."""
     values: dict[int, dict[bytes, float]] = defaultdict(dict)
     unsteady = set()

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tilescope.answers.answers import impossible
+from tilescope.answers.answers import impossible, reference_for
 from tilescope.checker.account import Account
-from tilescope.checker.findings import Findings
+from tilescope.checker.findings import Findings, Verdict
 from tilescope.checker.following.follow import furthest
 from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task, task_for
@@ -14,6 +14,7 @@ from tilescope.checker.following.versions import correct_versions
 from tilescope.checker.judge import judge, variants_of
 from tilescope.checker.printed_work import answer_in
 from tilescope.checker.record import TheirHeuristic
+from tilescope.checker.solutions import price_of
 from tilescope.programs.accounts import Bookkeeper
 from tilescope.programs.causes import Cause, find_cause
 from tilescope.programs.figures import Rating
@@ -27,6 +28,8 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.work import Work
 
 _LONGEST_ANSWER = 2_000_000
+_NEAREST_BOARDS = 20
+"""An h that overestimates does so most plainly near the goal."""
 
 
 class Judged(NamedTuple):
@@ -105,6 +108,26 @@ def _guiding_function(books: Bookkeeper) -> Work[Rating | None]:
     return None
 
 
+def own_heuristic(books: Bookkeeper) -> Work[Rating | None]:
+    """Find an h of the program's own making: it guides the steps, and is not seen to overestimate."""
+    rating, task = (yield from _guiding_function(books)), books.task
+    for tiles in sorted(rating.values, key=task.h)[:_NEAREST_BOARDS] if rating else ():
+        board = task.board(tiles)
+        moves = (yield from reference_for(Puzzle(board, task.puzzle.goal), task.options.cost)).moves
+        if rating and moves is not None and rating.values[tiles] > price_of(board, moves, task.options.cost):
+            return None
+    return rating
+
+
+def _without_judged_steps(findings: Findings, own: Rating) -> Findings:
+    note = (
+        f"Its first steps rightly follow `{own.name}`, an h that Tilescope does not know. "
+        "If that is meant to be one of the usual ones, name it with --heuristic."
+    )
+    verdict: Verdict = "mistake" if findings.answer.standing == "wrong" else "unjudged"
+    return Findings(findings.account, findings.options, verdict, answer=findings.answer, notes=[note])
+
+
 def _judge_search(
     watched: Watched, search: SeenSearch, method: Options, variant: Options, answer: Account, advise: bool
 ) -> Work[tuple[Findings, Bookkeeper]]:
@@ -161,6 +184,9 @@ def _judge_as_given(
         return (yield from judge_watched(watched, puzzle, search, parse_options(given, puzzle.shape)))
     method, fits = yield from method_of(watched.log, search, given)
     judged = yield from judge_watched(watched, puzzle, search, method)
+    may_have_own_h = not fits and "heuristic" not in given
+    if may_have_own_h and judged.books and (own := (yield from own_heuristic(judged.books))):
+        return judged._replace(findings=_without_judged_steps(judged.findings, own), cause=None)
     notes = [f"No method was set, so it is held to the {'one that it follows' if fits else 'nearest one'}."]
     notes += [f"Its path may not be the shortest: {method.doubt}."] if method.doubt else []
     return judged._replace(findings=replace(judged.findings, notes=[*judged.findings.notes, *notes]))

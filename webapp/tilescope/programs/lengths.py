@@ -34,6 +34,7 @@ def place_of_length(answers: Sequence[tuple[Said, int]], is_exact: bool) -> tupl
 
 def with_length_at(said: Said, place: tuple[str, int] | None) -> Said:
     """Take the number at this place for the length, unless the words name one already."""
-    if place not in said.numbers or any(length.is_sure for length in said.lengths) or said.moves:
+    is_named = said.moves or any(length.is_sure for length in said.lengths)
+    if is_named or place is None or place not in said.numbers:
         return said
     return said._replace(lengths=(said.numbers[place],))

@@ -11,7 +11,7 @@ from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.following.versions import correct_versions
 from tilescope.checker.judge import variants_of
 from tilescope.programs.accounts import Bookkeeper
-from tilescope.programs.inside.log import Log
+from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.seen import SeenSearch
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
@@ -54,7 +54,7 @@ def _methods(
 
 
 def method_of(
-    log: Log, search: SeenSearch, given: Mapping[str, str], only_sound: bool = False
+    log: WatchLog, search: SeenSearch, given: Mapping[str, str], only_sound: bool = False
 ) -> Work[tuple[Options, bool]]:
     """Find the method that allows the first steps, and True. Failing any, find the nearest, and False.
 

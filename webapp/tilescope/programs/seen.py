@@ -7,7 +7,7 @@ from math import isqrt
 from typing import NamedTuple
 
 from tilescope.programs.inside.finding import BY_HAND, Finder
-from tilescope.programs.inside.log import CHANGED, GIVEN, STORED, Log
+from tilescope.programs.inside.log import CHANGED, GIVEN, STORED, WatchLog
 from tilescope.puzzle.board import Board, Puzzle, Shape, by_columns
 from tilescope.puzzle.goals import named_goals
 from tilescope.reading.sightings import Taking, are_near
@@ -46,7 +46,7 @@ class SeenSearch(NamedTuple):
         return max([last.at, *(shown[0] for shown in children)])
 
 
-def searches_in(log: Log, goal_for: GoalFor = lambda shape: None) -> list[SeenSearch]:
+def searches_in(log: WatchLog, goal_for: GoalFor = lambda shape: None) -> list[SeenSearch]:
     sizes = {len(row[1]) for row in log.sightings[:_MOST_SEARCHES]} | set(map(len, log.written))
     goals = {
         goal.tiles for size in sizes for shape in _shapes(size) for goal in _usual_goals(shape, goal_for)
@@ -72,7 +72,7 @@ def searches_in(log: Log, goal_for: GoalFor = lambda shape: None) -> list[SeenSe
     return searches
 
 
-def _last_begun(log: Log, takings: list[Taking]) -> int:
+def _last_begun(log: WatchLog, takings: list[Taking]) -> int:
     def calling_function(taking: Taking) -> int:
         caller, _, _ = log.calls[log.sightings[taking.at][2]]
         return log.calls[caller][1]
@@ -91,7 +91,7 @@ def _usual_goals(shape: Shape, goal_for: GoalFor) -> list[Board]:
     return [given] if given else list(named_goals(shape).values())
 
 
-def _turn_upright(log: Log, goals: set[bytes]) -> None:
+def _turn_upright(log: WatchLog, goals: set[bytes]) -> None:
     """Turn the boards of dicts whose keys are (x, y). Only the goal that the search comes to can tell."""
 
     def turned(tiles: bytes) -> bytes:
@@ -125,7 +125,7 @@ def _without_sidelines(found: list[_Found]) -> list[_Found]:
     return [one for one, following in pairwise(kept) if not is_shuffle(one[0], following[0])] + kept[-1:]
 
 
-def _walk(log: Log) -> list[_Found]:
+def _walk(log: WatchLog) -> list[_Found]:
     """Find a variable whose board is moved in place, one slide at a time, with no children made."""
     by_variable = defaultdict(list)
     for at, (place, board, *_) in enumerate(log.sightings):
@@ -152,7 +152,7 @@ def _shape(takings: list[Taking]) -> Shape:
     return max(shapes, key=lambda shape: (shape.rows == shape.cols, jumps[shape.cols], shape.cols))
 
 
-def _goal(log: Log, takings: list[Taking], shape: Shape) -> bytes:
+def _goal(log: WatchLog, takings: list[Taking], shape: Shape) -> bytes:
     """Work out the goal: the board at which the search stops, if the program names it, or else one it names."""
     start, usual = takings[0].board, [goal.tiles for goal in named_goals(shape).values()]
     last = max(at for at, taking in enumerate(takings) if taking.is_expanded)
@@ -167,7 +167,7 @@ def _goal(log: Log, takings: list[Taking], shape: Shape) -> bytes:
     return [*reached, *(board for board in usual if board in others), *stops_at, *others[::-1], *usual][0]
 
 
-def unsearched_puzzle(log: Log, goal_for: GoalFor) -> Puzzle | None:
+def unsearched_puzzle(log: WatchLog, goal_for: GoalFor) -> Puzzle | None:
     """Guess the puzzle of a program that makes no search, as when its board is solved or cannot be."""
     passed = [row[1] for row in log.sightings if log.places[row[0]][2] == GIVEN]
     boards = list(dict.fromkeys([*passed, *(row[1] for row in log.sightings), *log.written]))

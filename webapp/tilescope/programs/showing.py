@@ -54,7 +54,7 @@ class Verdict(NamedTuple):
 
 def options_for(judged: Judged) -> Options:
     findings, cause, books = judged.findings, judged.cause, judged.books
-    site = cause.site if cause else books and books.taking_site
+    site = cause.site if cause else books.taking_site if books else None
     taking = f"The program takes this board, on line {books.taking_site.line}" if books else "It is the start"
 
     def trace() -> Work[Trace]:

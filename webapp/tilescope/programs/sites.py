@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from tilescope.programs.inside.log import GIVEN, Log
+from tilescope.programs.inside.log import GIVEN, WatchLog
 from tilescope.programs.syntax import Site, site_at
 from tilescope.reading.sightings import OUTERMOST
 
 
-def sites_around(log: Log, at: int) -> Iterator[Site]:
+def sites_around(log: WatchLog, at: int) -> Iterator[Site]:
     """Give a sighting's line, and then the line of each call around it."""
     _, _, call, line, _ = log.sightings[at]
     while call != OUTERMOST:
@@ -18,7 +18,7 @@ def sites_around(log: Log, at: int) -> Iterator[Site]:
         call, line = caller, callers_line
 
 
-def origin(log: Log, at: int) -> Site:
+def origin(log: WatchLog, at: int) -> Site:
     """Find the line that a sighting's board came from. For a parameter, that is the caller's."""
     around = sites_around(log, at)
     own = next(around)

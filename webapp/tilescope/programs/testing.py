@@ -13,11 +13,12 @@ from tilescope.checker.following.task import task_for
 from tilescope.checker.printed_work import check_expansions
 from tilescope.checker.solutions import check_moves, price_of
 from tilescope.errors import InputError
+from tilescope.programs.accounts import Bookkeeper
 from tilescope.programs.cases import Case, case_for, cases_for
 from tilescope.programs.causes import Cause
-from tilescope.programs.entry import Entry, way_in
+from tilescope.programs.entry import WayIn, way_in
 from tilescope.programs.feeding import Program
-from tilescope.programs.judging import answer_texts, judge_watched, read_answer, search_for
+from tilescope.programs.judging import answer_texts, judge_watched, own_heuristic, read_answer, search_for
 from tilescope.programs.lengths import place_of_length, with_length_at
 from tilescope.programs.methods import method_of
 from tilescope.programs.seen import SeenSearch, searches_in
@@ -227,7 +228,7 @@ def _judge_fault(name: str, case: Case, output: str) -> Work[str]:
     return "" if came == wanted else f"Expected “{' '.join(wanted)}”."
 
 
-def _method(entry: Entry, given: Mapping[str, str], number: int | None) -> Work[tuple[Options | None, int]]:
+def _method(entry: WayIn, given: Mapping[str, str], number: int | None) -> Work[tuple[Options | None, int]]:
     """Give the method that was set, or else the one that is seen, and the index of the search that has it."""
     if number and number > len(entry.searches):
         raise InputError(
@@ -238,8 +239,11 @@ def _method(entry: Entry, given: Mapping[str, str], number: int | None) -> Work[
         return parse_options(given, entry.trial.shape), index
     if entry.program.judge or not entry.searches:
         return None, index
-    method, _ = yield from method_of(entry.watched.log, entry.searches[index], given, only_sound=True)
-    return method, index
+    log, search = entry.watched.log, entry.searches[index]
+    method, fits = yield from method_of(log, search, given, only_sound=True)
+    books = Bookkeeper(log, search, (yield from task_for(search.puzzle, method)))
+    has_own_h = not fits and "heuristic" not in given and (yield from own_heuristic(books))
+    return None if has_own_h else method, index
 
 
 def run_tests(program: Program, given: Mapping[str, str], number: int | None = None) -> Work[Tested]:
@@ -269,7 +273,7 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
     )
 
 
-def _remarks(entry: Entry, method: Options, runs: list[_Run], sees_method: bool, is_set: bool) -> list[str]:
+def _remarks(entry: WayIn, method: Options, runs: list[_Run], sees_method: bool, is_set: bool) -> list[str]:
     remarks = []
     if not sees_method:
         unseen = "Its search was never seen" if entry.program.script and is_set else "Its steps were not seen"

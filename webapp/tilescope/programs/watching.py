@@ -17,7 +17,7 @@ from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.programs.inside.finding import BY_HAND
 from tilescope.programs.inside.launch import note_error
-from tilescope.programs.inside.log import Log
+from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.inside.returned import as_lines
 from tilescope.programs.inside.tracer import Tracer
 from tilescope.programs.process import Finished, run_command
@@ -51,7 +51,7 @@ _WHOLE_RUN = Attention()
 
 
 class Watched(NamedTuple):
-    log: Log
+    log: WatchLog
     finished: Finished
     is_stopped_when_full: bool = True
     call: str = ""
@@ -117,14 +117,14 @@ def watch_file(
         if source.suffix == ".ipynb":
             source = Path(folder, "cells.py")
             source.write_text(source_of(command[0]), "utf-8")
-        orders = {"log": str(log), "source": str(source), "call": call, "replace": replace}
+        orders: dict[str, Any] = {"log": str(log), "source": str(source), "call": call, "replace": replace}
         orders |= {"spare_packages": spare, **attention._asdict()}
         with log.open("w+b") as file:
             file.truncate(_LOG_BYTES + attention.most * _BYTES_A_SIGHTING)
             launch = [executable, "-c", _BOOTSTRAP, repr(orders), *command]
             finished = run_command(launch, given, seconds, echo, is_typed)
             with mmap.mmap(file.fileno(), 0) as data:
-                seen = Log.read(data)
+                seen = WatchLog.read(data)
     written = Path(seen.event("file") or "")
     text = (
         written.read_text(errors="replace")
@@ -144,7 +144,7 @@ def watch_call(call: Callable[[], Any]) -> tuple[Watched, Any]:
     def stop() -> None:
         raise _Full
 
-    log, earlier = Log(), sys.gettrace()
+    log, earlier = WatchLog(), sys.gettrace()
     tracer = Tracer(log, _WHOLE_RUN.closely, _WHOLE_RUN.most, stop)
     status, stopped, returned = 0, "", None
     try:

@@ -35,7 +35,7 @@ class Taking:
         self.is_expanded = False
 
 
-class Reading:
+class StepReading:
     """What the sightings come to, if the steps are at this place.
 
     A board that is shown belongs to the step of the nearest call around it, as recursion needs. `callers`
@@ -128,8 +128,10 @@ class Reading:
         taken: set[bytes] = set()
         within_reach: dict[bytes, int] = {}
         for taking in self.takings:
-            if taken and taking.board not in taken:
-                merit += 1 if taking.board in within_reach else -1
+            if taking.board in within_reach:
+                merit += taking.board not in taken
+            elif taking.board != self.takings[0].board:
+                merit -= 1
             taken.add(taking.board)
             for board in neighbours(taking.board):
                 within_reach.setdefault(board, taking.at)

@@ -29,7 +29,7 @@ class WrongFigure(NamedTuple):
         )
 
 
-class Child(NamedTuple):
+class ShownChild(NamedTuple):
     line: int = 0
     figures: Mapping[str, Figure] = {}
     is_kept: bool | None = None
@@ -43,7 +43,7 @@ class ListedStep(NamedTuple):
     line: int = 0
     figures: Mapping[str, Figure] = {}
     """By name: g, h or f."""
-    children: Mapping[bytes, Child] = {}
+    children: Mapping[bytes, ShownChild] = {}
     """Those that were seen, legal or not."""
 
     def wrong_figure(self, follower: Follower, node: Candidate) -> WrongFigure | None:

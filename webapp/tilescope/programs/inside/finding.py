@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from tilescope.programs.inside.log import GIVEN, STORED, Log
-from tilescope.reading.sightings import OUTERMOST, Reading, Taking, near_boards
+from tilescope.programs.inside.log import GIVEN, STORED, WatchLog
+from tilescope.reading.sightings import OUTERMOST, StepReading, Taking, near_boards
 
 BY_HAND = "tilescope_step"
 """A variable of this name holds the steps, whatever else is seen."""
@@ -12,12 +12,12 @@ _WINDOW = 1000
 
 
 class Finder:
-    def __init__(self, log: Log, goals: Collection[bytes] = ()) -> None:
+    def __init__(self, log: WatchLog, goals: Collection[bytes] = ()) -> None:
         """A search ends at one of the `goals`, or at a board that is written in the source."""
         self._log, self._goals, self._ends = log, goals, {*goals, *log.written}
         self._callers = [caller for caller, _, _ in log.calls]
 
-    def searches(self) -> Iterator[Reading]:
+    def searches(self) -> Iterator[StepReading]:
         begin, end = 0, len(self._log.sightings)
         while begin < end:
             window = range(begin, min(begin + _WINDOW, end))
@@ -30,7 +30,7 @@ class Finder:
             yield search
             begin = search.takings[-1].at + 1
 
-    def _choose_place(self, window: range) -> Reading | None:
+    def _choose_place(self, window: range) -> StepReading | None:
         """Choose the variable that holds the steps of the first search in this window.
 
         A loop and the helpers that it calls all show the same steps. The loop shows them first, and it alone
@@ -40,7 +40,7 @@ class Finder:
         readings = []
         for place in dict.fromkeys(row[1] for row in rows):
             if self._log.places[place][2] in (GIVEN, STORED):
-                reading = Reading(place, self._callers)
+                reading = StepReading(place, self._callers)
                 for row in rows:
                     reading.see(*row)
                 if self._is_by_hand(reading):
@@ -56,12 +56,12 @@ class Finder:
         rivals = [one for one in rivals if one.steps[0].at < max(_shown_at(first))]
         return min(rivals, key=lambda rival: (rival.strays, len(rival.takings) == 1, rival.steps[0].at))
 
-    def _is_by_hand(self, reading: Reading) -> bool:
+    def _is_by_hand(self, reading: StepReading) -> bool:
         return isinstance(reading.place, int) and self._log.places[reading.place][1] == BY_HAND
 
-    def _read_search(self, survey: Reading, stretch: range) -> Reading:
+    def _read_search(self, survey: StepReading, stretch: range) -> StepReading:
         """Read on at the place that the survey chose, until another search begins there."""
-        search, sightings = Reading(survey.place, self._callers, survey.bystanders), self._log.sightings
+        search, sightings = StepReading(survey.place, self._callers, survey.bystanders), self._log.sightings
         expanded: set[bytes] = set()
         for at in stretch:
             place, board, call, _, _ = sightings[at]
@@ -73,7 +73,7 @@ class Finder:
                 expanded.add(step.board)
         return _with_all_expanded(search) if self._is_by_hand(search) else search
 
-    def _begins_anew(self, search: Reading, step: Taking, expanded: set[bytes]) -> bool:
+    def _begins_anew(self, search: StepReading, step: Taking, expanded: set[bytes]) -> bool:
         """Say whether the step that was just expanded belongs to another search."""
         start, before = search.steps[0], search.steps[-2]
         if step.board != start.board and expanded.isdisjoint(near_boards(step.board)):
@@ -107,7 +107,7 @@ def _shown_at(step: Taking) -> list[int]:
     return [at for sightings in step.children.values() for at in sightings]
 
 
-def _with_all_expanded(reading: Reading) -> Reading:
+def _with_all_expanded(reading: StepReading) -> StepReading:
     for taking in reading.takings:
         taking.is_expanded = True
     reading.steps = list(reading.takings)

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from tilescope.programs.inside.literals import literals_in, put_board
-from tilescope.programs.inside.log import Log
+from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.inside.returned import as_lines
 from tilescope.programs.inside.tracer import Tracer, is_library
 
@@ -16,7 +16,7 @@ _TRACERS_CALLS = 50
 """The tracer's own calls must not be what takes a program past the recursion limit."""
 
 
-def note_error(log: Log, error: BaseException) -> str:
+def note_error(log: WatchLog, error: BaseException) -> str:
     """Log an error with the program's last line before it, and return its traceback without our frames."""
     import traceback
 
@@ -30,7 +30,7 @@ def note_error(log: Log, error: BaseException) -> str:
     return text
 
 
-def _note_prints(log: Log, tracer: Tracer, most: int) -> None:
+def _note_prints(log: WatchLog, tracer: Tracer, most: int) -> None:
     """Log when and from where the program prints. That tells its answer from its steps."""
     write, printed = sys.stdout.write, 0
 
@@ -45,10 +45,10 @@ def _note_prints(log: Log, tracer: Tracer, most: int) -> None:
         printed += len(text)
         return write(text)
 
-    sys.stdout.write = noting  # type: ignore[method-assign, assignment]
+    sys.stdout.write = noting  # type: ignore[method-assign]
 
 
-def _note_written_file(log: Log) -> None:
+def _note_written_file(log: WatchLog) -> None:
     """Log a file that the program writes, since its answer may be there."""
 
     def on_event(event: str, details: tuple[Any, ...]) -> None:
@@ -59,7 +59,7 @@ def _note_written_file(log: Log) -> None:
     sys.addaudithook(on_event)
 
 
-def _compiled(orders: dict[str, Any], log: Log) -> Any:
+def _compiled(orders: dict[str, Any], log: WatchLog) -> Any:
     with open(orders["source"], "rb") as file:
         tree = ast.parse(file.read(), sys.argv[0])
     if orders["replace"]:
@@ -69,7 +69,7 @@ def _compiled(orders: dict[str, Any], log: Log) -> Any:
     return compile(tree, sys.argv[0], "exec", dont_inherit=True)
 
 
-def _run(orders: dict[str, Any], log: Log, tracer: Tracer) -> None:
+def _run(orders: dict[str, Any], log: WatchLog, tracer: Tracer) -> None:
     path, call = os.path.abspath(sys.argv[0]), orders["call"]
     # A module that is called is imported, so the lines under its test for "__main__" do not run.
     name = os.path.splitext(os.path.basename(path))[0] if call else "__main__"
@@ -97,7 +97,7 @@ def main() -> None:
     sys.setrecursionlimit(sys.getrecursionlimit() + _TRACERS_CALLS)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     with open(orders["log"], "r+b") as file:
-        log = Log(mmap.mmap(file.fileno(), 0).write)
+        log = WatchLog(mmap.mmap(file.fileno(), 0).write)
 
     def when_full() -> None:
         if not orders["runs_on"]:
@@ -105,8 +105,9 @@ def main() -> None:
             os._exit(0)  # At once, so that no `except` in the program can keep it alive.
 
     tracer = Tracer(log, orders["closely"], orders["most"], when_full)
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: (tracer.stop(), log.close()))
+    if hasattr(os, "register_at_fork"):  # A forked copy would write over the log.
+        os.register_at_fork(after_in_child=tracer.stop)
+        os.register_at_fork(after_in_child=log.close)
     _note_written_file(log)
     try:
         _run(orders, log, tracer)

@@ -16,7 +16,7 @@ _EVERY_PYTHON = 2
 """The version of marshal's format. The program may run under another Python than ours."""
 
 
-class Log:
+class WatchLog:
     """Rows refer to functions, places and calls by their index in these lists."""
 
     def __init__(self, write: Callable[[bytes], Any] | None = None) -> None:

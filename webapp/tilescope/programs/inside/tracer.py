@@ -23,7 +23,7 @@ from tilescope.programs.inside.forms import (
     queues_in,
     routes_to_boards,
 )
-from tilescope.programs.inside.log import QUEUED, RATED, Log, Numbers
+from tilescope.programs.inside.log import QUEUED, RATED, WatchLog, Numbers
 from tilescope.programs.inside.variables import ON_CALL, ON_RETURN, Variable, variables_of
 from tilescope.reading.sightings import OUTERMOST
 
@@ -59,7 +59,7 @@ class _Function:
         self.lines = {line: variables for line, variables in kept.items() if variables}
 
 
-class _Call:
+class _RunningCall:
     """One call of one of the program's functions. Python tells it of each line that the call runs."""
 
     __slots__ = ("function", "number", "pending", "tracer")
@@ -80,7 +80,7 @@ class _Call:
 
 
 class Tracer:
-    def __init__(self, log: Log, closely: int, most: int, when_full: Callable[[], None]) -> None:
+    def __init__(self, log: WatchLog, closely: int, most: int, when_full: Callable[[], None]) -> None:
         """It watches `closely` for so many sightings, and stops after `most`."""
         self._log, self._most, self._when_full = log, most, when_full
         self._functions: dict[CodeType, _Function | None] = {}
@@ -116,14 +116,14 @@ class Tracer:
             return None
         if frame.f_trace:  # A generator goes on where it left off.
             return frame.f_trace
-        call = _Call(self, function)
+        call = _RunningCall(self, function)
         if ON_CALL in function.lines:
             self.look(frame, call, function.lines[ON_CALL])
         if max(function.lines, default=0) <= 0:
             frame.f_trace_lines = False
         return call
 
-    def _number_of(self, frame: FrameType, call: _Call) -> int:
+    def _number_of(self, frame: FrameType, call: _RunningCall) -> int:
         """Give the call its row in the log, and first those around it that have none yet."""
         unnumbered = []
         outer: FrameType | None = frame
@@ -139,15 +139,17 @@ class Tracer:
 
     def _caller_of(self, frame: FrameType) -> tuple[FrameType | None, Any]:
         outer = frame.f_back
-        while outer and not isinstance(outer.f_trace, _Call):
+        while outer and not isinstance(outer.f_trace, _RunningCall):
             function = self.function_of(outer.f_code)
             if function and not outer.f_code.co_name.startswith("<"):
-                outer.f_trace, outer.f_trace_lines = _Call(self, function), False
+                outer.f_trace, outer.f_trace_lines = _RunningCall(self, function), False
             else:
                 outer = outer.f_back
         return outer, outer and outer.f_trace
 
-    def look(self, frame: FrameType, call: _Call, variables: list[Variable], returned: Any = None) -> None:
+    def look(
+        self, frame: FrameType, call: _RunningCall, variables: list[Variable], returned: Any = None
+    ) -> None:
         if not self._is_on:
             return
         names = frame.f_locals

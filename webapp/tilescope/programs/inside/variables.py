@@ -64,7 +64,7 @@ def _set_on(line: int, instructions: list[dis.Instruction]) -> list[Variable]:
 
 
 def _names(instructions: list[dis.Instruction], kinds: tuple[str, ...]) -> list[str]:
-    names = []
+    names: list[str] = []
     for instruction in instructions:
         if instruction.opname.startswith(kinds):
             # Newer Pythons join two instructions in one.

@@ -133,8 +133,8 @@ def _moves_in(lines: dict[int, str], puzzle: Puzzle) -> tuple[str | None, int]:
         for meant in (moves, moves.translate(str.maketrans(OPPOSITE))):
             if meant and _solves(meant, puzzle) and (len(meant) > 1 or len(runs) == 1):
                 return meant, line
-    if moves := moves_in_any_words(texts, puzzle):
-        return moves, first
+    if in_other_words := moves_in_any_words(texts, puzzle):
+        return in_other_words, first
     sure = [(_spelt([run], puzzle), line) for run, line in runs if _is_list(run, lines[line], puzzle)]
     alone = [run for run, line in runs if _is_alone(run, lines[line])]
     if len(alone) == len(runs) > len(sure):

@@ -156,14 +156,17 @@ def _agreement(column: Column, truths: Truths, last: int) -> Counter[str]:
 
 
 def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, last: int) -> Column:
-    """A line between two boards is about one of them. It is the one that it agrees with, or the ends tell."""
+    """Decide whether a line between two boards is about the one above or the one below.
+
+    The first and the last step tell, as only one way gives each its own line. Failing that, the values do.
+    """
     below = {at - 1: figure for at, figure in above.items()}
 
     def merit(column: Column) -> tuple[int, int]:
         agreed = _agreement(column, truths, last)
         relevant = [count for name, count in agreed.items() if name[0] == slot.name or len(slot.name) != 1]
         best = max(relevant, default=0)
-        return best if 2 * best > min(len(column), _SAMPLE) else 0, sum(at in column for at in steps)
+        return sum(at in column for at in steps), best if 2 * best > min(len(column), _SAMPLE) else 0
 
     return max(above, below, key=merit)
 

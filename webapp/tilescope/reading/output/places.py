@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tilescope.puzzle.board import Puzzle, Shape, neighbours
 from tilescope.reading.output.printed import Output, masked
-from tilescope.reading.sightings import Reading
+from tilescope.reading.sightings import StepReading
 
 OFFERED_PLACES = 3
 _SAMPLE = 300
@@ -70,9 +70,9 @@ def _looks_amid(around: str, lines_above: int, *layout: bool) -> list[Hashable]:
     return [None, *((layout, part) for part in parts)]
 
 
-def reading_of(output: Output, steps: Collection[int], boards: Iterable[int]) -> Reading:
+def reading_of(output: Output, steps: Collection[int], boards: Iterable[int]) -> StepReading:
     """Follow these boards of the output, of which some are the steps."""
-    reading = Reading(place=True)
+    reading = StepReading(place=True)
     for at in boards:
         reading.see(at, at in steps, output.boards[at].tiles)
     return reading

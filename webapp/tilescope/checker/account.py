@@ -29,3 +29,5 @@ class Account(NamedTuple):
     """Every child that it makes is seen. A printed trace may leave some out."""
     notes: Sequence[str] = ()
     """Remarks on how it was read."""
+    was_stopped: bool = False
+    """The `error` is a limit that we set, and none of the program's own."""

@@ -147,8 +147,10 @@ class Findings:
 
     @property
     def _ends_in_error(self) -> str:
-        error = (self.crash or "").removesuffix(".")
-        return f"The program ends in an error after {plural(len(self.steps), 'step')}: {error}."
+        error, steps = (self.crash or "").removesuffix("."), plural(len(self.steps), "step")
+        if self.account.was_stopped:
+            return f"The program has not ended after {steps}. {error}."
+        return f"The program ends in an error after {steps}: {error}."
 
     @property
     def remarks(self) -> list[str]:

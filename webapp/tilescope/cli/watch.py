@@ -10,9 +10,11 @@ import click
 
 from tilescope.cli.terminal import Runner, write_file
 from tilescope.errors import InputError
-from tilescope.programs.entry import goal_of, obstacle, trial_puzzle, way_in
+from tilescope.programs.calls import only_defines
+from tilescope.programs.entry import goal_of, trial_puzzle, way_in
 from tilescope.programs.feeding import Program
 from tilescope.programs.judging import Judged, judge_all, search_for
+from tilescope.programs.obstacles import obstacle
 from tilescope.programs.showing import options_for
 from tilescope.programs.watching import Attention, Watched
 from tilescope.puzzle.board import Board, Puzzle, Shape
@@ -44,7 +46,8 @@ def _run(program: Program, given: Mapping[str, str], as_json: bool) -> tuple[Wat
         own_run = program.run(_puzzle(goal_of(program, given), given), Attention(), echo)
         if judged := Runner().finish(judge_all(own_run, given, goal_for)):
             return own_run, judged
-        if (own_run.finished.output.strip() and not own_run.error) or own_run.stopped:
+        has_run = own_run.finished.output.strip() and not own_run.error and not only_defines(program.tree)
+        if has_run or own_run.stopped:
             raise InputError(obstacle(program, own_run))
     elif program.template is None and not sys.stdin.isatty():  # It runs more than once.
         program = program._replace(template=sys.stdin.read())

@@ -3,26 +3,60 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
 from tilescope.searches.options.options import Options
 
 _SPELLINGS = ("", ":rows", ":list", ":digits", ":tuples")
 _GOAL = re.compile("goal|target|final|end|dest", re.IGNORECASE)
 _HEURISTIC = re.compile(r"^h$|^h_|^h\d|heur|estim", re.IGNORECASE)
-_SOLVES = re.compile("solve|search|star|bfs|dfs|first|greedy|deepen|ida|ucs|run", re.IGNORECASE)
+_METHOD = re.compile("algo|method|strategy|mode", re.IGNORECASE)
+_LIMIT = re.compile("limit|depth|max|param", re.IGNORECASE)
+_SOLVES = re.compile("solve|search|star|bfs|dfs|first|greedy|deepen|ida|ucs|run|puzzle", re.IGNORECASE)
 _OTHER_NAMES = {"bfs": "breadth", "dfs": "depthfirst", "ucs": "uniform", "misplaced": "hamming"}
+_NO_LIMIT = "1000000"
+
+
+class _Solver(NamedTuple):
+    function: ast.FunctionDef
+    owner: str = ""
+    """The class, if the function is a method."""
+
+
+def only_defines(tree: ast.Module) -> bool:
+    """Say whether a module has no statement that could run a search."""
+    runs = (ast.If, ast.For, ast.While, ast.Try, ast.With)
+    calls = (node for node in tree.body if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
+    return not any(calls) and not any(isinstance(node, runs) for node in tree.body)
 
 
 def _is_named_for(name: str, option: str) -> bool:
-    plain, wanted = re.sub("[^a-z]", "", name.lower()), option.replace("-", "")
+    plain, wanted = re.sub("[^a-z]", "", name.lower().replace("*", "star")), option.replace("-", "")
     is_like = wanted in plain or _OTHER_NAMES.get(wanted, wanted) in plain
     # "ida_star" holds "astar" too.
     return is_like and plain.startswith(("id", "iter")) == wanted.startswith("id")
 
 
-def _likelihood(function: ast.FunctionDef, method: Options) -> tuple[bool, bool, bool]:
-    loops = any(isinstance(node, ast.While) for node in ast.walk(function))
-    return _is_named_for(function.name, method.algorithm), bool(_SOLVES.search(function.name)), loops
+def _solvers(tree: ast.Module, method: Options) -> list[_Solver]:
+    """List the functions and methods that may search, the likeliest first."""
+
+    def signs(solver: _Solver) -> tuple[bool, bool, bool]:
+        name = solver.function.name
+        loops = any(isinstance(node, ast.While) for node in ast.walk(solver.function))
+        return _is_named_for(name, method.algorithm), bool(_SOLVES.search(name)), loops
+
+    solvers = [_Solver(function) for function in _functions(tree)]
+    solvers += [_Solver(function, one.name) for one in _classes(tree) for function in _functions(one)]
+    return sorted((solver for solver in solvers if any(signs(solver))), key=signs, reverse=True)
+
+
+def _functions(parent: ast.Module | ast.ClassDef) -> list[ast.FunctionDef]:
+    return [node for node in parent.body if isinstance(node, ast.FunctionDef)]
+
+
+def _classes(tree: ast.Module) -> list[ast.ClassDef]:
+    return [node for node in tree.body if isinstance(node, ast.ClassDef)]
 
 
 def _required(function: ast.FunctionDef) -> list[str]:
@@ -30,15 +64,25 @@ def _required(function: ast.FunctionDef) -> list[str]:
     return names[: len(names) - len(function.args.defaults)]
 
 
-def _arguments(parameters: list[str], start: str, goal: str, heuristic: str) -> str | None:
+def _settings(tree: ast.Module, method: Options) -> dict[re.Pattern[str], str]:
+    """Find what to pass for the parameters that are no boards, by what their names look like."""
+    names = [function.name for function in _functions(tree)]
+    texts = [str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    words = sorted((text for text in texts if _is_named_for(text, method.algorithm)), key=len)
+    estimates = [name for name in names if _is_named_for(name, method.heuristic)]
+    estimates += filter(_HEURISTIC.search, names)
+    settings = {_HEURISTIC: estimates[0]} if estimates else {}
+    return settings | ({_METHOD: repr(words[0])} if words else {}) | {_LIMIT: _NO_LIMIT}
+
+
+def _arguments(parameters: list[str], boards: list[str], settings: dict[re.Pattern[str], str]) -> str | None:
     """Fill in the parameters by their names. Return None if one cannot be."""
-    boards = [start, goal]
-    filled = []
+    filled, left = [], list(boards)
     for name in parameters:
-        if _HEURISTIC.search(name) and heuristic:
-            filled.append(heuristic)
-        elif boards:
-            filled.append(boards.pop(-1 if _GOAL.search(name) else 0))
+        if fitting := [value for pattern, value in settings.items() if pattern.search(name)]:
+            filled.append(fitting[0])
+        elif left:
+            filled.append(left.pop(-1 if _GOAL.search(name) else 0))
         else:
             return None
     return ", ".join(filled)
@@ -46,38 +90,23 @@ def _arguments(parameters: list[str], start: str, goal: str, heuristic: str) -> 
 
 def likely_calls(tree: ast.Module, method: Options) -> Iterator[str]:
     """Suggest calls, the likeliest first. Only running one shows whether it searches."""
-    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    classes = {
-        node.name: {one.name: one for one in node.body if isinstance(one, ast.FunctionDef)}
-        for node in tree.body
-        if isinstance(node, ast.ClassDef)
-    }
-    estimates = [one.name for one in functions if _is_named_for(one.name, method.heuristic)]
-    estimates += [one.name for one in functions if _HEURISTIC.search(one.name)]
-    heuristic = next(iter(estimates), "")
-    owned = [("", function) for function in functions]
-    owned += [(name, function) for name, methods in classes.items() for function in methods.values()]
-    owned = [one for one in owned if any(_likelihood(one[1], method))]
-    owned.sort(key=lambda one: _likelihood(one[1], method), reverse=True)
+    settings = _settings(tree, method)
     made_of = {
-        name: _required(methods["__init__"]) if "__init__" in methods else []
-        for name, methods in classes.items()
+        one.name: next((_required(init) for init in _functions(one) if init.name == "__init__"), [])
+        for one in _classes(tree)
     }
-    wrappers = ["{}", *(f"{name}({{}})" for name, parameters in made_of.items() if len(parameters) == 1)]
-    for owner, function in owned:
-        for wrapper in wrappers:
-            for spelling in _SPELLINGS:
-                start, goal = (wrapper.format(f"{{{name}{spelling}}}") for name in ("start", "goal"))
-                own = _arguments(_required(function), start, goal, heuristic)
-                owners = _arguments(made_of.get(owner, []), start, goal, heuristic)
-                if (
-                    own is None
-                    or owners is None
-                    or "{start" not in own + owners
-                    or wrapper.startswith(f"{owner}(")
-                ):
-                    continue
-                if function.name == "__init__":
-                    yield f"{owner}({own})"
-                else:
-                    yield f"{owner}({owners}).{function.name}({own})" if owner else f"{function.name}({own})"
+    # A board may have to be wrapped in one of the module's classes.
+    wrappers = ["", *(name for name, parameters in made_of.items() if len(parameters) == 1)]
+    for (function, owner), wrapper, spelling in product(_solvers(tree, method), wrappers, _SPELLINGS):
+        boards = [f"{{{name}{spelling}}}" for name in ("start", "goal")]
+        boards = [f"{wrapper}({board})" for board in boards] if wrapper else boards
+        own = _arguments(_required(function), boards, settings)
+        owners = _arguments(made_of.get(owner, []), boards, settings)
+        if own is None or owners is None or "{start" not in own + owners or (owner and wrapper == owner):
+            continue
+        if not owner:
+            yield f"{function.name}({own})"
+        elif function.name == "__init__":
+            yield f"{owner}({own})"
+        else:
+            yield f"{owner}({owners}).{function.name}({own})"

@@ -10,15 +10,15 @@ from tilescope.checker.common_bugs import BLANK_COUNTED, FIRST_PATH, common_bugs
 from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.puzzle.shuffle import wander
-from tilescope.searches.options.options import Options
+from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.options.presets import PRESETS, parse_run
-from tilescope.solvers.distances import Distances
-from tilescope.trace.tracing import run_search
+from tilescope.searches.problem.search import Search
 from tilescope.work import Work
 
-_MOST_STEPS = 200_000
+_MOST_STEPS = 2000
 """A board on which the method itself takes more would only test the program's speed."""
 _TRIES = 300
+_RANDOM_MOVES = (10, 14, 18, 24, 30)
 
 
 class Case(NamedTuple):
@@ -42,12 +42,24 @@ def _with_any_ties(bugs: Iterable[tuple[str, Options]]) -> Iterator[tuple[str, O
             yield clause, replace(buggy, ties=ties)
 
 
+def _path_length(puzzle: Puzzle, options: Options) -> Work[int | None]:
+    """Run a method, and give the length of its path, or 0 if it is stuck. It is None if it takes too long."""
+    search = Search(puzzle, options, (yield from heuristic_for(options, puzzle.goal)))
+    steps = options.algorithm_row.run(search)
+    try:
+        for _ in range(_MOST_STEPS):
+            next(steps)
+    except StopIteration as end:
+        return end.value.depth if end.value else 0
+    return None
+
+
 def _longer_path_start(goal: Board, buggy: Options, random: Random) -> Work[Board | None]:
-    """Where the buggy method finds a path that is not shortest."""
+    """Find a board on which the buggy method finds a path that is not shortest."""
     for attempt in range(_TRIES):
         puzzle = Puzzle(wander(goal, 6 + attempt // 15, random), goal)
-        found = (yield from run_search(puzzle, replace(buggy, limit=5000))).summary.moves
-        if found and len(found) > len((yield from reference_for(puzzle, "unit")).moves or found):
+        found = yield from _path_length(puzzle, buggy)
+        if found and found > len((yield from reference_for(puzzle, "unit")).moves or ""):
             return puzzle.start
     return None
 
@@ -57,37 +69,45 @@ def _with_blank_at(goal: Board, cell: int, random: Random) -> Board:
     return next(start for start in starts if start.blank == cell and start != goal)
 
 
-def _starts(goal: Board, options: Options, random: Random) -> Work[list[tuple[str, Board | None]]]:
+def _starts(
+    goal: Board, options: Options, random: Random, sees_steps: bool
+) -> Work[list[tuple[str, Board | None]]]:
     starts: list[tuple[str, Board | None]] = [("already solved", goal)]
     starts += [("one move", goal.slide(move)) for move in goal.exits]
     for cell in range(goal.shape.cells):
         row, col = divmod(cell, goal.shape.cols)
         starts.append((f"the blank in row {row + 1}, column {col + 1}", _with_blank_at(goal, cell, random)))
     for clause, buggy in _with_any_ties(common_bugs(options).items()):
-        starts.append(
-            (f"the steps differ if {clause}", (yield from telling_start(goal, options, buggy, random)))
-        )
-    for clause, buggy in _with_any_ties(_usual_faults(goal)) if options.doubt is None else ():
-        starts.append(
-            (f"the path is longer if {clause}", (yield from _longer_path_start(goal, buggy, random)))
-        )
-    starts += [(f"{moves} random moves", wander(goal, moves, random)) for moves in (10, 14, 18)]
-    if goal.shape.cells <= MOST_LISTED_CELLS:
-        starts.append(("the deepest", Distances(goal).boards(slice(-1, None))[0]))
-    return starts
+        start = yield from telling_start(goal, options, buggy, random)
+        starts.append((f"the steps differ if {clause}", start))
+    # Where the steps are seen, these bugs show long before they change an answer.
+    if options.doubt is None and not sees_steps:
+        for clause, buggy in _with_any_ties(_usual_faults(goal)):
+            start = yield from _longer_path_start(goal, buggy, random)
+            starts.append((f"the path is longer if {clause}", start))
+    return starts + [(f"{moves} random moves", wander(goal, moves, random)) for moves in _RANDOM_MOVES]
 
 
 def case_for(name: str, puzzle: Puzzle, cost: str) -> Work[Case]:
     return Case(name, puzzle, (yield from reference_for(puzzle, cost)).moves)
 
 
-def cases_for(goal: Board, options: Options, seed: int) -> Work[list[Case]]:
-    """The smallest first."""
+def cases_for(
+    goal: Board, options: Options, seed: int, *, sees_steps: bool, is_contest: bool
+) -> Work[list[Case]]:
+    """Choose the boards, the smallest first. Only in a contest is speed a part of the task."""
     random, cases = Random(seed), {}
-    for name, start in (yield from _starts(goal, options, random)):
-        if start and start not in cases:
-            run = yield from run_search(Puzzle(start, goal), replace(options, limit=_MOST_STEPS))
-            if run.summary.status != "limit":
-                cases[start] = yield from case_for(name, Puzzle(start, goal), options.cost)
+    for name, start in (yield from _starts(goal, options, random, sees_steps)):
+        if (
+            start
+            and start not in cases
+            and (yield from _path_length(Puzzle(start, goal), options)) is not None
+        ):
+            cases[start] = yield from case_for(name, Puzzle(start, goal), options.cost)
+    if is_contest and goal.shape.cells <= MOST_LISTED_CELLS:
+        from tilescope.solvers.distances import Distances  # It needs the kernels, which are slow to load.
+
+        deepest = Distances(goal).boards(slice(-1, None))[0]
+        cases[deepest] = yield from case_for("the deepest", Puzzle(deepest, goal), options.cost)
     unsolvable = Case("unsolvable", Puzzle(wander(goal, 6, random).swap(1, 2), goal), None)
     return [*sorted(cases.values(), key=lambda case: len(case.shortest or "")), unsolvable]

@@ -19,6 +19,7 @@ from tilescope.reading.sightings import Taking
 from tilescope.searches.values import shown
 from tilescope.wording import listed
 
+TEST_PARITY = "No moves lead to the goal from here: test the parity before you search."
 _Found = tuple[Site, str]
 _EDGE_TESTS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _STEPS_WITH_EVERY_MOVE = 100
@@ -54,7 +55,7 @@ def find_cause(
         ends = "ends too soon" if findings.gives_up else "does not end in time"
         message = f"The search that takes its nodes there {ends}."
         if not solvable(findings.puzzle):
-            message = "No moves lead to the goal from here: test the parity before you search."
+            message = TEST_PARITY
         found = books.taking_site, message
     return Cause(*found, max(len(findings.steps), 1)) if found else None
 

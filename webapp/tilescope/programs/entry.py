@@ -1,15 +1,14 @@
-"""Finds a way to give a program a board, by trying the likely ones. Where none works, it says what stops it."""
+"""Finds a way to give a program a board, by trying the likely ones."""
 
 import ast
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from math import isqrt
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from tilescope.answers.answers import reference_for
 from tilescope.answers.judges import JUDGES
 from tilescope.checker.following.task import task_for
 from tilescope.errors import InputError
@@ -17,13 +16,14 @@ from tilescope.programs.calls import likely_calls
 from tilescope.programs.feeding import Program, for_any_shell
 from tilescope.programs.inside.literals import literals_in
 from tilescope.programs.judging import answer_texts, read_answer
-from tilescope.programs.seen import SeenSearch, searches_in, unsearched_puzzle
+from tilescope.programs.obstacles import obstacle
+from tilescope.programs.seen import SeenSearch, searches_in, searches_of, unsearched_puzzle
 from tilescope.programs.sources import source_of
-from tilescope.programs.watching import NO_SEARCH, Attention, Watched
+from tilescope.programs.watching import Attention, Watched
 from tilescope.puzzle.board import Board, Puzzle, Shape
 from tilescope.puzzle.goals import named_goals
 from tilescope.puzzle.shuffle import wander
-from tilescope.reading.faults import tile_faults
+from tilescope.reading.output.claims import Said
 from tilescope.reading.output.printed import find_printed
 from tilescope.reading.puzzles import read_goal, read_shape
 from tilescope.searches.options.options import Options
@@ -33,10 +33,14 @@ from tilescope.work import finish
 _BRIEFLY = Attention(closely=6000, most=6000)
 _TRIAL_MOVES = 10
 """A board so far from the goal tells methods apart, and the slowest program solves it at once."""
+_PROBE_MOVES = 2
+"""Even a breadth-first search of such a board ends while it is watched."""
 _MOST_TRIES, _TRIAL_SECONDS = 40, 3
-_BLANKS = ("_", "x", "X", "b", "B", "*", "-", "#", "-1")
+_BLANKS = ("_", "x", "X", "b", "B", "*", "-", "#")
 _TYPED = ("{start}", "{start:rows}", "{start:commas}", "{start:digits}", "{start:lines}")
 _PASSED = ("{start:tiles}", "{start:commas}", "{start:digits}", "{start}", "{start:file}")
+_REPLIES = ("y", "n")
+"""To a question after the search, such as "Show the moves?" or "Again?"."""
 
 
 class WayIn(NamedTuple):
@@ -48,11 +52,29 @@ class WayIn(NamedTuple):
     remark: str = ""
     """How the board is given, if that is not how the user said."""
 
+    @property
+    def is_heard(self) -> bool:
+        """Say whether the board has reached the program: it is searched, or else answered."""
+        if self.program.script:
+            return bool(self.searches)
+        return self.watched.ended == "returned" and (self._said.moves is not None or bool(self._said.numbers))
 
-def _tree(program: Program) -> ast.Module:
-    with suppress(SyntaxError, ValueError):
-        return ast.parse(source_of(program.script[0]) if program.script else "")
-    return ast.Module([], [])
+    @property
+    def is_solved(self) -> bool:
+        """Say whether the program stops at the trial's goal, or gives the length of the way there."""
+        if not self.searches:
+            shortest = finish(reference_for(self.trial, "unit")).moves or ""
+            lengths = [len(self._said.moves or ""), *(length.value for length in self._said.lengths)]
+            return len(shortest) in lengths
+        takings = self.searches[0].takings
+        last_expanded = next(taking for taking in reversed(takings) if taking.is_expanded)
+        is_there = self.trial.goal.tiles in (takings[-1].board, *last_expanded.children)
+        return is_there and not self.watched.stopped
+
+    @property
+    def _said(self) -> Said:
+        task = finish(task_for(self.trial, Options("bfs")))
+        return read_answer(task, answer_texts(self.watched, None))[0].said
 
 
 def goal_of(program: Program, given: Mapping[str, str]) -> Board:
@@ -61,157 +83,134 @@ def goal_of(program: Program, given: Mapping[str, str]) -> Board:
     if program.judge:
         judge = JUDGES[program.judge]
         return read_goal(judge.goal or goal, judge.shape or shape)
-    tiles = dict.fromkeys(board for _, board in literals_in(_tree(program)))
-    squares = [
-        Board(Shape(side, side), one) for one in tiles if (side := isqrt(len(one))) ** 2 == len(one) > 4
-    ]
-    written = [board for board in squares if "size" not in given or board.shape == shape]
+    written = [board for board in _square_literals(program) if "size" not in given or board.shape == shape]
     usual = [board for board in written if board in named_goals(board.shape).values()]
-    if goal or not (usual or (len(written) == 1 and program.is_fed)):
-        return read_goal(goal, written[0].shape if written else shape)
-    return (usual or written)[0]
+    # Where the start comes from outside, the only board in the source is the goal.
+    own = usual or (written if len(written) == 1 and program.is_fed else [])
+    return own[0] if own and not goal else read_goal(goal, written[0].shape if written else shape)
 
 
-def trial_puzzle(goal: Board) -> Puzzle:
-    return Puzzle(wander(goal, _TRIAL_MOVES, Random(3)), goal)
+def _square_literals(program: Program) -> Iterator[Board]:
+    for tiles in dict.fromkeys(tiles for _, tiles in literals_in(program.tree)):
+        side = isqrt(len(tiles))
+        if side > 2 and side * side == len(tiles):
+            yield Board(Shape(side, side), tiles)
+
+
+def trial_puzzle(goal: Board, moves: int = _TRIAL_MOVES) -> Puzzle:
+    return Puzzle(wander(goal, moves, Random(3)), goal)
 
 
 def _tried(program: Program, puzzle: Puzzle) -> WayIn:
     seconds = min(program.seconds or _TRIAL_SECONDS, _TRIAL_SECONDS)
     watched = program._replace(seconds=seconds, template=program.template or "").run(puzzle, _BRIEFLY)
-    searches = searches_in(watched.log, lambda shape: puzzle.goal if shape == puzzle.shape else None)
-    return WayIn(program, puzzle, watched, [search for search in searches if search.puzzle == puzzle])
-
-
-def _answers(entry: WayIn) -> bool:
-    task = finish(task_for(entry.trial, Options("bfs")))
-    said = read_answer(task, answer_texts(entry.watched, next(iter(entry.searches), None)))[0].said
-    return entry.watched.ended == "returned" and (
-        said.moves is not None or bool(said.lengths or said.numbers)
-    )
+    return WayIn(program, puzzle, watched, searches_of(watched.log, puzzle))
 
 
 def way_in(program: Program, given: Mapping[str, str], own_run: Watched | None = None) -> WayIn:
     """Find how a board reaches the program. `own_run` is a run of it as it is, if there has been one."""
     puzzle = trial_puzzle(goal_of(program, given))
     if program.is_fed:
-        first = _tried(program, puzzle)
-        if first.searches or program.judge or first.watched.ended != "error":
-            return first
-        return _first_that_works(_respelt(program), puzzle, program) or first
-    if not program.script:
+        way = _tried(program, puzzle)
+        if way.watched.ended == "error" and not way.searches and not program.judge:
+            way = _first_that_works(_respelt(program), puzzle) or way
+    elif program.script:
+        way = _into_script(program, given, puzzle, own_run or _tried(program, puzzle).watched)
+    else:
         raise InputError(
-            "Say how a board reaches the program: --judge, or {start} in --input or in the command."
+            "Say how a board reaches the program: --judge, or {start} in --input or the command."
         )
-    own_run = own_run or _tried(program, puzzle).watched
-    searches = searches_in(
-        own_run.log, lambda shape: read_goal(given["goal"], shape) if "goal" in given else None
-    )
-    own = searches[0].puzzle if searches else unsearched_puzzle(own_run.log, lambda shape: None)
-    if own and searches:
-        puzzle = trial_puzzle(own.goal)
-    method = parse_options(given, puzzle.shape)
+    if way.watched.lacks_input and not way.searches:
+        raise InputError(obstacle(way.program, way.watched))
+    ending = way if way.is_solved or program.judge else _probe(way, may_have_other_goal="goal" not in given)
+    if ending.trial.goal != way.trial.goal:
+        way = _tried(way.program, trial_puzzle(ending.trial.goal))
+    if ending.watched.lacks_input and (replied := _first_that_works(_replying(way.program), ending.trial)):
+        way = way._replace(program=replied.program)
+    changed = way.program._replace(own_start=None) != program
+    words = [*way.program.flags, *(way.program.command if way.program.command != program.command else ())]
+    return way._replace(remark=f"The board is given with: {for_any_shell(words)}") if changed else way
+
+
+def _probe(way: WayIn, may_have_other_goal: bool) -> WayIn:
+    """See the program to its end on a board that is close to its goal, which may be another than it seemed."""
+    others = named_goals(way.trial.shape).values() if may_have_other_goal else ()
+    moves = _PROBE_MOVES if way.program.script else _TRIAL_MOVES
+    probes = (_tried(way.program, trial_puzzle(goal, moves)) for goal in dict.fromkeys([way.trial.goal, *others]))
+    return next((probe for probe in probes if probe.is_solved), way)
+
+
+def _into_script(program: Program, given: Mapping[str, str], puzzle: Puzzle, own_run: Watched) -> WayIn:
+    """Put the board in the place of the program's own start, or else try its input, arguments and functions."""
+    log = own_run.log
+    searches = searches_in(log, lambda shape: read_goal(given["goal"], shape) if "goal" in given else None)
+    own = searches[0].puzzle if searches else unsearched_puzzle(log, lambda shape: None)
+    puzzle = trial_puzzle(searches[0].puzzle.goal) if searches else puzzle
+    replaced = None
     if (
         own
-        and own.start.tiles in own_run.log.written
+        and own.start.tiles in log.written
         and own.start != own.goal
         and (searches or own_run.finished.output)
     ):
-        entry = _tried(program._replace(own_start=own.start), puzzle)
-        if entry.searches or searches:
-            return entry
-        return _first_that_works(_other_ways(program, own_run, None, method), puzzle, program) or entry
-    if entry := _first_that_works(_other_ways(program, own_run, own, method), puzzle, program):
-        return entry
+        replaced = _tried(program._replace(own_start=own.start), puzzle)
+        if replaced.searches:
+            return replaced
+    others = _other_ways(program, own_run, own, parse_options(given, puzzle.shape))
+    if way := _first_that_works(others, puzzle) or (None if searches else replaced):
+        return way
     raise InputError(obstacle(program, own_run, own if searches else None))
 
 
-def _first_that_works(programs: Iterator[Program], puzzle: Puzzle, as_given: Program) -> WayIn | None:
-    searching = []
+def _first_that_works(programs: Iterable[Program], puzzle: Puzzle) -> WayIn | None:
+    """Find the first way in with no error, or else the first at all."""
+    with_error = None
     for program in islice(programs, _MOST_TRIES):
-        entry = _tried(program, puzzle)
-        changed = [*program.flags, *(program.command if program.command != as_given.command else ())]
-        entry = entry._replace(remark=f"The board is given with: {for_any_shell(changed)}")
-        if entry.searches and (entry.watched.ended != "error"):
-            return entry
-        if entry.searches or (not program.script and _answers(entry)):
-            searching.append(entry)
-    return next(iter(searching), None)
+        if (way := _tried(program, puzzle)).is_heard:
+            if way.watched.ended != "error":
+                return way
+            with_error = with_error or way
+    return with_error
 
 
-def _with_each_blank(program: Program) -> Iterator[Program]:
-    constants = {str(node.value) for node in ast.walk(_tree(program)) if isinstance(node, ast.Constant)}
-    marks = [
-        mark for mark in _BLANKS if not program.script or mark.removeprefix("-1") in constants or mark == "-1"
-    ]
-    return (program._replace(blank=mark) for mark in marks if not program.blank)
+def _with_each_blank(program: Program) -> list[Program]:
+    """Spell the blank in each way that the source may want. Any can be tried where there is no source."""
+    constants = {str(node.value) for node in ast.walk(program.tree) if isinstance(node, ast.Constant)}
+    marks = [mark for mark in _BLANKS if mark in constants or not program.script]
+    return [] if program.blank else [program._replace(blank=mark) for mark in [*marks, "-1"]]
+
+
+def _with_argument(program: Program, old: str, new: str) -> Program:
+    return program._replace(command=[new if word == old else word for word in program.command])
 
 
 def _respelt(program: Program) -> Iterator[Program]:
     if "{start}" in program.command:
-        yield program._replace(command=[word.replace("{start}", "{start:tiles}") for word in program.command])
+        yield _with_argument(program, "{start}", "{start:tiles}")
     yield from _with_each_blank(program)
 
 
+def _replying(program: Program) -> Iterator[Program]:
+    for reply in _REPLIES:
+        yield program._replace(template="\n".join([*(program.template or "").splitlines(), reply]))
+
+
 def _other_ways(program: Program, own_run: Watched, own: Puzzle | None, method: Options) -> Iterator[Program]:
-    source, error = source_of(program.script[0]), own_run.error or ""
+    source = source_of(program.script[0])
     for word in program.script[1:]:
         if own and Path(word).is_file() and _holds(Path(word), own.start):
-            filed = program._replace(
-                command=["{start:file}" if one == word else one for one in program.command]
-            )
+            filed = _with_argument(program, word, "{start:file}")
             yield from (filed, *_with_each_blank(filed))
-    if "EOFError" in error or ("stdin" in source and error):
+    if own_run.lacks_input or ("stdin" in source and own_run.error):
         typed = [program._replace(template=f"{one}\n{one.replace('start', 'goal')}") for one in _TYPED]
         yield from typed
         yield from (spelt for one in typed for spelt in _with_each_blank(one))
     if "argv" in source and not program.script[1:]:
         yield from (program._replace(command=[*program.command, word]) for word in _PASSED)
     if not program.call:
-        yield from (program._replace(call=call) for call in likely_calls(_tree(program), method))
+        yield from (program._replace(call=call) for call in likely_calls(program.tree, method))
 
 
 def _holds(file: Path, board: Board) -> bool:
     boards = find_printed(file.read_text(errors="replace")[:1000], board.shape).boards
     return [printed.tiles for printed in boards] == [board.tiles]
-
-
-def obstacle(program: Program, watched: Watched, own: Puzzle | None = None) -> str:
-    """Say why no search of the program can be seen or steered, and what to do about it."""
-    name, error = program.script[0], watched.error or ""
-    if own:
-        return (
-            f"The program's start, {own.start}, is not written in {name}, so no other can take its place. Say "
-            'where a board goes: in --input "{start}", in an argument as {start} or {start:file}, or in '
-            '--call "solve({start})".'
-        )
-    if broken := _broken_board(_tree(program)):
-        return broken
-    if "EOFError" in error:
-        return 'The program waits for input. Give it with --input, such as --input "2\\n{start:rows}".'
-    if missing := re.search(r"No module named '(\w+)", error):
-        return f"The program needs {missing[1]}. Install it in the environment that `python` runs in."
-    if error:
-        file, _, line = watched.log.event("crash") or (None, None, None)
-        where = f" on line {line} of {Path(file).name}" if file else ""
-        return f"The program ends{where} before any search is seen. {error}"
-    if len(watched.log.calls) <= 2 and not watched.finished.output and not program.call:
-        return f'{name} only defines things. Say what to call, such as --call "solve({{start}})".'
-    return NO_SEARCH
-
-
-def _broken_board(tree: ast.Module) -> str | None:
-    """Find a literal that is a board but for one tile."""
-    for node in ast.walk(tree):
-        with suppress(ValueError, TypeError):
-            items = ast.literal_eval(node) if isinstance(node, ast.List | ast.Tuple) else ()
-            cells = [cell for item in items for cell in (item if isinstance(item, list | tuple) else [item])]
-            side, tiles = isqrt(len(cells)), {*cells} & {*range(len(cells))}
-            if (
-                side > 2
-                and side * side == len(cells) == len(tiles) + 1
-                and all(type(cell) is int for cell in cells)
-                and 0 in cells
-            ):
-                return f"The board on line {getattr(node, 'lineno', 0)} is no puzzle: {tile_faults(Shape(side, side), cells)}."
-    return None

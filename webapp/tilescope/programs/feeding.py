@@ -1,7 +1,9 @@
 """How a board reaches a program: as a judge gives it, by a template, in a call, or in its own source."""
 
+import ast
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, NamedTuple
@@ -9,6 +11,7 @@ from typing import IO, Any, NamedTuple
 from tilescope.errors import InputError
 from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.process import run_command
+from tilescope.programs.sources import source_of
 from tilescope.programs.watching import Attention, Watched, watch_file
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.wording import listed
@@ -71,16 +74,17 @@ class Program(NamedTuple):
         return words if words and words[0].endswith((".py", ".ipynb")) else ()
 
     @property
+    def tree(self) -> ast.Module:
+        """Parse its source. With none, or with one that is not Python, the tree is empty."""
+        with suppress(SyntaxError, ValueError):
+            return ast.parse(source_of(self.script[0]) if self.script else "")
+        return ast.Module([], [])
+
+    @property
     def is_fed(self) -> bool:
         """Say whether the user has told how a board reaches it."""
         texts = [self.template or "", self.call, *self.command]
         return bool(self.judge) or any(map(_PLACEHOLDER.search, texts))
-
-    @property
-    def takes_goal(self) -> bool:
-        return "{goal" in " ".join(
-            [_JUDGE_INPUTS.get(self.judge or "", self.template or ""), self.call, *self.command]
-        )
 
     def _filled(self, text: str, puzzle: Puzzle, folder: str, in_call: bool = False) -> str:
         mark = self.blank or _JUDGE_BLANKS.get(self.judge or "", "0")
@@ -133,9 +137,8 @@ class Program(NamedTuple):
                     is_typed=not self.judge,
                 )
             else:
-                watched = Watched(
-                    WatchLog(), run_command(command, given, self.seconds, is_typed=not self.judge)
-                )
+                finished = run_command(command, given, self.seconds, typing="not" if self.judge else "slowly")
+                watched = Watched(WatchLog(), finished)
         if self.answer_file:
             # A file that is left from an earlier run is no answer to this one.
             is_new = answer_file.is_file() and answer_file.stat().st_mtime_ns != written_before

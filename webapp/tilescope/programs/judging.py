@@ -136,7 +136,8 @@ def _judge_search(
 
     def judged(with_unexpanded: bool) -> Work[Findings]:
         account = books.account(search.steps(with_unexpanded), has_ended)
-        account = account._replace(said=answer.said, path=answer.path, error=answer.error)
+        account = account._replace(said=answer.said, path=answer.path)
+        account = account._replace(error=answer.error, was_stopped=answer.was_stopped)
         return judge(account, method, advise)
 
     findings = yield from judged(with_unexpanded=False)
@@ -161,7 +162,9 @@ def judge_watched(
     task, advise = (yield from task_for(puzzle, method)), answer is None
     read, text = read_answer(task, answer_texts(watched, search))
     is_last = search is None or search.until is None
-    answer = (answer or read)._replace(error=watched.error if is_last else None)
+    answer = (answer or read)._replace(
+        error=watched.error if is_last else None, was_stopped=bool(watched.stopped)
+    )
     books = None
     if search:
         tried = []

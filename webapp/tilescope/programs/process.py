@@ -9,15 +9,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
+from select import select
 from tempfile import TemporaryFile
 from time import monotonic
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, Literal, NamedTuple, cast
 
 from tilescope import limits
 from tilescope.errors import InputError
 
 _GLANCE_SECONDS = 0.1
-_END_OF_INPUT = b"\x04"
+_KEY_SECONDS = 0.005
+_END_OF_INPUT = b"\x04" * 16
+"""A terminal ends its input once for each such key, and a program may ask more than once."""
+Typing = Literal["not", "at once", "slowly"]
+"""Typed text is read a line at a time, so no reader takes it all. Java's takes all that has been typed."""
 
 
 class Finished(NamedTuple):
@@ -54,21 +59,38 @@ class _Collector(threading.Thread):
 
 
 @contextmanager
-def _input_holding(given: str | None, is_typed: bool) -> Iterator[Any]:
-    """Give a standard input with this text. Typed text comes a line at a time, so no reader takes it all."""
+def _input_holding(given: str | None, typing: Typing) -> Iterator[Any]:
+    """Give a standard input with this text."""
     if given is None:
         yield None
-    elif is_typed and given and sys.platform != "win32":
+    elif typing != "not" and given and sys.platform != "win32":
         keyboard, terminal = os.openpty()
-        with os.fdopen(keyboard, "wb", buffering=0) as keys, os.fdopen(terminal, "rb") as lines:
-            # A terminal ends its input once for each such key, and a program may ask more than once.
-            keys.write(given.encode() + _END_OF_INPUT * 16)
-            yield lines
+        has_ended = threading.Event()
+        lines = [*given.encode().splitlines(keepends=True), _END_OF_INPUT]
+        pieces = lines if typing == "slowly" else [b"".join(lines)]
+        typist = threading.Thread(target=_type, args=(pieces, keyboard, terminal, has_ended))
+        typist.start()
+        try:
+            yield terminal
+        finally:
+            has_ended.set()
+            typist.join()
+            os.close(keyboard)
+            os.close(terminal)
     else:
         with TemporaryFile() as file:
             file.write(given.encode())
             file.seek(0)
             yield file
+
+
+def _type(pieces: list[bytes], keyboard: int, terminal: int, has_ended: threading.Event) -> None:
+    """Type each piece a moment after the last has been read."""
+    for piece in pieces:
+        os.write(keyboard, piece)
+        is_unread = True
+        while not has_ended.wait(_KEY_SECONDS) and is_unread:
+            is_unread = bool(select([terminal], [], [], 0)[0])
 
 
 @contextmanager
@@ -113,10 +135,10 @@ def run_command(
     given: str | None,
     seconds: float | None,
     echo: IO[bytes] | None = None,
-    is_typed: bool = True,
+    typing: Typing = "at once",
 ) -> Finished:
     """Run a command. With nothing `given`, it reads our own input, and a Ctrl-C stops it alone."""
-    with _input_holding(given, is_typed) as stdin, _leaving_on_hangup():
+    with _input_holding(given, typing) as stdin, _leaving_on_hangup():
         try:
             process = subprocess.Popen(
                 command,

@@ -15,6 +15,7 @@ from tilescope.reading.sightings import Taking, are_near
 GoalFor = Callable[[Shape], Board | None]
 """Gives the goal that the user has set for boards of a shape, if any."""
 _MOST_SEARCHES = 50
+_MOVES = 4
 
 
 class SeenSearch(NamedTuple):
@@ -60,7 +61,7 @@ def searches_in(log: WatchLog, goal_for: GoalFor = lambda shape: None) -> list[S
         found.append((takings, set() if is_by_hand else set(reading.makers)))
         if len(found) == _MOST_SEARCHES:
             break
-    found = _without_sidelines(found) or _walk(log)
+    found = _without_sidelines(found, goals) or _walk(log)
     searches = []
     for (takings, makers), following in zip(found, [*found[1:], None], strict=False):
         shape = _shape(takings)
@@ -70,6 +71,12 @@ def searches_in(log: WatchLog, goal_for: GoalFor = lambda shape: None) -> list[S
             SeenSearch(puzzle, takings, makers, _last_begun(log, takings), following and following[0][0].at)
         )
     return searches
+
+
+def searches_of(log: WatchLog, puzzle: Puzzle) -> list[SeenSearch]:
+    """Find the searches of a puzzle that the program was given."""
+    searches = searches_in(log, lambda shape: puzzle.goal if shape == puzzle.shape else None)
+    return [search for search in searches if search.puzzle == puzzle]
 
 
 def _last_begun(log: WatchLog, takings: list[Taking]) -> int:
@@ -110,19 +117,27 @@ def _turn_upright(log: WatchLog, goals: set[bytes]) -> None:
 _Found = tuple[list[Taking], set[Hashable]]
 
 
-def _without_sidelines(found: list[_Found]) -> list[_Found]:
+def _without_sidelines(found: list[_Found], goals: set[bytes]) -> list[_Found]:
     """Leave out what only looks like a search beside a real one: a shuffle, a path replayed, a move tried."""
-
-    def is_shuffle(takings: list[Taking], following: list[Taking]) -> bool:
-        is_walk = all(are_near(one.board, other.board) for one, other in pairwise(takings))
-        ends = (takings[-1].board, *takings[-1].children)
-        return is_walk and following[0].board in ends and following[0].board != takings[0].board
 
     def branches(takings: list[Taking], makers: set[Hashable]) -> bool:
         return len(takings) > 1 and (not makers or any(len(taking.children) > 1 for taking in takings))
 
-    kept = [one for one in found if branches(*one)] or found[:1]
-    return [one for one, following in pairwise(kept) if not is_shuffle(one[0], following[0])] + kept[-1:]
+    searches = [one for one in found if branches(*one)] or found[:1]
+    kept = searches[:1]
+    for search in searches[1:]:
+        earlier, takings = kept[-1][0], search[0]
+        start = takings[0].board
+        if start == earlier[0].board or start not in (earlier[-1].board, *earlier[-1].children):
+            kept.append(search)
+            continue
+        # It begins where the earlier one ends. Either that was a shuffle, or this is only its last step.
+        is_walk = all(are_near(one.board, other.board) for one, other in pairwise(earlier))
+        if is_walk and (earlier[0].board in goals or len(takings) > len(earlier)):
+            kept[-1] = search
+        elif len(takings) > _MOVES:
+            kept.append(search)
+    return kept
 
 
 def _walk(log: WatchLog) -> list[_Found]:

@@ -123,6 +123,9 @@ def ordering_of(taking: Site, tuple_queuing: Site | None, files: Iterable[str]) 
 
 
 def _key(expression: Any) -> str | None:
+    """Name the item or attribute that an expression such as `node.f` or `entry[0]` takes from a variable."""
+    if not isinstance(getattr(expression, "value", None), ast.Name):
+        return None
     if isinstance(expression, ast.Subscript) and isinstance(expression.slice, ast.Constant):
         key = expression.slice.value
         return key if isinstance(key, str) else f"#0.{key!r}"

@@ -15,13 +15,13 @@ from tilescope.checker.solutions import check_moves, price_of
 from tilescope.errors import InputError
 from tilescope.programs.accounts import Bookkeeper
 from tilescope.programs.cases import Case, case_for, cases_for
-from tilescope.programs.causes import Cause
+from tilescope.programs.causes import TEST_PARITY, Cause
 from tilescope.programs.entry import WayIn, way_in
 from tilescope.programs.feeding import Program
 from tilescope.programs.judging import answer_texts, judge_watched, own_heuristic, read_answer, search_for
 from tilescope.programs.lengths import place_of_length, with_length_at
 from tilescope.programs.methods import method_of
-from tilescope.programs.seen import SeenSearch, searches_in
+from tilescope.programs.seen import SeenSearch, searches_of
 from tilescope.programs.watching import Attention, Watched
 from tilescope.puzzle.board import Puzzle
 from tilescope.reading.puzzles import read_board
@@ -107,8 +107,7 @@ class _Tester:
 
     def run(self, case: Case) -> Work[_Run]:
         watched, puzzle = self._program.run(case.puzzle, _FIRST_STEPS), case.puzzle
-        searches = searches_in(watched.log, lambda shape: puzzle.goal if shape == puzzle.shape else None)
-        own = [search for search in searches if search.puzzle == puzzle]
+        own = searches_of(watched.log, puzzle)
         search = own[self._number] if self._number < len(own) and self._judges_steps else None
         task = yield from task_for(puzzle, self._method)
         return _Run(case, watched, search, read_answer(task, answer_texts(watched, search))[0])
@@ -210,8 +209,8 @@ def _told(findings: Findings, case: Case) -> str:
     if findings.crash:
         said.append(findings.crash if findings.crash.startswith("It ") else f"It fails with {findings.crash}")
         said += ["Its steps are right until then."] * (findings.has_right_steps and len(findings.steps) > 1)
-    if case.shortest is None and findings.crash and findings.crash.startswith("It was still"):
-        said.append("No moves lead to the goal from here: test the parity before you search.")
+    if case.shortest is None and findings.account.was_stopped and not findings.steps:
+        said.append(TEST_PARITY)
     return " ".join(said)
 
 
@@ -253,10 +252,15 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
     method = seen_method or parse_options(given, goal.shape)
     tester = _Tester(entry.program, method, index, given, judges_steps=seen_method is not None)
     runs: list[_Run] = []
-    cases = yield from cases_for(goal, method, whole_number(given.get("seed", "1"), "seed", 0))
     if "start" in given:
         own = Puzzle(read_board(given["start"], goal.shape, "start"), goal)
         cases = [(yield from case_for("the board that was given", own, method.cost))]
+    else:
+        seed = whole_number(given.get("seed", "1"), "seed", 0)
+        sees_steps = bool(seen_method and entry.searches)
+        cases = yield from cases_for(
+            goal, method, seed, sees_steps=sees_steps, is_contest=bool(program.judge)
+        )
     for case in cases:
         yield Progress("Testing", len(runs), "boards")
         runs.append((yield from tester.run(case)))

@@ -71,11 +71,17 @@ class Watched(NamedTuple):
         return "limit" if self.stopped else "error" if self.finished.status else "returned"
 
     @property
+    def lacks_input(self) -> bool:
+        return "EOFError" in (self.log.event("error") or "")
+
+    @property
     def error(self) -> str | None:
         """Say in one line why the program did not end well."""
         if self.ended != "error":
             return self.stopped or None
-        last_line = (self.log.event("error") or self.finished.errors).strip().splitlines()[-1:]
+        # Java ends its report with the calls, which are indented.
+        lines = (self.log.event("error") or self.finished.errors).splitlines()
+        last_line = [line for line in lines if line[:1].strip()][-1:]
         status = [] if self.log.event("error") else [f"It exits with status {self.finished.status}."]
         return " ".join([*status, *last_line])[:300]
 
@@ -122,7 +128,7 @@ def watch_file(
         with log.open("w+b") as file:
             file.truncate(_LOG_BYTES + attention.most * _BYTES_A_SIGHTING)
             launch = [executable, "-c", _BOOTSTRAP, repr(orders), *command]
-            finished = run_command(launch, given, seconds, echo, is_typed)
+            finished = run_command(launch, given, seconds, echo, "at once" if is_typed else "not")
             with mmap.mmap(file.fileno(), 0) as data:
                 seen = WatchLog.read(data)
     written = Path(seen.event("file") or "")

@@ -100,11 +100,11 @@ class StepReading:
         if self._repeated_at is not None and taking.first_child == (place, board):
             taking = Taking(self._repeated_at, taking.board)
             self._begin(taking, self._repeated_in)
-        self._repeated_at = None
         taking.children.setdefault(board, []).append(at)
         if taking.is_expanded:
             return None
         taking.is_expanded, taking.first_child = True, (place, board)
+        self._repeated_at = None
         self.steps.append(taking)
         return taking
 

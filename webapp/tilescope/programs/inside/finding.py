@@ -1,5 +1,7 @@
 """Finds the searches in a log: which variable holds the steps of each, and where each ends."""
 
+from bisect import bisect
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from tilescope.programs.inside.log import GIVEN, STORED, WatchLog
@@ -9,6 +11,8 @@ BY_HAND = "tilescope_step"
 """A variable of this name holds the steps, whatever else is seen."""
 _WINDOW = 1000
 """A variable is chosen on so many sightings, which are some tens of steps."""
+_MOST_REPEATS = 4
+"""A step's board may come to one place again for each of its moves."""
 
 
 class Finder:
@@ -18,19 +22,30 @@ class Finder:
         self._callers = [caller for caller, _, _ in log.calls]
 
     def searches(self) -> Iterator[StepReading]:
-        begin, end = 0, len(self._log.sightings)
-        while begin < end:
-            window = range(begin, min(begin + _WINDOW, end))
+        news, begin = self._news(), 0
+        while window := news[begin : begin + _WINDOW]:
             survey = self._choose_place(window)
             # A search that begins late in this window is seen better in the next.
-            if survey is None or (window.stop < end and survey.steps[0].at > begin + _WINDOW // 2):
+            if survey is None or (len(window) == _WINDOW and survey.steps[0].at > window[_WINDOW // 2]):
                 begin += _WINDOW // 2
                 continue
-            search = self._read_search(survey, range(survey.steps[0].at, end))
+            search = self._read_search(survey, range(survey.steps[0].at, len(self._log.sightings)))
             yield search
-            begin = search.takings[-1].at + 1
+            begin = bisect(news, search.takings[-1].at)
 
-    def _choose_place(self, window: range) -> StepReading | None:
+    def _news(self) -> list[int]:
+        """List the sightings but for those that repeat, as when a helper is given one board for each tile."""
+        news = []
+        latest: dict[int, bytes] = {}
+        repeats: Counter[int] = Counter()
+        for at, (place, board, _, _, _) in enumerate(self._log.sightings):
+            repeats[place] = repeats[place] + 1 if latest.get(place) == board else 0
+            latest[place] = board
+            if repeats[place] <= _MOST_REPEATS:
+                news.append(at)
+        return news
+
+    def _choose_place(self, window: list[int]) -> StepReading | None:
         """Choose the variable that holds the steps of the first search in this window.
 
         A loop and the helpers that it calls all show the same steps. The loop shows them first, and it alone
@@ -54,7 +69,7 @@ class Finder:
         first = min((reading.steps[0] for reading in readings), key=lambda step: min(_shown_at(step)))
         rivals = [one for one in readings if one.steps[0].board == first.board]
         rivals = [one for one in rivals if one.steps[0].at < max(_shown_at(first))]
-        return min(rivals, key=lambda rival: (rival.strays, len(rival.takings) == 1, rival.steps[0].at))
+        return min(rivals, key=_doubts)
 
     def _is_by_hand(self, reading: StepReading) -> bool:
         return isinstance(reading.place, int) and self._log.places[reading.place][1] == BY_HAND
@@ -101,6 +116,14 @@ class Finder:
             call, function, _ = self._log.calls[call]
             names.add(self._log.functions[function][1])
         return names
+
+
+def _doubts(reading: StepReading) -> tuple[int, bool, int, int]:
+    """Rank a reading by the boards that it cannot explain, then by those that it can, then by who is first.
+
+    The start is shown in many places before the loop begins, so it is the second step that tells that.
+    """
+    return reading.strays, len(reading.takings) == 1, -reading.makers.total(), reading.steps[:2][-1].at
 
 
 def _shown_at(step: Taking) -> list[int]:

@@ -23,7 +23,9 @@ def note_error(log: WatchLog, error: BaseException) -> str:
     told = traceback.TracebackException.from_exception(error)
     own = [frame for frame in told.stack if not is_library(frame.filename)]
     told.stack[:] = told.stack[told.stack.index(own[0]) :] if own else []
-    if own:
+    if isinstance(error, SyntaxError):
+        log.add("events", ("crash", (error.filename, "<module>", error.lineno)))
+    elif own:
         log.add("events", ("crash", (own[-1].filename, own[-1].name, own[-1].lineno)))
     text = "".join(told.format())
     log.add("events", ("error", text))

@@ -8,6 +8,9 @@ from math import isqrt
 
 from tilescope.programs.inside.forms import board_of, cells_of_text
 
+_OF_THE_BLANK = re.compile(r"blank|empty|zero|space|start|init|^\(?x, y\b", re.IGNORECASE)
+_OF_THE_GOAL = re.compile("goal|final|target", re.IGNORECASE)
+
 
 def _written(node: ast.AST) -> bytes | None:
     if isinstance(node, ast.List | ast.Tuple | ast.Constant):
@@ -49,12 +52,17 @@ def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
             cells = [items[at] for items, at in places]
             for (items, at), tile in zip(places, new, strict=False):
                 items[at] = cells[old.index(tile)]
-    # Some programs also write down the row and column of the blank.
-    was, now = (divmod(board.index(0), isqrt(len(board))) for board in (old, new))
+    _put_blank(tree, old.index(0), new.index(0), isqrt(len(old)))
+
+
+def _put_blank(tree: ast.AST, old: int, new: int, side: int) -> None:
+    """Some programs also write down where the start has its blank, as a row and a column."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.Assign) and re.search(
-            r"(?i)blank|empty|zero|space|^\(?x, y\b", ast.unparse(node.targets[0])
+        name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else ""
+        if not isinstance(node, ast.Assign) or _OF_THE_GOAL.search(name):
+            continue
+        pair: list[ast.Constant] = getattr(node.value, "elts", [])
+        if tuple(getattr(item, "value", None) for item in pair) == divmod(old, side) and _OF_THE_BLANK.search(
+            name
         ):
-            pair: list[ast.Constant] = getattr(node.value, "elts", [])
-            if tuple(getattr(item, "value", None) for item in pair) == was:
-                pair[0].value, pair[1].value = now
+            pair[0].value, pair[1].value = divmod(new, side)

@@ -178,7 +178,7 @@ class Tracer:
         if queue is None:
             self._miss(function, variable)
             return []
-        known = self._queued[(function.number, variable.name, *variable.beside[:1])]
+        known = self._queued[function.number, variable.name, variable.queue_name]
         new = [entry for entry in _latest(queue) if id(entry) not in known]
         # The entries are kept alive, so that no later one gets the same id.
         known.update((id(entry), entry) for entry in new)
@@ -187,7 +187,7 @@ class Tracer:
     def _learn(self, function: _Function, variable: Variable, value: Any) -> None:
         """Find where in the variable's value there are boards. Each is a place."""
         for route in islice(routes_to_boards(value), _MOST_ROUTES):
-            key = function.number, variable.name, variable.how, route
+            key = function.number, variable.name, variable.how, route, variable.queue_name
             if key not in self._places:
                 row = *key[:3], isinstance(part_at(value, route), dict)
                 self._places[key] = self._log.add("places", row)

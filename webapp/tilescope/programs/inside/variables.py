@@ -23,6 +23,8 @@ class Variable:
         self.name, self.line, self.how = name, line, how
         self.beside = beside
         """The names that get their values with it. For a queue, the attributes that may lead to it."""
+        self.queue_name = beside[0] if how == QUEUED and beside else ""
+        """This tells `self.open` from `self.closed`."""
         self.places: list[tuple[int, Route]] = []
         self.misses = 0
 

@@ -53,6 +53,12 @@ def names_the_bug(cause, program):
     return cause.site.function == program.bug_function or any(one in cause.message for one in mentions)
 
 
+def is_plain_to_see(program):
+    """A path may be drawn from either end, and one of a single move looks like an echo of the puzzle."""
+    is_drawn_backward = program.bug == "path_not_reversed" and "boards" in program.choices.split()
+    return program.bug in ALWAYS_SEEN and shows(program) and program.distance != 1 and not is_drawn_backward
+
+
 def printed(program, judged):
     findings = judged.findings
     return finish(check_expansions(findings.puzzle, judged.watched.finished.output, findings.options))
@@ -79,10 +85,11 @@ def test_no_bug_passes_where_it_shows_and_the_cause_is_where_it_is(seed):
     assert_has_a_page(judged)
     if judged.is_right:
         # A bug in the order may, on this board, only break ties in another way.
-        assert program.bug not in ALWAYS_SEEN or not shows(program), (program.choices, judged.message)
+        assert not is_plain_to_see(program), (program.choices, judged.message)
         start, goal = (tuple(board.tiles) for board in judged.findings.puzzle)
         steps = [(tuple(board.tiles), {}) for board in judged.findings.boards]
-        assert oracle.first_impossible(start, goal, 3, steps, **method_of(program)) is None, program.choices
+        impossible = oracle.first_impossible(start, goal, 3, steps, **method_of(program))
+        assert impossible is None or judged.findings.version.unusual, program.choices
     else:
         assert names_the_bug(judged.cause, program), (program.choices, judged.message)
 

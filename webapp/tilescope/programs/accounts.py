@@ -46,7 +46,8 @@ class Bookkeeper:
         self.names = name_numbers(taken, self._truths)
         """The keys of g, h and f among the numbers of a node that is taken."""
         last = max([steps[-1].at, *(shown[-1] for step in steps for shown in step.children.values())])
-        self.ratings = ratings_in(log, range(steps[0].at, last + 1)) if task.options.guided else []
+        ratings = ratings_in(log, range(steps[0].at, last + 1)) if task.options.guided else []
+        self.ratings = [rating for rating in ratings if not self._is_g(rating)]
         found = heuristics_among(self.ratings, self._entries or taken, self._truths, task.options.heuristic)
         self.heuristic = next(found, None)
 
@@ -57,6 +58,9 @@ class Bookkeeper:
             truths["h"] = task.h(board)
             truths |= {"f": task.f(self._costs[board], board)} if "g" in truths and options.g_weight else {}
         return truths
+
+    def _is_g(self, rating: Rating) -> bool:
+        return all(is_same(value, self._costs.get(board, value)) for board, value in rating.values.items())
 
     def _row(self, at: int) -> Row:
         _, board, _, _, numbers = self.log.sightings[at]

@@ -9,7 +9,7 @@ from tilescope.checker.following.steps import WrongFigure
 from tilescope.checker.slips import Slip
 from tilescope.programs.accounts import Bookkeeper
 from tilescope.programs.figures import Rating, is_same
-from tilescope.programs.inside.log import GIVEN, RATED
+from tilescope.programs.inside.log import CHANGED, GIVEN, RATED, WatchLog
 from tilescope.programs.sites import origin, sites_around
 from tilescope.programs.syntax import Site, helpers_of, last_test, short_table, site_at
 from tilescope.programs.watching import Watched
@@ -118,7 +118,7 @@ def _of_heuristic(rating: Rating, books: Bookkeeper) -> _Found | None:
     if not wrong:
         return None
     tiles = min(wrong, key=lambda board: (board == task.goal, task.h(board)))
-    site, board = Site(*books.log.functions[books.log.places[rating.place][0]]), task.board(tiles)
+    site, board = _function_at(books.log, rating.place), task.board(tiles)
     given, right = shown(round(rating.values[tiles], 2)), shown(task.h(tiles))
     said = [f"`{site.function}` gives {given} for {board}, and it should give {right}."]
     said += h_by_tiles(task.options, task.puzzle.goal, board)
@@ -146,6 +146,8 @@ def _of_number(slip: Slip, wrong: WrongFigure, books: Bookkeeper, steps: list[Ta
         )
     for at in (at for step in steps[: slip.step] for at in step.children.get(board.tiles, ())):
         numbers = books.log.sightings[at][4] or {}
+        if wrong.name != "h" and is_same(numbers.get("", -1), h):
+            continue  # That is the heuristic, rightly at work.
         if any(map(wrong.printed.fits, [numbers[key]] if key in numbers else numbers.values())):
             return origin(books.log, at), message
     return books.taking_site, message
@@ -154,24 +156,24 @@ def _of_number(slip: Slip, wrong: WrongFigure, books: Bookkeeper, steps: list[Ta
 def _of_answer(
     findings: Findings, watched: Watched, books: Bookkeeper | None, offset: int | None
 ) -> _Found | None:
-    log, printing = watched.log, _printing_site(findings, watched, offset)
-    rated = [row[0] for row in log.sightings if log.places[row[0]][2] == RATED]
-    if (
-        not books
-        and rated
-        and findings.account.said.is_impossible
-        and findings.puzzle.start != findings.puzzle.goal
-    ):
-        return Site(
-            *log.functions[log.places[rated[-1]][0]]
-        ), "The start meets this test last, and no search follows."
+    log, (start, goal) = watched.log, findings.puzzle
+    is_refused = findings.account.said.is_impossible and not books and start != goal
+    rated = [place for place, *_ in log.sightings if log.places[place][2] == RATED]
+    if is_refused and rated:
+        return _function_at(log, rated[-1]), "The start meets this test last, and no search follows."
+    printing = _printing_site(findings, watched, offset)
     is_no_path = findings.solution is not None and not findings.solution.accepted
-    if is_no_path and books and (tracing := _tracing_site(books)):
-        printed = f", and {_mention(printing)} prints it" if printing else ""
-        return tracing, f"The path is put together there{printed}."
+    if is_no_path and books and (tracing := _tracing_sites(books)):
+        later = {site.function: site for site in filter(None, [*tracing[1:], printing])}
+        goes_on = f" It is printed by way of {listed(map(_mention, later.values()))}." if later else ""
+        return tracing[0], f"The path is put together there.{goes_on}"
     if printing:
         return printing, "The answer is printed there."
     return (books.taking_site, "The answer comes from this search.") if books else None
+
+
+def _function_at(log: WatchLog, place: int) -> Site:
+    return Site(*log.functions[log.places[place][0]])
 
 
 def _printing_site(findings: Findings, watched: Watched, offset: int | None) -> Site | None:
@@ -185,11 +187,12 @@ def _printing_site(findings: Findings, watched: Watched, offset: int | None) -> 
     return site_at(watched.log.functions[prints[-1][0]][0], prints[-1][1]) if prints else None
 
 
-def _tracing_site(books: Bookkeeper) -> Site | None:
-    """Find the first line that goes back through the boards of the path, once the search has ended."""
-    log = books.log
+def _tracing_sites(books: Bookkeeper) -> list[Site]:
+    """Find where each function first goes through the boards of the path, once the search has ended."""
+    log, firsts = books.log, dict[int, int]()
     for at in range(books.search.ended_at + 1, books.search.until or len(log.sightings)):
         place, board, *_ = log.sightings[at]
-        if board != books.task.goal and log.places[place][2] not in (GIVEN, RATED):
-            return origin(log, at)
-    return None
+        function, _, how, _ = log.places[place]
+        if board != books.task.goal and how not in (GIVEN, RATED, CHANGED):
+            firsts.setdefault(function, at)
+    return [origin(log, at) for at in firsts.values()]

@@ -136,7 +136,9 @@ def _probe(way: WayIn, may_have_other_goal: bool) -> WayIn:
     """See the program to its end on a board that is close to its goal, which may be another than it seemed."""
     others = named_goals(way.trial.shape).values() if may_have_other_goal else ()
     moves = _PROBE_MOVES if way.program.script else _TRIAL_MOVES
-    probes = (_tried(way.program, trial_puzzle(goal, moves)) for goal in dict.fromkeys([way.trial.goal, *others]))
+    probes = (
+        _tried(way.program, trial_puzzle(goal, moves)) for goal in dict.fromkeys([way.trial.goal, *others])
+    )
     return next((probe for probe in probes if probe.is_solved), way)
 
 

@@ -3,13 +3,14 @@
 import textwrap
 from typing import Any
 
-from tilescope.programs.testing import Outcome, Tested
+from tilescope.programs.outcomes import Outcome
+from tilescope.programs.testing import Tested
 from tilescope.wording import plural
 
 
 def _told(tested: Tested, outcome: Outcome) -> str:
     (start, goal), shortest = outcome.case.puzzle, outcome.case.shortest
-    changes = tested.method.changes() if tested.judges_steps else {}
+    changes = tested.method.changes() if tested.method else {}
     flags = [word for name, value in changes.items() for word in (f"--{name.replace('_', '-')}", str(value))]
     distance = "no solution" if shortest is None else plural(len(shortest), "move")
     lines = [f"{start} → {goal} ({distance}; {outcome.case.name})", outcome.message]
@@ -20,8 +21,11 @@ def _told(tested: Tested, outcome: Outcome) -> str:
 
 def as_text(tested: Tested) -> str:
     summary = f"{tested.passes} of {len(tested.outcomes)} boards pass."
-    if unchecked := sum(outcome.standing == "unchecked" for outcome in tested.outcomes):
-        summary += f" On {unchecked}, nothing is seen to be wrong, but a part cannot be checked."
+    unchecked = [outcome for outcome in tested.outcomes if outcome.standing == "unchecked"]
+    if slow := sum(outcome.is_slow for outcome in unchecked):
+        summary += f" On {slow} it is stopped before it ends, with nothing seen to be wrong."
+    if len(unchecked) > slow:
+        summary += f" On {len(unchecked) - slow}, nothing is seen to be wrong, but a part cannot be checked."
     if smallest := tested.smallest:
         which = "that fails" if smallest.standing == "wrong" else "of them"
         summary += f" The smallest {which}:\n{_told(tested, smallest)}"

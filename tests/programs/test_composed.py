@@ -94,20 +94,25 @@ def test_no_bug_passes_where_it_shows_and_the_cause_is_where_it_is(seed):
         assert names_the_bug(judged.cause, program), (program.choices, judged.message)
 
 
-@seeds(1, 30)
+def on_every_board(program):
+    if program.distance == 0 and "nonsense" in program.choices:
+        pytest.skip("Nothing tells its start from its goal.")
+    return finish(run_tests(Program(saved(program), "", seconds=3), method_of(program)))
+
+
+@seeds(1, 60)
 def test_a_right_program_passes_on_every_board(seed):
     program = compose(seed, buggy=False)
-    tested = finish(run_tests(Program(saved(program), "", seconds=3), method_of(program)))
+    tested = on_every_board(program)
     wrong = [one for one in tested.outcomes if not one.passed and not one.is_slow]
     # Many programs give up after so many nodes, or have no test of parity.
-    wrong = [one for one in wrong if one.case.shortest is not None and "stops after" not in one.message]
+    wrong = [one for one in wrong if one.case.shortest is not None and "capped" not in program.choices]
     assert tested.method_checked and not wrong, (program.choices, wrong[0].message)
 
 
 @seeds(1, 60)
 def test_every_bug_fails_on_some_board(seed):
     program = compose(seed, buggy=True)
-    tested = finish(run_tests(Program(saved(program), "", seconds=3), method_of(program)))
-    smallest = tested.smallest
+    smallest = on_every_board(program).smallest
     assert smallest.standing == "wrong" and not smallest.is_slow, (program.choices, smallest.message)
     assert names_the_bug(smallest.cause, program), (program.choices, smallest.cause)

@@ -7,6 +7,7 @@ import click
 
 from tilescope.answers.judges import JUDGES
 from tilescope.cli.flags import Command, given_options, search_options
+from tilescope.errors import InputError
 
 _PASSES_ON = {"ignore_unknown_options": True, "allow_interspersed_args": False}
 _SECONDS = click.FloatRange(0, 86_400, min_open=True)
@@ -97,4 +98,20 @@ def test(
     raise SystemExit(report_tests(program, given_options(values), number, form))
 
 
-COMMANDS = [watch, test]
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def kit(folder: Path) -> None:
+    """Write a programming assignment: a starter file, its parts, and an autograder for Gradescope."""
+    from tilescope.programs.kit import write_kit
+
+    try:
+        write_kit(folder)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
+    click.echo(
+        f"Give students {folder / 'homework.py'}, and upload {folder / 'autograder.zip'} to Gradescope."
+    )
+    click.echo(f"To change the parts, edit {folder / 'assignment.toml'} and run this command again.")
+
+
+COMMANDS = [watch, test, kit]

@@ -1,13 +1,15 @@
 """What is known of a kind of file."""
 
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from tilescope.limits import EXPORT, Limit
 
 Writer = TypeVar("Writer")
 
 
-class FileFormat(NamedTuple, Generic[Writer]):
+@dataclass(frozen=True)
+class FileFormat(Generic[Writer]):
     label: str
     suffix: str
     media_type: str

@@ -1,10 +1,11 @@
 """An assignment file: the parts of a programming assignment, each with a call, a method and its points."""
 
-import tomllib
 from collections.abc import Sequence
 from math import floor, isfinite
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import tomli  # Gradescope's Python is older than tomllib.
 
 from tilescope.errors import InputError
 from tilescope.programs.feeding import Program
@@ -36,7 +37,7 @@ class Mark(NamedTuple):
 def read_parts(file: Path) -> list[AssignedPart]:
     """Read the parts. What stands at the top of the file holds for each, unless it says otherwise."""
     try:
-        shared = tomllib.loads(file.read_text("utf-8-sig"))
+        shared = tomli.loads(file.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"{file} cannot be read: {error}") from None
     if shared.pop("version", None) != VERSION:

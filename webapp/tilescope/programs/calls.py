@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from tilescope.programs.inside.literals import literals_in
 from tilescope.searches.options.options import Options
 
 _SPELLINGS = ("", ":rows", ":list", ":digits", ":tuples")
@@ -88,6 +89,18 @@ def _arguments(parameters: list[str], boards: list[str], settings: dict[re.Patte
     return ", ".join(filled)
 
 
+def _spellings(tree: ast.Module) -> list[str]:
+    """List the ways to pass a board. First comes the way in which the module writes its own."""
+    own = []
+    for node, _ in literals_in(tree):
+        is_nested = isinstance(getattr(node, "elts", [None])[0], ast.List | ast.Tuple)
+        if isinstance(node, ast.List):
+            own.append(":rows" if is_nested else ":list")
+        elif isinstance(node, ast.Tuple):
+            own.append(":tuples" if is_nested else "")
+    return list(dict.fromkeys([*own, *_SPELLINGS]))
+
+
 def likely_calls(tree: ast.Module, method: Options) -> Iterator[str]:
     """Suggest calls, the likeliest first. Only running one shows whether it searches."""
     settings = _settings(tree, method)
@@ -97,7 +110,7 @@ def likely_calls(tree: ast.Module, method: Options) -> Iterator[str]:
     }
     # A board may have to be wrapped in one of the module's classes.
     wrappers = ["", *(name for name, parameters in made_of.items() if len(parameters) == 1)]
-    for (function, owner), wrapper, spelling in product(_solvers(tree, method), wrappers, _SPELLINGS):
+    for (function, owner), wrapper, spelling in product(_solvers(tree, method), wrappers, _spellings(tree)):
         boards = [f"{{{name}{spelling}}}" for name in ("start", "goal")]
         boards = [f"{wrapper}({board})" for board in boards] if wrapper else boards
         own = _arguments(_required(function), boards, settings)

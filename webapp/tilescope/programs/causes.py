@@ -20,6 +20,9 @@ from tilescope.searches.values import shown
 from tilescope.wording import listed
 
 TEST_PARITY = "No moves lead to the goal from here: test the parity before you search."
+_ORDERED = "The frontier is put in order there."
+_TAKEN = "The node is taken there."
+_SEARCHED = "The answer comes from this search."
 _Found = tuple[Site, str]
 _EDGE_TESTS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _STEPS_WITH_EVERY_MOVE = 100
@@ -29,6 +32,11 @@ class Cause(NamedTuple):
     site: Site
     message: str
     step: int
+
+    @property
+    def is_vague(self) -> bool:
+        """Say whether it only names where the fault shows, as nothing before that was seen to be wrong."""
+        return self.message in (_ORDERED, _TAKEN, _SEARCHED)
 
     @property
     def sentence(self) -> str:
@@ -81,10 +89,10 @@ def _of_slip(findings: Findings, slip: Slip, books: Bookkeeper) -> _Found:
     if likely and (found := _of_heuristic(likely, books)):
         return found
     if books.ordering:
-        return books.ordering.site, "The frontier is put in order there."
+        return books.ordering.site, _ORDERED
     if books.task.options.discipline.takes_newest:
-        return books.taking_site, "The node is taken there."
-    return origin(books.log, steps[:2][-1].at), "The node is taken there."
+        return books.taking_site, _TAKEN
+    return origin(books.log, steps[:2][-1].at), _TAKEN
 
 
 def _of_move(slip: Slip, child: Board, books: Bookkeeper, steps: list[Taking]) -> _Found:
@@ -169,7 +177,7 @@ def _of_answer(
         return tracing[0], f"The path is put together there.{goes_on}"
     if printing:
         return printing, "The answer is printed there."
-    return (books.taking_site, "The answer comes from this search.") if books else None
+    return (books.taking_site, _SEARCHED) if books else None
 
 
 def _function_at(log: WatchLog, place: int) -> Site:

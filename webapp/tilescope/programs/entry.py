@@ -149,19 +149,17 @@ def _into_script(program: Program, given: Mapping[str, str], puzzle: Puzzle, own
     own = searches[0].puzzle if searches else unsearched_puzzle(log, lambda shape: None)
     puzzle = trial_puzzle(searches[0].puzzle.goal) if searches else puzzle
     replaced = None
-    if (
-        own
-        and own.start.tiles in log.written
-        and own.start != own.goal
-        and (searches or own_run.finished.output)
-    ):
+    if own and own.start.tiles in log.written and (searches or own_run.finished.output):
         replaced = _tried(program._replace(own_start=own.start), puzzle)
         if replaced.searches:
             return replaced
-    others = _other_ways(program, own_run, own, parse_options(given, puzzle.shape))
-    if way := _first_that_works(others, puzzle) or (None if searches else replaced):
+    if way := _first_that_works(
+        _other_ways(program, own_run, own, parse_options(given, puzzle.shape)), puzzle
+    ):
         return way
-    raise InputError(obstacle(program, own_run, own if searches else None))
+    if replaced and own and not searches and own.start != own.goal:
+        return replaced  # Its search cannot be seen, but its answers can.
+    raise InputError(obstacle(program, own_run, own if searches or replaced else None))
 
 
 def _first_that_works(programs: Iterable[Program], puzzle: Puzzle) -> WayIn | None:

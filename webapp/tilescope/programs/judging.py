@@ -78,7 +78,9 @@ def answer_texts(watched: Watched, search: SeenSearch | None) -> list[AnswerText
     begin, end = 0, len(output)
     if search and log.prints:
         ended_at = search.ended_at
-        begin = next((offset for at, offset, *_ in log.prints if at > ended_at), end)
+        # What is printed once the log is full may hold more steps, and the answer is then read after them.
+        unwatched = log.prints[-1][1] if log.event("full") or log.event("unheard") else end
+        begin = next((offset for at, offset, *_ in log.prints if at > ended_at), unwatched)
         end = next((offset for at, offset, *_ in log.prints if search.until and at > search.until), end)
     begin = max(begin, end - _LONGEST_ANSWER)
     texts = [AnswerText(output[begin:end], begin)]

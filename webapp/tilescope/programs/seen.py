@@ -15,7 +15,6 @@ from tilescope.reading.sightings import Taking, are_near
 GoalFor = Callable[[Shape], Board | None]
 """Gives the goal that the user has set for boards of a shape, if any."""
 _MOST_SEARCHES = 50
-_MOVES = 4
 
 
 class SeenSearch(NamedTuple):
@@ -61,7 +60,7 @@ def searches_in(log: WatchLog, goal_for: GoalFor = lambda shape: None) -> list[S
         found.append((takings, set() if is_by_hand else set(reading.makers)))
         if len(found) == _MOST_SEARCHES:
             break
-    found = _without_sidelines(found, goals) or _walk(log)
+    found = _without_sidelines(log, found, goals) or _walk(log)
     searches = []
     for (takings, makers), following in zip(found, [*found[1:], None], strict=False):
         shape = _shape(takings)
@@ -117,8 +116,8 @@ def _turn_upright(log: WatchLog, goals: set[bytes]) -> None:
 _Found = tuple[list[Taking], set[Hashable]]
 
 
-def _without_sidelines(found: list[_Found], goals: set[bytes]) -> list[_Found]:
-    """Leave out what only looks like a search beside a real one: a shuffle, a path replayed, a move tried."""
+def _without_sidelines(log: WatchLog, found: list[_Found], goals: set[bytes]) -> list[_Found]:
+    """Leave out what only looks like a search beside a real one: a shuffle, a path replayed, a list scanned."""
 
     def branches(takings: list[Taking], makers: set[Hashable]) -> bool:
         return len(takings) > 1 and (not makers or any(len(taking.children) > 1 for taking in takings))
@@ -127,17 +126,26 @@ def _without_sidelines(found: list[_Found], goals: set[bytes]) -> list[_Found]:
     kept = searches[:1]
     for search in searches[1:]:
         earlier, takings = kept[-1][0], search[0]
-        start = takings[0].board
-        if start == earlier[0].board or start not in (earlier[-1].board, *earlier[-1].children):
-            kept.append(search)
-            continue
-        # It begins where the earlier one ends. Either that was a shuffle, or this is only its last step.
-        is_walk = all(are_near(one.board, other.board) for one, other in pairwise(earlier))
-        if is_walk and (earlier[0].board in goals or len(takings) > len(earlier)):
+        if _is_shuffle(earlier, takings, goals):
             kept[-1] = search
-        elif len(takings) > _MOVES:
+        elif not _is_part_of(log, earlier, takings[0]):
             kept.append(search)
     return kept
+
+
+def _is_shuffle(walk: list[Taking], following: list[Taking], goals: set[bytes]) -> bool:
+    """Say whether the steps lead away from the goal, one after another, to where the next search begins."""
+    start = following[0].board
+    leads_there = start in (walk[-1].board, *walk[-1].children) and start != walk[0].board
+    is_walk = all(are_near(one.board, other.board) for one, other in pairwise(walk))
+    return leads_there and is_walk and (walk[0].board in goals or len(following) > len(walk))
+
+
+def _is_part_of(log: WatchLog, search: list[Taking], later: Taking) -> bool:
+    """Say whether a taking comes within the call that makes this search, and is of a board that it made."""
+    first, last, own = (set(log.calls_around(taking.at)) for taking in (search[0], search[-1], later))
+    is_made = later.board != search[0].board and any(later.board in taking.children for taking in search)
+    return is_made and first & last <= own
 
 
 def _walk(log: WatchLog) -> list[_Found]:

@@ -9,13 +9,13 @@ from tilescope.reading.sightings import OUTERMOST
 
 def sites_around(log: WatchLog, at: int) -> Iterator[Site]:
     """Give a sighting's line, and then the line of each call around it."""
-    _, _, call, line, _ = log.sightings[at]
-    while call != OUTERMOST:
+    line = log.sightings[at][3]
+    for call in log.calls_around(at):
         caller, function, callers_line = log.calls[call]
         file, name, _ = log.functions[function]
         if file != "<string>" or caller == OUTERMOST:  # A dataclass makes its methods from a string.
             yield site_at(file, line) if name.startswith("<") else Site(file, name, line)
-        call, line = caller, callers_line
+        line = callers_line
 
 
 def origin(log: WatchLog, at: int) -> Site:

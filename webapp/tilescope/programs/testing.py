@@ -1,6 +1,7 @@
 """Runs a program on boards that expose bugs, and finds the smallest on which it goes wrong."""
 
 from collections.abc import Mapping
+from statistics import mode
 from typing import NamedTuple
 
 from tilescope.checker.following.task import task_for
@@ -56,7 +57,9 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
     outcomes = yield from tester.judge_all(runs)
     wrong = [outcome for outcome in outcomes if outcome.standing == "wrong"]
     unpassed = (outcome for outcome in outcomes if not outcome.passed)
-    smallest = (yield from _shrunk(tester, wrong[0], method)) if wrong else next(unpassed, None)
+    smallest = next(unpassed, None)
+    if wrong:
+        smallest = _with_best_cause((yield from _shrunk(tester, wrong[0], method)), wrong)
     remarks = _remarks(way, method, runs, tester.sees_method, is_set="algorithm" in given)
     return Tested(way.program, steps_method, outcomes, smallest, tester.sees_method, remarks)
 
@@ -94,6 +97,16 @@ def _shrunk(tester: Tester, failure: Outcome, method: Options) -> Work[Outcome]:
         if outcome.standing == "wrong":
             return outcome
     return failure
+
+
+def _with_best_cause(smallest: Outcome, failures: list[Outcome]) -> Outcome:
+    """The smallest board may show too little of a bug, where most of the others agree on its place."""
+    causes = [failure.cause for failure in failures if failure.cause and not failure.cause.is_vague]
+    if not causes or not smallest.cause or not smallest.cause.is_vague:
+        return smallest
+    commonest = mode(cause.site for cause in causes)
+    cause = next(cause for cause in causes if cause.site == commonest)
+    return smallest._replace(cause=cause._replace(step=smallest.cause.step))
 
 
 def _remarks(way: WayIn, method: Options, runs: list[CaseRun], sees_method: bool, is_set: bool) -> list[str]:

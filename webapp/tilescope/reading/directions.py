@@ -18,7 +18,7 @@ _ARROWS = "↑↓←→"
 _SPELLINGS = [list(DIRECTION.values()), ["north", "south", "west", "east"], "上下左右", _ARROWS, "⬆⬇⬅➡"]
 _NAMES = {name: move for names in _SPELLINGS for name, move in zip(names, MOVES, strict=True)}
 _DIRECTION = re.compile(rf"{'|'.join(_NAMES)}|[udlr]")
-_KNOWN = re.compile(rf"(?:{_DIRECTION.pattern})++|\d+")
+_KNOWN = re.compile(rf"(?:{_DIRECTION.pattern})+|\d+")
 _WORD = re.compile(r"\d{1,999}(?:\.\d+)?|[a-z]+|[^\W\d_]|[↑↓←→⬆⬇⬅➡]")
 _FILLERS = {
     *("move", "moves", "moved", "slide", "swap", "step", "go", "action", "direction", "tile", "blank", "x"),
@@ -33,7 +33,7 @@ _ASIDES = re.compile(
 )
 _RUN_LENGTH = re.compile(r"\d[udlr]|\b[udlr]+\d")
 _HEADING = re.compile(r".*[:=](?!>)")
-_HEADING_OF_TILES = re.compile(r"\W*+(?:move \d+|\d+|solution|path|tiles|)\W*")
+_HEADING_OF_TILES = re.compile(r"\W*(?:(?:move \d+|\d+|solution|path|tiles)\W*)?")
 
 
 class NoMovesError(InputError):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from tilescope.programs.inside.log import GIVEN, STORED, WatchLog
-from tilescope.reading.sightings import OUTERMOST, StepReading, Taking, near_boards
+from tilescope.reading.sightings import StepReading, Taking, near_boards
 
 BY_HAND = "tilescope_step"
 """A variable of this name holds the steps, whatever else is seen."""
@@ -106,16 +106,12 @@ class Finder:
         if step.board == start.board and has_made_goal and search.takings[-2] is before:
             return True
         # A helper may serve a shuffle and several searches, but they call it from different functions.
-        first_call = self._log.sightings[start.at][2]
         may_be_second_step = before is start and step.board != start.board
-        return not may_be_second_step and self._functions_around(call) != self._functions_around(first_call)
+        return not may_be_second_step and self._functions_around(step) != self._functions_around(start)
 
-    def _functions_around(self, call: int) -> set[str]:
-        names = set()
-        while call != OUTERMOST:
-            call, function, _ = self._log.calls[call]
-            names.add(self._log.functions[function][1])
-        return names
+    def _functions_around(self, taking: Taking) -> set[str]:
+        log = self._log
+        return {log.functions[log.calls[call][1]][1] for call in log.calls_around(taking.at)}
 
 
 def _doubts(reading: StepReading) -> tuple[int, bool, int, int]:

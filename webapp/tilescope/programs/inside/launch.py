@@ -41,9 +41,9 @@ def _note_prints(log: WatchLog, tracer: Tracer, most: int) -> None:
         frame = sys._getframe(1)
         function = tracer.function_of(frame.f_code)
         if text.strip() and len(log.prints) < most:
-            log.add(
-                "prints", (len(log.sightings), printed, function.number if function else -1, frame.f_lineno)
-            )
+            row = len(log.sightings), printed, function.number if function else -1, frame.f_lineno
+            if log.add("prints", row) == most - 1:
+                log.add("events", ("unheard", printed))
         printed += len(text)
         return write(text)
 

@@ -41,8 +41,10 @@ def _rearranged(text: str, old: bytes, new: bytes) -> str:
 
 
 def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
-    """Replace a board wherever it is written. Its cells are moved about, so the spelling stays."""
-    for node in [node for node, board in literals_in(tree) if board == old]:
+    """Replace a board wherever it is written, but as the goal. Its cells are moved about, so the spelling stays."""
+    goals = [node.value for node, name in _assignments(tree) if _OF_THE_GOAL.search(name) and "," not in name]
+    of_goal = {literal for goal in goals for literal in ast.walk(goal)}
+    for node in [node for node, board in literals_in(tree) if board == old and node not in of_goal]:
         if isinstance(node, ast.Constant):
             text = _rearranged(
                 f"{node.value:09}" if isinstance(node.value, int) else str(node.value), old, new
@@ -57,12 +59,14 @@ def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
 
 def _put_blank(tree: ast.AST, old: int, new: int, side: int) -> None:
     """Some programs also write down where the start has its blank, as a row and a column."""
-    for node in ast.walk(tree):
-        name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else ""
-        if not isinstance(node, ast.Assign) or _OF_THE_GOAL.search(name):
-            continue
+    for node, name in _assignments(tree):
         pair: list[ast.Constant] = getattr(node.value, "elts", [])
-        if tuple(getattr(item, "value", None) for item in pair) == divmod(old, side) and _OF_THE_BLANK.search(
-            name
-        ):
+        is_old_place = tuple(getattr(item, "value", None) for item in pair) == divmod(old, side)
+        if is_old_place and _OF_THE_BLANK.search(name) and not _OF_THE_GOAL.search(name):
             pair[0].value, pair[1].value = divmod(new, side)
+
+
+def _assignments(tree: ast.AST) -> list[tuple[ast.Assign, str]]:
+    """List the assignments, each with the text on its left."""
+    nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Assign))
+    return [(node, ast.unparse(node.targets[0])) for node in nodes]

@@ -1,7 +1,7 @@
 """What the tracer sees, as plain rows. Each goes to a file at once, so a crash or a kill loses nothing."""
 
 import marshal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from tilescope.reading.sightings import OUTERMOST
@@ -33,7 +33,7 @@ class WatchLog:
         self.written: list[bytes] = []
         """The boards in the source."""
         self.events: list[tuple[str, Any]] = []
-        """What happens at most once, by name: close, full, error, crash, answer and file."""
+        """What happens at most once, by name: close, full, unheard, error, crash, answer and file."""
 
     def add(self, kind: str, row: Any) -> int:
         """Append a row to the list of this name, and return its index."""
@@ -43,6 +43,13 @@ class WatchLog:
             data = marshal.dumps((kind, row), _EVERY_PYTHON)
             self._write(len(data).to_bytes(_LENGTH_BYTES, "little") + data)
         return len(rows) - 1
+
+    def calls_around(self, at: int) -> Iterator[int]:
+        """Give the call in which a sighting was made, and then each call around that."""
+        call = self.sightings[at][2]
+        while call != OUTERMOST:
+            yield call
+            call = self.calls[call][0]
 
     def close(self) -> None:
         self._write = None

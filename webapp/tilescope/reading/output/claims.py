@@ -12,7 +12,7 @@ from tilescope.reading.directions import NO_SOLUTION, NOT_A_MOVE, moves_in_any_w
 from tilescope.reading.output.printed import Output
 
 _MOVE = r"(?:\b(?:up|down|left|right)+\b|\b[udlr]+\b|[↑↓←→⬆⬇⬅➡])"
-_RUN_OF_MOVES = re.compile(rf"{_MOVE}(?:[\s,;'\"()\[\]>=|-]*+{_MOVE})*")
+_RUN_OF_MOVES = re.compile(rf"{_MOVE}(?:[\s,;'\"()\[\]>=|-]*{_MOVE})*")
 _NUMBER = re.compile(r"(?<![\w.-])(\d{1,7})(?:\.0+)?(?![\w]|\.\d)")
 _IN_MOVES = re.compile(r"^ ?moves?\b")
 _IN_STEPS = re.compile(r"^ ?steps?\b")

@@ -1,6 +1,6 @@
 """Where a search comes to a board again and again, its steps are still told from whatever else it prints."""
 
-from itertools import count, islice, product
+from itertools import count, cycle, islice, product
 
 import pytest
 
@@ -59,6 +59,15 @@ DRESSES = {
     "with each child": lambda path: "\n  child ".join([f"node {path[-1]}", *children(path[-1])]),
 }
 
+_QUICK = set(zip(cycle(SEARCHES), DRESSES))
+every_search_in_every_dress = pytest.mark.parametrize(
+    ("search", "dress"),
+    [
+        pytest.param(*pair, marks=() if pair in _QUICK else pytest.mark.slow)
+        for pair in product(SEARCHES, DRESSES)
+    ],
+)
+
 
 def until_goal(paths):
     for path in islice(paths, 600):
@@ -71,7 +80,7 @@ def checked(start, lines, algorithm):
     return finish(check_expansions(puzzle_of(start, GOAL), "\n".join(lines), Options(algorithm)))
 
 
-@pytest.mark.parametrize(("search", "dress"), list(product(SEARCHES, DRESSES)))
+@every_search_in_every_dress
 def test_every_step_is_read(search, dress):
     algorithm, paths_from = SEARCHES[search]
     for start, banner in product(STARTS, ["", "My solver"]):
@@ -80,7 +89,7 @@ def test_every_step_is_read(search, dress):
         assert (len(report.steps), report.right) == (len(paths), True), (start, banner, report.message)
 
 
-@pytest.mark.parametrize(("search", "dress"), list(product(SEARCHES, DRESSES)))
+@every_search_in_every_dress
 def test_a_slip_is_blamed_on_the_same_step_in_any_dress(search, dress):
     algorithm, paths_from = SEARCHES[search]
     for start, step in product(STARTS[1:], [4, 5, 7]):

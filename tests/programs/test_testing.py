@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.programs.homework import HEAP, QUEUE, written
-from tests.support import run_cli
+from tests.support import mostly_slow, run_cli
 
 FROM_INPUT = "solve(START)", "solve(tuple(int(t) for t in input().replace('x', '0').split()))"
 FOR_POJ = (
@@ -27,7 +27,7 @@ BUGS = {
         "), -g, g + 1, child",
     ),
     "blank-first goal": ("GOAL.index(t)", "t"),
-    "never moved": ("z > 2)", "False)"),
+    "lacks the child “up”": ("z > 2)", "False)"),
     "wraps round": ("z % 3 > 0", "z > 0"),
     "h plays no part": ("(g + 1 + estimate(child)", "(g + 1"),
     "Misplaced": ("abs(i // 3 - GOAL.index(t) // 3) + abs(i % 3 - GOAL.index(t) % 3)", "(GOAL[i] != t)"),
@@ -49,38 +49,37 @@ def tested(*arguments):
 tested.__test__ = False
 
 
-@pytest.mark.parametrize("flags", [[], ["--algorithm", "astar", "--seed", "7"]])
+@pytest.mark.parametrize("flags", mostly_slow([[], ["--algorithm", "astar", "--seed", "7"]], quick=[[]]))
 def test_a_right_program_passes(flags):
     said = tested(*flags, written(HEAP))
     assert said["passed"], said["smallest_failure"]
-    assert {"already solved", "one move", "the deepest", "unsolvable"} <= {
-        case["name"] for case in said["cases"]
-    }
+    assert {"already solved", "one move", "unsolvable"} <= {case["name"] for case in said["cases"]}
 
 
-@pytest.mark.exhaustive
+@pytest.mark.slow
 def test_a_right_bfs_that_prints_only_a_length_passes():
     assert tested(written(QUEUE))["passed"]
 
 
-@pytest.mark.parametrize(
-    "bug", [pytest.param(bug, marks=[pytest.mark.exhaustive] * (at > 2)) for at, bug in enumerate(BUGS)]
-)
+@pytest.mark.parametrize("bug", mostly_slow(BUGS, quick=["counts the blank"]))
 def test_a_seeded_bug_is_found_and_named(bug):
     said = tested("--algorithm", "astar", written(HEAP, *BUGS[bug]))
     assert not said["passed"] and any(bug in case["message"] for case in said["cases"]), said
 
 
+@pytest.mark.slow
 def test_the_usual_poj_program_is_caught_giving_a_longer_path():
     estimate = "abs(i // 3 - GOAL.index(t) // 3) + abs(i % 3 - GOAL.index(t) % 3)", "abs(i - GOAL.index(t))"
     command = ["--judge", "poj1077", "--", sys.executable]
-    assert tested(*command, written(HEAP, *FROM_INPUT, *FOR_POJ))["passed"]
+    right = tested(*command, written(HEAP, *FROM_INPUT, *FOR_POJ))
+    assert right["passed"] and "the deepest" in [case["name"] for case in right["cases"]]
     failure = tested(*command, written(HEAP, *FROM_INPUT, *FOR_POJ, *estimate, *FIRST_PATH))[
         "smallest_failure"
     ]
     assert "the shortest is" in failure["message"]
 
 
+@pytest.mark.slow
 def test_a_hang_fails_one_case_and_gradescope_gets_its_form():
     file = written(HEAP, *FROM_INPUT, "        return None", "        while True: pass")
     done = run_cli(
@@ -92,7 +91,7 @@ def test_a_hang_fails_one_case_and_gradescope_gets_its_form():
     assert (
         failed["name"] == "Unsolvable"
         and "still running" in failed["output"]
-        and "printf" in failed["output"]
+        and '--input "{start}"' in failed["output"]
     )
 
 
@@ -112,6 +111,7 @@ def test_a_wrong_call_is_explained(arguments, said):
 PRINTS_STEPS = "        if state == GOAL:", '        print(state, "f =", f)\n        if state == GOAL:'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "passes"),
     [
@@ -128,4 +128,4 @@ def test_printed_steps_do_not_hide_a_wrong_answer(answer, passes):
 
 def test_watching_tells_of_moves_that_are_no_solution():
     said = json.loads(run_cli("watch", "--json", written(HEAP, "join(path)", "join(path[::-1])")).stdout)
-    assert "the moves that it prints are no solution" in said["message"]
+    assert (said["verdict"], said["parts"]["steps"], said["parts"]["answer"]) == ("mistake", "right", "wrong")

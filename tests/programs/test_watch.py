@@ -11,8 +11,9 @@ import pytest
 
 import tilescope
 from tests.programs.homework import HEAP, OBJECTS, PLACES, PROGRAMS, QUEUE, SHARED_HELPER, expanded, written
-from tilescope.programs.judging import judge_search
-from tilescope.programs.replay import options_for
+from tilescope.programs.judging import judge_all
+from tilescope.programs.seen import searches_in
+from tilescope.programs.showing import options_for
 from tilescope.programs.watching import watch_file
 from tilescope.trace.tracing import run_search
 from tilescope.work import finish
@@ -24,39 +25,42 @@ def watch(*arguments, stdin=""):
 
 
 def judged(file, **given):
-    watched, _ = watch_file([file], "", 60)
-    return finish(judge_search(watched.searches[0], watched, given))
+    return finish(judge_all(watch_file([file], "", 60), given))[0]
+
+
+def searches_of(file):
+    return searches_in(watch_file([file], "", 60).log)
 
 
 def replayed(result):
-    return finish(run_search(result.search.puzzle, finish(options_for(result))))
+    return finish(run_search(result.findings.puzzle, options_for(result)))
 
 
 @pytest.mark.parametrize("style", PROGRAMS)
 def test_the_steps_are_those_that_the_program_expands(style):
     source, algorithm, heuristic = PROGRAMS[style]
     result = judged(written(source))
-    boards = [board for board in result.report.boards if board != result.search.puzzle.goal]
+    boards = [board for board in result.findings.boards if board != result.findings.puzzle.goal]
     assert [",".join(map(str, board.tiles)) for board in boards] == expanded()
-    assert result.is_right, result.report.message
-    method = result.report.options.values()
+    assert result.is_right, result.findings.message
+    method = result.findings.options.values()
     assert (method["algorithm"], method.get("heuristic")) == (algorithm, heuristic)
     trace = replayed(result)
-    assert [trace.frame(step).node.board for step in range(1, trace.steps + 1)] == result.report.boards
+    assert [trace.frame(step).node.board for step in range(1, trace.steps + 1)] == result.findings.boards
     assert trace.summary.moves is not None
 
 
 def test_the_replay_has_the_programs_own_figures_frontier_and_source():
     sizes = "heapq.heappop(heap)", "heapq.heappop(heap); print(len(heap) + 1, file=open('sizes', 'a'))"
     result = judged(written(HEAP, " if t != 0", "", *sizes), algorithm="astar")
-    assert "counts the blank" in result.report.diagnosis.bug
+    assert "counts the blank" in result.findings.diagnosis.bug
     trace, own = replayed(result), Path("sizes").read_text().split()
     assert trace.frame(1).node.f == 10  # Manhattan distance is 8, and the blank is 2 from its place.
     assert [trace.frame(step).lists[0].listing.size for step in range(8)] == [int(size) for size in own[:8]]
     waiting = [node.f for node in trace.frame(7).lists[0].listing.items]
     assert waiting == sorted(waiting) and trace.frame(1).node.h == 10
-    _, taking, first, lines = trace.options.algorithm_row.source
-    assert "heappop" in lines[taking - first]
+    verdict = trace.options.algorithm_row.work.verdict
+    assert verdict.lines[verdict.site.line - 1] == "def estimate(state):"
 
 
 def test_json_arguments_input_and_another_start():
@@ -80,8 +84,8 @@ def test_a_crash_shows_all_until_then_and_stays_text():
 def test_a_program_that_never_ends_is_stopped_and_leaves_no_process(trouble):
     child = "import subprocess; open('pid', 'w').write(str(subprocess.Popen(['sleep', '99']).pid))\n"
     file = written(child + HEAP, "        note(state)", f"        if g == 3:\n            {trouble}")
-    watched, _ = watch_file([file], "", 1.5)
-    assert watched.ended == "limit" and len(watched.searches[0].takings) > 3
+    watched = watch_file([file], "", 1.5)
+    assert watched.ended == "limit" and len(searches_in(watched.log)[0].takings) > 3
     status = Path(f"/proc/{Path('pid').read_text()}/stat")
     assert not status.exists() or status.read_text().split()[2] in "ZX"
 
@@ -96,15 +100,15 @@ for _ in range(30):
 solve(mixed)
 solve(START)
 """
-    watched, _ = watch_file([written(HEAP.partition("if __name__")[0] + shuffle)], "", 60)
-    assert len(watched.searches) == 2 and str(watched.searches[1].puzzle.start) == "1,5,2/4,0,8/7,6,3"
-    assert watched.searches[0].puzzle.goal == watched.searches[1].puzzle.goal
+    searches = searches_of(written(HEAP.partition("if __name__")[0] + shuffle))
+    assert len(searches) == 2 and str(searches[1].puzzle.start) == "1,5,2/4,0,8/7,6,3"
+    assert searches[0].puzzle.goal == searches[1].puzzle.goal
 
 
 def test_no_iteration_is_lost_as_the_watcher_narrows_its_view():
     file = written(SHARED_HELPER, "note(node)", "note(node); tilescope_step = node")
     result = judged(file, algorithm="idastar")
-    assert result.is_right and len(result.report.steps) == len(expanded())
+    assert result.is_right and len(result.findings.steps) == len(expanded())
 
 
 def test_short_searches_that_give_up_are_not_taken_for_one_search():
@@ -113,9 +117,9 @@ def within(node, depth):
     return node == goal or depth > 0 and any(within(child, depth - 1) for child in around(node))
 print(within([1, 2, 3, 0, 5, 6, 4, 7, 8], 1), within([7, 2, 4, 5, 0, 6, 8, 3, 1], 1))
 """
-    watched, _ = watch_file([written(SHARED_HELPER.partition("def far")[0] + tests)], "", 60)
-    assert str(watched.searches[0].puzzle.start) == "1,2,3/0,5,6/4,7,8"
-    assert finish(judge_search(watched.searches[0], watched, {"algorithm": "dls", "depth": "1"})).report.right
+    searches = searches_of(written(SHARED_HELPER.partition("def far")[0] + tests))
+    assert str(searches[0].puzzle.start) == "1,2,3/0,5,6/4,7,8"
+    assert judged("homework.py", algorithm="dls", depth="1").findings.right
 
 
 def test_a_search_from_both_ends_is_one_search():
@@ -130,10 +134,8 @@ while not any(cells in reached[1] for cells in reached[0]):
                 seen.append(child)
                 queue.append(child)
 """
-    watched, _ = watch_file([written(SHARED_HELPER.partition("def far")[0] + both)], "", 60)
-    assert [sum(one.is_expanded for one in search.takings) for search in watched.searches] == [
-        len(expanded())
-    ]
+    searches = searches_of(written(SHARED_HELPER.partition("def far")[0] + both))
+    assert [sum(one.is_expanded for one in search.takings) for search in searches] == [len(expanded())]
 
 
 @pytest.mark.parametrize("slots", ["", "__slots__ = 'inner', 'grid'"])
@@ -162,7 +164,7 @@ def test_an_unused_board_next_to_the_goal_is_not_taken_for_it():
     goal = "GOAL = (1, 2, 3, 4, 5, 6, 7, 8, 0)"
     unused = "EASY, EASIER = (1, 2, 3, 4, 5, 6, 7, 0, 8), (1, 2, 3, 4, 5, 0, 7, 8, 6)"
     result = judged(written(HEAP, goal, f"{unused}\nGOAL = (*range(1, 9), 0)"))
-    assert str(result.search.puzzle.goal) == "1,2,3/4,5,6/7,8,0" and result.is_right
+    assert str(result.findings.puzzle.goal) == "1,2,3/4,5,6/7,8,0" and result.is_right
 
 
 @pytest.mark.parametrize("flags", [[], ["--goal", "blank-last"]])
@@ -179,7 +181,7 @@ def test_a_search_may_span_files():
     Path("solver.py").write_text(Path(written(HEAP)).read_text())
     Path("main.py").write_text("import solver\nsolver.solve((1, 2, 3, 0, 5, 6, 4, 7, 8))")
     result = judged("main.py")
-    assert result.is_right and result.search.code.file.endswith("solver.py")
+    assert result.is_right and result.books.taking_site.file.endswith("solver.py")
     assert not Path("__pycache__").exists()
 
 
@@ -209,7 +211,7 @@ def test_a_call_is_watched_in_a_notebook():
     program["solve"].__globals__["log"].close()
     assert isinstance(run, tilescope.Run) and run.length == len(run.returned) == 8
     assert run.check.complete and not run.optimal and sys.gettrace() is None
-    assert "heappop" in "".join(run._options.algorithm_row.source[3])
+    assert "heappop" in "".join(run._options.algorithm_row.work.verdict.lines)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="It sends a signal.")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tilescope.checker.account import Account
-from tilescope.checker.following.steps import ShownChild, ListedStep, WrongFigure
+from tilescope.checker.following.steps import ListedStep, ShownChild, WrongFigure
 from tilescope.checker.following.task import Successor, Task
 from tilescope.checker.slips import Fault, Slip
 from tilescope.puzzle.board import DIRECTION, Board

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from math import inf
 
-from tilescope.checker.following.steps import ShownChild, ListedStep
+from tilescope.checker.following.steps import ListedStep, ShownChild
 from tilescope.checker.following.task import Task
 from tilescope.reading.output.figures import Figure, Truths, figures_of_steps
 from tilescope.reading.output.places import reading_of

@@ -9,7 +9,7 @@ from dataclasses import replace
 from math import inf
 
 from tilescope.checker.following.stack import first_bound
-from tilescope.checker.following.steps import ShownChild, ListedStep
+from tilescope.checker.following.steps import ListedStep, ShownChild
 from tilescope.checker.following.task import Task
 from tilescope.checker.following.versions import Memory, Version, never
 from tilescope.puzzle.board import OPPOSITE

@@ -24,7 +24,7 @@ _STEPS_BEYOND = 10
 
 
 def showing(findings: Findings, work: Handiwork, usual_reason: str) -> Options:
-    """Give the options under which pages show this work. Each step has the usual reason, but for a mistake."""
+    """Give the options under which pages show this work. Each step but a mistake has the usual reason."""
     slip = findings.slip if work.is_theirs else None
     options = findings.matching[0] if findings.right and findings.matching else findings.options
 

@@ -36,7 +36,7 @@ def _puzzle(goal: Board, given: Mapping[str, str]) -> Puzzle:
 
 
 def _run(program: Program, given: Mapping[str, str], as_json: bool) -> tuple[Watched, list[Judged]]:
-    """Run the program as it is. If that gives it no board, or it makes no search, find a way to give it one."""
+    """Run the program as it is. If it makes no search so, find a way to give it a board."""
     echo, own_run, puzzle = (sys.stderr if as_json else sys.stdout).buffer, None, None
 
     def goal_for(shape: Shape) -> Board | None:

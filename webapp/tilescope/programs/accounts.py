@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from itertools import islice, pairwise
 
 from tilescope.checker.account import Account
-from tilescope.checker.following.steps import ShownChild, ListedStep
+from tilescope.checker.following.steps import ListedStep, ShownChild
 from tilescope.checker.following.task import Task
 from tilescope.checker.listed_steps import costs_along
 from tilescope.programs.figures import (
@@ -60,7 +60,9 @@ class Bookkeeper:
         return truths
 
     def _is_g(self, rating: Rating) -> bool:
-        return all(is_same(value, self._costs.get(board, value)) for board, value in rating.values.items())
+        """Say whether a function gives the cost of a board, or of its child, and so is no heuristic."""
+        pairs = [(value, self._costs[board]) for board, value in rating.values.items() if board in self._costs]
+        return any(all(is_same(value, g + more) for value, g in pairs) for more in (0, 1))
 
     def _row(self, at: int) -> Row:
         _, board, _, _, numbers = self.log.sightings[at]
@@ -110,7 +112,7 @@ class Bookkeeper:
 
     @cached_property
     def _priority_key(self) -> str | None:
-        """Give the key of the number that orders the frontier. One that is f plus a constant is as good as f."""
+        """Give the key of the number that orders the frontier, unless that is only f plus a constant."""
         key = self.ordering and self.ordering.key
         column = [(numbers[key], self._truths(board)) for board, numbers in self._entries if key in numbers]
         return None if len(column) > 1 and is_shifted(column, "f") else key
@@ -170,7 +172,7 @@ class Bookkeeper:
         )
 
     def _is_path(self, takings: list[Taking]) -> bool:
-        """Say whether the steps lead straight to the goal with no other child, as when a solution is replayed."""
+        """Say whether the steps lead straight to the goal with no other child, as in a replay of a path."""
         boards, goal = [taking.board for taking in takings], self.task.goal
         if any(len(taking.children) > 1 for taking in takings) or boards[0] == goal:
             return False

@@ -133,7 +133,7 @@ def way_in(program: Program, given: Mapping[str, str], own_run: Watched | None =
 
 
 def _probe(way: WayIn, may_have_other_goal: bool) -> WayIn:
-    """See the program to its end on a board that is close to its goal, which may be another than it seemed."""
+    """See the program to its end on a board close to its goal, which may be another than it seemed."""
     others = named_goals(way.trial.shape).values() if may_have_other_goal else ()
     moves = _PROBE_MOVES if way.program.script else _TRIAL_MOVES
     probes = (
@@ -143,7 +143,7 @@ def _probe(way: WayIn, may_have_other_goal: bool) -> WayIn:
 
 
 def _into_script(program: Program, given: Mapping[str, str], puzzle: Puzzle, own_run: Watched) -> WayIn:
-    """Put the board in the place of the program's own start, or else try its input, arguments and functions."""
+    """Put the board in the place of the program's start, or else try its input, arguments and functions."""
     log = own_run.log
     searches = searches_in(log, lambda shape: read_goal(given["goal"], shape) if "goal" in given else None)
     own = searches[0].puzzle if searches else unsearched_puzzle(log, lambda shape: None)

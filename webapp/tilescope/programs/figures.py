@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from tilescope.programs.inside.log import RATED, WatchLog, Numbers
+from tilescope.programs.inside.log import RATED, Numbers, WatchLog
 from tilescope.reading.output.figures import MOSTLY, Figure
 
 _NAME = re.compile(r"_*(?:([ghf])_?(?:score|cost|val|value|n|x)?|heuristic(?:_?val\w*)?)", re.IGNORECASE)
@@ -81,6 +81,10 @@ def ratings_in(log: WatchLog, stretch: range) -> list[Rating]:
         is_rated = numbers and log.places[place][2] == RATED
         if numbers and is_rated and values[place].setdefault(board, numbers[""]) != numbers[""]:
             unsteady.add(place)
+    start = log.sightings[stretch.start][1]
+    for place, board, _, _, numbers in reversed(log.sightings[: stretch.start]):
+        if place in values and board == start and numbers:  # It is rated before it is taken.
+            values[place].setdefault(board, numbers[""])
     return [
         Rating(place, log.functions[log.places[place][0]][1], table)
         for place, table in values.items()
@@ -99,7 +103,7 @@ def heuristics_among(
 ) -> Iterator[Rating]:
     """Find the functions that surely are the program's h.
 
-    Such a function equals the `wanted` h, or is added to g for a priority, or is the only one and is named so.
+    Such a function equals the `wanted` h, or is added to g, or is the only one and is named so.
     """
     columns = [(one, [(h, truths(board)) for board, h in one.values.items()]) for one in ratings]
     yield from (rating for rating, column in columns if _share(column, "h") == 1)

@@ -18,6 +18,7 @@ from tilescope.checker.solutions import price_of
 from tilescope.programs.accounts import Bookkeeper
 from tilescope.programs.causes import Cause, find_cause
 from tilescope.programs.figures import Rating
+from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.methods import OPENING, method_of
 from tilescope.programs.seen import GoalFor, SeenSearch, searches_in, unsearched_puzzle
 from tilescope.programs.watching import Watched
@@ -77,16 +78,20 @@ def answer_texts(watched: Watched, search: SeenSearch | None) -> list[AnswerText
     log, output = watched.log, watched.finished.output
     begin, end = 0, len(output)
     if search and log.prints:
-        ended_at = search.ended_at
-        # What is printed once the log is full may hold more steps, and the answer is then read after them.
-        unwatched = log.prints[-1][1] if log.event("full") or log.event("unheard") else end
-        begin = next((offset for at, offset, *_ in log.prints if at > ended_at), unwatched)
-        end = next((offset for at, offset, *_ in log.prints if search.until and at > search.until), end)
+        # A search that outlasts the log is followed in print, to find what comes after it.
+        is_heard_out = not log.event("unheard") and (search.until or not log.event("full"))
+        begin = _offset_after(log, search.ended_at, end) if is_heard_out else 0
+        end = _offset_after(log, search.until, end) if search.until else end
     begin = max(begin, end - _LONGEST_ANSWER)
     texts = [AnswerText(output[begin:end], begin)]
     if (returned := log.event("answer")) is not None:
         texts.insert(1 if returned == "None" else 0, AnswerText(returned))
     return [*texts, AnswerText(watched.written_file)]
+
+
+def _offset_after(log: WatchLog, at: int, default: int) -> int:
+    """Find where in the output the first print after this sighting begins."""
+    return next((offset for seen, offset, *_ in log.prints if seen > at), default)
 
 
 def read_answer(task: Task, texts: list[AnswerText]) -> tuple[Account, AnswerText]:
@@ -203,21 +208,24 @@ def judge_all(
     goal_for: GoalFor = lambda shape: None,
     puzzle: Puzzle | None = None,
 ) -> Work[list[Judged]]:
-    """Judge each search of a run. With none, judge its answer, if its board needs no search or that is wrong."""
+    """Judge each search of a run. With none, judge its answer, if the puzzle is sure enough."""
     judged = []
     for search in searches_in(watched.log, goal_for):
         judged.append((yield from _judge_as_given(watched, search.puzzle, search, given)))
-    puzzle = puzzle or unsearched_puzzle(watched.log, goal_for)
+    is_given, puzzle = puzzle is not None, puzzle or unsearched_puzzle(watched.log, goal_for)
     has_run = watched.ended == "returned" and (watched.finished.output.strip() or watched.log.event("answer"))
     if judged or not puzzle or not has_run:
         return judged
     alone = yield from _judge_as_given(watched, puzzle, None, given)
     is_refused = alone.findings.account.said.is_impossible and alone.findings.answer.standing == "wrong"
-    return [alone] if alone.is_right or is_refused or puzzle.start == puzzle.goal else []
+    if puzzle.start == puzzle.goal:
+        # If only the goal is seen, the start may be in a form that we do not know.
+        return [alone] if is_given or watched.log.written.count(puzzle.goal.tiles) > 1 or alone.findings.answer.standing == "right" else []
+    return [alone] if alone.is_right or is_refused else []
 
 
 def search_for(watched: Watched, searches: list[SeenSearch], given: Mapping[str, str]) -> Work[int]:
-    """Choose the search that follows the method that was set for longest, by its index. It is the first if none was."""
+    """Give the index of the search that follows the set method furthest, or else of the first."""
     followed = []
     for search in searches if "algorithm" in given and searches[1:] else ():
         task = yield from task_for(search.puzzle, parse_options(given, search.puzzle.shape))

@@ -58,7 +58,7 @@ def method_of(
 ) -> Work[tuple[Options, bool]]:
     """Find the method that allows the first steps, and True. Failing any, find the nearest, and False.
 
-    Of several, it is the one that explains most of the program's numbers, and then one with fixed conventions.
+    Of several, it is the one that explains most of the program's numbers, then one with fixed conventions.
     """
     nearest = {}
     for kinds in ([{"algorithm": name} for name in _USUAL], _RARER):

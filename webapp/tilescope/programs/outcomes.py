@@ -93,7 +93,7 @@ class Tester:
         return [one._replace(standing="unchecked", message=unseen) if one.passed else one for one in outcomes]
 
     def _learn(self, runs: list[CaseRun]) -> None:
-        """Learn where the length stands, whether a path is always drawn, and whether there are answers at all."""
+        """Learn where the length stands, whether a path is always drawn, and whether it answers at all."""
         solved = [run for run in runs if run.case.shortest and run.watched.ended == "returned"]
         answers = [
             (run.answer.said, price_of(run.case.puzzle.start, run.case.shortest or "", self._method.cost))

@@ -105,7 +105,7 @@ def _turn_upright(log: WatchLog, goals: set[bytes]) -> None:
         return by_columns(tiles, Shape(side, side)) if side * side == len(tiles) else tiles
 
     in_dicts = {number for number, place in enumerate(log.places) if place[3]}
-    boards = {row[1] for row in log.sightings if row[0] in in_dicts} if in_dicts else set()
+    boards = {row[1] for row in log.sightings[len(log.sightings) // 2 :] if row[0] in in_dicts}
     if goals.isdisjoint(boards) and not goals.isdisjoint(map(turned, boards)):
         log.sightings[:] = [
             (place, turned(board) if place in in_dicts else board, call, line, numbers)
@@ -117,7 +117,7 @@ _Found = tuple[list[Taking], set[Hashable]]
 
 
 def _without_sidelines(log: WatchLog, found: list[_Found], goals: set[bytes]) -> list[_Found]:
-    """Leave out what only looks like a search beside a real one: a shuffle, a path replayed, a list scanned."""
+    """Leave out what only looks like a search: a shuffle, a path replayed, a list scanned."""
 
     def branches(takings: list[Taking], makers: set[Hashable]) -> bool:
         return len(takings) > 1 and (not makers or any(len(taking.children) > 1 for taking in takings))
@@ -176,7 +176,7 @@ def _shape(takings: list[Taking]) -> Shape:
 
 
 def _goal(log: WatchLog, takings: list[Taking], shape: Shape) -> bytes:
-    """Work out the goal: the board at which the search stops, if the program names it, or else one it names."""
+    """Work out the goal: the board at which the search stops, or else one that the program names."""
     start, usual = takings[0].board, [goal.tiles for goal in named_goals(shape).values()]
     last = max(at for at, taking in enumerate(takings) if taking.is_expanded)
     first_child = min((shown[0] for shown in takings[0].children.values()), default=takings[0].at)

@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, Literal, NamedTuple
 
-import tilescope
 from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.programs.inside.finding import BY_HAND
@@ -24,7 +23,7 @@ from tilescope.programs.process import Finished, run_command
 from tilescope.programs.sources import source_of
 
 _BOOTSTRAP = (
-    f"import sys; sys.path[0] = {str(Path(tilescope.__file__).parent.parent)!r}; "
+    f"import sys; sys.path[0] = {str(Path(__file__).parents[2])!r}; "
     "from tilescope.programs.inside.launch import main; main()"
 )
 NO_SEARCH = (
@@ -114,7 +113,7 @@ def watch_file(
     echo: IO[bytes] | None = None,
     is_typed: bool = True,
 ) -> Watched:
-    """Run a file with its arguments. `replace` changes a board in its source, and `call` is evaluated in it."""
+    """Run a file with its arguments. `replace` changes a board in it, and `call` is evaluated in it."""
     if not Path(command[0]).is_file():
         raise InputError(f"There is no file {command[0]}.")
     executable, spare = _interpreter(shutil.which(python or "python") or shutil.which("python3"))

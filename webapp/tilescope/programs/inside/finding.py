@@ -31,7 +31,8 @@ class Finder:
                 continue
             search = self._read_search(survey, range(survey.steps[0].at, len(self._log.sightings)))
             yield search
-            begin = bisect(news, search.takings[-1].at)
+            last = search.takings[-1]
+            begin = bisect(news, max([last.at, *(shown[0] for shown in last.children.values())]))
 
     def _news(self) -> list[int]:
         """List the sightings but for those that repeat, as when a helper is given one board for each tile."""
@@ -93,7 +94,8 @@ class Finder:
         start, before = search.steps[0], search.steps[-2]
         if step.board != start.board and expanded.isdisjoint(near_boards(step.board)):
             # A search from both ends comes to the goal's side early.
-            return step.board not in expanded and not (step.board in self._ends and len(expanded) <= 2)
+            goals = {*self._goals} & {*self._log.written} or self._ends
+            return step.board not in expanded and not (step.board in goals and len(expanded) <= 2)
         call, earlier_call = (self._log.sightings[one.at][2] for one in (step, before))
         if step.board != start.board and call == earlier_call:
             return False

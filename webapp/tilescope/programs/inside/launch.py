@@ -38,7 +38,7 @@ def _note_prints(log: WatchLog, tracer: Tracer, most: int) -> None:
 
     def noting(text: str) -> int:
         nonlocal printed
-        frame = sys._getframe(1)
+        frame = sys._getframe().f_back or sys._getframe()  # `atexit` prints from no frame.
         function = tracer.function_of(frame.f_code)
         if text.strip() and len(log.prints) < most:
             row = len(log.sightings), printed, function.number if function else -1, frame.f_lineno

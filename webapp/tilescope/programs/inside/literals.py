@@ -41,7 +41,7 @@ def _rearranged(text: str, old: bytes, new: bytes) -> str:
 
 
 def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
-    """Replace a board wherever it is written, but as the goal. Its cells are moved about, so the spelling stays."""
+    """Replace a board, except where it is the goal. Its cells are moved about, so the spelling stays."""
     goals = [node.value for node, name in _assignments(tree) if _OF_THE_GOAL.search(name) and "," not in name]
     of_goal = {literal for goal in goals for literal in ast.walk(goal)}
     for node in [node for node, board in literals_in(tree) if board == old and node not in of_goal]:

@@ -58,7 +58,7 @@ class WatchLog:
         return dict(self.events).get(name)
 
     @classmethod
-    def read(cls, data: Any) -> "Log":
+    def read(cls, data: Any) -> "WatchLog":
         """Read the rows from a file's bytes, up to the zeros that were never written over."""
         log, at = cls(), _LENGTH_BYTES
         while length := int.from_bytes(data[at - _LENGTH_BYTES : at], "little"):

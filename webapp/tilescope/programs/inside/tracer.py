@@ -23,7 +23,7 @@ from tilescope.programs.inside.forms import (
     queues_in,
     routes_to_boards,
 )
-from tilescope.programs.inside.log import QUEUED, RATED, WatchLog, Numbers
+from tilescope.programs.inside.log import QUEUED, RATED, Numbers, WatchLog
 from tilescope.programs.inside.variables import ON_CALL, ON_RETURN, Variable, variables_of
 from tilescope.reading.sightings import OUTERMOST
 
@@ -69,7 +69,7 @@ class _RunningCall:
         self.number: int | None = None
         self.pending: list[Variable] | None = None
 
-    def __call__(self, frame: FrameType, event: str, value: Any) -> "_Call":
+    def __call__(self, frame: FrameType, event: str, value: Any) -> "_RunningCall":
         # A line's variables have their values when the next line begins.
         if self.pending and event != "exception":
             self.tracer.look(frame, self, self.pending)

@@ -44,7 +44,7 @@ class Said(NamedTuple):
     lengths: tuple[Length, ...] = ()
     is_impossible: bool = False
     numbers: Mapping[tuple[str, int], Length] = {}
-    """Every number, by the form of its line and its position there. Many runs can show which is the length."""
+    """Every number, by the form of its line and its turn in such lines. Many runs show the length."""
     line: int = 0
     """Where the moves are."""
     expanded: int | None = None
@@ -56,22 +56,31 @@ class Said(NamedTuple):
 
 
 def read_answer(output: Output, first_line: int, puzzle: Puzzle) -> Said:
-    """Read the lines from this one on, leaving out the boards."""
+    """Read the lines from this one on, leaving out the boards.
+
+    A number that stands alone on its line is surely the length only if it is all that is printed.
+    """
     lines = _without_boards(output)
     ending = {at + 1: text for at, text in enumerate(lines[first_line:], first_line) if text.strip()}
     ending = dict(list(ending.items())[-_MOST_LINES:])
     times = Counter(_form(text) for text in lines if text.strip())
-    # A line that came with the steps too is about the last step.
-    earlier = set(map(_form, lines[:first_line]))
     is_all = len(ending) == 1 and not output.boards
     numbers, lengths, expanded = {}, [], None
+    counts: Counter[str] = Counter()
     for line, text in ending.items():
-        for position, (value, before, after) in enumerate(_numbers_in(text)):
-            numbers[_form(text), position] = Length(value, line)
-            if _EXPANDED.search(f"{before}#{after}") and times[_form(text)] == 1:
+        form = _form(text)
+        for value, before, after in _numbers_in(text):
+            numbers[form, counts[form]] = Length(value, line)
+            counts[form] += 1
+            if times[form] > 1:
+                continue  # A line that is printed again and again is about the steps.
+            if _EXPANDED.search(f"{before}#{after}"):
                 expanded = value
-            if times[_form(text)] == 1 and (is_sure := _names_length(before, after, is_all)) is not None:
+            is_sure = is_all if text.strip() == str(value) else _names_length(before, after)
+            if is_sure is not None:
                 lengths.append(Length(value, line, is_sure))
+    # A line that came with the steps too is about the last step.
+    earlier = set(map(_form, lines[:first_line]))
     fresh = {line: text for line, text in ending.items() if _form(text) not in earlier}
     moves, line = _moves_in(fresh, puzzle)
     is_impossible = any(NO_SOLUTION.search(text) or _NONE.search(text) for text in ending.values())
@@ -99,13 +108,8 @@ def _numbers_in(text: str) -> Iterator[tuple[int, str, str]]:
     return zip(map(int, parts[1::2]), parts[::2], parts[2::2], strict=False)
 
 
-def _names_length(before: str, after: str, is_all: bool) -> bool | None:
-    """Say whether the words around a number surely make it the length. None says that they do not at all.
-
-    A number that stands alone on its line is surely the length only if it `is_all` that is printed.
-    """
-    if not f"{before}{after}".strip():
-        return is_all
+def _names_length(before: str, after: str) -> bool | None:
+    """Say whether the words around a number surely make it the length. None says that they do not at all."""
     label = re.split(r"[,;.!|]", before)[-1]
     if label.strip().endswith(("in", "is")) or not label.strip().endswith((":", "=")):
         if _IN_MOVES.search(after) and not re.search("shuffl|scrambl|random|within", label + after):

@@ -79,7 +79,11 @@ def marks(program, *flags):
 
 def test_edits_are_kept_and_packed():
     assert run_cli("kit", "kit").exit_code == 0
-    assert sorted(file.name for file in Path("kit").iterdir()) == ["assignment.toml", "autograder.zip", "homework.py"]
+    assert sorted(file.name for file in Path("kit").iterdir()) == [
+        "assignment.toml",
+        "autograder.zip",
+        "homework.py",
+    ]
     Path("kit/assignment.toml").write_text(ONE_PART)
     Path("kit/homework.py").write_text("# Ours.")
     assert run_cli("kit", "kit").exit_code == 0

@@ -69,14 +69,18 @@ def _with_blank_at(goal: Board, cell: int, random: Random) -> Board:
     return next(start for start in starts if start.blank == cell and start != goal)
 
 
-def _starts(
-    goal: Board, options: Options, random: Random, sees_steps: bool
-) -> Work[list[tuple[str, Board | None]]]:
-    starts: list[tuple[str, Board | None]] = [("already solved", goal)]
-    starts += [("one move", goal.slide(move)) for move in goal.exits]
+def _nearest_starts(goal: Board, random: Random) -> Iterator[tuple[str, Board]]:
+    yield "already solved", goal
+    yield from (("one move", goal.slide(move)) for move in goal.exits)
     for cell in range(goal.shape.cells):
         row, col = divmod(cell, goal.shape.cols)
-        starts.append((f"the blank in row {row + 1}, column {col + 1}", _with_blank_at(goal, cell, random)))
+        yield f"the blank in row {row + 1}, column {col + 1}", _with_blank_at(goal, cell, random)
+
+
+def _deeper_starts(
+    goal: Board, options: Options, random: Random, sees_steps: bool
+) -> Work[list[tuple[str, Board | None]]]:
+    starts = []
     for clause, buggy in _with_any_ties(common_bugs(options).items()):
         start = yield from telling_start(goal, options, buggy, random)
         starts.append((f"the steps differ if {clause}", start))
@@ -96,13 +100,14 @@ def cases_for(
     goal: Board, options: Options, seed: int, *, sees_steps: bool, is_contest: bool
 ) -> Work[list[Case]]:
     """Choose the boards, the smallest first. Only in a contest is speed a part of the task."""
-    random, cases = Random(seed), {}
-    for name, start in (yield from _starts(goal, options, random, sees_steps)):
-        if (
-            start
-            and start not in cases
-            and (yield from _path_length(Puzzle(start, goal), options)) is not None
-        ):
+    random = Random(seed)
+    starts = list(_nearest_starts(goal, random))
+    for name, deeper in (yield from _deeper_starts(goal, options, random, sees_steps)):
+        if deeper and (yield from _path_length(Puzzle(deeper, goal), options)) is not None:
+            starts.append((name, deeper))
+    cases = {}
+    for name, start in starts:
+        if start not in cases:
             cases[start] = yield from case_for(name, Puzzle(start, goal), options.cost)
     if is_contest and goal.shape.cells <= MOST_LISTED_CELLS:
         from tilescope.solvers.distances import Distances  # It needs the kernels, which are slow to load.

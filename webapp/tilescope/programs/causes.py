@@ -4,6 +4,7 @@ import ast
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tilescope.checker.common_bugs import FIRST_PATH
 from tilescope.checker.findings import Findings, h_by_tiles
 from tilescope.checker.following.steps import WrongFigure
 from tilescope.checker.slips import Slip
@@ -52,6 +53,8 @@ def find_cause(
     findings: Findings, watched: Watched, books: Bookkeeper | None, answer_offset: int | None
 ) -> Cause | None:
     """Find the cause of the first fault. `answer_offset` is where the answer's text begins in the output."""
+    if books and "wrong" in findings.parts.values() and (cause := _of_goal_test(findings, books)):
+        return cause
     if findings.slip and books:
         return Cause(*_of_slip(findings, findings.slip, books), findings.slip.step)
     found = None
@@ -72,6 +75,15 @@ def _mention(site: Site) -> str:
     return f"line {site.line}" if site.function.startswith("<") else f"`{site.function}` (line {site.line})"
 
 
+def _of_goal_test(findings: Findings, books: Bookkeeper) -> Cause | None:
+    """Find a search that takes the goal with every step right, and then expands it like any other board."""
+    right = books.search.steps()[: findings.slip.step - 1 if findings.slip else None]
+    if right and right[-1].board == books.task.goal and right[-1].is_expanded:
+        site = next(sites_around(books.log, right[-1].at))
+        return Cause(site, "The goal is taken there, and no goal test stops the search.", len(right))
+    return None
+
+
 def _of_slip(findings: Findings, slip: Slip, books: Bookkeeper) -> _Found:
     steps = books.search.steps(with_unexpanded=len(findings.steps) > len(books.search.steps()))
     if slip.child and slip.kind in ("illegal child", "missing child"):
@@ -80,11 +92,10 @@ def _of_slip(findings: Findings, slip: Slip, books: Bookkeeper) -> _Found:
         return found
     if slip.wrong_figure:
         return _of_number(slip, slip.wrong_figure, books, steps)
-    if slip.kind == "lost child" and books.queuing_sites:
-        tests = (last_test(site) for site in books.queuing_sites)
-        return next(
-            filter(None, tests), books.queuing_sites[0]
-        ), f"This test keeps {slip.child} off the frontier."
+    # A child that is lost late in a search is not seen being lost, but the order of the steps shows it.
+    if books.queuing_sites and (slip.kind == "lost child" or findings.diagnosis.bug == FIRST_PATH):
+        test = next(filter(None, map(last_test, books.queuing_sites)), books.queuing_sites[0])
+        return test, f"This test keeps {slip.child or 'a cheaper path'} off the frontier."
     likely = None if books.heuristic else books.likely_heuristic()
     if likely and (found := _of_heuristic(likely, books)):
         return found

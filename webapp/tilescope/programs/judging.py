@@ -73,6 +73,8 @@ class AnswerText(NamedTuple):
 
 def answer_texts(watched: Watched, search: SeenSearch | None) -> list[AnswerText]:
     """List where a search's answer may be: what the call returned, what was printed after it, or a file."""
+    if watched.stopped and not (search and search.until):
+        return [AnswerText("")]  # All that it printed came before its answer.
     if watched.filed is not None:
         return [AnswerText(watched.filed)]
     log, output = watched.log, watched.finished.output
@@ -220,7 +222,8 @@ def judge_all(
     is_refused = alone.findings.account.said.is_impossible and alone.findings.answer.standing == "wrong"
     if puzzle.start == puzzle.goal:
         # If only the goal is seen, the start may be in a form that we do not know.
-        return [alone] if is_given or watched.log.written.count(puzzle.goal.tiles) > 1 or alone.findings.answer.standing == "right" else []
+        is_sure = is_given or watched.log.written.count(puzzle.goal.tiles) > 1
+        return [alone] if is_sure or alone.findings.answer.standing == "right" else []
     return [alone] if alone.is_right or is_refused else []
 
 

@@ -21,7 +21,7 @@ def decode(data: bytes) -> str:
     if data.startswith(_PDF):
         raise InputError("This is a PDF file. Copy the boards out of it as text.")
     text: str = webencodings.decode(data, "utf-8")[0]
-    # Java prints an unset character as NUL. In UTF-16 with no mark, and in most binary files, it is everywhere.
+    # Java prints an unset character as NUL. In UTF-16 with no mark, and in binary files, it abounds.
     if "\0\0" in text or 4 * text.count("\0") > len(text):
         raise InputError(f"This file is not text in UTF-8, or in UTF-16 with a byte-order mark. {_ADVICE}")
     return text.replace("\0", " ")

@@ -6,6 +6,7 @@ boards' neighbours come next. This file also runs inside a watched program, so i
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from math import inf
 
 SWAPS = [bytes.maketrans(bytes([0, tile]), bytes([tile, 0])) for tile in range(100)]
 OUTERMOST = 0
@@ -50,6 +51,8 @@ class StepReading:
         self.steps: list[Taking] = []
         """The takings that were expanded."""
         self.seen: set[bytes] = set()
+        self.made: set[bytes] = set()
+        """The boards that were first seen as children."""
         self.makers: Counter[Hashable] = Counter()
         """How many children each place was the first to show."""
         self._strays: list[tuple[int, Hashable, bytes]] = []
@@ -81,6 +84,7 @@ class StepReading:
         self._nearness[place] += 1
         if is_new:
             self.makers[place] += 1
+            self.made.add(board)
         return self._add_child(taking, at, place, board) if place in self.makers or taking.children else None
 
     def _take(self, at: int, board: bytes, call: int) -> None:
@@ -112,6 +116,13 @@ class StepReading:
     def strays(self) -> int:
         """Count the boards that appear where children do, and are no child of their step."""
         return sum(place in self.makers for _, place, _ in self._strays)
+
+    @property
+    def ends_at(self) -> int:
+        """Find the sighting of the last step's last child. One that comes after other boards is a chance."""
+        last = self.takings[-1]
+        until = next((at for at, _, _ in self._strays if at > last.at), inf)
+        return max([last.at, *(shown[0] for shown in last.children.values() if shown[0] < until)])
 
     @property
     def bystanders(self) -> set[Hashable]:

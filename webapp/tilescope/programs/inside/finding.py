@@ -31,8 +31,7 @@ class Finder:
                 continue
             search = self._read_search(survey, range(survey.steps[0].at, len(self._log.sightings)))
             yield search
-            last = search.takings[-1]
-            begin = bisect(news, max([last.at, *(shown[0] for shown in last.children.values())]))
+            begin = bisect(news, search.ends_at if search.steps[1:] else search.takings[-1].at)
 
     def _news(self) -> list[int]:
         """List the sightings but for those that repeat, as when a helper is given one board for each tile."""
@@ -70,7 +69,8 @@ class Finder:
         first = min((reading.steps[0] for reading in readings), key=lambda step: min(_shown_at(step)))
         rivals = [one for one in readings if one.steps[0].board == first.board]
         rivals = [one for one in rivals if one.steps[0].at < max(_shown_at(first))]
-        return min(rivals, key=_doubts)
+        known = self._ends | {board for at, _, board, _ in rows if at < min(_shown_at(first))}
+        return min(rivals, key=lambda rival: _doubts(rival, known))
 
     def _is_by_hand(self, reading: StepReading) -> bool:
         return isinstance(reading.place, int) and self._log.places[reading.place][1] == BY_HAND
@@ -116,12 +116,12 @@ class Finder:
         return {log.functions[log.calls[call][1]][1] for call in log.calls_around(taking.at)}
 
 
-def _doubts(reading: StepReading) -> tuple[int, bool, int, int]:
-    """Rank a reading by the boards that it cannot explain, then by those that it can, then by who is first.
+def _doubts(reading: StepReading, known: set[bytes]) -> tuple[int, bool, int, int]:
+    """Rank a reading by the boards that it cannot explain, then by the new ones that it can, then by who is first.
 
     The start is shown in many places before the loop begins, so it is the second step that tells that.
     """
-    return reading.strays, len(reading.takings) == 1, -reading.makers.total(), reading.steps[:2][-1].at
+    return reading.strays, len(reading.takings) == 1, -len(reading.made - known), reading.steps[:2][-1].at
 
 
 def _shown_at(step: Taking) -> list[int]:

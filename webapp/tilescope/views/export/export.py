@@ -37,10 +37,10 @@ def _picture(form: str, trace: Trace, runs: Service, state: ViewState) -> Respon
     rejected = offer.can_show_rejected and flag("rejected") if state.rejected else offer.shows_rejected
     tree = asked_tree(trace, runs, state, rejected)
     look = Look(file_styles().tokens, state.colour, path, secret_until=trace.steps if state.hide else 0)
-    _, suffix, media_type, write, _ = TREE_FORMATS[form]
+    kind = TREE_FORMATS[form]
     key = (form, trace.puzzle, trace.options, tree.asked, step, look[1:])
-    file = runs.result(key, lambda: write(tree, step, look))
-    return download(bytes(file), f"{name}-tree.{suffix}", media_type)
+    file = runs.result(key, lambda: kind.write(tree, step, look))
+    return download(bytes(file), f"{name}-tree.{kind.suffix}", kind.media_type)
 
 
 def tree_file(trace: Trace, form: str, step: int, path: str | None, small: bool = False) -> bytes:

@@ -61,10 +61,9 @@ class Bookkeeper:
 
     def _is_g(self, rating: Rating) -> bool:
         """Say whether a function gives the cost of a board, or of its child, and so is no heuristic."""
-        pairs = [
-            (value, self._costs[board]) for board, value in rating.values.items() if board in self._costs
-        ]
-        return any(all(is_same(value, g + more) for value, g in pairs) for more in (0, 1))
+        later = rating.values.keys() & self._costs.keys() - {self.task.start}
+        pairs = [(rating.values[board], self._costs[board]) for board in later]
+        return bool(pairs) and any(all(is_same(value, g + more) for value, g in pairs) for more in (0, 1))
 
     def _row(self, at: int) -> Row:
         _, board, _, _, numbers = self.log.sightings[at]

@@ -46,11 +46,7 @@ class Finder:
         return news
 
     def _choose_place(self, window: list[int]) -> StepReading | None:
-        """Choose the variable that holds the steps of the first search in this window.
-
-        A loop and the helpers that it calls all show the same steps. The loop shows them first, and it alone
-        has the numbers and the goal.
-        """
+        """Choose the variable that holds the steps of the first search in this window."""
         rows = [(at, *self._log.sightings[at][:3]) for at in window]
         readings = []
         for place in dict.fromkeys(row[1] for row in rows):
@@ -70,7 +66,16 @@ class Finder:
         rivals = [one for one in readings if one.steps[0].board == first.board]
         rivals = [one for one in rivals if one.steps[0].at < max(_shown_at(first))]
         known = self._ends | {board for at, _, board, _ in rows if at < min(_shown_at(first))}
-        return min(rivals, key=lambda rival: _doubts(rival, known))
+        return min(rivals, key=lambda rival: self._doubts(rival, known))
+
+    def _doubts(self, reading: StepReading, known: set[bytes]) -> tuple[int, ...]:
+        """Rank a reading by the boards that it cannot explain, and then by the new ones that it can.
+
+        A loop and the helpers that it calls all show the same steps. The loop is the outermost and the first.
+        """
+        depth = max(len(list(self._log.calls_around(step.at))) for step in reading.steps[:2])
+        made = len(reading.made - known)
+        return reading.strays, len(reading.takings) == 1, -made, depth, reading.steps[0].at
 
     def _is_by_hand(self, reading: StepReading) -> bool:
         return isinstance(reading.place, int) and self._log.places[reading.place][1] == BY_HAND
@@ -114,14 +119,6 @@ class Finder:
     def _functions_around(self, taking: Taking) -> set[str]:
         log = self._log
         return {log.functions[log.calls[call][1]][1] for call in log.calls_around(taking.at)}
-
-
-def _doubts(reading: StepReading, known: set[bytes]) -> tuple[int, bool, int, int]:
-    """Rank a reading by the boards that it cannot explain, then by the new ones that it can, then by who is first.
-
-    The start is shown in many places before the loop begins, so it is the second step that tells that.
-    """
-    return reading.strays, len(reading.takings) == 1, -len(reading.made - known), reading.steps[:2][-1].at
 
 
 def _shown_at(step: Taking) -> list[int]:

@@ -33,4 +33,4 @@ def run():
             report(f"Process: watch and judge a 31-move A*, {name}", command("watch", "--json", file), "10 Y")
         file = written(queue, "1524_8763", "8672543_1")
         report("Process: the same for a BFS of all boards", command("watch", "--json", file), "100 Y")
-        report("Process: test a right A*, its own time included", command("test", written(heap)), "50 Y")
+        report("Process: test a right A*, its own time included", command("test", written(heap)), "12 Y")

@@ -1,5 +1,6 @@
 """`tilescope watch`."""
 
+import gc
 import json
 import sys
 from collections.abc import Mapping
@@ -73,7 +74,12 @@ def watch_and_judge(
     program = program._replace(seconds=program.seconds or (None if may_type else _SECONDS))
     if "start" in given and "size" not in given:
         given = {**given, "size": "{}x{}".format(*read_board(given["start"], None, "start").shape)}
-    watched, judged = _run(program, given, as_json)
+    gc.disable()  # It would go through millions of sightings again and again, and find no garbage.
+    try:
+        watched, judged = _run(program, given, as_json)
+    finally:
+        gc.freeze()
+        gc.enable()
     if number and number > len(judged):
         raise InputError(f"The program makes only {plural(len(judged), 'search', 'searches')}.")
     searches = [one.books.search for one in judged if one.books]

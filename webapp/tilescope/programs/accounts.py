@@ -36,7 +36,7 @@ class Bookkeeper:
 
     def __init__(self, log: WatchLog, search: SeenSearch, task: Task) -> None:
         self.log, self.search, self.task = log, search, task
-        self._sample = steps = search.steps()[:_SAMPLE]
+        self._sample = steps = search.steps(most=_SAMPLE)
         self._costs = costs_along(task, [step.board for step in steps])
         self._truths = cache(self._true_figures)
         self._close_until = self._last_closely_watched()

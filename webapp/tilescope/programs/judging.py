@@ -108,7 +108,7 @@ def read_answer(task: Task, texts: list[AnswerText]) -> tuple[Account, AnswerTex
 def _guiding_function(books: Bookkeeper) -> Work[Rating | None]:
     """Find a function whose values, taken as h, make the program's steps right."""
     task = books.task
-    steps = [ListedStep(task.board(step.board)) for step in books.search.steps()[:OPENING]]
+    steps = [ListedStep(task.board(step.board)) for step in books.search.steps(most=OPENING)]
     for rating in books.ratings:
         guided = Task(task.puzzle, task.options, TheirHeuristic(task.heuristic, rating.values))
         rated = [step for step in steps if step.board.tiles in rating.values or step is steps[0]]
@@ -232,7 +232,7 @@ def search_for(watched: Watched, searches: list[SeenSearch], given: Mapping[str,
     followed = []
     for search in searches if "algorithm" in given and searches[1:] else ():
         task = yield from task_for(search.puzzle, parse_options(given, search.puzzle.shape))
-        steps = Bookkeeper(watched.log, search, task).account(search.steps()[:OPENING]).steps
+        steps = Bookkeeper(watched.log, search, task).account(search.steps(most=OPENING)).steps
         allowed = (yield from furthest(task, correct_versions(task.options), steps)).steps
         followed.append(OPENING if allowed == len(steps) else allowed)
     return followed.index(max(followed)) if followed else 0

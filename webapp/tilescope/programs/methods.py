@@ -34,7 +34,7 @@ _RARER = [
 
 def _depth_limits(search: SeenSearch) -> range:
     """Give the limits that a depth-limited search may have. It first turns back at its limit."""
-    goes_on = (later.board in earlier.children for earlier, later in pairwise(search.steps()))
+    goes_on = (later.board in earlier.children for earlier, later in pairwise(search.steps(most=OPENING)))
     depth = sum(takewhile(bool, goes_on))
     return range(depth, depth + 2)
 
@@ -66,7 +66,7 @@ def method_of(
         for options in dict.fromkeys(_methods(search, kinds, given, only_sound)):
             task = yield from task_for(search.puzzle, options)
             books = Bookkeeper(log, search, task)
-            account = books.account(search.steps(options.heeds("depth"))[:OPENING])
+            account = books.account(search.steps(options.heeds("depth"), OPENING))
             steps, fault = account.steps, first_fault(task, account, None)
             followed = (yield from furthest(task, correct_versions(options), steps)).steps
             explained = len({name for step in steps for name in step.figures})
@@ -88,7 +88,7 @@ def _with_fixed_conventions(search: SeenSearch, fitting: list[tuple[int, Task]])
     most = max(evidence for evidence, _ in fitting)
     tasks = [task for evidence, task in fitting if evidence == most]
     for task in tasks:
-        boards = [step.board for step in search.steps(task.options.heeds("depth"))[:OPENING]]
+        boards = [step.board for step in search.steps(task.options.heeds("depth"), OPENING)]
         if (yield from matching_runs(task, boards)):
             return task.options
     return tasks[0].options

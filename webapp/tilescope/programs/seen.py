@@ -27,14 +27,14 @@ class SeenSearch(NamedTuple):
     until: int | None = None
     """The sighting at which the next search begins."""
 
-    def steps(self, with_unexpanded: bool = False) -> list[Taking]:
+    def steps(self, with_unexpanded: bool = False, most: int | None = None) -> list[Taking]:
         """List the boards that it expands, up to the goal. It may take others too, and skip them."""
         steps, goal = [], self.puzzle.goal.tiles
         for taking in self.takings:
             ends_here = taking.board == goal and taking.at >= self.last_begun
             if taking.is_expanded or with_unexpanded or ends_here:
                 steps.append(taking)
-            if ends_here:
+            if ends_here or len(steps) == most:
                 break
         return steps
 

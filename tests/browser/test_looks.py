@@ -36,6 +36,8 @@ OTHERS = [
     "/experiment?last=10",
     "/heuristics",
     "/exercise",
+    "/homework",
+    "/homework?seed=1&picks=1,3",
     f"/export?start={EASY}&goal=spiral&format=lists",
     "/nowhere",
 ]

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import EASY, HARDEST, run_cli, settled, trace_of
 from tilescope import limits
-from tilescope.course.assignment import Assignment
+from tilescope.course.assignment import read_assignment
 from tilescope.course.grading import grade_class
 from tilescope.course.submissions import Submission
 from tilescope.work import finish
@@ -107,9 +107,9 @@ def test_without_a_start_each_file_brings_its_own(client):
     files = {"a.txt": RIGHT.encode(), "b.txt": RIGHT[20:].encode(), "c.txt": b"823164705"}
     rows = rows_of(upload(client, files, start="", format="csv").text)
     assert [(row["start"], row["outcome"]) for row in rows.values()] == [
+        ("", "unjudged"),
         (EASY, "right"),
         ("2,0,3/1,8,4/7,6,5", "right"),
-        ("", "unjudged"),
     ]
 
 
@@ -149,5 +149,5 @@ def test_the_command_reads_folders_and_standard_input(folder):
 def test_missing_steps_are_counted_from_a_run_that_the_class_shares(listed):
     trace = trace_of(HARDEST)
     text = "\n".join(str(board) for _, board, *_ in trace.records(1, listed))
-    (grade,) = finish(grade_class(Assignment(trace.options, trace.puzzle), [Submission("a", text.encode())]))
+    (grade,) = finish(grade_class(read_assignment({"start": HARDEST}), [Submission("a", text.encode())]))
     assert grade.score == round((listed - 1) / (min(20 * listed, trace.steps) - 1), 3)

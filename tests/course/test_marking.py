@@ -38,7 +38,7 @@ def key(client, **query):
 def graded(files, *flags):
     for name, content in files.items():
         Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    done = run_cli("check", *flags, "--json", "--trace", *files)
+    done = run_cli("check", "--ask", "steps", *flags, "--json", "--trace", *files)
     assert done.exit_code < 2, done.output
     return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -102,7 +102,9 @@ def test_a_roster_gives_each_student_a_sheet_and_a_row(client):
     Path("all.zip").write_bytes(
         zipped({"amberash_4101_7_t.txt": first, "amberash_4101_8_a.py": "x", "cedarcy_4103_9_t.txt": second})
     )
-    done = run_cli("check", "--seeds", "1-3", "--roster", "class.csv", "--csv", "--trace", "all.zip")
+    done = run_cli(
+        "check", "--seeds", "1-3", "--ask", "steps", "--roster", "class.csv", "--csv", "--trace", "all.zip"
+    )
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     assert list(rows[0])[:4] == ["Student", "ID", "SIS Login ID", "Section"] and done.exit_code == 1
     assert [(row["ID"], row["outcome"], float(row["score"])) for row in rows] == [
@@ -186,7 +188,9 @@ def test_any_jumble_gets_a_score_and_only_right_work_gets_all(algorithm):
         for row in graded(
             files, "--start", str(puzzle.start), "--goal", str(puzzle.goal), "--algorithm", algorithm, *strict
         ):
-            assert 0 <= row["score"] <= 1 and (row["score"] == 1) == (row["outcome"] == "right"), row
+            is_right = row["first_mistake"] is None and row["complete"] and row["outcome"] != "unjudged"
+            assert (row["score"] == 1) == is_right, row
+            assert row["outcome"] == "unjudged" if row["score"] is None else 0 <= row["score"] <= 1, row
 
 
 def test_a_goal_that_is_only_assumed_makes_no_work_wrong(client):
@@ -199,13 +203,13 @@ def test_a_goal_that_is_only_assumed_makes_no_work_wrong(client):
 
 
 def test_the_sheets_the_key_and_the_grader_lead_to_each_other(client):
-    page = settled(lambda: client.get("/worksheet?first=4&last=5&algorithm=bfs&vary=1")).text
+    page = settled(lambda: client.get("/worksheet?first=4&last=5&algorithm=bfs&vary=1&ask=steps")).text
     address = re.search(r'href="(grade\?[^"]+)"', page)[1].replace("&amp;", "&")
     assert get_json(client, "/api/exercise", seed=4, algorithm="bfs", vary=1)["start"] in page
     answer = key(client, first=4, last=5, algorithm="bfs", vary=1)[1].encode()
     assert 'name="first" class="medium" value="4"' in client.get(f"/{address}").text
     results = settled(lambda: client.post(f"/{address}", data={"files": (io.BytesIO(answer), "a.txt")})).text
-    assert "1 file: 1 right" in results and "key=1" in results and "share of the steps" in results
+    assert "1 file: 1 right" in results and "key=1" in results and "costs one step" in results
 
 
 def test_a_line_that_is_left_out_or_written_twice_costs_one_step_with_figures_too(client):

@@ -17,6 +17,11 @@ def marked(trace, step, board):
     ("typed", "right"),
     [
         *((text, True) for text in ("7", " 7.0 ", "2+5", "5+2=7", "2 + 5 = 7", "f=7", "f = g+h = 2+5 = 7")),
+        *(
+            (text, True)
+            for text in ("g=2 h=5 f=7", "g = 2, h = 5, f = 2 + 5 = 7", "f=7 g=2 h=5", "g(n)=2 h(n)=5 f(n)=7")
+        ),
+        *((text, False) for text in ("g=3 h=4 f=7", "g=2 h=5 f=8", "g=2 h=5")),
         *((text, False) for text in ("8", "2+5=8", "3+4=7", "2+6=7", "seven", "7+")),
     ],
 )
@@ -49,6 +54,7 @@ def test_the_page_gives_nothing_away(client, algorithm, step):
         f"/search?start=867254301&algorithm={algorithm}&step={step}&predict=1&inspect=867254031"
     )
     assert response.status_code == 200
+    assert "in the order up, down, left, right." in response.text
     page, steps = response.text, trace_of("867254301", run=algorithm).steps
     assert not re.search(r"<small>(\d+\+\d+=|f=)|href=\"(compare|export)|Will be", page)
     assert f"{steps:,}" not in page and f'"{steps}"' not in page

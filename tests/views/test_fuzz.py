@@ -108,6 +108,7 @@ PAGES = [
     "/experiment",
     "/heuristics",
     "/exercise",
+    "/homework",
     "/export",
 ]
 ROUTES = [("GET", path) for path in (*PAGES, "/api/solve", "/api/step")]

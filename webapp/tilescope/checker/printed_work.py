@@ -30,17 +30,17 @@ class CheckedText(NamedTuple):
     """Which of that reading's places holds the steps, from 1."""
 
 
-def _read(task: Task, text: str) -> Work[OutputReading]:
+def _read(task: Task, text: str, forgives: bool) -> Work[OutputReading]:
     discipline = task.options.discipline
-    habits = Habits(discipline.deepens, also_from_goal=discipline is FROM_BOTH_ENDS)
+    habits = Habits(discipline.deepens, discipline is FROM_BOTH_ENDS, forgives)
     return with_likeliest_first(task, read_output(text, task.puzzle, habits))
 
 
-def _account(task: Task, reading: OutputReading, place: int) -> Account:
+def _account(task: Task, reading: OutputReading, place: int, is_trace: bool) -> Account:
     puzzle, output, chosen = task.puzzle, reading.output, reading.places[place - 1]
     steps, remarks = listed_steps(output, chosen.steps, task)
     steps, tiles = with_children(output, chosen.steps, steps, task), [step.board.tiles for step in steps]
-    stands_alone = not reading.path and not chosen.label and len({*tiles}) == len(tiles)
+    stands_alone = not is_trace and not reading.path and not chosen.label and len({*tiles}) == len(tiles)
     is_path = stands_alone and tiles[-1] == task.goal and is_solution(tiles, puzzle)
     said = read_answer(output, output.boards[chosen.steps[-1]].last + 1, puzzle)
     path = listed_steps(output, reading.path, task)[0] if reading.path else []
@@ -49,7 +49,7 @@ def _account(task: Task, reading: OutputReading, place: int) -> Account:
     if path:
         moves = moves_along([step.board.tiles for step in path], puzzle)
         said = said._replace(moves=moves, line=path[0].line)
-    if len(steps) == 1 and said.moves:  # That one board is an echo of the puzzle.
+    if len(steps) == 1 and said.moves and not is_trace:  # That one board is an echo of the puzzle.
         steps, is_path = [], True
     return Account(puzzle, steps, said, path, is_path=is_path, notes=[*reading.remarks, *remarks])
 
@@ -75,13 +75,24 @@ def answer_in(task: Task, text: str) -> Account:
 
 
 def check_text(
-    puzzle: Puzzle, text: str, method: Options, place: int = 0, advise: bool = False
+    puzzle: Puzzle,
+    text: str,
+    method: Options,
+    place: int = 0,
+    advise: bool = False,
+    *,
+    forgives: bool = False,
+    is_trace: bool = False,
 ) -> Work[CheckedText]:
-    """Judge a text. `place` chooses among its readings, from 1, and holds the boards there to be steps."""
+    """Judge a text. `place` chooses among its readings, from 1, and holds the boards there to be steps.
+
+    A grader `forgives` a line that is no board, where the student would be asked to mend it. On a sheet that
+    asks for steps, the text `is_trace` even if it looks like a path.
+    """
     task = yield from task_for(puzzle, method)
-    reading = yield from _read(task, text)
+    reading = yield from _read(task, text, forgives)
     number = min(place or 1, len(reading.places))
-    account = _account(task, reading, number)
+    account = _account(task, reading, number, is_trace)
     if reading.crash is not None:
         error = without_colour(text.splitlines()[reading.crash]).strip()
         account = account._replace(error=error[:_LONGEST_ERROR])
@@ -91,7 +102,7 @@ def check_text(
     slip = findings.slip
     if slip and not place and slip.kind == "order" and not findings.matching:
         refuse_mere_children(reading, puzzle, slip.step)
-    if slip and reading.lacks_start and method.discipline.deepens:
+    if slip and reading.lacks_start and method.discipline.deepens and not forgives:
         raise InputError("The start is never printed, so the iterations cannot be told apart.", "expansions")
     return CheckedText(findings, reading, number)
 

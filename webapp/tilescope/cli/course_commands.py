@@ -22,6 +22,11 @@ from tilescope.export.tables import TABLE_FORMATS
 @click.option("--vary", flag_value="1", help="Each of those exercises has a goal of its own.")
 @click.option("--roster", type=click.File("rb"), help="A class list as CSV, for one row a student.")
 @click.option("--strict", flag_value="1", help="Hold the traces to the order and tie rule that are set.")
+@click.option("--ask", help="What is marked: steps, figures and moves, with commas between.")
+@click.option("--points", help="What full marks are worth.")
+@click.option(
+    "--gradebook", type=click.Choice(["canvas", "moodle"]), help="Print the file that this site imports."
+)
 @click.argument("more_traces", nargs=-1, metavar="")
 @search_options
 @click.option("--json", "form", flag_value="json", help="Print the result as JSON, one object a line.")
@@ -34,6 +39,7 @@ def check(
     seeds: str | None,
     roster: BinaryIO | None,
     form: str | None,
+    gradebook: str | None,
     output: Path | None,
     **values: str | None,
 ) -> None:
@@ -52,7 +58,9 @@ def check(
     if seeds:
         first, _, last = seeds.partition("-")
         given |= {"first": first, "last": last or first}
-    raise SystemExit(check_traces(given, [*traces, *more_traces], roster, form or "text", output))
+    raise SystemExit(
+        check_traces(given, [*traces, *more_traces], roster, gradebook or form or "text", output)
+    )
 
 
 @click.command()

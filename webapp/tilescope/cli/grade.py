@@ -12,6 +12,7 @@ from tilescope import limits
 from tilescope.cli.terminal import ANSWERED, WRONG, Runner, read_text, write_file, write_table
 from tilescope.course import grading
 from tilescope.course.assignment import read_assignment
+from tilescope.course.gradebooks import GRADEBOOKS, gradebook, in_points
 from tilescope.course.submissions import Submission, is_clutter
 
 
@@ -42,9 +43,18 @@ def check_traces(
     given: Mapping[str, str], names: Sequence[str], roster: BinaryIO | None, form: str, output: Path | None
 ) -> int:
     assignment = read_assignment(given, read_text(roster) if roster else None)
+    if assignment.roster:
+        click.echo(assignment.roster.summary, err=True)
     grades = Runner().finish(grading.grade_class(assignment, _files(names), whole=form == "json"))
     if form == "json":
-        write_file((json.dumps(grade.as_json()) + "\n" for grade in grades), output)
+        points = assignment.points
+        rows = (
+            grade.as_json() | ({"points": in_points(grade.score, points)} if points else {})
+            for grade in grades
+        )
+        write_file((json.dumps(row) + "\n" for row in rows), output)
+    elif form in GRADEBOOKS:
+        write_table(gradebook(form, assignment.roster, grades, assignment.points), "csv", output)
     else:
         write_table(grading.grade_table(assignment, grades), form, output)
     return ANSWERED if {grade.outcome for grade in grades} == {"right"} else WRONG

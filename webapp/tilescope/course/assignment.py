@@ -6,33 +6,71 @@ from typing import NamedTuple
 
 from tilescope import limits
 from tilescope.answers.answers import impossible
-from tilescope.course.exercises import CLASS_SIZE, ExerciseSpec, deal, gather
+from tilescope.course.exercises import CLASS_SIZE, ExerciseSpec, Suitable, deal, gather, most_steps
 from tilescope.course.roster import Roster, read_roster
+from tilescope.course.scoring import WEIGHTS, Demands
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.puzzles import read_goal, read_puzzle, read_shape
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options, whole_number
+from tilescope.wording import listed
 from tilescope.work import Work
+
+ASKS = {
+    "steps,figures,moves": "Steps, figures and moves",
+    "steps,figures": "Steps and figures",
+    "steps,moves": "Steps and moves",
+    "steps": "Only the steps",
+}
+_MOST_POINTS = 10_000
 
 
 class Assignment(NamedTuple):
     options: Options
+    spec: ExerciseSpec
     puzzle: Puzzle | None = None
     """The one that all solve."""
     goal: str = ""
     """As it was given, where each file brings its own start."""
-    spec: ExerciseSpec | None = None
     seeds: Sequence[int] = ()
     roster: Roster | None = None
+    ask: str = ""
     is_strict: bool = False
+    points: float | None = None
     advises: bool = False
     """Whether a verdict tells of the bugs that its board would hide. A whole class is spared the time."""
 
+    def demands(self, is_sheet: bool) -> Demands:
+        asks_opening = is_sheet and self.spec.distance is not None
+        most = most_steps(self.options) if asks_opening else None
+        return Demands(read_parts_asked({"ask": self.ask}, is_sheet), most, asks_opening, self.is_strict)
+
+
+class Sheets:
+    """The exercises that a class may be answering. They are made when a file first needs them."""
+
+    def __init__(self, assignment: Assignment, files: int) -> None:
+        self._spec, self._seeds = assignment.spec, assignment.seeds
+        if not self._seeds and assignment.roster:
+            self._seeds = [student.seed for student in assignment.roster.students]
+        elif not self._seeds and files > 1:  # A class may be answering the usual worksheets.
+            self._seeds = range(1, max(files, CLASS_SIZE) + 1)
+        self._suitable: Suitable | None = None
+        self._exercises: dict[int, Puzzle] = {}
+
+    def puzzle_of(self, seed: int, is_personal: bool = False) -> Work[Puzzle]:
+        self._suitable = suitable = self._suitable or (yield from gather(self._spec))
+        if is_personal:
+            suitable = suitable._replace(spec=self._spec._replace(vary_goal=True))
+        return (yield from deal(suitable, [seed]))[0]
+
     def exercises(self) -> Work[dict[int, Puzzle]]:
-        puzzles = (yield from deal((yield from gather(self.spec)), self.seeds)) if self.spec else []
-        return dict(zip(self.seeds, puzzles, strict=False))
+        for seed in self._seeds:
+            if seed not in self._exercises:
+                self._exercises[seed] = yield from self.puzzle_of(seed)
+        return self._exercises
 
 
 def _is_on(given: Mapping[str, str], name: str) -> bool:
@@ -64,22 +102,40 @@ def read_class(given: Mapping[str, str], roster_text: str | None) -> tuple[Seque
     return seeds, None
 
 
+def read_parts_asked(given: Mapping[str, str], is_sheet: bool) -> frozenset[str]:
+    """Read what is asked for. Unless that is said, a sheet asks for all, and other work for its steps."""
+    parts = frozenset(given.get("ask", "").lower().replace(",", " ").split())
+    if not parts <= WEIGHTS.keys():
+        raise InputError(f"ask must be a list of {listed(WEIGHTS)}.", "ask")
+    return parts | {"steps"} if parts or not is_sheet else frozenset(WEIGHTS)
+
+
+def _points(given: Mapping[str, str]) -> float | None:
+    text = given.get("points", "").strip().replace(",", ".")
+    if text and not (text.replace(".", "", 1).isdecimal() and 0 < float(text) <= _MOST_POINTS):
+        raise InputError(f"The points must be a number above 0, and at most {_MOST_POINTS:,}.", "points")
+    return float(text) if text else None
+
+
 def read_assignment(given: Mapping[str, str], roster_text: str | None = None) -> Assignment:
-    start, goal, is_strict = (
-        given.get("start", "").strip(),
-        given.get("goal", "").strip(),
-        _is_on(given, "strict"),
-    )
+    start, goal = given.get("start", "").strip(), given.get("goal", "").strip()
     has_seeds = any(given.get(name, "").strip() for name in ("first", "last"))
     if start and has_seeds:
         raise InputError("Give either a start for all, or the seeds of exercises.", "start")
     seeds, roster = read_class(given, roster_text)
-    if start:
-        puzzle = read_puzzle(start, goal)[0]
-        if not solvable(puzzle):
-            raise InputError(impossible(puzzle), "start")
-        return Assignment(parse_options(given, puzzle.shape), puzzle, roster=roster, is_strict=is_strict)
-    spec = read_spec(given)
-    if has_seeds:
-        return Assignment(spec.options, spec=spec, seeds=seeds, roster=roster, is_strict=is_strict)
-    return Assignment(parse_options(given, spec.goal.shape), goal=goal, roster=roster, is_strict=is_strict)
+    puzzle = read_puzzle(start, goal)[0] if start else None
+    if puzzle and not solvable(puzzle):
+        raise InputError(impossible(puzzle), "start")
+    spec = read_spec({**given, "goal": str(puzzle.goal)} if puzzle else given)
+    read_parts_asked(given, has_seeds)
+    return Assignment(
+        spec.options if has_seeds else parse_options(given, spec.goal.shape),
+        spec,
+        puzzle,
+        "" if puzzle or has_seeds else goal,
+        seeds if has_seeds else (),
+        roster,
+        given.get("ask", ""),
+        _is_on(given, "strict"),
+        _points(given),
+    )

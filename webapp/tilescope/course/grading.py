@@ -2,71 +2,127 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 
-from tilescope.course.assignment import Assignment
+from tilescope.course.assignment import Assignment, Sheets
+from tilescope.course.gradebooks import in_points
 from tilescope.course.marking import Grade, mark
-from tilescope.course.roster import Roster
+from tilescope.course.owners import Match, has_id, owner_of
+from tilescope.course.roster import Roster, Student
 from tilescope.course.submissions import Submission, unpack
 from tilescope.export.tables import Cell, Table
 from tilescope.wording import listed, plural
 from tilescope.work import Progress, Work, reporting_as
 
-OUTCOMES = ("right", "unfinished", "wrong", "shared", "misplaced", "unjudged", "unreadable", "missing")
+OUTCOMES = (
+    "right",
+    "unfinished",
+    "wrong",
+    "shared",
+    "misplaced",
+    "unmatched",
+    "unjudged",
+    "unreadable",
+    "missing",
+)
+_MOST_NAMED = 3
 
 
 def _with_shared_named(grades: list[Grade]) -> list[Grade]:
-    """Of two files that answer one exercise, neither is known to be the copy, unless a roster tells."""
-    answers = defaultdict(list)
+    """Of two files that answer one exercise, neither is known to be the copy."""
+    files = defaultdict(list)
     for grade in grades:
-        if grade.seed is not None and grade.outcome != "misplaced":
-            answers[grade.seed].append(grade)
+        if grade.seed is not None:
+            files[grade.seed].append(grade.file)
 
     def named(grade: Grade) -> Grade:
-        others = (
-            [one.file for one in answers[grade.seed] if one is not grade] if grade.seed is not None else []
-        )
-        if grade.student or not others:
+        if grade.seed is None or len(files[grade.seed]) < 2:
             return grade
-        message = f"It answers the same exercise as {listed(others[:3])}. {grade.message}"
+        others = [file for file in files[grade.seed] if file != grade.file] or [grade.file]
+        message = f"It answers the same exercise as {listed(others[:_MOST_NAMED])}. {grade.message}"
         return grade._replace(outcome="shared", message=message)
 
     return list(map(named, grades))
 
 
-def _by_student(grades: list[Grade], roster: Roster, has_seeds: bool) -> list[Grade]:
-    """A student's best file counts. Files that are nobody's come last."""
-    rows, unowned = [], [grade for grade in grades if not grade.student]
-    for student in roster.students:
-        own = [grade for grade in grades if grade.student is student]
-        if not own:  # A file without a name is known by its exercise.
-            own = [grade for grade in unowned if grade.seed == student.seed and grade.outcome != "shared"]
-            unowned = [grade for grade in unowned if grade not in own]
-        nothing = Grade("", "missing", "Nothing was handed in.", seed=student.seed if has_seeds else None)
-        best = max(own, key=lambda grade: (grade.score, grade.outcome != "unreadable"), default=nothing)
-        more = f" This is the best of {len(own)} files." if own[1:] else ""
-        rows.append(best._replace(student=student, message=best.message + more))
-    return rows + [
-        grade._replace(message=f"Its name is nobody's in the roster. {grade.message}") for grade in unowned
-    ]
+def _with_owner(grade: Grade, match: Match, roster: Roster) -> Grade:
+    """Give a file to its student. A homework names its student too, and the two must agree."""
+    owner, perhaps = match
+    if grade.typed_id:
+        typists = [one for one in roster.students if has_id(one, grade.typed_id)]
+        if typists and (owner in typists or (owner is None and len(typists) == 1)):
+            return grade._replace(student=owner or typists[0])
+        if owner and (typists or owner.ids):
+            question = f"It is handed in by {owner.name}, but was worked under the ID {grade.typed_id}."
+            return _as_question(grade, question)
+        owner = owner or owner_of(roster, grade.typed_id).owner
+    if owner:
+        return grade._replace(student=owner)
+    names = [one.name for one in perhaps or roster.students if perhaps or one.seed == grade.seed]
+    guess = f" Is it that of {listed(names[:_MOST_NAMED], 'or')}?" if names else ""
+    return _as_question(grade, f"Its name does not say whose it is.{guess} Put the student's ID in its name.")
+
+
+def _as_question(grade: Grade, question: str) -> Grade:
+    return grade._replace(outcome="unmatched", score=None, message=f"{question} {grade.message}")
+
+
+def _row_of(student: Student, own: list[Grade], has_unmatched: bool) -> Grade:
+    """A student's best file counts. Nobody gets 0 while a file that may be theirs has not been judged."""
+    if not own:
+        doubt = " Perhaps one of the unmatched files is theirs." if has_unmatched else ""
+        return Grade("", "missing", f"Nothing was handed in.{doubt}", None if doubt else 0, student=student)
+    best = max(own, key=lambda grade: (grade.score or 0, grade.score is None, grade.outcome != "unreadable"))
+    unjudged = [grade.file for grade in own if grade.score is None and grade is not best]
+    more = f" This is the best of {len(own)} files." if own[1:] else ""
+    more += f" Not judged: {listed(unjudged[:_MOST_NAMED])}." if unjudged else ""
+    return best._replace(message=best.message + more)
+
+
+def _by_student(grades: list[Grade], roster: Roster) -> list[Grade]:
+    own: dict[Student | None, list[Grade]] = defaultdict(list)
+    for grade in grades:
+        own[grade.student].append(grade)
+    return [*(_row_of(student, own[student], bool(own[None])) for student in roster.students), *own[None]]
+
+
+def _shared_folder(submissions: Sequence[Submission]) -> str:
+    """Find the folder that holds several files. It says nothing of whose each is."""
+    folders = PurePath(submissions[0].name).parents if submissions[1:] else ()
+    shared = (one for one in folders if all(PurePath(file.name).is_relative_to(one) for file in submissions))
+    return str(next(shared, ""))
 
 
 def grade_class(
     assignment: Assignment, files: Iterable[Submission], whole: bool = False
 ) -> Work[list[Grade]]:
-    """Unless the rows are wanted `whole`, they leave out the long list of matching runs."""
-    submissions, exercises = unpack(files), (yield from assignment.exercises())
-    assignment = assignment._replace(advises=len(submissions) == 1)
-    grades: list[Grade] = []
+    """Grade each file. Unless the rows are wanted `whole`, they leave out the long list of matching runs."""
+    submissions, roster = unpack(files), assignment.roster
+    assignment, sheets = (
+        assignment._replace(advises=len(submissions) == 1),
+        Sheets(assignment, len(submissions)),
+    )
     held = sum(len(submission.data) for submission in submissions)
+    folder = _shared_folder(submissions)
+    grades: list[Grade] = []
     for submission in submissions:
         progress = Progress("Grading", len(grades), "files", len(submissions), nbytes=held)
         yield progress
-        grade = yield from reporting_as(progress, mark(assignment, exercises, submission))
-        grades.append(
-            grade if whole or not grade.details else grade._replace(details={**grade.details, "matching": []})
+        match = (
+            owner_of(roster, submission.sender or submission.name.removeprefix(folder))
+            if roster
+            else Match(None, [])
         )
-    grades = _with_shared_named(grades)
-    return _by_student(grades, assignment.roster, bool(exercises)) if assignment.roster else grades
+        grade = yield from reporting_as(progress, mark(assignment, sheets, submission, match.owner))
+        if grade.details and not whole:
+            grade = grade._replace(details={**grade.details, "matching": []})
+        grades.append(_with_owner(grade, match, roster) if roster else grade)
+    return _by_student(grades, roster) if roster else _with_shared_named(grades)
+
+
+def doubtful_first(grades: Sequence[Grade]) -> list[Grade]:
+    """Put first the work that a person has to look at."""
+    return sorted(grades, key=lambda grade: (grade.score is not None, grade.score is None and not grade.file))
 
 
 def tally(grades: Sequence[Grade]) -> str:
@@ -77,9 +133,11 @@ def tally(grades: Sequence[Grade]) -> str:
 
 
 def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
-    rows, roster = [grade.as_json() for grade in grades], assignment.roster
+    grades, roster, points = doubtful_first(grades), assignment.roster, assignment.points
+    rows = [grade.as_json() for grade in grades]
     columns: dict[str, list[Cell]] = {
         "File": [grade.file for grade in grades],
+        "Student": [grade.typed_id for grade in grades],
         "Start": [str(grade.puzzle.start) if grade.puzzle else None for grade in grades],
         "Goal": [str(grade.puzzle.goal) if grade.puzzle else None for grade in grades],
         "Outcome": [grade.outcome for grade in grades],
@@ -91,14 +149,18 @@ def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
         # Beside a student stands the seed that was set, so that the file can serve as the roster again.
         "Seed": [grade.student.seed if grade.student else grade.seed for grade in grades],
         "Score": [grade.score for grade in grades],
+        "Points": [in_points(grade.score, points or 0) for grade in grades],
     }
     unused = {
+        "Student": roster or not any(columns["Student"]),
         "Start": assignment.puzzle,
         "Goal": assignment.puzzle or assignment.goal,
-        "Seed": not assignment.spec,
+        "Seed": not any(seed is not None for seed in columns["Seed"]),
+        "Points": not points,
     }
     columns = {name: cells for name, cells in columns.items() if not unused.get(name)}
-    own = roster.headings if roster else ()
-    cells = [grade.student.cells if grade.student else ("",) * len(own) for grade in grades]
-    body = [(*kept, *marks) for kept, *marks in zip(cells, *columns.values(), strict=True)]
-    return Table([*own, *columns], body, given_columns=len(own))
+    identity = roster.identity if roster else ()
+    who = [[grade.student.cells[at] if grade.student else "" for at in identity] for grade in grades]
+    body = [(*cells, *marks) for cells, *marks in zip(who, *columns.values(), strict=True)]
+    headings = [roster.headings[at] for at in identity] if roster else []
+    return Table([*headings, *columns], body, given_columns=len(identity))

@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from tilescope.checker.next_step import objection_to
+from tilescope.course.hand_in import NUMBER
 from tilescope.puzzle.board import Board
 from tilescope.searches.options.options import Options
 from tilescope.trace.base import Trace
@@ -17,7 +18,7 @@ from tilescope.work import Work
 
 _NEXT_UP, _OTHERS = 3, 5
 _NAMES = re.compile(r"^(f(\(n\))?=)?([gh]\+[gh]=)?")
-_NUMBER = re.compile(r"\d{1,9}(\.\d{1,12})?")
+_GIVEN_PART = re.compile(r"(?<![+\w])(?<!\+ )([gh])(?:\(n\))? ?= ?(\d{1,9}(?:[.,]\d{1,12})?)[,;]?")
 _TWO_DECIMALS = 0.0101
 
 
@@ -91,10 +92,19 @@ def _guess(child: FrameNode, typed: str, options: Options) -> Guess:
 
 
 def _is_right(child: FrameNode, typed: str) -> bool:
-    """Such as "8", "f = 8", "6 + 2" or "2 + 1.5*4 = 8". Each side must be f, and a sum must hold g."""
-    for side in _NAMES.sub("", "".join(typed.lower().replace(",", ".").split())).split("="):
+    """Mark an f, or the figures as a sheet has them, such as "g=2 h=8 f=10"."""
+    typed = typed.lower()
+    for name, value in _GIVEN_PART.findall(typed):
+        if abs(float(value.replace(",", ".")) - (getattr(child, name) or 0)) > _TWO_DECIMALS:
+            return False
+    return _is_right_f(child, _GIVEN_PART.sub("", typed).strip(" ,;"))
+
+
+def _is_right_f(child: FrameNode, typed: str) -> bool:
+    """Mark such as "8", "f = 8", "6 + 2" or "2 + 1.5*4 = 8". Each side must be f, and a sum must hold g."""
+    for side in _NAMES.sub("", "".join(typed.replace(",", ".").split())).split("="):
         products = [re.split("[*×·x]", term) for term in side.split("+")]
-        if len(products) > 2 or not all(map(_NUMBER.fullmatch, chain(*products))):
+        if len(products) > 2 or not all(map(NUMBER.fullmatch, chain(*products))):
             return False
         terms = [prod(map(float, factors)) for factors in products]
         # A real h is written with two decimals, and its weight multiplies what that leaves out.

@@ -1,101 +1,180 @@
-"""A class list, as course sites export it, and whose a handed-in file is."""
+"""Reads a class list as a table. Its header and the meaning of each column are decided once, for all rows."""
 
 import csv
 import re
-import unicodedata
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Sequence
+from statistics import mode
 from typing import NamedTuple
 
 from tilescope import limits
 from tilescope.errors import InputError
+from tilescope.wording import plural
 
-_HEADING = re.compile(r"(?i)name|student|\bid|mail|user|login|seed")
-_NAME = re.compile(r"(?i)^(?:student|(?:full |student |first |given |last |family |sur)?_?name)$")
-_ID = re.compile(r"(?i)\bid|_id|mail|user|login|number")
-_NOT_STUDENTS = ("points possible", "student, test", "test student", "")
+_NAME_HEADING = re.compile(
+    r"(?:(?:full|student|first|given|last|family|sur|fore|vor|nach|familien)\W?)?names?|first|last|students?"
+    r"|(?:pré)?nome?|nombres?|apellidos?|cognome|sobrenome|(?:voor|achter)?naam|alumn[oa]s?|étudiants?"
+    r"|имя|фамилия|姓名|氏名|이름"
+)
+_ID_HEADING = re.compile(
+    r"(?:.*[\W_])?s?id(?:\W?number)?|identifier|e?-?mail(?:\W?ad+res+e?)?|user\W?name|user|login|netid"
+    r"|(?:student|roll)\W?(?:number|no\.?|id)|matri[ck]\w*|学号|学籍番号|학번"
+)
+_SEED, _SECTION = "seed", "section"
+_ID = re.compile(r"(?:participant |[a-z]{0,8})\d{3,}[a-z]?|\S+@\S+")
+_NOT_STUDENTS = {"points possible", "student, test", "test student", "student test"}
 """Canvas lists these among them."""
+_MOST_NAME_COLUMNS, _LONGEST_SEED = 2, 18
 
 
 class Student(NamedTuple):
     name: str
     seed: int
+    ids: tuple[str, ...]
     cells: tuple[str, ...]
-    ids: frozenset[str]
 
 
 class Roster(NamedTuple):
     headings: tuple[str, ...]
     students: tuple[Student, ...]
+    identity: tuple[int, ...]
+    """The columns that say who a student is, and hold no marks."""
+    passed_over: tuple[str, ...]
 
-    def owner_of(self, file: str) -> Student | None:
-        """The one student whose id the file's name holds, or else whose name it holds most fully."""
-        words = _words(file)
-        text, present = f" {' '.join(words)} ", set(words)
+    @property
+    def summary(self) -> str:
+        first, last = self.students[0], self.students[-1]
+        span = f"from {first.name} to {last.name}" if first is not last else first.name
+        others = f" Passed over: {'; '.join(self.passed_over)}." if self.passed_over else ""
+        return f"The roster has {plural(len(self.students), 'student')}, {span}.{others}"
 
-        def likeness(student: Student) -> tuple[bool, int]:
-            own = _words(student.name)
-            # Canvas runs the names together, with the last in front.
-            joined = {"".join(own[at:] + own[:at]) for at in range(len(own))}
-            has_name = present >= set(own) or not present.isdisjoint(joined)
-            return any(f" {one} " in text for one in student.ids), len("".join(own)) * has_name
-
-        ranked = sorted(((likeness(student), student) for student in self.students), key=lambda pair: pair[0])
-        best, student = ranked[-1]
-        return student if any(best) and all(other < best for other, _ in ranked[-2:-1]) else None
-
-
-@lru_cache(maxsize=1 << 13)
-def _words(text: str) -> list[str]:
-    letters = (
-        sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign)
-    )
-    return re.findall(r"[^\W_]+", "".join(letters).replace("'", ""))
+    def cell(self, student: Student, heading: str) -> str:
+        """Give a student's cell under this heading, or nothing if the roster has no such column."""
+        lowered = [one.lower() for one in self.headings]
+        return student.cells[lowered.index(heading.lower())] if heading.lower() in lowered else ""
 
 
-def _rows(text: str) -> list[list[str]]:
-    lines = text.strip("\r\n").splitlines() or [""]
-    has_header = bool(_HEADING.search(lines[0]))
-    if not has_header:
-        return [["Name"], *([line.strip()] for line in lines)]
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+def _rows(text: str) -> list[_Row]:
+    lines = text.splitlines(keepends=True)
+    delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = csv.reader(
-            text.strip("\r\n").splitlines(keepends=True), delimiter=max(",;\t", key=lines[0].count)
-        )
-        return [[cell.strip() for cell in row] for row in rows]
+        rows = [_Row(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise InputError(f"The roster is no CSV file: {error}.", "roster") from None
+    rows = [row for row in rows if row.filled]
+    limits.WORKSHEETS.check(len(rows) - 1, "roster")
+    width = max((len(row.cells) for row in rows), default=0)
+    return [row._replace(cells=row.cells + [""] * (width - len(row.cells))) for row in rows]
+
+
+def _is_id(cell: str) -> bool:
+    return bool(_ID.fullmatch(cell.lower()))
+
+
+def _is_known_heading(cell: str) -> bool:
+    return any(pattern.fullmatch(cell.lower()) for pattern in (_NAME_HEADING, _ID_HEADING))
+
+
+def _mostly(cells: Sequence[bool]) -> bool:
+    return 2 * sum(cells) > len(cells)
+
+
+def _header_of(rows: list[_Row]) -> _Row | None:
+    """Find the header. It has known headings, or in any language, words above columns of IDs."""
+    id_columns = [at for at, cells in enumerate(_columns(rows[1:])) if _mostly(list(map(_is_id, cells)))]
+    for row in rows[:-1]:
+        if any(_is_id(row.cells[at]) for at in id_columns):
+            break
+        is_above_ids = row.filled > 1 and id_columns and all(row.cells[at] for at in id_columns)
+        if is_above_ids or (
+            any(map(_is_known_heading, row.cells)) and row.filled >= min(_usual_width(rows), 2)
+        ):
+            return row
+    return None
+
+
+def _columns(rows: Sequence[_Row]) -> list[tuple[str, ...]]:
+    return list(zip(*(row.cells for row in rows), strict=True))
+
+
+def _usual_width(rows: Sequence[_Row]) -> int:
+    return mode(row.filled for row in reversed(rows))
+
+
+def _headed(headings: Sequence[str], pattern: re.Pattern[str]) -> list[int]:
+    return [at for at, heading in enumerate(headings) if pattern.fullmatch(heading.lower())]
+
+
+def _names_and_ids(headings: Sequence[str], rows: list[_Row]) -> tuple[list[int], list[int]]:
+    """Choose the columns by their headings, or else by what they hold."""
+    columns = _columns(rows)
+    ids = _headed(headings, _ID_HEADING) or [
+        at
+        for at, cells in enumerate(columns)
+        if _mostly(list(map(_is_id, cells))) and headings[at].lower() != _SEED
+    ]
+    worded = [
+        at
+        for at, cells in enumerate(columns)
+        if at not in ids
+        and _mostly([cell[:1].isalpha() for cell in cells])
+        and 2 * len(set(cells)) > len(cells)
+    ]
+    return _headed(headings, _NAME_HEADING) or worded[:_MOST_NAME_COLUMNS] or ids[:1] or [0], ids
+
+
+def _is_student(row: _Row, names: list[int], ids: list[int], rows: list[_Row]) -> bool:
+    """Tell a student from a title, a total, or one of the rows that a course site adds."""
+    name = " ".join(row.cells[at] for at in names).strip().lower()
+    if not name or name in _NOT_STUDENTS or all(map(_is_known_heading, filter(None, row.cells))):
+        return False
+    if any(row.cells[at] for at in ids):
+        return True
+    if row is not rows[0] and row is not rows[-1]:
+        return True
+    has_digits = [any(map(str.isdigit, one.cells[names[0]])) for one in (row, *rows)]
+    return not (ids and row.filled == 1) and not (has_digits[0] and not _mostly(has_digits[1:]))
 
 
 def read_roster(text: str, first_seed: int) -> Roster:
-    """Seeds go by the order of the rows, unless a column gives them."""
-    headings, *rows = _rows(text)
-    limits.WORKSHEETS.check(len(rows), "roster")
-    if {"file", "outcome", "score"} <= set(headings):  # The grader's own CSV, whose marks will be made anew.
-        old = [
-            at for at, heading in enumerate(headings) if at >= headings.index("file") and heading != "seed"
-        ]
-        headings, *rows = (
-            [cell for at, cell in enumerate(row) if at not in old] for row in [headings, *rows]
-        )
-    rows = [(row + [""] * len(headings))[: len(headings)] for row in rows]
-    names = [at for at, heading in enumerate(headings) if _NAME.search(heading)] or [0]
-    seeds = [at for at, heading in enumerate(headings) if heading.lower() == "seed"]
-    ids = [at for at, heading in enumerate(headings) if _ID.search(heading)]
-    uses = Counter(cell for row in rows for cell in {row[at] for at in ids})
-    students: list[Student] = []
-    for row in rows:
-        name = " ".join(row[at] for at in names).strip()
-        if name.lower() in _NOT_STUDENTS:
-            continue
-        seed = row[seeds[0]] if seeds else str(first_seed + len(students))
-        if not seed.isdecimal() or len(seed) > 18:
-            raise InputError(f"The seed of {name} in the roster is no whole number.", "roster")
-        own = (row[at].partition("@")[0].removeprefix("Participant ") for at in ids if uses[row[at]] == 1)
-        kept = tuple(cell for at, cell in enumerate(row) if at not in seeds)
-        students.append(
-            Student(name, int(seed), kept, frozenset(" ".join(_words(one)) for one in own if len(one) > 2))
-        )
-    if not students:
+    """Read the students. Seeds go by the order of the rows, unless a column gives them."""
+    rows = _rows(text)
+    header = _header_of(rows) if rows else None
+    body = [row for row in rows if not header or row.line > header.line]
+    if not body:
         raise InputError("The roster lists no student.", "roster")
-    return Roster(tuple(heading for at, heading in enumerate(headings) if at not in seeds), tuple(students))
+    headings = header.cells if header else [""] * len(body[0].cells)
+    names, ids = _names_and_ids(headings, body)
+    kept = [row for row in body if _is_student(row, names, ids, body)]
+    if not kept:
+        raise InputError("The roster lists no student.", "roster")
+    uses = Counter(cell for row in kept for cell in {row.cells[at] for at in ids})
+    students = []
+    for turn, row in enumerate(kept):
+        name = (" " if header else ", ").join(filter(None, (row.cells[at] for at in names)))
+        own_ids = tuple(row.cells[at] for at in ids if row.cells[at] and uses[row.cells[at]] == 1)
+        students.append(Student(name, _seed_of(row, headings, first_seed + turn), own_ids, tuple(row.cells)))
+    sections = _headed(headings, re.compile(_SECTION))
+    headings = [heading or ("ID" if at in ids else "Name") for at, heading in enumerate(headings)]
+    lines = {row.line for row in kept} | {header and header.line}
+    others = [
+        f"line {row.line}, “{next(filter(None, row.cells))[:40]}”" for row in rows if row.line not in lines
+    ]
+    return Roster(tuple(headings), tuple(students), tuple(sorted({*names, *ids, *sections})), tuple(others))
+
+
+def _seed_of(row: _Row, headings: Sequence[str], usual: int) -> int:
+    seed = next((row.cells[at] for at in _headed(headings, re.compile(_SEED))), "") or str(usual)
+    if not seed.isdecimal() or len(seed) > _LONGEST_SEED:
+        raise InputError(f"The seed on line {row.line} of the roster is no whole number.", "roster")
+    return int(seed)

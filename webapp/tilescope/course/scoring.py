@@ -1,135 +1,193 @@
-"""A score for a trace, with credit for the steps that are right given the student's own earlier slips."""
+"""The score of a trace: a sum over the things that were asked for, each of which is right or is not."""
 
-from copy import deepcopy
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
-from tilescope.checker.conventions import follower_with
 from tilescope.checker.diagnosis import Diagnosis
 from tilescope.checker.findings import Findings
-from tilescope.checker.following.follow import follower_of, holders
-from tilescope.checker.following.follower import Follower
-from tilescope.checker.following.task import Candidate, Task, task_for
+from tilescope.checker.following.follow import furthest
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import Task, task_for
+from tilescope.checker.following.versions import correct_versions
+from tilescope.checker.nearest_run import DueStep, NearestRun, first_out_of_order, nearest_run
+from tilescope.checker.rivals import rivals_of
 from tilescope.checker.slips import Slip
-from tilescope.puzzle.board import Puzzle, neighbours
+from tilescope.puzzle.board import Puzzle
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.search import Search
 from tilescope.work import finish
 
+WEIGHTS = {"steps": 60, "figures": 25, "moves": 15}
 RULE = (
-    "The score is the share of the steps after the start that are right, given the student's own earlier "
-    "steps. A board that was passed over costs one step, and is not held against later ones. Missing steps "
-    "count as wrong. A wrong path or a crash halves the score."
+    "The steps count for 60, their figures for 25 and the moves for 15, as far as they are asked for. "
+    "A step that is wrong, missing or one too many costs one step. Another method's work gets under half."
 )
-_MOST_SLIPS = 50
+_MOST_FOR_ANOTHER_METHOD = 0.45
+_MOST_MISSING = 20
+"""A run is worked out to so many times the length of a trace that stops early."""
 
 
-def _is_in_turn(follower: Follower, node: Candidate) -> bool:
-    options = follower.task.options
-    order = options.order[::-1] if options.heeds("ties") and options.ties == "lifo" else options.order
-    return order in follower.orders_taking(node)
+class Demands(NamedTuple):
+    """What a sheet asks for."""
+
+    parts: Collection[str]
+    most_steps: int | None = None
+    """Where only the first steps are asked for."""
+    wants_shortest: bool = False
+    is_strict: bool = False
 
 
-def _caught_up(follower: Follower, tiles: bytes) -> Follower:
-    """After taking the steps that were left out before this board, if it comes soon."""
-    ahead = deepcopy(follower, {id(follower.task): follower.task})
-    for _ in range(_MOST_SLIPS):
-        if not (nodes := ahead.allowed(tiles) or ahead.due()) or ahead.ends_at(nodes[0].tiles):
-            break
-        ahead.take(nodes[0])
-        if nodes[0].tiles == tiles:
-            return ahead
-    return follower
+class Tally(NamedTuple):
+    right: int
+    asked: int
 
 
-def _take_stranger(follower: Follower, waiting: list[Candidate], tiles: bytes) -> None:
-    """A board that is not on the frontier: its parent's line was left out, or else it is miscopied."""
-    near = neighbours(tiles, follower.task.puzzle.shape)
-    if parent := next((node for node in waiting if node.tiles in near), None):
-        follower.take(parent)
-        if own := next((node for node in follower.waiting() if node.tiles == tiles), None):
-            follower.take(own)
-    else:
-        follower.take_instead(waiting[0], tiles)
+class _Counts(NamedTuple):
+    steps: Tally
+    figures: Tally
+    slips: int
+    """The steps that are wrong, missing, too many, or wrongly scored."""
 
 
-def _credits(report: Findings, task: Task, is_strict: bool) -> list[bool]:
-    """For each step."""
-    options, credits, passed_over = task.options, list[bool](), set[bytes]()
-    if is_strict and not options.discipline.has_one_frontier:
-        return [number < (report.first_difference or 0) for number in range(1, len(report.steps) + 1)]
-    follower = (
-        follower_with(task, report.version, options.ties)
-        if is_strict
-        else follower_of(task, report.version, report.steps)
-    )
-    for step in report.steps:
-        tiles = step.board.tiles
-        due = [
-            node
-            for node in holders(follower, tiles)
-            if not is_strict or tiles == task.goal or _is_in_turn(follower, node)
-        ]
-        waiting = [] if due else follower.waiting()
-        own = due or [node for node in waiting if node.tiles == tiles]
-        ahead = {node.tiles for node in waiting if own and node.rank < own[0].rank}
-        is_next = bool(due or (ahead and ahead <= passed_over and options.discipline.spreads))
-        fitting = [node for node in own if not step.wrong_figure(follower, node)]
-        credits.append(is_next and bool(fitting))
-        passed_over |= ahead if own else {node.tiles for node in waiting[:1]}
-        if tiles == task.goal or credits.count(False) > _MOST_SLIPS:
-            break
-        if not (due or options.discipline.spreads):
-            follower = _caught_up(follower, tiles)
-        elif own:
-            follower.take((fitting or own)[0])
-        elif waiting and tiles not in follower.memory.taken:
-            _take_stranger(follower, waiting, tiles)
-    return credits
+def figure_names(options: Options) -> str:
+    return "ghf" if options.informed else "g"
 
 
-def held_strictly(report: Findings, task: Task) -> Findings:
-    """The order of children and the tie rule are no longer the student's to choose."""
-    options = report.options
-    obeys = any((run.order, run.ties) == (options.order, options.ties) for run in report.matching)
-    if obeys or report.verdict in ("same", "unjudged"):
-        return report
-    credits = _credits(report, task, is_strict=True)
-    number = credits.index(False) + 1 if False in credits else None
-    if number is None or (report.slip and report.slip.step <= number):
-        return report
-    step, reason = report.steps[number - 1], "the order and the tie rule that were set expand another board"
-    return replace(
-        report,
-        verdict="mistake",
-        slip=Slip(number, step.line, step.board, reason),
-        diagnosis=Diagnosis(),
-    )
+def held_strictly(findings: Findings, task: Task) -> Findings:
+    """Judge again, with the order of children and the tie rule no longer the student's to choose."""
+    options = findings.options
+    obeys = any((run.order, run.ties) == (options.order, options.ties) for run in findings.matching)
+    if obeys or findings.verdict in ("same", "unjudged") or not findings.steps:
+        return findings
+    has_order = options.discipline.has_one_frontier
+    number = first_out_of_order(findings, task) if has_order else findings.first_difference
+    if number is None or (findings.slip and findings.slip.step <= number):
+        return findings
+    step, reason = findings.steps[number - 1], "the order and the tie rule that were set expand another board"
+    slip = Slip(number, step.line, step.board, reason)
+    return replace(findings, verdict="mistake", slip=slip, diagnosis=Diagnosis())
 
 
 @lru_cache(maxsize=256)
-def _steps_of(puzzle: Puzzle, options: Options, most: int) -> int:
-    """How long a correct run is. A whole class asks the same."""
+def _length_of_run(puzzle: Puzzle, options: Options, most: int) -> int:
     search = Search(puzzle, options, finish(task_for(puzzle, options)).heuristic)
     return sum(1 for _ in islice(options.algorithm_row.run(search), most))
 
 
-def score(report: Findings, task: Task, is_strict: bool, most_asked: int | None) -> float:
-    """`most_asked` is how many steps a sheet has room for."""
-    listed = needed = len(report.steps)
-    if not (report.slip or report.has_right_steps):
-        return 0
-    if not report.complete or report.slip:
-        most = most_asked or 20 * listed
-        # Rounded up, so that traces of like length share one run.
-        length = min(_steps_of(task.puzzle, task.options, 1 << most.bit_length()), most)
-        needed = (
-            listed
-            if task.goal == report.boards[-1].tiles and report.slip
-            else max(length, listed + (not most_asked))
+def _steps_asked(task: Task, known: int, has_ended: bool, most_steps: int | None) -> int:
+    """Count the steps of a right answer, of which so many are `known`."""
+    if not has_ended:
+        most = _MOST_MISSING * known
+        # It is rounded up, so that traces of like length share one run.
+        length = _length_of_run(task.puzzle, task.options, 1 << most.bit_length())
+        known = max(min(length, most), known + 1)
+    return min(known, most_steps or known)
+
+
+def _right_figures(step: ListedStep, due: DueStep, names: str) -> int:
+    return sum(
+        name in step.figures and any(map(step.figures[name].fits, due.figures.get(name, ())))
+        for name in names
+    )
+
+
+def _aligned(
+    due: Sequence[DueStep], listed: Sequence[ListedStep]
+) -> tuple[list[tuple[DueStep, ListedStep]], int]:
+    """Pair each due step with its line, and count the lines that stand for none of them."""
+    wanted, written = [step.tiles for step in due], [step.board.tiles for step in listed]
+    edits = SequenceMatcher(None, wanted, written, autojunk=False).get_opcodes()
+    missed = {tiles for kind, first, end, _, _ in edits if kind != "equal" for tiles in wanted[first:end]}
+    pairs: list[tuple[DueStep, ListedStep]] = []
+    surplus = 0
+    for kind, first, end, first_line, end_line in edits:
+        if kind == "equal":
+            pairs += zip(due[first:end], listed[first_line:end_line], strict=True)
+        else:
+            # A line that is only out of place has been charged where it is missing.
+            strangers = sum(tiles not in missed for tiles in written[first_line:end_line])
+            surplus += max(strangers - (end - first), 0)
+    return [(step, line) for step, line in pairs if step.is_in_turn], surplus
+
+
+def _counts(listed: Sequence[ListedStep], run: NearestRun, task: Task, most_steps: int | None) -> _Counts:
+    asked, names = _steps_asked(task, len(run.steps), run.has_ended, most_steps), figure_names(task.options)
+    pairs, surplus = _aligned(run.steps[:asked], listed[:most_steps])
+    figures = [_right_figures(line, step, names) for step, line in pairs]
+    wrongly_scored = sum(right < len(line.figures) for right, (_, line) in zip(figures, pairs, strict=True))
+    # The start is given, so only its figures are work.
+    steps = Tally(max(len(pairs) - surplus - 1, 0), asked - 1)
+    scored = Tally(max(sum(figures) - surplus * len(names), 0), asked * len(names))
+    return _Counts(steps, scored, steps.asked - steps.right + wrongly_scored)
+
+
+def _counts_while_right(findings: Findings, task: Task, most_steps: int | None) -> _Counts:
+    """Count only the steps before the first mistake, which the judge has checked already."""
+    right = findings.steps[: findings.slip.step - 1 if findings.slip else None][:most_steps]
+    has_ended = findings.complete and not findings.slip
+    asked, names = _steps_asked(task, max(len(right), 1), has_ended, most_steps), figure_names(task.options)
+    figures = sum(name in step.figures for step in right for name in names)
+    return _Counts(Tally(max(len(right) - 1, 0), asked - 1), Tally(figures, asked * len(names)), 0)
+
+
+def _has_right_moves(findings: Findings, wants_shortest: bool) -> bool:
+    solution = findings.solution
+    if solution is None or not solution.accepted:
+        return False
+    return bool(solution.is_shortest) or not (wants_shortest or findings.options.doubt is None)
+
+
+def _is_of_another_method(findings: Findings) -> bool:
+    """Say whether the trace is right for another method, or its boards are, whatever figures they have."""
+    if findings.diagnosis.fits:
+        return True
+    bare = [ListedStep(board) for board in findings.boards]
+    rivals = rivals_of(findings.options) if findings.slip and findings.slip.kind == "order" else []
+    tasks = (finish(task_for(findings.puzzle, rival)) for rival in rivals)
+    return any(finish(furthest(task, correct_versions(task.options)[:1], bare)).complete for task in tasks)
+
+
+def tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str, Tally], bool]:
+    """Count what is right of each part that is asked for, and say whether the work is another method's."""
+    is_another = False
+    counts = _counts_while_right(findings, task, demands.most_steps)
+    is_strict = demands.is_strict and task.options.discipline.has_one_frontier
+    if findings.slip and findings.slip.step <= (demands.most_steps or len(findings.steps)):
+        # A habit that few programs have explains a hand trace no better than a slip does.
+        usual = (
+            replace(findings, version=correct_versions(task.options)[0])
+            if findings.version.unusual
+            else findings
         )
-    counts = (sum(_credits(report, task, strictly)) for strictly in {False, is_strict})
-    right = min(*counts, listed - 1) if report.slip else listed
-    share = 1 if right == needed else max(right - 1, 0) / max(needed - 1, 1)
-    return round(share / (2 if report.answer.standing == "wrong" or report.crash else 1), 3)
+        ways = [(usual, False), (findings, True)]
+        runs = (nearest_run(read, task, is_strict, follows_choices) for read, follows_choices in ways)
+        repaired = max((_counts(findings.steps, run, task, demands.most_steps) for run in runs), key=_worth)
+        # A single slip can turn one method's trace into another's, and is then taken for a slip.
+        is_another = repaired.slips > 1 and _is_of_another_method(findings)
+        if not is_another and is_strict == demands.is_strict:
+            counts = max(counts, repaired, key=_worth)
+        if findings.slip.kind == "order":  # It costs a step, even where no run can show which.
+            right, asked = counts.steps
+            counts = counts._replace(steps=Tally(max(min(right, asked - 1), 0), max(asked, 1)))
+    moves = Tally(_has_right_moves(findings, demands.wants_shortest), 1)
+    parts = {"steps": counts.steps, "figures": counts.figures, "moves": moves}
+    return {name: tally for name, tally in parts.items() if name in demands.parts}, is_another
+
+
+def _share(tally: Tally) -> float:
+    return tally.right / tally.asked if tally.asked else 1
+
+
+def _worth(counts: _Counts) -> tuple[float, float]:
+    return _share(counts.steps), _share(counts.figures)
+
+
+def score(parts: dict[str, Tally], is_another_method: bool) -> float:
+    earned = sum(WEIGHTS[name] * _share(tally) for name, tally in parts.items())
+    share = earned / sum(WEIGHTS[name] for name in parts)
+    # Only flawless work is rounded up to 1.
+    return min(round(share, 3), _MOST_FOR_ANOTHER_METHOD if is_another_method else 1 if share == 1 else 0.999)

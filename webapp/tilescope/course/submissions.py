@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
@@ -16,27 +17,16 @@ from tilescope.reading.files import decode
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 _ENCRYPTED = 1
-# What a file manager, Gradescope, Sakai, Brightspace or Blackboard adds by itself.
+# What a file manager, Gradescope, Sakai or Brightspace adds by itself.
 _CLUTTER = re.compile(
-    r"(?:^|/)(?:__MACOSX/|__pycache__/|\.[^./]|(?:Thumbs\.db|desktop\.ini|(?:submission_)?metadata\.(?:yml|json)"
-    r"|timestamp\.txt|comments\.txt|feedbackText\.html|grades\.csv|index\.html)$)|_attempt_[\d-]{19}\.txt$"
+    r"(?:^|/)(?:__MACOSX/|__pycache__/|\.[^./]|(?:Thumbs\.db|desktop\.ini|metadata\.(?:yml|json)"
+    r"|timestamp\.txt|comments\.txt|feedbackText\.html|grades\.csv|index\.html)$)"
 )
-_PROGRAMS = (
-    ".py",
-    ".ipynb",
-    ".java",
-    ".c",
-    ".cc",
-    ".cpp",
-    ".h",
-    ".cs",
-    ".js",
-    ".ts",
-    ".go",
-    ".rs",
-    ".rb",
-    ".pl",
-)
+_PROGRAM = re.compile(r"\.(?:py|ipynb|java|c|cc|cpp|h|cs|js|ts|go|rs|rb|pl)")
+_GRADESCOPE_LIST = "submission_metadata.yml"
+_GRADESCOPE_LINE = re.compile(r"^(?:(\S.*):|[ -]+:(?:name|sid|email): (.*))$", re.MULTILINE)
+_BLACKBOARD_RECEIPT = re.compile(r"_attempt_[\d-]{19}\.txt$")
+_BLACKBOARD_ANSWER = re.compile(r"^Submission Field:(.*?)^Comments:", re.MULTILINE | re.DOTALL)
 
 
 class Submission(NamedTuple):
@@ -44,12 +34,14 @@ class Submission(NamedTuple):
     data: bytes = b""
     fault: str | None = None
     """Why it could not be opened."""
+    sender: str = ""
+    """Who handed it in, if its course site says so."""
 
     def text(self) -> str:
         ending = PurePosixPath(self.name).suffix.lower()
         if self.fault:
             raise InputError(self.fault)
-        if ending in _PROGRAMS:
+        if _PROGRAM.fullmatch(ending):
             raise InputError("This is a program, not what it prints. `tilescope test` grades programs.")
         return text_of_html(decode(self.data)) if ending in (".html", ".htm") else decode(self.data)
 
@@ -113,6 +105,37 @@ def unpack(files: Iterable[Submission]) -> list[Submission]:
             found += [one] if len(given) == 1 or not is_clutter(PurePosixPath(one.name).name) else []
             limits.CLASS_FILES.check_size(len(found), "files")
             limits.CLASS_BYTES.check_size(unpacked, "files")
+    found = [work for file in _with_senders(found) if (work := _without_receipt(file))]
     if not found:
         raise InputError("There is no file to check.", "files")
     return found
+
+
+def _with_senders(files: list[Submission]) -> list[Submission]:
+    """Gradescope names each submission by a number, and lists who handed in which."""
+    senders: dict[str, str] = defaultdict(str)
+    for file in files:
+        text = (
+            file.data.decode(errors="replace").replace("\r", "")
+            if file.name.endswith(_GRADESCOPE_LIST)
+            else ""
+        )
+        key = ""
+        for heading, detail in _GRADESCOPE_LINE.findall(text):
+            key = heading.strip("'\"") or key
+            senders[key] += f" {detail}"
+    work = (file for file in files if not file.name.endswith(_GRADESCOPE_LIST))
+    return [
+        file._replace(sender="".join(senders.get(part, "") for part in file.name.split("/"))) for file in work
+    ]
+
+
+def _without_receipt(file: Submission) -> Submission | None:
+    """Blackboard writes a receipt for each attempt. It is work only if the student typed an answer in."""
+    if not _BLACKBOARD_RECEIPT.search(file.name):
+        return file
+    text = file.data.decode("utf-8-sig", errors="replace")
+    typed = _BLACKBOARD_ANSWER.search(text)
+    if not typed or not any(map(str.isdigit, typed[1])):
+        return None
+    return file._replace(data=text_of_html(typed[1]).encode(), sender=text.partition("\n")[0])

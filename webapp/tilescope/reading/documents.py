@@ -35,6 +35,6 @@ class _Text(HTMLParser):
 def text_of_html(markup: str) -> str:
     """The XML of a Word document is read the same way."""
     parser = _Text()
-    parser.feed(markup)
+    parser.feed(markup.replace("<![", "<!"))  # The parser fails on a marked section that it does not know.
     parser.close()
     return re.sub(r"\t$", "", "".join(parser.pieces), flags=re.MULTILINE).strip("\n")

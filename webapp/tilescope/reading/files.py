@@ -1,5 +1,6 @@
 """From the bytes of a file to text. A workbook becomes its cells, with tabs between them."""
 
+import re
 from io import BytesIO
 
 import webencodings
@@ -9,7 +10,7 @@ from tilescope.errors import InputError
 from tilescope.reading.documents import text_of_html
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
-_WORD_TEXT = "word/document.xml"
+_WORD_TEXT = re.compile(r"word/document\d*\.xml")
 _ADVICE = "Save it as .xlsx, .docx, CSV or plain text."
 
 
@@ -38,8 +39,8 @@ def _workbook_text(data: bytes) -> str:
     try:
         with ZipFile(BytesIO(data)) as archive:
             limits.UNPACKED_WORKBOOK.check_size(sum(member.file_size for member in archive.infolist()))
-            if _WORD_TEXT in archive.namelist():
-                return text_of_html(archive.read(_WORD_TEXT).decode())
+            if document := next(filter(_WORD_TEXT.fullmatch, archive.namelist()), None):
+                return text_of_html(archive.read(document).decode())
         for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
             rows = []

@@ -11,7 +11,7 @@ from tilescope.views import api
 from tilescope.views.checker import check
 from tilescope.views.common import assets, failures, markup
 from tilescope.views.common.assets import STATIC
-from tilescope.views.course import exercise, experiment, grading, heuristics, lab
+from tilescope.views.course import exercise, experiment, grading, heuristics, homework, lab
 from tilescope.views.export import export
 from tilescope.views.guide import lessons
 from tilescope.views.guide import pages as guide
@@ -29,6 +29,7 @@ _PAGES = (
     grading,
     heuristics,
     exercise,
+    homework,
     lab,
     experiment,
     export,

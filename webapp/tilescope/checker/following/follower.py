@@ -59,9 +59,6 @@ class Follower(ABC):
     def objection(self, tiles: bytes) -> str | None:
         """Why this board may not be taken now, if the search has come across it."""
 
-    def take_instead(self, node: Candidate, tiles: bytes) -> None:  # noqa: B027
-        """Go on from a miscopied board as from this node, where the method allows of that."""
-
     def orders_taking(self, node: Candidate) -> frozenset[str]:
         """The fixed orders of children under which this allowed node is the next."""
         return ALL_ORDERS

@@ -98,10 +98,6 @@ class FrontierFollower(Follower):
                 self._drop_stale(tiles)
             self._add(child)
 
-    def take_instead(self, node: Candidate, tiles: bytes) -> None:
-        self._add(miscopy := replace(node, tiles=tiles))
-        self.take(miscopy)
-
     def waiting(self) -> list[Candidate]:
         nodes = chain.from_iterable(self._copies.values())
         return sorted((node for node in nodes if node.certain), key=lambda node: node.rank)

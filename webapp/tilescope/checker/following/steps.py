@@ -47,11 +47,17 @@ class ListedStep(NamedTuple):
     """Those that were seen, legal or not."""
 
     def wrong_figure(self, follower: Follower, node: Candidate) -> WrongFigure | None:
-        task, figures, right = follower.task, self.figures, follower.printable(node)
-        if task.options.informed:
-            h = task.h(node.tiles)
-            right["h"] = [h, h * task.options.weight / TENTHS]
-        elif "h" in figures and "f" in right:
+        right = right_figures_of(follower, node)
+        if "h" not in right and "h" in self.figures and "f" in right:
             # A search that has no use for h may still print one, and add it in.
-            right["f"].append(node.g + figures["h"].value)
-        return WrongFigure.among(figures, right)
+            right["f"].append(node.g + self.figures["h"].value)
+        return WrongFigure.among(self.figures, right)
+
+
+def right_figures_of(follower: Follower, node: Candidate) -> dict[str, list[Number]]:
+    """List the values that a correct program could give for a node's g, h and f."""
+    task, right = follower.task, follower.printable(node)
+    if task.options.informed:
+        h = task.h(node.tiles)
+        right["h"] = [h, h * task.options.weight / TENTHS]
+    return right

@@ -70,12 +70,17 @@ def likely_start(output: Output, shape: Shape, goal: bytes = b"") -> Board | Non
     return Board(shape, next(followed, tiles[0])) if tiles else None
 
 
-def _with_start(output: Output, puzzle: Puzzle) -> tuple[Output, list[str], bool]:
+def _with_start(output: Output, puzzle: Puzzle, habits: Habits) -> tuple[Output, list[str], bool]:
     """The output with the start among its boards, what was assumed for that, and whether it was added."""
     start, shape = puzzle.start.tiles, puzzle.shape
     tiles = [board.tiles for board in output.boards]
     first = likely_start(output, shape, puzzle.goal.tiles) or puzzle.goal
-    if start in tiles[: tiles.index(first.tiles) + 4] or (start in tiles and is_solution(tiles, puzzle)):
+    comes_early = start in tiles[: tiles.index(first.tiles) + 4] or (
+        start in tiles and is_solution(tiles, puzzle)
+    )
+    # An early start may be that of the second iteration.
+    is_left_out = habits.miscopies and habits.restarts and tiles[0] in neighbours(start, shape)
+    if comes_early and not is_left_out:
         return output, [], False
     if by_columns(first.tiles, shape) == start:
         turned = [board._replace(tiles=by_columns(board.tiles, shape)) for board in output.boards]
@@ -102,7 +107,8 @@ def _path_at_end(output: Output, puzzle: Puzzle, second: int, restarts: bool) ->
         head, boards = head + 1, boards[1:]  # The goal was the last step, and the path lacks its start.
     if is_solution(boards, puzzle):
         earlier = {wording(label_above(output, at)) for at in range(0 if restarts else 1, head)}
-        is_titled = wording(label_above(output, head)) not in earlier
+        label = label_above(output, head)
+        is_titled = wording(label) not in earlier and len(re.findall(r"\d", label)) < puzzle.shape.cells - 1
         is_repeat = not restarts and {*boards} - {goal} <= {*tiles[:head]}
         is_apart = is_over or is_titled or is_repeat
     else:
@@ -120,8 +126,16 @@ def _until_goal(place: PrintPlace, output: Output, puzzle: Puzzle) -> PrintPlace
     return place._replace(steps=place.steps[:end]) if following == puzzle.start.tiles else place
 
 
-def _refuse_broken_boards(output: Output, steps: list[int], shape: Shape) -> None:
-    """A step with a wrong tile must not be passed over. It is rare, where rows of figures are regular."""
+def _is_start_miscopied(output: Output, puzzle: Puzzle) -> bool:
+    first, *later = (board.tiles for board in output.boards[:2])
+    near = neighbours(puzzle.start.tiles, puzzle.shape)
+    return first not in (puzzle.start.tiles, puzzle.goal.tiles, *near) and any(
+        board in near for board in later
+    )
+
+
+def _broken_board(output: Output, steps: list[int], shape: Shape) -> str | None:
+    """Say what is wrong with a step that has a wrong tile. It is rare, where rows of figures are regular."""
     first, last = output.boards[steps[0]].first, output.boards[steps[-1]].last + 3 * shape.rows
     forms = {masked(output.lines[output.boards[at].first]) for at in steps[:50]}
     lines = [Line(at + 1, output.lines[at], False) for at in output.unread[:1000] if first < at <= last]
@@ -138,7 +152,8 @@ def _refuse_broken_boards(output: Output, steps: list[int], shape: Shape) -> Non
         (len(broken) <= shape.rows and len(steps) <= shape.rows + 1) or 2 * len(broken) < len(steps)
     ):
         block = [line for line in lines if 0 <= line.number - broken[0].number < shape.rows]
-        raise InputError(str(explain(block, shape, is_among_others=True)), "expansions")
+        return str(explain(block, shape, is_among_others=True))
+    return None
 
 
 def _are_numbered(output: Output, earlier: int, later: int) -> bool:
@@ -153,12 +168,16 @@ def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> Outp
     output, shape, habits = find_printed(text, puzzle.shape), puzzle.shape, habits or Habits()
     if not output.boards:
         raise NoBoardsError(f"There is no {shape} board here, so there is no search to check.", "expansions")
-    output, remarks, lacks_start = _with_start(output, puzzle)
+    if habits.miscopies and _is_start_miscopied(output, puzzle):
+        output = output._replace(boards=output.boards[1:])
+    output, remarks, lacks_start = _with_start(output, puzzle, habits)
     tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
     children = {*neighbours(start, shape)}
     after_start = range(tiles.index(start) + 1, len(tiles))
     seconds = [at for at in after_start if tiles[at] in children]
     second = next((at for at in seconds if tiles[at] != goal), next(reversed(seconds), len(tiles)))
+    if habits.miscopies and habits.restarts:  # A first iteration that lacks its second step is no echo.
+        second = next((at for at in after_start if tiles[at] not in (start, goal)), second)
     *echoes, first = (at for at in range(second) if tiles[at] == start)
     while echoes and _are_numbered(output, echoes[-1], first):
         first = echoes.pop()
@@ -171,7 +190,10 @@ def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> Outp
     body = [at for at in range(first + 1, end) if at >= second or tiles[at] != goal or keeps_goal]
     places = places_of_steps(output, puzzle, habits, first, body)
     places = places if habits.also_from_goal else [_until_goal(place, output, puzzle) for place in places]
-    _refuse_broken_boards(output, [*echoes, *places[0].steps], shape)
+    if fault := _broken_board(output, [*echoes, *places[0].steps], shape):
+        if not habits.miscopies:
+            raise InputError(fault, "expansions")
+        remarks = [*remarks, f"One line is taken as missing. {fault}"]
     return OutputReading(output, places, echoes, path, remarks, lacks_start)
 
 

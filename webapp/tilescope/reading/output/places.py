@@ -21,10 +21,11 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 
 class Habits(NamedTuple):
-    """What the method that was set may do, and others may not."""
+    """What the work that is read may do, and other work may not."""
 
     restarts: bool = False
     also_from_goal: bool = False
+    miscopies: bool = False
 
 
 class PrintPlace(NamedTuple):
@@ -87,9 +88,9 @@ def _score(
     Those are no better evidence, because a tree search takes a board again too.
     """
     start, goal = (board.tiles for board in puzzle)
-    reading = reading_of(
-        output, {*steps}, [at for at in boards if at in steps or output.boards[at].tiles != goal]
-    )
+    # The goal may be printed anywhere, but at the very end it has to be explained.
+    counted = [at for at in boards if at in steps or output.boards[at].tiles != goal or at == boards[-1]]
+    reading = reading_of(output, {*steps}, counted)
     roots = [goal] if habits.also_from_goal else []
     merit = reading.merit(lambda tiles: [*neighbours(tiles, puzzle.shape), *roots])
     printed, since_step, repeats = {start}, set[bytes](), 0

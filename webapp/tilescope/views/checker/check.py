@@ -7,9 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from tilescope import limits
 from tilescope.checker.findings import Findings
+from tilescope.checker.following.task import task_for
 from tilescope.checker.printed_work import CheckedText, check_text
 from tilescope.checker.replay import can_replay, replays
 from tilescope.checker.solutions import SolutionReport, check_moves
+from tilescope.course.scoring import held_strictly
 from tilescope.errors import InputError
 from tilescope.jobs.service import StillRunningError
 from tilescope.puzzle.board import Puzzle
@@ -23,6 +25,7 @@ from tilescope.views.common.asking import (
     Asked,
     address,
     asked_search,
+    flag,
     number,
     service,
     wants_fragment,
@@ -37,8 +40,18 @@ routes = Blueprint("check", __name__)
 
 def _checked_trace(asked: Asked, text: str) -> CheckedText:
     (puzzle, options, *_), place = asked.require_solvable(), number("reading")
-    key = puzzle, options, text, place
-    return service().result(key, lambda: check_text(puzzle, text, options, place, advise=True))
+    graded, is_strict = request.values.get("graded"), flag("strict")
+
+    def work() -> Work[CheckedText]:
+        checked = yield from check_text(
+            puzzle, text, options, place, advise=True, forgives=bool(graded), is_trace=graded == "sheet"
+        )
+        if is_strict:
+            task = yield from task_for(puzzle, checked.findings.options)
+            checked = checked._replace(findings=held_strictly(checked.findings, task))
+        return checked
+
+    return service().result((puzzle, options, text, place, graded, is_strict), work)
 
 
 def _checked_solution(asked: Asked, text: str) -> SolutionReport:
@@ -107,7 +120,7 @@ def page() -> tuple[str, int]:
             result = _judged(asked, text)
             work = {
                 "moves" if "moves" in values else "expansions": text,
-                "reading": values.get("reading") or None,
+                **{name: values.get(name) or None for name in ("reading", "graded", "strict")},
             }
             link = check_link(asked.puzzle, asked.options, **work, **asked_view().carried(step=None))
             shown = {"asked": asked, "result": result, "link": link}
@@ -146,6 +159,6 @@ def replay() -> ResponseReturnValue:
             "Only a trace that begins with the start and keeps one frontier can be stepped through."
         )
     hide = asked_view().hide
-    key = "replay", asked.puzzle, asked.options, text, number("reading"), hide
+    key = "replay", asked.puzzle, asked.options, text, number("reading"), check.headline, hide
     file = service().result(key, lambda: _replay_file(check, hide))
     return page_response(str(file, "utf-8"))

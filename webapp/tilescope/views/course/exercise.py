@@ -8,8 +8,9 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tilescope.course import exercises
-from tilescope.course.assignment import read_class, read_spec
+from tilescope.course.assignment import ASKS, read_class, read_parts_asked, read_spec
 from tilescope.course.exercises import CLASS_SIZE, ExerciseSpec, Suitable
+from tilescope.course.homework import is_workable
 from tilescope.course.worksheets import answers_for
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
@@ -22,30 +23,34 @@ from tilescope.views.common.asking import address, fields, number
 routes = Blueprint("exercise", __name__)
 
 
-def _suitable(values: Mapping[str, str]) -> Suitable:
-    spec = read_spec(with_preset(values))
+def suitable_for(spec: ExerciseSpec) -> Suitable:
     return asking.service().result(spec, lambda: exercises.gather(spec))
 
 
-def _dealt(suitable: Suitable, seeds: Sequence[int]) -> list[Puzzle]:
-    return asking.service().result((suitable.spec, seeds), lambda: exercises.deal(suitable, seeds))
+def _suitable(values: Mapping[str, str]) -> Suitable:
+    return suitable_for(read_spec(with_preset(values)))
+
+
+def dealt(suitable: Suitable, seeds: Sequence[int]) -> list[Puzzle]:
+    return asking.service().result((suitable.spec, tuple(seeds)), lambda: exercises.deal(suitable, seeds))
 
 
 def _with_remarks(suitable: Suitable, seed: int) -> tuple[Puzzle, list[str]]:
     """The remarks are about a class's worth of seeds from this one on, if those are quick to make."""
     seeds = range(seed, seed + (CLASS_SIZE if suitable.groups else 1))
-    puzzles = _dealt(suitable, seeds)
+    puzzles = dealt(suitable, seeds)
     return puzzles[0], exercises.remarks(suitable, seeds, puzzles)
 
 
-def _settings(spec: ExerciseSpec) -> dict[str, Any]:
+def settings_of(spec: ExerciseSpec) -> dict[str, Any]:
     """Those that make the same exercises again. Here `seed` picks the puzzle, so it is not among them."""
     size, vary = "{}x{}".format(*spec.goal.shape), 1 if spec.vary_goal else None
-    return fields(None, spec.options, size=size, goal=spec.goal, distance=spec.distance, vary=vary)
+    ask = request.values.get("ask") or None
+    return fields(None, spec.options, size=size, goal=spec.goal, distance=spec.distance, vary=vary, ask=ask)
 
 
 def exercise_link(page: str, spec: ExerciseSpec, **more: Any) -> str:
-    return address(page, **_settings(spec), **more)
+    return address(page, **settings_of(spec), **more)
 
 
 def _predicting(puzzle: Puzzle, spec: ExerciseSpec) -> str:
@@ -58,6 +63,7 @@ def _form(error: InputError | None = None, **shown: Any) -> tuple[str, int]:
         values=request.args,
         error=error,
         GOALS=GOALS,
+        ASKS=ASKS,
         link=exercise_link,
         **shown,
     )
@@ -72,7 +78,7 @@ def exercise() -> ResponseReturnValue:
     try:
         seed, suitable = number("seed", 1), _suitable(request.args)
         if asking.flag("another"):
-            puzzles = _dealt(suitable, range(1, 1 + (CLASS_SIZE if suitable.groups else 3)))
+            puzzles = dealt(suitable, range(1, 1 + (CLASS_SIZE if suitable.groups else 3)))
             others = [
                 puzzle for puzzle in puzzles if str(puzzle.start) != request.args.get("start")
             ] or puzzles
@@ -85,8 +91,9 @@ def exercise() -> ResponseReturnValue:
     spec = suitable.spec
     shown: dict[str, Any] = {
         "spec": spec,
-        "settings": _settings(spec),
+        "settings": settings_of(spec),
         "student": _predicting(puzzle, spec),
+        "is_workable": is_workable(spec.options),
     }
     return _form(seed=seed, puzzle=puzzle, remarks=remarks, **shown)
 
@@ -105,16 +112,19 @@ def uploaded_roster() -> str | None:
 
 @routes.route("/worksheet", methods=["GET", "POST"])
 def worksheet() -> ResponseReturnValue:
-    seeds, roster = read_class(request.values, uploaded_roster())
+    roster_text = uploaded_roster()
+    seeds, roster = read_class(request.values, roster_text)
     suitable = _suitable(request.values)
-    puzzles, spec = _dealt(suitable, seeds), suitable.spec
+    puzzles, spec = dealt(suitable, seeds), suitable.spec
     shown = {
         "spec": spec,
         "seeds": seeds,
         "remarks": exercises.remarks(suitable, seeds, puzzles),
         "link": exercise_link,
-        "names": [student.name for student in roster.students] if roster else [],
-        "settings": _settings(spec),
+        "roster": roster,
+        "roster_text": roster_text,
+        "asks": read_parts_asked(request.values, is_sheet=True),
+        "settings": settings_of(spec),
     }
     if asking.flag("key"):
         answers = asking.service().result(("key", spec, seeds), lambda: answers_for(puzzles, spec))

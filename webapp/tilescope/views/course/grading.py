@@ -9,27 +9,28 @@ from flask.typing import ResponseReturnValue
 
 from tilescope import limits
 from tilescope.course import grading
-from tilescope.course.assignment import Assignment, read_assignment
+from tilescope.course.assignment import ASKS, Assignment, read_assignment
+from tilescope.course.gradebooks import GRADEBOOKS, gradebook
 from tilescope.course.marking import Grade
 from tilescope.course.scoring import RULE
 from tilescope.course.submissions import Submission
 from tilescope.errors import InputError
-from tilescope.export.tables import as_csv
+from tilescope.export.tables import as_csv, for_excel
 from tilescope.jobs.service import StillRunningError
 from tilescope.searches.options.presets import with_preset
 from tilescope.views.checker.check import check_link
 from tilescope.views.common.asking import service, wants_fragment
 from tilescope.views.common.attachments import download
 from tilescope.views.common.failures import status_of
-from tilescope.views.course.exercise import exercise_link, uploaded_roster
+from tilescope.views.course.exercise import settings_of, uploaded_roster
 
 routes = Blueprint("grading", __name__)
 _WAIT_SECONDS = 0.9
 """To ask again, the page must send every file again."""
 
 
-def _graded(values: dict[str, str]) -> tuple[Assignment, list[Grade]]:
-    assignment = read_assignment(with_preset(values), uploaded_roster())
+def _graded(values: dict[str, str], roster_text: str | None) -> tuple[Assignment, list[Grade]]:
+    assignment = read_assignment(with_preset(values), roster_text)
     uploads = [
         Submission(file.filename, file.read()) for file in request.files.getlist("files") if file.filename
     ]
@@ -39,24 +40,42 @@ def _graded(values: dict[str, str]) -> tuple[Assignment, list[Grade]]:
     return assignment, service().result(key, lambda: grading.grade_class(assignment, uploads), _WAIT_SECONDS)
 
 
+def _csv(assignment: Assignment, grades: list[Grade], site: str) -> str:
+    """Write our own table, or the file that a course site imports."""
+    if site:
+        return as_csv(gradebook(site, assignment.roster, grades, assignment.points))
+    return as_csv(grading.grade_table(assignment, grades))
+
+
+def _results(assignment: Assignment, grades: list[Grade]) -> dict[str, Any]:
+    # Each file travels in its link, since the server keeps nothing.
+    sites = ["", *GRADEBOOKS] if assignment.roster else [""]
+    files = {
+        site: "data:text/csv;charset=utf-8," + quote(for_excel(_csv(assignment, grades, site)))
+        for site in sites
+    }
+    return {
+        "assignment": assignment,
+        "grades": grading.doubtful_first(grades),
+        "tally": grading.tally(grades),
+        "files": files,
+    }
+
+
 @routes.route("/grade", methods=["GET", "POST"])
 def page() -> ResponseReturnValue:
     values, status = request.values.to_dict(), 200
     shown: dict[str, Any] = {}
-    if request.method == "POST":
+    # The worksheets' page posts its roster here, and only to open the form.
+    if request.method == "POST" and "open" not in values:
         try:
-            assignment, grades = _graded(values)
-            csv = as_csv(grading.grade_table(assignment, grades))
-            if values.get("format") == "csv":
-                return download(csv, "grades.csv", "text/csv")
-            # The file travels in its link, since the server keeps nothing. The mark tells Excel its encoding.
-            csv_link = "data:text/csv;charset=utf-8," + quote("\ufeff" + csv)
-            shown = {
-                "assignment": assignment,
-                "grades": grades,
-                "tally": grading.tally(grades),
-                "csv": csv_link,
-            }
+            roster_text = uploaded_roster()
+            assignment, grades = _graded(values, roster_text)
+            if values.get("format") == "csv" or values.get("gradebook"):
+                return download(
+                    _csv(assignment, grades, values.get("gradebook", "")), "grades.csv", "text/csv"
+                )
+            shown = _results(assignment, grades) | {"roster_text": roster_text}
         except InputError as error:
             shown, status = {"error": error}, status_of(error)
         except StillRunningError as waiting:
@@ -68,5 +87,12 @@ def page() -> ResponseReturnValue:
     }
     template = "course/grade/results.html" if wants_fragment() else "course/grade/page.html"
     return render_template(
-        template, values=values, most=stated, check_link=check_link, link=exercise_link, RULE=RULE, **shown
+        template,
+        values=values,
+        most=stated,
+        check_link=check_link,
+        settings_of=settings_of,
+        RULE=RULE,
+        ASKS=ASKS,
+        **shown,
     ), status

@@ -1,0 +1,118 @@
+"""Finds the right run that is nearest to a trace with slips in it, so that each slip is counted once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tilescope.checker.conventions import follower_with
+from tilescope.checker.findings import Findings
+from tilescope.checker.following.follow import follower_of, holders
+from tilescope.checker.following.follower import Follower
+from tilescope.checker.following.steps import ListedStep, right_figures_of
+from tilescope.checker.following.task import Candidate, Task
+from tilescope.searches.values import Number
+
+_MOST_REPAIRS = 50
+_MISCOPIED_CELLS = 3
+"""A board with two tiles swapped differs in two cells from the one that was meant, and so does a child."""
+
+
+class DueStep(NamedTuple):
+    tiles: bytes
+    figures: dict[str, list[Number]]
+    """The values that its g, h and f may have."""
+    is_in_turn: bool = True
+    """False for a student's wrong choice, from which the run goes on."""
+
+
+class NearestRun(NamedTuple):
+    steps: list[DueStep]
+    has_ended: bool
+
+
+class _Repairer:
+    def __init__(self, findings: Findings, task: Task, is_strict: bool) -> None:
+        self._task, self._is_strict = task, is_strict
+        self.follower: Follower = (
+            follower_with(task, findings.version, task.options.ties)
+            if is_strict
+            else follower_of(task, findings.version, findings.steps)
+        )
+        self.steps: list[DueStep] = []
+
+    def _is_in_order(self, node: Candidate) -> bool:
+        options = self._task.options
+        order = options.order[::-1] if options.heeds("ties") and options.ties == "lifo" else options.order
+        return (
+            not self._is_strict or node.tiles == self._task.goal or order in self.follower.orders_taking(node)
+        )
+
+    def allowed(self, step: ListedStep) -> list[Candidate]:
+        """List the nodes that may be taken as this step, first those that have its figures."""
+        nodes = filter(self._is_in_order, holders(self.follower, step.board.tiles))
+        return sorted(nodes, key=lambda node: bool(step.figures and step.wrong_figure(self.follower, node)))
+
+    def waiting(self, step: ListedStep) -> list[Candidate]:
+        return [node for node in self.follower.waiting() if node.tiles == step.board.tiles]
+
+    def due(self, coming: Sequence[ListedStep]) -> list[Candidate]:
+        """List the nodes that may be taken now. First come those that look like the next lines."""
+
+        def unlikeness(node: Candidate) -> list[bool]:
+            return [_differences(node.tiles, step.board.tiles) > _MISCOPIED_CELLS for step in coming]
+
+        due = self.follower.due() or self.follower.allowed(self._task.start)  # It may begin a new iteration.
+        return sorted(filter(self._is_in_order, due), key=unlikeness)
+
+    def take(self, node: Candidate, is_in_turn: bool = True) -> None:
+        self.steps.append(DueStep(node.tiles, right_figures_of(self.follower, node), is_in_turn))
+        if not self.has_ended:
+            self.follower.take(node)
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self.steps) and self.follower.ends_at(self.steps[-1].tiles)
+
+
+def _differences(tiles: bytes, other: bytes) -> int:
+    return sum(tile != others for tile, others in zip(tiles, other, strict=True))
+
+
+def nearest_run(findings: Findings, task: Task, is_strict: bool, follows_choices: bool) -> NearestRun:
+    """Make the student's choices wherever they are right, and right ones elsewhere.
+
+    A run that `follows_choices` also takes a board that was chosen out of turn, and goes on from there.
+    """
+    run, listed = _Repairer(findings, task, is_strict), findings.steps
+    at = repairs = 0
+    is_own, filled_in = False, set[bytes]()
+    while at < len(listed) and not run.has_ended and repairs < _MOST_REPAIRS:
+        line, *later = listed[at : at + 2]
+        if is_own := bool(nodes := run.allowed(line)):
+            run.take(nodes[0])
+            at += 1
+            continue
+        repairs += 1
+        waiting, due = run.waiting(line), run.due([line, *later])
+        is_like_due = due and _differences(due[0].tiles, line.board.tiles) <= _MISCOPIED_CELLS
+        is_repeat = line.board.tiles in {*filled_in, *(step.tiles for step in run.steps[-1:])}
+        if waiting and follows_choices and task.options.discipline.spreads:
+            run.take(waiting[0], is_in_turn=False)
+            at += 1
+        elif not due or is_repeat or (later and run.allowed(later[0]) and (waiting or not is_like_due)):
+            at += 1  # This line is one too many.
+        else:
+            run.take(due[0])
+            filled_in.add(due[0].tiles)
+            # Either lines were left out before this one, or it stood for the board that was due.
+            at += not run.waiting(line) and all(map(run.waiting, later))
+    return NearestRun(run.steps, run.has_ended or (is_own and run.follower.could_end()))
+
+
+def first_out_of_order(findings: Findings, task: Task) -> int | None:
+    """Find the first step that the order of children and the tie rule that were set do not give."""
+    run = _Repairer(findings, task, is_strict=True)
+    for number, step in enumerate(findings.steps, 1):
+        if run.has_ended or not (nodes := run.allowed(step)):
+            return number
+        run.take(nodes[0])
+    return None

@@ -1,0 +1,59 @@
+"""The files that Canvas and Moodle import: who each student is, and this one mark in points."""
+
+from collections.abc import Callable, Sequence
+
+from tilescope.course.marking import Grade
+from tilescope.course.roster import Roster, Student
+from tilescope.errors import InputError
+from tilescope.export.tables import Cell, Table
+
+Marks = list[tuple[Student, Cell]]
+_CANVAS_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+_MOODLE_DATE = "Last modified (grade)"
+_USUAL_POINTS = 100
+
+
+def in_points(score: float | None, points: float) -> float | None:
+    return None if score is None else _plain(round(score * points, 2))
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else number
+
+
+def _canvas(roster: Roster, marks: Marks, points: float) -> tuple[list[str], list[list[Cell]]]:
+    """Canvas wants its five columns in this order, and asks which assignment a new column is."""
+    # In another list, "ID" is not Canvas's own number, and Canvas would take it for somebody else's.
+    is_from_canvas = {"ID", "Section"} <= set(roster.headings)
+    rows: list[list[Cell]] = [["Points Possible", "", "", "", "", _plain(points)]]
+    for student, mark in marks:
+        ids = [roster.cell(student, heading) for heading in _CANVAS_COLUMNS[1:]]
+        rows.append([student.name, *(ids if is_from_canvas else ["", *(*student.ids, "")[:1], "", ""]), mark])
+    return [*_CANVAS_COLUMNS, "Tilescope"], rows
+
+
+def _moodle(roster: Roster, marks: Marks, points: float) -> tuple[list[str], list[list[Cell]]]:
+    """A grading worksheet needs Identifier, Grade and the date, by which Moodle spares any newer mark."""
+    rows: list[list[Cell]] = [
+        [*(student.cells[at] for at in roster.identity), mark, roster.cell(student, _MOODLE_DATE) or "-"]
+        for student, mark in marks
+    ]
+    return [*(roster.headings[at] for at in roster.identity), "Grade", _MOODLE_DATE], rows
+
+
+GRADEBOOKS: dict[str, Callable[[Roster, Marks, float], tuple[list[str], list[list[Cell]]]]] = {
+    "canvas": _canvas,
+    "moodle": _moodle,
+}
+
+
+def gradebook(site: str, roster: Roster | None, grades: Sequence[Grade], points: float | None) -> Table:
+    if site not in GRADEBOOKS:
+        raise InputError("The gradebook must be canvas or moodle.", "gradebook")
+    if roster is None:
+        raise InputError("A gradebook needs the roster, to say who each student is.", "roster")
+    most = roster.cell(roster.students[0], "Maximum grade").replace(",", ".")
+    points = points or (float(most) if most.replace(".", "", 1).isdecimal() else _USUAL_POINTS)
+    marks: Marks = [(grade.student, in_points(grade.score, points)) for grade in grades if grade.student]
+    headings, rows = GRADEBOOKS[site](roster, marks, points)
+    return Table(headings, rows, given_columns=len(headings))

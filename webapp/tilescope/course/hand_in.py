@@ -1,0 +1,84 @@
+"""The file that ends a homework. A person can read it, and the grader reads it with no guessing."""
+
+import re
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from tilescope.checker.account import Account
+from tilescope.checker.following.steps import ListedStep
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Puzzle
+from tilescope.reading.directions import NOT_A_MOVE, written_moves
+from tilescope.reading.output.claims import Said
+from tilescope.reading.output.figures import Figure
+from tilescope.reading.puzzles import read_board
+
+VERSION = 1
+_TITLE = "Tilescope homework, version "
+_FIELD = re.compile(r"(Student|Exercise|Method|Start|Goal|Moves): ?(.*)")
+_STEP = re.compile(r"\d+\. ([\d,/]+)((?: [ghf]=\S+)*)")
+NUMBER = re.compile(r"\d{1,9}(?:\.\d{1,12})?")
+_SEED_BYTES = 5
+
+
+class HandIn(NamedTuple):
+    student: str
+    """Their ID. It is empty if the homework was set by its seed."""
+    seed: int
+    method: str
+    puzzle: Puzzle
+    steps: Sequence[ListedStep]
+    moves: str
+
+    def __str__(self) -> str:
+        lines = [
+            f"{_TITLE}{VERSION}",
+            f"Student: {self.student}" if self.student else f"Exercise: {self.seed}",
+        ]
+        lines += [f"Method: {self.method}", f"Start: {self.puzzle.start}", f"Goal: {self.puzzle.goal}", ""]
+        for number, step in enumerate(self.steps, 1):
+            figures = (f"{name}={figure.text}" for name, figure in step.figures.items())
+            lines.append(" ".join([f"{number}.", str(step.board), *figures]))
+        return "\n".join([*lines, "", f"Moves: {self.moves}".rstrip(), ""])
+
+    @property
+    def account(self) -> Account:
+        try:
+            moves = written_moves([self.moves.lower()], self.puzzle.start) if self.moves else None
+        except InputError:
+            moves = NOT_A_MOVE
+        return Account(self.puzzle, list(self.steps), Said(moves))
+
+
+def seed_of(student: str) -> int:
+    """Work out the seed of a student's ID, however it is spaced or capitalized."""
+    return int.from_bytes(sha256("".join(student.casefold().split()).encode()).digest()[:_SEED_BYTES], "big")
+
+
+def is_hand_in(text: str) -> bool:
+    return text.lstrip().startswith(_TITLE)
+
+
+def read_hand_in(text: str) -> HandIn:
+    title, *lines = (line.strip() for line in text.strip().splitlines())
+    if title != f"{_TITLE}{VERSION}":
+        raise InputError("This homework comes from a newer Tilescope.")
+    fields, steps = {}, []
+    for number, line in enumerate(lines, 2):
+        if step := _STEP.fullmatch(line):
+            pairs = (pair.split("=", 1) for pair in step[2].split())
+            figures = {name: Figure(value, number) for name, value in pairs if NUMBER.fullmatch(value)}
+            steps.append(ListedStep(read_board(step[1], None, "expansions"), number, figures))
+        elif field := _FIELD.fullmatch(line):
+            fields[field[1]] = field[2]
+        elif line:
+            raise InputError(f"Line {number} of this homework is not as the page wrote it.")
+    puzzle = Puzzle(*(read_board(fields.get(name, ""), None, "expansions") for name in ("Start", "Goal")))
+    student, exercise = fields.get("Student", ""), fields.get("Exercise", "")
+    if not (student or re.fullmatch(r"[0-9]{1,18}", exercise)) or any(
+        s.board.shape != puzzle.shape for s in steps
+    ):
+        raise InputError("This homework is not as the page wrote it.")
+    seed = seed_of(student) if student else int(exercise)
+    return HandIn(student, seed, fields.get("Method", ""), puzzle, steps, fields.get("Moves", ""))

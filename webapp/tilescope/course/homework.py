@@ -1,0 +1,53 @@
+"""A search that a student works by hand. It makes the children of whatever they pick, and judges nothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.puzzle.board import OPPOSITE, Board, Puzzle
+from tilescope.searches.algorithms.disciplines import BEST_OF_EACH_LEVEL
+from tilescope.searches.options.options import Options
+
+MOST_STEPS = 60
+"""Several times what any exercise needs, for a student who goes astray."""
+NEW_ITERATION = -1
+
+
+class HandNode(NamedTuple):
+    number: int
+    """Its turn among the nodes that were made. It names the node's fields in the form."""
+    board: Board
+    move: str = ""
+    parent_step: int = 0
+
+
+class Workings(NamedTuple):
+    taken: list[HandNode]
+    waiting: list[HandNode]
+    """In the order in which they were made."""
+
+
+def is_workable(options: Options) -> bool:
+    """Say whether each step of the method is a child that waits, or the start of a new iteration."""
+    discipline = options.discipline
+    return discipline.has_one_frontier or discipline.keeps_one_child or discipline is BEST_OF_EACH_LEVEL
+
+
+def workings(puzzle: Puzzle, options: Options, picks: Sequence[int]) -> Workings:
+    """Take the start, and then each node that is picked, by its number."""
+    if len(picks) >= MOST_STEPS:
+        raise InputError(f"A homework has at most {MOST_STEPS} steps.", "picks")
+    taken: list[HandNode] = []
+    waiting: dict[int, HandNode] = {}
+    made = 0
+    for turn, pick in enumerate([NEW_ITERATION, *picks]):
+        if pick == NEW_ITERATION and (turn == 0 or options.discipline.deepens):
+            waiting, pick, made = {made: HandNode(made, puzzle.start)}, made, made + 1
+        if pick not in waiting or (taken and taken[-1].board == puzzle.goal):
+            raise InputError("This address has a step that is not on the frontier.", "picks")
+        taken.append(node := waiting.pop(pick))
+        for move in options.order if node.board != puzzle.goal else ():
+            if move in node.board.exits and (options.undo == "make" or move != OPPOSITE.get(node.move)):
+                waiting[made] = HandNode(made, node.board.slide(move), move, len(taken))
+                made += 1
+    return Workings(taken, list(waiting.values()))

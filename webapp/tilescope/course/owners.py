@@ -1,0 +1,92 @@
+"""Says whose a handed-in file is. A wrong match gives away marks, so a doubtful one is only a question."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from tilescope.course.roster import Roster, Student
+
+_SHORTEST_ID = 3
+_OF_ANY_FILE = re.compile(
+    r"\d+|(?:hw|ex|homework|exercise|assignment|sheet|worksheet|lab|task|v)\d*|answers?|solution|trace|output"
+    r"|puzzle|search|tilescope|astar|bfs|dfs|idastar|final|late|attempt|txt|csv|docx|xlsx|html?|pdf|png|jpe?g|zip"
+)
+
+
+class Match(NamedTuple):
+    owner: Student | None
+    perhaps: list[Student]
+    """Where there is no owner, those whom the file may belong to."""
+
+
+@lru_cache(maxsize=1 << 13)
+def words_of(text: str) -> tuple[str, ...]:
+    letters = (
+        sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign)
+    )
+    return tuple(re.findall(r"[^\W_]+", re.sub("['’]", "", "".join(letters))))
+
+
+def _logins(student: Student) -> list[tuple[str, ...]]:
+    """List the student's IDs as words. An email address also counts without its domain."""
+    ids = [one.removeprefix("Participant ") for one in student.ids]
+    return [
+        words_of(one) for one in {*ids, *(one.partition("@")[0] for one in ids)} if len(one) >= _SHORTEST_ID
+    ]
+
+
+def has_id(student: Student, typed: str) -> bool:
+    return words_of(typed) in _logins(student)
+
+
+def _holds(words: tuple[str, ...], part: tuple[str, ...]) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(words)} "
+
+
+def _is_only_an_id(login: tuple[str, ...]) -> bool:
+    """Say whether it could not also be somebody's name, as "ann" or "ann.lee" could."""
+    return len(login) > 2 or any(sign.isdigit() for word in login for sign in word)
+
+
+def _has_full_name(words: tuple[str, ...], student: Student) -> bool:
+    name = words_of(student.name)
+    # Canvas runs the names together, with the last in front.
+    joined = {"".join(name[at:] + name[:at]) for at in range(len(name))}
+    return len(name) > 1 and (set(name) <= set(words) or not joined.isdisjoint(words))
+
+
+def owner_of(roster: Roster, label: str) -> Match:
+    """Match a file's path, with whatever its course site says of it, to the one student whom it names."""
+    words = words_of(label)
+    by_id = [
+        student
+        for student in roster.students
+        if any(_is_only_an_id(login) and _holds(words, login) for login in _logins(student))
+    ]
+    named = [student for student in roster.students if _has_full_name(words, student)]
+    # "Ann Lee Park" also holds the name of Ann Lee.
+    by_name = [
+        one for one in named if not any({*words_of(one.name)} < {*words_of(other.name)} for other in named)
+    ]
+    if by_id or by_name:
+        agreed = [student for student in by_id if student in named] if by_id and by_name else by_id or by_name
+        return Match(agreed[0], []) if len(agreed) == 1 else Match(None, [*dict.fromkeys(by_id + by_name)])
+    return _by_part_of_a_name(roster, {word for word in words if not _OF_ANY_FILE.fullmatch(word)})
+
+
+def _by_part_of_a_name(roster: Roster, words: set[str]) -> Match:
+    """Match a surname or a login that only one student has. "John Smith" is no file of Jane Smith's."""
+    sharing = {}
+    for student in roster.students:
+        logins = (word for login in _logins(student) if not _is_only_an_id(login) for word in login)
+        if not words.isdisjoint(own := {*words_of(student.name), *logins}):
+            sharing[student] = own
+    if len(sharing) == 1:
+        ((student, own),) = sharing.items()
+        is_login = any(
+            set(login) <= words and not {*login} <= {*words_of(student.name)} for login in _logins(student)
+        )
+        if words <= own or is_login:
+            return Match(student, [])
+    return Match(None, list(sharing))

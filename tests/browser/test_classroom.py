@@ -50,7 +50,9 @@ def test_a_student_steps_through_a_trace_too_long_for_an_address(page):
         "The mistake: your board was already expanded at step 150"
     )
     replay.keyboard.press("ArrowLeft")
-    expect(replay.locator(".why").last).to_contain_text("Your choice is right")
+    expect(replay.locator(".why").last).to_contain_text("A correct search can take this board")
+    replay.reload()
+    expect(replay.locator("#step")).to_have_value("151")
 
 
 @pytest.mark.slow
@@ -78,7 +80,7 @@ def test_an_assistant_grades_a_class(page):
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert [row["file"] for row in rows] == list(texts)
+    assert [row["file"] for row in rows] == sorted(texts, key=lambda name: name != "empty.txt")
     with page.expect_popup() as opened:
         page.get_by_role("link", name="zoë.txt").click()
     expect(opened.value.locator("#result")).to_contain_text("g is missing")

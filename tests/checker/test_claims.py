@@ -29,6 +29,7 @@ ANSWERS = {
     "a remark below": ("Moves: U U L D R\nThanks for playing!", "Moves: U U L D\nThanks for playing!"),
     "a length after": ("uuldr 5", "uuldl 5"),
     "a length in words": ("Solved in 5 moves", "Solved in 6 moves"),
+    "no solution in words": ("uuldr", "This puzzle cannot be solved"),
     "a depth": ("depth: 5\nnodes: 6", "depth: 6\nnodes: 5"),
     "a length beside right moves": ("uuldr\nLength: 5", "uuldr\nLength: 6"),
     "boards": ["Solution:\n" + "\n\n".join(map(grid, path)) for path in (RIGHT, RIGHT[:-1])],
@@ -116,7 +117,7 @@ def test_a_nul_in_the_output_is_passed_over(client):
     assert judged(client, STEPS.replace("\n", " move: \0\n", 1))["verdict"] == "same"
 
 
-@pytest.mark.parametrize(("count", "said"), [(5, "can have: ties allow 0 to 5"), (9, "It counts 9 expanded")])
+@pytest.mark.parametrize(("count", "said"), [(5, "of a bug: ties allow 5 to 5"), (9, "It counts 9 expanded")])
 def test_a_count_of_expansions_earns_a_remark_and_is_no_mistake(client, count, said):
     result = judged(client, f"{STEPS}\nNodes expanded: {count}")
     assert result["verdict"] == "same" and said in result["message"]
@@ -139,7 +140,7 @@ def test_the_range_of_expansions_is_that_of_a_plain_count_of_boards(client, star
     for ties in ("low-h", "low-g", "fifo", "lifo"):
         said = get_json(client, "/api/solve", start=start, algorithm="astar", ties=ties)
         assert said["expanded_range"] == [least, most] and least <= said["expanded"] <= most
-    assert f"ties allow {least}–{most}" in client.get(f"/search?start={start}").text
+    assert f"ties allow {max(least, depths[goal])}–{most}" in client.get(f"/search?start={start}").text
 
 
 @pytest.mark.parametrize("method", [{"algorithm": "bfs"}, {"weight": 2}, {"heuristic": "inconsistent"}])

@@ -64,13 +64,12 @@ def test_one_slip_leaves_most_and_leaving_out_is_no_better(sheet):
         without = sheet.score(replaced(lines, at))
         assert without >= 0.8, (at, sheet.grade(replaced(lines, at)).message)
         # With other ties, some lines are not needed at all.
-        # A line that is no board can also hide that the next one begins an iteration.
-        is_needed = (
-            lines[at + 1] != lines[0] and sheet.grade(replaced(lines, at)).details["verdict"] == "mistake"
-        )
+        is_needed = sheet.grade(replaced(lines, at)).details["verdict"] == "mistake"
         for wrong in spoilt(line):
+            # A line that is no board can also hide where an iteration begins.
+            costs_two = wrong == spoilt(line)[0] and sheet.assignment.options.discipline.deepens
             grade = sheet.grade(replaced(lines, at, wrong))
-            assert (without <= grade.score < 1) if is_needed else grade.score >= 0.8, (
+            assert (without <= grade.score < 1) if is_needed and not costs_two else grade.score >= 0.8, (
                 wrong,
                 without,
                 grade.message,

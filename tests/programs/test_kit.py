@@ -151,5 +151,5 @@ def test_the_zip_installs_and_marks_with_the_python_of_gradescopes_image():
     assert results()["score"] == 100
     Path("autograder/submission/homework.py").write_text(SOLUTION.replace("len(path) + 1 + ", ""))
     bfs, astar, idastar = results()["tests"]
-    assert (bfs["score"], idastar["score"]) == (30, 30) and astar["score"] < 30
+    assert (bfs["score"], idastar["score"]) == (30, 30) and astar["score"] < 20
     assert "g is missing from f" in astar["output"] and "in `astar`" in astar["output"]

@@ -218,7 +218,9 @@ class Findings:
     def _says_enough(self) -> bool:
         """A trace that ends soon after its mistake fits some other method by chance."""
         steps_after = len(self.steps) - (self.first_mistake or 0)
-        return steps_after >= _TELLING_STEPS or bool(self.slip and self.slip.kind != "order")
+        return steps_after >= _TELLING_STEPS or bool(
+            self.slip and self.slip.kind not in ("order", "priority")
+        )
 
     @property
     def message(self) -> str:

@@ -90,6 +90,8 @@ def run_parts(parts: Sequence[AssignedPart], command: Sequence[str], seed: str |
             marks.append(Mark(part, 0, str(error)))
         else:
             share = tested.passes / len(tested.outcomes)
+            # A wrong method passes the easy boards by luck.
+            share /= 2 if any(outcome.has_wrong_step for outcome in tested.outcomes) else 1
             score = part.points if share == 1 else floor(100 * part.points * share) / 100
             marks.append(Mark(part, score, as_text(tested)))
     return marks

@@ -12,7 +12,7 @@ from tilescope.programs.accounts import Bookkeeper
 from tilescope.programs.figures import Rating, is_same
 from tilescope.programs.inside.log import CHANGED, GIVEN, RATED, WatchLog
 from tilescope.programs.sites import origin, sites_around
-from tilescope.programs.syntax import Site, helpers_of, last_test, short_table, site_at
+from tilescope.programs.syntax import Site, breaks_heap, helpers_of, last_test, short_table, site_at
 from tilescope.programs.watching import Watched
 from tilescope.puzzle.board import Board
 from tilescope.puzzle.parity import solvable
@@ -99,6 +99,10 @@ def _of_slip(findings: Findings, slip: Slip, books: Bookkeeper) -> _Found:
     likely = None if books.heuristic else books.likely_heuristic()
     if likely and (found := _of_heuristic(likely, books)):
         return found
+    if books.queuing_sites and breaks_heap(books.taking_site, books.queuing_sites[0]):
+        return books.queuing_sites[
+            0
+        ], "A node joins the heap there without `heappush`, which alone keeps its order."
     if books.ordering:
         return books.ordering.site, _ORDERED
     if books.task.options.discipline.takes_newest:
@@ -177,7 +181,9 @@ def _of_answer(
 ) -> _Found | None:
     log, (start, goal) = watched.log, findings.puzzle
     is_refused = findings.account.said.is_impossible and not books and start != goal
-    rated = [place for place, *_ in log.sightings if log.places[place][2] == RATED]
+    rated = [
+        row[0] for row in log.sightings if log.places[row[0]][2] == RATED and row[4] in ({"": 0}, {"": 1})
+    ]
     if is_refused and rated:
         return _function_at(log, rated[-1]), "The start meets this test last, and no search follows."
     printing = _printing_site(findings, watched, offset)

@@ -150,9 +150,11 @@ def _into_script(program: Program, given: Mapping[str, str], puzzle: Puzzle, own
     puzzle = trial_puzzle(searches[0].puzzle.goal) if searches else puzzle
     replaced = None
     if own and own.start.tiles in log.written and (searches or own_run.finished.output):
-        replaced = _tried(program._replace(own_start=own.start), puzzle)
-        if replaced.searches:
-            return replaced
+        # A wrong test of parity turns some boards away, and lets others in.
+        for moves in (_TRIAL_MOVES, _TRIAL_MOVES - 1, _PROBE_MOVES):
+            replaced = _tried(program._replace(own_start=own.start), trial_puzzle(puzzle.goal, moves))
+            if replaced.searches:
+                return replaced
     if way := _first_that_works(
         _other_ways(program, own_run, own, parse_options(given, puzzle.shape)), puzzle
     ):
@@ -203,7 +205,7 @@ def _other_ways(program: Program, own_run: Watched, own: Puzzle | None, method: 
             yield from (filed, *_with_each_blank(filed))
     if own_run.lacks_input or ("stdin" in source and own_run.error):
         typed = [program._replace(template=f"{one}\n{one.replace('start', 'goal')}") for one in _TYPED]
-        yield from typed
+        yield from (*(program._replace(template=one) for one in _TYPED), *typed)
         yield from (spelt for one in typed for spelt in _with_each_blank(one))
     if "argv" in source and not program.script[1:]:
         yield from (program._replace(command=[*program.command, word]) for word in _PASSED)

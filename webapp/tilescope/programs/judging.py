@@ -151,9 +151,12 @@ def _judge_search(
 
     findings = yield from judged(with_unexpanded=False)
     # A node at a depth limit is taken, though it has no children.
-    if (findings.slip or findings.gives_up) and len(search.steps(with_unexpanded=True)) > len(findings.steps):
+    has_depth_limit = method.heeds("depth") or (method.discipline.deepens and not method.guided)
+    may_lack_leaves = findings.slip or findings.gives_up or has_depth_limit
+    if may_lack_leaves and len(search.steps(with_unexpanded=True)) > len(findings.steps):
         fuller = yield from judged(with_unexpanded=True)
-        findings = fuller if fuller.has_right_steps and not fuller.gives_up else findings
+        is_plainer = not (findings.right and fuller.version.unusual)
+        findings = fuller if fuller.has_right_steps and not fuller.gives_up and is_plainer else findings
     if findings.slip and findings.slip.kind in ("order", "priority") and not books.heuristic:
         books.heuristic = yield from _guiding_function(books)
         findings = (yield from judged(with_unexpanded=False)) if books.heuristic else findings

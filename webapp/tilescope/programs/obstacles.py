@@ -28,6 +28,8 @@ def obstacle(program: Program, watched: Watched, own: Puzzle | None = None) -> s
         return 'The program waits for input. Give it with --input, such as --input "2\\n{start:rows}".'
     if missing := re.search(r"No module named '(\w+)", error):
         return f"The program needs {missing[1]}. Install it in the environment that `python` runs in."
+    if watched.stopped:
+        return f"The program is stopped before it is seen to expand any board. {error}"
     if error:
         file, _, line = watched.log.event("crash") or (None, None, None)
         where = f" on line {line} of {Path(file).name}" if file else ""

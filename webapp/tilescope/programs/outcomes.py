@@ -43,6 +43,7 @@ class Outcome(NamedTuple):
     """The end of what the program printed."""
     cause: Cause | None = None
     is_slow: bool = False
+    has_wrong_step: bool = False
 
     @property
     def passed(self) -> bool:
@@ -139,7 +140,9 @@ class Tester:
         if standing == "right":
             return Outcome(case, standing)
         ending = watched.finished.output[-_SHOWN_CHARACTERS:].strip().splitlines()[-_SHOWN_LINES:]
-        return Outcome(case, standing, message, "\n".join(ending), cause, is_slow=bool(watched.stopped))
+        return Outcome(
+            case, standing, message, "\n".join(ending), cause, bool(watched.stopped), bool(findings.slip)
+        )
 
     def _standing(self, run: CaseRun, findings: Findings) -> Work[tuple[Standing, str]]:
         case, watched, parts, judge = run.case, run.watched, findings.parts, self._program.judge

@@ -102,6 +102,14 @@ def _called(node: Any) -> str:
     return getattr(function, "attr", None) or getattr(function, "id", "")
 
 
+def breaks_heap(taking: Site, queuing: Site) -> bool:
+    """Say whether nodes are taken from a heap, and are put into it as into any list."""
+    calls = {_called(node) for node in _beside(queuing)}
+    return "heappop" in map(_called, _beside(taking)) and calls.isdisjoint(
+        ["heappush", "heapify", *_ORDERING]
+    )
+
+
 def ordering_of(taking: Site, tuple_queuing: Site | None, files: Iterable[str]) -> Ordering | None:
     """Find what orders the frontier: a sort beside the taking, a heap of tuples, or the nodes' comparison.
 

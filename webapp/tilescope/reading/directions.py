@@ -11,7 +11,8 @@ from tilescope.puzzle.board import DIRECTION, MOVES, OPPOSITE, Board, Puzzle
 NOT_A_MOVE = "?"
 """Stands where a board does not follow from the last, or a tile cannot slide as is said."""
 NO_SOLUTION = re.compile(
-    r"^\W*(?:case #?\d+: ?)?-1\s*$|\b(?:unsolvable|impossible|no solution|(?:not|n't) (?:be )?solv)|无解",
+    r"^\W*(?:case #?\d+: ?)?-1\s*$|\b(?:unsolvable|impossible|no solution)|无解"
+    r"|(?:not|n't|unable to|failed to) (?:be )?(?:solv|find a (?:solution|path))",
     re.M,
 )
 _ARROWS = "↑↓←→"

@@ -29,7 +29,6 @@ ANSWERS = {
     "a remark below": ("Moves: U U L D R\nThanks for playing!", "Moves: U U L D\nThanks for playing!"),
     "a length after": ("uuldr 5", "uuldl 5"),
     "a length in words": ("Solved in 5 moves", "Solved in 6 moves"),
-    "no solution in words": ("uuldr", "This puzzle cannot be solved"),
     "a depth": ("depth: 5\nnodes: 6", "depth: 6\nnodes: 5"),
     "a length beside right moves": ("uuldr\nLength: 5", "uuldr\nLength: 6"),
     "boards": ["Solution:\n" + "\n\n".join(map(grid, path)) for path in (RIGHT, RIGHT[:-1])],
@@ -44,6 +43,11 @@ ANSWERS = {
         for odd in ("", RIGHT[2])
     ],
 }
+
+
+@pytest.mark.parametrize("words", ["This puzzle cannot be solved", "Unable to find a solution", "-1"])
+def test_giving_up_on_a_solvable_board_is_a_wrong_answer(client, words):
+    assert judged(client, f"{RIGHT[0]}\n{RIGHT[1]}\n{words}")["parts"]["answer"] == "wrong"
 
 
 @pytest.mark.parametrize("form", ANSWERS)

@@ -33,6 +33,7 @@ def test_a_new_algorithm_is_stepped_compared_and_exported(client, extended):
         get_json(client, "/api/solve", start=POJ, **run)
         for run in ({"algorithm": "shallow-astar"}, {"ties": "low-g"})
     )
+    del twin["expanded_range"]  # It is known only for A* itself.
     assert new == twin and new["optimal"] and new["steps"] != 315
     assert "Shallow A*" in page(client, "/")
     assert re.search(r"It has the lowest f, \d+, at depth 1\.", page(client, f"/search?{SEARCH}&step=2"))

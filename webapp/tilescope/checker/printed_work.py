@@ -36,6 +36,12 @@ def _read(task: Task, text: str, forgives: bool) -> Work[OutputReading]:
     return with_likeliest_first(task, read_output(text, task.puzzle, habits))
 
 
+def _is_echo(boards: list[bytes], task: Task) -> bool:
+    """Say whether these boards only repeat the puzzle: its start and its goal, with no move between them."""
+    is_solved = task.goal in boards and is_solution(boards, task.puzzle)
+    return {*boards} <= {task.start, task.goal} and not is_solved
+
+
 def _account(task: Task, reading: OutputReading, place: int, is_trace: bool) -> Account:
     puzzle, output, chosen = task.puzzle, reading.output, reading.places[place - 1]
     steps, remarks = listed_steps(output, chosen.steps, task)
@@ -49,7 +55,7 @@ def _account(task: Task, reading: OutputReading, place: int, is_trace: bool) -> 
     if path:
         moves = moves_along([step.board.tiles for step in path], puzzle)
         said = said._replace(moves=moves, line=path[0].line)
-    if len(steps) == 1 and said.moves and not is_trace:  # That one board is an echo of the puzzle.
+    if said.moves and not is_trace and _is_echo(tiles, task):
         steps, is_path = [], True
     return Account(puzzle, steps, said, path, is_path=is_path, notes=[*reading.remarks, *remarks])
 
@@ -64,8 +70,7 @@ def answer_in(task: Task, text: str) -> Account:
         return account
     drawn = reading.path or reading.places[0].steps
     tiles = [reading.output.boards[at].tiles for at in drawn]
-    is_echo = {*tiles} <= {task.start, task.goal} and not (task.goal in tiles and is_solution(tiles, puzzle))
-    if is_echo or not (is_solution(tiles, puzzle) or is_faulty_path(tiles, puzzle)):
+    if _is_echo(tiles, task) or not (is_solution(tiles, puzzle) or is_faulty_path(tiles, puzzle)):
         return account
     if task.goal not in tiles and not reading.path and account.said.moves:
         return account  # The boards may be the steps of a search that went straight to the goal.

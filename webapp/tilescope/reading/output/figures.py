@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
 from operator import itemgetter
@@ -140,7 +140,7 @@ def _between(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
     """By the board below. A slot that is filled twice between two boards is about children."""
     columns: dict[Slot, Column] = defaultdict(dict)
     twice: Counter[Slot] = Counter()
-    for at in sorted({*steps, *(step + 1 for step in steps)}):
+    for at in range(steps[0], steps[-1] + 2):
         for line in output.above(at):
             for slot, number in _numbers(output.lines[line]) if output.lines[line] else ():
                 twice[slot] += at in columns[slot] and steps[0] < at <= steps[-1]
@@ -155,18 +155,27 @@ def _agreement(column: Column, truths: Truths, last: int) -> Counter[str]:
     return Counter([name for at, text in sample for name, true in truths(at).items() if _fits(text, true)])
 
 
+def _minority(column: Column, boards: Collection[int]) -> int:
+    """Count the boards that have a figure in the column, or those that lack one, whichever are fewer."""
+    having = sum(at in column for at in boards)
+    return min(having, len(boards) - having)
+
+
 def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, last: int) -> Column:
     """Decide whether a line between two boards is about the one above or the one below.
 
-    The first and the last step tell, as only one way gives each its own line. Failing that, the values do.
+    The right way gives such a line to every step or to none, and likewise to the boards between the steps.
+    If both ways do, the values tell.
     """
+    children = set(range(steps[0], steps[-1])).difference(steps)
     below = {at - 1: figure for at, figure in above.items()}
 
     def merit(column: Column) -> tuple[int, int]:
         agreed = _agreement(column, truths, last)
         relevant = [count for name, count in agreed.items() if name[0] == slot.name or len(slot.name) != 1]
         best = max(relevant, default=0)
-        return sum(at in column for at in steps), best if 2 * best > min(len(column), _SAMPLE) else 0
+        odd_ones = _minority(column, steps) + _minority(column, children)
+        return -odd_ones, best if 2 * best > min(len(column), _SAMPLE) else 0
 
     return max(above, below, key=merit)
 

@@ -18,7 +18,7 @@ from tests.checker.students.programs import PROGRAMS, Job
 from tests.servers import Server
 from tests.support import HARDEST, puzzle_of, trace_of
 from tilescope.checker.printed_work import check_expansions
-from tilescope.course.assignment import Assignment
+from tilescope.course.assignment import read_assignment
 from tilescope.course.grading import grade_class
 from tilescope.course.submissions import Submission
 from tilescope.searches.options.options import Options
@@ -79,7 +79,10 @@ def run():
     seconds = timed(lambda: finish(check_expansions(PUZZLE, text, Options("bfs"))))
     report("Judge a BFS trace of 181,439 steps", seconds, "50 Y")
     files = {f"{number}.txt": text.encode() for number, text in enumerate(texts)}
-    submissions, assignment = [Submission(*file) for file in files.items()], Assignment(Options(), PUZZLE)
+    submissions, assignment = (
+        [Submission(*file) for file in files.items()],
+        read_assignment({"start": HARDEST}),
+    )
     report("Grade 200 such files", timed(lambda: finish(grade_class(assignment, submissions))), "15 Y")
     with Server() as server:
         client = Client(server.port)

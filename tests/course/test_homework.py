@@ -96,6 +96,9 @@ def test_a_copy_earns_its_sender_nothing(client):
         ("unmatched", None),
     ]
     assert [row["outcome"] for row in graded({"a": text, "b": text})] == ["shared", "shared"]
+    Path("names.csv").write_text("Ash Amber\nBo Birch\n", "utf-8")
+    rows = graded({"amber.txt": text, "birch.txt": text}, "--roster", "names.csv")
+    assert [(row["outcome"], row["score"]) for row in rows] == [("shared", None)] * 2
 
 
 def test_a_stored_hand_in_is_read():

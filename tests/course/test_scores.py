@@ -1,6 +1,8 @@
 """The rule for scores holds on every sheet, for every slip."""
 
+import re
 from functools import cache
+from heapq import heappop, heappush
 from random import Random
 
 import pytest
@@ -9,6 +11,7 @@ from tests.support import POJ, mostly_slow, run_of
 from tilescope.course.assignment import Sheets, read_assignment
 from tilescope.course.marking import mark
 from tilescope.course.submissions import Submission
+from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.work import finish
 
 SHEETS = [
@@ -125,3 +128,37 @@ def test_the_lecturer_chooses_what_is_asked():
     sheet = Sheet("astar", 1, ask="steps,moves")
     bare = [line.split()[0] for line in sheet.lines]
     assert (sheet.score(bare), sheet.score(bare, "")) == (1, 0.8)
+
+
+@pytest.mark.parametrize("seed", mostly_slow(range(1, 39), quick=[2, 4]))
+def test_a_straight_path_is_no_breadth_first_search(seed):
+    sheet = Sheet("bfs", seed)
+    lines, moves = sheet.worked("astar")
+    assert sheet.score([line.partition(" h=")[0] for line in lines], moves) < 0.5
+
+
+def test_a_board_that_is_overlooked_costs_one_step_however_long_it_waits():
+    assignment, sheets = marker(start=POJ)
+    lines = a_star_without(assignment.puzzle, run_of(assignment.puzzle).frame(2).node.board)
+    grade = finish(mark(assignment, sheets, Submission("a", "\n".join(lines).encode()), None))
+    assert grade.outcome == "wrong" and grade.score > 0.99
+
+
+def a_star_without(puzzle, overlooked):
+    h = finish(heuristic_for(Options(), puzzle.goal))
+    frontier, costs, lines = [(h(puzzle.start), 0, puzzle.start)], {puzzle.start: 0, overlooked: 0}, []
+    while lines[-1:] != [str(puzzle.goal)]:
+        _, minus_g, board = heappop(frontier)
+        if -minus_g == costs[board]:
+            lines.append(str(board))
+            for child in map(board.slide, board.exits):
+                if 1 - minus_g < costs.get(child, 99):
+                    costs[child] = 1 - minus_g
+                    heappush(frontier, (costs[child] + h(child), minus_g - 1, child))
+    return lines
+
+
+def test_a_sum_behind_a_numbered_board_is_no_tile():
+    sheet = Sheet("astar", 1)
+    in_sums = (re.sub(r"g=(\d+) h=(\d+) f", r"\1+\2", line) for line in sheet.lines)
+    assert sheet.score([f"step {number} {line}" for number, line in enumerate(in_sums, 1)]) == 1

@@ -7,6 +7,7 @@ from tilescope.checker.conventions import follower_with
 from tilescope.checker.findings import Findings
 from tilescope.checker.following.follow import follower_of, holders
 from tilescope.checker.following.follower import Follower
+from tilescope.checker.following.frontier import FrontierFollower
 from tilescope.checker.following.steps import ListedStep, right_figures_of
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.searches.values import Number
@@ -38,6 +39,7 @@ class _Repairer:
             else follower_of(task, findings.version, findings.steps)
         )
         self.steps: list[DueStep] = []
+        self._overlooked: Candidate | None = None
 
     def _is_in_order(self, node: Candidate) -> bool:
         options = self._task.options
@@ -68,6 +70,21 @@ class _Repairer:
         if not self.has_ended:
             self.follower.take(node)
 
+    def take_out_of_turn(self, node: Candidate) -> None:
+        """Take a node while others are due. One node that stays overlooked is only one slip."""
+        ahead = [other for other in self.follower.waiting() if other.rank < node.rank]
+        if len(ahead) == 1 and not self._overlooked and isinstance(self.follower, FrontierFollower):
+            self._overlooked = ahead[0]
+            self.follower.remove(self._overlooked)
+        self.take(node, is_in_turn=False)
+
+    def recall(self, step: ListedStep) -> None:
+        """Put the overlooked node back on the frontier, if the student takes it at last."""
+        node = self._overlooked
+        if node and node.tiles == step.board.tiles and isinstance(self.follower, FrontierFollower):
+            self.follower.add(node)
+            self._overlooked = None
+
     @property
     def has_ended(self) -> bool:
         return bool(self.steps) and self.follower.ends_at(self.steps[-1].tiles)
@@ -87,6 +104,7 @@ def nearest_run(findings: Findings, task: Task, is_strict: bool, follows_choices
     is_own, filled_in = False, set[bytes]()
     while at < len(listed) and not run.has_ended and repairs < _MOST_REPAIRS:
         line, *later = listed[at : at + 2]
+        run.recall(line)
         if is_own := bool(nodes := run.allowed(line)):
             run.take(nodes[0])
             at += 1
@@ -96,7 +114,7 @@ def nearest_run(findings: Findings, task: Task, is_strict: bool, follows_choices
         is_like_due = due and _differences(due[0].tiles, line.board.tiles) <= _MISCOPIED_CELLS
         is_repeat = line.board.tiles in {*filled_in, *(step.tiles for step in run.steps[-1:])}
         if waiting and follows_choices and task.options.discipline.spreads:
-            run.take(waiting[0], is_in_turn=False)
+            run.take_out_of_turn(waiting[0])
             at += 1
         elif not due or is_repeat or (later and run.allowed(later[0]) and (waiting or not is_like_due)):
             at += 1  # This line is one too many.

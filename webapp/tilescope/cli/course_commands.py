@@ -20,7 +20,7 @@ from tilescope.export.tables import TABLE_FORMATS
 @click.option("--size", help="Of those exercises: rows x columns.")
 @click.option("--distance", help="Of those exercises: the length of a shortest solution.")
 @click.option("--vary", flag_value="1", help="Each of those exercises has a goal of its own.")
-@click.option("--roster", type=click.File("rb"), help="A class list as CSV, for one row a student.")
+@click.option("--roster", type=click.File("rb"), help="A class list (CSV or .xlsx), for one row a student.")
 @click.option("--strict", flag_value="1", help="Hold the traces to the order and tie rule that are set.")
 @click.option("--ask", help="What is marked: steps, figures and moves, with commas between.")
 @click.option("--points", help="What full marks are worth.")

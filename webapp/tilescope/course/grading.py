@@ -7,7 +7,7 @@ from pathlib import PurePath
 from tilescope.course.assignment import Assignment, Sheets
 from tilescope.course.gradebooks import in_points
 from tilescope.course.marking import Grade, mark
-from tilescope.course.owners import Match, has_id, owner_of
+from tilescope.course.owners import Match, has_id, owner_of, words_of
 from tilescope.course.roster import Roster, Student
 from tilescope.course.submissions import Submission, unpack
 from tilescope.export.tables import Cell, Table
@@ -43,6 +43,19 @@ def _with_shared_named(grades: list[Grade]) -> list[Grade]:
         return grade._replace(outcome="shared", message=message)
 
     return list(map(named, grades))
+
+
+def _with_shared_ids(rows: list[Grade]) -> list[Grade]:
+    """Withhold the marks of students whose homework was worked under one ID, as only one can own it."""
+    uses = Counter(words_of(row.typed_id) for row in rows if row.typed_id and row.student)
+
+    def checked(row: Grade) -> Grade:
+        if not row.student or uses[words_of(row.typed_id)] < 2:
+            return row
+        message = f"Another student's homework was worked under the ID {row.typed_id} too. {row.message}"
+        return row._replace(outcome="shared", score=None, message=message)
+
+    return list(map(checked, rows))
 
 
 def _with_owner(grade: Grade, match: Match, roster: Roster) -> Grade:
@@ -117,7 +130,7 @@ def grade_class(
         if grade.details and not whole:
             grade = grade._replace(details={**grade.details, "matching": []})
         grades.append(_with_owner(grade, match, roster) if roster else grade)
-    return _by_student(grades, roster) if roster else _with_shared_named(grades)
+    return _with_shared_ids(_by_student(grades, roster)) if roster else _with_shared_named(grades)
 
 
 def doubtful_first(grades: Sequence[Grade]) -> list[Grade]:

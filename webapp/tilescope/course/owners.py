@@ -56,6 +56,16 @@ def _has_full_name(words: tuple[str, ...], student: Student) -> bool:
     return len(name) > 1 and (set(name) <= set(words) or not joined.isdisjoint(words))
 
 
+def _is_in_a_longer_name(label: str, student: Student) -> bool:
+    """Say whether the name is written with a stranger's word, as Jo Park is in "Min Jo Park"."""
+    name = set(words_of(student.name))
+    for phrase in re.split(r"[\d_/.,:()-]", label):
+        words = set(words_of(phrase))
+        if name < words and not all(map(_OF_ANY_FILE.fullmatch, words - name)):
+            return True
+    return False
+
+
 def owner_of(roster: Roster, label: str) -> Match:
     """Match a file's path, with whatever its course site says of it, to the one student whom it names."""
     words = words_of(label)
@@ -69,6 +79,8 @@ def owner_of(roster: Roster, label: str) -> Match:
     by_name = [
         one for one in named if not any({*words_of(one.name)} < {*words_of(other.name)} for other in named)
     ]
+    if not by_id and any(_is_in_a_longer_name(label, student) for student in by_name):
+        return Match(None, by_name)
     if by_id or by_name:
         agreed = [student for student in by_id if student in named] if by_id and by_name else by_id or by_name
         return Match(agreed[0], []) if len(agreed) == 1 else Match(None, [*dict.fromkeys(by_id + by_name)])

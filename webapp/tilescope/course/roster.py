@@ -14,16 +14,17 @@ from tilescope.wording import plural
 _NAME_HEADING = re.compile(
     r"(?:(?:full|student|first|given|last|family|sur|fore|vor|nach|familien)\W?)?names?|first|last|students?"
     r"|(?:pré)?nome?|nombres?|apellidos?|cognome|sobrenome|(?:voor|achter)?naam|alumn[oa]s?|étudiants?"
-    r"|имя|фамилия|姓名|氏名|이름"
+    r"|имя|фамилия|фио|姓名|氏名|이름"
 )
 _ID_HEADING = re.compile(
-    r"(?:.*[\W_])?s?id(?:\W?number)?|identifier|e?-?mail(?:\W?ad+res+e?)?|user\W?name|user|login|netid"
+    r"(?:.*[\W_])?s?id(?:\W?num\w+)?|.*identifi\w+|e?-?mail(?:\W?ad+res+e?)?|user\W?name|user|login|netid"
     r"|(?:student|roll)\W?(?:number|no\.?|id)|matri[ck]\w*|学号|学籍番号|학번"
 )
-_SEED, _SECTION = "seed", "section"
+_SEED, _SECTION, _ROLE = "seed", "section", "role"
 _ID = re.compile(r"(?:participant |[a-z]{0,8})\d{3,}[a-z]?|\S+@\S+")
-_NOT_STUDENTS = {"points possible", "student, test", "test student", "student test"}
-"""Canvas lists these among them."""
+_NOT_A_STUDENT = re.compile(r"points possible|student,? test|test student|(?:class )?(?:average|total)s?")
+"""Canvas and spreadsheets list these among the students."""
+_STAFF = re.compile(r"instructor|teacher|ta|teaching assistant|grader|reader|designer|observer")
 _MOST_NAME_COLUMNS, _LONGEST_SEED = 2, 18
 
 
@@ -123,6 +124,11 @@ def _names_and_ids(headings: Sequence[str], rows: list[_Row]) -> tuple[list[int]
         for at, cells in enumerate(columns)
         if _mostly(list(map(_is_id, cells))) and headings[at].lower() != _SEED
     ]
+    ids += [
+        at
+        for at, cells in enumerate(columns)
+        if at not in ids and _mostly(["@" in c and _is_id(c) for c in cells])
+    ]
     worded = [
         at
         for at, cells in enumerate(columns)
@@ -130,20 +136,36 @@ def _names_and_ids(headings: Sequence[str], rows: list[_Row]) -> tuple[list[int]
         and _mostly([cell[:1].isalpha() for cell in cells])
         and 2 * len(set(cells)) > len(cells)
     ]
-    return _headed(headings, _NAME_HEADING) or worded[:_MOST_NAME_COLUMNS] or ids[:1] or [0], ids
+    names = _headed(headings, _NAME_HEADING)
+    # Beside a column of single words stands the rest of each name, whatever its heading is.
+    if (
+        len(names) == 1
+        and names[0] + 1 in worded
+        and _mostly([" " not in cell for cell in columns[names[0]]])
+    ):
+        names.append(names[0] + 1)
+    return names or worded[:_MOST_NAME_COLUMNS] or ids[:1] or [0], ids
 
 
 def _is_student(row: _Row, names: list[int], ids: list[int], rows: list[_Row]) -> bool:
     """Tell a student from a title, a total, or one of the rows that a course site adds."""
     name = " ".join(row.cells[at] for at in names).strip().lower()
-    if not name or name in _NOT_STUDENTS or all(map(_is_known_heading, filter(None, row.cells))):
+    if not name or _NOT_A_STUDENT.fullmatch(name) or all(map(_is_known_heading, filter(None, row.cells))):
         return False
     if any(row.cells[at] for at in ids):
         return True
-    if row is not rows[0] and row is not rows[-1]:
-        return True
-    has_digits = [any(map(str.isdigit, one.cells[names[0]])) for one in (row, *rows)]
-    return not (ids and row.filled == 1) and not (has_digits[0] and not _mostly(has_digits[1:]))
+    if _has_digits(name) and not _mostly([_has_digits(one.cells[names[0]]) for one in rows]):
+        return False
+    is_at_an_end = row is rows[0] or row is rows[-1]
+    return not (ids and row.filled == 1 and is_at_an_end)
+
+
+def _has_digits(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
+
+
+def _is_staff(row: _Row, headings: Sequence[str]) -> bool:
+    return any(_STAFF.fullmatch(row.cells[at].lower()) for at in _headed(headings, re.compile(_ROLE)))
 
 
 def read_roster(text: str, first_seed: int) -> Roster:
@@ -155,7 +177,7 @@ def read_roster(text: str, first_seed: int) -> Roster:
         raise InputError("The roster lists no student.", "roster")
     headings = header.cells if header else [""] * len(body[0].cells)
     names, ids = _names_and_ids(headings, body)
-    kept = [row for row in body if _is_student(row, names, ids, body)]
+    kept = [row for row in body if _is_student(row, names, ids, body) and not _is_staff(row, headings)]
     if not kept:
         raise InputError("The roster lists no student.", "roster")
     uses = Counter(cell for row in kept for cell in {row.cells[at] for at in ids})

@@ -151,6 +151,15 @@ def _is_of_another_method(findings: Findings) -> bool:
     return any(finish(furthest(task, correct_versions(task.options)[:1], bare)).complete for task in tasks)
 
 
+def _is_one_line_from_the_key(findings: Findings, task: Task, demands: Demands) -> bool:
+    """Say whether one slip explains the trace, as it can turn one method's trace into another's."""
+    lines = len(findings.steps)
+    if not demands.most_steps and _length_of_run(task.puzzle, task.options, lines + 2) > lines + 1:
+        return False
+    key = nearest_run(findings, task, task.options.discipline.has_one_frontier, follows_choices=False)
+    return _counts(findings.steps, key, task, demands.most_steps).slips <= 1
+
+
 def tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str, Tally], bool]:
     """Count what is right of each part that is asked for, and say whether the work is another method's."""
     is_another = False
@@ -165,11 +174,10 @@ def tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str,
         )
         ways = [(usual, False), (findings, True)]
         runs = (nearest_run(read, task, is_strict, follows_choices) for read, follows_choices in ways)
-        repaired = max((_counts(findings.steps, run, task, demands.most_steps) for run in runs), key=_worth)
-        # A single slip can turn one method's trace into another's, and is then taken for a slip.
-        is_another = repaired.slips > 1 and _is_of_another_method(findings)
+        is_another = _is_of_another_method(findings) and not _is_one_line_from_the_key(usual, task, demands)
         if not is_another and is_strict == demands.is_strict:
-            counts = max(counts, repaired, key=_worth)
+            repaired = (_counts(findings.steps, run, task, demands.most_steps) for run in runs)
+            counts = max(counts, *repaired, key=_worth)
         if findings.slip.kind == "order":  # It costs a step, even where no run can show which.
             right, asked = counts.steps
             counts = counts._replace(steps=Tally(max(min(right, asked - 1), 0), max(asked, 1)))

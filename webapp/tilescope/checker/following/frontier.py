@@ -41,7 +41,7 @@ class FrontierFollower(Follower):
         self._uncertain: list[Candidate] = []
         self._ranks: list[Any] = []
         self._count_at: dict[Any, int] = {}
-        self._add(Candidate(task.start, rank=ranking(task.start, 0, 0, 0)))
+        self.add(Candidate(task.start, rank=ranking(task.start, 0, 0, 0)))
 
     def allowed(self, tiles: bytes) -> list[Candidate]:
         """Of copies that would go on in the same way, only the oldest."""
@@ -71,11 +71,11 @@ class FrontierFollower(Follower):
 
     def take(self, node: Candidate) -> None:
         self.steps += 1
-        self._remove(node)
+        self.remove(node)
         if self._uncertain:
             # Had these been waiting, they would have gone first.
             for absent in [other for other in self._uncertain if other.rank < node.rank]:
-                self._remove(absent)
+                self.remove(absent)
         version, memory, parent = self.version, self.memory, node.tiles
         if version.stale(memory, parent, node.g):
             return
@@ -96,7 +96,7 @@ class FrontierFollower(Follower):
                 memory.cheapest[tiles] = g
             if tiles in self._copies:
                 self._drop_stale(tiles)
-            self._add(child)
+            self.add(child)
 
     def waiting(self) -> list[Candidate]:
         nodes = chain.from_iterable(self._copies.values())
@@ -138,8 +138,8 @@ class FrontierFollower(Follower):
         may_avoid = frozenset().union(*(node.avoids | node.may_avoid for node in nodes)) - avoids
         pooled = [replace(node, avoids=avoids, may_avoid=may_avoid) for node in nodes]
         for node, blurred in zip(nodes, pooled, strict=True):
-            self._remove(node)
-            self._add(blurred)
+            self.remove(node)
+            self.add(blurred)
         self.take(max(pooled, key=lambda node: node.certain))
 
     def _likeness(self, node: Candidate) -> Hashable:
@@ -154,7 +154,7 @@ class FrontierFollower(Follower):
             return node.avoids | {node.tiles}, node.may_avoid
         return frozenset([node.tiles]), frozenset()
 
-    def _add(self, node: Candidate) -> None:
+    def add(self, node: Candidate) -> None:
         tiles, rank = node.tiles, node.rank
         self._copies[tiles] = (*self._copies[tiles], node) if tiles in self._copies else (node,)
         if not node.certain:
@@ -165,7 +165,7 @@ class FrontierFollower(Follower):
             heappush(self._ranks, rank)
             self._count_at[rank] = 1
 
-    def _remove(self, node: Candidate) -> None:
+    def remove(self, node: Candidate) -> None:
         copies = self._copies.pop(node.tiles)
         if len(copies) > 1:
             index = copies.index(node)
@@ -178,4 +178,4 @@ class FrontierFollower(Follower):
     def _drop_stale(self, tiles: bytes) -> None:
         if not self.version.lists_stale:
             for node in filter(self.is_stale, self._copies[tiles]):
-                self._remove(node)
+                self.remove(node)

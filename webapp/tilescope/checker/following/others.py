@@ -59,7 +59,7 @@ class BeamFollower(FrontierFollower):
         self._places = self._places[:place] + self._places[place + 1 :]
         if not self._places:
             for dropped in [other for other in self.waiting() if other.depth == node.depth]:
-                self._remove(dropped)
+                self.remove(dropped)
                 if self.version.forgets_dropped:
                     del self.memory.cheapest[dropped.tiles]
             estimates = sorted(self.task.h(other.tiles) for other in self.waiting())

@@ -152,7 +152,8 @@ def places_of_steps(
                 boards[named].before.partition("\n")[0].strip(" \t[(|") or label_above(output, named).strip()
             )
             label = "" if len(steps) == len(body) else label or "no label"
-            places.append(PrintPlace([start, *steps], label, is_rival))
+            # The steps' parents look like a search too, and go wrong a little later.
+            places.append(PrintPlace([start, *steps], label, is_rival and "parent" not in label))
     return places
 
 

@@ -58,17 +58,20 @@ def _line(text: str) -> Line:
 
 
 @cache
-def _usual_board(cells: int) -> re.Pattern[str]:
+def _usual_board(shape: Shape) -> re.Pattern[str]:
+    cells, row = shape.cells, ",".join([r"\d\d?"] * shape.cols)
+    in_rows = "/".join([row] * shape.rows)
     spaced = rf"(?:\d\d?|[_x*])(?:[ ,;|/\t\[\]()']{{1,7}}(?:\d\d?|[_x*])){{{cells - 1}}}"
     dotted = rf"\d\d?(?:\.\d\d?){{{cells - 1}}}\.?"
-    return re.compile(rf"(?=[\d_x*])(?<![\w.=-])(?:{spaced}(?![ ,]+\d)|{dotted}|[\d_x]{{{cells}}})(?![\w.])")
+    spellings = rf"{spaced}(?![ ,]+\d)|{in_rows}|{dotted}|[\d_x]{{{cells}}}"
+    return re.compile(rf"(?=[\d_x*])(?<![\w.=-])(?:{spellings})(?![\w.])")
 
 
 def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:
     """Most lines are written in one of a few ways, and a pattern reads those twenty times as fast."""
     boards: list[Printed] = []
     size, end = shape.cells, 0
-    matches = list(_usual_board(size).finditer(text))
+    matches = list(_usual_board(shape).finditer(text))
     for found in matches:
         cells = found[0] if len(found[0]) == size else _TILE.findall(found[0])
         tiles = bytes([_TILES.get(cell, 255) for cell in cells])

@@ -1,5 +1,7 @@
 """Homework that is worked in the page. The address holds all of the work, so nothing is stored."""
 
+from typing import Any
+
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -70,7 +72,8 @@ def page() -> ResponseReturnValue:
     settings |= {"picks": ",".join(map(str, picks))} if picks else {}
 
     if "pick" in request.args or "take_back" in request.args:
-        return redirect(address("homework", **(settings | typed), moves=moves or None) + "#work", 303)
+        work: dict[str, Any] = {**settings, **typed, "moves": moves or None}
+        return redirect(address("homework", **work) + "#work", 303)
     if "hand_in" in request.args:
         steps = [_as_step(node, typed, names) for node in taken]
         return download(

@@ -11,6 +11,7 @@ from tests.course.test_marking import CANVAS, RIGHT, zipped
 from tests.support import EASY, run_cli, settled
 from tilescope.course.owners import owner_of
 from tilescope.course.roster import read_roster
+from tilescope.errors import InputError
 
 TRACE = "\n".join(RIGHT)
 MOODLE = """Identifier,Full name,Email address,Status,Grade,Maximum grade,Last modified (grade),Feedback
@@ -45,6 +46,13 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
 def test_the_same_students_are_read_from_any_table(text):
     students = read_roster(text, 5).students
     assert [(student.name, student.seed) for student in students] == [("Ida Mailer", 5), ("User Birch", 6)]
+
+
+def test_a_roster_may_lack_its_names_but_not_its_students():
+    (student,) = read_roster("Name,ID\n,4101.0\n", 1).students
+    assert (student.name, student.ids) == ("4101", ("4101",))
+    with pytest.raises(InputError, match="no student"):
+        read_roster("Name,ID,Section\n", 1)
 
 
 def test_what_is_passed_over_is_named():

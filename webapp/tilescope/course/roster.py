@@ -64,12 +64,17 @@ class _Row(NamedTuple):
         return sum(map(bool, self.cells))
 
 
+def _tidied(cell: str) -> str:
+    """Even out the spaces, and undo a data frame's writing of the ID 4101 as 4101.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", " ".join(cell.split()))
+
+
 def _rows(text: str) -> list[_Row]:
     lines = text.splitlines(keepends=True)
     delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = [_Row(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
+        rows = [_Row(reader.line_num, list(map(_tidied, cells))) for cells in reader]
     except csv.Error as error:
         raise InputError(f"The roster is no CSV file: {error}.", "roster") from None
     rows = [row for row in rows if row.filled]
@@ -93,7 +98,7 @@ def _mostly(cells: Sequence[bool]) -> bool:
 def _header_of(rows: list[_Row]) -> _Row | None:
     """Find the header. It has known headings, or in any language, words above columns of IDs."""
     id_columns = [at for at, cells in enumerate(_columns(rows[1:])) if _mostly(list(map(_is_id, cells)))]
-    for row in rows[:-1]:
+    for row in rows[:-1] or rows:
         if any(_is_id(row.cells[at]) for at in id_columns):
             break
         is_above_ids = row.filled > 1 and id_columns and all(row.cells[at] for at in id_columns)
@@ -136,7 +141,7 @@ def _names_and_ids(headings: Sequence[str], rows: list[_Row]) -> tuple[list[int]
         and _mostly([cell[:1].isalpha() for cell in cells])
         and 2 * len(set(cells)) > len(cells)
     ]
-    names = _headed(headings, _NAME_HEADING)
+    names = [at for at in _headed(headings, _NAME_HEADING) if any(columns[at])]
     # Beside a column of single words stands the rest of each name, whatever its heading is.
     if (
         len(names) == 1

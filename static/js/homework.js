@@ -1,4 +1,4 @@
-// Keeps what is typed in the address, so that a reload loses nothing.
+// Keeps what is typed in the address, so that a reload loses nothing, and asks before gaps are handed in.
 "use strict";
 
 document.getElementById("work")?.addEventListener("input", ({ currentTarget: form }) => {
@@ -7,5 +7,13 @@ document.getElementById("work")?.addEventListener("input", ({ currentTarget: for
     history.replaceState(null, "", `?${new URLSearchParams(filled)}`);
   } catch {
     // Safari throws once a page has used up its ration. The next key writes the address again.
+  }
+});
+
+document.querySelector("[name=hand_in]")?.addEventListener("click", (event) => {
+  const empty = [...document.querySelectorAll("#steps input, [name=moves]")].filter((field) => !field.value);
+  if (empty.length && !confirm("Some figures or moves are not filled in. Download the file all the same?")) {
+    event.preventDefault();
+    empty[0].focus();
   }
 });

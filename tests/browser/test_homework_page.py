@@ -20,6 +20,10 @@ def test_homework_goes_from_an_id_to_a_mark_on_a_phone(page):
     page.get_by_role("button", name="Take back step 3").click()
     expect(page.get_by_role("heading", name="Step 3: which node")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name="Download the file").click()
+    expect(page.get_by_label("The solution")).to_be_focused()
+    page.once("dialog", lambda dialog: dialog.accept())
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the file").click()
 

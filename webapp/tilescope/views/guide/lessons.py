@@ -1,6 +1,5 @@
 """The lessons. Each is one template, whose numbers and figures come from runs."""
 
-import shutil
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,13 +16,14 @@ from tilescope.trace.tracing import run_cold
 from tilescope.views.common.asking import address
 from tilescope.views.common.assets import STATIC
 from tilescope.views.export.offline_page import comparison_file, page_response, search_file
+from tilescope.views.guide.site_folder import write_files
 from tilescope.work import finish
 
 Figure = tuple[Trace, ...]
 
 routes = Blueprint("lessons", __name__)
 LESSONS = {
-    "graph": ("A puzzle is a graph", "Boards are nodes, and moves join them."),
+    "graph": ("A puzzle is a graph", "Moves join the boards, and a solution is a path."),
     "bfs": ("Breadth-first search", "Try everything near before anything far."),
     "greedy": ("Heuristics and greedy search", "Guess how far the goal is, and follow the guess."),
     "astar": ("A* and its contours", "Add the moves made to the moves guessed."),
@@ -92,10 +92,11 @@ def lesson(name: str) -> ResponseReturnValue:
 
 
 def write_site(app: Flask, folder: Path) -> None:
-    shutil.copytree(STATIC, folder / "static", dirs_exist_ok=True)
+    assets = (path for path in STATIC.rglob("*") if path.is_file())
+    files = {f"static/{path.relative_to(STATIC).as_posix()}": path.read_bytes() for path in assets}
     with app.test_request_context():
         for name in ("index", *LESSONS):
             page, figures = _render(name, is_site=True)
-            (folder / f"{name}.html").write_bytes(page.encode())
-            for file, figure in figures.items():
-                (folder / file).write_bytes(_figure_file(figure).encode())
+            files[f"{name}.html"] = page.encode()
+            files |= {file: _figure_file(figure).encode() for file, figure in figures.items()}
+    write_files(folder, files)

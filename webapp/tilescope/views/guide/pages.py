@@ -11,7 +11,8 @@ from markupsafe import Markup
 from tilescope.answers.judges import JUDGES
 from tilescope.course.witnesses import TROUBLES, ShowingBoard, other_ties, smallest_showing
 from tilescope.puzzle.board import Board, Puzzle
-from tilescope.reading.puzzles import read_goal, read_shape
+from tilescope.reading.labels import goal_name
+from tilescope.reading.puzzles import read_board, read_goal, read_shape
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
 from tilescope.searches.options.presets import run_text, with_preset
@@ -20,6 +21,16 @@ from tilescope.views.common.assets import MANUAL
 from tilescope.views.common.view_state import asked_view
 
 routes = Blueprint("guide", __name__)
+_PAGES_BY_TASK = {
+    "Teach with it": ["teaching.md", "pictures.md", "sharing.md"],
+    "Check your work": ["programs.md", "checking.md"],
+    "Set and grade work": ["grading.md"],
+    "Enter boards, or answer a judge": ["input.md", "solving.md"],
+    "Script it": ["python.md", "scripting.md"],
+    "Look up an option or a count": ["algorithms.md"],
+    "Extend it": ["extending.md", "architecture.md"],
+    "Host it": ["classroom.md", "performance.md"],
+}
 _SURE_TO_SHOW = {
     "longer-path": Options("greedy"),
     "reopening": Options("astar", heuristic="inconsistent"),
@@ -61,12 +72,17 @@ def _as_html(name: str) -> Markup:
 def manual(name: str = "") -> ResponseReturnValue:
     if name and name not in _titles():
         return send_from_directory(MANUAL, name)
-    return render_template("guide/manual.html", name=name, titles=_titles(), text=name and _as_html(name))
+    text = name and _as_html(name)
+    return render_template("guide/manual.html", name=name, titles=_titles(), text=text, tasks=_PAGES_BY_TASK)
 
 
 def _witness() -> tuple[str, Board, Options, ShowingBoard]:
     given, trouble = with_preset(request.args), asking.choice("shows", TROUBLES, "")
-    goal = read_goal(given.get("goal", ""), read_shape(given.get("size", "3x3")))
+    text, size = given.get("goal", ""), given.get("size")
+    if size or not text.strip() or goal_name(text):
+        goal = read_goal(text, read_shape(size or "3x3"))
+    else:
+        goal = read_board(text, None, "goal")
     options = parse_options(given, goal.shape)
     found = asking.service().result(
         (trouble, goal, options), lambda: smallest_showing(trouble, goal, options)

@@ -137,3 +137,17 @@ def test_runs_keep_their_own_names_and_pictures(page, tmp_path):
     batches = page.locator("[data-batch]").evaluate_all("all => all.map(each => each.dataset.batch)")
     assert [batch[:2] for batch in batches] == ["0:", "1:"]
     expect(page.locator(".picture-canvas[data-busy]")).to_have_count(0)
+
+
+def test_a_saved_file_keeps_the_answer_hidden(page, save):
+    page.goto(f"/search?start={POJ}&step=300&hide=1")
+    save(first="290", last="999")
+    expect(page.locator("#carried")).to_be_hidden()
+    page.keyboard.press("p")
+    page.keyboard.press("ArrowLeft")
+    expect_step(page, 299)
+    page.keyboard.press("h")
+    expect(page.locator("#carried")).to_be_visible()
+    page.keyboard.press("p")
+    trace = trace_of(POJ)
+    expect_step(page, trace.next_on_path(trace.summary.moves, 299))

@@ -189,3 +189,13 @@ def test_a_long_paste_comes_back_once_after_a_reload(page):
     page.reload()
     expect(page.locator(".outcome")).to_contain_text("599")
     assert loads == ["GET"]
+
+
+@pytest.mark.parametrize(("address", "is_hidden"), [("/", True), ("/?hide=1", False)])
+def test_the_race_on_the_home_page_follows_hide_the_answer(page, address, is_hidden):
+    page.goto(address)
+    page.get_by_label("Hide the answer").click()
+    blur = page.locator("#race img").evaluate("image => getComputedStyle(image).filter")
+    assert ("blur" in blur) == is_hidden
+    page.locator("#race").click()
+    expect(page.locator("#hide")).to_have_attribute("aria-pressed", str(is_hidden).lower())

@@ -95,3 +95,21 @@ def test_the_last_step_shows_the_answer(client):
 
 def test_the_form_can_hide_the_answer_before_it_is_ever_shown(client):
     assert "hide=1" in client.post("/", data={"action": "search", "hide": "1"}).location
+
+
+@pytest.mark.parametrize(
+    "form", ["csv", "jsonl", "dot", "lists", "markdown", "html", "html&run=bfs&run=astar"]
+)
+@pytest.mark.parametrize("steps", ["first=99999", "first=4&last=2", "first=300&last=99999"])
+def test_no_refusal_of_a_range_tells_how_long_the_run_is(client, form, steps):
+    """Two runs of different lengths get the same words."""
+    asked = f"export?start={POJ}&algorithm=bfs&hide=1&step=5&format={form}&{steps}"
+    status, _, refusal = fetch(client, asked)
+    assert status == 400
+    assert refusal == fetch(client, f"{asked}&limit=5000")[2]
+
+
+def test_the_form_of_a_hidden_puzzle_leads_to_a_hidden_race(client):
+    for asked, is_hidden in [("/?hide=1", True), ("/", False)]:
+        races = [way for way in Ways(client.get(asked).text).found if way.startswith("compare")]
+        assert ["hide=1" in race for race in races] == [is_hidden]

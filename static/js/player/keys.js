@@ -32,7 +32,8 @@ function connectKeys({ root, player, on }) {
         if (event.key === "f" && windowed) return () => document.documentElement.requestFullscreen();
         const name = event.key === " " ? "space" : event.key.toLowerCase();
         const button = find(`[data-key~="${CSS.escape(name)}"]`);
-        return button && (() => button.click());
+        // A key must not press a button that is hidden with the answer.
+        return button && !button.closest("[data-secret] .spoiler") && (() => button.click());
       }
     }
   }

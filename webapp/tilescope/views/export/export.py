@@ -66,6 +66,8 @@ def _steps(form: str, puzzle: Puzzle, options: Options, state: ViewState) -> Res
     is_open_ended = last is None
     if state.hide:
         last = min(last or state.step, state.step) or 1
+        if first > last:  # The usual refusal names the length of the run.
+            raise InputError(f"The answer is hidden, so this export ends at step {last:,}.", "first")
     trace = asking.service().trace(puzzle, options, last)
     if form in STEP_FORMATS:
         name = f"{options.algorithm}.{form}"

@@ -92,7 +92,8 @@ def export_file(state: ViewState) -> Response:
 
     first, last = number("first", 0, 1, "The first step"), number("last", 0, 1, "The last step")
     state = _as_saved(state._replace(step=number("step", 1)))
-    carried = carried_steps(max(trace.steps for trace in traces), first or None, last or None, state.step)
+    steps = max(trace.steps for trace in traces)
+    carried = carried_steps(steps, first or None, last or None, state.step, state.is_secret(traces))
     if comparing:
         paths = [answer.shortest for answer in found]
         return download(_write_comparison(traces, paths, carried, state), "comparison.html", "text/html")
@@ -100,8 +101,13 @@ def export_file(state: ViewState) -> Response:
     return download(pieces, f"{options.algorithm}.html", "text/html")
 
 
-def carried_steps(steps: int, first: int | None, last: int | None, around: int) -> range:
-    """The steps that a file tells in full: those asked for, or else a stretch that holds `around`."""
+def carried_steps(
+    steps: int, first: int | None, last: int | None, around: int, secret: bool = False
+) -> range:
+    """Choose the steps that a file tells in full: those asked for, or else a stretch that holds `around`.
+
+    While the answer is `secret`, no refusal tells how many steps the run has.
+    """
     if last is None:
         length = steps if steps <= _WHOLE_UP_TO else _STRETCH
         if first is None:
@@ -109,9 +115,11 @@ def carried_steps(steps: int, first: int | None, last: int | None, around: int) 
         last = first + length - 1
     carried = range(max(first or 1, 1), min(last, steps) + 1)
     if not carried:
-        raise InputError(f"No step lies in that range: the run has steps 1 to {steps:,}.", "first")
+        extent = "" if secret else f": the run has steps 1 to {steps:,}"
+        raise InputError(f"No step lies in that range{extent}.", "first")
+    count = last - carried.start + 1 if secret else len(carried)
     example = f"{carried.start} and {carried.start + limits.SAVED_STEPS.most - 1}"
-    limits.SAVED_STEPS.check(len(carried), "last", f"Narrow it with first and last, such as {example}.")
+    limits.SAVED_STEPS.check(count, "last", f"Narrow it with first and last, such as {example}.")
     return carried
 
 

@@ -29,7 +29,10 @@ class SlideBoard extends HTMLElement {
   }
 
   attributeChangedCallback(name, before, moves) {
-    if (this.tray && moves !== before) this.load(this.dataset.start, moves);
+    if (!this.tray || moves === before) return;
+    const { made } = this;
+    this.load(this.dataset.start, moves);
+    this.#show(made);
   }
 
   // With an `optimum`, which is "" if unknown, the user makes the moves.
@@ -126,6 +129,12 @@ class SlideBoard extends HTMLElement {
     const [next, all] = [this.made + 1, this.moves.length].map((count) => count.toLocaleString("en"));
     if (move) return `Move ${next} of ${all}: slide ${tile} ${SlideBoard.TILE_GOES[move]}`;
     return this.made ? `Done, in ${all} ${this.made > 1 ? "moves" : "move"}` : "The start";
+  }
+
+  // The board on show, written as in an address.
+  get current() {
+    const separator = (cell) => (cell % this.cols ? "," : "/");
+    return this.tiles.map((tile, cell) => separator(cell) + tile).join("").slice(1);
   }
 
   // The path as the numbers of the tiles that slide.

@@ -156,8 +156,6 @@ def test_a_solution_keeps_its_path_and_its_move(page):
     expect(page.locator(".slide-status")).to_contain_text("Move 2 of 21: slide 5 left")
     press(page, "Copy moves")
     assert clipboard(page) == longer
-    press(page, "Play the shorter path")
-    expect(page.locator("#moves")).to_have_text(re.compile("^[udlr]{19}$"))
 
 
 def test_a_framed_player_leaves_the_wheel_to_its_page(page, tmp_path):

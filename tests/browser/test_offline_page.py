@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import clipboard, expect_step, press
+from tests.browser.steps import clipboard, expect_step, press, settle
 from tests.support import EASY, HARDEST, POJ, trace_of
 from tilescope.views.export.offline_page import comparison_file, search_file
 from tilescope.views.export.packing import content_policy
@@ -15,14 +15,14 @@ from tilescope.work import finish
 
 @pytest.fixture
 def save(page, tmp_path):
-    """Save the open page through Share, then open that file with no network."""
+    """Save the open page through a menu, then open that file with no network."""
 
-    def save_and_open(**boxes):
-        page.get_by_text("Share", exact=True).click()
+    def save_and_open(menu="Share", button="Save as HTML", **boxes):
+        page.get_by_text(menu, exact=True).click()
         for name, value in boxes.items():
             page.locator(f"#share [name={name}]").fill(value)
         with page.expect_download() as download:
-            press(page, "Save as HTML")
+            press(page, button)
         file = tmp_path / download.value.suggested_filename
         download.value.save_as(file)
         page.goto("about:blank")
@@ -151,3 +151,54 @@ def test_a_saved_file_keeps_the_answer_hidden(page, save):
     page.keyboard.press("p")
     trace = trace_of(POJ)
     expect_step(page, trace.next_on_path(trace.summary.moves, 299))
+
+
+def shown_after(page, actions, regions):
+    """Press each key or button, or type each step, and note what the page shows after it."""
+    shown = []
+    for action in actions:
+        if isinstance(action, int):
+            page.locator("#step").fill(str(action))
+            page.keyboard.press("Enter")
+        elif action.startswith("key "):
+            page.keyboard.press(action.removeprefix("key "))
+        else:
+            page.get_by_role("button", name=action).click()
+        # A request for a frame waits its turn, so this one ends after the action's own.
+        page.evaluate("() => document.body.player.refresh()")
+        texts = page.locator(regions).all_text_contents()
+        shown.append((action, page.locator("#step").input_value(), " ".join(" ".join(texts).split())))
+    return shown
+
+
+def test_the_controls_of_a_saved_long_run_do_what_the_pages_do(page, save):
+    address = f"/search?start={POJ}&algorithm=bfs&step=15000"
+    actions = [
+        "Step forward",
+        "Step back",
+        "key Shift+ArrowRight",
+        "key PageUp",
+        "Next depth",
+        "Next on path",
+    ]
+    actions += ["Code", "Next line", "key p", "key Home", "key n", "key n", "key p", "Lists", "Last step"]
+    regions = "#current, #lists .cards, #code-says"
+    page.goto(address)
+    settle(page)
+    served = shown_after(page, actions, regions)
+    page.goto(address)
+    save("Export", "One HTML file")
+    expect_step(page, 15000)
+    assert shown_after(page, actions, regions) == served
+
+
+def test_a_saved_race_keeps_its_counts_and_results_at_every_step(page, save):
+    address = f"/compare?start={POJ}&run=bfs&run=astar&step=15000"
+    actions = ["First difference", 200, 315, 5000, 6000, 100, "Last step"]
+    regions = ".score b, .score .finish"
+    page.goto(address)
+    settle(page)
+    served = shown_after(page, actions, regions)
+    page.goto(f"{address}&align=share")
+    save(first="15000", last="15002")
+    assert shown_after(page, actions, regions) == served

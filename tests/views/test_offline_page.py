@@ -7,7 +7,7 @@ from base64 import b64decode
 
 import pytest
 
-from tests.support import EASY, HARDEST, POJ, trace_of
+from tests.support import EASY, HARDEST, POJ, settled, trace_of
 from tilescope.errors import InputError
 from tilescope.searches.options.presets import run_values
 from tilescope.views.export import offline_page
@@ -38,7 +38,7 @@ def test_every_frame_is_the_servers(client, run):
     trace = trace_of(EASY, "spiral", run=run)
     table = table_of(search_file(trace, 1, 15))
     for tab, frames in table["frames"].items():
-        for step in frames.keys() - {"uncarried"}:
+        for step in frames:
             asked = {"start": EASY, "goal": "spiral", "step": step, "tab": tab}
             served = client.get(
                 "/search", query_string=asked | run_values(run), headers={"HX-Request": "true"}
@@ -50,7 +50,7 @@ def test_500_steps_take_under_a_megabyte_and_name_no_other_file():
     trace = trace_of(HARDEST, run="astar:manhattan:limit=500")
     html = search_file(trace)
     assert len(html.encode()) <= 1_000_000
-    assert table_of(html)["frames"]["lists"].keys() == {*map(str, range(501)), "uncarried"}
+    assert table_of(html)["frames"]["lists"].keys() == set(map(str, range(501)))
     outside_scripts = re.sub(r"<script>.*?</script>", "", html, flags=re.DOTALL)
     assert re.findall(r'(?:src|href|action)="(?!data:)[^"]*', outside_scripts) == []
     assert 'id="carried"' not in html
@@ -59,8 +59,34 @@ def test_500_steps_take_under_a_megabyte_and_name_no_other_file():
 def test_a_long_run_carries_a_range_and_says_so():
     html = search_file(trace_of(POJ, run="bfs"), 20_000, 20_009)
     assert "steps 20,000 to 20,009" in html
-    steps = {0, *range(20_000, 20_010), 31_873}
-    assert table_of(html)["frames"]["lists"].keys() == {*map(str, steps), "uncarried"}
+    table = table_of(html)
+    steps = {0, *range(20_000, 20_010), 31_873}.union(*table["jumps"].values())
+    assert table["frames"]["lists"].keys() == set(map(str, steps))
+
+
+@pytest.mark.parametrize("run", ["bfs", "idastar", "rbfs", "bidirectional", "astar:inconsistent"])
+def test_every_jump_lands_where_the_servers_does(client, run):
+    trace = trace_of(POJ, run=run)
+    html = search_file(trace, 100, 102)
+    table, offered = table_of(html), re.findall(r'data-jump="(\w+)"', html)
+    asked = {"start": POJ} | run_values(run)
+    page = settled(lambda: client.get("/search", query_string=asked | {"step": trace.steps})).text
+    assert offered == re.findall(r'data-jump="(\w+)"', page)
+    for jump in offered:
+        for step in range(0, trace.steps, trace.steps // 7):
+            query = asked | {"step": step, "jump": jump}
+            served = regions(client.get("/search", query_string=query, headers={"HX-Request": "true"}).text)
+            target = next((target for target in table["jumps"][jump] if target > step), None)
+            if target is None:
+                assert f'value="{step}"' in served["state"]
+            else:
+                assert frame_of(table, "lists", target) == served
+
+
+def test_a_jump_that_a_file_cannot_follow_is_left_out():
+    html = search_file(trace_of(HARDEST, run="dfs:limit=5000"), 1, 2)
+    assert 'data-jump="level"' not in html and "<kbd>N</kbd>" not in html
+    assert 'data-jump="path"' in html
 
 
 @pytest.mark.parametrize(

@@ -20,13 +20,15 @@ class SavedTransport {
   }
 
   async frame(view) {
-    const { frames, parts, pieces, jumps } = await this.table;
+    const { frames, standIns, parts, pieces, jumps } = await this.table;
     const asked = Number(view.get("step"));
     const step = jumps[view.get("jump")]?.find((target) => target > asked) ?? asked;
-    const tab = Number(view.get("code")) ? "code" : view.get("tab");
-    const ofTab = frames[tab] ?? frames.lists;
-    const frame = ofTab[step] ?? ofTab.uncarried;
-    return frame.flatMap((part) => parts[part]).map((index) => pieces[index]).join("");
+    const askedTab = Number(view.get("code")) ? "code" : view.get("tab");
+    const tab = askedTab in frames ? askedTab : "lists";
+    const htmlOf = (frame) => frame.flatMap((part) => parts[part]).map((index) => pieces[index]).join("");
+    if (step in frames[tab]) return htmlOf(frames[tab][step]);
+    const [, standIn] = standIns[tab].findLast(([since]) => since <= step);
+    return htmlOf(standIn).replaceAll("{step}", step.toLocaleString("en"));
   }
 
   async bytes(address) {

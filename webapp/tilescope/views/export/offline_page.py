@@ -1,7 +1,7 @@
 """A search or a comparison as one HTML file that needs no server."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Generator, Hashable, Iterator, Sequence
 from typing import Any
 
 from flask import Response, request
@@ -20,12 +20,14 @@ from tilescope.views.common.view_state import ViewState
 from tilescope.views.export.packing import SavedFile, content_policy
 from tilescope.views.player.compare import runs_context, step_context, totals_context
 from tilescope.views.player.picture import picture_offer, saved_picture
-from tilescope.views.player.search import frame_context, run_context, tab_context, tabs_for
+from tilescope.views.player.search import JUMPS, frame_context, landing, run_context, tab_context, tabs_for
 from tilescope.views.player.stepping import page_length
 from tilescope.work import Progress, Work, finish
 
 Context = dict[str, Any]
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
+_MOST_LANDINGS = 200
+"""Of one kind of jump, outside the carried steps. Each needs a frame, so a jump with more is left out."""
 _REGION = re.compile(r'(<hx-partial hx-target="#(?:(\w+)-)?(\w+)"[^>]*>)')
 """Its opening tag, the path that it shows if any, and its template."""
 _A_PAUSE = ""
@@ -33,9 +35,9 @@ _A_PAUSE = ""
 
 
 def _as_saved(state: ViewState) -> ViewState:
-    """The server draws the map at each step, so a file has the tree in its place."""
+    """Leave out what only the server can draw: the map, and a race aligned by share."""
     view = "tree" if state.view == "map" else state.view
-    return ViewState(**state.carried())._replace(view=view, play=state.play, embed=False)
+    return ViewState(**state.carried())._replace(view=view, align="step", play=state.play, embed=False)
 
 
 def search_file(
@@ -127,10 +129,15 @@ def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState
     path, tabs = answer.shortest, tabs_for(trace.options)
     if state.open_tab not in tabs:
         state = state._replace(tab="lists", code=False)
+    jumps = {}
+    for jump in JUMPS:
+        if landings := (yield from _landings(trace, jump, path, carried)):
+            jumps[jump] = landings
     file = SavedFile(
         carried,
         state,
         trace.steps,
+        jumps,
         puzzle=trace.puzzle,
         options=trace.options,
         run=RunSoFar(trace),
@@ -142,9 +149,6 @@ def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState
     file.files, shortfall = saved_picture(trace, path, state.view, carried)
     file.shortfalls = [f"The picture has {shortfall}."] if shortfall else []
     yield from _add_steps(file, trace, answer, tabs)
-    file.jumps["level"] = [*_landings(trace.next_level, carried), trace.steps]
-    if path is not None:
-        file.jumps["path"] = _landings(lambda after: trace.next_on_path(path, after), carried)
     context = frame_context(trace, answer, path, file.state) | run_context(trace, answer)
     context["advice"] = []  # It is made of links to the server.
     yield file.render("player/search/page.html", **context)
@@ -168,10 +172,10 @@ def _add_steps(file: SavedFile, trace: Trace, answer: Answer, tabs: list[str]) -
             context = of_step | tab_context(trace, of_step["frame"], tab)
             if tab not in regions:
                 regions[tab] = _REGION.findall(file.render("player/search/fragment.html", **context))
-            file.add_frame(tab, str(step), *(part(*region, context) for region in regions[tab]))
+            file.add_frame(tab, step, *(part(*region, context) for region in regions[tab]))
         yield _A_PAUSE
     for tab in tabs:
-        file.add_frame(tab, "uncarried", file.add_part(file.render("player/search/uncarried.html", tab=tab)))
+        file.add_stand_in(tab, 0, file.render("player/search/uncarried.html", tab=tab))
 
 
 def _shown_by(which: str, region: str, context: Context) -> Hashable:
@@ -185,13 +189,17 @@ def _shown_by(which: str, region: str, context: Context) -> Hashable:
     return context["frame"].step, region == "state" and context["tab"]
 
 
-def _landings(next_after: Callable[[int], int | None], carried: range) -> list[int]:
-    """The carried steps at which a jump can land."""
-    found: list[int] = []
-    step = next_after(carried.start - 1)
-    while step is not None and step in carried:
-        found.append(step)
-        step = next_after(step)
+def _landings(trace: Trace, jump: str, path: str | None, carried: range) -> Generator[str, None, list[int]]:
+    """List every step of the run at which this jump lands, or none if a file cannot hold them all."""
+    found, step, uncarried = [], 0, 0
+    while (target := landing(trace, jump, step, path)) > step:
+        found.append(target)
+        step = target
+        if target not in carried:
+            uncarried += 1
+        if uncarried > _MOST_LANDINGS:
+            return []
+        yield _A_PAUSE
     return found
 
 
@@ -205,10 +213,12 @@ def _write_comparison(
 ) -> Iterator[str]:
     """Runs can find different optimal paths, and each picture shows its own."""
     puzzle, path = traces[0].puzzle, next((path for path in paths if path is not None), None)
+    totals, ends = totals_context(traces, path, names), sorted({trace.steps for trace in traces})
     file = SavedFile(
         carried,
         state,
-        max(trace.steps for trace in traces),
+        ends[-1],
+        {"first": [1], "end": ends, "difference": [totals["difference"]] if totals["difference"] else []},
         **runs_context(puzzle, [trace.options for trace in traces], names),
         runs=[RunSoFar(trace) for trace in traces],
         offer=picture_offer(puzzle, traces, saved_on=state.view),
@@ -223,9 +233,11 @@ def _write_comparison(
         frame = file.render(
             "player/compare/fragment.html", **step_context(traces, state._replace(step=step), path)
         )
-        file.add_frame("lists", str(step), file.add_part(frame))
+        file.add_frame("lists", step, file.add_part(frame))
         yield _A_PAUSE
-    file.add_frame("lists", "uncarried", file.add_part(file.render("player/compare/uncarried.html")))
-    context = step_context(traces, file.state, path) | totals_context(traces, path, names)
+    for since in [0, *ends[:-1]]:  # A run that has ended keeps its result.
+        shown = step_context(traces, state._replace(step=since), path)
+        file.add_stand_in("lists", since, file.render("player/compare/uncarried.html", **shown))
+    context = step_context(traces, file.state, path) | totals
     context["verdict"] = headline or context["verdict"]
     yield file.render("player/compare/page.html", **context)

@@ -41,29 +41,30 @@ class SavedFile:
 
     source = staticmethod(_source)
 
-    def __init__(self, carried: range, state: ViewState, steps: int, **shared: Any) -> None:
-        self.carried, self.steps = carried, steps
-        self.jumps: dict[str, list[int]] = {}
+    def __init__(
+        self, carried: range, state: ViewState, steps: int, jumps: dict[str, list[int]], **shared: Any
+    ) -> None:
+        self.carried, self.steps, self.jumps = carried, steps, jumps
+        self.frame_steps = sorted({0, *carried, steps}.union(*jumps.values()))
+        """Beside the carried steps, Home, End and every jump must have something to show."""
         self.files: dict[str, bytes] = {}
         self.shortfalls: list[str] = []
         """What its pictures lack, a sentence each."""
         opening = min(state.step, steps)
-        self.state = state._replace(step=opening if opening in self.frame_steps else carried.start)
+        self.state = state._replace(
+            step=opening if opening in carried or opening in (0, steps) else carried.start
+        )
         # A node stays in the lists for many steps.
         node_cards = partial(markup.node_cards, draw=cache(markup.node_card))
-        self._shared = shared | {"saved": self, "state": self.state, "node_cards": node_cards}
+        self._shared = shared | {"saved": self, "state": self.state, "jumps": jumps, "node_cards": node_cards}
         self._pieces: dict[str, int] = {}
         self._parts: list[list[int]] = []
-        self._frames: dict[str, dict[str, list[int]]] = defaultdict(dict)
+        self._frames: dict[str, dict[int, list[int]]] = defaultdict(dict)
+        self._stand_ins: dict[str, list[tuple[int, list[int]]]] = defaultdict(list)
 
     @property
     def is_partial(self) -> bool:
         return self.carried.start > 1 or self.carried.stop <= self.steps
-
-    @property
-    def frame_steps(self) -> list[int]:
-        """The first and the last step are always there, so that Home and End show something."""
-        return sorted({0, *self.carried, self.steps})
 
     def render(self, template: str, **context: Any) -> str:
         return markup.templates().get_template(template).render(self._shared | context)
@@ -75,9 +76,12 @@ class SavedFile:
         self._parts.append([self._pieces.setdefault(piece, len(self._pieces)) for piece in pieces])
         return len(self._parts) - 1
 
-    def add_frame(self, tab: str, name: str, *parts: int) -> None:
-        """`name` is a step, or "uncarried" for all other steps."""
-        self._frames[tab][name] = list(parts)
+    def add_frame(self, tab: str, step: int, *parts: int) -> None:
+        self._frames[tab][step] = list(parts)
+
+    def add_stand_in(self, tab: str, since: int, html: str) -> None:
+        """Give the frame for the steps from `since` on that have none. The reader fills in each `{step}`."""
+        self._stand_ins[tab].append((since, [self.add_part(html)]))
 
     @property
     def table(self) -> str:
@@ -85,6 +89,7 @@ class SavedFile:
             "pieces": list(self._pieces),
             "parts": self._parts,
             "frames": self._frames,
+            "standIns": self._stand_ins,
             "jumps": self.jumps,
             "files": {address: _zipped(data) for address, data in self.files.items()},
         }

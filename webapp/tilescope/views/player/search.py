@@ -35,6 +35,7 @@ from tilescope.views.player.stepping import (
 )
 
 routes = Blueprint("search", __name__)
+JUMPS = ("level", "path", "reopening")
 
 
 def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Answer | None, str | None, bool]:
@@ -48,15 +49,17 @@ def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Ans
     return answer, answer.shortest, False
 
 
-def _jumped(trace: Trace, step: int, path: str | None) -> int:
-    jump = asking.choice("jump", ("", "level", "path", "reopening", "end"), "")
+def landing(trace: Trace, jump: str, step: int, path: str | None) -> int:
+    """Find the step to which a jump leads. With nowhere to go, it stays at this step."""
     if jump == "end":
         return trace.steps
     if jump == "reopening":
         return trace.next_reopening(step) or step
     if jump == "level":
         return trace.next_level(step) or trace.steps
-    return trace.next_on_path(path, step) or step if jump and path is not None else step
+    if jump == "path" and path is not None:
+        return trace.next_on_path(path, step) or step
+    return step
 
 
 def tabs_for(options: Options, predicting: bool = False) -> list[str]:
@@ -98,7 +101,8 @@ def run_context(trace: Trace, answer: Answer | None) -> dict[str, Any]:
 
 def _step_context(trace: Trace, runs: Service, state: ViewState) -> dict[str, Any]:
     answer, path, pending = known_result(trace, runs, state.paused)
-    step = _jumped(trace, min(state.step, trace.steps), None if state.is_secret([trace]) else path)
+    jump = asking.choice("jump", ("", *JUMPS, "end"), "")
+    step = landing(trace, jump, min(state.step, trace.steps), None if state.is_secret([trace]) else path)
     state = state._replace(step=step)
     if secret := state.is_secret([trace]):
         answer = path = None
@@ -153,7 +157,7 @@ def _page(asked: Asked) -> str:
         trace=run.trace,
         offer=picture_offer(puzzle, [run.trace], predicting=state.predict),
         tabs=tabs,
-        reopens=bool(run.trace and run.trace.next_reopening(0)),
+        jumps=JUMPS if run.trace and run.trace.next_reopening(0) else ("level", "path"),
         page_length=page_length(puzzle.shape),
         rivals=list(dict.fromkeys([run_text(options), *USUAL_RUNS]))[:3],
         STEP_FORMATS=STEP_FORMATS,

@@ -1,6 +1,7 @@
 """Course files, program output and spreadsheets: each is read rightly, or refused at its line."""
 
 import json
+import tracemalloc
 from contextlib import suppress
 from io import BytesIO
 from random import Random
@@ -364,6 +365,29 @@ def test_workbooks():
     assert pairs(decode(table)) == [(A, "012345678"), (A, SPIRAL)]
     with pytest.raises(InputError, match="Line 3: “#REF!”"):
         read_puzzles(decode(workbook([A], [], ["#REF!"], [B])))
+
+
+@pytest.mark.parametrize("name", ["word/document.xml", "[Content_Types].xml"])
+def test_a_member_that_understates_its_size_is_not_unpacked(name):
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(name, bytes(50_000_000))
+        archive.getinfo(name).file_size = 100
+    decode(workbook([A]))  # What is imported on first use is not to be counted.
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="damaged"):
+            decode(file.getvalue())
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+@pytest.mark.parametrize("text", ["", "é", f"Name;Board\r\nZoë Müller;{A}\r\nŠárka O’Neil – 5 €;{B}"])
+def test_text_keeps_its_accents(text, encoding, caplog):
+    assert decode(f"{text}\n".encode(encoding)) == f"{text}\n"
+    assert decode(text.encode()) == text and not caplog.records
 
 
 def test_other_files_are_refused_by_name():

@@ -2,21 +2,19 @@
 
 import re
 import unicodedata
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from tilescope import limits
 from tilescope.errors import InputError
+from tilescope.reading.archives import ZIP_DAMAGE, read_member
 from tilescope.reading.documents import text_of_html
 from tilescope.reading.files import decode
 
-_DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
-_ENCRYPTED = 1
 # What a file manager, Gradescope, Sakai or Brightspace adds by itself.
 _CLUTTER = re.compile(
     r"(?:^|/)(?:__MACOSX/|__pycache__/|\.[^./]|(?:Thumbs\.db|desktop\.ini|metadata\.(?:yml|json)"
@@ -55,18 +53,10 @@ def is_clutter(name: str) -> bool:
 
 
 def _extracted(archive: ZipFile, member: ZipInfo, name: str) -> Submission:
-    if member.flag_bits & _ENCRYPTED:
-        return Submission(name, fault="This file has a password.")
-    if member.file_size > limits.ZIPPED_FILE.most:
-        return Submission(name, fault=limits.ZIPPED_FILE.refusal(member.file_size))
-    # Only these two can be unpacked a bounded amount at a time.
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        return Submission(name, fault="This file is packed in an unusual way. Zip it again.")
     try:
-        with archive.open(member) as file:
-            return Submission(name, file.read(member.file_size + 1))
-    except _DAMAGE:
-        return Submission(name, fault="This file is damaged in the zip.")
+        return Submission(name, read_member(archive, member))
+    except InputError as error:
+        return Submission(name, fault=str(error))
 
 
 def _opened(data: bytes) -> ZipFile:
@@ -80,7 +70,7 @@ def _members(file: Submission, prefix: str, is_inner: bool = False) -> Iterator[
     """A course site's zip may hold a zip for each student, and those are opened too."""
     try:
         archive = _opened(file.data)
-    except _DAMAGE:
+    except ZIP_DAMAGE:
         yield Submission(file.name, fault="This is not a zip that can be opened.")
         return
     members = [

@@ -1,9 +1,8 @@
 """From the bytes of a file to text. A workbook becomes its cells, with tabs between them."""
 
+import logging
 import re
 from io import BytesIO
-
-import webencodings
 
 from tilescope import limits
 from tilescope.errors import InputError
@@ -13,15 +12,21 @@ _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
 _WORD_TEXT = re.compile(r"word/document\d*\.xml")
 _ADVICE = "Save it as .xlsx, .docx, CSV or plain text."
 
+# It would warn of undecodable characters on standard error, even for an empty file.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 def decode(data: bytes) -> str:
+    """Give the text of a file: a workbook, a Word document, or text in Unicode or Windows-1252."""
+    from bs4.dammit import UnicodeDammit  # A command that reads no file need not wait for this import.
+
     if data.startswith(_ZIP):
         return _workbook_text(data)
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"This is an .xls or .doc file, or one with a password. {_ADVICE}")
     if data.startswith(_PDF):
         raise InputError("This is a PDF file. Copy the boards out of it as text.")
-    text: str = webencodings.decode(data, "utf-8")[0]
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     # Java prints an unset character as NUL. In UTF-16 with no mark, and in binary files, it abounds.
     if "\0\0" in text or 4 * text.count("\0") > len(text):
         raise InputError(f"This file is not text in UTF-8, or in UTF-16 with a byte-order mark. {_ADVICE}")
@@ -35,13 +40,15 @@ def _workbook_text(data: bytes) -> str:
 
     from openpyxl import load_workbook
 
+    from tilescope.reading.archives import read_member, stored_copy
+
     lines, cells = [], 0
     try:
         with ZipFile(BytesIO(data)) as archive:
-            limits.UNPACKED_WORKBOOK.check_size(sum(member.file_size for member in archive.infolist()))
             if document := next(filter(_WORD_TEXT.fullmatch, archive.namelist()), None):
-                return text_of_html(archive.read(document).decode())
-        for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:
+                return text_of_html(read_member(archive, archive.getinfo(document)).decode())
+            workbook = load_workbook(stored_copy(archive), read_only=True, data_only=True)
+        for sheet in workbook.worksheets:
             sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
             rows = []
             for row in sheet.iter_rows(values_only=True):

@@ -16,6 +16,7 @@ _LOOSE = dict.fromkeys(["init", "begin", "from", "source", "src", "scrambled"], 
 _LABELS = _PLAIN | _LOOSE
 _NOUNS = "state|board|matrix|grid|configuration|config|position|puzzle|node|tiles|状态"
 _FILLER = re.compile(rf"(?:{_NOUNS})s?|\b(?:the|is|int|let|var|const|np|numpy|array|[a-z])\b")
+_HEADING = re.compile(rf"(?:{_NOUNS}|name|id|no|number|case|test|student)s?|#")
 _GOAL_NAME = re.compile("|".join(name.replace("-", "[-_ ]?") for name in GOALS))
 
 
@@ -36,6 +37,11 @@ def role_of(text: str) -> str | None:
 
 def is_only_label(text: str) -> bool:
     return all(word in _LABELS for word in _words(_GOAL_NAME.sub(" ", text)))
+
+
+def is_heading(cell: str) -> bool:
+    """Say whether this cell is one of the usual headings of a table's column."""
+    return bool(_HEADING.fullmatch(normalise(cell).strip(" .:")))
 
 
 def column_roles(header: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from copy import copy
 from functools import cache
 from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from tilescope import limits
 MARK, EMPTY, WORD = -1, -2, -3
 """Beside the tiles' numbers: a sign for the blank, a field with nothing in it, and anything else."""
 
-_SIGNS = "-_.*#?·•□■▢◻⬜⬛∅ø–—−×"
+_SIGNS = "-_.*#?~·•□■▢◻⬜⬛∅ø–—−×"
 _RULE_SIGNS = " \t-_=+:|~*—–" + "".join(map(chr, range(0x2500, 0x2580)))
 _BLANK_WORDS = ["x", "b", "o", "e", "blank", "empty", "space", "none", "null", "nil", "nan", "na", "-1", "空"]
 _VALUES = {f"{tile:0{width}}": tile for tile in range(100) for width in (1, 2)} | dict.fromkeys(
@@ -44,7 +45,7 @@ _CHUNK = rf"""
       {SPREADSHEET_ERROR.pattern.replace("#", "[#]")} | \bn/a\b
     | \b\d\d?/\d\d?/\d{{4}}\b | \b\d\d?:\d\d(?::\d\d)?\b | \b\d[\d.]{{0,24}}e[-+]\d+  # date, time, power
     | :(?!\d) | (?<!\d): | [=+]                                       # what ends a label or joins a score
-    | [^\s,;|/\\:=+~<>()\[\]{{}}【】"'`“”‘’←-⇿⟶➔─-╿]+                 # a number, a sign or a word
+    | [^\s,;|/\\:=+<>()\[\]{{}}【】"'`“”‘’←-⇿⟶➔─-╿]+                 # a number, a sign or a word
     | (?<!\w)\[[ ]?\] | (?<![^\s,;\[(])(?:"[ ]?"|'[ ]?')(?!\w)        # empty brackets or quotes
 """
 _TITLE = re.compile(r"(?=.*[^\W\d_]{2})\D*(?:\d{1,4}\D*)?")
@@ -96,6 +97,12 @@ class Line:
     def lone_number(self) -> int | None:
         text = self.text.partition("#")[0].strip(" \t,;\"'")
         return int(float(text)) if re.fullmatch(r"\d{1,7}(?:\.0+)?", text) else None
+
+    def counted_from_one(self) -> "Line":
+        """Copy the line with each of its tiles one higher."""
+        line = copy(self)
+        line.cells = [cell + 1 if cell >= 0 else cell for cell in self.cells]
+        return line
 
     def follows_word(self) -> bool:
         """Whether the first cell belongs to a word, as in "Step 3"."""
@@ -167,8 +174,8 @@ def sets_apart(gap: str, usual: str) -> bool:
 
 def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
     text = _COMMENT.sub("", text)
-    text = _SPACING.sub(lambda found: "~" * len(found[0]), text)
-    text = _HYPHENATED.sub(lambda found: found[0].replace("-", "~"), text)
+    text = _SPACING.sub(lambda found: "`" * len(found[0]), text)
+    text = _HYPHENATED.sub(lambda found: found[0].replace("-", "`"), text)
     chunks = [
         Token(*found.span(), _value(found[0])) for found in _chunk_pattern(delimiter(text)).finditer(text)
     ]
@@ -276,6 +283,11 @@ def permutations_in(cells: list[int], size: int, needs_blank: bool) -> Iterator[
             yield at - size + 1
 
 
+def cell_value(text: str) -> int:
+    """Read one cell of a table as a tile's number, or else as MARK, EMPTY or WORD."""
+    return _VALUES[text] if text in _VALUES else _value(normalise(text))
+
+
 def is_one_cell(text: str) -> bool:
     """Whether this is a whole number, or a mark for the blank."""
-    return text.isdecimal() or _value(normalise(text)) == MARK
+    return text.isdecimal() or cell_value(text) == MARK

@@ -12,7 +12,7 @@ from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Puzzle, Shape
 from tilescope.puzzle.goals import DEFAULT_GOAL, GOALS, named_goal
 from tilescope.reading.faults import shape_fault
-from tilescope.reading.labels import GOAL, START, goal_name
+from tilescope.reading.labels import GOAL, START, goal_name, role_of
 from tilescope.reading.reader import read_boards
 from tilescope.reading.roles import Entry, Roles, passed_over
 from tilescope.reading.tables import read_table
@@ -117,11 +117,20 @@ def _table_pairs(text: str, shape: Shape | None, are_starts: bool) -> Pairs | No
     table = read_table(text, shape)
     if table is None:
         return None
-    if len(table.puzzles) == 2 and not (table.has_header or are_starts or table.puzzles[0].goal):
-        return None  # Two boards are a start and a goal, wherever they stand.
+    is_batch = table.has_header or are_starts or table.puzzles[0].goal
+    names = [puzzle.name for puzzle in table.puzzles]
+    if len(names) == 2 and not is_batch and not _name_two_puzzles(*names):
+        return None  # They are a start and a goal.
     lines = text.splitlines()
     notes = passed_over({number: lines[number - 1].lower() for number in table.other_lines}, lines)
-    return Pairs([puzzle[:2] for puzzle in table.puzzles], notes, [puzzle.name for puzzle in table.puzzles])
+    doubts = [puzzle.doubt for puzzle in table.puzzles if puzzle.doubt]
+    return Pairs([puzzle[:2] for puzzle in table.puzzles], doubts[:1] + notes, names)
+
+
+def _name_two_puzzles(first: str, second: str) -> bool:
+    """Say whether both rows have names, and these do not stand for a start and a goal."""
+    are_labels = role_of(first) != role_of(second) or {first.lower(), second.lower()} == {"s", "g"}
+    return bool(first and second) and not are_labels
 
 
 def _typed_pairs(

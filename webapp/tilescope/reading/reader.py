@@ -6,6 +6,7 @@ Such a line is a size or a count, or is refused because it holds tiles, or is pa
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -17,6 +18,7 @@ from tilescope.reading.found import Found
 from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream, same_again
 from tilescope.reading.in_line import boards_in_line
 from tilescope.reading.lines import Line, split_lines
+from tilescope.reading.numbering import renumberings
 from tilescope.reading.unread_lines import refuse_stray_tiles
 from tilescope.wording import plural
 
@@ -71,18 +73,40 @@ class Reading:
 
 def read_boards(text: str, shape: Shape | None = None, limit: limits.Limit | None = None) -> Reading:
     """Every board in the text. A known `shape` settles tiles that come with no rows."""
-    reading = find_boards(text, shape, limit)
-    if reading.boards:
-        _take_numbers(reading)
-    refuse_stray_tiles(reading.lines, reading.boards, reading.others, shape)
+    lines = split_lines(text)
+    try:
+        return _read_lines(text, lines, shape, limit)
+    except TooLargeError:
+        raise
+    except InputError:
+        # The numbering is one for the whole text, so that a slip in one board never passes for another.
+        for renumbered, note in renumberings(text, lines):
+            with suppress(InputError):
+                reading = _read_lines(text, renumbered, shape, limit)
+                if not any(found.doubt for found in reading.boards):
+                    reading.boards = [found._replace(doubt=note) for found in reading.boards]
+                    return reading
+        raise
+
+
+def _read_lines(text: str, lines: list[Line], shape: Shape | None, limit: limits.Limit | None) -> Reading:
+    reading = _find_boards(text, lines, shape, limit)
+    wrong_count = _take_numbers(reading)
+    # A broken board makes the count wrong too, so it is blamed first.
+    refuse_stray_tiles(lines, reading.boards, reading.others, shape)
     if not reading.boards:
         raise InputError("There is no board here. Write its tiles row by row, such as 1,2,3/4,5,6/7,8,0.")
+    if wrong_count:
+        place = f"Line {wrong_count.number}" if wrong_count.number > 1 else "The first line"
+        raise InputError(
+            f"{place} says {wrong_count.lone_number}, which is neither the size of the board nor the count: "
+            f"{plural(len(reading.boards), 'board follows', 'boards follow')}."
+        )
     return reading
 
 
-def find_boards(text: str, given: Shape | None, limit: limits.Limit | None = None) -> Reading:
-    """The boards and the other lines. The `limit` is on puzzles, of up to two boards each."""
-    lines = split_lines(text)
+def _find_boards(text: str, lines: list[Line], given: Shape | None, limit: limits.Limit | None) -> Reading:
+    """Find the boards and the other lines. The `limit` is on puzzles, of up to two boards each."""
     reading, shape, index = Reading(text, lines), given, 0
     strays, stray_cells, patience = [], 0, _PATIENCE
     while index < len(lines):
@@ -155,9 +179,16 @@ def _under_size_line(lines: list[Line], index: int) -> list[Found]:
     return [] if rows_go_on and board_of_whole_lines(lines, index) else found
 
 
-def _take_numbers(reading: Reading) -> None:
-    """A number alone on its line is the count, the size of the board below, or the number of a case."""
-    lines, boards = reading.lines, reading.boards
+def _take_numbers(reading: Reading) -> Line | None:
+    """Take each number alone on its line as the count, the size of the board below, or the number of a case.
+
+    Return the line that stands where a count does, if it is none of these.
+    """
+    lines, boards, wrong_count = reading.lines, reading.boards, None
+    if not boards:
+        if len(lines) > 1 and _may_be_count(lines[0]) and len(lines[1].cells) > len(lines[0].cells):
+            reading.others.remove(0)
+        return None
     above_last = (at for at in reading.others if at < boards[-1].first)
     numbers = {at: number for at in above_last if (number := lines[at].lone_number) is not None}
     counting = list(numbers.values())
@@ -169,12 +200,14 @@ def _take_numbers(reading: Reading) -> None:
         if is_first and (len(boards) == number or (len(boards) == 2 * number and not is_side)):
             reading.count = number
         elif not is_side and number not in (shape.cells - 1, shape.cells):
-            if is_first and len(lines[at].cells) < 6:
-                place = f"Line {lines[at].number}" if at else "The first line"
-                raise InputError(
-                    f"{place} says {number}, which is neither the size of the board nor the count: "
-                    f"{plural(len(boards), 'board follows', 'boards follow')}."
-                )
-            continue
+            if not (is_first and _may_be_count(lines[at])):
+                continue
+            wrong_count = wrong_count or lines[at]
         taken.add(at)
     reading.others = [at for at in reading.others if at not in taken]
+    return wrong_count
+
+
+def _may_be_count(line: Line) -> bool:
+    """Say whether the line is one number, and too short to be a board without spaces."""
+    return line.lone_number is not None and len(line.cells) < 6

@@ -2,40 +2,39 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections import Counter
 from typing import NamedTuple
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Shape
 from tilescope.puzzle.goals import named_goal
-from tilescope.reading.labels import GOAL, START, goal_name, is_only_label, role_of
-from tilescope.reading.lines import normalise
+from tilescope.reading.found import Found
+from tilescope.reading.labels import GOAL, START, goal_name, goal_named_in, is_heading, is_only_label, role_of
+from tilescope.reading.lines import SPREADSHEET_ERROR, normalise
 from tilescope.reading.reader import read_boards
+from tilescope.reading.tile_columns import Row, tile_spans
 from tilescope.reading.unread_lines import with_later_lines
 
 _FIRST_ROWS = 30
-_MAY_BE_BOARD = re.compile(r"(?:\D{0,6}\d){5}|\D*\d\D+\d\D*/")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+"""So many rows decide how a table is laid out."""
+_MAY_BE_BOARD = re.compile(r"(?:\D{0,6}\d){5}|\D*\d\D+\d\D*/|(?:[\W_]{0,6}[A-Z]\b){5}")
 
 
 class TablePuzzle(NamedTuple):
     start: Board
     goal: Board | None
     name: str
+    doubt: str
 
 
 class PuzzleTable(NamedTuple):
     puzzles: list[TablePuzzle]
     has_header: bool
     other_lines: list[int]
-    """Titles and totals."""
+    """Titles, totals, and a header that could be a row without its board."""
 
 
-def _board(cell: str, shape: Shape | None) -> Board | None:
+def _board(cell: str, shape: Shape | None) -> Found | None:
     try:
         reading = read_boards(cell, shape) if _MAY_BE_BOARD.match(cell) else None
     except InputError:
@@ -43,7 +42,7 @@ def _board(cell: str, shape: Shape | None) -> Board | None:
     if not reading or len(reading.boards) > 1 or reading.others:
         return None
     (found,) = reading.boards
-    return found.board if len(found.places[0]) >= len(reading.lines[0].cells) - 1 else None
+    return found if len(found.places[0]) >= len(reading.lines[0].cells) - 1 else None
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
@@ -52,18 +51,14 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     return [row for row in rows if any(cell.strip("-: ") for cell in row.cells)]
 
 
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""
-
-
-def _board_columns(rows: list[Row], read: Callable[[str], Board | None]) -> list[int]:
-    places = [[at for at, cell in enumerate(row.cells[:50]) if read(cell)] for row in rows[:_FIRST_ROWS]]
+def _board_columns(rows: list[Row], shape: Shape | None) -> list[int]:
+    places = [[at for at, cell in enumerate(row.cells[:50]) if _board(cell, shape)] for row in rows]
     body = [(row, columns) for row, columns in zip(rows, places, strict=False) if columns]
     # Boards beside labels, such as "goal,123804765", are typed puzzles.
     if not body or any(len(row.cells) < 2 or any(map(_is_label, row.cells)) for row, _ in body):
         return []
     columns = range(max(len(row.cells) for row, _ in body))
-    counts = [sum(at in own or bool(goal_name(_cell(row, at))) for row, own in body) for at in columns]
+    counts = [sum(at in own or bool(goal_name(row.cell(at))) for row, own in body) for at in columns]
     return [at for at in columns if 2 * counts[at] >= len(body)]
 
 
@@ -71,15 +66,35 @@ def _is_label(cell: str) -> bool:
     return bool(role_of(cell)) and is_only_label(cell) and not re.search(r"\d", cell)
 
 
-def _header(above: Row | None, first: Row, columns: list[int]) -> Row | None:
-    """The row above the first board, unless it is a title, or a row of the body with its board missing."""
-    if above is None or not all(re.search(r"[^\W\d_]", _cell(above, at)) for at in columns):
-        return None
-    pairs = zip(above.cells, first.cells, strict=False)
-    is_numbered = any(own.isdecimal() and other.isdecimal() for own, other in pairs)
+def _top(rows: list[Row], first: int, columns: list[int]) -> tuple[Row | None, int]:
+    """Find the header, and where the body begins. `first` is the first row that holds a board."""
+    model, top = rows[first], first
+    while top and _is_like(rows[top - 1], model, columns):
+        top -= 1
+    possible = [at for at in range(top, first) if _may_be_header(rows[at], model, columns)]
+    known = [at for at in possible if _is_known_header(rows[at])]
+    header = next(iter(known[-1:] or possible), None)
+    return (None, top) if header is None else (rows[header], header + 1)
+
+
+def _is_like(row: Row, model: Row, columns: list[int]) -> bool:
+    """Say whether the row has the table's columns, as a title does not."""
+    return len(row.cells) == len(model.cells) and any(map(row.cell, columns))
+
+
+def _may_be_header(row: Row, model: Row, columns: list[int]) -> bool:
+    """Say whether the row has words above the boards, and no id or spoilt board as a row of the body has."""
+    headings = [row.cell(at) for at in columns]
+    pairs = zip(row.cells, model.cells, strict=False)
     return (
-        None if is_numbered or any(cell.startswith("#") and len(cell) > 3 for cell in above.cells) else above
+        all(re.search(r"[^\W\d_]", cell) and not _MAY_BE_BOARD.match(cell) for cell in headings)
+        and not any(own.isdecimal() and other.isdecimal() for own, other in pairs)
+        and not any(SPREADSHEET_ERROR.match(cell.lower()) for cell in row.cells)
     )
+
+
+def _is_known_header(row: Row) -> bool:
+    return any(is_heading(cell) or _is_label(cell) for cell in row.cells)
 
 
 def _roles(header: Row | None, columns: list[int]) -> tuple[int, int | None]:
@@ -92,8 +107,8 @@ def _roles(header: Row | None, columns: list[int]) -> tuple[int, int | None]:
 
 
 def _puzzle(row: Row, start: int, goal: int | None, shape: Shape | None, name: str) -> TablePuzzle:
-    def board(column: int, like: Shape | None) -> Board:
-        if found := _board(cell := _cell(row, column), like):
+    def board(column: int, like: Shape | None) -> Found:
+        if found := _board(cell := row.cell(column), like):
             return found
         try:
             read_boards(cell, like)
@@ -106,55 +121,74 @@ def _puzzle(row: Row, start: int, goal: int | None, shape: Shape | None, name: s
         lack = "one board, not two" if column == goal else "no board"
         raise InputError(f"Line {row.line}: this row of the table holds {lack}.")
 
-    first = board(start, shape)
-    if goal is not None and (named := goal_name(_cell(row, goal))):
-        return TablePuzzle(first, named_goal(named, first.shape), name)
-    last = None if goal is None else board(goal, first.shape)
+    found = board(start, shape)
+    first, last = found.board, None
+    if goal is not None:
+        named = goal_name(row.cell(goal))
+        last = named_goal(named, first.shape) if named else board(goal, first.shape).board
     if last and last.shape != first.shape:
         raise InputError(f"Line {row.line}: the start is {first.shape} and the goal {last.shape}.")
-    return TablePuzzle(first, last, name)
+    return TablePuzzle(first, last, name, found.doubt)
 
 
-def _table(rows: list[Row], shape: Shape | None) -> PuzzleTable | None:
-    columns = _board_columns(rows, lambda cell: _board(cell, shape))
-    if not 0 < len(columns) <= 2:
-        return None
-    first = next(at for at, row in enumerate(rows) if any(_board(_cell(row, c), shape) for c in columns))
-    model, header = rows[first], None
-    while first and len(rows[first - 1].cells) == len(model.cells) and not header:
-        header = _header(rows[first - 1], model, columns)
-        if not header and not any(_cell(rows[first - 1], at) for at in columns):
-            break
-        first -= not header
+def _puzzles(
+    body: list[Row], header: Row | None, columns: list[int], shape: Shape | None
+) -> list[TablePuzzle]:
+    """Read every row by the same rule, or refuse the table by the lines that do not follow it."""
     start, goal = _roles(header, columns)
-    body = rows[first:]
-    while not _cell(body[-1], start) and not body[-1].cells[0].isdecimal() and len(body) > 1:
-        body.pop()  # A total, or a remark.
-    if not header and (len(body) < 2 or any(len(row.cells) != len(model.cells) for row in body)):
-        return None
-    puzzles, faults = [], []
+    puzzles, faults = {}, {}
     for row in body:
         others = [cell for at, cell in enumerate(row.cells) if cell and at not in (start, goal)]
         name = " ".join(cell for cell in row.cells[: min(columns)] if cell) or next(iter(others), "")
         try:
-            puzzles.append(_puzzle(row, start, goal, shape, name))
+            puzzles[row.line] = _puzzle(row, start, goal, shape, name)
         except InputError as error:
-            faults.append((row.line, error))
+            faults[row.line] = error
+    doubts = Counter(bool(puzzle.doubt) for puzzle in puzzles.values())
+    for line, puzzle in puzzles.items():
+        if puzzle.doubt and doubts[False] >= doubts[True]:
+            faults[line] = InputError(
+                f"Line {line}: the tiles are not numbered as those of the other rows are."
+            )
     if faults:
-        raise with_later_lines(faults[0][1], [line for line, _ in faults[1:]])
-    used = {row.line for row in [*body, header] if row}
-    return PuzzleTable(puzzles, header is not None, [row.line for row in rows if row.line not in used])
+        first, *later = sorted(faults)
+        raise with_later_lines(faults[first], later)
+    return list(puzzles.values())
+
+
+def _table(rows: list[Row], columns: list[int], shape: Shape | None) -> PuzzleTable | None:
+    first = next(at for at, row in enumerate(rows) if any(_board(row.cell(c), shape) for c in columns))
+    header, top = _top(rows, first, columns)
+    body, start = rows[top:], _roles(header, columns)[0]
+    while not body[-1].cell(start) and not body[-1].cells[0].isdecimal() and len(body) > 1:
+        body.pop()  # A total, or a remark.
+    if not header and any(len(row.cells) != len(rows[first].cells) for row in body):
+        return None
+    used = {row.line for row in body}
+    if header and _is_known_header(header):
+        used.add(header.line)
+    others = [row for row in rows if row.line not in used]
+    if any(_board(cell, shape) or goal_named_in(cell.lower()) for row in others for cell in row.cells):
+        return None  # A board or a goal outside the table is no title.
+    return PuzzleTable(
+        _puzzles(body, header, columns, shape), header is not None, [row.line for row in others]
+    )
 
 
 def read_table(text: str, shape: Shape | None) -> PuzzleTable | None:
-    """None if the text is no such table."""
+    """Read the text as a table of puzzles, or return None if it is no such table."""
+    text = text.lstrip("\ufeff")
     opening = "\n".join(text[:20_000].splitlines()[:_FIRST_ROWS])
-    for delimiter in "\t;|,":
+    for delimiter in filter(opening.__contains__, "\t;|,"):
         try:
-            is_likely = delimiter in opening and _board_columns(
-                _rows(opening, delimiter), lambda c: _board(c, shape)
-            )
-            if is_likely and (table := _table(_rows(text.lstrip("\ufeff"), delimiter), shape)):
+            sample = _rows(opening, delimiter)
+            spans = tile_spans(sample, shape)
+            columns = _board_columns(spans.join(sample), shape)
+            if not 0 < len(columns) <= 2:
+                continue
+            table = _table(spans.join(_rows(text, delimiter)), columns, shape)
+            # Any line can have a delimiter beside its board, so one such line is no table.
+            if table and (table.has_header or spans.spans or len(table.puzzles) > 1):
                 return table
         except csv.Error:
             continue

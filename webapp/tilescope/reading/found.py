@@ -1,5 +1,6 @@
 """A board that was found in a text. Wherever it stands, it is a window of cells that holds each tile once."""
 
+from collections.abc import Iterable
 from itertools import count
 from math import isqrt
 from typing import NamedTuple
@@ -40,7 +41,7 @@ class Found(NamedTuple):
         return self.first + len(self.places)
 
 
-def most_cells(cells: list[int]) -> int:
+def most_cells(cells: Iterable[int]) -> int:
     """The size of the largest board that these cells could hold."""
     present = set(cells)
     return next(tile for tile in count(1) if tile not in present)

@@ -1,7 +1,7 @@
 """Boards that stand on several lines."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 from tilescope import limits
 from tilescope.puzzle.board import Shape
@@ -39,12 +39,15 @@ def board_of_whole_lines(lines: list[Line], index: int) -> list[Found]:
     return found
 
 
-def boards_in_columns(lines: list[Line], index: int, heights: Iterable[int]) -> list[Found]:
+def boards_in_columns(
+    lines: list[Line], index: int, heights: Iterable[int], fewest_cells: int = 4
+) -> list[Found]:
     """Grids that share their lines with margins, labels or each other."""
     band = list(_band(lines, index).items())
-    if len(band) < 2 or ("" in band[0][1].gaps()) != ("" in band[1][1].gaps()):
+    most = most_cells(chain.from_iterable(line.cells for _, line in band))
+    if len(band) < 2 or most < fewest_cells or ("" in band[0][1].gaps()) != ("" in band[1][1].gaps()):
         return []
-    for height in (height for height in heights if height <= len(band)):
+    for height in (height for height in heights if height <= len(band) and 2 * height <= most):
         rows = dict(band[:height])
         widest = most_cells([cell for line in rows.values() for cell in line.cells]) // height
         narrowest_line = min(len(line.cells) for line in rows.values())
@@ -52,7 +55,7 @@ def boards_in_columns(lines: list[Line], index: int, heights: Iterable[int]) -> 
         shapes = [
             Shape(height, cols)
             for cols in (widest, widest - 1)
-            if 2 <= cols <= min(_MOST, narrowest_line + 1)
+            if 2 <= cols <= min(_MOST, narrowest_line + 1) and height * cols >= fewest_cells
         ]
         for columns in _alignments(list(rows.values())) if shapes else ():
             for shape in shapes:

@@ -22,8 +22,8 @@ def boards_in_line(lines: list[Line], index: int, known: Shape | None) -> list[F
     # An id or a score can look like one more tile.
     most = most_cells(line.cells)
     sizes = {*range(most - 3, most + 1), isqrt(most) ** 2, known.cells if known else 0}
-    for size in sorted(sizes, reverse=True):
-        if 4 <= size <= most and (found := _Windows(lines, index, size, known).boards()):
+    for size in sorted((size for size in sizes if 4 <= size <= most), reverse=True):
+        if _offsets(line, size) and (found := _Windows(lines, index, size, known).boards()):
             return found
     return []
 
@@ -41,14 +41,14 @@ class _Windows:
         """What stands in front of each cell, and behind the last."""
         self.shapes = {
             at: shape
-            for at in _offsets(self.cells, size)
+            for at in _offsets(line, size)
             if self.gaps[at] and self.gaps[at + size] and (shape := _shape_by_gaps(self._inner(at), known))
         }
         # The lines of a table keep their boards in the same columns, so its other lines have a vote.
         near = lines[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
-        rows = [[other.cells[at] for at in _solid(other)] for other in near if self.shapes]
-        self.alike = [row for row in rows if len(row) == len(self.cells) and len(row) % size]
-        self.ballots = [offsets for row in self.alike if (offsets := _offsets(row, size))]
+        alike = [other for other in near if len(_solid(other)) == len(self.cells) and len(self.cells) % size]
+        self.alike = [[other.cells[at] for at in _solid(other)] for other in alike]
+        self.ballots = [offsets for other in alike if (offsets := _offsets(other, size))]
         self.votes = Counter(at for offsets in self.ballots for at in offsets)
 
     def _inner(self, at: int) -> tuple[str, ...]:
@@ -73,8 +73,11 @@ class _Windows:
         if not chosen or (spare and not is_side and not self._may_spare(spare, chosen)):
             return []
         boards = [self._found(at) for at in sorted(chosen)]
-        rivals = [at for at in self.shapes if at not in chosen and self._merit(at) == self._merit(chosen[0])]
-        if len(boards) == 1 and rivals and not is_side:
+        if len(boards) > 1 or is_side:
+            return boards
+        if rivals := [
+            at for at in self.shapes if at not in chosen and self._merit(at) == self._merit(chosen[0])
+        ]:
             other = self._found(rivals[0]).board
             doubt = f"Line {self.line.number} is read as {boards[0].board}, but could be {other}."
             return [boards[0]._replace(doubt=doubt)]
@@ -105,6 +108,8 @@ class _Windows:
         return has_header or (len(self.ballots) > 1 and not all(map(is_permutation, self.alike)))
 
 
+# Each line is asked again by its neighbours.
+@lru_cache(4 * _NEIGHBOURS)
 def _solid(line: Line) -> list[int]:
     """Which cells count. Where each board has its 0, signs are ornament; so are empty fields beside signs."""
     cells = line.cells
@@ -113,7 +118,9 @@ def _solid(line: Line) -> list[int]:
     return [at for at, cell in enumerate(cells) if cell >= least or line.is_surely_blank(at)]
 
 
-def _offsets(cells: list[int], size: int) -> list[int]:
+@lru_cache(16 * _NEIGHBOURS)
+def _offsets(line: Line, size: int) -> list[int]:
+    cells = [line.cells[at] for at in _solid(line)]
     has_blank = 0 in cells or MARK in cells
     return list(permutations_in(cells, size, needs_blank=has_blank))
 

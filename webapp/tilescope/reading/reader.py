@@ -153,8 +153,7 @@ def _boards_at(
     if in_line and in_line[0].board.shape.cells > 4:
         return in_line
     # A row of larger boards can pass for a 2×2 board.
-    in_columns = boards_in_columns(lines, index, heights)
-    return max(in_line, in_columns, key=lambda boards: boards[0].board.shape.cells if boards else 0)
+    return boards_in_columns(lines, index, heights, fewest_cells=5 if in_line else 4) or in_line
 
 
 def _under_size_line(lines: list[Line], index: int) -> list[Found]:

@@ -319,7 +319,7 @@ def test_a_judge_stays_for_a_paste_and_answers_for_the_grids(page):
     page.goto("/")
     page.get_by_text("Paste or upload boards").click()
     page.locator("#judge").select_option("poj1077")
-    expect(page.locator("#judge-output")).to_be_visible()
+    expect(page.locator("#answers")).to_contain_text("Paste the judge's input")
     paste(page, page.locator("#start-1-1"), "1 2 3 4 5 6 7 x 8")
     expect(page.locator("#judge-output")).to_have_text("r")
     page.locator("#start-3-1").click()

@@ -5,9 +5,8 @@
   const CELL = ".editable input";
   const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
   const BLANK = /[0x_.*]/i;
-  const CELL_END = /[\s,|]/;
+  const CELL_END = /[\s,|/;]/;
   const WRAPPING = /[[\](){}"']/;
-  const ROW_END = /[/;\n]/;
 
   // What typing has done so far. A tile that is complete moves the focus on by itself, so the
   // space, Tab or arrow that follows it from habit must not move it again.
@@ -16,6 +15,10 @@
   //   full: the last cell has its tile
   let typing = "arrived";
   let isRemembered = false; // Tiles typed in one go are undone in one go.
+
+  // A 0 is the blank at once, as in 013425786. Only the key after 01 shows that it was a leading zero.
+  let sinceGap = []; // The keys since the last space or the like, each with its cell and what that held before.
+  let isPadded = false;
 
   const cellsOf = (cell) => [...cell.parentElement.children];
   const goalAfter = (cell) => cell.parentElement.dataset.side === "start" && document.getElementById("goal-1-1");
@@ -48,19 +51,40 @@
     [typing, isRemembered] = [next ? "movedOn" : "full", wasRemembered];
   }
 
+  // On two columns, 01 is a row.
+  const endsInPaddedTile = (cell) =>
+    !isPadded && colsOf(cell) > 2 && /^0\d$/.test(sinceGap.map((key) => key.character).join(""));
+
+  function unpad() {
+    const [zero, digit] = sinceGap;
+    write(digit.cell, digit.before);
+    write(zero.cell, Number(digit.character) || "");
+    moveOn(digit.cell);
+    isPadded = true;
+  }
+
+  function typeKey(character) {
+    const cell = document.activeElement;
+    const isGap = CELL_END.test(character) || WRAPPING.test(character);
+    const keys = isGap ? [] : [...sinceGap, { character, cell, before: cell.value }];
+    if (isGap && endsInPaddedTile(cell)) unpad();
+    else type(cell, character);
+    sinceGap = keys;
+  }
+
   function type(cell, character) {
     const cells = cellsOf(cell);
     const isBegun = typing === "partial" || typing === "word";
     if (WRAPPING.test(character)) {
       if (isBegun) moveOn(cell.nextElementSibling);
     } else if (typing === "full") {
-      if (!ROW_END.test(character) && !CELL_END.test(character)) typeBeyond(cell, character);
-    } else if (ROW_END.test(character)) {
-      const done = cells.indexOf(cell) + (typing === "movedOn" ? 0 : 1);
-      moveOn(cells[Math.ceil(done / colsOf(cell)) * colsOf(cell)]);
+      if (!CELL_END.test(character)) typeBeyond(cell, character);
     } else if (CELL_END.test(character)) {
       if (typing !== "movedOn") moveOn(cell.nextElementSibling);
-    } else if (!isBegun && BLANK.test(character)) {
+    } else if (!isBegun && isPadded && character === "0") {
+      write(cell, "");
+      typing = "partial";
+    } else if ((!isBegun || !cell.value) && BLANK.test(character)) {
       write(cell, "");
       moveOn(cell.nextElementSibling);
     } else if (isBegun && (typing === "partial") !== /\d/.test(character) && cell.value + character !== "-1") {
@@ -88,36 +112,41 @@
     const target = (goesBack && cell.previousElementSibling) || cell;
     write(target, "");
     moveOn(target);
+    sinceGap = [];
     typing = backwards ? "erased" : "arrived";
   }
 
   function arrive(cell) {
-    [typing, isRemembered] = ["arrived", false];
+    [typing, isRemembered, sinceGap] = ["arrived", false, []];
     cell.select();
   }
   page.on("focusin", CELL, arrive);
-  page.on("click", CELL, arrive);
+  page.on("click", CELL, (cell) => {
+    isPadded = false;
+    arrive(cell);
+  });
 
   // The cells are written here and never by the browser, as browsers differ on what a key replaces.
   page.on("beforeinput", CELL, (cell, event) => {
     if (!event.cancelable || event.inputType === "insertLineBreak") return;
     event.preventDefault();
     if (event.inputType.startsWith("delete")) return erase(cell, event.inputType.endsWith("Backward"));
-    for (const character of (event.data ?? "").normalize("NFKC")) type(document.activeElement, character);
+    for (const character of (event.data ?? "").normalize("NFKC")) typeKey(character);
   });
 
   page.on("keydown", CELL, (cell, event) => {
     const goesOn = !event.shiftKey && (event.key === "Tab" || event.key === "ArrowRight");
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (goesOn && typing === "movedOn") {
+    if (goesOn && (typing === "movedOn" || endsInPaddedTile(cell))) {
       event.preventDefault();
+      typeKey(" ");
       typing = "arrived";
     } else if (event.key === "Tab" && goesOn && typing !== "arrived" && !cell.nextElementSibling && goalAfter(cell)) {
       event.preventDefault();
       goalAfter(cell).focus();
     } else if (event.key === "Enter" && ["movedOn", "partial", "word"].includes(typing)) {
       if (typing === "movedOn" || cell.nextElementSibling) event.preventDefault();
-      type(cell, "\n");
+      typeKey("\n");
     } else if (event.key === "Backspace") {
       event.preventDefault();
       erase(cell, true);

@@ -7,16 +7,6 @@ const undo = (() => {
   const past = [];
   const future = [];
 
-  function copy() {
-    const nodes = form.cloneNode(true);
-    // A copy keeps what was typed, but not what was selected.
-    const selects = nodes.querySelectorAll("select");
-    form.querySelectorAll("select").forEach((select, at) => (selects[at].value = select.value));
-    [nodes.elements.rows.value, nodes.elements.cols.value] = form.elements.size.value.split("x");
-    nodes.elements.file.value = "";
-    return nodes;
-  }
-
   function showButton() {
     document.getElementById("undo").disabled = past.length === 0;
   }
@@ -24,12 +14,11 @@ const undo = (() => {
   function restore(from, to) {
     if (from.length === 0) return;
     const focused = document.activeElement.id;
-    to.push(copy());
+    to.push(formState.take());
     const folds = [...form.querySelectorAll("details[open]")].map((fold) => fold.id);
-    form.replaceChildren(...from.pop().childNodes);
+    formState.show(from.pop());
     for (const id of folds) document.getElementById(id)?.setAttribute("open", "");
-    dispatchEvent(new Event("pageshow")); // The options are explained anew.
-    htmx.process(form);
+    form.dispatchEvent(new Event("undone"));
     showButton();
     const again = document.getElementById(focused);
     (again?.disabled ? document.getElementById("swap") : again)?.focus();
@@ -38,11 +27,7 @@ const undo = (() => {
   // What the user sets by hand outside the grids is no step, so it is written into every step.
   form.addEventListener("input", ({ target }) => {
     if (target.matches(".editable input, #rows, #cols, #judge, [type=file]")) return;
-    const place = [...form.querySelectorAll(`[name="${target.name}"]`)].indexOf(target);
-    for (const step of [...past, ...future]) {
-      const twin = step.querySelectorAll(`[name="${target.name}"]`)[place];
-      if (twin) Object.assign(twin, { value: target.value, checked: target.checked });
-    }
+    for (const step of [...past, ...future]) formState.amend(step, target);
   });
 
   page.on("click", "#undo", () => restore(past, future));
@@ -59,7 +44,7 @@ const undo = (() => {
   return {
     // Call this just before a change.
     remember() {
-      past.push(copy());
+      past.push(formState.take());
       if (past.length > MOST_STEPS) past.shift();
       future.length = 0;
       showButton();

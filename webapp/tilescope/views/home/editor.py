@@ -1,10 +1,12 @@
-"""The state of the puzzle form, and what each of its buttons does to it."""
+"""The state of the puzzle form, and what each of its buttons does to it.
 
-from collections.abc import Iterable, Mapping, Sequence
+The grids are the puzzle. The hidden field `boxes` says how the text in the boxes stands to them:
+it is `new` and waits to be read, it is a `batch` whose answers are listed, or it is set `aside`.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-
-import xxhash
 
 from tilescope import limits
 from tilescope.answers.judges import find_judge
@@ -16,23 +18,19 @@ from tilescope.puzzle.shuffle import random_board, usual_shuffle_moves, wander
 from tilescope.reading.lines import is_one_cell
 from tilescope.reading.puzzles import Pair, Pairs, read_board, read_goal, read_pairs, read_puzzle, read_shape
 from tilescope.searches.options.choices import OPTIONS
-from tilescope.searches.options.parsing import whole_number
+from tilescope.searches.options.options import Options
+from tilescope.searches.options.parsing import parse_options, whole_number
 from tilescope.searches.options.presets import find_preset, run_values
 from tilescope.views.common.asking import wait_for
 from tilescope.work import Progress, Work
 
 SIDES = ("start", "goal")
 _MOST_CELLS_TO_SEARCH = 12
+_NEW_START = ("resize", "swap", "shuffle", "example")
 
 
 def _cells(board: Board) -> list[str]:
     return [str(tile or "") for tile in board.tiles]
-
-
-def _digest(texts: Iterable[str]) -> str:
-    return xxhash.xxh32_hexdigest(
-        "\n".join(" ".join(text.split()) for text in texts).encode(errors="replace")
-    )
 
 
 def _read(start: str, goal: str, judge: str, shape: Shape) -> Work[Pairs]:
@@ -109,35 +107,22 @@ class Editor:
         return self.values[name] if self.values.get(name, "").strip() else ""
 
     @property
-    def _text_digest(self) -> str:
-        return _digest(map(self.text, (*SIDES, "judge")))
+    def boxes(self) -> str:
+        """How the text stands to the grids. Empty boxes have nothing to say."""
+        return self.values.get("boxes", "new") if any(map(self.text, SIDES)) else "aside"
 
     @property
-    def _grid_digest(self) -> str:
-        return _digest([str(self.shape), *self.cells["start"], *self.cells["goal"]])
-
-    def mark_text(self, refused: bool) -> None:
-        """Remember that the boxes were tried. Refused text blocks a search only until the grids change."""
-        self.values |= {"read": self._text_digest, "refused": self._grid_digest if refused else ""}
-
-    @property
-    def has_unread_text(self) -> bool:
-        is_new = self.values.get("read") != self._text_digest
-        return any(map(self.text, SIDES)) and (is_new or self.values.get("refused") == self._grid_digest)
-
-    @property
-    def has_batch(self) -> bool:
-        """Whether there are answers to list: for the puzzles in the box, or a judge's for the grids."""
-        if self.text("start"):
-            return self.values.get("read") == self._text_digest and not self.values.get("refused")
-        return bool(self.text("judge"))
+    def is_example(self) -> bool:
+        """Whether the grids still hold the puzzle that the form opens with."""
+        return self.cells == self.fresh({}, []).cells
 
     def batch(self) -> list[Puzzle]:
-        if not self.text("start"):
+        """List the puzzles to answer: those of the batch, or else the grids' for a judge."""
+        if self.boxes != "batch":
+            if self.is_example and not self.text("start"):
+                raise InputError("Paste the judge's input, or type a puzzle over the example in the grids.")
             return [find_judge(self.text("judge")).accept(self.puzzle())]
         pairs, _, self.names = self._pairs()
-        if len(pairs) == 1 and self.text("judge"):  # That puzzle is in the grids, where it may have changed.
-            return [find_judge(self.text("judge")).accept(self.puzzle())]
         if self.text("goal") and not self.text("judge"):
             pairs = [
                 (start, None) for start, _ in pairs
@@ -150,6 +135,8 @@ class Editor:
 
     def act(self, action: str) -> None:
         name, _, argument = action.partition(":")
+        if name in _NEW_START or (name == "goal" and self.boxes == "new"):
+            self.values["boxes"] = "aside"
         if name == "resize":
             self._resize(read_shape(f"{self.values.get('rows')}x{self.values.get('cols')}"))
         elif name == "goal" and argument in GOALS:
@@ -174,9 +161,8 @@ class Editor:
 
     def _take_goal(self, name: str) -> None:
         self.cells["goal"] = _cells(named_goal(name, self.shape))
-        if self.has_batch and self.text("goal"):
+        if self.boxes == "batch" and self.text("goal"):
             self.values["goal"] = name
-            self.mark_text(refused=False)
 
     def _goal_in(self, shape: Shape) -> Board:
         return named_goal(self.goal_name or DEFAULT_GOAL, shape)
@@ -211,6 +197,7 @@ class Editor:
 
     def _set_options(self, options: dict[str, str]) -> None:
         self.values = {name: value for name, value in self.values.items() if name not in OPTIONS} | options
+        self.values["fastest"] = ""
 
     def _take_example(self, name: str) -> None:
         example = next((example for example in EXAMPLES if example.name == name), FIRST_EXAMPLE)
@@ -237,18 +224,15 @@ class Editor:
         if only_goal or not self.text("start"):
             self._read_goal()
             return
-        self.mark_text(refused=True)
+        self.values["boxes"] = "new"  # So it stays if it is refused.
         self._read_puzzles()
-        self.mark_text(refused=False)
 
     def _read_goal(self) -> None:
         if not self.text("goal"):
             return
-        try:
-            goal = read_goal(self.text("goal"), self.shape)
-        except InputError:
-            self.mark_text(refused=True)
-            raise
+        before, self.values["boxes"] = self.boxes, "new"
+        goal = read_goal(self.text("goal"), self.shape)
+        self.values["boxes"] = before
         self.cells["goal"], self.values["goal"], self.notes = _cells(goal), "", ["Read the goal."]
 
     def _read_puzzles(self) -> None:
@@ -271,3 +255,7 @@ class Editor:
         self.are_notes_on_batch = len(pairs) > 1 or bool(self.text("judge"))
         if not self.are_notes_on_batch:
             self.values |= dict.fromkeys(SIDES, "")
+        self.values["boxes"] = "batch" if len(pairs) > 1 else "aside"
+        # The usual search would stop at its limit on most large boards.
+        if len(pairs) > 1 and self.is_large and parse_options(self.values, self.shape) == Options():
+            self.values["fastest"] = "1"

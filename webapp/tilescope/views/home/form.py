@@ -6,7 +6,8 @@ from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tilescope import limits
-from tilescope.answers.batches import judge_output, solve_batch
+from tilescope.answers.answers import solve
+from tilescope.answers.batches import judge_output, solve_batch, solve_somehow
 from tilescope.answers.judges import JUDGES, find_judge
 from tilescope.errors import InputError
 from tilescope.jobs.service import StillRunningError
@@ -45,15 +46,22 @@ def _show(editor: Editor, error: InputError | None = None) -> tuple[str, int]:
 
 def _answers(editor: Editor) -> dict[str, Any]:
     """What to list under the boxes: a judge's output, a row for each puzzle, or why there is neither yet."""
-    if not editor.has_batch:
+    name = editor.text("judge")
+    if editor.boxes == "new" or (editor.boxes == "aside" and not name):
         return {}
     try:
-        puzzles = editor.batch()
-        if name := editor.text("judge"):
+        puzzles, solver = editor.batch(), Solver()
+        if name:
             judge = find_judge(name)
-            return {"output": service().result((name, *puzzles), lambda: judge_output(judge, puzzles))}
-        runs = [(puzzle, parse_options(editor.values, puzzle.shape)) for puzzle in puzzles]
-        rows = service().result(("batch", *runs), lambda: solve_batch(runs, Solver()))
+            output = service().result((name, *puzzles), lambda: judge_output(judge, puzzles))
+            return {"output": output, "puzzle": None if editor.boxes == "batch" else puzzles[0]}
+        if editor.text("fastest"):
+            works = [solve_somehow(puzzle, solver) for puzzle in puzzles]
+            rows = service().result(("fastest", *puzzles), lambda: solve_batch(works))
+        else:
+            runs = [(puzzle, parse_options(editor.values, puzzle.shape)) for puzzle in puzzles]
+            works = [solve(puzzle, options, solver) for puzzle, options in runs]
+            rows = service().result(("batch", *runs), lambda: solve_batch(works))
         return {"rows": rows, "names": editor.names}
     except InputError as error:
         return {"error": error}
@@ -74,7 +82,6 @@ def back_to_form(error: InputError | None = None) -> tuple[str, int]:
             editor.show(puzzle)
             editor.values |= dict.fromkeys(SIDES, "")
     except InputError as unreadable:
-        editor.mark_text(refused=True)
         error = error or unreadable
     return _show(editor, error)
 
@@ -118,8 +125,13 @@ def submit() -> ResponseReturnValue:
                 editor.values["start"], action = decode(upload.read()), "read"
         if action not in _LEAVING:
             editor.act(action)
-        elif editor.has_unread_text:
+            return _show(editor)
+        was_unread = editor.boxes == "new"
+        if was_unread:
             editor.act("read")
+        if action == "solution" and editor.boxes == "batch":
+            editor.values["fastest"] = "1"
+        elif was_unread:
             editor.notes.append("If the grids are right, press the button again.")
         else:
             return _go_to(_destination(editor, action))

@@ -4,6 +4,8 @@
 const page = {
   // The player replaces this, as the address bar can lag behind it during playback.
   address: () => new URL(location.href),
+  // The link by which others reach an address. The shell of a static site replaces this.
+  linkTo: (address) => address,
 
   on(type, selector, handle) {
     document.addEventListener(type, (event) => {
@@ -17,6 +19,7 @@ const page = {
     document.getElementById("notice").replaceChildren(...(message ? [banner] : []));
   },
 };
+frameElement?.adopt?.(page);
 
 {
   async function copy(button, text) {
@@ -29,7 +32,7 @@ const page = {
     page.tell("Copied.");
     setTimeout(() => page.tell(""), 1500);
   }
-  page.on("click", "[data-copy-link]", (button) => copy(button, page.address().href));
+  page.on("click", "[data-copy-link]", (button) => copy(button, page.linkTo(page.address()).href));
   page.on("click", "[data-copy]", (button) => copy(button, button.dataset.copy || button.parentElement.dataset.moves));
   page.on("click", "[data-back]", () => history.back());
   page.on("click", "[data-print]", () => print());

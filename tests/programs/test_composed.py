@@ -12,7 +12,7 @@ from tilescope.programs.feeding import Program
 from tilescope.programs.judging import judge_all
 from tilescope.programs.showing import options_for
 from tilescope.programs.testing import run_tests
-from tilescope.programs.watching import watch_file
+from tilescope.programs.watching import Launch, watch_file
 from tilescope.trace.tracing import run_search
 from tilescope.views.export.offline_page import search_file
 from tilescope.work import finish
@@ -35,7 +35,7 @@ def saved(program):
 
 
 def watched(program, given):
-    (judged,) = finish(judge_all(watch_file(saved(program), "", 60), given))
+    (judged,) = finish(judge_all(watch_file(Launch(saved(program), "", 60)), given))
     assert judged.findings.puzzle == puzzle_of(program.start), program.choices
     return judged
 

@@ -14,7 +14,7 @@ from tests.programs.homework import HEAP, OBJECTS, PLACES, PROGRAMS, QUEUE, SHAR
 from tilescope.programs.judging import judge_all
 from tilescope.programs.seen import searches_in
 from tilescope.programs.showing import options_for
-from tilescope.programs.watching import watch_file
+from tilescope.programs.watching import Launch, watch_file
 from tilescope.trace.tracing import run_search
 from tilescope.work import finish
 
@@ -25,11 +25,11 @@ def watch(*arguments, stdin=""):
 
 
 def judged(file, **given):
-    return finish(judge_all(watch_file([file], "", 60), given))[0]
+    return finish(judge_all(watch_file(Launch([file], "", 60)), given))[0]
 
 
 def searches_of(file):
-    return searches_in(watch_file([file], "", 60).log)
+    return searches_in(watch_file(Launch([file], "", 60)).log)
 
 
 def replayed(result):
@@ -84,7 +84,7 @@ def test_a_crash_shows_all_until_then_and_stays_text():
 def test_a_program_that_never_ends_is_stopped_and_leaves_no_process(trouble):
     child = "import subprocess; open('pid', 'w').write(str(subprocess.Popen(['sleep', '99']).pid))\n"
     file = written(child + HEAP, "        note(state)", f"        if g == 3:\n            {trouble}")
-    watched = watch_file([file], "", 1.5)
+    watched = watch_file(Launch([file], "", 1.5))
     assert watched.ended == "limit" and len(searches_in(watched.log)[0].takings) > 3
     status = Path(f"/proc/{Path('pid').read_text()}/stat")
     assert not status.exists() or status.read_text().split()[2] in "ZX"

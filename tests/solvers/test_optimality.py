@@ -29,7 +29,7 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.searches.patterns.catalogue import open_catalogue
 from tilescope.searches.patterns.layouts import MANY
 from tilescope.solvers import pattern_solver
-from tilescope.solvers.distances import survey
+from tilescope.solvers.heuristic_proof import board_graph, values_on
 from tilescope.solvers.optimal import Solver
 from tilescope.solvers.pattern_solver import solve_with_patterns
 from tilescope.trace.tracing import run_search
@@ -65,9 +65,9 @@ def test_whatever_is_called_optimal_is():
 
 def assert_admissible_and_consistent(name, goal):
     heuristic = finish(load_heuristic(name, goal))
-    search, distances = survey(heuristic), true_distances(goal)
-    boards = map(tuple, search.encoding.tiles(search.ledger.states[: search.steps]).tolist())
-    values = dict(zip(boards, search.ledger.nodes["h"].tolist(), strict=False))
+    graph, distances = board_graph(goal, "unit"), true_distances(goal)
+    boards = map(tuple, graph.tiles.tolist())
+    values = dict(zip(boards, finish(values_on(graph, heuristic)).tolist(), strict=True))
     assert values.keys() == distances.keys()
     assert all(0 <= values[tiles] <= distance for tiles, distance in distances.items())
     for tiles, h in values.items():

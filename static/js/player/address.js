@@ -59,14 +59,14 @@ function connectAddress({ root, player, on }) {
     framed.searchParams.delete("present");
     framed.searchParams.set("embed", 1);
     const frame = Object.assign(document.createElement("iframe"), {
-      src: framed,
+      src: page.linkTo(framed),
       title: document.title,
       width: "100%",
       height: 640,
       allow: "fullscreen",
     });
     const [linkBox, frameBox] = root.querySelectorAll("#share [readonly]");
-    linkBox.value = address().href;
+    linkBox.value = page.linkTo(address()).href;
     frameBox.value = frameBox.nextElementSibling.dataset.copy = frame.outerHTML;
   }
   on("click", "#share summary", writeShareTexts);

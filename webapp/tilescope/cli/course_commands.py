@@ -8,6 +8,8 @@ import click
 from tilescope.cli.flags import given_options, goal_option, output_option, search_options
 from tilescope.export.tables import TABLE_FORMATS
 
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
 
 @click.command()
 @click.option("--start", help="A board. Without it, each trace starts from its own first board.")
@@ -93,7 +95,7 @@ def lab(
 
 
 @click.command()
-@click.option("--output", required=True, type=click.Path(file_okay=False, path_type=Path), help="A folder.")
+@click.option("--output", required=True, type=_FOLDER, help="A folder.")
 def learn(output: Path) -> None:
     """Write the lessons as a site that needs no server."""
     from tilescope.views.app import create_app
@@ -106,4 +108,25 @@ def learn(output: Path) -> None:
     click.echo(f"Open {output / 'index.html'}")
 
 
-COMMANDS = [check, lab, learn]
+@click.command()
+@click.option("--output", type=_FOLDER, help="A folder. Without it, the runtime is only fetched, for /watch.")
+@click.option("--runtime", type=_FOLDER, help="A folder with Pyodide's and NumPy's files, in place of npm.")
+def site(output: Path | None, runtime: Path | None) -> None:
+    """Write the whole app as static files, which run it in the visitor's browser."""
+    from tilescope.runtime.fetching import fetch
+    from tilescope.runtime.packing import runtime_files
+    from tilescope.site.writing import write_site
+
+    click.echo("Getting Python ready for browsers. The first time takes about a minute.", err=True)
+    try:
+        fetch(runtime)
+        if output:
+            write_site(output)
+        else:
+            runtime_files(precompile=True)
+    except OSError as error:
+        raise click.BadParameter(f"{error.filename} cannot be written: {error.strerror}.") from None
+    click.echo(f"Publish {output} on any web server." if output else "The page /watch now works.")
+
+
+COMMANDS = [check, lab, learn, site]

@@ -12,12 +12,11 @@ from tilescope.errors import InputError
 from tilescope.export.tables import Cell, Table
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.searches.arrays import Array
-from tilescope.searches.heuristics import load_heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import run_text
-from tilescope.solvers.distances import Distances, survey
+from tilescope.solvers.distances import Distances
 from tilescope.trace.tracing import run_search
-from tilescope.work import Progress, Work, finish, reporting_as
+from tilescope.work import Progress, Work, reporting_as
 
 _PLAIN_BFS = Options("bfs")
 
@@ -65,6 +64,15 @@ def effective_branching(generated: float, depth: int) -> float:
     return bisect_left(range(200 * int(generated) + 200), generated, key=nodes) // 2 / 100
 
 
+def _bfs_totals(boards: Distances) -> tuple[Array, Array]:
+    """Count, after each number of expansions by BFS, the nodes generated and the largest frontier so far."""
+    everyone = np.arange(len(boards.depths))
+    children = (boards.neighbours() != everyone).sum(axis=0) - (everyone > 0)  # No move is undone.
+    queued = np.bincount(boards.tree[0][1:], minlength=len(everyone))
+    generated, frontier = np.cumsum(np.r_[1, children]), np.cumsum(np.r_[1, queued - 1])
+    return generated, np.maximum.accumulate(frontier)
+
+
 class _Costs:
     """Of one search: the nodes generated and expanded, whether it is unfinished, and its two peaks."""
 
@@ -81,8 +89,7 @@ class _Costs:
         """BFS is blind to the tiles' names, so one run serves all starts that have the blank in one cell."""
         start, queue = puzzle.start, Distances(puzzle.start)
         if start.blank not in self._totals_by_blank:
-            steps = survey(finish(load_heuristic("zero", start))).record().steps
-            self._totals_by_blank[start.blank] = steps.generated.copy(), np.maximum.accumulate(steps.frontier)
+            self._totals_by_blank[start.blank] = _bfs_totals(queue)
         generated, max_frontier = self._totals_by_blank[start.blank]
         # The goal's place in the queue is the number of nodes expanded before it.
         expanded = int(queue.indices(np.array([list(puzzle.goal.tiles)]))[0])

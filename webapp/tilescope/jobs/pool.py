@@ -2,9 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable, Hashable
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from copy import copy
-from time import monotonic, thread_time
+from time import monotonic
 from traceback import clear_frames
 from typing import Any, TypeVar
 
@@ -57,9 +59,9 @@ class Pool:
             if not job.active and not job.finished.is_set():
                 if self._memory.find(job.key) is None:
                     self._memory.put_on_top(job)
-                threading.Thread(target=self._drive, args=(job,), daemon=True).start()
+                self._start(job)
                 job.active = True
-        if not job.finished.wait(deadline - monotonic()):
+        if not self._wait(job, deadline):
             return None
         with self._changed:
             if not job.collected:
@@ -97,15 +99,31 @@ class Pool:
         megabytes = self._memory.budget // 10**6
         return InputError(f"{subject} past the memory limit of {megabytes} MB. {advice}", "limit")
 
+    def _start(self, job: Job[Any]) -> None:
+        threading.Thread(target=self._drive, args=(job,), daemon=True).start()
+
+    def _wait(self, job: Job[Any], deadline: float) -> bool:
+        """Wait until the job ends or the deadline comes, and say whether it has ended."""
+        return job.finished.wait(deadline - monotonic())
+
+    def _clock(self) -> float:
+        return time.thread_time()
+
     def _drive(self, job: Job[Any]) -> None:
         """Run slice after slice, until the job ends or nobody wants it."""
-        try:
+        with self._noting_the_end(job):
             while self._await_memory(job):
                 if job.is_long:
                     self._count_as_long(job)
                 # A displaced job must not wait for a turn with memory that is no longer its own.
                 if self.slots.take_turn(job.claim, lambda: job.is_wanted and not job.displaced):
                     self._advance(job)
+
+    @contextmanager
+    def _noting_the_end(self, job: Job[Any]) -> Iterator[None]:
+        """Finish the job if its work returns or fails inside this block."""
+        try:
+            yield
         except StopIteration as end:
             self._finish(job, end.value)
         except Exception as error:
@@ -115,7 +133,7 @@ class Pool:
             self._finish(job, None)
 
     def _await_memory(self, job: Job[Any]) -> bool:
-        """False once nobody wants the job."""
+        """Wait until the job has the memory for its next slice. Return False once nobody wants it."""
         with self._changed:
             while True:
                 if job.displaced:
@@ -136,11 +154,11 @@ class Pool:
             self._long_jobs.add(job)
 
     def _advance(self, job: Job[Any]) -> None:
-        began = thread_time()
+        began = self._clock()
         try:
             job.progress, job.reported = next(job.work), monotonic()
         finally:
-            job.seconds += thread_time() - began
+            job.seconds += self._clock() - began
         # Never less than before, so that a job which begins again first waits for the room that it lost.
         job.need = max(job.need, job.overhead + job.progress.nbytes)
         if job.need > self._memory.budget:

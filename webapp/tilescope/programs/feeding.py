@@ -12,7 +12,7 @@ from tilescope.errors import InputError
 from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.process import run_command
 from tilescope.programs.sources import source_of
-from tilescope.programs.watching import Attention, Watched, watch_file
+from tilescope.programs.watching import Attention, Launch, Launcher, Watched, in_new_process, watch_file
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.wording import listed
 
@@ -65,6 +65,7 @@ class Program(NamedTuple):
     own_start: Board | None = None
     """The one in its source, which each case replaces."""
     seconds: float | None = 10
+    launcher: Launcher = in_new_process
 
     @property
     def script(self) -> Sequence[str]:
@@ -125,17 +126,18 @@ class Program(NamedTuple):
             )
             command = self._arguments(self.script or self.command, puzzle, folder)
             if self.script:
-                watched = watch_file(
+                launch = Launch(
                     command,
                     given,
                     self.seconds,
+                    attention,
                     python="" if self.command[0] == self.script[0] else self.command[0],
                     call=self._filled(self.call, puzzle, folder, in_call=True),
                     replace=(self.own_start.tiles, puzzle.start.tiles) if self.own_start else None,
-                    attention=attention,
                     echo=echo,
                     is_typed=not self.judge,
                 )
+                watched = watch_file(launch, self.launcher)
             else:
                 finished = run_command(command, given, self.seconds, typing="not" if self.judge else "slowly")
                 watched = Watched(WatchLog(), finished)

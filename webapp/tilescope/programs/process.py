@@ -113,19 +113,25 @@ def _memory_of(process: subprocess.Popen[bytes]) -> int:
     return 0
 
 
+def limit_passed(printed: int, elapsed: float, seconds: float | None) -> str:
+    """Say why a program that has printed so many bytes and run so long must stop, if it must."""
+    if printed > limits.PROGRAM_OUTPUT.most:
+        return f"It printed more than {limits.PROGRAM_OUTPUT.most // 10**6} MB."
+    return f"It was still running after {seconds:g} s." if seconds and elapsed > seconds else ""
+
+
 def _wait(process: subprocess.Popen[bytes], collectors: list[_Collector], seconds: float | None) -> str:
     """Wait for the process to end. If it passes a limit first, say which."""
     began = monotonic()
     while True:
         # Its output closes the moment that it ends, where `wait` would only poll.
         collectors[0].join(_GLANCE_SECONDS)
-        if any(len(collector.data) > limits.PROGRAM_OUTPUT.most for collector in collectors):
-            return f"It printed more than {limits.PROGRAM_OUTPUT.most // 10**6} MB."
+        printed = max(len(collector.data) for collector in collectors)
+        if passed := limit_passed(printed, monotonic() - began, seconds):
+            return passed
         with suppress(subprocess.TimeoutExpired):
             process.wait(0 if collectors[0].is_alive() else _GLANCE_SECONDS)
             return ""
-        if seconds and monotonic() > began + seconds:
-            return f"It was still running after {seconds:g} s."
         if _memory_of(process) > limits.PROGRAM_MEMORY.most:
             return f"It took more than {limits.PROGRAM_MEMORY.most // 10**9} GB of memory."
 

@@ -8,7 +8,7 @@ from tilescope.programs.testing import Tested
 from tilescope.wording import plural
 
 
-def _told(tested: Tested, outcome: Outcome) -> str:
+def _told(tested: Tested, outcome: Outcome, with_command: bool = True) -> str:
     (start, goal), shortest = outcome.case.puzzle, outcome.case.shortest
     changes = tested.method.changes() if tested.method else {}
     flags = [word for name, value in changes.items() for word in (f"--{name.replace('_', '-')}", str(value))]
@@ -16,10 +16,12 @@ def _told(tested: Tested, outcome: Outcome) -> str:
     lines = [f"{start} → {goal} ({distance}; {outcome.case.name})", outcome.message]
     lines += [outcome.cause.sentence] if outcome.cause else []
     lines += ["Its output ends:", textwrap.indent(outcome.came, "  ")] if outcome.came else []
-    return "\n".join([*lines, "To see it:", f"  {tested.program.command_for(outcome.case.puzzle, flags)}"])
+    if with_command:
+        lines += ["To see it:", f"  {tested.program.command_for(outcome.case.puzzle, flags)}"]
+    return "\n".join(lines)
 
 
-def as_text(tested: Tested) -> str:
+def as_text(tested: Tested, with_command: bool = True) -> str:
     summary = f"{tested.passes} of {len(tested.outcomes)} boards pass."
     unchecked = [outcome for outcome in tested.outcomes if outcome.standing == "unchecked"]
     if slow := sum(outcome.is_slow for outcome in unchecked):
@@ -28,7 +30,7 @@ def as_text(tested: Tested) -> str:
         summary += f" On {len(unchecked) - slow}, nothing is seen to be wrong, but a part cannot be checked."
     if smallest := tested.smallest:
         which = "that fails" if smallest.standing == "wrong" else "of them"
-        summary += f" The smallest {which}:\n{_told(tested, smallest)}"
+        summary += f" The smallest {which}:\n{_told(tested, smallest, with_command)}"
     return "\n".join([*tested.remarks, summary])
 
 

@@ -1,6 +1,7 @@
 """The Python source of a program. A notebook becomes its code cells, one after another."""
 
 import ast
+import json
 import linecache
 import re
 from functools import lru_cache
@@ -23,13 +24,12 @@ def source_of(file: str) -> str:
 
 @lru_cache(maxsize=4)
 def _script(notebook: bytes, file: str) -> str:
-    import nbformat  # It takes longer to import than most programs take to run.
-
+    # nbformat would do this, but it needs compiled packages that a browser lacks.
     try:
-        cells = nbformat.reads(notebook.decode("utf-8-sig"), as_version=4).cells
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise InputError(f"{file} is not a notebook that can be read: {error}") from None
-    code = [(number, cell.source) for number, cell in enumerate(cells, 1) if cell.cell_type == "code"]
+        cells = enumerate(json.loads(notebook)["cells"], 1)
+        code = [(number, "".join(cell["source"])) for number, cell in cells if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{file} is not a notebook that can be read. Save it again in Jupyter.") from None
     parts = [f"# Cell {number}\n{_showing_result(_as_python(text))}" for number, text in code]
     return "\n".join([_DISPLAY, *parts])
 

@@ -19,7 +19,7 @@ from tilescope.programs.inside.launch import note_error
 from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.inside.returned import as_lines
 from tilescope.programs.inside.tracer import Tracer
-from tilescope.programs.process import Finished, run_command
+from tilescope.programs.process import Finished, Typing, run_command
 from tilescope.programs.sources import source_of
 
 _BOOTSTRAP = (
@@ -101,42 +101,57 @@ def _interpreter(command: str | None) -> tuple[str, list[str]]:
     return sys.executable, []
 
 
-def watch_file(
-    command: Sequence[str],
-    given: str | None,
-    seconds: float | None,
-    *,
-    python: str = "",
-    call: str = "",
-    replace: tuple[bytes, bytes] | None = None,
-    attention: Attention = _WHOLE_RUN,
-    echo: IO[bytes] | None = None,
-    is_typed: bool = True,
-) -> Watched:
-    """Run a file with its arguments. `replace` changes a board in it, and `call` is evaluated in it."""
-    if not Path(command[0]).is_file():
-        raise InputError(f"There is no file {command[0]}.")
-    executable, spare = _interpreter(shutil.which(python or "python") or shutil.which("python3"))
+class Launch(NamedTuple):
+    """One run of a Python file under the tracer."""
+
+    command: Sequence[str]
+    """The file and its arguments."""
+    given: str | None
+    """What it reads. With None, it reads our own input."""
+    seconds: float | None
+    attention: Attention = _WHOLE_RUN
+    python: str = ""
+    call: str = ""
+    """An expression to evaluate in the loaded file."""
+    replace: tuple[bytes, bytes] | None = None
+    """A board in its source, and the board to put in its place."""
+    echo: IO[bytes] | None = None
+    is_typed: bool = True
+
+
+Launcher = Callable[[Launch, dict[str, Any]], tuple[WatchLog, Finished]]
+"""Runs a launch with these orders for `inside.launch`, and gives what was seen and how it ended."""
+
+
+def in_new_process(launch: Launch, orders: dict[str, Any]) -> tuple[WatchLog, Finished]:
+    executable, spare = _interpreter(shutil.which(launch.python or "python") or shutil.which("python3"))
+    with TemporaryDirectory() as folder, Path(folder, "log").open("w+b") as file:
+        file.truncate(_LOG_BYTES + launch.attention.most * _BYTES_A_SIGHTING)
+        orders = orders | {"log": file.name, "spare_packages": spare}
+        command = [executable, "-c", _BOOTSTRAP, repr(orders), *launch.command]
+        typing: Typing = "at once" if launch.is_typed else "not"
+        finished = run_command(command, launch.given, launch.seconds, launch.echo, typing)
+        with mmap.mmap(file.fileno(), 0) as data:
+            return WatchLog.read(data), finished
+
+
+def watch_file(launch: Launch, launcher: Launcher = in_new_process) -> Watched:
+    source = Path(launch.command[0])
+    if not source.is_file():
+        raise InputError(f"There is no file {launch.command[0]}.")
     with TemporaryDirectory() as folder:
-        log, source = Path(folder, "log"), Path(command[0])
         if source.suffix == ".ipynb":
             source = Path(folder, "cells.py")
-            source.write_text(source_of(command[0]), "utf-8")
-        orders: dict[str, Any] = {"log": str(log), "source": str(source), "call": call, "replace": replace}
-        orders |= {"spare_packages": spare, **attention._asdict()}
-        with log.open("w+b") as file:
-            file.truncate(_LOG_BYTES + attention.most * _BYTES_A_SIGHTING)
-            launch = [executable, "-c", _BOOTSTRAP, repr(orders), *command]
-            finished = run_command(launch, given, seconds, echo, "at once" if is_typed else "not")
-            with mmap.mmap(file.fileno(), 0) as data:
-                seen = WatchLog.read(data)
+            source.write_text(source_of(launch.command[0]), "utf-8")
+        orders = {"source": str(source), "call": launch.call, "replace": launch.replace}
+        seen, finished = launcher(launch, orders | launch.attention._asdict())
     written = Path(seen.event("file") or "")
     text = (
         written.read_text(errors="replace")
         if written.is_file() and written.stat().st_size < _LOG_BYTES
         else ""
     )
-    return Watched(seen, finished, not attention.runs_on, call, written_file=text)
+    return Watched(seen, finished, not launch.attention.runs_on, launch.call, written_file=text)
 
 
 class _Full(BaseException):

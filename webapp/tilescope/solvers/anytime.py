@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from tilescope.host import IS_INSTALLED
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.cache import readiness
 from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
@@ -107,11 +108,10 @@ class _Narrowing:
         return self._shorten((_FIRST_WIDTH, min(_QUICK_WIDTH, _MOST_QUICK_TILES // self._puzzle.shape.cells)))
 
     def _shorten(self, widths: tuple[int, ...]) -> Iterator[Progress]:
-        if self.path_range.closed:
+        if self.path_range.closed or not IS_INSTALLED:
             return
-        from tilescope.solvers.quick.shortening import (
-            Shortener,  # It needs numba, which a small job does not.
-        )
+        # It needs numba, which a small job does not.
+        from tilescope.solvers.quick.shortening import Shortener
 
         shortener = Shortener(self._puzzle, self._moves)
         for width in widths:

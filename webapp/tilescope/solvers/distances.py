@@ -1,67 +1,86 @@
-"""The true distance of every board of a small puzzle, from one BFS out of the goal."""
+"""The true distance of every board of a small puzzle, from one breadth-first search out of the goal."""
 
 import math
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from tilescope.puzzle.board import MOVES, Board, Puzzle, Shape, exits
+from tilescope.puzzle.board import MOVES, Board, Shape, exits
 from tilescope.searches.arrays import Array
-from tilescope.searches.compiled.frontier_search import FrontierSearch
-from tilescope.searches.encoding import move_letters, move_table
-from tilescope.searches.heuristics import Heuristic, load_heuristic
-from tilescope.searches.kernels import ranks
-from tilescope.searches.options.options import Options
-from tilescope.work import finish
+from tilescope.searches.kernels.children import NO_MOVE
 
-_LONGER_THAN_ANY = 64
+_UNSEEN = -1
 
 
-def survey(heuristic: Heuristic) -> FrontierSearch:
-    """A record of every board with its h, nearest to the goal first and always in the same order."""
-    unreachable = heuristic.goal.swap(1, 2)
-    search = FrontierSearch(Puzzle(heuristic.goal, unreachable), Options("bfs"), heuristic)
-    finish(search.run())
-    return search
+def _rank(cells: Sequence[Any]) -> Any:
+    """Give a board's place in lexicographic order. With an array for each cell, it ranks many at once."""
+    rank = 0
+    for place, tile in enumerate(cells):
+        smaller_after = sum(later < tile for later in cells[place + 1 :])
+        rank = rank * (len(cells) - place) + smaller_after
+    return rank
+
+
+def _ranks(tiles: Array) -> Array:
+    ranks: Array = _rank(list(np.ascontiguousarray(tiles.T)))
+    return ranks
+
+
+def _children(tiles: Array, shape: Shape) -> Array:
+    """Make four rows from each row of tiles, one for each move. An illegal move leaves the board as it is."""
+    targets = np.array([[ways.get(move, cell) for move in MOVES] for cell, ways in enumerate(exits(shape))])
+    children, blanks = tiles.repeat(len(MOVES), axis=0), tiles.argmin(axis=1)
+    rows, slid = np.arange(len(children)), targets[blanks].ravel()
+    children[rows, blanks.repeat(len(MOVES))] = children[rows, slid]
+    children[rows, slid] = 0
+    return children
 
 
 class _AllBoards:
-    """All boards around the goal whose tiles are in order and whose blank is on a given cell."""
+    """All boards around the goal whose tiles are in order and whose blank is on a given cell.
+
+    A board's index is its place in the order in which breadth-first search meets them.
+    """
 
     def __init__(self, shape: Shape, blank: int) -> None:
         self.goal = Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
-        search = survey(finish(load_heuristic("zero", self.goal)))
-        self.encoding, record = search.encoding, search.record()
-        self.states = search.ledger.states[: search.steps]
-        self.depths = search.ledger.nodes["g"][: search.steps].astype(np.uint8)
-        self.parents, self.moves = (column[: search.steps].copy() for column in (record.parent, record.move))
-        self.distances = np.zeros(math.factorial(shape.cells), np.uint8)
-        self.distances[self.ranks(self.states)] = self.depths
+        self.index_by_rank = np.full(math.factorial(shape.cells), _UNSEEN, np.int32)
+        self.index_by_rank[_rank(self.goal.tiles)] = 0
+        levels = [np.array([list(self.goal.tiles)], np.uint8)]
+        parents, moves, neighbours = [np.array([-1])], [np.array([NO_MOVE])], []
+        count = 1
+        while len(level := levels[-1]):
+            children = _children(level, shape)
+            ranks = _ranks(children)
+            unseen = np.flatnonzero(self.index_by_rank[ranks] == _UNSEEN)
+            first_of_each = np.unique(ranks[unseen], return_index=True)[1]
+            new = unseen[np.sort(first_of_each)]
+            self.index_by_rank[ranks[new]] = count + np.arange(len(new))
+            levels.append(children[new])
+            parents.append(count - len(level) + new // len(MOVES))
+            moves.append(new % len(MOVES))
+            neighbours.append(self.index_by_rank[ranks])
+            count += len(new)
+        self.tiles = np.concatenate(levels)
+        self.depths = np.arange(len(levels), dtype=np.uint8).repeat([len(level) for level in levels])
+        self.parents = np.concatenate(parents).astype(np.int32)
+        self.moves = np.concatenate(moves).astype(np.uint8)
+        self.neighbours = np.concatenate(neighbours).reshape(-1, len(MOVES))
 
-    def indices(self, states: Array) -> Array:
-        found: Array = self._index_by_rank[self.ranks(states)]
-        return found
 
-    @cached_property
-    def _index_by_rank(self) -> Array:
-        index = np.empty(len(self.distances), np.int32)
-        index[self.ranks(self.states)] = np.arange(len(self.states))
-        return index
-
-    def ranks(self, states: Array) -> Array:
-        found = np.empty(len(states), np.int32)
-        ranks.rank_states(states, self.goal.shape.cells, found)
-        return found
-
-
-_all_boards = lru_cache(maxsize=16)(_AllBoards)
+_all_boards = lru_cache(maxsize=12)(_AllBoards)
 
 
 class Distances:
+    """Every board that can reach a goal. Goals with the blank on one cell differ only in their labels."""
+
     def __init__(self, goal: Board) -> None:
         self._all_boards = _all_boards(goal.shape, goal.blank)
         self._inward = bytes.maketrans(goal.tiles, self._all_boards.goal.tiles)
-        self._goal = goal
+        self._outward = bytes.maketrans(self._all_boards.goal.tiles, goal.tiles)
+        self._shape = goal.shape
 
     @property
     def depths(self) -> Array:
@@ -74,45 +93,37 @@ class Distances:
         return self._all_boards.parents, self._all_boards.moves
 
     def indices(self, tiles: Array) -> Array:
-        """The index of each row of tiles."""
+        """Find the index of each row of tiles."""
         inward = np.frombuffer(self._inward, np.uint8)
-        return self._all_boards.indices(self._all_boards.encoding.pack(inward[tiles]))
+        indices: Array = self._all_boards.index_by_rank[_ranks(inward[tiles])]
+        return indices
 
     def boards(self, indices: Array | slice) -> list[Board]:
-        outward = bytes.maketrans(self._all_boards.goal.tiles, self._goal.tiles)
-        boards = self._all_boards.encoding.decode(self._all_boards.states[indices])
-        return [Board(board.shape, board.tiles.translate(outward)) for board in boards]
+        rows = self._all_boards.tiles[indices]
+        return [Board(self._shape, row.tobytes().translate(self._outward)) for row in rows]
 
     def tiles(self) -> Array:
-        """A row for each board."""
-        outward = np.frombuffer(bytes.maketrans(self._all_boards.goal.tiles, self._goal.tiles), np.uint8)
-        tiles: Array = outward[self._all_boards.encoding.tiles(self._all_boards.states)]
+        """Give a row of tiles for each board."""
+        tiles: Array = np.frombuffer(self._outward, np.uint8)[self._all_boards.tiles]
         return tiles
 
     def at_distance(self, distance: int) -> range:
-        """The indices of the boards exactly this far from the goal."""
+        """Give the indices of the boards exactly this far from the goal."""
         first, end = np.searchsorted(self.depths, [distance, distance + 1]).tolist()
         return range(first, end)
 
     def neighbours(self) -> Array:
-        """For each move and board, the index of the board that follows; its own where the move is illegal."""
-        tiles, found = self.tiles(), []
-        everyone, blanks = np.arange(len(tiles)), tiles.argmin(axis=1)
-        for move in MOVES:
-            targets = np.array([ways.get(move, cell) for cell, ways in enumerate(exits(self._goal.shape))])
-            moved = tiles.copy()
-            moved[everyone, blanks] = tiles[everyone, targets[blanks]]
-            moved[everyone, targets[blanks]] = 0
-            found.append(self.indices(moved))
-        return np.array(found)
+        """Give, by move and board, the index of the board that follows: its own if the move is illegal."""
+        return np.ascontiguousarray(self._all_boards.neighbours.T)
 
     def shortest_path(self, board: Board, order: str = MOVES) -> str:
-        """The first in `order` of the shortest paths from a board that can reach the goal."""
-        shape = board.shape
-        state = self._all_boards.encoding.encode([Board(shape, board.tiles.translate(self._inward))])
-        route = np.empty(_LONGER_THAN_ANY, np.uint8)
-        moves = move_table(shape, order)
-        length = ranks.walk_downhill(
-            self._all_boards.distances, moves, state, shape.cells, board.blank, route
-        )
-        return move_letters(route[:length])
+        """Find the first in `order` of the shortest paths from a board that can reach the goal."""
+        index = self._all_boards.index_by_rank.item(_rank(board.tiles.translate(self._inward)))
+        neighbours, path = self._all_boards.neighbours, ""
+        while index:
+            for move in order:
+                neighbour = neighbours.item(index, MOVES.index(move))
+                if neighbour < index:  # A neighbour with a lower index is one move nearer.
+                    break
+            index, path = neighbour, path + move
+        return path

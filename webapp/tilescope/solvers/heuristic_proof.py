@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tilescope.host import IS_INSTALLED
 from tilescope.limits import MOST_LISTED_CELLS
-from tilescope.puzzle.board import Board
+from tilescope.puzzle.board import Board, Puzzle
 from tilescope.searches.arrays import Array
 from tilescope.searches.heuristics import Heuristic
 from tilescope.searches.heuristics.built_in import OVERESTIMATES
@@ -16,8 +17,8 @@ from tilescope.searches.heuristics.pattern_sum import PatternSum
 from tilescope.searches.heuristics.refined import LinearConflict
 from tilescope.searches.options.options import Options
 from tilescope.searches.values import DECIMALS
-from tilescope.solvers import distances
-from tilescope.work import Progress, Work
+from tilescope.solvers.distances import Distances
+from tilescope.work import Progress, Work, finish
 
 _SLICE_BOARDS = 4_000
 
@@ -26,7 +27,7 @@ class BoardGraph:
     """Every board that reaches a goal, nearest first, with its moves and its true distance."""
 
     def __init__(self, goal: Board, cost: str) -> None:
-        self.known, self._cost = distances.Distances(goal), cost
+        self.known, self._cost = Distances(goal), cost
         self.tiles, self.neighbours = self.known.tiles(), self.known.neighbours()
 
     @cached_property
@@ -69,8 +70,13 @@ def values_on(graph: BoardGraph, heuristic: Heuristic) -> Work[Array]:
         for leaf in heuristic.leaves:
             columns.append((yield from values_on(graph, leaf)))
         return heuristic.combine_all(columns, len(graph.tiles)).round(DECIMALS)
-    if heuristic.cost == "unit" and isinstance(heuristic, LinearConflict | PatternSum):
-        search = distances.survey(heuristic)
+    if IS_INSTALLED and heuristic.cost == "unit" and isinstance(heuristic, LinearConflict | PatternSum):
+        from tilescope.searches.compiled.frontier_search import FrontierSearch
+
+        # With a goal that it cannot reach, the kernel works out h for every board, in the graph's order.
+        everywhere = Puzzle(heuristic.goal, heuristic.goal.swap(1, 2))
+        search = FrontierSearch(everywhere, Options("bfs"), heuristic)
+        finish(search.run())
         return search.ledger.nodes["h"][: search.steps].copy()
     parts = []
     for first in range(0, len(graph.tiles), _SLICE_BOARDS):

@@ -1,10 +1,11 @@
 """Shortest paths by the quickest means.
 
 A small job is done in plain Python. Past that, a small puzzle is looked up, and a larger one goes to
-`large_boards.py`. Those need numba, which takes longer to import than a small job takes to do, so they
-are imported only when their turn comes.
+`large_boards.py`. Those need NumPy and numba, which take longer to import than a small job takes to do,
+so they are imported only when their turn comes.
 """
 
+from tilescope.host import IS_INSTALLED
 from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import MOVES, Puzzle, Shape
 from tilescope.puzzle.goals import named_goal
@@ -18,6 +19,8 @@ _MOST_PLAIN_BOARDS = 40_000
 """Enough for any board of up to nine cells."""
 _NEAR_MOVES, _MOST_NEAR_BOARDS = 16, 3_000
 """On a larger board. Plain IDA* goes further, and finds the same path."""
+_MOST_BOARDS_IN_A_BROWSER = 200_000
+"""They reach about 28 moves on a 4×4, in a second."""
 _MOST_PLAIN_BATCH = 30
 _REFERENCE_NODES = 100_000_000
 
@@ -29,11 +32,13 @@ class _Allowance:
 
 
 def reference_path(puzzle: Puzzle, nodes: int = _REFERENCE_NODES) -> Work[Optimum]:
-    """A modest try that always ends the same way, whatever tables are on disk. Pages show this one."""
+    """Try for a shortest path with a fixed effort, whatever tables are on disk. Pages show this one."""
     if optimum := (yield from _plainly(puzzle, MOVES)):
         return optimum
     if puzzle.shape.cells <= MOST_LISTED_CELLS:
         return _looked_up(puzzle, MOVES)
+    if not IS_INSTALLED:
+        return (yield from _without_kernels(puzzle))
     from tilescope.solvers.large_boards import solve_modestly
 
     return (yield from solve_modestly(puzzle, nodes))
@@ -53,6 +58,8 @@ class Solver:
             return optimum
         if puzzle.shape.cells <= MOST_LISTED_CELLS:
             return _looked_up(puzzle, self._order)
+        if not IS_INSTALLED:
+            return (yield from _without_kernels(puzzle))
         from tilescope.solvers.large_boards import solve_large
 
         return (yield from solve_large(puzzle, self._nodes_spent, self._cores))
@@ -68,6 +75,11 @@ def _plainly(puzzle: Puzzle, order: str) -> Work[Optimum | None]:
     )
     _Allowance.boards -= boards
     return None if moves is None else Optimum(moves, len(moves))
+
+
+def _without_kernels(puzzle: Puzzle) -> Work[Optimum]:
+    moves, _ = yield from meet_in_the_middle(puzzle, MOVES, _MOST_BOARDS_IN_A_BROWSER)
+    return Optimum(moves, least_moves(puzzle) if moves is None else len(moves))
 
 
 def _looked_up(puzzle: Puzzle, order: str) -> Optimum:
@@ -87,6 +99,5 @@ def warm_solvers() -> None:
     goal = named_goal("blank-last", Shape(2, 3))
     puzzle = Puzzle(goal.after("ul"), goal)
     finish(beam_path(puzzle, width=2, most_moves=2))
-    _looked_up(puzzle, MOVES)
     unsaved_database("pdb", goal).places(puzzle.start)
     finish(solve_with_patterns(puzzle.start, unsaved_catalogue("pdb", goal), 0, 100))

@@ -1,27 +1,25 @@
-"""From a puzzle and options to a trace, by whichever writer suits them."""
+"""From a puzzle and options to a trace, by whichever writer suits them.
+
+The kernels are imported only when one is to run, since numba is slow to import and a browser has none.
+"""
 
 from dataclasses import replace
-from typing import Any
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.cache import readiness
-from tilescope.searches.compiled.deepening_search import DeepeningSearch
-from tilescope.searches.compiled.frontier_search import FrontierSearch
 from tilescope.searches.heuristics import Heuristic
-from tilescope.searches.kernels.deepening_loop import search_depth_first
-from tilescope.searches.kernels.frontier_loop import search_frontier
 from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.record.recorder import record_search
 from tilescope.solvers.heuristic_proof import with_proof
 from tilescope.trace.base import Trace
-from tilescope.trace.deepening.deepening_trace import DeepeningTrace
-from tilescope.trace.recorded.compiled_trace import CompiledTrace
 from tilescope.trace.recorded.record_trace import RecordTrace
 from tilescope.work import Work
 
 _STEPS_WHILE_COMPILING = 200_000
 _STEPS_WHILE_COLD = 3_000
+_loaded_kernels: set[bool] = set()
+"""Holds True once the depth-first kernel has run in this process, and False once the other has."""
 
 
 def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[Trace]:
@@ -52,9 +50,9 @@ def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[T
 
 
 def run_cold(puzzle: Puzzle, options: Options) -> Work[Trace]:
-    """For a process that has warmed no kernels: a small search is over before one could be loaded."""
-    kernel: Any = search_depth_first if options.discipline.deepens else search_frontier
-    return run_search(puzzle, options, 0 if kernel.signatures else _STEPS_WHILE_COLD)
+    """Run a search in a process that may have no kernel loaded. A small one ends before one could load."""
+    is_loaded = options.discipline.deepens in _loaded_kernels
+    return run_search(puzzle, options, 0 if is_loaded else _STEPS_WHILE_COLD)
 
 
 def run_plain(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:
@@ -62,6 +60,12 @@ def run_plain(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Tr
 
 
 def run_compiled(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:
+    from tilescope.searches.compiled.deepening_search import DeepeningSearch
+    from tilescope.searches.compiled.frontier_search import FrontierSearch
+    from tilescope.trace.deepening.deepening_trace import DeepeningTrace
+    from tilescope.trace.recorded.compiled_trace import CompiledTrace
+
+    _loaded_kernels.add(options.discipline.deepens)
     if not options.discipline.deepens:
         recorded = FrontierSearch(puzzle, options, heuristic)
         yield from recorded.run()

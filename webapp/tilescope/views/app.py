@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from flask import Flask
 
 from tilescope import limits
+from tilescope.host import IS_INSTALLED
 from tilescope.jobs.pool import Pool
 from tilescope.solvers.optimal import Solver
 from tilescope.views import api
-from tilescope.views.checker import check
+from tilescope.views.checker import check, watch
 from tilescope.views.common import assets, failures, markup
 from tilescope.views.common.assets import STATIC
 from tilescope.views.course import exercise, experiment, grading, heuristics, homework, lab
@@ -26,6 +27,7 @@ _PAGES = (
     solution,
     compare,
     check,
+    watch,
     grading,
     heuristics,
     exercise,
@@ -52,12 +54,14 @@ def create_app(hosts: Iterable[str] = (), pool: Pool | None = None) -> Flask:
     pool = pool or Pool()
     app.extensions["tilescope"] = pool, Solver()
     guards.install(app, hosts)
-    # Flask runs the last of these hooks first, so a refused download still gets the guards' headers.
-    downloads.install(app, pool.slots)
+    app.jinja_env = markup.templates()  # type: ignore[assignment]
+    if IS_INSTALLED:  # A browser has one visitor, who would only wait for these.
+        markup.compile_templates()
+        # Flask runs the last of these hooks first, so a refused download still gets the guards' headers.
+        downloads.install(app, pool.slots)
     assets.install(app)
     compression.install(app)
     failures.install(app)
-    markup.install(app)
     for module in _PAGES:
         app.register_blueprint(module.routes)
     return app

@@ -2,17 +2,21 @@
 
 import io
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
 
 from tilescope.export.formats import FileFormat
+from tilescope.host import require_install
 from tilescope.pictures.poster import Look, Poster
-from tilescope.pictures.poster.pens import ImagePen, SvgPen
+from tilescope.pictures.poster.pens import SvgPen
 from tilescope.pictures.tree.sampling import overview
 from tilescope.pictures.tree.tree import Tree
 from tilescope.searches.arrays import Array
 from tilescope.work import Progress, Work
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MOST_IN_SVG = 400_000
 """Past this many nodes an SVG has one for each place that print can tell apart."""
@@ -28,7 +32,10 @@ def _rows(tree: Tree, step: int, pixels: tuple[int, int], most: int) -> Array:
     return made if len(made) <= most else overview(tree.nodes, tree.layout, pixels, most, made).rows
 
 
-def _painted(poster: Poster, step: int, pixels: tuple[int, int]) -> Image.Image:
+def _painted(poster: Poster, step: int, pixels: tuple[int, int]) -> "Image":
+    require_install("A PNG or GIF file", "format")
+    from tilescope.pictures.poster.image_pen import ImagePen
+
     pen = ImagePen(
         poster.page.width,
         poster.page.height,
@@ -61,13 +68,14 @@ def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     """The search up to this step: every step of a short one, and evenly spaced steps of a long one."""
     poster = Poster(tree, _rows(tree, step, _SLIDE_PIXELS, 20_000), step, look, widest=1800)
     steps = np.unique(np.linspace(0, step, _MOST_FRAMES + 1).round().astype(np.int64)).tolist()
-    palette = _painted(poster, step, _SLIDE_PIXELS).quantize(128, Image.Quantize.FASTOCTREE)
-    frames: list[Image.Image] = []
+    last_frame = _painted(poster, step, _SLIDE_PIXELS)
+    from PIL.Image import Dither, Quantize
+
+    palette = last_frame.quantize(128, Quantize.FASTOCTREE)
+    frames: list[Image] = []
     for each in steps:
         yield Progress("Drawing", len(frames), total=len(steps), nbytes=_PAINTING_BYTES)
-        frames.append(
-            _painted(poster, each, _SLIDE_PIXELS).quantize(palette=palette, dither=Image.Dither.NONE)
-        )
+        frames.append(_painted(poster, each, _SLIDE_PIXELS).quantize(palette=palette, dither=Dither.NONE))
     times = [_STEP_MS if step <= _MOST_FRAMES else _FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     file = io.BytesIO()
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=times, loop=0)

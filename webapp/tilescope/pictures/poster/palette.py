@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageColor
 
 from tilescope.pictures import constants
 from tilescope.pictures.constants import CURRENT, FRONTIER, GHOST, TONES, UNREACHED, VISITED
@@ -33,7 +32,8 @@ def standings_at(nodes: NodeTable, rows: Array, step: int) -> Array:
 
 @cache
 def mixed(colour: str, other: str, share: float) -> str:
-    pairs = zip(ImageColor.getrgb(colour), ImageColor.getrgb(other), strict=True)
+    """Mix this share of the other colour into the first. Each is written as #rrggbb."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
     return "#" + "".join(f"{round(one + share * (two - one)):02x}" for one, two in pairs)
 
 

@@ -1,22 +1,17 @@
-"""Two pens with the same strokes: one writes SVG, and one paints an image."""
+"""The strokes that every pen has, and the pen that writes them as SVG."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from markupsafe import escape
-from PIL import Image, ImageDraw, ImageFont
 
 from tilescope.pictures.charts.svg import SVG_NAMESPACE
 from tilescope.pictures.constants import EDGE_BEND
 from tilescope.searches.arrays import Array
 
 Point = tuple[float, float]
-_OVERSAMPLING = 2
-_PLAIN_SIGNS = str.maketrans({"×": "x", "→": ">", "−": "-"})
-"""For those that Pillow's own font lacks."""
 
 
 class Paint(NamedTuple):
@@ -65,7 +60,7 @@ class SvgPen(Pen):
 
     def edges(self, ends: Array, colour: str, width: float, curved: bool = False) -> None:
         pattern = "M%g %gC%g %g %g %g %g %g" if curved else "M%g %gL%g %g"
-        points = _controls(ends) if curved else ends
+        points = curve_points(ends) if curved else ends
         if len(points):
             path = "".join(pattern % tuple(row) for row in points.round(2).tolist())
             self._add(f'path d="{path}" stroke-linecap="round"', Paint(None, colour, width))
@@ -92,61 +87,8 @@ class SvgPen(Pen):
         self._parts.append("</g>")
 
 
-def _controls(ends: Array) -> Array:
-    """The four points of a curve that leaves one end, and reaches the other, upright."""
+def curve_points(ends: Array) -> Array:
+    """Give the four points of a curve that leaves one end, and reaches the other, upright."""
     from_x, from_y, to_x, to_y = ends.T
     bend = EDGE_BEND * (to_y - from_y)
     return np.stack([from_x, from_y, from_x, from_y + bend, to_x, to_y - bend, to_x, to_y], axis=1)
-
-
-_font = lru_cache(maxsize=64)(ImageFont.load_default)
-
-
-class ImagePen(Pen):
-    """Pillow draws hard edges, so this draws larger and shrinks the result. It has no dashes."""
-
-    def __init__(self, width: float, height: float, scale: float) -> None:
-        self._scale = scale * _OVERSAMPLING
-        size = round(width * scale) * _OVERSAMPLING, round(height * scale) * _OVERSAMPLING
-        self._image = Image.new("RGB", size, "white")
-        self._draw = ImageDraw.Draw(self._image)
-
-    def image(self) -> Image.Image:
-        return self._image.reduce(_OVERSAMPLING)
-
-    def _pixels(self, width: float) -> int:
-        return max(round(width * self._scale), 1)
-
-    def edges(self, ends: Array, colour: str, width: float, curved: bool = False) -> None:
-        if curved:
-            t = np.linspace(0, 1, 17)[:, None]
-            weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-            ends = (weights @ _controls(ends).reshape(-1, 4, 2)).reshape(len(ends), 2 * len(t))
-        pixels = self._pixels(width)
-        for line in (ends * self._scale).tolist():
-            self._draw.line(line, colour, pixels, "curve" if curved else None)
-
-    def box(self, x: float, y: float, width: float, height: float, radius: float, paint: Paint) -> None:
-        corners = [
-            self._scale * edge for edge in (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
-        ]
-        self._draw.rounded_rectangle(
-            corners, radius * self._scale, paint.fill, paint.stroke, self._pixels(paint.width)
-        )
-
-    def polygon(self, points: Sequence[Point], paint: Paint) -> None:
-        scaled = [(x * self._scale, y * self._scale) for x, y in points]
-        self._draw.polygon(scaled, paint.fill)
-        if paint.stroke:
-            self._draw.line([*scaled, scaled[0]], paint.stroke, self._pixels(paint.width))
-
-    def line(self, points: Array, paint: Paint) -> None:
-        self._draw.line(
-            (points * self._scale).ravel().tolist(), paint.stroke, self._pixels(paint.width), "curve"
-        )
-
-    def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
-        place = x * self._scale, (y + 0.36 * size) * self._scale
-        self._draw.text(
-            place, words.translate(_PLAIN_SIGNS), colour, _font(self._pixels(size)), "ls" if left else "ms"
-        )

@@ -13,6 +13,7 @@ from tilescope.searches.compiled.top_levels import depths_of
 from tilescope.searches.kernels import deepening_loop as loop
 from tilescope.searches.kernels.children import WAYS_IN
 from tilescope.searches.values import TENTHS, tenths
+from tilescope.trace.base import Trace
 from tilescope.trace.deepening.deepening_trace import DeepeningTrace
 from tilescope.trace.frame import Paging
 
@@ -53,7 +54,8 @@ def _never_entered(
     ]
 
 
-def deepening_nodes(trace: DeepeningTrace, last_step: int) -> NodeTable:
+def deepening_nodes(trace: Trace, last_step: int) -> NodeTable:
+    assert isinstance(trace, DeepeningTrace)
     """Each iteration is a tree of its own, whose nodes are dropped when the next begins."""
     last_step, search = max(last_step, 1), trace.search
     begun = search.iterations[: search.iteration_at(last_step).number]

@@ -9,7 +9,6 @@ from tilescope.errors import InputError
 from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.pictures.constants import AT_GOAL, BY_ITS_EDGE, GOAL, ON_PATH
 from tilescope.pictures.tree import space
-from tilescope.pictures.tree.deepening_nodes import deepening_nodes
 from tilescope.pictures.tree.layout import Layout, has_tidy_rows, lay_out, lay_out_by_route
 from tilescope.pictures.tree.nodes import (
     NodeTable,
@@ -24,7 +23,7 @@ from tilescope.puzzle.board import Board
 from tilescope.searches.arrays import Array
 from tilescope.searches.values import Number, shown, whole
 from tilescope.trace.base import Trace
-from tilescope.trace.deepening.deepening_trace import DeepeningTrace
+from tilescope.trace.recorded.record_trace import RecordTrace
 from tilescope.work import Progress, Work
 
 OVERVIEW_PIXELS = (1400, 700)
@@ -135,7 +134,7 @@ def _glimpses(tiles: Array) -> Array:
 
 
 def _shares_record(trace: Trace, asked: PictureRequest) -> bool:
-    return not isinstance(trace, DeepeningTrace) and asked == PictureRequest()
+    return isinstance(trace, RecordTrace) and asked == PictureRequest()
 
 
 def has_space(board: Board) -> bool:
@@ -148,10 +147,12 @@ def plan_tree(trace: Trace, asked: PictureRequest) -> Work[Plan]:
         most = f"boards of up to {MOST_LISTED_CELLS} cells"
         raise InputError(f"The whole space can be drawn for {most}, and this one is {start.shape}.", "view")
     last_step = trace.steps if asked.until is None else asked.until
-    if isinstance(trace, DeepeningTrace):
-        nodes = deepening_nodes(trace, last_step)
-    else:
+    if isinstance(trace, RecordTrace):
         nodes = recorded_nodes(trace.record)
+    else:
+        from tilescope.pictures.tree.deepening_nodes import deepening_nodes  # It needs the kernels.
+
+        nodes = deepening_nodes(trace, last_step)
     if asked.predicting:
         nodes = known_at(with_all_choices(nodes, trace, last_step), last_step)
     if asked.rejected:

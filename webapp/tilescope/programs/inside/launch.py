@@ -90,13 +90,22 @@ def _run(orders: dict[str, Any], log: WatchLog, tracer: Tracer) -> None:
         log.add("events", ("answer", "\n".join(as_lines(returned))))
 
 
+def run_traced(orders: dict[str, Any], log: WatchLog, tracer: Tracer) -> None:
+    """Run the program that `sys.argv` names. An error in it ends in SystemExit, with its traceback."""
+    sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+    sys.dont_write_bytecode = True
+    sys.setrecursionlimit(sys.getrecursionlimit() + _TRACERS_CALLS)
+    try:
+        _run(orders, log, tracer)
+    except Exception as error:
+        tracer.stop()
+        sys.exit(note_error(log, error).rstrip())
+
+
 def main() -> None:
     orders = ast.literal_eval(sys.argv[1])
     del sys.argv[:2]
-    sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
     sys.path += orders["spare_packages"]
-    sys.dont_write_bytecode = True
-    sys.setrecursionlimit(sys.getrecursionlimit() + _TRACERS_CALLS)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     with open(orders["log"], "r+b") as file:
         log = WatchLog(mmap.mmap(file.fileno(), 0).write)
@@ -111,8 +120,4 @@ def main() -> None:
         os.register_at_fork(after_in_child=tracer.stop)
         os.register_at_fork(after_in_child=log.close)
     _note_written_file(log)
-    try:
-        _run(orders, log, tracer)
-    except Exception as error:
-        tracer.stop()
-        sys.exit(note_error(log, error).rstrip())
+    run_traced(orders, log, tracer)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from tilescope.host import require_install
 from tilescope.puzzle.board import Board, Shape
 from tilescope.searches.heuristics.base import Heuristic, Part
 from tilescope.searches.heuristics.tile_sums import manhattan, summing
@@ -44,6 +45,7 @@ class PatternSum(Heuristic):
 
 def pattern_sum(name: str) -> Callable[[Board, str], Work[Heuristic]]:
     def make(goal: Board, cost: str) -> Work[Heuristic]:
+        require_install("A pattern database", "heuristic")
         from tilescope.searches.patterns.database import open_database
 
         return PatternSum((yield from open_database(name, goal)), cost)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from tilescope import limits
+from tilescope.host import IS_INSTALLED
 from tilescope.puzzle.board import MOVES, Board, Shape
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.algorithms.base import Algorithm
@@ -93,7 +94,8 @@ class Options:
     def compiled(self) -> bool:
         """Whether a kernel covers these options."""
         return (
-            self.algorithm_row.compiled
+            IS_INSTALLED
+            and self.algorithm_row.compiled
             and (self.estimate.compiled or not self.informed)
             and (self.undo, self.cost) == ("skip", "unit")
             and self.duplicate_rule in _COMPILED_RULES

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from tilescope import limits
+from tilescope import host, limits
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Shape
 from tilescope.searches.heuristics import HEURISTICS, find_estimate
@@ -106,7 +106,11 @@ def _check_fit(options: Options, shape: Shape) -> None:
             f"memory: it serves up to {MOST_CANTOR_CELLS} cells. Try chained-hash or ordered-set.",
             "visited",
         )
-    if not options.compiled:
+    if options.visited != "auto":
+        host.require_install("A choice of the visited set", "visited")
+    if not host.IS_INSTALLED:
+        advice = "Installed, Tilescope goes much further."
+    elif not options.compiled:
         advice = "These options run in plain Python; the usual ones go much further."
     else:
         advice = "" if options.discipline.deepens else "IDA* goes much further."

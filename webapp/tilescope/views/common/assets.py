@@ -2,14 +2,13 @@
 
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
-import xxhash
 from flask import Flask, Response, abort, request
 
-_PACKAGE = Path(__file__).parents[2]
-# A wheel holds these folders inside the package; a checkout holds them at its top.
-_HOME = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
-TEMPLATES, STATIC, MANUAL = _HOME / "templates", _HOME / "static", _HOME / "docs"
+from tilescope.host import HOME
+
+TEMPLATES, STATIC, MANUAL = HOME / "templates", HOME / "static", HOME / "docs"
 KEPT_SECONDS = 365 * 24 * 3600
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -37,13 +36,13 @@ def install(app: Flask) -> None:
 @cache
 def static_address(name: str) -> str:
     """The address changes with the content, so browsers may keep a file for good."""
-    return f"static/{name}?v={xxhash.xxh32_hexdigest((STATIC / name).read_bytes())}"
+    return f"static/{name}?v={crc32((STATIC / name).read_bytes()):08x}"
 
 
 @cache
 def bundle_address(*names: str) -> str:
     """Of these style sheets, or these scripts, as one file."""
-    return f"bundle?of={','.join(names)}&v={xxhash.xxh32_hexdigest(_joined(names))}"
+    return f"bundle?of={','.join(names)}&v={crc32(_joined(names)):08x}"
 
 
 @cache

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import Flask, request
+from flask import request
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
@@ -155,8 +155,7 @@ def templates() -> Environment:
     return environment
 
 
-def install(app: Flask) -> None:
-    app.jinja_env = templates()  # type: ignore[assignment]
-    # The first visitor need not wait for them to compile. The lessons are many, and each is quick.
-    for name in app.jinja_env.list_templates(filter_func=lambda name: not name.startswith("guide/")):
-        app.jinja_env.get_template(name)
+def compile_templates() -> None:
+    """Compile the templates before the first visitor comes, but for the lessons, which are many."""
+    for name in templates().list_templates(filter_func=lambda name: not name.startswith("guide/")):
+        templates().get_template(name)

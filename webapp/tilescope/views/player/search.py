@@ -17,7 +17,6 @@ from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import USUAL_RUNS, run_text
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import Frame, Paging
-from tilescope.trace.recorded.compiled_trace import CompiledTrace
 from tilescope.trace.words.explain import why_taken
 from tilescope.views.common import asking
 from tilescope.views.common.asking import Asked
@@ -85,7 +84,7 @@ def frame_context(trace: Trace, answer: Answer | None, path: str | None, state: 
 
 
 def tab_context(trace: Trace, frame: Frame, tab: str) -> dict[str, Any]:
-    if tab == "lookup" and isinstance(trace, CompiledTrace):
+    if tab == "lookup" and hasattr(trace, "lookups"):
         return {"tab": tab, "lookups": trace.lookups(frame)}
     return {"tab": tab, "code": code_panel(frame, trace.options)} if tab == "code" else {"tab": tab}
 

@@ -1,0 +1,74 @@
+"""Runs a program once for `watch`, and judges each search that it makes."""
+
+import gc
+from collections.abc import Callable, Mapping
+from typing import IO, NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.programs.calls import only_defines
+from tilescope.programs.entry import goal_of, trial_puzzle, way_in
+from tilescope.programs.feeding import Program
+from tilescope.programs.judging import Judged, judge_all, search_for
+from tilescope.programs.obstacles import obstacle
+from tilescope.programs.watching import Attention, Watched
+from tilescope.puzzle.board import Board, Puzzle, Shape
+from tilescope.reading.puzzles import read_board, read_goal, require_shape
+from tilescope.work import Work
+
+SECONDS = 30
+
+
+class JudgedRun(NamedTuple):
+    watched: Watched
+    searches: list[Judged]
+    chosen: int
+    """The index of the search which follows the set method furthest."""
+
+
+def _puzzle(goal: Board, given: Mapping[str, str]) -> Puzzle:
+    if "start" not in given:
+        return trial_puzzle(goal)
+    require_shape(start := read_board(given["start"], goal.shape, "start"), goal.shape)
+    return Puzzle(start, goal)
+
+
+def _run(
+    program: Program, given: Mapping[str, str], echo: IO[bytes] | None, tell: Callable[[str], None]
+) -> Work[tuple[Watched, list[Judged]]]:
+    """Run the program as it is. If it makes no search so, find a way to give it a board."""
+    own_run, puzzle = None, None
+
+    def goal_for(shape: Shape) -> Board | None:
+        return puzzle.goal if puzzle else read_goal(given["goal"], shape) if "goal" in given else None
+
+    if not program.is_fed and "start" not in given:
+        own_run = program.run(_puzzle(goal_of(program, given), given), Attention(), echo)
+        if judged := (yield from judge_all(own_run, given, goal_for)):
+            return own_run, judged
+        has_run = own_run.finished.output.strip() and not own_run.error and not only_defines(program.tree)
+        if has_run or own_run.stopped:
+            raise InputError(obstacle(program, own_run))
+    entry = way_in(program, given, own_run)
+    if entry.remark:
+        tell(entry.remark)
+    puzzle = _puzzle(entry.trial.goal, given)
+    watched = entry.program.run(puzzle, Attention(), echo)
+    if judged := (yield from judge_all(watched, given, goal_for, puzzle)):
+        return watched, judged
+    raise InputError(obstacle(entry.program, watched))
+
+
+def run_and_judge(
+    program: Program, given: Mapping[str, str], echo: IO[bytes] | None, tell: Callable[[str], None]
+) -> Work[JudgedRun]:
+    """Judge the program's searches. Its output goes to `echo`, and `tell` hears how it got its board."""
+    if "start" in given and "size" not in given:
+        given = {**given, "size": "{}x{}".format(*read_board(given["start"], None, "start").shape)}
+    gc.disable()  # It would go through millions of sightings again and again, and find no garbage.
+    try:
+        watched, judged = yield from _run(program, given, echo, tell)
+    finally:
+        gc.freeze()
+        gc.enable()
+    searches = [one.books.search for one in judged if one.books]
+    return JudgedRun(watched, judged, (yield from search_for(watched, searches, given)))

@@ -1,0 +1,87 @@
+"""Gets Pyodide and its NumPy once, checks them against their hashes, and keeps them in the cache."""
+
+import shutil
+import subprocess
+import sys
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from tilescope.errors import InputError
+from tilescope.searches.cache.folder import cache_folder
+
+
+class Download(NamedTuple):
+    name: str
+    checksum: str
+    command: list[str]
+    """It saves the file in the current folder."""
+    needs: str
+
+    @property
+    def path(self) -> Path:
+        return runtime_folder() / self.name
+
+
+PYODIDE = Download(
+    "pyodide-314.0.8.tgz",
+    "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
+    ["npm", "pack", "pyodide@314.0.8"],
+    "npm, which comes with Node.js",
+)
+_FOR_PYODIDE = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--no-deps"]
+NUMPY = Download(
+    "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+    "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
+    [sys.executable, "-m", "pip", "download", *_FOR_PYODIDE, "numpy==2.6.0"],
+    "pip",
+)
+
+
+def runtime_folder() -> Path:
+    return cache_folder() / "runtime"
+
+
+def is_fetched() -> bool:
+    return PYODIDE.path.exists() and NUMPY.path.exists()
+
+
+def keep(path: Path, data: bytes) -> None:
+    """Write a file of the cache, so that nobody can find it half written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        Path(folder, "part").write_bytes(data)
+        Path(folder, "part").replace(path)
+
+
+def fetch(source: Path | None = None) -> None:
+    """Fill the cache, from a folder that holds the two files, or else through npm and pip."""
+    for download in (PYODIDE, NUMPY):
+        if download.path.exists() and _is_genuine(download, download.path.read_bytes()):
+            continue
+        if source and not (source / download.name).is_file():
+            raise InputError(f"{source} does not hold {download.name}.")
+        data = (source / download.name).read_bytes() if source else _downloaded(download)
+        if not _is_genuine(download, data):
+            raise InputError(f"{download.name} is damaged: it does not have the hash that it should.")
+        keep(download.path, data)
+
+
+def _is_genuine(download: Download, data: bytes) -> bool:
+    return sha256(data).hexdigest() == download.checksum
+
+
+def _downloaded(download: Download) -> bytes:
+    program, *arguments = download.command
+    advice = f"Or put {PYODIDE.name} and {NUMPY.name} in a folder, and name it with --runtime."
+    if not (found := shutil.which(program)):
+        raise InputError(f"To fetch {download.name}, install {download.needs}. {advice}")
+    with TemporaryDirectory() as folder:
+        done = subprocess.run([found, *arguments], cwd=folder, capture_output=True, check=False)
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip()
+            raise InputError(
+                f"{said}\nFetching {download.name} needs a network and {download.needs}. {advice}"
+            )
+        return Path(folder, download.name).read_bytes()

@@ -15,6 +15,10 @@ settings.register_profile("long", max_examples=int(os.environ.get("FUZZ_EXAMPLES
 settings.load_profile("quick")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--site", action="store_true", help="Run the browser tests against the static site.")
+
+
 def pytest_collection_finish():
     gc.freeze()  # As a server does, or each of the pool's collections would look through every test.
 

@@ -1,14 +1,16 @@
 import pytest
 from playwright.sync_api import Keyboard, Locator, Mouse, Touchscreen, expect
 
+from tests.browser.static_site import look_into_frame, served_site
 from tests.servers import Server
 
 expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
-def base_url():
-    with Server() as server:
+def base_url(pytestconfig, tmp_path_factory):
+    is_site = pytestconfig.getoption("site")
+    with served_site(tmp_path_factory.mktemp("site")) if is_site else Server() as server:
         yield server.url
 
 
@@ -27,9 +29,12 @@ def context(browser, browser_context_args):
 
 
 @pytest.fixture
-def page(context):
+def page(context, pytestconfig, base_url):
     """Each test has a new tab, and leaves the window as it found it."""
-    yield context.new_page()
+    page = context.new_page()
+    if pytestconfig.getoption("site"):
+        look_into_frame(page, base_url)
+    yield page
     for tab in context.pages[1:]:
         tab.close()
     context.set_offline(False)
@@ -63,7 +68,8 @@ def act_only_on_ready_pages(page, monkeypatch):
             if isinstance(self, Locator):
                 self.wait_for(state="attached")  # It may be on a page that has yet to come.
             for each in page.context.pages:
-                each.wait_for_load_state()
+                for frame in (each.main_frame, each.frame("app") or each.main_frame):
+                    frame.wait_for_load_state()
             return action(self, *arguments, **options)
 
         return act

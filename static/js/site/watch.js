@@ -135,6 +135,7 @@
   source.addEventListener("input", noteEdit);
   source.addEventListener("scroll", () => (part("numbers").scrollTop = source.scrollTop));
   chooser.addEventListener("change", () => showFile(chooser.value));
+  part("to-search").addEventListener("click", () => part("search").scrollIntoView());
   part("stop").addEventListener("click", () => finish("Stopped."));
   part("files").addEventListener("change", ({ target }) => open([...target.files]).then(() => (target.value = "")));
   document.addEventListener("dragover", (event) => event.preventDefault());

@@ -12,7 +12,7 @@ _ENCRYPTED = 1
 
 
 def read_member(archive: ZipFile, member: ZipInfo) -> bytes:
-    """Unpack a member, and no more of it than its stated size, which may be a lie."""
+    """Unpack one file of a zip. Its stated size may be a lie, so unpacking stops just past that size."""
     if member.flag_bits & _ENCRYPTED:
         raise InputError("This file has a password.")
     limits.ZIPPED_FILE.check_size(member.file_size)

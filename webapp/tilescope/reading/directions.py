@@ -1,4 +1,4 @@
-"""Moves in words: directions, the tiles that slide, or both."""
+"""Reads moves that are written as directions, as the tiles that slide, or as both."""
 
 import re
 from contextlib import suppress
@@ -7,9 +7,10 @@ from itertools import permutations
 from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.puzzle.board import DIRECTION, MOVES, OPPOSITE, Board, Puzzle
+from tilescope.reading.lines import is_counting
 
 NOT_A_MOVE = "?"
-"""Stands where a board does not follow from the last, or a tile cannot slide as is said."""
+"""This stands in a string of moves where no legal slide does what was written or drawn."""
 NO_SOLUTION = re.compile(
     r"^\W*(?:case #?\d+: ?)?-1\s*$|\b(?:unsolvable|impossible|no solution)|无解"
     r"|(?:not|n't|unable to|failed to) (?:be )?(?:solv|find a (?:solution|path))",
@@ -27,7 +28,7 @@ _FILLERS = {
     *("the", "is", "to", "into", "with", "then", "and"),
     *"向往移动空格将把步第",
 }
-# Item numbers, scores and totals.
+# Item numbers, scores and totals are cut out of a line before its moves are read.
 _ASIDES = re.compile(
     r"^\s*(?:\d+[.)]\s|step ?\d+)|\b[fgh](?:\(n\))? ?[=:] ?[\d.]+"
     r"|\b(?:cost|depth|length) ?[=:]? ?\d+|\b\d{1,9} (?:moves|steps)\b|: \d{1,9}>"
@@ -42,25 +43,26 @@ class NoMovesError(InputError):
 
 
 def written_moves(lines: list[str], start: Board) -> str:
+    """Read these lines, which are in lower case, as moves of the blank from the start."""
     rows = _move_lines(lines)
     words = [word for row in rows for word in row]
     # Among other moves, or between tiles, sideways arrows only lead from one to the next.
     has_names = any(word not in _ARROWS and not word.isdecimal() for word in words)
-    if has_names or (len(words) % 2 and all(map(str.isdecimal, words[::2])) and set(words[1::2]) == {"→"}):
+    is_chain_of_tiles = len(words) % 2 and all(map(str.isdecimal, words[::2])) and set(words[1::2]) == {"→"}
+    if has_names or is_chain_of_tiles:
         rows = [[word for word in row if word not in ("←", "→")] for row in rows]
     # Beside directions, a line of numbers is a counter.
     words = [word for row in rows if not all(map(str.isdecimal, row)) for word in row]
-    moves = (
-        _directions(words, start, is_numbered=not _RUN_LENGTH.search(" ".join(lines)))
-        if words
-        else _listed_tiles(rows, start)
-    )
+    if words:
+        moves = _directions(words, start, is_numbered=not _RUN_LENGTH.search(" ".join(lines)))
+    else:
+        moves = _moves_of_tiles(rows, start)
     limits.SOLUTION.check_size(len(moves))
     return moves
 
 
 def moves_in_any_words(lines: list[str], puzzle: Puzzle) -> str | None:
-    """Four unknown words have only 24 meanings. If one of those reaches the goal, it is the one meant."""
+    """Read moves in an unknown language, by trying each meaning of its words until one reaches the goal."""
     rows = [
         re.findall(r"[^\W\d_]+", _ASIDES.sub("", line).rpartition(":")[2])
         for line in lines[-limits.LINE.most :]
@@ -70,14 +72,19 @@ def moves_in_any_words(lines: list[str], puzzle: Puzzle) -> str | None:
         is_own_language = len(names) < len(words) and not any(map(_KNOWN.fullmatch, names))
         for meanings in permutations(MOVES, len(names)) if is_own_language else ():
             moves = "".join(meanings[names.index(word)] for word in words)
-            with suppress(KeyError):  # The blank has left the board.
-                if puzzle.start.after(moves) == puzzle.goal:
-                    return moves
+            if solves(moves, puzzle):
+                return moves
     return None
 
 
+def solves(moves: str, puzzle: Puzzle) -> bool:
+    with suppress(KeyError):  # A move leaves the board, or is NOT_A_MOVE.
+        return puzzle.start.after(moves) == puzzle.goal
+    return False
+
+
 def _move_lines(lines: list[str]) -> list[list[str]]:
-    """The directions and numbers of each line that holds nothing else, once its heading is cut off."""
+    """Split each line that holds only directions and numbers, after any heading, into its words."""
     rows: list[list[str]] = []
     prose: tuple[int, str] | None = None
     for number, line in enumerate(lines, 1):
@@ -90,7 +97,7 @@ def _move_lines(lines: list[str]) -> list[list[str]]:
         directions = sum(not word.isdecimal() for word in words) - len(unknown)
         if unknown and (directions >= len(unknown) or (len(unknown) == 1 and _is_misspelt(unknown[0]))):
             before = [word for row in [*rows, words[: words.index(unknown[0])]] for word in row]
-            raise InputError(_not_a_move(number, unknown[0], len(_letters(before))))
+            raise InputError(_not_a_move(number, unknown[0], len(_as_udlr(before))))
         is_counter = (
             heading and len(words) == 1 and not directions and not _HEADING_OF_TILES.fullmatch(heading[0])
         )
@@ -104,8 +111,8 @@ def _move_lines(lines: list[str]) -> list[list[str]]:
 
 
 def _is_misspelt(word: str) -> bool:
-    """Such as uuldx or lfet."""
-    is_mostly_moves = 4 * sum(letter in MOVES for letter in word) >= 3 * len(word)
+    """Say whether a word is nearly a run of moves or a direction, as "uuldx" and "lfet" are."""
+    is_mostly_moves = sum(letter in MOVES for letter in word) >= len(word) * 3 / 4
     return is_mostly_moves or any(len(set(word) ^ set(name)) <= 1 for name in DIRECTION.values())
 
 
@@ -113,45 +120,40 @@ def _not_a_move(line: int, word: str, made: int) -> str:
     return f"Line {line}, after move {made}: “{word[:20]}” is not a move. Use u, d, l and r."
 
 
-def _letters(words: list[str]) -> str:
+def _as_udlr(words: list[str]) -> str:
     split = (_DIRECTION.findall(word) if word.strip(MOVES) else [word] for word in words)
     return "".join(_NAMES.get(name, name) for names in split for name in names)
 
 
 def _directions(words: list[str], start: Board, is_numbered: bool) -> str:
-    numbers, letters = [int(word) for word in words if word.isdecimal()], _letters(words)
-    is_set_apart = is_numbered and words[-1].isdecimal()
-    if not numbers or (
-        len(letters) > 1 and numbers == [len(letters)] and (words[0].isdecimal() or is_set_apart)
-    ):
+    """Read directions with any numbers among them: a total, tiles, the moves' numbers or run lengths."""
+    numbers, letters = [int(word) for word in words if word.isdecimal()], _as_udlr(words)
+    is_at_an_end = words[0].isdecimal() or (is_numbered and words[-1].isdecimal())
+    is_total = len(letters) > 1 and numbers == [len(letters)] and is_at_an_end
+    if not numbers or is_total:
         return letters
     if len(numbers) != len(letters):
-        return _repeated(words)
-    # Each direction has a number: a tile's, the move's own, or how often it is made.
-    by_tile, of_tiles = _slide(numbers, start), "".join(OPPOSITE[letter] for letter in letters)
-    if by_tile in (of_tiles, letters):
+        return _expand_run_lengths(words)
+    by_tile, opposites = _slide(numbers, start), "".join(OPPOSITE[letter] for letter in letters)
+    if by_tile in (opposites, letters):
         return by_tile
-    if (
-        is_numbered
-        and len(numbers) > 1
-        and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
-    ):
+    if is_numbered and is_counting(numbers):
         return letters
     if NOT_A_MOVE in by_tile and (max(numbers) < max(start.shape) or max(numbers) >= start.shape.cells):
-        return _repeated(words)
+        return _expand_run_lengths(words)
     return "".join(
-        move if move == said else NOT_A_MOVE for move, said in zip(by_tile, of_tiles, strict=False)
+        move if move == said else NOT_A_MOVE for move, said in zip(by_tile, opposites, strict=False)
     )
 
 
-def _repeated(words: list[str]) -> str:
-    """Run lengths stand behind their directions, as in u2ldr, unless the first stands in front."""
+def _expand_run_lengths(words: list[str]) -> str:
+    """Turn u2ldr into uuldr. If the words begin with a number, each count stands before its move."""
     limits.SOLUTION.check_size(sum(int(word) for word in words if word.isdecimal()))
     moves: list[str] = []
     times = 1
     for word in words:
         if not word.isdecimal():
-            letters = _letters([word])
+            letters = _as_udlr([word])
             moves += letters[0] * times + letters[1:]
             times = 1
         elif words[0].isdecimal():
@@ -161,7 +163,7 @@ def _repeated(words: list[str]) -> str:
     return "".join(moves)
 
 
-def _listed_tiles(rows: list[list[str]], start: Board) -> str:
+def _moves_of_tiles(rows: list[list[str]], start: Board) -> str:
     words = [word for row in rows for word in row]
     if len(words) == 1 and len(words[0]) > 2 and start.shape.cells <= 10:
         words = list(words[0])
@@ -174,7 +176,7 @@ def _listed_tiles(rows: list[list[str]], start: Board) -> str:
 
 
 def _slide(tiles: list[int], start: Board) -> str:
-    """The moves that slide these tiles, up to the first that is not beside the blank."""
+    """Find the moves that slide these tiles. The first tile that is not beside the blank ends them."""
     board, moves = start, []
     for tile in tiles:
         move = next((move for move in board.exits if board.moved_tile(move) == tile), NOT_A_MOVE)

@@ -1,4 +1,4 @@
-"""The text of a web page or a Word document: a line for each paragraph or row, with tabs between cells."""
+"""Turns a web page or a Word document into text: a line for each paragraph or row, and tabs between cells."""
 
 import re
 from html.parser import HTMLParser
@@ -33,7 +33,7 @@ class _Text(HTMLParser):
 
 
 def text_of_html(markup: str) -> str:
-    """The XML of a Word document is read the same way."""
+    """Extract the text of HTML, or of the XML inside a Word document."""
     parser = _Text()
     parser.feed(markup.replace("<![", "<!"))  # The parser fails on a marked section that it does not know.
     parser.close()

@@ -1,4 +1,4 @@
-"""Why lines of tiles are no board, said under the layout that the writer most likely meant."""
+"""Explains why some lines of tiles are no board, assuming the layout that the writer most likely meant."""
 
 import re
 from collections import Counter
@@ -10,6 +10,9 @@ from tilescope.puzzle.board import Shape
 from tilescope.reading.lines import EMPTY, SPREADSHEET_ERROR, Line, is_permutation, unspaced_cells
 from tilescope.wording import listed, plural
 
+_NEARLY_ALL = 0.7
+"""A line with over this share of a board's tiles is taken for a whole board with a slip, and no row."""
+
 
 def shape_fault(shape: Shape) -> str | None:
     if min(shape) < 2:
@@ -20,7 +23,7 @@ def shape_fault(shape: Shape) -> str | None:
 
 
 def tile_faults(shape: Shape, cells: list[int]) -> str:
-    """What is wrong with these tiles, each cause with its place."""
+    """Say which tiles are repeated, too large or missing, and where to look."""
     tiles = [max(cell, 0) for cell in cells]
     counts = Counter(tiles)
 
@@ -36,18 +39,21 @@ def tile_faults(shape: Shape, cells: list[int]) -> str:
     ]
     faults += [f"{tile} is too large for a {shape} board" for tile in strangers[:3]]
     if missing:
-        faults.append(f"{_some(missing)} {'is' if len(missing) == 1 else 'are'} missing")
+        faults.append(f"{_first_few(missing)} {'is' if len(missing) == 1 else 'are'} missing")
     for suspect in [*repeated, *strangers][:1]:
-        places = [divmod(cell, shape.cols) for cell, tile in enumerate(tiles) if tile == suspect]
-        faults[-1] += f" (look at {_some([f'row {row + 1} column {col + 1}' for row, col in places])})"
+        positions = [divmod(cell, shape.cols) for cell, tile in enumerate(tiles) if tile == suspect]
+        faults[-1] += (
+            f" (look at {_first_few([f'row {row + 1} column {col + 1}' for row, col in positions])})"
+        )
     return "; ".join(faults) or "these tiles do not stand as one board does"
 
 
-def _some(names: list[str]) -> str:
+def _first_few(names: list[str]) -> str:
     return listed(names if len(names) <= 5 else [*names[:4], f"{len(names) - 4} more"])
 
 
 def word_fault(line: Line, word: str, shape: Shape | None) -> InputError:
+    """Make the error for a word that stands where a tile or a board should."""
     cells = unspaced_cells(word)
     if SPREADSHEET_ERROR.fullmatch(word):
         return InputError(f"Line {line.number}: “{word.upper()}” is a spreadsheet's error, not a tile.")
@@ -66,16 +72,21 @@ def word_fault(line: Line, word: str, shape: Shape | None) -> InputError:
 
 
 def explain(block: list[Line], shape: Shape | None, is_among_others: bool) -> InputError:
-    """`block` is the first line at fault and those right under it. `shape` is that of the other boards."""
+    """Make the error for a broken board, from the first line at fault and those under it.
+
+    `shape` is that of the other boards in the text.
+    """
     first = block[0]
-    is_one_line = _is_one_line(block, shape)
+    is_one_line = _is_meant_as_whole_board(block, shape)
     block = [first] if is_one_line else block[: shape.rows if shape else None]
     full = (shape or Shape(3, 3)).cells if is_one_line else max(len(line.cells) for line in block)
     for line in block:
         if len(_without_margins(line)) != full and (word := _word_for_a_tile(line)):
             return word_fault(line, word, shape)
     if not is_one_line:
-        fault = _grid_fault({f"line {line.number}": _row(line, block) for line in block if line.cells}, shape)
+        fault = _grid_fault(
+            {f"line {line.number}": _trimmed_row(line, block) for line in block if line.cells}, shape
+        )
     elif len(rows := _rows_within(first)) > 1:
         fault = _grid_fault({f"row {number}": row for number, row in enumerate(rows, 1)}, shape)
     else:
@@ -89,26 +100,25 @@ def _sentence(fault: str) -> str:
     return f"{fault[:1].upper()}{fault[1:]}."
 
 
-def _is_one_line(block: list[Line], shape: Shape | None) -> bool:
-    """Whether the first line was meant to hold a whole board, and not one row."""
+def _is_meant_as_whole_board(block: list[Line], shape: Shape | None) -> bool:
     cells, below = _without_margins(block[0]), [line for line in block[1:] if line.cells]
     if not cells or not below or len(_rows_within(block[0])) > 1:
         return True
-    if shape and len(cells) > max(shape.cols + 1, 0.7 * shape.cells):
+    if shape and len(cells) > max(shape.cols + 1, _NEARLY_ALL * shape.cells):
         return True
-    return len(cells) > 4 and len(set(cells) & set(below[0].cells)) > 0.7 * len(cells)
+    return len(cells) > 4 and len(set(cells) & set(below[0].cells)) > _NEARLY_ALL * len(cells)
 
 
 def _word_for_a_tile(line: Line) -> str | None:
-    """The word that seems to stand in a tile's place. A label or a remark does not."""
+    """Find the word that seems to stand for a tile, and is no label or remark."""
     words = [word for word in line.words if word not in ":=+"]
     numbers = [word for word in words if re.match(r"-?\d", word)]
     is_label = len(words) < len(line.words) or len(words) > 2
     return next(iter(numbers if is_label else numbers + words), None)
 
 
-def _row(line: Line, block: list[Line]) -> list[int]:
-    """Without the columns that are empty in every row, or its own margins if the rows are uneven."""
+def _trimmed_row(line: Line, block: list[Line]) -> list[int]:
+    """Drop the columns that are empty in every row. If the rows are uneven, drop this line's margins."""
     rows = [other.cells for other in block if other.cells]
     if len(set(map(len, rows))) > 1:
         return _without_margins(line)
@@ -122,6 +132,7 @@ def _without_margins(line: Line) -> list[int]:
 
 
 def _rows_within(line: Line) -> list[list[int]]:
+    """Split a board on one line into its rows, at slashes or closing brackets."""
     rows: list[list[int]] = [[]]
     for cell, gap in zip(line.cells, ["", *line.gaps()], strict=False):
         if "/" in gap or ("]" in gap and "," in gap and cell != EMPTY):
@@ -148,13 +159,13 @@ def _flat_fault(line: Line, cells: list[int], shape: Shape | None) -> str:
 
 
 def _likeliest_board(cells: list[int], size: int) -> list[int]:
-    """The broken board among ids and whole boards, or all the cells if there is none."""
+    """Cut the cells into boards, after any ids, and return the first broken one, or else all the cells."""
     windows = [cells[at : at + size] for at in range(len(cells) % size, len(cells), size)]
     return next((window for window in windows if not is_permutation(window)), cells)
 
 
 def _grid_fault(rows: dict[str, list[int]], others: Shape | None) -> str:
-    """The rows come by their names."""
+    """Say what is wrong with a board in rows. Each row's key is its name in the message, such as "line 3"."""
     widths = Counter(map(len, rows.values()))
     usual = max(rows, key=lambda name: (widths[len(rows[name])], len(rows[name]) == len(rows)))
     width = len(rows[usual])
@@ -165,7 +176,7 @@ def _grid_fault(rows: dict[str, list[int]], others: Shape | None) -> str:
     if others and width == others.cols and len(rows) < others.rows:
         return f"this board has {plural(len(rows), 'row')}, and a {others} board has {others.rows}"
     shape, cells = Shape(len(rows), width), [cell for row in rows.values() for cell in row]
-    # Tiles that are mostly small belong to square boards, one above the other or side by side.
+    # If three quarters of the tiles fit a square board, these are several such, stacked or side by side.
     side = min(shape)
     if side > 1 and max(shape) % side == 0 and sorted(cells)[len(cells) * 3 // 4] < side * side:
         columns = range(0, width, side)

@@ -1,4 +1,4 @@
-"""From the bytes of a file to text. A workbook becomes its cells, with tabs between them."""
+"""Turns the bytes of a file into text. A workbook becomes its cells, with tabs between them."""
 
 import logging
 import re
@@ -12,7 +12,7 @@ _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
 _WORD_TEXT = re.compile(r"word/document\d*\.xml")
 _ADVICE = "Save it as .xlsx, .docx, CSV or plain text."
 
-# It would warn of undecodable characters on standard error, even for an empty file.
+# Beautiful Soup would warn of undecodable characters on standard error, even for an empty file.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
@@ -21,7 +21,7 @@ def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit  # A command that reads no file need not wait for this import.
 
     if data.startswith(_ZIP):
-        return _workbook_text(data)
+        return _office_text(data)
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"This is an .xls or .doc file, or one with a password. {_ADVICE}")
     if data.startswith(_PDF):
@@ -33,8 +33,8 @@ def decode(data: bytes) -> str:
     return text.replace("\0", " ")
 
 
-def _workbook_text(data: bytes) -> str:
-    """The first sheet's rows keep their numbers. Further sheets follow, each after an empty line."""
+def _office_text(data: bytes) -> str:
+    """Extract the text of a Word document or a workbook, in which an empty line parts the sheets."""
     # These take longer to import than a whole command may.
     from zipfile import ZipFile
 

@@ -1,4 +1,4 @@
-"""A board that was found in a text. Wherever it stands, it is a window of cells that holds each tile once."""
+"""Describes a board that was found in a text, and where it stands there."""
 
 from collections.abc import Iterable
 from itertools import count
@@ -14,41 +14,42 @@ _NO_CELLS = range(0)
 class Found(NamedTuple):
     board: Board
     first: int
-    """Its first line, as an index into the lines."""
-    places: list[range]
-    """For each of its lines, which cells it takes."""
+    """This is the index of its first line."""
+    spans: list[range]
+    """For each of its lines, this gives the cells that belong to the board."""
     doubt: str = ""
 
     @classmethod
-    def of(cls, shape: Shape, cells: list[int], first: int, places: list[range]) -> "Found":
+    def of(cls, shape: Shape, cells: list[int], first: int, spans: list[range]) -> "Found":
+        """Make a board from cells that hold each tile once. With no blank, the highest tile becomes it."""
         lowest = min(cells)
         if lowest == 0:
-            return cls(Board(shape, bytes(cells)), first, places)
+            return cls(Board(shape, bytes(cells)), first, spans)
         blank = lowest if lowest < 0 else len(cells)
         tiles = cells.copy()
         tiles[cells.index(blank)] = 0
         doubt = f"No blank was marked, so {blank} is read as the blank." if blank > 0 else ""
-        return cls(Board(shape, bytes(tiles)), first, places, doubt)
+        return cls(Board(shape, bytes(tiles)), first, spans, doubt)
 
     @classmethod
     def on_lines(cls, shape: Shape, cells: list[int], taken: dict[int, range]) -> "Found":
-        """Drawn borders may lie between the lines that are `taken`."""
-        places = [taken.get(at, _NO_CELLS) for at in range(min(taken), max(taken) + 1)]
-        return cls.of(shape, cells, min(taken), places)
+        """Make a board from the cells `taken` on each line. The lines between may be drawn borders."""
+        spans = [taken.get(at, _NO_CELLS) for at in range(min(taken), max(taken) + 1)]
+        return cls.of(shape, cells, min(taken), spans)
 
     @property
     def end(self) -> int:
-        return self.first + len(self.places)
+        return self.first + len(self.spans)
 
 
 def most_cells(cells: Iterable[int]) -> int:
-    """The size of the largest board that these cells could hold."""
+    """Count the cells of the largest board that these could hold, which is the first missing tile."""
     present = set(cells)
     return next(tile for tile in count(1) if tile not in present)
 
 
 def flat_shape(size: int, known: Shape | None) -> Shape | None:
-    """The shape of so many tiles that come with no rows."""
+    """Choose a shape for tiles that come with no rows: the known one if it fits, or else a square."""
     if known and known.cells == size:
         return known
     side = isqrt(size)

@@ -1,4 +1,4 @@
-"""Boards that stand on several lines."""
+"""Finds the boards that stand on several lines."""
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, pairwise
@@ -8,29 +8,32 @@ from tilescope.puzzle.board import Shape
 from tilescope.reading.found import Found, flat_shape, most_cells
 from tilescope.reading.lines import EMPTY, MARK, WORD, Line, delimiter, is_permutation, sets_apart
 
-_MOST = limits.BOARD_SIDE.most
+_LONGEST_SIDE = limits.BOARD_SIDE.most
+LINES_PER_ROW = 3
+"""A row of a drawn board may take this many lines, with its border and padding."""
+TALLEST_BOARD = LINES_PER_ROW * _LONGEST_SIDE
 
-Row = list[int]
-"""For each column of a grid, which of a line's cells stands in it. Where none does, EMPTY or WORD."""
+AlignedRow = list[int]
+"""This gives the index of a line's cell in each column of a grid, or EMPTY or WORD where it has none."""
 
 
-def _band(lines: list[Line], index: int) -> dict[int, Line]:
-    """The lines that can be rows of one grid: only drawn borders and empty lines lie between them."""
-    band: dict[int, Line] = {}
-    for at, line in enumerate(lines[index : index + 3 * _MOST], index):
-        if len(band) == _MOST or (not line.cells and line.is_prose):
+def _possible_rows(lines: list[Line], index: int) -> dict[int, Line]:
+    """Collect the lines from here on that could be the rows of one grid, skipping drawn borders."""
+    possible: dict[int, Line] = {}
+    for at, line in enumerate(lines[index : index + TALLEST_BOARD], index):
+        if len(possible) == _LONGEST_SIDE or (not line.cells and line.is_prose):
             break
         if line.cells:
-            band[at] = line
-    return band
+            possible[at] = line
+    return possible
 
 
 def board_of_whole_lines(lines: list[Line], index: int) -> list[Found]:
-    """The tallest board whose rows are whole lines."""
+    """Find the tallest board that begins on this line and has whole lines for its rows."""
     width, is_spaced = len(lines[index].cells), any(lines[index].gaps())
     cells: list[int] = []
     taken, found = {}, []
-    for at, line in _band(lines, index).items() if 2 <= width <= _MOST else ():
+    for at, line in _possible_rows(lines, index).items() if 2 <= width <= _LONGEST_SIDE else ():
         if len(line.cells) != width or line.cells[0] in cells or any(line.gaps()) != is_spaced:
             break
         cells, taken[at] = cells + line.cells, range(width)
@@ -42,20 +45,21 @@ def board_of_whole_lines(lines: list[Line], index: int) -> list[Found]:
 def boards_in_columns(
     lines: list[Line], index: int, heights: Iterable[int], fewest_cells: int = 4
 ) -> list[Found]:
-    """Grids that share their lines with margins, labels or each other."""
-    band = list(_band(lines, index).items())
-    most = most_cells(chain.from_iterable(line.cells for _, line in band))
-    if len(band) < 2 or most < fewest_cells or ("" in band[0][1].gaps()) != ("" in band[1][1].gaps()):
+    """Find the grids that begin on this line and share their lines with margins, labels or each other."""
+    possible = list(_possible_rows(lines, index).items())
+    most = most_cells(chain.from_iterable(line.cells for _, line in possible))
+    are_spaced_alike = len({"" in line.gaps() for _, line in possible[:2]}) == 1
+    if len(possible) < 2 or most < fewest_cells or not are_spaced_alike:
         return []
-    for height in (height for height in heights if height <= len(band) and 2 * height <= most):
-        rows = dict(band[:height])
+    for height in (height for height in heights if height <= len(possible) and 2 * height <= most):
+        rows = dict(possible[:height])
         widest = most_cells([cell for line in rows.values() for cell in line.cells]) // height
         narrowest_line = min(len(line.cells) for line in rows.values())
         # The numbers of the rows can look like one more column of tiles.
         shapes = [
             Shape(height, cols)
             for cols in (widest, widest - 1)
-            if 2 <= cols <= min(_MOST, narrowest_line + 1) and height * cols >= fewest_cells
+            if 2 <= cols <= min(_LONGEST_SIDE, narrowest_line + 1) and height * cols >= fewest_cells
         ]
         for columns in _alignments(list(rows.values())) if shapes else ():
             for shape in shapes:
@@ -64,11 +68,11 @@ def boards_in_columns(
     return []
 
 
-def _alignments(rows: list[Line]) -> Iterator[list[Row]]:
-    """The ways to put the cells under each other: in order, by place, or from the left or right."""
+def _alignments(rows: list[Line]) -> Iterator[list[AlignedRow]]:
+    """Yield each way to line the cells up: in order, by position, and flush left or right."""
     if len({len(line.cells) for line in rows}) == 1:
         yield [list(range(len(line.cells))) for line in rows]
-    yield _by_places(rows)
+    yield _by_position(rows)
     for least in (MARK, 0):
         solid = [[at for at, cell in enumerate(line.cells) if cell >= least] for line in rows]
         width = min(map(len, solid))
@@ -76,8 +80,8 @@ def _alignments(rows: list[Line]) -> Iterator[list[Row]]:
         yield [row[len(row) - width :] for row in solid]
 
 
-def _by_places(rows: list[Line]) -> list[Row]:
-    """Cells that overlap are one column: in fields if the lines have fields, or else in characters."""
+def _by_position(rows: list[Line]) -> list[AlignedRow]:
+    """Line the cells up by field if the lines have fields, or else by the characters that they cover."""
     fields = [_fields(line) for line in rows]
     if all(fields):
         return [[row.get(field, WORD) for field in range(max(map(max, fields)) + 1)] for row in fields]
@@ -99,14 +103,15 @@ def _by_places(rows: list[Line]) -> list[Row]:
 
 
 def _fields(line: Line) -> dict[int, int]:
-    """By field, which cell stands in it. Nothing, unless a delimiter parts all the cells."""
+    """Map each field's number to the cell in it. The map is empty unless a delimiter parts all the cells."""
     bar = delimiter(line.text)
     steps = [gap.count(bar) for gap in line.gaps()]
     fields = accumulate(steps, initial=line.text.count(bar, 0, line.tokens[0].start))
     return {field: at for at, field in enumerate(fields)} if bar in line.text and all(steps) else {}
 
 
-def _grids(rows: dict[int, Line], columns: list[Row], shape: Shape) -> list[Found]:
+def _grids(rows: dict[int, Line], columns: list[AlignedRow], shape: Shape) -> list[Found]:
+    """Slide a window of this shape along the aligned rows, and collect the boards that it finds."""
     lines = list(rows.values())
     table = [
         [line.cells[at] if at >= 0 else at for at in row] for line, row in zip(lines, columns, strict=True)
@@ -122,16 +127,17 @@ def _grids(rows: dict[int, Line], columns: list[Row], shape: Shape) -> list[Foun
             left += 1
             continue
         taken = [[at for at in row[left : left + shape.cols] if at >= 0] for row in columns]
-        places = {at: range(row[0], row[-1] + 1) for at, row in zip(rows, taken, strict=True)}
-        found.append(Found.on_lines(shape, cells, places))
+        spans = {at: range(row[0], row[-1] + 1) for at, row in zip(rows, taken, strict=True)}
+        found.append(Found.on_lines(shape, cells, spans))
         for unused, row in zip(spare, taken, strict=True):
             unused.difference_update(row)
         left += shape.cols
-    return found if 2 * sum(map(len, spare)) <= shape.cells and _are_labels(lines, spare) else []
+    are_few_spare = 2 * sum(map(len, spare)) <= shape.cells
+    return found if are_few_spare and _are_labels(lines, spare) else []
 
 
 def _are_labels(rows: list[Line], spare: list[set[int]]) -> bool:
-    """Numbers beside a grid must number its rows or the grid, or be set apart from its tiles."""
+    """Say whether the spare numbers beside a grid number its rows or the grid, or stand apart from it."""
     if all(unused == {0} for unused in spare):
         return all(below.cells[0] == above.cells[0] + 1 for above, below in pairwise(rows))
     if spare[0] == {0} and not any(spare[1:]) and all(line.cells[0] == EMPTY for line in rows[1:]):
@@ -152,11 +158,11 @@ def _are_set_apart(line: Line, spare: set[int]) -> bool:
 
 
 def boards_in_stream(lines: list[Line], index: int, known: Shape | None) -> list[Found]:
-    """Boards with line ends anywhere, as a judge's program reads them. With no shape known, a tile a line."""
+    """Read a board whose lines may end anywhere. With no shape known, each line must hold one tile."""
     cells: list[int] = []
     taken: dict[int, range] = {}
     largest: list[Found] = []
-    for at, line in enumerate(lines[index : index + _MOST**2], index):
+    for at, line in enumerate(lines[index : index + _LONGEST_SIDE**2], index):
         number = line.lone_number
         row = [number] if number is not None and len(line.cells) < 3 else line.cells
         if line.words or not row or (len(row) > 1 and not known) or not set(row).isdisjoint(cells):
@@ -169,11 +175,11 @@ def boards_in_stream(lines: list[Line], index: int, known: Shape | None) -> list
 
 
 def same_again(lines: list[Line], last: Found) -> Iterator[Found]:
-    """The boards that follow on plain lines, laid out as `last` is. A large batch needs no searching."""
-    shape, height, width = last.board.shape, len(last.places), len(last.places[0])
+    """Yield the boards that follow `last` in the very same layout, which spares a large batch any search."""
+    shape, height, width = last.board.shape, len(last.spans), len(last.spans[0])
     slashes = lines[last.first].text.count("/")
     # The top rows of a taller board could pass for one that is not square.
-    if shape.rows != shape.cols or last.places != [range(width)] * height:
+    if shape.rows != shape.cols or last.spans != [range(width)] * height:
         return
     for first in range(last.end, len(lines) - height + 1, height):
         cells: list[int] = []
@@ -184,4 +190,4 @@ def same_again(lines: list[Line], last: Found) -> Iterator[Found]:
         below = lines[first + height].cells if first + height < len(lines) else None
         if not is_permutation(cells) or (below and below[0] > len(cells)):
             return
-        yield Found.of(shape, cells, first, last.places)
+        yield Found.of(shape, cells, first, last.spans)

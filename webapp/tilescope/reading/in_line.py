@@ -1,4 +1,4 @@
-"""Boards that each stand within one line, with perhaps an id or scores beside them."""
+"""Finds the boards that each stand within one line, perhaps with an id or scores beside them."""
 
 import re
 from collections import Counter
@@ -12,6 +12,7 @@ from tilescope.reading.found import Found, flat_shape, most_cells
 from tilescope.reading.lines import EMPTY, MARK, Line, delimiter, is_permutation, permutations_in
 
 _NEIGHBOURS = 3
+"""This many lines above a line, and as many below, vote on which columns hold its boards."""
 _SEPARATORS = " ,;|\t"
 
 
@@ -23,45 +24,51 @@ def boards_in_line(lines: list[Line], index: int, known: Shape | None) -> list[F
     most = most_cells(line.cells)
     sizes = {*range(most - 3, most + 1), isqrt(most) ** 2, known.cells if known else 0}
     for size in sorted((size for size in sizes if 4 <= size <= most), reverse=True):
-        if _offsets(line, size) and (found := _Windows(lines, index, size, known).boards()):
+        if _window_starts(line, size) and (found := _Windows(lines, index, size, known).boards()):
             return found
     return []
 
 
 class _Windows:
-    """The places in a line at which a board of one size could begin."""
+    """A window is a run of a line's cells that could be a board. This chooses among those of one size."""
 
     def __init__(self, lines: list[Line], index: int, size: int, known: Shape | None) -> None:
         self.lines, self.index, self.size = lines, index, size
         line = self.line = lines[index]
-        self.solid = _solid(line)
-        self.cells = [line.cells[at] for at in self.solid]
-        tokens = [line.tokens[at] for at in self.solid]
+        self.counted = _counted_cells(line)
+        self.cells = [line.cells[at] for at in self.counted]
+        tokens = [line.tokens[at] for at in self.counted]
         self.gaps = (" ", *(line.text[left.end : right.start] for left, right in pairwise(tokens)), " ")
-        """What stands in front of each cell, and behind the last."""
+        """These are the texts in front of each cell, and behind the last."""
         self.shapes = {
             at: shape
-            for at in _offsets(line, size)
+            for at in _window_starts(line, size)
             if self.gaps[at] and self.gaps[at + size] and (shape := _shape_by_gaps(self._inner(at), known))
         }
         # The lines of a table keep their boards in the same columns, so its other lines have a vote.
         near = lines[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
-        alike = [other for other in near if len(_solid(other)) == len(self.cells) and len(self.cells) % size]
-        self.alike = [[other.cells[at] for at in _solid(other)] for other in alike]
-        self.ballots = [offsets for other in alike if (offsets := _offsets(other, size))]
-        self.votes = Counter(at for offsets in self.ballots for at in offsets)
+        alike = [
+            other
+            for other in near
+            if len(_counted_cells(other)) == len(self.cells) and len(self.cells) % size
+        ]
+        self.alike = [[other.cells[at] for at in _counted_cells(other)] for other in alike]
+        self.ballots = [starts for other in alike if (starts := _window_starts(other, size))]
+        self.votes = Counter(at for starts in self.ballots for at in starts)
 
     def _inner(self, at: int) -> tuple[str, ...]:
         return self.gaps[at + 1 : at + self.size]
 
     def _merit(self, at: int) -> tuple[int, int]:
+        """Rank a window by its votes, and then by how evenly its cells are spaced."""
         return self.votes[at], -len(set(self._inner(at)))
 
     def _found(self, at: int) -> Found:
-        place = range(self.solid[at], self.solid[at + self.size - 1] + 1)
-        return Found.of(self.shapes[at], self.cells[at : at + self.size], self.index, [place])
+        span = range(self.counted[at], self.counted[at + self.size - 1] + 1)
+        return Found.of(self.shapes[at], self.cells[at : at + self.size], self.index, [span])
 
     def boards(self) -> list[Found]:
+        """Choose the best windows that do not overlap, provided that what they leave over is no tile."""
         ids = min(len(self.cells) % self.size, 1)
         free, chosen = set(range(len(self.cells))), []
         for at in sorted(self.shapes, key=lambda at: (self._merit(at), at % self.size == ids), reverse=True):
@@ -84,7 +91,7 @@ class _Windows:
         return boards
 
     def _may_spare(self, spare: list[int], chosen: list[int]) -> bool:
-        """Whether the numbers outside the boards are plainly no tiles."""
+        """Say whether the numbers outside the chosen boards are plainly no tiles."""
         first, end = min(chosen), max(chosen) + self.size
         is_quoted = '"' in self.gaps[first] and '"' in self.gaps[end]
         if is_quoted and self.size > 8 and '"' not in "".join(self._inner(first)):
@@ -110,8 +117,8 @@ class _Windows:
 
 # Each line is asked again by its neighbours.
 @lru_cache(4 * _NEIGHBOURS)
-def _solid(line: Line) -> list[int]:
-    """Which cells count. Where each board has its 0, signs are ornament; so are empty fields beside signs."""
+def _counted_cells(line: Line) -> list[int]:
+    """List the cells that may be tiles: no sign if each board has a 0, and no empty field beside signs."""
     cells = line.cells
     boards = max(min(cells.count(tile) for tile in (1, 2, 3)), 1)
     least = 0 if cells.count(0) >= boards else MARK if cells.count(MARK) >= boards else EMPTY
@@ -119,15 +126,15 @@ def _solid(line: Line) -> list[int]:
 
 
 @lru_cache(16 * _NEIGHBOURS)
-def _offsets(line: Line, size: int) -> list[int]:
-    cells = [line.cells[at] for at in _solid(line)]
+def _window_starts(line: Line, size: int) -> list[int]:
+    cells = [line.cells[at] for at in _counted_cells(line)]
     has_blank = 0 in cells or MARK in cells
     return list(permutations_in(cells, size, needs_blank=has_blank))
 
 
 @lru_cache(256)
 def _shape_by_gaps(gaps: tuple[str, ...], known: Shape | None) -> Shape | None:
-    """Rows end where something else than usual parts two cells."""
+    """Work out a board's shape from the texts between its cells: a row ends at an unusual separator."""
     size = len(gaps) + 1
     kinds = [re.sub(r"[\d\"' ]", "", gap.replace("\\n", "/")) or (" " if gap else "") for gap in gaps]
     if mark := next((mark for mark in "/;|" if mark in kinds and mark != kinds[0]), None):

@@ -1,4 +1,4 @@
-"""The words that say which board is a start and which a goal."""
+"""Recognises the words that say which board is a start and which a goal."""
 
 import re
 
@@ -21,12 +21,12 @@ _GOAL_NAME = re.compile("|".join(name.replace("-", "[-_ ]?") for name in GOALS))
 
 
 def _words(text: str) -> list[str]:
-    """Without the words that any label may hold, even joined on, as in goalState."""
+    """List a text's words, without those that any label may hold, such as the "state" of goalState."""
     return re.findall(r"[^\W\d_]+", _FILLER.sub(" ", re.sub(r"[\d_]", " ", normalise(text))))
 
 
 def role_of(text: str) -> str | None:
-    """Whether this text announces a start or a goal."""
+    """Return START or GOAL if this text announces such a board, or else None."""
     words = _words(_GOAL_NAME.sub(" ", text))
     if len(words) == 1:
         return _LABELS.get(words[0])
@@ -45,7 +45,7 @@ def is_heading(cell: str) -> bool:
 
 
 def column_roles(header: str) -> list[str]:
-    """Both roles in their order, if this line heads a column of starts and a column of goals."""
+    """Return START and GOAL in their order if this line heads a column of each, or else nothing."""
     for labels in (_PLAIN, _LABELS):
         roles = list(dict.fromkeys(labels[word] for word in _words(header) if word in labels))
         if len(roles) == 2:
@@ -60,13 +60,13 @@ def column_roles(header: str) -> list[str]:
 
 
 def goal_name(text: str) -> str | None:
-    """The goal that this whole text names, however its words are joined."""
+    """Return the goal's name if the whole text is one, however its words are joined."""
     letters = re.sub(r"[\W_]", "", normalise(text))
     return next((name for name in GOALS if name.replace("-", "") == letters), None)
 
 
 def goal_named_in(text: str) -> str | None:
-    """The goal that this text names after a label, or in a field of its own."""
+    """Find a goal's name that stands after a label, or in a field of its own."""
     found = _GOAL_NAME.search(text)
     if not found:
         return None

@@ -1,4 +1,4 @@
-"""From text to lines of cells, each cell knowing its place. Whatever is no cell is a word."""
+"""Splits a text into lines of cells. A cell is a tile, a blank or an empty field, and all else is a word."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tilescope import limits
 
 MARK, EMPTY, WORD = -1, -2, -3
-"""Beside the tiles' numbers: a sign for the blank, a field with nothing in it, and anything else."""
+"""These stand where a tile's number would: for a sign for the blank, an empty field, and anything else."""
 
 _SIGNS = "-_.*#?~·•□■▢◻⬜⬛∅ø–—−×"
 _RULE_SIGNS = " \t-_=+:|~*—–" + "".join(map(chr, range(0x2500, 0x2580)))
@@ -63,7 +63,7 @@ class Token(NamedTuple):
 
 
 class Line:
-    """A line that is not empty. `cells` leaves out lone numbers that stand among words, such as scores."""
+    """This is a line that is not empty. Its `cells` leave out lone numbers among words, such as scores."""
 
     __slots__ = ("_tokens", "after_gap", "cells", "number", "plain", "text", "words")
 
@@ -71,7 +71,7 @@ class Line:
         self.number, self.text, self.after_gap = number, text, after_gap
         self._tokens: list[Token] | None = None
         self.words: tuple[str, ...] = ()
-        # Most lines of a large batch hold nothing but tiles, whose places are never asked for.
+        # Most lines of a large batch hold nothing but tiles, so their tokens are made only on demand.
         self.plain = True
         if _PLAIN_UNSPACED.fullmatch(text):
             self.cells = list(map(_VALUES.__getitem__, text))
@@ -84,7 +84,7 @@ class Line:
 
     @property
     def tokens(self) -> list[Token]:
-        """One for each cell."""
+        """Give each cell with its position in the text."""
         if self._tokens is None:
             self._tokens = _split(self.text)[0]
         return self._tokens
@@ -105,15 +105,15 @@ class Line:
         return line
 
     def follows_word(self) -> bool:
-        """Whether the first cell belongs to a word, as in "Step 3"."""
+        """Say whether the first cell belongs to a word, as in "Step 3"."""
         return bool(re.search(r"(?:[^\W\d_] |\b[fgh]=)$", self.text[: self.tokens[0].start][-4:]))
 
     def is_surely_blank(self, at: int) -> bool:
-        """Other signs for the blank also serve as dashes, bullets and borders."""
+        """Say whether a sign must be the blank. Most signs also serve as dashes, bullets or borders."""
         return self.cells[at] == MARK and (self.plain or self.text[self.tokens[at].start] in "x_")
 
     def gaps(self) -> list[str]:
-        """What stands between each cell and the next."""
+        """List the text between each cell and the next."""
         if self.plain:
             return _PLAIN_GAP.findall(self.text) or [""] * (len(self.cells) - 1)
         return [self.text[left.end : right.start] for left, right in pairwise(self.tokens)]
@@ -130,9 +130,8 @@ def normalise(text: str) -> str:
 def clean_lines(text: str) -> list[str]:
     text = "\n".join(normalise(text).translate(_BARS).splitlines())
     # A list printed with one item a line is one row. The lines after it keep their numbers.
-    return _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text).split(
-        "\n"
-    )
+    text = _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text)
+    return text.split("\n")
 
 
 def split_lines(text: str) -> list[Line]:
@@ -148,12 +147,12 @@ def split_lines(text: str) -> list[Line]:
 
 
 def is_rule(line: str) -> bool:
-    """Whether the line is a drawn border. A lone sign is not: it is the blank in a column of tiles."""
+    """Say whether the line is a drawn border. A lone sign is not: it is the blank in a column of tiles."""
     return len(line.strip()) > 2 and not line.strip(_RULE_SIGNS)
 
 
 def delimiter(text: str) -> str:
-    """The sign that parts this line's fields, if any does."""
+    """Choose the commonest of comma, semicolon and bar in this line, or a tab if it has none."""
     return max(",;|", key=text.count) if re.search("[,;|]", text) else "\t"
 
 
@@ -168,11 +167,12 @@ def _chunk_pattern(bar: str) -> re.Pattern[str]:
 
 
 def sets_apart(gap: str, usual: str) -> bool:
-    """Whether this gap is plainly more than the usual one between two tiles."""
+    """Say whether this gap is plainly more than the usual one between two tiles."""
     return gap.replace(" ", "") not in usual.replace(" ", "") or len(gap) > len(usual) + 1
 
 
 def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
+    """Split a line into its cells and its words."""
     text = _COMMENT.sub("", text)
     text = _SPACING.sub(lambda found: "`" * len(found[0]), text)
     text = _HYPHENATED.sub(lambda found: found[0].replace("-", "`"), text)
@@ -185,16 +185,21 @@ def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
         for before, chunk in pairwise([Token(-1, -1, WORD), *chunks])
         if not (chunk.value == before.value == EMPTY and chunk.start == before.end == chunk.end)
     ]
-    tokens = list(_spread(text, chunks))
+    tokens = list(_split_unspaced(text, chunks))
     words = tuple(text[start:end] for start, end, value in tokens if value == WORD)
     fields = [field for field in text.split(delimiter(text)) if field.strip()]
     if words and delimiter(text) in text and all(map(_TITLE.fullmatch, fields)):
         return [], words  # A sheet's row of titles, such as "Week 3,,".
+    return _without_lone_numbers(tokens, has_words=bool(words)), words
+
+
+def _without_lone_numbers(tokens: list[Token], has_words: bool) -> list[Token]:
+    """Keep the runs of cells between words. Among words a run needs three cells, or two if none has more."""
     runs = [list(run) for is_word, run in groupby(tokens, lambda token: token.value == WORD) if not is_word]
     runs = [run for run in runs if any(token.value >= 0 for token in run) or len(tokens) == 1]
     sizes = [sum(token.value != EMPTY for token in run) + _has_inner_gap(run) for run in runs]
-    least = min(max([*sizes, 2]), 3) if words else 1
-    return [token for run, size in zip(runs, sizes, strict=True) if size >= least for token in run], words
+    least = min(max([*sizes, 2]), 3) if has_words else 1
+    return [token for run, size in zip(runs, sizes, strict=True) if size >= least for token in run]
 
 
 def _has_inner_gap(run: list[Token]) -> bool:
@@ -214,7 +219,7 @@ def _value(chunk: str) -> int:
 
 
 def unspaced_cells(chunk: str) -> list[int]:
-    """The cells of a chunk such as 283164705 or 7x5, if it can be a tile a character."""
+    """Read a chunk such as 283164705 or 7x5 as one cell a character, or return nothing if it is not that."""
     if _NUMBER_FORMAT.fullmatch(chunk):
         chunk = re.sub(r"e.*|(?<=\d{9})\.0*|\.", "", chunk)
     if len(chunk) == 16 and set(chunk) >= set("abcdef"):
@@ -224,7 +229,7 @@ def unspaced_cells(chunk: str) -> list[int]:
     return []
 
 
-def _spread(text: str, chunks: list[Token]) -> Iterator[Token]:
+def _split_unspaced(text: str, chunks: list[Token]) -> Iterator[Token]:
     unspaced = _unspaced_chunks(text, [chunk for chunk in chunks if chunk.value != EMPTY])
     for chunk in chunks:
         if cells := unspaced.get(chunk):
@@ -235,7 +240,7 @@ def _spread(text: str, chunks: list[Token]) -> Iterator[Token]:
 
 
 def _unspaced_chunks(text: str, chunks: list[Token]) -> dict[Token, list[int]]:
-    """Which chunks are a tile a character: whole boards always, and rows that begin a line."""
+    """Choose the chunks to read as one cell a character: whole boards, or else rows that begin the line."""
     texts = {chunk: text[chunk.start : chunk.end] for chunk in chunks}
     stands_alone = len(chunks) == 1 and delimiter(text) not in text.strip("|")
     are_short_rows = stands_alone or ("/" in text and all(len(part) == 2 for part in texts.values()))
@@ -263,7 +268,7 @@ def _unspaced_chunks(text: str, chunks: list[Token]) -> dict[Token, list[int]]:
 
 
 def is_permutation(cells: list[int], needs_blank: bool = False) -> bool:
-    """Each tile once, and one blank. With no blank at all, the highest tile may stand for it."""
+    """Say whether the cells hold each tile once, and one blank, for which the highest tile may stand."""
     size = len(cells)
     if not 1 < size < len(_COUNTING):
         return False
@@ -274,7 +279,7 @@ def is_permutation(cells: list[int], needs_blank: bool = False) -> bool:
 
 
 def permutations_in(cells: list[int], size: int, needs_blank: bool) -> Iterator[int]:
-    """Where a run of `size` cells begins that holds each tile once."""
+    """Yield the index of each run of `size` cells that holds each tile once."""
     last_seen: dict[int, int] = {}
     first = 0  # From here on, no cell has come twice.
     for at, cell in enumerate(cells):
@@ -289,5 +294,9 @@ def cell_value(text: str) -> int:
 
 
 def is_one_cell(text: str) -> bool:
-    """Whether this is a whole number, or a mark for the blank."""
     return text.isdecimal() or cell_value(text) == MARK
+
+
+def is_counting(numbers: list[int]) -> bool:
+    """Say whether there are two or more numbers, and they count up from 0 or from 1."""
+    return len(numbers) > 1 and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])

@@ -1,4 +1,4 @@
-"""Reading a solution: the boards on the way, or else the moves in words."""
+"""Reads a solution, from the boards along its path or else from its moves in words."""
 
 from contextlib import suppress
 
@@ -20,15 +20,13 @@ from tilescope.reading.puzzles import blaming
 
 
 def read_moves(text: str, puzzle: Puzzle) -> str | None:
-    """The moves of the blank, or None if the text claims that there is no solution."""
+    """Read the moves of the blank, or return None if the text claims that there is no solution."""
     with blaming("moves"):
         limits.OUTPUT.check_size(len(text))
         lines, boards, _ = find_printed(text, puzzle.shape)
         others = {board.tiles for board in boards} - {board.tiles for board in puzzle}
         # A list of the tiles that slide can hold each once, and pass for a board.
-        is_one_list = (
-            len(boards) == 1 and "0" not in lines[boards[0].first] and "x" not in lines[boards[0].first]
-        )
+        is_one_list = len(boards) == 1 and {"0", "x"}.isdisjoint(lines[boards[0].first])
         if others and not is_one_list:
             return _moves_of_boards(text, puzzle)
         if NO_SOLUTION.search(normalise(text)):

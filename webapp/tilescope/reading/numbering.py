@@ -1,4 +1,4 @@
-"""Tiles that count from A, or from 0 beside a marked blank. They keep their order, and count from 1."""
+"""Renumbers from 1 the tiles that count from A, or from 0 beside a marked blank."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""From boards that were read to puzzles: which is a start, and which a goal."""
+"""Turns the boards of a text into puzzles, by deciding which is a start and which a goal."""
 
 import re
 from collections import Counter
@@ -25,11 +25,11 @@ class Puzzles(NamedTuple):
     items: list[Puzzle]
     notes: list[str]
     names: Sequence[str] = ()
-    """The id or name of each, if the text gives any."""
+    """These are the puzzles' ids or names, if the text gives any."""
 
 
 class Pairs(NamedTuple):
-    """Each start, with its goal if one was given."""
+    """These are the starts of a text, each with its goal if one was given."""
 
     items: list[Pair]
     notes: list[str]
@@ -47,7 +47,7 @@ def blaming(field: str) -> Iterator[None]:
 
 
 def read_board(text: str, shape: Shape | None, field: str) -> Board:
-    """Exactly one board, of this shape if one is given."""
+    """Read exactly one board, of this shape if one is given."""
     return _read_one(text, shape, field)[0]
 
 
@@ -60,7 +60,7 @@ def read_shape(text: str) -> Shape:
 
 
 def read_goal(text: str, shape: Shape) -> Board:
-    """A goal of a known shape, by name or written out."""
+    """Read a goal that is named or written out. An empty text means the default goal."""
     name = goal_name(text) if text.strip() else DEFAULT_GOAL
     return named_goal(name, shape) if name else read_board(text, shape, "goal")
 
@@ -83,7 +83,7 @@ def require_shape(board: Board, shape: Shape, line: int | None = None) -> None:
 
 
 def read_puzzles(text: str, goal: str = "", shape: Shape | None = None, listed: bool = False) -> Puzzles:
-    """Where a list of boards is expected, they are `listed`: two of them are then two starts."""
+    """Read every puzzle of a text. If the boards are `listed`, two are two starts, not a start and a goal."""
     pairs, notes, names = read_pairs(text, goal, shape, listed)
     items = [Puzzle(start, end or named_goal(DEFAULT_GOAL, start.shape)) for start, end in pairs]
     return Puzzles(items, notes, names if any(names) else ())
@@ -99,18 +99,16 @@ def read_pairs(
     given, notes = _goal_apart(goal, text, shape) if goal.strip() else (None, [])
     shape = given.board.shape if given and not given.name else shape
     with blaming("start"):
-        read = _table_pairs(text, shape, listed or bool(given)) or _typed_pairs(
-            text, shape, listed, bool(given), limit
-        )
+        table = _table_pairs(text, shape, listed or bool(given))
+        read = table or _typed_pairs(text, shape, listed, bool(given), limit)
     notes = list(dict.fromkeys(read.notes + notes))
     if not given:
         return read._replace(notes=notes)
     if goals := {end for _, end in read.items if end}:
         notes.append(f"The goal that is given apart replaces {plural(len(goals), 'goal')} in the text.")
     with blaming("goal"):
-        return Pairs(
-            [(start, _goal_for(Entry(start, 1), given)) for start, _ in read.items], notes, read.names
-        )
+        pairs: list[Pair] = [(start, _goal_for(Entry(start, 1), given)) for start, _ in read.items]
+    return Pairs(pairs, notes, read.names)
 
 
 def _table_pairs(text: str, shape: Shape | None, are_starts: bool) -> Pairs | None:
@@ -145,17 +143,11 @@ def _typed_pairs(
         starts, goals = [entry for entry in entries if not entry.name], []
     names = [start.title for start in starts]
     if has_goal:
-        return Pairs(
-            [
-                (start.board, goal.board if goal else None)
-                for start, goal in zip_longest(starts, goals[: len(starts)])
-            ],
-            notes,
-            names,
-        )
+        pairs = zip_longest(starts, goals[: len(starts)])
+        return Pairs([(start.board, goal.board if goal else None) for start, goal in pairs], notes, names)
     if len(goals) == 1 and not roles.is_table:
         return Pairs([(start.board, _goal_for(start, goals[0])) for start in starts], notes, names)
-    count = reading.count or (len(starts) if listed and _are_apart(starts) else None)
+    count = reading.count or (len(starts) if listed and _are_on_own_lines(starts) else None)
     if goals or _are_pairs(starts, count):
         if [entry.role for entry in entries] == [START, None]:
             notes.append("The second board is read as the goal.")
@@ -163,12 +155,12 @@ def _typed_pairs(
     return Pairs([(start.board, None) for start in starts], notes, names)
 
 
-def _are_apart(entries: list[Entry]) -> bool:
+def _are_on_own_lines(entries: list[Entry]) -> bool:
     return len({entry.line for entry in entries}) == len(entries)
 
 
 def _are_pairs(entries: list[Entry], count: int | None) -> bool:
-    """Two boards, or twice the count, or two on each line."""
+    """Say whether the boards pair up as starts and goals: there are two, twice the count, or two a line."""
     if len(entries) == 2 * (count or 1):
         return not all(entry.role == START for entry in entries)
     return count is None and set(Counter(entry.line for entry in entries).values()) == {2}
@@ -187,7 +179,7 @@ def _goal_for(start: Entry, goal: Entry) -> Board:
 
 
 def _goal_apart(goal: str, starts: str, shape: Shape | None) -> tuple[Entry, list[str]]:
-    """A goal on one line takes its shape from the start, and the other way round."""
+    """Read a goal that has a field of its own. If it has no clear shape, it takes that of the first start."""
     if name := goal_name(goal):
         return Entry(named_goal(name, Shape(3, 3)), 1, GOAL, name), []
     if not any(character.isdigit() for character in goal):
@@ -214,7 +206,7 @@ def pair_up(entries: list[Entry]) -> list[Puzzle]:
 
 
 def read_puzzle(start: str, goal: str = "") -> tuple[Puzzle, list[str]]:
-    """Exactly one puzzle, with notes on how it was read."""
+    """Read exactly one puzzle, and return it with notes on how it was read."""
     limits.BOARD_TEXT.check_size(len(start), "start")
     items, notes, _ = read_puzzles(start, goal)
     if len(items) > 1:

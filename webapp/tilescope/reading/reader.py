@@ -1,4 +1,4 @@
-"""The board reader: find the boards in a text, and account for every line that is in none.
+"""Finds the boards in a text, and accounts for every line that is in none.
 
 Such a line is a size or a count, or is refused because it holds tiles, or is passed over.
 """
@@ -15,9 +15,15 @@ from tilescope.errors import InputError, TooLargeError
 from tilescope.puzzle.board import Shape
 from tilescope.reading.faults import shape_fault
 from tilescope.reading.found import Found
-from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream, same_again
+from tilescope.reading.in_grids import (
+    TALLEST_BOARD,
+    board_of_whole_lines,
+    boards_in_columns,
+    boards_in_stream,
+    same_again,
+)
 from tilescope.reading.in_line import boards_in_line
-from tilescope.reading.lines import Line, split_lines
+from tilescope.reading.lines import Line, is_counting, split_lines
 from tilescope.reading.numbering import renumberings
 from tilescope.reading.unread_lines import refuse_stray_tiles
 from tilescope.wording import plural
@@ -37,42 +43,42 @@ class Reading:
     lines: list[Line]
     boards: list[Found] = field(default_factory=list)
     others: list[int] = field(default_factory=list)
-    """The lines, by index, that hold no board, size or count."""
+    """These are the indexes of the lines that hold no board, size or count."""
     count: int | None = None
-    """The number on a count line."""
+    """This is how many puzzles the text says that it holds."""
 
     def number(self, found: Found) -> int:
         return self.lines[found.first].number
 
     def bands(self) -> Iterator[list[Found]]:
-        """The boards, those that stand side by side together."""
+        """Group the boards into bands. A band is the boards that stand side by side."""
         return (list(band) for _, band in groupby(self.boards, lambda found: found.first))
 
     @property
     def is_only_boards(self) -> bool:
-        """As a large batch is, but for its count line."""
+        """Say whether the text holds nothing but tiles from its first board on, as a large batch does."""
         lines = self.lines[self.boards[0].first :]
         if self.others or not all(line.plain for line in lines):
             return False
         return sum(len(line.cells) for line in lines) == sum(len(found.board.tiles) for found in self.boards)
 
     def beside(self, band: list[Found]) -> list[list[str]]:
-        """The text in front of each board of the band, and then behind the last, line by line."""
+        """List the text in front of each board of the band, and then behind the last, line by line."""
         parts: list[list[str]] = [[] for _ in range(len(band) + 1)]
         for row, line in enumerate(self.lines[band[0].first : band[0].end]):
-            if line.plain and len(band[0].places[row]) == len(line.cells):
+            if line.plain and len(band[0].spans[row]) == len(line.cells):
                 continue
             end = 0
             for part, found in zip(parts, band, strict=False):
-                if row < len(found.places) and (place := found.places[row]):
-                    part.append(line.text[end : line.tokens[place[0]].start])
-                    end = line.tokens[place[-1]].end
+                if row < len(found.spans) and (span := found.spans[row]):
+                    part.append(line.text[end : line.tokens[span[0]].start])
+                    end = line.tokens[span[-1]].end
             parts[-1].append(line.text[end:])
         return parts
 
 
 def read_boards(text: str, shape: Shape | None = None, limit: limits.Limit | None = None) -> Reading:
-    """Every board in the text. A known `shape` settles tiles that come with no rows."""
+    """Read every board in the text. A known `shape` settles tiles that come with no rows."""
     lines = split_lines(text)
     try:
         return _read_lines(text, lines, shape, limit)
@@ -111,9 +117,8 @@ def _find_boards(text: str, lines: list[Line], given: Shape | None, limit: limit
     strays, stray_cells, patience = [], 0, _PATIENCE
     while index < len(lines):
         is_settled = reading.boards or len(reading.others) > _LONGEST_PREAMBLE
-        heights = (
-            dict.fromkeys([shape.rows if shape else 3, *_USUAL_HEIGHTS]) if is_settled else _EVERY_HEIGHT
-        )
+        likely_heights = [shape.rows, *_USUAL_HEIGHTS] if shape else _USUAL_HEIGHTS
+        heights = dict.fromkeys(likely_heights) if is_settled else _EVERY_HEIGHT
         found = (
             _under_size_line(lines, index)
             or _boards_at(lines, index, shape, heights)
@@ -126,15 +131,14 @@ def _find_boards(text: str, lines: list[Line], given: Shape | None, limit: limit
                 raise TooLargeError(f"At least {limit.refusal((len(reading.boards) + 1) // 2)}", "start")
         else:
             # A number alone may be a size or a count, but not two in a row.
-            if len(lines[index].cells) > 1 or (
-                index and lines[index - 1].plain and reading.others[-1:] == [index - 1]
-            ):
+            follows_number = index and lines[index - 1].plain and reading.others[-1:] == [index - 1]
+            if len(lines[index].cells) > 1 or follows_number:
                 strays.append(index)
                 stray_cells += len(lines[index].cells)
             reading.others.append(index)
             index += 1
             if stray_cells > patience:
-                refuse_stray_tiles(lines[: index + 3 * limits.BOARD_SIDE.most], reading.boards, strays, given)
+                refuse_stray_tiles(lines[: index + TALLEST_BOARD], reading.boards, strays, given)
                 patience *= 4
     return reading
 
@@ -142,7 +146,7 @@ def _find_boards(text: str, lines: list[Line], given: Shape | None, limit: limit
 def _boards_at(
     lines: list[Line], index: int, shape: Shape | None, heights: Iterable[int] = ()
 ) -> list[Found]:
-    """The boards that begin on this line. `shape` settles tiles that come with no rows."""
+    """Find the boards that begin on this line. `shape` settles tiles that come with no rows."""
     if not lines[index].cells:
         return []
     if found := board_of_whole_lines(lines, index):
@@ -157,7 +161,7 @@ def _boards_at(
 
 
 def _under_size_line(lines: list[Line], index: int) -> list[Found]:
-    """The boards below this line, if it gives their rows and columns, or the side of a column of tiles."""
+    """Find the boards below this line, if the line gives their size."""
     line = lines[index]
     if (line.plain and len(line.cells) > 3) or index + 1 == len(lines) or not lines[index + 1].cells:
         return []
@@ -190,8 +194,7 @@ def _take_numbers(reading: Reading) -> Line | None:
         return None
     above_last = (at for at in reading.others if at < boards[-1].first)
     numbers = {at: number for at in above_last if (number := lines[at].lone_number) is not None}
-    counting = list(numbers.values())
-    are_cases = len(counting) > 1 and counting in ([*range(len(counting))], [*range(1, len(counting) + 1)])
+    are_cases = is_counting(list(numbers.values()))
     taken = set(numbers) if are_cases else set()
     for at, number in () if are_cases else numbers.items():
         shape = boards[bisect(boards, at, key=lambda found: found.first)].board.shape

@@ -1,4 +1,4 @@
-"""What the text around the boards says: which are goals, and what is left over unread."""
+"""Reads the text around the boards, to learn which of them are goals and what is left unread."""
 
 import re
 from collections.abc import Sequence
@@ -14,21 +14,21 @@ from tilescope.reading.reader import Reading
 from tilescope.wording import listed, plural
 
 PASSED_OVER = "Passed over"
-_QUOTED = 4
+_MOST_QUOTES, _LONGEST_QUOTE = 4, 40
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
 _INITIAL = re.compile(r"\s*(s0?|s?g) ?[:=][\s\[(]*")
 _ASKS_FOR_GOAL = re.compile(r"[\s,;\"\]]*(?:goal|target|目标)[\w ]{0,8}\"?(?:[:=]|$)")
 
 
 class Entry(NamedTuple):
-    """A board, or a goal that is given by its `name`."""
+    """An entry is a board of the text, or a goal that the text gives by its `name`."""
 
     board: Board
     line: int
     role: str | None = None
     name: str | None = None
     title: str = ""
-    """The id that stands in front of it in a batch."""
+    """This is the id that stands in front of the board in a batch."""
 
 
 class Roles:
@@ -48,7 +48,7 @@ class Roles:
             return
         others = reading.others[::-1]
         # In a batch, "Easy (near goal)" is a title. Between a start and a goal it would be a label.
-        roles = {role_of(reading.lines[at].text) for at in others[-_QUOTED * 10 :]}
+        roles = {role_of(reading.lines[at].text) for at in others[-_MOST_QUOTES * 10 :]}
         self._is_pair = len(reading.boards) <= 2 or {START, GOAL} <= roles
         for band in reading.bands():
             while others and others[-1] < band[0].first:
@@ -64,7 +64,9 @@ class Roles:
 
     @property
     def notes(self) -> list[str]:
-        notes = list(dict.fromkeys(found.doubt for found in self._reading.boards if found.doubt))[:_QUOTED]
+        notes = list(dict.fromkeys(found.doubt for found in self._reading.boards if found.doubt))[
+            :_MOST_QUOTES
+        ]
         sizes: dict[Shape, int] = {}
         for entry in self.entries:
             if not entry.name:
@@ -75,7 +77,7 @@ class Roles:
         return notes + passed_over(self._passed, self._typed)
 
     def _heed_labels_below(self, last_line: str) -> None:
-        """A label after the last board, with none before the first, shows that labels follow their boards."""
+        """Give each of two boards the label under it, if the text ends with a label and begins with none."""
         first, second = self.entries
         if first.role or not is_only_label(last_line):
             return
@@ -86,7 +88,7 @@ class Roles:
             ]
 
     def _pair_rows(self) -> None:
-        """A table on its side has a row of starts and a row of goals."""
+        """Pair each start with the goal under it, if the text is a row of starts and a row of goals."""
         half = len(self.entries) // 2
         upper, lower = self.entries[:half], self.entries[half:]
         if half < 2 or len(upper) != len(lower) or {upper[0].role, lower[0].role} != {START, GOAL}:
@@ -104,6 +106,7 @@ class Roles:
             self._read_words(line.text, line.number)
 
     def _read_words(self, text: str, number: int) -> None:
+        """Read text outside the boards as a goal's name, or a label for the next board, or pass over it."""
         if not _SAYS_SOMETHING.search(text):
             return
         if name := goal_named_in(text):
@@ -134,12 +137,8 @@ class Roles:
         self._row = number
         for found, text, column in zip(band, in_front, columns, strict=False):
             title = ""
-            if (
-                len(self._reading.boards) > 2
-                and found is band[0]
-                and not role_of(text)
-                and not goal_named_in(text)
-            ):
+            begins_row_of_batch = len(self._reading.boards) > 2 and found is band[0]
+            if begins_row_of_batch and not role_of(text) and not goal_named_in(text):
                 title = _quoted(text.strip(" \t:.)=(|,;"), self._typed[number - 1]) if text else ""
             elif text:
                 self._read_words(text, number)
@@ -155,29 +154,31 @@ class Roles:
                 self._announced = None
 
     def _is_row(self, found: Found, beside: str) -> bool:
-        """Whether a board under a header has a field beside it, where the other board should be."""
-        return len(found.places) == 1 and (self.is_table or bool(re.search(r"[,;|\t]", beside)))
+        """Say whether a board under a header has a field beside it, where the other board should be."""
+        return len(found.spans) == 1 and (self.is_table or bool(re.search(r"[,;|\t]", beside)))
 
     def _pass_over(self, text: str, number: int) -> None:
         if self.is_table and number == self._row:
             return
         earlier = self._passed.get(number)
-        self._passed[number] = f"{earlier[:40].strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
+        self._passed[number] = (
+            f"{earlier[:_LONGEST_QUOTE].strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
+        )
 
 
 def passed_over(texts: dict[int, str], typed: list[str]) -> list[str]:
-    """A note on these texts, which come by the numbers of their lines."""
-    first = list(texts.items())[:_QUOTED]
+    """Write the note that quotes the first few texts that were not read. Their keys are line numbers."""
+    first = list(texts.items())[:_MOST_QUOTES]
     quoted = [f"“{_quoted(text, typed[number - 1])}” on line {number}" for number, text in first]
-    if len(texts) > _QUOTED:
-        quoted.append(f"text on {plural(len(texts) - _QUOTED, 'more line')}")
+    if len(texts) > _MOST_QUOTES:
+        quoted.append(f"text on {plural(len(texts) - _MOST_QUOTES, 'more line')}")
     return [f"{PASSED_OVER} {listed(quoted)}."] if quoted else []
 
 
 def _quoted(text: str, typed: str) -> str:
-    """A short piece of a line, in the case in which it was typed."""
+    """Shorten a piece of a line for quoting, and restore the case in which it was typed."""
     text = text.strip(" \t,;|\"'[]")
     if (at := typed.lower().find(text)) >= 0:
         text = typed[at : at + len(text)]
     text = " ".join(text.split())
-    return text if len(text) <= 40 else f"{text[:39]}…"
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"

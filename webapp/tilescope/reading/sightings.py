@@ -10,7 +10,7 @@ from math import inf
 
 SWAPS = [bytes.maketrans(bytes([0, tile]), bytes([tile, 0])) for tile in range(100)]
 OUTERMOST = 0
-"""The call in which a program begins. All printed boards count as shown in it."""
+"""This is the call in which a program begins. All printed boards count as shown in it."""
 
 
 def are_near(board: bytes, other: bytes) -> bool:
@@ -24,20 +24,20 @@ def near_boards(board: bytes) -> list[bytes]:
 
 
 class Taking:
-    """A board at the place of the steps, with the neighbours that were shown next."""
+    """A taking is a board at the place of the steps, with the neighbours that were shown next."""
 
     __slots__ = ("at", "board", "children", "first_child", "is_expanded")
 
     def __init__(self, at: int, board: bytes) -> None:
         self.at, self.board = at, board
         self.children: dict[bytes, list[int]] = {}
-        """The sightings of each."""
+        """Each child is listed with the indexes of its sightings."""
         self.first_child: tuple[Hashable, bytes] | None = None
         self.is_expanded = False
 
 
 class StepReading:
-    """What the sightings come to, if the steps are at this place.
+    """Sorts the sightings into steps, children and strays, supposing that the steps are at this place.
 
     A board that is shown belongs to the step of the nearest call around it, as recursion needs. `callers`
     gives the caller of each call.
@@ -49,12 +49,12 @@ class StepReading:
         self.place, self._callers, self._ignored = place, callers, ignored
         self.takings: list[Taking] = []
         self.steps: list[Taking] = []
-        """The takings that were expanded."""
+        """A step is a taking that was expanded."""
         self.seen: set[bytes] = set()
         self.made: set[bytes] = set()
-        """The boards that were first seen as children."""
+        """These boards were first seen as children."""
         self.makers: Counter[Hashable] = Counter()
-        """How many children each place was the first to show."""
+        """This counts the children that each place was the first to show."""
         self._strays: list[tuple[int, Hashable, bytes]] = []
         self._nearness: Counter[Hashable] = Counter()
         self._held: dict[int, Taking] = {}
@@ -119,7 +119,7 @@ class StepReading:
 
     @property
     def ends_at(self) -> int:
-        """Find the sighting of the last step's last child. One that comes after other boards is a chance."""
+        """Find the last sighting of the last step. A neighbour shown after a stray is there by chance."""
         last = self.takings[-1]
         until = next((at for at, _, _ in self._strays if at > last.at), inf)
         return max([last.at, *(shown[0] for shown in last.children.values() if shown[0] < until)])

@@ -1,4 +1,4 @@
-"""A table of puzzles: cells in rows, where some columns hold a whole board in most rows."""
+"""Reads a table of puzzles, in which one or two columns hold a whole board in most rows."""
 
 import csv
 import re
@@ -15,8 +15,8 @@ from tilescope.reading.reader import read_boards
 from tilescope.reading.tile_columns import Row, tile_spans
 from tilescope.reading.unread_lines import with_later_lines
 
-_FIRST_ROWS = 30
-"""So many rows decide how a table is laid out."""
+_FIRST_ROWS, _FIRST_COLUMNS, _FIRST_CHARACTERS = 30, 50, 20_000
+"""Only this much of a table decides how it is laid out, so that a large one stays quick."""
 _MAY_BE_BOARD = re.compile(r"(?:\D{0,6}\d){5}|\D*\d\D+\d\D*/|(?:[\W_]{0,6}[A-Z]\b){5}")
 
 
@@ -31,7 +31,7 @@ class PuzzleTable(NamedTuple):
     puzzles: list[TablePuzzle]
     has_header: bool
     other_lines: list[int]
-    """Titles, totals, and a header that could be a row without its board."""
+    """These lines were not read: titles, totals, and a header that could be a row without its board."""
 
 
 def _board(cell: str, shape: Shape | None) -> Found | None:
@@ -42,7 +42,7 @@ def _board(cell: str, shape: Shape | None) -> Found | None:
     if not reading or len(reading.boards) > 1 or reading.others:
         return None
     (found,) = reading.boards
-    return found if len(found.places[0]) >= len(reading.lines[0].cells) - 1 else None
+    return found if len(found.spans[0]) >= len(reading.lines[0].cells) - 1 else None
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
@@ -52,8 +52,10 @@ def _rows(text: str, delimiter: str) -> list[Row]:
 
 
 def _board_columns(rows: list[Row], shape: Shape | None) -> list[int]:
-    places = [[at for at, cell in enumerate(row.cells[:50]) if _board(cell, shape)] for row in rows]
-    body = [(row, columns) for row, columns in zip(rows, places, strict=False) if columns]
+    board_cells = [
+        [at for at, cell in enumerate(row.cells[:_FIRST_COLUMNS]) if _board(cell, shape)] for row in rows
+    ]
+    body = [(row, columns) for row, columns in zip(rows, board_cells, strict=False) if columns]
     # Boards beside labels, such as "goal,123804765", are typed puzzles.
     if not body or any(len(row.cells) < 2 or any(map(_is_label, row.cells)) for row, _ in body):
         return []
@@ -66,7 +68,7 @@ def _is_label(cell: str) -> bool:
     return bool(role_of(cell)) and is_only_label(cell) and not re.search(r"\d", cell)
 
 
-def _top(rows: list[Row], first: int, columns: list[int]) -> tuple[Row | None, int]:
+def _header_and_body(rows: list[Row], first: int, columns: list[int]) -> tuple[Row | None, int]:
     """Find the header, and where the body begins. `first` is the first row that holds a board."""
     model, top = rows[first], first
     while top and _is_like(rows[top - 1], model, columns):
@@ -97,8 +99,8 @@ def _is_known_header(row: Row) -> bool:
     return any(is_heading(cell) or _is_label(cell) for cell in row.cells)
 
 
-def _roles(header: Row | None, columns: list[int]) -> tuple[int, int | None]:
-    """The columns of the starts and of the goals."""
+def _start_and_goal_columns(header: Row | None, columns: list[int]) -> tuple[int, int | None]:
+    """Choose the column of the starts, and that of the goals if there is one."""
     roles = [role_of(normalise(cell)) for cell in header.cells] if header else []
     goal = roles.index(GOAL) if GOAL in roles and columns != [roles.index(GOAL)] else None
     others = [at for at in columns if at != goal]
@@ -115,9 +117,8 @@ def _puzzle(row: Row, start: int, goal: int | None, shape: Shape | None, name: s
         except InputError as error:
             if re.search(r"\d.*\d|#", cell):
                 fault = re.sub(r"^Line 1:? ?", "", str(error))
-                raise InputError(
-                    f"Line {row.line}{' ' if fault.startswith('has') else ': '}{fault}"
-                ) from None
+                joint = " " if fault.startswith("has") else ": "
+                raise InputError(f"Line {row.line}{joint}{fault}") from None
         lack = "one board, not two" if column == goal else "no board"
         raise InputError(f"Line {row.line}: this row of the table holds {lack}.")
 
@@ -135,7 +136,7 @@ def _puzzles(
     body: list[Row], header: Row | None, columns: list[int], shape: Shape | None
 ) -> list[TablePuzzle]:
     """Read every row by the same rule, or refuse the table by the lines that do not follow it."""
-    start, goal = _roles(header, columns)
+    start, goal = _start_and_goal_columns(header, columns)
     puzzles, faults = {}, {}
     for row in body:
         others = [cell for at, cell in enumerate(row.cells) if cell and at not in (start, goal)]
@@ -158,8 +159,8 @@ def _puzzles(
 
 def _table(rows: list[Row], columns: list[int], shape: Shape | None) -> PuzzleTable | None:
     first = next(at for at, row in enumerate(rows) if any(_board(row.cell(c), shape) for c in columns))
-    header, top = _top(rows, first, columns)
-    body, start = rows[top:], _roles(header, columns)[0]
+    header, top = _header_and_body(rows, first, columns)
+    body, start = rows[top:], _start_and_goal_columns(header, columns)[0]
     while not body[-1].cell(start) and not body[-1].cells[0].isdecimal() and len(body) > 1:
         body.pop()  # A total, or a remark.
     if not header and any(len(row.cells) != len(rows[first].cells) for row in body):
@@ -170,15 +171,14 @@ def _table(rows: list[Row], columns: list[int], shape: Shape | None) -> PuzzleTa
     others = [row for row in rows if row.line not in used]
     if any(_board(cell, shape) or goal_named_in(cell.lower()) for row in others for cell in row.cells):
         return None  # A board or a goal outside the table is no title.
-    return PuzzleTable(
-        _puzzles(body, header, columns, shape), header is not None, [row.line for row in others]
-    )
+    puzzles = _puzzles(body, header, columns, shape)
+    return PuzzleTable(puzzles, header is not None, [row.line for row in others])
 
 
 def read_table(text: str, shape: Shape | None) -> PuzzleTable | None:
     """Read the text as a table of puzzles, or return None if it is no such table."""
     text = text.lstrip("\ufeff")
-    opening = "\n".join(text[:20_000].splitlines()[:_FIRST_ROWS])
+    opening = "\n".join(text[:_FIRST_CHARACTERS].splitlines()[:_FIRST_ROWS])
     for delimiter in filter(opening.__contains__, "\t;|,"):
         try:
             sample = _rows(opening, delimiter)

@@ -1,4 +1,4 @@
-"""Tables with a tile in each cell. The columns that fit most rows are joined into one cell a board."""
+"""Reads tables with a tile in each cell, by joining the columns of each board into one cell."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 class TileSpans(NamedTuple):
-    """The runs of columns that hold a board each. A table whose boards are whole cells has none."""
+    """A span is a run of columns that holds a board. A table whose boards are whole cells has none."""
 
     spans: list[range]
     are_grids: bool = False
@@ -103,9 +103,9 @@ def _heading_row(rows: list[Row], span: range) -> Row | None:
         is_permutation(_values(row, span), needs_blank=True) for row in body
     ):
         return first
-    is_counting = values == list(range(values[0], values[0] + len(span)))
+    counts_up = values == list(range(values[0], values[0] + len(span)))
     has_heading = not first.cells[0] or any(map(is_heading, first.cells))
-    return first if max(values) < 0 or (is_counting and has_heading) else None
+    return first if max(values) < 0 or (counts_up and has_heading) else None
 
 
 def _named_blocks(rows: list[Row]) -> list[list[Row]]:

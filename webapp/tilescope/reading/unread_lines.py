@@ -1,16 +1,16 @@
-"""Which text outside the boards may not be passed over, because it is what a broken board leaves."""
+"""Refuses the text outside the boards that looks like what a broken board leaves."""
 
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import islice
 
-from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Shape
 from tilescope.reading.faults import explain, word_fault
 from tilescope.reading.found import Found
-from tilescope.reading.lines import EMPTY, SPREADSHEET_ERROR, Line
+from tilescope.reading.in_grids import TALLEST_BOARD
+from tilescope.reading.lines import EMPTY, SPREADSHEET_ERROR, Line, is_counting
 from tilescope.wording import listed
 
 _MOST_NAMED = 10
@@ -23,12 +23,12 @@ _NO_VALUE = re.compile(r"\W*(?:nan|n/?a|null|none)\W*")
 def refuse_stray_tiles(
     lines: list[Line], boards: list[Found], others: list[int], given: Shape | None
 ) -> None:
-    """The first fault is explained. In a batch, the lines of the next few are named too."""
+    """Raise InputError if a line outside the boards holds tiles. In a batch, name the next few such too."""
     faults = _faults(lines, boards, others, given)
     if (first := next(faults, None)) is None:
         return
     last, error = first
-    height = max((len(found.places) for found in boards), default=len(lines))
+    height = max((len(found.spans) for found in boards), default=len(lines))
     later = []
     for index, _ in islice(faults, 3 * _MOST_NAMED):
         if index >= last + height:
@@ -47,11 +47,12 @@ def with_later_lines(error: InputError, lines: list[int]) -> InputError:
 def _faults(
     lines: list[Line], boards: list[Found], others: list[int], given: Shape | None
 ) -> Iterator[tuple[int, InputError]]:
+    """Yield an error for each sign of a broken board, with the index of its line."""
     shapes = Counter(found.board.shape for found in boards)
     shape = _commonest(shapes) or given
     unread = set(others)
     ends = {found.end: found for found in boards if found.end in unread}
-    in_line = {found.first: found.board.shape for found in boards if len(found.places) == 1}
+    in_line = {found.first: found.board.shape for found in boards if len(found.spans) == 1}
     for index, line in enumerate(lines):
         if line.plain and index not in unread:
             continue
@@ -66,7 +67,7 @@ def _faults(
             continue
         above = ends.get(index) if not line.after_gap else None
         # The top rows of a broken board can be a smaller board.
-        if above and not (len(above.places) > 1 and _is_odd(above.board.shape, shapes, given)):
+        if above and not (len(above.spans) > 1 and _is_odd(above.board.shape, shapes, given)):
             above = None
         models = [lines[at] for at in (index - 1, index + 1) if at in in_line]
         if _holds_tiles(lines, index, shape or _USUAL) or any(_are_alike(line, m) for m in models):
@@ -81,6 +82,7 @@ def _faults(
 
 
 def _is_odd(shape: Shape, shapes: Counter[Shape], given: Shape | None) -> bool:
+    """Say whether a shape may be an accident: it is not the one given, not square, and not usual here."""
     return shape != given and shape.rows != shape.cols and (shapes[shape] == 1 or shape != _commonest(shapes))
 
 
@@ -89,9 +91,9 @@ def _commonest(shapes: Counter[Shape]) -> Shape | None:
 
 
 def _block(lines: list[Line], first: int, whole: Container[int]) -> list[Line]:
-    """The line and those right under it, up to an empty line, prose or a board on one line."""
+    """Collect this line and those right under it, up to an empty line, prose or a board on one line."""
     block = [lines[first]]
-    for at in range(first + 1, min(first + 3 * limits.BOARD_SIDE.most, len(lines))):
+    for at in range(first + 1, min(first + TALLEST_BOARD, len(lines))):
         line = lines[at]
         is_title = line.is_prose and not line.cells and not re.search(r"\d[\s,;]+\w+[\s,;]+\d|#", line.text)
         if at in whole or is_title or (line.after_gap and not lines[first + 1].after_gap):
@@ -102,14 +104,11 @@ def _block(lines: list[Line], first: int, whole: Container[int]) -> list[Line]:
 
 
 def _are_alike(line: Line, model: Line) -> bool:
-    """Whether the line has the words of one that holds a board, and most of its digits."""
+    """Say whether the line has the words of one that holds a board, and most of its digits."""
     words, model_words = (re.sub(r"[\W\d_x]", "", one.text) for one in (line, model))
     digits, model_digits = (sum(map(str.isdigit, one.text)) for one in (line, model))
-    return (
-        bool(line.cells or line.words)
-        and words == model_words
-        and digits >= model_digits - len(model.cells) / 2
-    )
+    has_most_digits = digits >= model_digits - len(model.cells) / 2
+    return bool(line.cells or line.words) and words == model_words and has_most_digits
 
 
 def _missing(cells: list[int], shape: Shape) -> int:
@@ -117,7 +116,7 @@ def _missing(cells: list[int], shape: Shape) -> int:
 
 
 def _is_damaged_board(word: str, shape: Shape) -> bool:
-    """Such as 283164755 or 4127530ab: a board without spaces, but for a slip."""
+    """Say whether a word is a board without spaces but for a slip, as 283164755 and 4127530ab are."""
     if not 6 <= shape.cells <= 10 or abs(len(word) - shape.cells) > 1 or "." in word:
         return False
     missing = _missing([int(character) for character in word if character.isdecimal()], shape)
@@ -145,7 +144,7 @@ def _holds_tiles(lines: list[Line], index: int, shape: Shape) -> bool:
 
 
 def _is_nearly_a_board(lines: list[Line], shape: Shape) -> bool:
-    """Whatever words stand beside them."""
+    """Say whether the first line, or the rows from it on, hold most of a board's tiles."""
     line = lines[0]
     rows = lines if len(line.cells) == shape.cols else [line]
     cells = [cell for row in rows for cell in row.cells]
@@ -155,7 +154,6 @@ def _is_nearly_a_board(lines: list[Line], shape: Shape) -> bool:
 
 
 def _numbers_columns(cells: list[int], below: list[Line]) -> bool:
-    """A data frame numbers its columns, above rows that begin with a number too."""
-    is_counting = len(cells) > 1 and cells in ([*range(len(cells))], [*range(1, len(cells) + 1)])
+    """Say whether the cells number the columns of a data frame, whose rows are numbered likewise."""
     firsts = [line.cells[0] for line in below if len(line.cells) == len(cells) + 1]
-    return is_counting and firsts == cells[:2]
+    return is_counting(cells) and firsts == cells[:2]

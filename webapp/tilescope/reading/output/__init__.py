@@ -1,1 +1,1 @@
-"""What a program printed, read by how its boards relate and not by its words."""
+"""Reads what a program printed, by how its boards relate to each other and not by its words."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import OPPOSITE, Puzzle
-from tilescope.reading.directions import NO_SOLUTION, NOT_A_MOVE, moves_in_any_words, written_moves
+from tilescope.reading.directions import NO_SOLUTION, moves_in_any_words, solves, written_moves
 from tilescope.reading.output.printed import Output
 
 _MOVE = r"(?:\b(?:up|down|left|right)+\b|\b[udlr]+\b|[↑↓←→⬆⬇⬅➡])"
@@ -36,19 +36,21 @@ class Length(NamedTuple):
     value: int
     line: int
     is_sure: bool = True
-    """False under a word such as "steps" or "cost", which programs also use for other things."""
+    """This is false under a word such as "steps" or "cost", which programs also use for other things."""
 
 
 class Said(NamedTuple):
+    """This is the answer that a program gives in words."""
+
     moves: str | None = None
     lengths: tuple[Length, ...] = ()
     is_impossible: bool = False
     numbers: Mapping[tuple[str, int], Length] = {}
-    """Every number, by the form of its line and its turn in such lines. Many runs show the length."""
+    """This holds every number, by its line's form and its turn there, so that runs can be compared."""
     line: int = 0
-    """Where the moves are."""
+    """This is the number of the line that holds the moves."""
     expanded: int | None = None
-    """Its own count of the nodes that it expanded."""
+    """This is the program's own count of the nodes that it expanded."""
 
     @property
     def is_answer(self) -> bool:
@@ -64,7 +66,7 @@ def read_answer(output: Output, first_line: int, puzzle: Puzzle) -> Said:
     ending = {at + 1: text for at, text in enumerate(lines[first_line:], first_line) if text.strip()}
     ending = dict(list(ending.items())[-_MOST_LINES:])
     times = Counter(_form(text) for text in lines if text.strip())
-    is_all = len(ending) == 1 and not output.boards
+    is_only_line = len(ending) == 1 and not output.boards
     numbers, lengths, expanded = {}, [], None
     counts: Counter[str] = Counter()
     for line, text in ending.items():
@@ -76,7 +78,7 @@ def read_answer(output: Output, first_line: int, puzzle: Puzzle) -> Said:
                 continue  # A line that is printed again and again is about the steps.
             if _EXPANDED.search(f"{before}#{after}"):
                 expanded = value
-            is_sure = is_all if text.strip() == str(value) else _names_length(before, after)
+            is_sure = is_only_line if text.strip() == str(value) else _names_length(before, after)
             if is_sure is not None:
                 lengths.append(Length(value, line, is_sure))
     # A line that came with the steps too is about the last step.
@@ -98,7 +100,7 @@ def _without_boards(output: Output) -> list[str]:
 
 
 def _form(text: str) -> str:
-    """Give a line's words without its numbers and moves, which is the same at each run of one print."""
+    """Strip a line of its numbers, moves and plurals, so that all lines of one print statement look alike."""
     return " ".join(re.findall(r"[^\W\d_]+", _RUN_OF_MOVES.sub("move", text))).replace("s ", " ").rstrip("s")
 
 
@@ -132,35 +134,31 @@ def _moves_in(lines: dict[int, str], puzzle: Puzzle) -> tuple[str | None, int]:
     spellings = [(one_a_line, runs[0][1] if runs else 0), *(([run], line) for run, line in reversed(runs))]
     loose = [(texts, first), *(([text], line) for line, text in reversed(lines.items()))]
     for part, line in spellings[:_MOST_TRIES] + loose[:_MOST_TRIES]:
-        moves = _spelt(part, puzzle)
+        moves = _moves_or_nothing(part, puzzle)
         # Programs differ on whether a word is the way of the blank or of the tile.
         for meant in (moves, moves.translate(str.maketrans(OPPOSITE))):
-            if meant and _solves(meant, puzzle) and (len(meant) > 1 or len(runs) == 1):
+            if meant and solves(meant, puzzle) and (len(meant) > 1 or len(runs) == 1):
                 return meant, line
     if in_other_words := moves_in_any_words(texts, puzzle):
         return in_other_words, first
-    sure = [(_spelt([run], puzzle), line) for run, line in runs if _is_list(run, lines[line], puzzle)]
+    sure = [
+        (_moves_or_nothing([run], puzzle), line) for run, line in runs if _is_list(run, lines[line], puzzle)
+    ]
     alone = [run for run, line in runs if _is_alone(run, lines[line])]
     if len(alone) == len(runs) > len(sure):
-        sure.append((_spelt(alone, puzzle), runs[0][1]))
+        sure.append((_moves_or_nothing(alone, puzzle), runs[0][1]))
     return max(sure, key=lambda found: len(found[0]), default=(None, 0))
 
 
-def _spelt(lines: list[str], puzzle: Puzzle) -> str:
+def _moves_or_nothing(lines: list[str], puzzle: Puzzle) -> str:
     with suppress(InputError):
         return written_moves(lines, puzzle.start)
     return ""
 
 
-def _solves(moves: str, puzzle: Puzzle) -> bool:
-    with suppress(KeyError):  # The blank has left the board.
-        return NOT_A_MOVE not in moves and puzzle.start.after(moves) == puzzle.goal
-    return False
-
-
 def _is_list(run: str, text: str, puzzle: Puzzle) -> bool:
     """Tell a list of moves from a legend such as "u, d, l, r", and from a word such as "dull"."""
-    moves = _spelt([run], puzzle)
+    moves = _moves_or_nothing([run], puzzle)
     is_legend = sorted(moves) == sorted("udlr") and re.search("key|use|enter|order|legend|possible", text)
     return len(moves) > 1 and not is_legend and (not run.isalpha() or len(run) > 4 or _is_alone(run, text))
 

@@ -22,13 +22,12 @@ _OF_THE_SEARCH = re.compile(
     r"\b(?:bound|limit|threshold|cutoff|max|min)\w*\W{1,3}(?:(?:is|to|on|of) )?\S+ *\S? *$"
 )
 _SAMPLE = 300
+"""Only this many numbers of a column are compared with the true figures, so a long output stays quick."""
 _ENOUGH_STEPS, MOSTLY = 5, 0.75
 """A number with no name is g, h or f if it agrees with one on this share of at least so many steps."""
 
 
 class Figure(NamedTuple):
-    """A number as it was printed."""
-
     text: str
     line: int = 0
 
@@ -42,35 +41,38 @@ class Figure(NamedTuple):
 
 @lru_cache(maxsize=1 << 12)
 def _fits(text: str, true: float) -> bool:
-    """A real value may have been rounded or cut short, term by term, or held in single precision."""
-    error, places = true - float(text), len(text.partition(".")[2])
+    """Say whether a printed number may be the true one, rounded, cut short or held in single precision."""
+    error, decimals = true - float(text), len(text.partition(".")[2])
     if abs(error) < 1e-5 * max(1, abs(true)):
         return True
-    if places == 0:
+    if decimals == 0:
         return -0.5 <= error < 1
-    is_round = abs(true - round(true, places)) < 1e-9
-    return not is_round and abs(error) < (1 if places == 1 else 2) * 10.0**-places
+    is_round = abs(true - round(true, decimals)) < 1e-9
+    return not is_round and abs(error) < (1 if decimals == 1 else 2) * 10.0**-decimals
 
 
 class Slot(NamedTuple):
-    """Where a print statement puts a number."""
+    """A slot is where a print statement puts one of its numbers."""
 
     words: str
-    """Those in front of it."""
+    """These are the last words in front of the number, after "<" or ">" if it is left or right of a board."""
     skipped: int
-    """How many numbers lie between them and it."""
+    """This many other numbers lie between those words and this one."""
     name: str = ""
 
 
 Truths = Callable[[int], dict[str, float]]
-"""For a board of the output: its g, h and f, and under other keys what wrong heuristics give."""
+"""This gives a board's true g, h and f from its index, and under other keys what wrong heuristics give."""
 Column = dict[int, Figure]
-"""A slot's numbers, by the board that they belong to."""
+"""This holds one slot's numbers, by the index of the board that each belongs to."""
 
 
 @lru_cache(maxsize=1 << 12)
 def _slots(form: str, side: str) -> list[Slot]:
-    """For a line with its numbers taken out. The terms of a sum are "left" and "right": either may be g."""
+    """Name each slot of a line whose numbers were replaced by NUL.
+
+    The terms of a sum are named "left" and "right", because either of them may be g.
+    """
     gaps = _SUM_BY_NAME.sub("f", form).split("\0")
     names: list[str] = []
     slots, words, count = [], "", 0
@@ -93,28 +95,27 @@ def _slots(form: str, side: str) -> list[Slot]:
 
 
 def _numbers(text: str, side: str = "") -> list[tuple[Slot, str]]:
-    """`side` tells the text in front of a board from that behind it."""
+    """List a text's numbers with their slots. `side` is "<" in front of a board, and ">" behind it."""
     parts = _NUMBER.split(text)
     return list(zip(_slots("\0".join(parts[::2]), side), parts[1::2], strict=False))
 
 
 def _fields(text: str, heading: str) -> list[str]:
-    """Parted as the heading of the table is."""
+    """Split a line of a table at the delimiter that its heading uses."""
     delimiter = next((mark for mark in "\t|;," if mark in heading), None)
     return text.strip(" |").split(delimiter) if delimiter else re.split(r"\s{2,}", text.strip())
 
 
 def _in_table(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
-    """If the boards stand in a table, the columns that are headed g, h and f."""
+    """Collect the columns that are headed g, h and f, if the boards stand in a table."""
     heading = next((text for text in reversed(output.texts(output.above(steps[0]))) if not is_rule(text)), "")
     titles = _fields(heading, heading) if len(_fields(heading, heading)) > 1 else heading.split()
     names = [(named[1] or "h") if (named := _NAMED.search(title.strip(' "'))) else "" for title in titles]
     columns: dict[Slot, Column] = defaultdict(dict)
     for at in steps if any(names) else ():
         board = output.boards[at]
-        for row, (front, back) in enumerate(
-            zip(board.before.split("\n"), board.after.split("\n"), strict=False)
-        ):
+        sides = zip(board.before.split("\n"), board.after.split("\n"), strict=False)
+        for row, (front, back) in enumerate(sides):
             text = f"{front}#{back}"
             cells = _fields(text, heading) if len(_fields(text, heading)) == len(names) else text.split()
             for name, cell in zip(names, cells, strict=True) if len(cells) == len(names) else ():
@@ -124,6 +125,7 @@ def _in_table(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
 
 
 def _beside(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
+    """Collect the numbers that share their lines with each step's board."""
     columns: dict[Slot, Column] = defaultdict(dict)
     for at in steps:
         board = output.boards[at]
@@ -137,7 +139,10 @@ def _beside(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
 
 
 def _between(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
-    """By the board below. A slot that is filled twice between two boards is about children."""
+    """Collect the numbers on the lines between boards, each under the board below it.
+
+    A slot that is filled twice between two boards is about children, and is left out.
+    """
     columns: dict[Slot, Column] = defaultdict(dict)
     twice: Counter[Slot] = Counter()
     for at in range(steps[0], steps[-1] + 2):
@@ -150,7 +155,7 @@ def _between(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
 
 
 def _agreement(column: Column, truths: Truths, last: int) -> Counter[str]:
-    """For each true value, on how many boards the column agrees with it."""
+    """Count, for each kind of true value, the boards on which the column agrees with it."""
     sample = [(at, figure.text) for at, figure in islice(column.items(), _SAMPLE) if 0 <= at <= last]
     return Counter([name for at, text in sample for name, true in truths(at).items() if _fits(text, true)])
 
@@ -181,6 +186,7 @@ def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, l
 
 
 def name_by_agreement(column: Column, truths: Truths, last: int) -> str:
+    """Name a column g, h or f if its numbers agree with that figure, or else return ""."""
     values = [figure.value for figure in column.values()]
     is_counter = all(later - earlier == 1 for earlier, later in pairwise(values))
     if is_counter or len(values) < _ENOUGH_STEPS or len(set(values)) < 3:
@@ -191,6 +197,7 @@ def name_by_agreement(column: Column, truths: Truths, last: int) -> str:
 
 
 def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> list[dict[str, Figure]]:
+    """Give each step the figures that were printed for it, by the names g, h and f."""
     last = len(output.boards) - 1
     columns = list((_in_table(output, steps) or _beside(output, steps)).items())
     columns += [

@@ -1,4 +1,4 @@
-"""Accounts for every board of an output: echoes of the puzzle, the steps, what is between them, the path."""
+"""Sorts the boards of an output into echoes of the puzzle, steps, boards between the steps, and the path."""
 
 import re
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Puzzle, Shape, by_columns, neighbours
 from tilescope.reading.faults import explain
+from tilescope.reading.in_grids import LINES_PER_ROW
 from tilescope.reading.lines import Line
 from tilescope.reading.output.paths import is_faulty_path, is_solution, moves_along
 from tilescope.reading.output.places import (
@@ -19,12 +20,15 @@ from tilescope.reading.output.places import (
 )
 from tilescope.reading.output.printed import Output, Printed, find_printed, masked
 
-# What the usual languages print as a program dies.
+# The usual languages print one of these as a program dies.
 _CRASH = re.compile(
     r"traceback \(most recent|exception in thread|unhandled exception|segmentation fault|core dumped"
     r"|^panic:|panicked at|terminate called|^\s*[\w.]+(?:error|exception)(?::|$)"
 )
+_SMALL_SAMPLE, _LARGE_SAMPLE = 50, 1000
+"""A question about a whole output is asked of only its first boards or lines, so a long one stays quick."""
 _FIRST_STEPS = 12
+"""Children that are taken for steps go wrong within a few families, so by this step at the latest."""
 _ONLY_CHILDREN = (
     "These boards come in families, so they are the children that the program generates, "
     "and not the boards that it expands. Print each board as it comes off the frontier."
@@ -44,11 +48,11 @@ class OtherStartError(InputError):
 class OutputReading(NamedTuple):
     output: Output
     places: list[PrintPlace]
-    """The ways to read its steps, the likeliest first."""
+    """These are the places that may hold the steps, the likeliest first."""
     echoes: list[int]
-    """The start, each time that it is printed before the one that counts."""
+    """An echo is a printing of the start before the one that is step 1."""
     path: range
-    """The boards of the solution that is printed after the steps."""
+    """These are the boards of the solution that is printed after the steps."""
     remarks: list[str]
     lacks_start: bool = False
 
@@ -58,29 +62,28 @@ class OutputReading(NamedTuple):
 
     @property
     def crash(self) -> int | None:
-        """The line, after the last board, on which the program dies."""
+        """Find the line after the last board on which the program dies, if it does."""
         ending = self.output.above(len(self.output.boards))
         return next((at for at in reversed(ending) if _CRASH.search(self.output.lines[at])), None)
 
 
 def likely_start(output: Output, shape: Shape, goal: bytes = b"") -> Board | None:
-    """The first board that a neighbour follows. An example in a prompt has none."""
-    tiles = [board.tiles for board in output.boards[:50] if board.tiles != goal]
+    """Guess the start: the first board that a neighbour soon follows, as none does an example in a prompt."""
+    tiles = [board.tiles for board in output.boards[:_SMALL_SAMPLE] if board.tiles != goal]
     followed = (one for at, one in enumerate(tiles) if {*tiles[at + 1 : at + 4]} & {*neighbours(one, shape)})
     return Board(shape, next(followed, tiles[0])) if tiles else None
 
 
 def _with_start(output: Output, puzzle: Puzzle, habits: Habits) -> tuple[Output, list[str], bool]:
-    """The output with the start among its boards, what was assumed for that, and whether it was added."""
+    """Make sure that the start is among the boards. Also return any remarks, and whether it was added."""
     start, shape = puzzle.start.tiles, puzzle.shape
     tiles = [board.tiles for board in output.boards]
     first = likely_start(output, shape, puzzle.goal.tiles) or puzzle.goal
-    comes_early = start in tiles[: tiles.index(first.tiles) + 4] or (
-        start in tiles and is_solution(tiles, puzzle)
-    )
+    comes_early = start in tiles[: tiles.index(first.tiles) + 4]
+    is_printed = comes_early or (start in tiles and is_solution(tiles, puzzle))
     # An early start may be that of the second iteration.
     is_left_out = habits.miscopies and habits.restarts and tiles[0] in neighbours(start, shape)
-    if comes_early and not is_left_out:
+    if is_printed and not is_left_out:
         return output, [], False
     if by_columns(first.tiles, shape) == start:
         turned = [board._replace(tiles=by_columns(board.tiles, shape)) for board in output.boards]
@@ -94,7 +97,10 @@ def _with_start(output: Output, puzzle: Puzzle, habits: Habits) -> tuple[Output,
 
 
 def _path_at_end(output: Output, puzzle: Puzzle, second: int, restarts: bool) -> range:
-    """`second` is the first board after the start. In a search that `restarts`, the start comes again."""
+    """Find the boards of a solution that is printed after the steps, and stands apart from them.
+
+    `second` is the first board after the start. In a search that `restarts`, the start is a step again.
+    """
     tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
     last = max(at for at, board in enumerate(tiles) if at <= second or board not in (start, goal))
     end = min(last + 2, len(tiles))
@@ -117,7 +123,7 @@ def _path_at_end(output: Output, puzzle: Puzzle, second: int, restarts: bool) ->
 
 
 def _until_goal(place: PrintPlace, output: Output, puzzle: Puzzle) -> PrintPlace:
-    """What begins anew after the goal is another search, or an echo."""
+    """Cut the steps off at the goal, if only the goal again or a new search from the start follows."""
     tiles = [output.boards[at].tiles for at in place.steps]
     if puzzle.goal.tiles not in tiles:
         return place
@@ -129,35 +135,34 @@ def _until_goal(place: PrintPlace, output: Output, puzzle: Puzzle) -> PrintPlace
 def _is_start_miscopied(output: Output, puzzle: Puzzle) -> bool:
     first, *later = (board.tiles for board in output.boards[:2])
     near = neighbours(puzzle.start.tiles, puzzle.shape)
-    return first not in (puzzle.start.tiles, puzzle.goal.tiles, *near) and any(
-        board in near for board in later
-    )
+    is_stranger = first not in (puzzle.start.tiles, puzzle.goal.tiles, *near)
+    return is_stranger and any(board in near for board in later)
 
 
 def _broken_board(output: Output, steps: list[int], shape: Shape) -> str | None:
-    """Say what is wrong with a step that has a wrong tile. It is rare, where rows of figures are regular."""
-    first, last = output.boards[steps[0]].first, output.boards[steps[-1]].last + 3 * shape.rows
-    forms = {masked(output.lines[output.boards[at].first]) for at in steps[:50]}
-    lines = [Line(at + 1, output.lines[at], False) for at in output.unread[:1000] if first < at <= last]
-    broken = [
-        line
-        for line in lines
-        if (masked(line.text) in forms and len(line.cells) >= shape.cols)
-        or (
-            len(line.cells) <= shape.cells + 1
-            and len({*line.cells[-shape.cells :]} & {*range(shape.cells)}) == shape.cells - 1
-        )
+    """Say what is wrong with an unread line among the steps, if it looks like a board with a wrong tile."""
+    first, last = output.boards[steps[0]].first, output.boards[steps[-1]].last + LINES_PER_ROW * shape.rows
+    forms = {masked(output.lines[output.boards[at].first]) for at in steps[:_SMALL_SAMPLE]}
+    lines = [
+        Line(at + 1, output.lines[at], False) for at in output.unread[:_LARGE_SAMPLE] if first < at <= last
     ]
-    if broken and (
-        (len(broken) <= shape.rows and len(steps) <= shape.rows + 1) or 2 * len(broken) < len(steps)
-    ):
+
+    def is_broken(line: Line) -> bool:
+        looks_like_step = masked(line.text) in forms and len(line.cells) >= shape.cols
+        tiles = {*line.cells[-shape.cells :]} & {*range(shape.cells)}
+        return looks_like_step or (len(line.cells) <= shape.cells + 1 and len(tiles) == shape.cells - 1)
+
+    broken = list(filter(is_broken, lines))
+    # A miscopied board is rare, where a row of figures comes with every step.
+    is_short = len(broken) <= shape.rows and len(steps) <= shape.rows + 1
+    if broken and (is_short or 2 * len(broken) < len(steps)):
         block = [line for line in lines if 0 <= line.number - broken[0].number < shape.rows]
         return str(explain(block, shape, is_among_others=True))
     return None
 
 
 def _are_numbered(output: Output, earlier: int, later: int) -> bool:
-    """A board that is counted among the steps is no echo."""
+    """Say whether the labels of two boards count them as steps, in which case neither is an echo."""
     labels = [output.boards[at].before for at in (earlier, later)]
     counts = [int(found[0]) for label in labels if (found := re.search(r"\d{1,9}", label))]
     is_alike = wording(labels[0]) == wording(labels[1]) and len(counts) == 2
@@ -165,6 +170,7 @@ def _are_numbered(output: Output, earlier: int, later: int) -> bool:
 
 
 def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> OutputReading:
+    """Find the steps and the path in a program's output, or raise InputError if it holds no such search."""
     output, shape, habits = find_printed(text, puzzle.shape), puzzle.shape, habits or Habits()
     if not output.boards:
         raise NoBoardsError(f"There is no {shape} board here, so there is no search to check.", "expansions")
@@ -174,14 +180,14 @@ def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> Outp
     tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
     children = {*neighbours(start, shape)}
     after_start = range(tiles.index(start) + 1, len(tiles))
-    seconds = [at for at in after_start if tiles[at] in children]
-    second = next((at for at in seconds if tiles[at] != goal), next(reversed(seconds), len(tiles)))
+    children_at = [at for at in after_start if tiles[at] in children]
+    second = next((at for at in children_at if tiles[at] != goal), next(reversed(children_at), len(tiles)))
     if habits.miscopies and habits.restarts:  # A first iteration that lacks its second step is no echo.
         second = next((at for at in after_start if tiles[at] not in (start, goal)), second)
     *echoes, first = (at for at in range(second) if tiles[at] == start)
     while echoes and _are_numbered(output, echoes[-1], first):
         first = echoes.pop()
-    if len(seconds) == 0 and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
+    if not children_at and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
         backward = [at for at in range(first, -1, -1) if at == 0 or tiles[at] != tiles[at - 1]]
         return OutputReading(output, [PrintPlace(backward[:1], "")], [], range(first + 1), remarks)
     path = _path_at_end(output, puzzle, second, habits.restarts) if second < len(tiles) else range(0)
@@ -198,10 +204,12 @@ def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> Outp
 
 
 def refuse_mere_children(reading: OutputReading, puzzle: Puzzle, fails_at: int) -> None:
-    """As steps, children go wrong within a few families. The steps of IDDFS come in families too."""
+    """Raise InputError if the boards are the children that a search made, and not its steps.
+
+    The steps of IDDFS come in families too, so families count only if the trace `fails_at` an early step.
+    """
     steps = [reading.output.boards[at].tiles for at in reading.places[0].steps]
-    in_families = fails_at <= _FIRST_STEPS and are_only_children(
-        steps[:1000], puzzle.start.tiles, puzzle.shape
-    )
+    fails_early = fails_at <= _FIRST_STEPS
+    in_families = fails_early and are_only_children(steps[:_LARGE_SAMPLE], puzzle.start.tiles, puzzle.shape)
     if in_families or run_past_goal(steps, puzzle):
         raise InputError(_ONLY_CHILDREN, "expansions")

@@ -1,7 +1,7 @@
 """Finds the print statement that shows a search's steps.
 
 Each print statement has its own words and layout. So every way of sorting the boards by their looks is tried,
-and each is scored as a `Reading`.
+and each is scored as a `StepReading`.
 """
 
 import re
@@ -14,14 +14,15 @@ from tilescope.reading.output.printed import Output, masked
 from tilescope.reading.sightings import StepReading
 
 OFFERED_PLACES = 3
-_SAMPLE = 300
-_MOST_PLACES, _RIVAL_SHARE = 6, 0.8
+_SAMPLE, _MOST_KEYS, _MOST_PLACES = 300, 20, 6
+"""These bound the work: the boards that are scored, those whose looks are tried, and the places kept."""
+_RIVAL_SHARE = 0.8
 _NUMBERS = re.compile(r"[\d.\s-]*\d|\s")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 class Habits(NamedTuple):
-    """What the work that is read may do, and other work may not."""
+    """These say what the work may do: begin again at the start, search from the goal, miscopy a board."""
 
     restarts: bool = False
     also_from_goal: bool = False
@@ -29,13 +30,13 @@ class Habits(NamedTuple):
 
 
 class PrintPlace(NamedTuple):
-    """One way of reading the output. Boards are given by their index in it."""
+    """This is a print statement that may show the steps, which are indexes into the output's boards."""
 
     steps: list[int]
     label: str
-    """The text by which a reader knows them."""
+    """This is the text by which a person knows the statement."""
     is_rival: bool = False
-    """It explains the boards about as well as any."""
+    """A rival explains the boards nearly as well as the best place does."""
 
 
 def wording(text: str) -> str:
@@ -55,7 +56,7 @@ def _looks(output: Output, at: int) -> list[Hashable]:
 
 @lru_cache(maxsize=256)
 def _looks_amid(around: str, lines_above: int, *layout: bool) -> list[Hashable]:
-    """Each way of telling a board by its surroundings, the coarsest first. Few boards differ in them."""
+    """List each way of telling a board by the text around it, the coarsest first."""
     in_front, behind, below, *above = around.split("\0")
     label = above[-1] if above else ""
     parts = [
@@ -72,7 +73,7 @@ def _looks_amid(around: str, lines_above: int, *layout: bool) -> list[Hashable]:
 
 
 def reading_of(output: Output, steps: Collection[int], boards: Iterable[int]) -> StepReading:
-    """Follow these boards of the output, of which some are the steps."""
+    """Read these boards of the output as sightings, supposing that `steps` are the steps."""
     reading = StepReading(place=True)
     for at in boards:
         reading.see(at, at in steps, output.boards[at].tiles)
@@ -110,26 +111,29 @@ def _is_listed(output: Output, at: int) -> bool:
 
 
 def _are_from_lists(output: Output, steps: Sequence[int], start: int) -> bool:
-    """Whether the boards share their lines with others, and look unlike the start."""
-    boards = output.boards
+    """Say whether the boards share their lines with other boards, and look unlike the start."""
+    if not steps:
+        return False
+    first = output.boards[steps[0]]
     are_listed = all(_is_listed(output, at) for at in steps)
-    is_like_start = (
-        steps
-        and not boards[steps[0]].position
-        and masked(boards[steps[0]].before) == masked(boards[start].before)
-    )
-    return bool(steps) and are_listed and not is_like_start and not _is_listed(output, start)
+    is_like_start = not first.position and masked(first.before) == masked(output.boards[start].before)
+    return are_listed and not is_like_start and not _is_listed(output, start)
+
+
+def _label_of(output: Output, at: int) -> str:
+    in_front = output.boards[at].before.partition("\n")[0].strip(" \t[(|")
+    return in_front or label_above(output, at).strip() or "no label"
 
 
 def places_of_steps(
     output: Output, puzzle: Puzzle, habits: Habits, start: int, body: Sequence[int]
 ) -> list[PrintPlace]:
-    """The likeliest first. `body` holds the boards that come after the start."""
+    """List the places that may hold the steps, the likeliest first. `body` is the boards after the start."""
     sample, boards = body[:_SAMPLE], output.boards
     tiles, scored = [boards[at].tiles for at in sample], []
     looks, tried = cache(partial(_looks, output)), set()
     for way, (of_start, *keys) in enumerate(zip(*map(looks, [start, *sample]), strict=True)):
-        for key in list(dict.fromkeys([*keys[:20], of_start])):
+        for key in list(dict.fromkeys([*keys[:_MOST_KEYS], of_start])):
             is_step = tuple(other == key for other in keys)
             if is_step in tried:
                 continue
@@ -147,18 +151,14 @@ def places_of_steps(
     for rank, (score, _, way, key) in enumerate([best, *(entry for entry in rest if entry[0] > 0)]):
         if (is_rival := score >= _RIVAL_SHARE * best[0]) or rank < OFFERED_PLACES:
             steps = [at for at in body if not way or looks(at)[way] == key]
-            named = next(iter(steps), start)
-            label = (
-                boards[named].before.partition("\n")[0].strip(" \t[(|") or label_above(output, named).strip()
-            )
-            label = "" if len(steps) == len(body) else label or "no label"
+            label = "" if len(steps) == len(body) else _label_of(output, next(iter(steps), start))
             # The steps' parents look like a search too, and go wrong a little later.
             places.append(PrintPlace([start, *steps], label, is_rival and "parent" not in label))
     return places
 
 
 def are_only_children(boards: Iterable[bytes], start: bytes, shape: Shape) -> bool:
-    """Whether the boards come in whole families, and not level by level, as the steps of BFS would too."""
+    """Say whether the boards come in whole families of siblings, yet not level by level as BFS takes them."""
     depths, families, strays = {start: 0}, 0, 0
     family: set[bytes] = set()
     for board in boards:
@@ -180,7 +180,7 @@ def are_only_children(boards: Iterable[bytes], start: bytes, shape: Shape) -> bo
 
 
 def run_past_goal(boards: Sequence[bytes], puzzle: Puzzle) -> bool:
-    """Whether these are just what a BFS has generated by the time that it takes the goal."""
+    """Say whether these are exactly the boards that BFS has generated by the time that it takes the goal."""
     if (goal := puzzle.goal.tiles) not in boards[:-1]:
         return False
     expanded = {puzzle.start.tiles, *boards[: boards.index(goal)]}

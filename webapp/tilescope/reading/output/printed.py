@@ -1,4 +1,4 @@
-"""Finds the boards of a known shape in a program's output. Nothing in it is an error."""
+"""Finds the boards of a known shape in a program's output. Whatever is no board is skipped, never refused."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,12 @@ from typing import NamedTuple
 from tilescope import limits
 from tilescope.puzzle.board import Shape
 from tilescope.reading.found import Found
-from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream
+from tilescope.reading.in_grids import (
+    LINES_PER_ROW,
+    board_of_whole_lines,
+    boards_in_columns,
+    boards_in_stream,
+)
 from tilescope.reading.in_line import boards_in_line
 from tilescope.reading.lines import EMPTY, Line, clean_lines, is_permutation, is_rule, permutations_in
 
@@ -24,23 +29,23 @@ class Printed(NamedTuple):
     tiles: bytes
     first: int
     last: int
-    """Its lines, counted from 0."""
+    """These are its first and last lines, counted from 0."""
     before: str = ""
     after: str = ""
-    """The rest of those lines. Text between two boards on a line is in front of the second."""
+    """These hold the rest of its lines. Text between two boards on a line is in front of the second."""
     position: int = 0
-    """How many boards stand to its left."""
+    """This many boards stand to its left."""
 
 
 class Output(NamedTuple):
     lines: list[str]
-    """In lower case."""
+    """The lines are normalised, and so in lower case."""
     boards: list[Printed]
     unread: list[int]
-    """The lines that hold tiles, but no board."""
+    """These lines hold tiles, but no board."""
 
     def above(self, index: int) -> range:
-        """The lines between this board and the one before. Past the last board, those at the end."""
+        """Give the lines between this board and the one before, or past the last board the final lines."""
         first = self.boards[index - 1].last + 1 if index else 0
         return range(first, self.boards[index].first if index < len(self.boards) else len(self.lines))
 
@@ -49,6 +54,7 @@ class Output(NamedTuple):
 
 
 def masked(text: str) -> str:
+    """Replace every digit by 0, so that the lines of one print statement look alike."""
     return text.translate(_DIGITS_ALIKE)
 
 
@@ -68,7 +74,7 @@ def _usual_board(shape: Shape) -> re.Pattern[str]:
 
 
 def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:
-    """Most lines are written in one of a few ways, and a pattern reads those twenty times as fast."""
+    """Read a line's boards if they are spelt in a usual way, which a pattern does twenty times as fast."""
     boards: list[Printed] = []
     size, end = shape.cells, 0
     matches = list(_usual_board(shape).finditer(text))
@@ -84,9 +90,9 @@ def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:
 
 
 def _windows(line: Line, shape: Shape) -> Iterator[Found]:
-    """Each run of cells that holds every tile once, whatever stands around it."""
+    """Yield each run of cells that holds every tile once, whatever stands around it."""
     solid = [at for at, cell in enumerate(line.cells) if cell != EMPTY]
-    cells, end = [line.cells[place] for place in solid], 0
+    cells, end = [line.cells[at] for at in solid], 0
     for at in permutations_in(cells, shape.cells, needs_blank=min(cells, default=0) <= 0):
         if at >= end:
             end = at + shape.cells
@@ -94,9 +100,9 @@ def _windows(line: Line, shape: Shape) -> Iterator[Found]:
 
 
 def _any_boards(texts: list[str], at: int, shape: Shape) -> list[Printed]:
-    """By the finder of typed boards, on the few lines that begin here."""
+    """Read the boards that begin on this line in any layout, with the slower finders of typed boards."""
     first = _line(texts[at])
-    reach = shape.cells if len(first.cells) == 1 else 3 * shape.rows
+    reach = shape.cells if len(first.cells) == 1 else LINES_PER_ROW * shape.rows
     numbers = [n for n, text in enumerate(texts[at : at + reach], at) if text.strip() and not is_rule(text)]
     lines = [_line(texts[number]) for number in numbers]
 
@@ -112,10 +118,10 @@ def _any_boards(texts: list[str], at: int, shape: Shape) -> list[Printed]:
     boards, ends = [], [0] * len(lines)
     for position, found in enumerate(band):
         in_front = []
-        for row, place in enumerate(found.places):
-            if place:
-                in_front.append(lines[row].text[ends[row] : lines[row].tokens[place[0]].start])
-                ends[row] = lines[row].tokens[place[-1]].end
+        for row, span in enumerate(found.spans):
+            if span:
+                in_front.append(lines[row].text[ends[row] : lines[row].tokens[span[0]].start])
+                ends[row] = lines[row].tokens[span[-1]].end
         rest = (line.text[end:] for line, end in zip(lines[: found.end], ends, strict=False))
         after = "\n".join(rest) if found is band[-1] else ""
         last = numbers[found.end - 1]

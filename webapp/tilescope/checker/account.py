@@ -1,4 +1,4 @@
-"""Somebody's work as it was seen, whether it was printed, watched or handed in.
+"""Describes somebody's work as it was seen, whether it was printed, watched or handed in.
 
 An account holds only what was seen. What was not seen is absent, and is never filled in.
 """
@@ -14,13 +14,13 @@ from tilescope.reading.output.claims import Said
 class Account(NamedTuple):
     puzzle: Puzzle
     steps: list[ListedStep]
-    """The boards that it expands, each with its figures and its children."""
+    """These are the boards that the search expands, each with its figures and its children."""
     said: Said = Said()
-    """Its answer."""
+    """This is the answer that the work gives."""
     path: Sequence[ListedStep] = ()
-    """The boards of that answer, where it is drawn."""
+    """These are the boards of that answer, if it is drawn."""
     error: str | None = None
-    """The error with which the program ended, or why it was stopped."""
+    """This is the error with which the program ended, or why it was stopped."""
     is_path: bool = False
     """The steps lead straight to the goal, so they may be a solution and no trace."""
     is_whole: bool = False
@@ -28,6 +28,6 @@ class Account(NamedTuple):
     shows_children: bool = False
     """Every child that it makes is seen. A printed trace may leave some out."""
     notes: Sequence[str] = ()
-    """Remarks on how it was read."""
+    """These are remarks on how the work was read."""
     was_stopped: bool = False
     """The `error` is a limit that we set, and none of the program's own."""

@@ -24,11 +24,11 @@ class AnswerFinding(NamedTuple):
     sentences: Sequence[str] = ()
     solution: SolutionReport | None = None
     line: int = 0
-    """Where the answer is printed."""
+    """This is the line on which the answer is printed."""
 
 
 def judge_answer(task: Task, account: Account, method: Options, may_fail: bool) -> Work[AnswerFinding]:
-    """A search that `may_fail` has rightly come to its end without the goal."""
+    """Judge the work's answer. With `may_fail`, the search has rightly ended without the goal."""
     said, puzzle = account.said, account.puzzle
     if said.moves is not None and (said.moves or not said.is_impossible) and not may_fail:
         return (yield from _judge_path(task, account, method))
@@ -38,12 +38,10 @@ def judge_answer(task: Task, account: Account, method: Options, may_fail: bool) 
         claimed = next((length for length in said.lengths if length.is_sure and length.value), None)
         sentence = f"It gives the length as {claimed and claimed.value}, but there is no solution."
         return AnswerFinding("wrong", [sentence], line=claimed.line) if claimed else AnswerFinding()
+    if may_fail and said.is_impossible:
+        return AnswerFinding("right", ["It rightly finds no solution."])
     if may_fail:
-        return (
-            AnswerFinding("right", ["It rightly finds no solution."])
-            if said.is_impossible
-            else AnswerFinding()
-        )
+        return AnswerFinding()
     best = (yield from reference_for(puzzle, method.cost)).moves if said.lengths else None
     if best is not None and (finding := _judge_length(account, best, method)).standing != "unchecked":
         return finding
@@ -54,19 +52,18 @@ def judge_answer(task: Task, account: Account, method: Options, may_fail: bool) 
 
 def _judge_path(task: Task, account: Account, method: Options) -> Work[AnswerFinding]:
     moves, line = account.said.moves or "", account.said.line
+    length = plural(len(moves), "move")
     solution = yield from check_moves(account.puzzle, moves, method.cost)
     if not solution.accepted or (solution.is_shortest is False and method.doubt is None):
         return AnswerFinding("wrong", solution.sentences(), solution, line)
     if wrong := _wrong_on_path(task, account, moves):
         return AnswerFinding("wrong", [wrong[0]], solution, wrong[1])
     if wrong_length := _wrong_length(account, {len(moves), solution.price(moves)}):
-        sentence = (
-            f"It gives the length as {wrong_length.value:,}, but its path has {plural(len(moves), 'move')}."
-        )
+        sentence = f"It gives the length as {wrong_length.value:,}, but its path has {length}."
         return AnswerFinding("wrong", [sentence], solution, wrong_length.line)
     if solution.is_shortest is None and method.doubt is None:
         return AnswerFinding("unchecked", solution.sentences(), solution, line)
-    return AnswerFinding("right", [f"Its path of {plural(len(moves), 'move')} is right."], solution, line)
+    return AnswerFinding("right", [f"Its path of {length} is right."], solution, line)
 
 
 def _wrong_on_path(task: Task, account: Account, moves: str) -> tuple[str, int] | None:
@@ -88,7 +85,7 @@ def _wrong_on_path(task: Task, account: Account, moves: str) -> tuple[str, int] 
 
 
 def _wrong_length(account: Account, right: set[int]) -> Length | None:
-    """Find a number that is given as the length and is not, unless another that is given as the length is."""
+    """Find a number that is wrongly given as the length. There is none if a right one is given as surely."""
     lengths = account.said.lengths
     if any(length.value in right for length in lengths if length.is_sure):
         return None
@@ -103,7 +100,7 @@ def _wrong_length(account: Account, right: set[int]) -> Length | None:
 
 
 def _judge_length(account: Account, best: str, method: Options) -> AnswerFinding:
-    """Judge a length that comes with no path. Where any path will do, any length that one can have will."""
+    """Judge a length that comes with no path. A method that is not optimal may give any possible length."""
     least, lengths = price_of(account.puzzle.start, best, method.cost), account.said.lengths
     right = {len(best), least}
     if method.doubt is not None:

@@ -19,32 +19,32 @@ _MOST_STEPS = 2000
 
 
 class _Family(NamedTuple):
-    """One step, with what the steps before it make possible."""
+    """A family is one step, with its legal children and what the earlier steps have shown."""
 
     number: int
     step: ListedStep
     legal: dict[bytes, Successor]
     costs: set[int]
-    """Each g that the step's board can have."""
+    """These are the values of g that the step's board can have."""
     known: set[bytes]
-    """The boards that were shown before."""
+    """These boards were shown before this step."""
 
 
-def first_fault(task: Task, account: Account, in_order: Slip | None) -> Slip | None:
+def first_fault(task: Task, account: Account, order_slip: Slip | None) -> Slip | None:
     """Find the first step whose children are wrong, if it comes before the first that is out of order.
 
-    What is less than sure, such as a child that is only not printed, counts only as the reason for that one.
+    A doubtful fault, such as a child that is not printed, counts only if it explains that later slip.
     """
-    steps = account.steps[: in_order.step - 1 if in_order else None][:_MOST_STEPS]
+    steps = account.steps[: order_slip.step - 1 if order_slip else None][:_MOST_STEPS]
     if not any(step.children for step in steps):
         return None
-    needed = {node.board.tiles: node.g for node in in_order.due} if in_order else {}
+    needed = {node.board.tiles: node.g for node in order_slip.due} if order_slip else {}
     for family in _families(task, steps):
         fault = _illegal_child(task, family) or _wrong_figure(task, family)
         is_last = family.number >= len(account.steps) - 1  # A search may stop at the goal child.
         if account.shows_children and task.options.discipline.spreads and not is_last:
             fault = _missing_child(task, family, set(family.legal) - family.known) or fault
-        if in_order and not fault:
+        if order_slip and not fault:
             fault = (
                 _missing_child(task, family, set(needed) - _shown_by(steps))
                 or _wrong_priority(task, family)
@@ -117,7 +117,7 @@ def right_figures(task: Task, tiles: bytes, costs: Sequence[int]) -> dict[str, l
 
 
 def _new_children(family: _Family) -> Iterator[tuple[Successor, ShownChild, list[int]]]:
-    """Give the legal children that are seen for the first time. Another may be an older node in a list."""
+    """Yield the legal children that are seen for the first time. Others may be older nodes in a list."""
     for tiles, shown_child in family.step.children.items():
         if tiles in family.legal and tiles not in family.known:
             child = family.legal[tiles]

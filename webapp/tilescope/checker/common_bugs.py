@@ -1,4 +1,4 @@
-"""A trace can be right by luck. This finds the common bugs that it would not show, and boards that would."""
+"""Finds the common bugs that a right trace would not have shown, and boards that would show them."""
 
 from dataclasses import replace
 from random import Random
@@ -21,16 +21,17 @@ G_MISSING = "g is missing from f"
 _SHOWN_BY = {BLANK_COUNTED: {"h", "f"}, G_MISSING: {"f"}, FIRST_PATH: set()}
 WITH_BLANK = {"manhattan": "manhattan-with-blank", "misplaced": "misplaced-with-blank"}
 _TRIES, _MOST_STEPS = 120, 300
+"""The hunt for a telling board tries this many boards, and runs each for this many steps."""
 
 
 class HiddenBug(NamedTuple):
     clause: str
     start: Board | None
-    """A board on which it shows."""
+    """The bug shows on this board, if one was found."""
 
 
 def common_bugs(options: Options) -> dict[str, Options]:
-    """By what it does, the method that each bug gives."""
+    """Map each common bug's description to the method that the bug turns these options into."""
     bugs = {}
     if options.guided and options.heuristic in WITH_BLANK:
         bugs[BLANK_COUNTED] = replace(options, heuristic=WITH_BLANK[options.heuristic], own_estimate=None)
@@ -42,7 +43,7 @@ def common_bugs(options: Options) -> dict[str, Options]:
 
 
 def shows_on(puzzle: Puzzle, options: Options, buggy: Options) -> Work[bool]:
-    """Whether the first steps of the buggy method are a mistake for the method that was set."""
+    """Say whether the first steps of the buggy method are a mistake for the method that was set."""
     task, wrong = (yield from task_for(puzzle, options)), (yield from task_for(puzzle, buggy))
     nodes = buggy.algorithm_row.run(Search(puzzle, buggy, wrong.heuristic))
     steps = [ListedStep(task.board(node.tiles)) for _, node in zip(range(_MOST_STEPS), nodes, strict=False)]
@@ -52,7 +53,7 @@ def shows_on(puzzle: Puzzle, options: Options, buggy: Options) -> Work[bool]:
 
 
 def telling_start(goal: Board, options: Options, buggy: Options, random: Random) -> Work[Board | None]:
-    """Near boards are tried first."""
+    """Find a start on which the bug shows, trying boards near the goal first."""
     for attempt in range(_TRIES):
         yield Progress("Looking for a telling board", attempt, "tried")
         start = wander(goal, 4 + attempt // 5, random)
@@ -62,14 +63,13 @@ def telling_start(goal: Board, options: Options, buggy: Options, random: Random)
 
 
 def hidden_bugs(puzzle: Puzzle, options: Options, steps: list[ListedStep]) -> Work[list[HiddenBug]]:
-    """`options` are those of a run that takes these steps."""
+    """List the bugs that would give these very steps too. `options` are those of a run that takes them."""
     hidden, boards = [], [step.board.tiles for step in steps]
     printed = {name for step in steps for name in step.figures}
     for clause, buggy in common_bugs(options).items():
         if printed & _SHOWN_BY[clause]:
             continue  # The figures would have shown it.
         if (yield from agreement((yield from task_for(puzzle, buggy)), buggy, boards)).steps == len(boards):
-            hidden.append(
-                HiddenBug(clause, (yield from telling_start(puzzle.goal, options, buggy, Random(0))))
-            )
+            start = yield from telling_start(puzzle.goal, options, buggy, Random(0))
+            hidden.append(HiddenBug(clause, start))
     return hidden

@@ -1,4 +1,4 @@
-"""Which fixed conventions take exactly these boards?
+"""Finds the fixed conventions under which a method takes exactly the boards of a trace.
 
 There are thousands of settings, too many to run. But one pass for each rule on ties and duplicates leaves
 the order of children open, and narrows it down whenever the trace picks among siblings.
@@ -31,19 +31,20 @@ _VERSIONS = {
     "path": versions.PATH,
     "keep": versions.TREE,
 }
+_SLICE_STEPS = 256
 _TRYING = Progress("Trying conventions", unit="so far")
 
 
 class _Pass(NamedTuple):
     follower: Follower
     before_goal: frozenset[str]
-    """The orders of children that take all the boards, but for a goal at the end."""
+    """These orders of children take all the boards, but perhaps not a goal at the end."""
     whole: frozenset[str]
 
 
 @lru_cache(maxsize=8)
 def _settings(options: Options, names: tuple[str, ...]) -> list[Options]:
-    """Every way of setting these options. A whole class asks for the same."""
+    """List every way to set the named options. It is cached because a whole class asks for the same."""
     heeded = [name for name in names if options.heeds(name)]
     ways: Iterable[Any] = product(*(OPTIONS[name].choices or () for name in heeded))
     return [replace(options, **dict(zip(heeded, values, strict=True))) for values in ways]
@@ -55,7 +56,7 @@ def version_of(options: Options) -> versions.Version:
 
 
 def _ranking(task: Task, ties: str) -> Ranking:
-    """Only the children of one node tie."""
+    """Rank nodes under this tie rule, so that only the children of one node are still tied."""
     if task.options.discipline.takes_oldest:
         return lambda tiles, g, depth, step: step
     f, h = task.f, task.h
@@ -75,7 +76,7 @@ def follower_with(task: Task, version: versions.Version, ties: str) -> Follower:
     return FrontierFollower(task, version, _ranking(task, ties))
 
 
-def _narrow(follower: Follower, boards: Sequence[bytes]) -> _Pass:
+def _narrow_orders(follower: Follower, boards: Sequence[bytes]) -> _Pass:
     orders, goal = ALL_ORDERS, follower.task.goal
     for number, tiles in enumerate(boards, 1):
         nodes = follower.allowed(tiles)
@@ -95,7 +96,7 @@ def _runs(base: Options, orders: frozenset[str], goal_test: str) -> list[Options
     return [replace(base, order=order, goal_test=goal_test) for order in as_made]
 
 
-def _survives_early_test(follower: Follower) -> bool:
+def _allows_goal_test_on_generating(follower: Follower) -> bool:
     if follower.first_goal is None or follower.goal_just_made:
         return True
     # Under a bound, a child is tested only when its turn comes.
@@ -114,11 +115,11 @@ def _by_following(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
     for options in _settings(task.options, ("ties", "duplicates", "undo")):
         version = version_of(options)
         if (version, options.ties) not in passes:
-            passes[version, options.ties] = _narrow(follower_with(task, version, options.ties), boards)
+            passes[version, options.ties] = _narrow_orders(follower_with(task, version, options.ties), boards)
             yield _TRYING._replace(done=len(passes))
         follower, before_goal, whole = passes[version, options.ties]
         exact.extend(_runs(options, whole, "expand"))
-        if boards == [task.goal] or (not ends_with_goal and _survives_early_test(follower)):
+        if boards == [task.goal] or (not ends_with_goal and _allows_goal_test_on_generating(follower)):
             exact.extend(_runs(options, whole, "generate"))
         elif ends_with_goal and follower.goal_just_made:
             but_for_the_goal.extend(_runs(options, before_goal, "generate"))
@@ -140,9 +141,9 @@ def _by_running(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
 
 class Agreement(NamedTuple):
     steps: int
-    """For how many steps a run takes the same boards."""
+    """A run takes the same boards as the trace for this many steps."""
     instead: bytes | None
-    """The board that it takes next; None if it has ended."""
+    """It takes this board next, or None if it has ended."""
 
 
 def agreement(
@@ -155,13 +156,13 @@ def agreement(
             if done == len(boards) or node.tiles != boards[done]:
                 return Agreement(done, node.tiles)
             done += 1
-            if done % 256 == 1:
+            if done % _SLICE_STEPS == 1:
                 yield progress
     return Agreement(done, None)
 
 
 def leaves_the_queue(task: Task, steps: Sequence[ListedStep]) -> Work[int | None]:
-    """In a breadth-first trace, the first step that no first-in, first-out queue would take."""
+    """Find the first step of a breadth-first trace that no first-in, first-out queue would take."""
     furthest = 0
     for version in versions.correct_versions(task.options):
         followed = yield from follow(FrontierFollower(task, version, _ranking(task, "fifo")), steps)
@@ -172,7 +173,10 @@ def leaves_the_queue(task: Task, steps: Sequence[ListedStep]) -> Work[int | None
 
 
 def matching_runs(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
-    """Failing any that takes them all, those that end as they make the goal, if that is listed next."""
+    """List the settings of the conventions that take exactly these boards.
+
+    If there are none, list those that end on making the goal, where the trace lists the goal next.
+    """
     if task.options.discipline.has_one_frontier:
         return _by_following(task, boards)
     return _by_running(task, boards)

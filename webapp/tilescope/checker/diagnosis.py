@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tilescope.checker.common_bugs import BLANK_COUNTED, FIRST_PATH, WITH_BLANK
+from tilescope.checker.common_bugs import BLANK_COUNTED, FIRST_PATH, G_MISSING, WITH_BLANK
 from tilescope.checker.conventions import matching_runs
 from tilescope.checker.following import versions
 from tilescope.checker.following.follow import Followed, follow, follower_of, furthest
@@ -29,12 +29,12 @@ _ENOUGH_TO_MISS_A_MOVE = 8
 
 class Diagnosis(NamedTuple):
     bug: str | None = None
-    """A clause."""
+    """This is worded as a clause, to follow "The likely bug is that"."""
     fits: Options | None = None
-    """The method for which the whole trace would be right."""
+    """The whole trace would be right for this method."""
     matching: Sequence[Options] = ()
     habit: str | None = None
-    """A harmless way of printing that would explain the trace, though too little in it says so."""
+    """This harmless way of printing would explain the trace, though there is too little evidence for it."""
 
 
 def _other_heuristics(options: Options) -> Iterator[tuple[Options, str]]:
@@ -49,7 +49,7 @@ def _other_heuristics(options: Options) -> Iterator[tuple[Options, str]]:
 
 def _what_differs(chosen: Options, other: Options) -> str | None:
     if chosen.guided and chosen.algorithm_row.counts_g and not other.algorithm_row.counts_g:
-        return "g is missing from f"
+        return G_MISSING
     if other.guided and other.algorithm_row.counts_g and not chosen.algorithm_row.counts_g:
         return "g is added in, where only h should count"
     wanted, found = chosen.discipline, other.discipline
@@ -65,7 +65,7 @@ def _what_differs(chosen: Options, other: Options) -> str | None:
 
 
 def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Options, str | None]]:
-    """Those that one small bug would give come first."""
+    """Yield the methods that the trace may really be, each with its bug, the smallest bugs first."""
     kind = chosen.algorithm_row
     may_keep_first = versions.needs_cheaper_paths(chosen)
     heuristics = list(_other_heuristics(chosen))
@@ -94,18 +94,20 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
             yield replace(chosen, depth=depth), f"the depth limit is {depth:,}, not {chosen.depth:,}"
 
 
-def _one_follows(task: Task, tried: Sequence[versions.Version], steps: Sequence[ListedStep]) -> Work[bool]:
+def _some_version_follows(
+    task: Task, tried: Sequence[versions.Version], steps: Sequence[ListedStep]
+) -> Work[bool]:
     return (yield from furthest(task, tried, steps)).steps == len(steps)
 
 
 def _allows(task: Task, steps: Sequence[ListedStep]) -> Work[bool]:
     common = [v for v in versions.correct_versions(task.options)[:_COMMON_VERSIONS] if not v.unusual]
     tried = [versions.FIRST] if task.options.duplicates == "first" else common
-    return _one_follows(task, tried, steps)
+    return _some_version_follows(task, tried, steps)
 
 
 def _other_method(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> Work[Diagnosis]:
-    """A method that fits under fixed conventions is likelier than one that needs free choices."""
+    """Find another method that the whole trace fits, preferring one that fits under fixed conventions."""
     loosely = Diagnosis()
     for options, bug in _other_methods(task.options, followed):
         if slip.wrong_figure and slip.wrong_figure.name == "h" and not options.informed:
@@ -134,7 +136,7 @@ def _other_goal(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
 
 
 def _wrong_h(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
-    """What every printed h agrees with, whatever else is wrong."""
+    """Name the mistaken heuristic that every printed h agrees with, whatever else is wrong."""
     options, (start, goal) = task.options, task.puzzle
     suspects = [(task.puzzle, other, bug) for other, bug in _other_heuristics(options)]
     if options.heuristic in _BY_HAND:
@@ -163,7 +165,7 @@ def _wrong_g_or_f(slip: Slip, steps: Sequence[ListedStep]) -> str | None:
     if wrong.name == "g" and costs == list(range(len(steps))):
         return "your g counts the steps of the search, not the moves from the start"
     if wrong.name == "f" and "h" in figures and wrong.printed.value == figures["h"].value:
-        return "g is missing from f"
+        return G_MISSING
     return None
 
 
@@ -191,13 +193,13 @@ def _bad_move(followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> st
 def _bad_memory(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
     if task.options.discipline.deepens:
         for version in (versions.VISITED, versions.FIRST):
-            if (yield from _one_follows(task, [version], steps)):
+            if (yield from _some_version_follows(task, [version], steps)):
                 return "a visited set keeps a board from being expanded again by a shorter path"
         return None
     start_once = [steps[0], *(step for step in steps[1:] if step.board != task.puzzle.start)]
     if len(start_once) == len(steps) - 1 and (yield from _allows(task, start_once)):
         return "the start is never marked as visited"
-    if (yield from _one_follows(task, [versions.ONLY_START], steps)):
+    if (yield from _some_version_follows(task, [versions.ONLY_START], steps)):
         return "no board but the start is ever marked as visited"
     return None
 
@@ -218,9 +220,8 @@ def diagnose(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedS
     if slip.wrong_figure and slip.wrong_figure.name == "h":
         return found._replace(bug=(yield from _wrong_h(task, steps)) or found.bug)
     if slip.wrong_figure:
-        return found._replace(
-            bug=found.bug or _wrong_g_or_f(slip, steps) or (yield from _other_goal(task, steps))
-        )
+        bug = found.bug or _wrong_g_or_f(slip, steps) or (yield from _other_goal(task, steps))
+        return found._replace(bug=bug)
     if not found.matching:
         bug = (yield from _other_goal(task, steps)) or _bad_move(followed, slip, steps)
         if bug := bug or (yield from _bad_memory(task, steps)):

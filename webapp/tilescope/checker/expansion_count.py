@@ -20,7 +20,7 @@ def remark_on_count(account: Account, method: Options) -> Work[str | None]:
     allowed = f"ties allow {least:,} to {most:,}"
     if least <= count <= most:
         return f"Its count of {count:,} expanded is no sign of a bug: {allowed}."
-    why = (
-        "Perhaps it counts the goal, duplicates or children too." if count > most else "Check how it counts."
-    )
-    return f"It counts {count:,} expanded, where {allowed}. {why}"
+    counted = f"It counts {count:,} expanded, where {allowed}."
+    if count > most:
+        return f"{counted} Perhaps it counts the goal, duplicates or children too."
+    return f"{counted} Check how it counts."

@@ -1,4 +1,4 @@
-"""What the judge found of each part of a piece of work, as facts and in words."""
+"""Holds what the judge found of each part of a piece of work, and puts it into words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -27,21 +27,21 @@ _TELLING_STEPS = 4
 class Findings:
     account: Account
     options: Options
-    """The chosen run."""
+    """These give the chosen run: the method that was set, under the conventions that were given."""
     verdict: Verdict = "unjudged"
     complete: bool = False
     first_difference: int | None = None
-    """From the chosen run."""
+    """This is the first step at which the trace differs from the chosen run."""
     chosen_takes: Board | None = None
-    """At that step; None if the chosen run has ended by then."""
+    """The chosen run takes this board at that step, or None if it has ended by then."""
     matching: list[Options] = field(default_factory=list)
-    """The runs that take the same boards, the nearest to the chosen one first."""
+    """These runs take the same boards as the trace. The nearest to the chosen run comes first."""
     version: Version = BEST
-    """The one that follows the trace furthest."""
+    """This correct version of the method follows the trace furthest."""
     slip: Slip | None = None
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
     leaves_the_queue: int | None = None
-    """The first step of a breadth-first trace that keeps to the levels, but not to a queue's order."""
+    """At this step a breadth-first trace keeps to the levels, but first leaves a queue's order."""
     answer: AnswerFinding = field(default_factory=AnswerFinding)
     hidden_bugs: Sequence[HiddenBug] = ()
     notes: Sequence[str] = ()
@@ -182,10 +182,8 @@ class Findings:
         figures = ("ghf" if self.options.g_weight else "h") if self.options.guided else "g"
         checked = self.figures_checked if self.parts["figures"] == "right" else ()
         parts = [part for part, standing in self.parts.items() if standing == "unchecked"]
-        steps, later = (
-            parts[:1] if "steps" in parts else [],
-            [one for one in parts if one in ("answer", "ending")],
-        )
+        steps = ["steps"] if "steps" in parts else []
+        later = [part for part in parts if part in ("answer", "ending")]
         return [*steps, *(name for name in figures if name not in checked), *later]
 
     def _peculiarities(self) -> list[str]:
@@ -209,18 +207,17 @@ class Findings:
         if fits and fits.title != self.options.title:
             said.append(f"The whole trace would be right for {fits.title}.")
         if bug:
-            said.append(f"The likely bug is that {bug}." if self._says_enough else f"Perhaps {bug}.")
+            said.append(f"The likely bug is that {bug}." if self._is_bug_likely else f"Perhaps {bug}.")
         if habit:
             said.append(f"If your program {habit}, that alone would explain it.")
         return said
 
     @property
-    def _says_enough(self) -> bool:
-        """A trace that ends soon after its mistake fits some other method by chance."""
+    def _is_bug_likely(self) -> bool:
+        """Say whether the diagnosis is sound. A trace that ends soon after its slip fits by chance."""
         steps_after = len(self.steps) - (self.first_mistake or 0)
-        return steps_after >= _TELLING_STEPS or bool(
-            self.slip and self.slip.kind not in ("order", "priority")
-        )
+        shows_its_cause = self.slip is not None and self.slip.kind not in ("order", "priority")
+        return steps_after >= _TELLING_STEPS or shows_its_cause
 
     @property
     def message(self) -> str:
@@ -232,9 +229,9 @@ class Findings:
             return None
         if self.slip and self.slip.step == self.first_difference and self.slip.kind == "order":
             return self.slip.reason
-        return (
-            f"the chosen run expands {self.chosen_takes}" if self.chosen_takes else "the chosen run has ended"
-        )
+        if self.chosen_takes:
+            return f"the chosen run expands {self.chosen_takes}"
+        return "the chosen run has ended"
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -255,7 +252,7 @@ class Findings:
         }
 
     def as_text(self, steps: int | None = None) -> str:
-        """The steps alone, in a short form that reads back the same."""
+        """Write the steps alone, in a short form that reads back as the same steps."""
         return "\n".join(
             " ".join([str(step.board), *(f"{name}={figure.text}" for name, figure in step.figures.items())])
             for step in self.steps[:steps]

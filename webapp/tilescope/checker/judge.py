@@ -1,4 +1,4 @@
-"""The one judge. `check`, `watch`, `test` and the grader all bring it an account, and get findings."""
+"""Judges an account of somebody's work. `check`, `watch`, `test` and the grader all come here."""
 
 from dataclasses import replace
 
@@ -68,7 +68,8 @@ def _judge_steps(task: Task, account: Account) -> Work[Findings]:
         findings = replace(findings, verdict="mistake", slip=fault, diagnosis=diagnosis, matching=matching)
     slip = findings.slip
     # A path that fails as a trace is only a path. Its g may count from 1.
-    if slip and account.is_path and not (slip.kind == "figure" and (slip.step > 1 or slip.wrong_name != "g")):
+    has_wrong_figure = slip and slip.kind == "figure" and (slip.step > 1 or slip.wrong_name != "g")
+    if slip and account.is_path and not has_wrong_figure:
         return replace(
             findings, verdict="unjudged", complete=False, slip=None, diagnosis=Diagnosis(), matching=[]
         )

@@ -1,4 +1,4 @@
-"""Where an output can be read in several ways, the one that the method follows furthest is meant."""
+"""Chooses among the ways to read an output's steps, by how far the method follows each."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _OPENING_STEPS = 50
 
 
 def _followed(task: Task, reading: OutputReading, steps: Sequence[int]) -> Work[int]:
-    """How many of these boards a correct program could take."""
+    """Count how many of these boards, from the first on, a correct program could take."""
     versions = correct_versions(task.options)
     opening = [ListedStep(task.board(reading.output.boards[at].tiles)) for at in steps]
     followed = yield from furthest(task, versions, opening)
@@ -25,7 +25,7 @@ def _followed(task: Task, reading: OutputReading, steps: Sequence[int]) -> Work[
 
 
 def _with_repeated_start(task: Task, reading: OutputReading, place: PrintPlace) -> Work[PrintPlace]:
-    """An iteration may hold only the start, so in a deepening search a start twice need not be an echo."""
+    """Count echoes of the start as steps where that fits, since an iteration may hold only the start."""
     if not (task.options.discipline.deepens and reading.echoes):
         return place
     best, furthest_steps = place, 0
@@ -45,7 +45,7 @@ def _covered(task: Task, reading: OutputReading, place: PrintPlace) -> set[bytes
 
 
 def with_likeliest_first(task: Task, reading: OutputReading) -> Work[OutputReading]:
-    """The reader's first choice stands, unless a rival is followed further, or as far in fewer steps."""
+    """Reorder the places. A rival goes first only if it is followed further, or as far in fewer steps."""
     places = []
     for place in reading.places:
         places.append((yield from _with_repeated_start(task, reading, place)))

@@ -1,4 +1,4 @@
-"""From the boards that were read to the steps that are judged, each with the figures printed for it."""
+"""Turns the boards that were read into the steps that are judged, each with its printed figures."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -48,12 +48,9 @@ def truths_for(task: Task, shown: Sequence[bytes], boards: Sequence[bytes]) -> T
 
 
 def listed_step(task: Task, tiles: bytes, line: int, figures: dict[str, Figure]) -> ListedStep:
-    """A start with a placeholder for h or f loses them."""
-    if (
-        tiles == task.start
-        and task.h(tiles)
-        and any(name in figures and figures[name].value <= 0 for name in "hf")
-    ):
+    """Make a step. The start's h and f are dropped if either is a placeholder, such as 0."""
+    is_unsolved_start = tiles == task.start and task.h(tiles)
+    if is_unsolved_start and any(name in figures and figures[name].value <= 0 for name in "hf"):
         figures = {"g": figures["g"]} if "g" in figures else {}
     return ListedStep(task.board(tiles), line, figures)
 

@@ -20,9 +20,9 @@ _MISCOPIED_CELLS = 3
 class DueStep(NamedTuple):
     tiles: bytes
     figures: dict[str, list[Number]]
-    """The values that its g, h and f may have."""
+    """These are the values that its g, h and f may have."""
     is_in_turn: bool = True
-    """False for a student's wrong choice, from which the run goes on."""
+    """This is false for a student's wrong choice, from which the run goes on."""
 
 
 class NearestRun(NamedTuple):
@@ -44,9 +44,8 @@ class _Repairer:
     def _is_in_order(self, node: Candidate) -> bool:
         options = self._task.options
         order = options.order[::-1] if options.heeds("ties") and options.ties == "lifo" else options.order
-        return (
-            not self._is_strict or node.tiles == self._task.goal or order in self.follower.orders_taking(node)
-        )
+        is_free = not self._is_strict or node.tiles == self._task.goal
+        return is_free or order in self.follower.orders_taking(node)
 
     def allowed(self, step: ListedStep) -> list[Candidate]:
         """List the nodes that may be taken as this step, first those that have its figures."""

@@ -1,4 +1,4 @@
-"""May this board be taken next? The checker's answer for one step, which is how Predict is marked."""
+"""Says whether one board may be taken next, which is how Predict is marked."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,10 @@ from tilescope.work import Work
 
 
 def objection_to(puzzle: Puzzle, options: Options, taken: Sequence[bytes], tiles: bytes) -> Work[str | None]:
-    """Ties are free. A queue or a stack has none, since the order of children is given."""
+    """Say why this board may not follow those `taken`, or return None if it may.
+
+    Ties are free. A queue or a stack has no ties, since the order of children is given.
+    """
     if not has_known_rule(options):
         return "the search expands another board"
     task, version = (yield from task_for(puzzle, options)), version_of(options)

@@ -1,4 +1,4 @@
-"""Is this trace a correct run of the method that was set, and if not, where does it first go wrong?"""
+"""Judges whether a trace is a correct run of the method that was set, and finds where it first goes wrong."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -42,14 +42,12 @@ def _verdict_on_possible_trace(chosen: Options, is_same: bool, matching: list[Op
 
 
 def _matching(task: Task, boards: list[bytes]) -> Work[list[Options]]:
-    """Of a long trace, the first steps suggest conventions, and the nearest few are run to the end."""
+    """Find the runs that take these boards. A long trace's first steps suggest a few to run to the end."""
     matching = _nearest_first((yield from matching_runs(task, boards[:_FIRST_STEPS])), task.options)
     if len(boards) <= _FIRST_STEPS:
         return matching
     runs = list(dict.fromkeys(replace(run, duplicates=run.duplicate_rule) for run in matching))
-    for run in [*(run for run in runs if run.compiled), *(run for run in runs if not run.compiled)][
-        :_MOST_RUNS
-    ]:
+    for run in sorted(runs, key=lambda run: not run.compiled)[:_MOST_RUNS]:
         trace = yield from run_search(task.puzzle, replace(run, limit=len(boards)))
         if trace.taken_tiles(1, trace.steps).tobytes() == b"".join(boards):
             return [next(one for one in matching if replace(one, duplicates=one.duplicate_rule) == run)]
@@ -57,13 +55,11 @@ def _matching(task: Task, boards: list[bytes]) -> Work[list[Options]]:
 
 
 def _follow_by_running(task: Task, steps: Sequence[ListedStep], run: Options) -> Work[Followed | None]:
-    """Following is slow, and needless where a correct run takes these boards and has these figures."""
+    """Check the figures against a run that takes the same boards, which is faster than following them."""
     trace = yield from run_search(task.puzzle, replace(run, limit=len(steps) + 1))
     for step, (_, _, _, _, *values) in zip(steps, trace.records(1, len(steps)), strict=False):
         true = dict(zip("ghf", values, strict=False))
-        if not all(
-            true[name] is not None and figure.fits(true[name]) for name, figure in step.figures.items()
-        ):
+        if any(true[name] is None or not figure.fits(true[name]) for name, figure in step.figures.items()):
             return None
     follower = follower_of(task, version_of(run), [])
     ends_by_making = task.goal in neighbours(steps[-1].board.tiles, task.puzzle.shape)
@@ -91,9 +87,8 @@ def judge_order(task: Task, account: Account) -> Work[Findings]:
         matching = yield from _matching(task, boards)
     is_chosen = len(steps) > _FIRST_STEPS and matching[:1] == [chosen]
     agreed, instead = (len(steps), None) if is_chosen else (yield from agreement(task, chosen, boards))
-    verdict: Verdict = (
-        "mistake" if slip else _verdict_on_possible_trace(chosen, agreed == len(steps), matching)
-    )
+    is_same = agreed == len(steps)
+    verdict: Verdict = "mistake" if slip else _verdict_on_possible_trace(chosen, is_same, matching)
     complete = task.goal in boards[1:] if slip else followed.complete
     if matching and not slip and not has_known_rule(chosen):
         complete = (yield from agreement(task, matching[0], boards)).instead in (None, task.goal)

@@ -27,7 +27,7 @@ class CheckedText(NamedTuple):
     findings: Findings
     reading: OutputReading
     place: int
-    """Which of that reading's places holds the steps, from 1."""
+    """This place of the reading holds the steps. Places count from 1."""
 
 
 def _read(task: Task, text: str, forgives: bool) -> Work[OutputReading]:

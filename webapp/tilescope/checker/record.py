@@ -30,7 +30,7 @@ _LARGEST_SHOWN = 10_000
 
 
 class TheirHeuristic(Heuristic):
-    """The h that somebody gave each board, and the right one where they gave none."""
+    """This gives the h that somebody gave each board, and the right one where they gave none."""
 
     def __init__(self, right: Heuristic, given: dict[bytes, float]) -> None:
         super().__init__(right.goal, right.cost)
@@ -49,11 +49,9 @@ def _heuristic_of(task: Task, steps: Sequence[ListedStep]) -> Heuristic:
         if "h" in figures and not figures["h"].fits(task.h(tiles)) and _can_show(figures["h"].value)
     }
     is_weighted = task.options.h_weight != task.options.g_weight > 0
-    return (
-        TheirHeuristic(task.heuristic, wrong)
-        if wrong and task.options.guided and not is_weighted
-        else task.heuristic
-    )
+    if wrong and task.options.guided and not is_weighted:
+        return TheirHeuristic(task.heuristic, wrong)
+    return task.heuristic
 
 
 def _can_show(value: float) -> bool:
@@ -188,7 +186,7 @@ def trace_of_steps(
     is_complete: bool,
     ending: str,
 ) -> Work[Trace]:
-    """`ending` says why the steps end, if that is not at the goal."""
+    """Record these steps as a trace. `ending` says why they end, if that is not at the goal."""
     writer, found = _Writer(task, version, steps, sees_children), None
     journal = writer.search.journal
     for number, step in enumerate(steps, 1):

@@ -20,7 +20,7 @@ _INFERRED = (
     "Only the expanded boards and their figures are yours. The rest is what a correct program would have."
 )
 _STEPS_BEYOND = 10
-"""How far the correct run may go on after the student's has ended."""
+"""The correct run may go on for this many steps after the student's has ended."""
 
 
 def showing(findings: Findings, work: Handiwork, usual_reason: str) -> Options:
@@ -41,16 +41,12 @@ def _run_of(findings: Findings, steps: list[ListedStep], is_theirs: bool) -> Wor
     work = Handiwork(is_theirs=is_theirs, caveat=_INFERRED if is_theirs else "")
     reason = "Your trace takes this board" if is_theirs else "A correct search can take this board"
     task = yield from task_for(findings.puzzle, showing(findings, work, reason))
-    return (
-        yield from trace_of_steps(
-            task,
-            findings.version,
-            steps,
-            sees_children=False,
-            is_complete=is_theirs and findings.complete,
-            ending="your trace ends here" if is_theirs else "the rest is not shown",
-        )
+    is_complete = is_theirs and findings.complete
+    ending = "your trace ends here" if is_theirs else "the rest is not shown"
+    recording = trace_of_steps(
+        task, findings.version, steps, sees_children=False, is_complete=is_complete, ending=ending
     )
+    return (yield from recording)
 
 
 def _corrected(findings: Findings, most: int) -> Work[list[ListedStep]]:
@@ -81,9 +77,8 @@ def replays(findings: Findings, hide: bool = False) -> Work[tuple[Trace, Trace]]
     theirs = yield from _run_of(findings, findings.steps, is_theirs=True)
     most = (findings.first_mistake or theirs.steps) if hide else theirs.steps + _STEPS_BEYOND
     if findings.slip:
-        return theirs, (
-            yield from _run_of(findings, (yield from _corrected(findings, most)), is_theirs=False)
-        )
+        steps = yield from _corrected(findings, most)
+        return theirs, (yield from _run_of(findings, steps, is_theirs=False))
     chosen = yield from task_for(findings.puzzle, findings.options)
     nodes = chosen.options.algorithm_row.run(Search(chosen.puzzle, chosen.options, chosen.heuristic))
     steps = [ListedStep(chosen.board(node.tiles)) for node in islice(nodes, most)]

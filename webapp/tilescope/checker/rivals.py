@@ -1,4 +1,4 @@
-"""Could a run of one method pass as a run of another, with the luckiest choices?"""
+"""Finds out whether a run of one method could pass as a run of another, given the luckiest ties."""
 
 from dataclasses import replace
 
@@ -10,11 +10,11 @@ from tilescope.searches.options.options import Options
 from tilescope.searches.values import TENTHS
 
 _MOST_BEGINNINGS = 200
-"""Two methods that agree on so many are as good as alike."""
+"""Two methods that can still agree after this many beginnings were tried count as alike."""
 
 
 def rivals_of(options: Options) -> list[Options]:
-    """The methods that students most often hand in for this one."""
+    """List the methods that students most often hand in for this one."""
     if not options.discipline.has_one_frontier:
         return []
     if not options.guided:
@@ -31,7 +31,7 @@ def _after(task: Task, boards: list[bytes]) -> Follower:
 
 
 def could_pass_for(rival: Task, task: Task) -> bool:
-    """Whether some whole run of the rival is also a run of the method that was set."""
+    """Say whether some whole run of the rival is also a run of the method that was set."""
     beginnings = [[task.start]]
     tried: set[frozenset[bytes]] = set()
     for _ in range(_MOST_BEGINNINGS):

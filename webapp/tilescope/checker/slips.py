@@ -1,4 +1,4 @@
-"""The first impossible step, in words, with the frontier as it stood."""
+"""Describes the first impossible step of a trace, with the frontier as it stood."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -27,11 +27,11 @@ class Slip(NamedTuple):
     reason: str
     wrong_figure: WrongFigure | None = None
     frontier: Sequence[WaitingNode] = ()
-    """Its first nodes, and the one that was taken if it waits further back."""
+    """These are the first waiting nodes, and the one that was taken if it waits further back."""
     frontier_size: int = 0
     kind: Fault = "order"
     child: Board | None = None
-    """The child of the step's board that the fault is about."""
+    """The fault is about this child of the step's board."""
 
     @property
     def wrong_name(self) -> str | None:
@@ -77,9 +77,8 @@ def find_slip(followed: Followed, steps: Sequence[ListedStep]) -> Slip | None:
     def described(node: Candidate) -> WaitingNode:
         f = follower.printable(node).get("f", [node.g])[0]
         is_due = any(due.rank == node.rank and due.g == node.g for due in follower.allowed(node.tiles))
-        return WaitingNode(
-            frame.FrameNode(task.board(node.tiles), node.g, task.h(node.tiles), f, node.move), is_due
-        )
+        shown = frame.FrameNode(task.board(node.tiles), node.g, task.h(node.tiles), f, node.move)
+        return WaitingNode(shown, is_due)
 
     waiting = follower.waiting()
     listed = waiting[:SHOWN_NODES]

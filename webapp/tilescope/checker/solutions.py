@@ -1,4 +1,4 @@
-"""Is this solution legal, complete and shortest, and if not, where does it go wrong?"""
+"""Checks that a solution is legal, reaches the goal and is shortest, and finds where it goes wrong."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -18,11 +18,11 @@ _AS_TILE_MOVES = (
 
 
 class Detour(NamedTuple):
-    """The first move that leaves every shortest path."""
+    """A detour is the first move that leaves every shortest path."""
 
     number: int
     better: str
-    """A shortest path from the board before it."""
+    """This is a shortest path from the board before that move."""
 
 
 class SolutionReport(NamedTuple):
@@ -31,7 +31,7 @@ class SolutionReport(NamedTuple):
     legal_moves: int
     reaches_goal: bool
     misreading: str | None
-    """How the string would have to be read in order to work."""
+    """This sentence says how else the moves could be read so that they work, if they can."""
     shortest: str | None
     detour: Detour | None
     claims_impossible: bool = False
@@ -55,14 +55,12 @@ class SolutionReport(NamedTuple):
 
     @property
     def is_shortest(self) -> bool | None:
-        return (
-            None
-            if self.shortest is None
-            else self.reaches_goal and self.price(self.moves) == self.price(self.shortest)
-        )
+        if self.shortest is None:
+            return None
+        return self.reaches_goal and self.price(self.moves) == self.price(self.shortest)
 
     def before(self, number: int) -> Board:
-        """The board before the move with this number, counted from 1."""
+        """Give the board before the move with this number, counted from 1."""
         return self.puzzle.start.after(self.moves[: number - 1])
 
     def as_json(self) -> dict[str, Any]:
@@ -79,7 +77,7 @@ class SolutionReport(NamedTuple):
         }
 
     def sentences(self, hidden: bool = False) -> list[str]:
-        """The verdict first. While the answer is `hidden`, they tell nothing of a better path."""
+        """Word the report, the verdict first. While the answer is `hidden`, tell of no better path."""
         said = [self._verdict(hidden)]
         if self.misreading:
             said.append(self.misreading)
@@ -126,7 +124,7 @@ def price_of(board: Board, moves: str, cost: str) -> int:
 
 
 def play_moves(puzzle: Puzzle, moves: str) -> tuple[int, bool]:
-    """How many moves are legal, and whether they all are and end at the goal."""
+    """Count the legal moves before any illegal one, and say whether all are legal and end at the goal."""
     blank, table = puzzle.start.blank, exits(puzzle.shape)
     for made, move in enumerate(moves):
         if move not in table[blank]:
@@ -150,7 +148,7 @@ def _misreading(puzzle: Puzzle, moves: str) -> str | None:
 
 
 def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[SolutionReport]:
-    """A claim of None is that there is no solution."""
+    """Check the moves that are claimed to solve the puzzle. None claims that there is no solution."""
     moves = claim or ""
     legal, reaches = play_moves(puzzle, moves)
     misreading = _misreading(puzzle, moves) if moves and not reaches else None
@@ -160,7 +158,7 @@ def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[S
     solver = Solver()
 
     def onward(made: int) -> Work[tuple[str | None, int]]:
-        """The best way on after so many moves, and the least that the whole path then comes to."""
+        """Find the best way on after this many moves, and the least that the whole path then costs."""
         rest = Puzzle(puzzle.start.after(moves[:made]), puzzle.goal)
         is_easy = cost == "unit" and puzzle.shape.cells <= 16
         way, least, _ = yield from (solver.solve(rest) if is_easy else reference_for(rest, cost))
@@ -171,7 +169,7 @@ def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[S
         return check._replace(shortest=shortest or moves)
     if shortest is None:
         return check
-    # A path that has left every shortest path never rejoins one, so the place can be bisected.
+    # A path that has left every shortest path never rejoins one, so bisection finds the move that left.
     on_course, off_course, better = 0, min(legal, least) + 1, shortest
     while off_course - on_course > 1:
         middle = (on_course + off_course) // 2
@@ -182,6 +180,5 @@ def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[S
             return check._replace(shortest=shortest)
         else:
             on_course, better = middle, rest
-    return check._replace(
-        shortest=shortest, detour=Detour(off_course, better) if off_course <= legal else None
-    )
+    detour = Detour(off_course, better) if off_course <= legal else None
+    return check._replace(shortest=shortest, detour=detour)

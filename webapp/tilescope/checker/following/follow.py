@@ -1,7 +1,6 @@
 """Follows a trace through each correct version of a method, until one allows it all or none is left."""
 
 from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
 from tilescope.checker.following.follower import Follower
@@ -17,8 +16,8 @@ from tilescope.work import Progress, Work
 
 _MOST_FORKS = 16
 _ENOUGH_ODDITIES = 2
-_SLICE = 128
-_FIGURES = attrgetter("figures")
+"""An unusual version must show its habit this often, because one slip can look like it once."""
+_SLICE_STEPS = 128
 _FOLLOWERS: dict[disciplines.Discipline, Callable[[Task, Version], Follower]] = {
     disciplines.DEPTH_FIRST: StackFollower,
     disciplines.DEEPENING: StackFollower,
@@ -31,9 +30,9 @@ _FOLLOWERS: dict[disciplines.Discipline, Callable[[Task, Version], Follower]] = 
 
 class Followed(NamedTuple):
     follower: Follower
-    """As it stands before the first step that it does not allow, or at the end."""
+    """This stands before the first step that it does not allow, or at the end of the trace."""
     steps: int
-    """How many it allows."""
+    """The follower allows this many steps."""
     complete: bool = False
     """It allows them all, and a search could end there."""
 
@@ -45,12 +44,12 @@ def has_known_rule(options: Options) -> bool:
 def follower_of(task: Task, version: Version, steps: Sequence[ListedStep]) -> Follower:
     discipline = task.options.discipline
     if discipline.spreads:
-        return FrontierFollower(task, version, free_ranking(task), any(map(_FIGURES, steps)))
+        return FrontierFollower(task, version, free_ranking(task), any(step.figures for step in steps))
     return _FOLLOWERS.get(discipline, AnyOrder)(task, version)
 
 
 def holders(follower: Follower, tiles: bytes) -> list[Candidate]:
-    """The nodes that could be listed now as this board. A goal may be listed as soon as it is made."""
+    """List the nodes with this board that may be the next step. A goal may be so as soon as it is made."""
     made = follower.goal_just_made if tiles == follower.task.goal else None
     return [made] if made else follower.allowed(tiles)
 
@@ -66,7 +65,7 @@ def _choices(follower: Follower, step: ListedStep) -> list[Candidate]:
 
 
 def _take(follower: Follower, nodes: list[Candidate]) -> list[Follower]:
-    """A board may wait twice, by different paths. The trace does not say which was taken, so both are."""
+    """Take each node in a fork of its own, since a trace does not say which copy of a board it took."""
     if len(nodes) == 1 or not isinstance(follower, FrontierFollower):
         follower.take(nodes[0])
         return [follower]
@@ -79,15 +78,16 @@ def _take(follower: Follower, nodes: list[Candidate]) -> list[Follower]:
     return list(forks)
 
 
-def _unlike(forks: list[Follower]) -> list[Follower]:
-    unlike: list[FrontierFollower] = []
+def _distinct_forks(forks: list[Follower]) -> list[Follower]:
+    distinct: list[FrontierFollower] = []
     for fork in forks:
-        if isinstance(fork, FrontierFollower) and not any(map(fork.same_as, unlike)):
-            unlike.append(fork)
-    return list(unlike)
+        if isinstance(fork, FrontierFollower) and not any(map(fork.same_as, distinct)):
+            distinct.append(fork)
+    return list(distinct)
 
 
 def follow(follower: Follower, steps: Sequence[ListedStep]) -> Work[Followed]:
+    """Follow the steps for as long as the follower, or one of its forks, allows them."""
     alive, seen = [follower], set()
     spare = follower.fork() if isinstance(follower, FrontierFollower) and follower.can_pool else None
     for done, step in enumerate(steps):
@@ -101,7 +101,7 @@ def follow(follower: Follower, steps: Sequence[ListedStep]) -> Work[Followed]:
             return Followed(before[0], done)
         # Forks meet again only when the other copy is taken.
         if len(alive) > 1 and tiles in seen:
-            alive = _unlike(alive)
+            alive = _distinct_forks(alive)
         seen.add(tiles)
         if len(alive) > _MOST_FORKS:
             if spare:
@@ -109,7 +109,7 @@ def follow(follower: Follower, steps: Sequence[ListedStep]) -> Work[Followed]:
                 return (yield from follow(spare, steps))
             # These hold the forks that always took the oldest copy, and always the newest.
             alive = [*alive[: _MOST_FORKS // 2], *alive[-_MOST_FORKS // 2 :]]
-        if (done + 1) % (_SLICE // len(alive)) == 0:
+        if (done + 1) % (_SLICE_STEPS // len(alive)) == 0:
             yield Progress("Following the trace", done, total=len(steps))
     return Followed(alive[0], len(steps), any(fork.could_end() for fork in alive))
 
@@ -122,7 +122,7 @@ def _is_credible(followed: Followed) -> bool:
 
 
 def _cannot_be_complete(task: Task, steps: Sequence[ListedStep]) -> bool:
-    """A frontier never runs dry, so such a search ends only beside the goal."""
+    """Say whether the trace never comes beside the goal, where alone a search with a frontier can end."""
     if not task.options.discipline.spreads:
         return False
     beside_goal = {child.tiles for child in task.children(task.goal)}
@@ -130,7 +130,7 @@ def _cannot_be_complete(task: Task, steps: Sequence[ListedStep]) -> bool:
 
 
 def _is_out_of_reach(task: Task, steps: Sequence[ListedStep], at: int) -> bool:
-    """Whether no frontier can hold this step's board, as when it is miscopied."""
+    """Say whether no frontier can hold this step's board, as when it is miscopied."""
     if not task.options.discipline.spreads or not 0 < at < len(steps):
         return False
     parents = {parent.tiles for parent in task.children(steps[at].board.tiles)}
@@ -138,7 +138,7 @@ def _is_out_of_reach(task: Task, steps: Sequence[ListedStep], at: int) -> bool:
 
 
 def furthest(task: Task, versions: Iterable[Version], steps: Sequence[ListedStep]) -> Work[Followed]:
-    """The first of the versions that follow the trace furthest, and to the end of the search if one does."""
+    """Follow the trace with each version, and return the first that gets furthest, or that completes it."""
     results = []
     for version in versions:
         result = yield from follow(follower_of(task, version, steps), steps)

@@ -1,4 +1,4 @@
-"""What every follower can do: say whether a board may be taken now, and take it."""
+"""Defines what every follower can do: say whether a board may be taken now, and take it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -18,19 +18,19 @@ def _orders_with(move: str, ahead_of: frozenset[str]) -> frozenset[str]:
 
 
 def orders_with(move: str, ahead_of: Iterable[str]) -> frozenset[str]:
-    """The orders of children in which this move comes before those."""
+    """Find the orders of children in which this move comes before all of those."""
     return _orders_with(move, frozenset(ahead_of)) if move else ALL_ORDERS
 
 
 def told_apart(value: Number, other: Number) -> tuple[str, str]:
-    """Two unequal values, with more decimals than usual if need be."""
+    """Write two unequal values, with more decimals than usual if they would otherwise look the same."""
     if shown(value) != shown(other):
         return shown(value), shown(other)
     return f"{value:.6f}", f"{other:.6f}"
 
 
 class Follower(ABC):
-    """One version of a search, which leaves every free choice to the trace that it follows."""
+    """A follower runs one version of a search, and leaves every free choice to the trace that it follows."""
 
     def __init__(self, task: Task, version: Version) -> None:
         self.task, self.version = task, version
@@ -38,48 +38,48 @@ class Follower(ABC):
         self.steps = 0
         self._compares_g = version.compares_g
         self.orders = ALL_ORDERS
-        """The fixed orders of children that would have made the same choices."""
+        """These fixed orders of children would have made the same choices."""
         self.oddities = 0
-        """How often it has done what only an unusual version does."""
+        """This counts how often it has done what only an unusual version does."""
         self.first_goal: tuple[int, Candidate] | None = None
-        """The step at which the goal was first made, where a search that tests its children ends."""
+        """The goal was first made at this step, where a search that tests its children would end."""
 
     @abstractmethod
     def allowed(self, tiles: bytes) -> list[Candidate]:
-        """The waiting nodes that hold this board and may be taken now."""
+        """List the waiting nodes that hold this board and may be taken now."""
 
     @abstractmethod
     def take(self, node: Candidate) -> None: ...
 
     @abstractmethod
     def waiting(self) -> list[Candidate]:
-        """The frontier, those that are due first."""
+        """List the frontier, beginning with the nodes that are due first."""
 
     @abstractmethod
     def objection(self, tiles: bytes) -> str | None:
-        """Why this board may not be taken now, if the search has come across it."""
+        """Say why this board may not be taken now, if the search has come across it."""
 
     def orders_taking(self, node: Candidate) -> frozenset[str]:
-        """The fixed orders of children under which this allowed node is the next."""
+        """Find the fixed orders of children under which this allowed node is the next."""
         return ALL_ORDERS
 
     def due(self) -> list[Candidate]:
-        """Every node that may be taken now, the lowest h first."""
+        """List every node that may be taken now, the lowest h first."""
         boards = dict.fromkeys(node.tiles for node in self.waiting())
         return [node for tiles in sorted(boards, key=self.task.h) for node in self.allowed(tiles)]
 
     def ends_at(self, tiles: bytes) -> bool:
-        """Whether taking this board ends the search."""
+        """Say whether taking this board ends the search."""
         return tiles == self.task.goal
 
     def could_end(self) -> bool:
-        """Without listing the goal: it has just been made, or it is due, or nothing is left to take."""
+        """Say whether a trace may stop here: the goal was just made or is due, or nothing is waiting."""
         if self.goal_just_made or self.allowed(self.task.goal):
             return True
         return not self.version.unusual and not self.waiting()
 
     def printable(self, node: Candidate) -> dict[str, list[Number]]:
-        """The values of g and f that a correct program could print for this node, the usual ones first."""
+        """List the values of g and f that a correct program could print for this node, the usual first."""
         costs = [node.g]
         if self._compares_g:
             # A program that keeps g in a table prints the cheapest so far, even for an older entry.

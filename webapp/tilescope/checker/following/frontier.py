@@ -15,7 +15,7 @@ from tilescope.checker.following.versions import Memory, Version
 
 _NONE = frozenset[bytes](), frozenset[bytes]()
 Ranking = Callable[[bytes, int, int, int], Any]
-"""From a node's board, g, depth and the step that made it."""
+"""This ranks a node by its board, its g, its depth and the step that made it. The lowest goes first."""
 
 
 def by_depth(tiles: bytes, g: int, depth: int, step: int) -> int:
@@ -23,7 +23,7 @@ def by_depth(tiles: bytes, g: int, depth: int, step: int) -> int:
 
 
 def free_ranking(task: Task) -> Ranking:
-    """Leaves every tie open."""
+    """Rank nodes by depth or by f alone, which leaves every tie open."""
     if task.options.discipline.takes_oldest:
         return by_depth
     f = task.f
@@ -34,7 +34,7 @@ class FrontierFollower(Follower):
     def __init__(self, task: Task, version: Version, ranking: Ranking, g_is_printed: bool = False) -> None:
         super().__init__(task, version)
         self.pools = False
-        """Whether copies of a board are left undecided, where there are too many ways to tell them apart."""
+        """A follower that pools leaves open which copy of a board was taken, where forks are too many."""
         self._ranking = ranking
         self._g_matters = g_is_printed or version.compares_g
         self._copies: dict[bytes, tuple[Candidate, ...]] = {}
@@ -44,7 +44,7 @@ class FrontierFollower(Follower):
         self.add(Candidate(task.start, rank=ranking(task.start, 0, 0, 0)))
 
     def allowed(self, tiles: bytes) -> list[Candidate]:
-        """Of copies that would go on in the same way, only the oldest."""
+        """List the copies of this board that are due. Of those that would go on alike, list the oldest."""
         while self._ranks and not self._count_at[self._ranks[0]]:
             del self._count_at[heappop(self._ranks)]
         due = []
@@ -118,7 +118,7 @@ class FrontierFollower(Follower):
         return twin
 
     def same_as(self, other: "FrontierFollower") -> bool:
-        """Whether the two will go on alike."""
+        """Say whether the two followers will go on alike."""
         if self._copies.keys() != other._copies.keys():
             return False
         if self.version.compares_g and self.memory != other.memory:
@@ -149,7 +149,7 @@ class FrontierFollower(Follower):
         return Counter(map(self._likeness, nodes or ()))
 
     def _avoided_below(self, node: Candidate) -> tuple[frozenset[bytes], frozenset[bytes]]:
-        """What its children avoid, and what they may avoid."""
+        """Give the `avoids` and the `may_avoid` of this node's children."""
         if self.version.avoids == "ancestors":
             return node.avoids | {node.tiles}, node.may_avoid
         return frozenset([node.tiles]), frozenset()

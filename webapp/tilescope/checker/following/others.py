@@ -13,7 +13,7 @@ from tilescope.searches.values import Number, shown
 
 
 class Descent(Follower):
-    """Moves to a child with the lowest h, as long as that is lower than its own."""
+    """Follows hill climbing, which moves to a child with the lowest h for as long as h falls."""
 
     def __init__(self, task: Task, version: Version) -> None:
         super().__init__(task, version)
@@ -43,37 +43,37 @@ class Descent(Follower):
 
 
 class BeamFollower(FrontierFollower):
-    """Takes the few nodes of each level that have the lowest h, in any order."""
+    """Follows beam search, which takes the few nodes of each level with the lowest h, in any order."""
 
     def __init__(self, task: Task, version: Version) -> None:
         super().__init__(task, version, by_depth, g_is_printed=True)
-        self._places: tuple[Number, ...] = (task.h(task.start),)
-        """The h of each node of this level that is still to be taken."""
+        self._beam: tuple[Number, ...] = (task.h(task.start),)
+        """This holds the h of each node of this level that is still to be taken."""
 
     def allowed(self, tiles: bytes) -> list[Candidate]:
-        return super().allowed(tiles) if self.task.h(tiles) in self._places else []
+        return super().allowed(tiles) if self.task.h(tiles) in self._beam else []
 
     def take(self, node: Candidate) -> None:
         super().take(node)
-        place = self._places.index(self.task.h(node.tiles))
-        self._places = self._places[:place] + self._places[place + 1 :]
-        if not self._places:
+        at = self._beam.index(self.task.h(node.tiles))
+        self._beam = self._beam[:at] + self._beam[at + 1 :]
+        if not self._beam:
             for dropped in [other for other in self.waiting() if other.depth == node.depth]:
                 self.remove(dropped)
                 if self.version.forgets_dropped:
                     del self.memory.cheapest[dropped.tiles]
             estimates = sorted(self.task.h(other.tiles) for other in self.waiting())
-            self._places = tuple(estimates[: self.task.options.width])
+            self._beam = tuple(estimates[: self.task.options.width])
 
     def waiting(self) -> list[Candidate]:
         return sorted(super().waiting(), key=lambda node: (node.depth, self.task.h(node.tiles)))
 
     def objection(self, tiles: bytes) -> str | None:
-        if not self._places:
+        if not self._beam:
             return "the beam is empty, so the search is over"
         if not super().allowed(tiles):
             return super().objection(tiles)
-        yours, lowest = told_apart(self.task.h(tiles), self._places[0])
+        yours, lowest = told_apart(self.task.h(tiles), self._beam[0])
         return f"your board has h {yours}, but the beam is full of better ones, such as one with h {lowest}"
 
     def printable(self, node: Candidate) -> dict[str, list[Number]]:
@@ -89,7 +89,7 @@ class _Call(NamedTuple):
     node: Candidate
     limit: Number
     children: list[Candidate]
-    """Each ranked by its backed-up f."""
+    """Each child's rank is its backed-up f."""
 
     @property
     def lowest(self) -> Number:
@@ -97,7 +97,7 @@ class _Call(NamedTuple):
 
 
 class Recursion(Follower):
-    """Recursive best-first search."""
+    """Follows recursive best-first search, with a stack of its calls."""
 
     def __init__(self, task: Task, version: Version) -> None:
         super().__init__(task, version)
@@ -139,7 +139,7 @@ class Recursion(Follower):
 
 
 class TwoEnds(Follower):
-    """Two breadth-first searches, which may take turns in any way once both have begun."""
+    """Follows two breadth-first searches, which may take turns in any way once both have begun."""
 
     def __init__(self, task: Task, version: Version) -> None:
         super().__init__(task, version)
@@ -155,7 +155,7 @@ class TwoEnds(Follower):
         return due[:1]
 
     def _runs_ahead(self, node: Candidate) -> bool:
-        """By the second level, any way of taking turns has come to the other side."""
+        """Say whether the node is two moves from its end while the other search has not even begun."""
         return node.depth > 1 and not all(side.steps for side in self._sides)
 
     def take(self, node: Candidate) -> None:

@@ -22,7 +22,7 @@ class StackFollower(Follower):
         self._deepest = options.depth if options.heeds("depth") else inf
         self.bound = first_bound(task, version) if self._deepens else inf
         self.last: Candidate | None = None
-        """The node most recently expanded."""
+        """This node was expanded most recently."""
         self.cut_off_goal = False
         self._wasted = False
         self._begin()
@@ -34,7 +34,7 @@ class StackFollower(Follower):
         self._path: list[bytes] = []
         self._on_path: set[bytes] = set()
         self._untried = [[Candidate(self.task.start)]]
-        """The start, then the children still to be tried of each node on the path."""
+        """This holds the start, and then the untried children of each node on the path."""
 
     def allowed(self, tiles: bytes) -> list[Candidate]:
         return [node for node in self._untried[-1] if node.tiles == tiles]
@@ -87,9 +87,8 @@ class StackFollower(Follower):
         self._on_path.add(node.tiles)
         self._untried.append([])
         for child in map(node.child, self.task.children(node.tiles)):
-            if not self._is_avoided(child, node) and not self.version.refuses(
-                self.memory, child.tiles, child.g
-            ):
+            is_avoided = self._is_avoided(child, node)
+            if not is_avoided and not self.version.refuses(self.memory, child.tiles, child.g):
                 self._offer(child)
 
     def _offer(self, child: Candidate) -> None:
@@ -115,7 +114,7 @@ class StackFollower(Follower):
         return level if self.version.lists_stale else [node for node in level if not self.is_stale(node)]
 
     def _back_up(self) -> None:
-        """To the deepest node that has a child left to try, or on to the next iteration."""
+        """Back up to the deepest node that has a child left to try, or else begin the next iteration."""
         self._untried[-1] = self._live(self._untried[-1])
         while self._path and not self._untried[-1]:
             self._on_path.discard(self._path.pop())

@@ -1,4 +1,4 @@
-"""One step of somebody's trace: a board, and the values printed with it."""
+"""Describes one step of somebody's trace: a board, its figures and its children."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -24,27 +24,26 @@ class WrongFigure(NamedTuple):
         return None
 
     def words(self, board: str) -> str:
-        return (
-            f"you give {self.name} = {self.printed.text}, but {board} has {self.name} = {shown(self.right)}"
-        )
+        name = self.name
+        return f"you give {name} = {self.printed.text}, but {board} has {name} = {shown(self.right)}"
 
 
 class ShownChild(NamedTuple):
     line: int = 0
     figures: Mapping[str, Figure] = {}
     is_kept: bool | None = None
-    """Whether it joined the frontier; None if that was not seen."""
+    """This says whether the child joined the frontier, or is None if that was not seen."""
     priority: Figure | None = None
-    """The first number of its entry in a heap."""
+    """This is the first number of the child's entry in a heap."""
 
 
 class ListedStep(NamedTuple):
     board: Board
     line: int = 0
     figures: Mapping[str, Figure] = {}
-    """By name: g, h or f."""
+    """The keys are "g", "h" and "f"."""
     children: Mapping[bytes, ShownChild] = {}
-    """Those that were seen, legal or not."""
+    """These are the children that were seen, whether they are legal or not."""
 
     def wrong_figure(self, follower: Follower, node: Candidate) -> WrongFigure | None:
         right = right_figures_of(follower, node)

@@ -1,4 +1,4 @@
-"""The puzzle as the set method sees it. Many versions walk the same boards, so each is worked out once."""
+"""Gives the children, h and f of boards under one method. Many versions ask, so the answers are cached."""
 
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
@@ -19,7 +19,7 @@ class Successor(NamedTuple):
 
 @dataclass(slots=True, unsafe_hash=True)
 class Candidate:
-    """A board that waits to be taken. It is never changed, but a frozen class is slow to make."""
+    """A candidate is a node that waits. It is never changed, but a frozen class is slow to make."""
 
     tiles: bytes
     g: int = 0
@@ -27,13 +27,13 @@ class Candidate:
     move: str = ""
     parent: bytes = b""
     rank: Any = 0
-    """The lowest goes first. Among equals, the choice is the student's."""
+    """The lowest rank goes first. Among equals, the choice is the student's."""
     avoids: frozenset[bytes] = frozenset()
-    """The boards that it will not have as children."""
+    """The node will not have these boards as children."""
     may_avoid: frozenset[bytes] = frozenset()
-    """More such boards, if it came by one of several paths and the trace does not say which."""
+    """It may lack these children too, if the trace does not say by which path it came."""
     certain: bool = True
-    """False if the trace so far leaves open whether it waits at all."""
+    """This is false if the trace so far leaves open whether the node waits at all."""
 
     def child(self, child: Successor, rank: Any = 0) -> "Candidate":
         return Candidate(child.tiles, self.g + child.cost, self.depth + 1, child.move, self.tiles, rank)
@@ -41,7 +41,7 @@ class Candidate:
 
 @lru_cache(maxsize=1 << 13)
 def _children(shape: Shape, by_tile: bool, tiles: bytes) -> list[Successor]:
-    """The same for every method that is tried, and for every student of a class."""
+    """List a board's children. One cache serves every method that is tried, and every student of a class."""
     slid = {move: tiles[cell] for move, cell in exits(shape)[tiles.index(0)].items()}
     return [Successor(move, tiles.translate(SLIDES[n]), n if by_tile else 1) for move, n in slid.items()]
 

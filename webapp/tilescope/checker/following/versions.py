@@ -1,4 +1,4 @@
-"""The correct ways to write each kind of search, as far as they show in a trace.
+"""Lists the correct ways to write each kind of search, as far as they show in a trace.
 
 The order of children and the ties are no part of a version: a follower leaves them to the student.
 """
@@ -12,18 +12,18 @@ from tilescope.searches.options.options import Options
 
 
 class Memory(NamedTuple):
-    """What a search may remember of the boards that it has met."""
+    """This is what a search may remember of the boards that it has met."""
 
     cheapest: dict[bytes, int]
-    """The lowest g with which each was queued."""
+    """This gives the lowest g with which each board was queued."""
     taken: dict[bytes, int]
-    """The g with which each was last expanded."""
+    """This gives the g with which each board was last expanded."""
     taken_with_g: set[tuple[bytes, int]]
-    """Each board with every g at which it was expanded. Only depth-first searches keep this."""
+    """This holds each board with every g at which it was expanded, for depth-first searches."""
 
 
 Test = Callable[[Memory, bytes, int], bool]
-"""Asked of a board that is reached with some g."""
+"""A test says something of a board that is reached with some g, given what the search remembers."""
 
 
 def never(memory: Memory, tiles: bytes, g: int) -> bool:
@@ -64,11 +64,11 @@ def taken_or_dearer(memory: Memory, tiles: bytes, g: int) -> bool:
 
 class Version(NamedTuple):
     words: str = ""
-    """What sets it apart, to follow "It"."""
+    """These say what sets the version apart, and follow "It" in a sentence."""
     refuses: Test = never
-    """Whether a child is left off the frontier."""
+    """This says whether a child is left off the frontier."""
     stale: Test = never
-    """Whether an entry on the frontier is no longer worth expanding."""
+    """This says whether an entry on the frontier is no longer worth expanding."""
     lists_stale: bool = False
     """A stale entry is printed as it comes off, and only then skipped."""
     avoids: Literal["nothing", "parent", "ancestors"] = "nothing"
@@ -137,7 +137,7 @@ _BY_DEPTH = [
 
 
 def needs_cheaper_paths(options: Options) -> bool:
-    """Whether keeping the first path is a fault: g decides the order, and a later path can be cheaper."""
+    """Say whether keeping the first path is a fault: g decides the order, and a later path can be cheaper."""
     ordered_by_g = options.discipline.takes_lowest_f and options.algorithm_row.counts_g
     return ordered_by_g and (options.guided or options.cost != "unit") and options.duplicates != "first"
 
@@ -193,6 +193,6 @@ _VERSIONS: dict[disciplines.Discipline, Callable[[Options], list[Version]]] = {
 
 
 def correct_versions(options: Options) -> list[Version]:
-    """The most common first."""
+    """List the correct versions of this method, the most common first."""
     versions = _VERSIONS.get(options.discipline)
     return versions(options) if versions else [Version()]

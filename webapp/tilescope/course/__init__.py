@@ -1,1 +1,1 @@
-"""What a course needs: exercises, grading, lab tables and experiments."""
+"""Provides what a course needs: exercises, grading, lab tables and experiments."""

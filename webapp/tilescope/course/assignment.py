@@ -1,4 +1,4 @@
-"""What was set: one puzzle for all, a range of exercises, or only a method."""
+"""Reads what a teacher has set: one puzzle for all, a range of exercises, or only a method."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -31,16 +31,16 @@ class Assignment(NamedTuple):
     options: Options
     spec: ExerciseSpec
     puzzle: Puzzle | None = None
-    """The one that all solve."""
+    """Every student solves this puzzle, if there is one."""
     goal: str = ""
-    """As it was given, where each file brings its own start."""
+    """This is the goal as it was typed, for when each file brings its own start."""
     seeds: Sequence[int] = ()
     roster: Roster | None = None
     ask: str = ""
     is_strict: bool = False
     points: float | None = None
     advises: bool = False
-    """Whether a verdict tells of the bugs that its board would hide. A whole class is spared the time."""
+    """This makes a verdict tell of the bugs that its board would hide, which is too slow for a class."""
 
     def demands(self, is_sheet: bool) -> Demands:
         asks_opening = is_sheet and self.spec.distance is not None
@@ -49,7 +49,7 @@ class Assignment(NamedTuple):
 
 
 class Sheets:
-    """The exercises that a class may be answering. They are made when a file first needs them."""
+    """This holds the exercises that a class may be answering, and makes them when a file first needs them."""
 
     def __init__(self, assignment: Assignment, files: int) -> None:
         self._spec, self._seeds = assignment.spec, assignment.seeds
@@ -82,14 +82,14 @@ def _number(given: Mapping[str, str], name: str, label: str) -> int | None:
 
 
 def read_spec(given: Mapping[str, str]) -> ExerciseSpec:
-    """Here `seed` picks the puzzle, so it is none of the method's options."""
+    """Read what kind of exercise is wanted. Here `seed` picks the puzzle, and is no option of the method."""
     goal = read_goal(given.get("goal", ""), read_shape(given.get("size") or "3x3"))
     options = replace(parse_options({**given, "seed": ""}, goal.shape), limit=None, visited="auto")
     return ExerciseSpec(goal, options, _number(given, "distance", "Optimal distance"), _is_on(given, "vary"))
 
 
 def read_class(given: Mapping[str, str], roster_text: str | None) -> tuple[Sequence[int], Roster | None]:
-    """The seeds, and who has each."""
+    """Read the seeds of a class, from its roster if it has one, or else from a range."""
     first, last = _number(given, "first", "From seed"), _number(given, "last", "To seed")
     first = 1 if first is None else first
     if roster_text is not None:

@@ -1,4 +1,4 @@
-"""The files that Canvas and Moodle import: who each student is, and this one mark in points."""
+"""Writes the files that Canvas and Moodle import: who each student is, and one mark in points."""
 
 from collections.abc import Callable, Sequence
 
@@ -14,26 +14,27 @@ _USUAL_POINTS = 100
 
 
 def in_points(score: float | None, points: float) -> float | None:
-    return None if score is None else _plain(round(score * points, 2))
+    return None if score is None else _without_zero_decimals(round(score * points, 2))
 
 
-def _plain(number: float) -> float:
+def _without_zero_decimals(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
 def _canvas(roster: Roster, marks: Marks, points: float) -> tuple[list[str], list[list[Cell]]]:
-    """Canvas wants its five columns in this order, and asks which assignment a new column is."""
+    """Lay the marks out for Canvas, which wants its own five columns first and in this order."""
     # In another list, "ID" is not Canvas's own number, and Canvas would take it for somebody else's.
     is_from_canvas = {"ID", "Section"} <= set(roster.headings)
-    rows: list[list[Cell]] = [["Points Possible", "", "", "", "", _plain(points)]]
+    rows: list[list[Cell]] = [["Points Possible", "", "", "", "", _without_zero_decimals(points)]]
     for student, mark in marks:
         ids = [roster.cell(student, heading) for heading in _CANVAS_COLUMNS[1:]]
-        rows.append([student.name, *(ids if is_from_canvas else ["", *(*student.ids, "")[:1], "", ""]), mark])
+        own_id = student.ids[0] if student.ids else ""
+        rows.append([student.name, *(ids if is_from_canvas else ["", own_id, "", ""]), mark])
     return [*_CANVAS_COLUMNS, "Tilescope"], rows
 
 
 def _moodle(roster: Roster, marks: Marks, points: float) -> tuple[list[str], list[list[Cell]]]:
-    """A grading worksheet needs Identifier, Grade and the date, by which Moodle spares any newer mark."""
+    """Lay the marks out as Moodle's grading worksheet. By its date, Moodle spares any newer mark."""
     rows: list[list[Cell]] = [
         [*(student.cells[at] for at in roster.identity), mark, roster.cell(student, _MOODLE_DATE) or "-"]
         for student, mark in marks

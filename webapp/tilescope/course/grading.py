@@ -1,4 +1,4 @@
-"""The marks of a whole class: a row for each file, or with a roster, for each student."""
+"""Grades a whole class, with a row for each file, or with a roster a row for each student."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -29,7 +29,7 @@ _MOST_NAMED = 3
 
 
 def _with_shared_named(grades: list[Grade]) -> list[Grade]:
-    """Of two files that answer one exercise, neither is known to be the copy."""
+    """Flag all the files that answer the same exercise, since none is known to be the copy."""
     files = defaultdict(list)
     for grade in grades:
         if grade.seed is not None:
@@ -81,7 +81,7 @@ def _as_question(grade: Grade, question: str) -> Grade:
 
 
 def _row_of(student: Student, own: list[Grade], has_unmatched: bool) -> Grade:
-    """A student's best file counts. Nobody gets 0 while a file that may be theirs has not been judged."""
+    """Choose a student's best file. Nobody gets 0 while a file that may be theirs has not been judged."""
     if not own:
         doubt = " Perhaps one of the unmatched files is theirs." if has_unmatched else ""
         return Grade("", "missing", f"Nothing was handed in.{doubt}", None if doubt else 0, student=student)
@@ -111,21 +111,16 @@ def grade_class(
 ) -> Work[list[Grade]]:
     """Grade each file. Unless the rows are wanted `whole`, they leave out the long list of matching runs."""
     submissions, roster = unpack(files), assignment.roster
-    assignment, sheets = (
-        assignment._replace(advises=len(submissions) == 1),
-        Sheets(assignment, len(submissions)),
-    )
+    sheets = Sheets(assignment, len(submissions))
+    assignment = assignment._replace(advises=len(submissions) == 1)
     held = sum(len(submission.data) for submission in submissions)
     folder = _shared_folder(submissions)
     grades: list[Grade] = []
     for submission in submissions:
         progress = Progress("Grading", len(grades), "files", len(submissions), nbytes=held)
         yield progress
-        match = (
-            owner_of(roster, submission.sender or submission.name.removeprefix(folder))
-            if roster
-            else Match(None, [])
-        )
+        label = submission.sender or submission.name.removeprefix(folder)
+        match = owner_of(roster, label) if roster else Match(None, [])
         grade = yield from reporting_as(progress, mark(assignment, sheets, submission, match.owner))
         if grade.details and not whole:
             grade = grade._replace(details={**grade.details, "matching": []})

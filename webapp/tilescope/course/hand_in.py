@@ -1,4 +1,4 @@
-"""The file that ends a homework. A person can read it, and the grader reads it with no guessing."""
+"""Writes and reads the file that ends a homework. A person can read it, and the grader need not guess."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _SEED_BYTES = 5
 
 class HandIn(NamedTuple):
     student: str
-    """Their ID. It is empty if the homework was set by its seed."""
+    """This is the student's ID, or empty if the homework was set by its seed."""
     seed: int
     method: str
     puzzle: Puzzle
@@ -32,10 +32,8 @@ class HandIn(NamedTuple):
     moves: str
 
     def __str__(self) -> str:
-        lines = [
-            f"{_TITLE}{VERSION}",
-            f"Student: {self.student}" if self.student else f"Exercise: {self.seed}",
-        ]
+        owner = f"Student: {self.student}" if self.student else f"Exercise: {self.seed}"
+        lines = [f"{_TITLE}{VERSION}", owner]
         lines += [f"Method: {self.method}", f"Start: {self.puzzle.start}", f"Goal: {self.puzzle.goal}", ""]
         for number, step in enumerate(self.steps, 1):
             figures = (f"{name}={figure.text}" for name, figure in step.figures.items())
@@ -76,9 +74,8 @@ def read_hand_in(text: str) -> HandIn:
             raise InputError(f"Line {number} of this homework is not as the page wrote it.")
     puzzle = Puzzle(*(read_board(fields.get(name, ""), None, "expansions") for name in ("Start", "Goal")))
     student, exercise = fields.get("Student", ""), fields.get("Exercise", "")
-    if not (student or re.fullmatch(r"[0-9]{1,18}", exercise)) or any(
-        s.board.shape != puzzle.shape for s in steps
-    ):
+    has_owner = student or re.fullmatch(r"[0-9]{1,18}", exercise)
+    if not has_owner or any(step.board.shape != puzzle.shape for step in steps):
         raise InputError("This homework is not as the page wrote it.")
     seed = seed_of(student) if student else int(exercise)
     return HandIn(student, seed, fields.get("Method", ""), puzzle, steps, fields.get("Moves", ""))

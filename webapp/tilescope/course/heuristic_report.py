@@ -1,4 +1,4 @@
-"""Heuristics against the true distance of every 8-puzzle board."""
+"""Measures heuristics against the true distance of every 8-puzzle board."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _SLACK = 10.0**-DECIMALS
 
 
 class Witness(NamedTuple):
-    """The board nearest to the goal that shows a failure, with the two numbers that clash."""
+    """A witness is the board nearest to the goal that shows a failure, with the two numbers that clash."""
 
     board: Board
     value: Number
@@ -31,22 +31,22 @@ class HeuristicFindings(NamedTuple):
     exact: int
     too_high: int
     overestimate: Witness | None
-    """h against the true distance."""
+    """On this board h is above the true distance."""
     inconsistency: Witness | None
-    """h against the h of a neighbour."""
+    """From this board h falls too fast to the h of a neighbour."""
     falls_below: dict[str, Witness | None]
-    """h against each other heuristic; None where this one dominates it."""
+    """For each other heuristic, h is lower on this board. It is None where h dominates the other."""
 
 
 class Report(NamedTuple):
     boards: int
     example: Board
-    """One of middling depth, to try a heuristic on."""
+    """This is a board of middling depth, to try a heuristic on."""
     findings: dict[str, HeuristicFindings]
 
 
 def heuristic_report(goal: Board, own: str | None = None) -> Work[Report]:
-    """`own` is a formula, which then comes first."""
+    """Measure every built-in heuristic that serves this goal, after the user's `own` formula, if any."""
     graph = board_graph(goal, "unit")
     values: dict[str, Array] = {}
     names = [name for name, estimate in HEURISTICS.items() if not estimate.misfit(goal.shape)]

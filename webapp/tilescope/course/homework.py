@@ -1,4 +1,4 @@
-"""A search that a student works by hand. It makes the children of whatever they pick, and judges nothing."""
+"""Keeps a search that a student works by hand. It makes the children of each pick, and judges nothing."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,13 +9,13 @@ from tilescope.searches.algorithms.disciplines import BEST_OF_EACH_LEVEL
 from tilescope.searches.options.options import Options
 
 MOST_STEPS = 60
-"""Several times what any exercise needs, for a student who goes astray."""
+"""This is several times what any exercise needs, so that a student may go astray."""
 NEW_ITERATION = -1
 
 
 class HandNode(NamedTuple):
     number: int
-    """Its turn among the nodes that were made. It names the node's fields in the form."""
+    """Nodes are numbered as they are made. The number names the node's fields in the form."""
     board: Board
     move: str = ""
     parent_step: int = 0
@@ -24,7 +24,7 @@ class HandNode(NamedTuple):
 class Workings(NamedTuple):
     taken: list[HandNode]
     waiting: list[HandNode]
-    """In the order in which they were made."""
+    """These come in the order in which they were made."""
 
 
 def is_workable(options: Options) -> bool:

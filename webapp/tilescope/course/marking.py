@@ -23,38 +23,34 @@ from tilescope.wording import listed
 from tilescope.work import Work
 
 _LONGEST_LINKED = limits.ADDRESS.most // 2
+_OPENING_BOARDS = 50
 
 
 class Grade(NamedTuple):
-    """Only what a row needs, since a class may hold millions of boards."""
+    """A grade keeps only what a row of the table needs, since a class may hold millions of boards."""
 
     file: str
     outcome: str
     message: str
     score: float | None = None
-    """None if a person has to look."""
+    """This is None if a person has to look at the work."""
     seed: int | None = None
     student: Student | None = None
     puzzle: Puzzle | None = None
     details: Mapping[str, Any] = {}
-    """The checker's own fields."""
+    """These are the fields of the checker's JSON."""
     link: Mapping[str, Any] | None = None
-    """What `/check` needs to give the same verdict, if that is short enough for an address."""
+    """`/check` gives the same verdict from these parameters. They are None if too long for an address."""
     typed_id: str = ""
-    """The ID under which a homework was worked."""
+    """A homework was worked under this ID."""
 
     def as_json(self) -> dict[str, Any]:
         unread = {"verdict": self.outcome, "complete": False, "first_mistake": None, "error": self.message}
         start = {"start": str(self.puzzle.start)} if self.puzzle else {}
         marks = {"outcome": self.outcome, "message": self.message, "seed": self.seed, "score": self.score}
         name = self.student.name if self.student else self.typed_id
-        return {
-            "file": self.file,
-            **({"student": name} if name else {}),
-            **start,
-            **(self.details or unread),
-            **marks,
-        }
+        student = {"student": name} if name else {}
+        return {"file": self.file, **student, **start, **(self.details or unread), **marks}
 
 
 def _scored(name: str, text: str, findings: Findings, assignment: Assignment, is_sheet: bool) -> Work[Grade]:
@@ -74,13 +70,10 @@ def _scored(name: str, text: str, findings: Findings, assignment: Assignment, is
         return grade
     parts, is_another_method = scoring.tallies(findings, task, demands)
     score = scoring.score(parts, is_another_method)
-    outcome = (
-        "wrong"
-        if findings.verdict == "mistake"
-        else "right"
-        if score == 1 and not findings.crash
-        else "unfinished"
-    )
+    if findings.verdict == "mistake":
+        outcome = "wrong"
+    else:
+        outcome = "right" if score == 1 and not findings.crash else "unfinished"
     if score < 1:
         counts = (f"{tally.right:,} of {tally.asked:,} for the {part}" for part, tally in parts.items())
         grade = grade._replace(message=f"{grade.message} It earns {listed(counts)}.")
@@ -99,10 +92,9 @@ def _graded(
 def _as_homework(
     name: str, text: str, hand_in: HandIn, assignment: Assignment, sheets: Sheets
 ) -> Work[Grade]:
-    """Make the puzzle anew from the ID or the seed, so that nothing in the file has to be trusted."""
-    puzzle = assignment.puzzle or (
-        yield from sheets.puzzle_of(hand_in.seed, is_personal=bool(hand_in.student))
-    )
+    """Grade a homework. Its puzzle is made anew from the ID or the seed, so the file need not be trusted."""
+    is_personal = bool(hand_in.student)
+    puzzle = assignment.puzzle or (yield from sheets.puzzle_of(hand_in.seed, is_personal))
     if hand_in.puzzle != puzzle:
         message = (
             f"Its puzzle is not the one that these settings give. It says that it is {hand_in.method}, from "
@@ -118,12 +110,12 @@ def _seeds_answered(text: str, exercises: Mapping[int, Puzzle]) -> tuple[list[in
     """Find the exercises whose start a text begins with, and those whose start it may have lost."""
     shape = next(iter(exercises.values())).shape
     output = find_printed(text, shape)
-    opening, shown = [board.tiles for board in output.boards[:50]], {board.tiles for board in output.boards}
+    opening = [board.tiles for board in output.boards[:_OPENING_BOARDS]]
+    shown = {board.tiles for board in output.boards}
     begun, lost = [], []
     for seed, (start, goal) in sorted(exercises.items(), key=lambda item: item[1].goal.tiles not in shown):
-        if start.tiles in opening[:1] or (
-            start.tiles in opening and likely_start(output, shape, goal.tiles) == start
-        ):
+        is_first = start.tiles in opening[:1]
+        if is_first or (start.tiles in opening and likely_start(output, shape, goal.tiles) == start):
             begun.append(seed)
         elif any(board in neighbours(start.tiles, shape) for board in opening[:2]):
             lost.append(seed)
@@ -133,7 +125,7 @@ def _seeds_answered(text: str, exercises: Mapping[int, Puzzle]) -> tuple[list[in
 def _as_exercise(
     name: str, text: str, assignment: Assignment, exercises: Mapping[int, Puzzle], own: int | None
 ) -> Work[Grade | None]:
-    """Exercises may share a start. The student's `own` comes first, then the one that it answers best."""
+    """Grade a text as the exercise that it answers best. Exercises may share a start: `own` goes first."""
     begun, lost = _seeds_answered(text, exercises)
     seeds, grades = begun + (lost if assignment.seeds else []), []
     for seed in sorted(seeds, key=lambda seed: seed != own):
@@ -193,11 +185,8 @@ def mark(
     assignment: Assignment, sheets: Sheets, submission: Submission, student: Student | None
 ) -> Work[Grade]:
     try:
-        return (
-            yield from _marked(
-                submission.name, submission.text(), assignment, sheets, student and student.seed
-            )
-        )
+        own_seed = student.seed if student else None
+        return (yield from _marked(submission.name, submission.text(), assignment, sheets, own_seed))
     except InputError as error:
         if error.field in ("heuristic", "distance"):  # That is a fault of the settings.
             raise

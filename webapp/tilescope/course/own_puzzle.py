@@ -11,7 +11,7 @@ from tilescope.reading.output.printed import Output, find_printed
 from tilescope.reading.puzzles import read_goal
 
 _USUAL_SHAPES = (Shape(3, 3), Shape(4, 4), Shape(5, 5))
-_OPENING = 20_000
+_OPENING_CHARACTERS = 20_000
 
 
 def _goals(output: Output, shape: Shape, given: str) -> tuple[list[Board], bool]:
@@ -32,7 +32,9 @@ def own_puzzles(text: str, goal: str) -> tuple[list[Puzzle], bool]:
     """List the puzzles that a text may answer, and say whether the goal is known. One board answers none."""
     is_board = goal and goal.lower() not in GOALS
     shapes = [read_goal(goal, _USUAL_SHAPES[0]).shape] if is_board else _USUAL_SHAPES
-    shape = next((shape for shape in shapes if find_printed(text[:_OPENING], shape).boards), shapes[0])
+    shape = next(
+        (shape for shape in shapes if find_printed(text[:_OPENING_CHARACTERS], shape).boards), shapes[0]
+    )
     if not (output := find_printed(text, shape)).boards:
         raise InputError(f"There is no {shape} board here.")
     if len({board.tiles for board in output.boards}) == 1:

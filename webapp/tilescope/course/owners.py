@@ -17,23 +17,22 @@ _OF_ANY_FILE = re.compile(
 class Match(NamedTuple):
     owner: Student | None
     perhaps: list[Student]
-    """Where there is no owner, those whom the file may belong to."""
+    """If there is no sure owner, the file may belong to one of these."""
 
 
 @lru_cache(maxsize=1 << 13)
 def words_of(text: str) -> tuple[str, ...]:
-    letters = (
-        sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(sign)
-    )
+    """Split a text into words, without case, accents or apostrophes."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    letters = (sign for sign in decomposed if not unicodedata.combining(sign))
     return tuple(re.findall(r"[^\W_]+", re.sub("['’]", "", "".join(letters))))
 
 
 def _logins(student: Student) -> list[tuple[str, ...]]:
     """List the student's IDs as words. An email address also counts without its domain."""
     ids = [one.removeprefix("Participant ") for one in student.ids]
-    return [
-        words_of(one) for one in {*ids, *(one.partition("@")[0] for one in ids)} if len(one) >= _SHORTEST_ID
-    ]
+    spellings = {*ids, *(one.partition("@")[0] for one in ids)}
+    return [words_of(one) for one in spellings if len(one) >= _SHORTEST_ID]
 
 
 def has_id(student: Student, typed: str) -> bool:
@@ -45,7 +44,7 @@ def _holds(words: tuple[str, ...], part: tuple[str, ...]) -> bool:
 
 
 def _is_only_an_id(login: tuple[str, ...]) -> bool:
-    """Say whether it could not also be somebody's name, as "ann" or "ann.lee" could."""
+    """Say whether this login could not also be somebody's name, as "ann" or "ann.lee" could."""
     return len(login) > 2 or any(sign.isdigit() for word in login for sign in word)
 
 
@@ -96,9 +95,8 @@ def _by_part_of_a_name(roster: Roster, words: set[str]) -> Match:
             sharing[student] = own
     if len(sharing) == 1:
         ((student, own),) = sharing.items()
-        is_login = any(
-            set(login) <= words and not {*login} <= {*words_of(student.name)} for login in _logins(student)
-        )
+        name = set(words_of(student.name))
+        is_login = any(set(login) <= words and not set(login) <= name for login in _logins(student))
         if words <= own or is_login:
             return Match(student, [])
     return Match(None, list(sharing))

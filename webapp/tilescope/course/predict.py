@@ -1,4 +1,4 @@
-"""The question "which node comes next?", and the marking of its answer."""
+"""Asks which node comes next, and marks the answer."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,8 @@ from tilescope.trace.frame import FrameNode, Paging
 from tilescope.trace.words import explain
 from tilescope.work import Work
 
-_NEXT_UP, _OTHERS = 3, 5
+_NEXT_UP, _OTHERS, _POOL = 3, 5, 200
+"""The choices are the first few nodes of the frontier, and some others from a pool of its first nodes."""
 _NAMES = re.compile(r"^(f(\(n\))?=)?([gh]\+[gh]=)?")
 _GIVEN_PART = re.compile(r"(?<![+\w])(?<!\+ )([gh])(?:\(n\))? ?= ?(\d{1,9}(?:[.,]\d{1,12})?)[,;]?")
 _TWO_DECIMALS = 0.0101
@@ -26,13 +27,13 @@ class Guess(NamedTuple):
     child: FrameNode
     typed: str
     right: bool | None
-    """None until answered."""
+    """This is None until the student has typed an answer."""
     working: str
 
 
 class Question(NamedTuple):
     choices: list[FrameNode]
-    """In an order that gives nothing away."""
+    """These are shuffled, so that their order gives nothing away."""
     picked: FrameNode | None = None
     right: bool = False
     feedback: str = ""
@@ -40,14 +41,14 @@ class Question(NamedTuple):
 
 
 def _waiting(trace: Trace, step: int) -> list[FrameNode]:
-    frame = trace.frame(step, Paging(length=200))
+    frame = trace.frame(step, Paging(length=_POOL))
     if frame.children and trace.options.discipline.keeps_one_child:
         return [child.node for child in frame.children]
     return frame.frontier.items
 
 
 def ask(trace: Trace, step: int) -> Question | None:
-    """None after the last step."""
+    """Make the question about the step after this one, or return None if this is the last."""
     coming = trace.frame(step + 1)
     if step >= trace.steps or coming.node is None:
         return None
@@ -72,14 +73,13 @@ def mark(trace: Trace, step: int, question: Question, pick: Board) -> Work[Quest
         return question._replace(picked=picked, right=True, feedback=f"Right. {reason}.")
     taken = [tiles.tobytes() for tiles in trace.taken_tiles(1, step)] if step else []
     objection = yield from objection_to(trace.puzzle, trace.options, taken, pick.tiles)
-    feedback = (
-        f"Not yet: {objection}." if objection else "Right: the method allows it. This run chooses another."
-    )
+    allowed = "Right: the method allows it. This run chooses another."
+    feedback = f"Not yet: {objection}." if objection else allowed
     return question._replace(picked=picked, right=not objection, feedback=feedback)
 
 
 def with_guesses(trace: Trace, question: Question, typed: Sequence[str]) -> Question:
-    """Whoever has picked a right node is asked for the f of its children."""
+    """Once a right node is picked, ask for the f of each of its children, and mark those `typed`."""
     if not (question.picked and question.right) or question.picked.board == trace.puzzle.goal:
         return question
     answers = zip(trace.offspring(question.picked), chain(typed, repeat("")), strict=False)
@@ -101,7 +101,7 @@ def _is_right(child: FrameNode, typed: str) -> bool:
 
 
 def _is_right_f(child: FrameNode, typed: str) -> bool:
-    """Mark such as "8", "f = 8", "6 + 2" or "2 + 1.5*4 = 8". Each side must be f, and a sum must hold g."""
+    """Mark an answer such as "8", "f = 8" or "2 + 1.5*4 = 8". Each side must be f, and a sum must hold g."""
     for side in _NAMES.sub("", "".join(typed.replace(",", ".").split())).split("="):
         products = [re.split("[*×·x]", term) for term in side.split("+")]
         if len(products) > 2 or not all(map(NUMBER.fullmatch, chain(*products))):

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import mode
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class Roster(NamedTuple):
     headings: tuple[str, ...]
     students: tuple[Student, ...]
     identity: tuple[int, ...]
-    """The columns that say who a student is, and hold no marks."""
+    """These columns say who a student is, and hold no marks."""
     passed_over: tuple[str, ...]
 
     @property
@@ -102,9 +102,8 @@ def _header_of(rows: list[_Row]) -> _Row | None:
         if any(_is_id(row.cells[at]) for at in id_columns):
             break
         is_above_ids = row.filled > 1 and id_columns and all(row.cells[at] for at in id_columns)
-        if is_above_ids or (
-            any(map(_is_known_heading, row.cells)) and row.filled >= min(_usual_width(rows), 2)
-        ):
+        has_known_heading = any(map(_is_known_heading, row.cells))
+        if is_above_ids or (has_known_heading and row.filled >= min(_usual_width(rows), 2)):
             return row
     return None
 
@@ -122,32 +121,19 @@ def _headed(headings: Sequence[str], pattern: re.Pattern[str]) -> list[int]:
 
 
 def _names_and_ids(headings: Sequence[str], rows: list[_Row]) -> tuple[list[int], list[int]]:
-    """Choose the columns by their headings, or else by what they hold."""
+    """Choose the columns of names and those of IDs, by their headings or else by what they hold."""
     columns = _columns(rows)
-    ids = _headed(headings, _ID_HEADING) or [
-        at
-        for at, cells in enumerate(columns)
-        if _mostly(list(map(_is_id, cells))) and headings[at].lower() != _SEED
-    ]
-    ids += [
-        at
-        for at, cells in enumerate(columns)
-        if at not in ids and _mostly(["@" in c and _is_id(c) for c in cells])
-    ]
-    worded = [
-        at
-        for at, cells in enumerate(columns)
-        if at not in ids
-        and _mostly([cell[:1].isalpha() for cell in cells])
-        and 2 * len(set(cells)) > len(cells)
-    ]
+
+    def mostly(test: Callable[[str], bool]) -> list[int]:
+        return [at for at, cells in enumerate(columns) if _mostly(list(map(test, cells)))]
+
+    ids = _headed(headings, _ID_HEADING) or [at for at in mostly(_is_id) if headings[at].lower() != _SEED]
+    ids += [at for at in mostly(lambda cell: "@" in cell and _is_id(cell)) if at not in ids]
+    varied = [at for at, cells in enumerate(columns) if 2 * len(set(cells)) > len(cells)]
+    worded = [at for at in mostly(lambda cell: cell[:1].isalpha()) if at in varied and at not in ids]
     names = [at for at in _headed(headings, _NAME_HEADING) if any(columns[at])]
     # Beside a column of single words stands the rest of each name, whatever its heading is.
-    if (
-        len(names) == 1
-        and names[0] + 1 in worded
-        and _mostly([" " not in cell for cell in columns[names[0]]])
-    ):
+    if len(names) == 1 and names[0] + 1 in worded and names[0] in mostly(lambda cell: " " not in cell):
         names.append(names[0] + 1)
     return names or worded[:_MOST_NAME_COLUMNS] or ids[:1] or [0], ids
 
@@ -194,9 +180,8 @@ def read_roster(text: str, first_seed: int) -> Roster:
     sections = _headed(headings, re.compile(_SECTION))
     headings = [heading or ("ID" if at in ids else "Name") for at, heading in enumerate(headings)]
     lines = {row.line for row in kept} | {header and header.line}
-    others = [
-        f"line {row.line}, “{next(filter(None, row.cells))[:40]}”" for row in rows if row.line not in lines
-    ]
+    unread = (row for row in rows if row.line not in lines)
+    others = [f"line {row.line}, “{next(filter(None, row.cells))[:40]}”" for row in unread]
     return Roster(tuple(headings), tuple(students), tuple(sorted({*names, *ids, *sections})), tuple(others))
 
 

@@ -1,4 +1,4 @@
-"""The score of a trace: a sum over the things that were asked for, each of which is right or is not."""
+"""Scores a trace as a sum over the things that were asked for, each of which is right or is not."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -28,15 +28,15 @@ RULE = (
 )
 _MOST_FOR_ANOTHER_METHOD = 0.45
 _MOST_MISSING = 20
-"""A run is worked out to so many times the length of a trace that stops early."""
+"""A trace that stops early is measured against a run of at most this many times its length."""
 
 
 class Demands(NamedTuple):
-    """What a sheet asks for."""
+    """This is what a sheet asks for."""
 
     parts: Collection[str]
     most_steps: int | None = None
-    """Where only the first steps are asked for."""
+    """Only this many steps are asked for, or all of them if it is None."""
     wants_shortest: bool = False
     is_strict: bool = False
 
@@ -50,7 +50,7 @@ class _Counts(NamedTuple):
     steps: Tally
     figures: Tally
     slips: int
-    """The steps that are wrong, missing, too many, or wrongly scored."""
+    """This counts the steps that are wrong, missing, too many, or wrongly scored."""
 
 
 def figure_names(options: Options) -> str:
@@ -167,11 +167,8 @@ def tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str,
     is_strict = demands.is_strict and task.options.discipline.has_one_frontier
     if findings.slip and findings.slip.step <= (demands.most_steps or len(findings.steps)):
         # A habit that few programs have explains a hand trace no better than a slip does.
-        usual = (
-            replace(findings, version=correct_versions(task.options)[0])
-            if findings.version.unusual
-            else findings
-        )
+        commonest = correct_versions(task.options)[0]
+        usual = replace(findings, version=commonest) if findings.version.unusual else findings
         ways = [(usual, False), (findings, True)]
         runs = (nearest_run(read, task, is_strict, follows_choices) for read, follows_choices in ways)
         is_another = _is_of_another_method(findings) and not _is_one_line_from_the_key(usual, task, demands)
@@ -197,5 +194,5 @@ def _worth(counts: _Counts) -> tuple[float, float]:
 def score(parts: dict[str, Tally], is_another_method: bool) -> float:
     earned = sum(WEIGHTS[name] * _share(tally) for name, tally in parts.items())
     share = earned / sum(WEIGHTS[name] for name in parts)
-    # Only flawless work is rounded up to 1.
-    return min(round(share, 3), _MOST_FOR_ANOTHER_METHOD if is_another_method else 1 if share == 1 else 0.999)
+    most = 1 if share == 1 else 0.999  # Only flawless work may be rounded to 1.
+    return min(round(share, 3), _MOST_FOR_ANOTHER_METHOD if is_another_method else most)

@@ -1,4 +1,4 @@
-"""The files that a class hands in, loose or in zips, as course sites and students pack them."""
+"""Unpacks the files that a class hands in, loose or in zips, as course sites and students pack them."""
 
 import re
 import unicodedata
@@ -15,7 +15,7 @@ from tilescope.reading.archives import ZIP_DAMAGE, read_member
 from tilescope.reading.documents import text_of_html
 from tilescope.reading.files import decode
 
-# What a file manager, Gradescope, Sakai or Brightspace adds by itself.
+# A file manager, Gradescope, Sakai or Brightspace adds these files by itself.
 _CLUTTER = re.compile(
     r"(?:^|/)(?:__MACOSX/|__pycache__/|\.[^./]|(?:Thumbs\.db|desktop\.ini|metadata\.(?:yml|json)"
     r"|timestamp\.txt|comments\.txt|feedbackText\.html|grades\.csv|index\.html)$)"
@@ -31,9 +31,9 @@ class Submission(NamedTuple):
     name: str
     data: bytes = b""
     fault: str | None = None
-    """Why it could not be opened."""
+    """This says why the file could not be opened, if it could not."""
     sender: str = ""
-    """Who handed it in, if its course site says so."""
+    """This says who handed the file in, if its course site tells."""
 
     def text(self) -> str:
         ending = PurePosixPath(self.name).suffix.lower()
@@ -67,15 +67,14 @@ def _opened(data: bytes) -> ZipFile:
 
 
 def _members(file: Submission, prefix: str, is_inner: bool = False) -> Iterator[Submission]:
-    """A course site's zip may hold a zip for each student, and those are opened too."""
+    """Yield the files of a zip, and of the zips in it, since a course site may pack one for each student."""
     try:
         archive = _opened(file.data)
     except ZIP_DAMAGE:
         yield Submission(file.name, fault="This is not a zip that can be opened.")
         return
-    members = [
-        one for one in archive.infolist() if not one.filename.endswith("/") and not is_clutter(one.filename)
-    ]
+    files = (one for one in archive.infolist() if not one.filename.endswith("/"))
+    members = [one for one in files if not is_clutter(one.filename)]
     limits.CLASS_FILES.check_size(len(members), "files")
     if not members:
         yield Submission(file.name, fault="This zip holds no files.")
@@ -102,15 +101,10 @@ def unpack(files: Iterable[Submission]) -> list[Submission]:
 
 
 def _with_senders(files: list[Submission]) -> list[Submission]:
-    """Gradescope names each submission by a number, and lists who handed in which."""
+    """Give each file its sender from Gradescope's list, since Gradescope names submissions by number."""
     senders: dict[str, str] = defaultdict(str)
-    for file in files:
-        text = (
-            file.data.decode(errors="replace").replace("\r", "")
-            if file.name.endswith(_GRADESCOPE_LIST)
-            else ""
-        )
-        key = ""
+    for listing in (file for file in files if file.name.endswith(_GRADESCOPE_LIST)):
+        key, text = "", listing.data.decode(errors="replace").replace("\r", "")
         for heading, detail in _GRADESCOPE_LINE.findall(text):
             key = heading.strip("'\"") or key
             senders[key] += f" {detail}"
@@ -121,7 +115,7 @@ def _with_senders(files: list[Submission]) -> list[Submission]:
 
 
 def _without_receipt(file: Submission) -> Submission | None:
-    """Blackboard writes a receipt for each attempt. It is work only if the student typed an answer in."""
+    """Replace a Blackboard receipt by the answer that was typed into it, or by None if it has none."""
     if not _BLACKBOARD_RECEIPT.search(file.name):
         return file
     text = file.data.decode("utf-8-sig", errors="replace")

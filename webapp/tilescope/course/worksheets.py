@@ -1,4 +1,4 @@
-"""The key to a set of exercises."""
+"""Works out the key to a set of exercises."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,9 +14,9 @@ from tilescope.work import Progress, Work, reporting_as
 class KeyEntry(NamedTuple):
     puzzle: Puzzle
     taken: list[FrameNode]
-    """The first steps."""
+    """These are the run's first steps, as many as an exercise can ask for."""
     moves: str | None
-    """The path that the run finds, if it ends within those steps."""
+    """This is the path that the run finds, if it ends within those steps."""
     shortest: str | None
 
 

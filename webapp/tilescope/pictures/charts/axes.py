@@ -1,4 +1,4 @@
-"""Scales, ticks and the frame of a plot."""
+"""Draws the axes of a plot, and maps values to positions along them."""
 
 import math
 from typing import NamedTuple
@@ -7,9 +7,9 @@ from tilescope.pictures.charts.svg import text
 
 
 def compact(number: float) -> str:
-    """A short form for labels, such as 12k."""
+    """Write a number in a short form for labels, such as 12k."""
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if number >= size * 0.9995:
+        if number >= size * 0.9995:  # From here on, three digits round up to the next unit.
             return f"{number / size:.3g}{suffix}"
     return f"{number:.3g}"
 
@@ -28,7 +28,7 @@ class Scale(NamedTuple):
         return self.start + (self.end - self.start) * (value - low) / (high - low or 1)
 
     def ticks(self, spacing: float) -> list[int]:
-        """Round values, at least `spacing` apart on the page."""
+        """Choose round values that lie at least `spacing` apart on the page."""
         most = max(abs(self.end - self.start) / spacing, 1)
         if self.log:
             decades = int(math.log10(max(self.high, 1)))
@@ -39,7 +39,7 @@ class Scale(NamedTuple):
 
 
 def draw_axes(x: Scale, y: Scale, x_title: str, y_title: str) -> str:
-    x_ticks, y_ticks = x.ticks(42), y.ticks(30)
+    x_ticks, y_ticks = x.ticks(spacing=42), y.ticks(spacing=30)
     grid = [f"M{x.start:.0f} {y(tick):.1f}H{x.end:.0f}" for tick in y_ticks]
     middle = (y.start + y.end) / 2
     return "".join(

@@ -1,4 +1,4 @@
-"""The plots and maps of a comparison, on scales that one huge run does not flatten."""
+"""Draws the plots of a comparison, and scales its maps, so that one huge run does not flatten the rest."""
 
 from tilescope.pictures.charts.plots import Series, bar_groups, line_plot
 from tilescope.pictures.charts.search_map import MapScale, map_scale
@@ -6,8 +6,8 @@ from tilescope.pictures.charts.svg import Picture
 from tilescope.trace.base import Trace
 
 _MANY_LEVELS = 100
-_MOST_STRETCH = 4
-"""How much deeper than the shallowest run another may go, and still share its linear scale."""
+_MOST_STRETCH, _SHALLOW = 4, 10
+"""Runs share a linear scale up to this many times the shallowest's depth, taken as at least _SHALLOW."""
 
 
 def _growth(name: str, trace: Trace) -> Series:
@@ -27,7 +27,7 @@ def _memory(name: str, trace: Trace) -> Series:
 def comparison_plots(names: list[str], traces: list[Trace]) -> dict[str, Picture]:
     growth, memory = list(map(_growth, names, traces)), list(map(_memory, names, traces))
     reaches = [max(level for level, _ in series.points) for series in growth]
-    far_apart = max(reaches) > _MOST_STRETCH * max(min(reaches), 10)
+    far_apart = max(reaches) > _MOST_STRETCH * max(min(reaches), _SHALLOW)
     summaries = [trace.summary for trace in traces]
     totals = {
         "Expanded": [summary.expanded for summary in summaries],
@@ -42,7 +42,7 @@ def comparison_plots(names: list[str], traces: list[Trace]) -> dict[str, Picture
 
 
 def map_scales(traces: list[Trace], path: str | None) -> list[MapScale]:
-    """One scale for all, but for a run that goes far deeper than the rest."""
-    deepest = _MOST_STRETCH * max(min(trace.extent[0] for trace in traces), 10)
+    """Give all the runs one scale, except that a run far deeper than the rest gets its own."""
+    deepest = _MOST_STRETCH * max(min(trace.extent[0] for trace in traces), _SHALLOW)
     alike = [trace for trace in traces if trace.extent[0] <= deepest]
     return [map_scale(alike if trace in alike else [trace], path) for trace in traces]

@@ -1,4 +1,4 @@
-"""Line plots and bars, with one colour and one dash for each run."""
+"""Draws line plots and bars, with one colour and one dash for each run."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def line_plot(
 
 
 def bar_groups(names: list[str], groups: dict[str, list[int]], width: int = 460) -> Picture:
-    """A group whose values differ twentyfold gets a log scale, and says so."""
+    """Draw a group of bars for each total. A group whose values differ twentyfold gets a log scale."""
     left = min(24 + _LETTER_WIDTH * max(map(len, names)), width // 2)
     room = (left - 24) // _LETTER_WIDTH
     parts, y = [], 0

@@ -1,4 +1,4 @@
-"""The whole search in one picture: nodes binned by g and h, at a cost that does not grow with the search."""
+"""Draws a whole search as nodes binned by g and h, at a cost that does not grow with the search."""
 
 import math
 from collections import defaultdict
@@ -16,6 +16,8 @@ from tilescope.trace.frame import Census, Frame
 SHADES = 6
 _MOST_BINS = 48
 _AXIS_GROWTH = 8
+_DARKEST_BIN = 12
+"""A bin gets the darkest shade when it holds one in this many of the steps."""
 
 
 class MapScale(NamedTuple):
@@ -29,21 +31,18 @@ class MapScale(NamedTuple):
 def map_scale(traces: list[Trace], path: str | None) -> MapScale:
     g, h = (max(extent) for extent in zip(*(trace.extent for trace in traces), strict=True))
     if path is not None:
-        g, h = (
-            max(g, *(trace.path_costs(path)[-1] for trace in traces)),
-            max(h, *(math.ceil(max(trace.path_estimates(path))) for trace in traces)),
-        )
-    return MapScale(g, h, max(trace.steps for trace in traces) // 12)
+        g = max(g, *(trace.path_costs(path)[-1] for trace in traces))
+        h = max(h, *(math.ceil(max(trace.path_estimates(path))) for trace in traces))
+    return MapScale(g, h, max(trace.steps for trace in traces) // _DARKEST_BIN)
 
 
 def scale_so_far(trace: Trace, step: int) -> MapScale:
-    """While the answer is hidden, axes that reach as far as the search will go would tell its length."""
+    """Scale the map to the search so far, since full axes would give a hidden answer's length away."""
     census = trace.census(step)
     g, h = (np.argwhere(census.visited + census.frontier).max(axis=0, initial=0) + 1).tolist()
-    g, h = (
-        -(-reach // _AXIS_GROWTH) * _AXIS_GROWTH for reach in (g << census.g_binning, h << census.h_binning)
-    )
-    return MapScale(g, h, step // 12)
+    reaches = g << census.g_binning, h << census.h_binning
+    g, h = (math.ceil(reach / _AXIS_GROWTH) * _AXIS_GROWTH for reach in reaches)
+    return MapScale(g, h, step // _DARKEST_BIN)
 
 
 def _bins(counts: Array, binning: tuple[int, int], coarser: tuple[int, int]) -> dict[tuple[int, int], int]:
@@ -55,6 +54,7 @@ def _bins(counts: Array, binning: tuple[int, int], coarser: tuple[int, int]) -> 
 
 
 def _marks(census: Census, scale: MapScale, x: Scale, y: Scale) -> str:
+    """Draw each bin's visited nodes as a shaded square, and its frontier nodes as a ring."""
     binning = census.g_binning, census.h_binning
     g_shift, h_shift = (
         max(own, (most // _MOST_BINS).bit_length()) for own, most in zip(binning, scale[:2], strict=True)
@@ -70,16 +70,15 @@ def _marks(census: Census, scale: MapScale, x: Scale, y: Scale) -> str:
         return x((g << g_shift) - 0.5) + width / 2, y((h << h_shift) - 0.5) - height / 2
 
     shades, rings, labels = defaultdict(list), [], []
-    for place, count in visited.items():
-        (across, up), shade = centre(*place), round(weight(count) * (SHADES - 1))
+    for g_and_h, count in visited.items():
+        (across, up), shade = centre(*g_and_h), round(weight(count) * (SHADES - 1))
         side = f"h{width - 1:.1f}v{height - 1:.1f}h{1 - width:.1f}z"
         shades[shade].append(f"M{across - width / 2 + 0.5:.1f} {up - height / 2 + 0.5:.1f}{side}")
         if width >= 30 and height >= 24 and count > 1:
-            labels.append(
-                text(across - width / 2 + 4, up - height / 2 + 12, compact(count), f"count on{shade}")
-            )
-    for place, count in frontier.items():
-        (across, up), radius = centre(*place), max(min(room, 30) * (0.2 + 0.26 * weight(count)), 1.6)
+            left, top = across - width / 2, up - height / 2
+            labels.append(text(left + 4, top + 12, compact(count), f"count on{shade}"))
+    for g_and_h, count in frontier.items():
+        (across, up), radius = centre(*g_and_h), max(min(room, 30) * (0.2 + 0.26 * weight(count)), 1.6)
         arcs = "".join(f"a{radius:.1f} {radius:.1f} 0 1 0 {way * radius:.1f} 0" for way in (2, -2))
         rings.append(f"M{across - radius:.1f} {up:.1f}{arcs}")
     squares = [f'<path class="bins shade{shade}" d="{"".join(cells)}"/>' for shade, cells in shades.items()]
@@ -87,7 +86,7 @@ def _marks(census: Census, scale: MapScale, x: Scale, y: Scale) -> str:
 
 
 def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
-    """The line on which f equals the bound, or the current node's f."""
+    """Draw the line on which f equals the bound, or the current node's f."""
     if frame.deepening:
         level, name = frame.deepening.bound, "bound"
     elif frame.node:
@@ -104,13 +103,9 @@ def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
         ends = [(g, (level - g) / per_h) for g in reach]
     points = [(x(g), y(h)) for g, h in ends]
     (across, up), side = points[0], "end" if points[0][0] > x.end - 80 else "start"
-    words = text(
-        across + (0 if side == "end" else -8 if across > x.start + 30 else 10),
-        up - 6,
-        f"{name} {shown(level)}",
-        f"halo {side}",
-    )
-    return line(points, "contour") + words
+    if side == "start":
+        across += -8 if across > x.start + 30 else 10
+    return line(points, "contour") + text(across, up - 6, f"{name} {shown(level)}", f"halo {side}")
 
 
 def _key(frame: Frame, left: float, has_path: bool) -> str:
@@ -130,7 +125,7 @@ def _key(frame: Frame, left: float, has_path: bool) -> str:
 def draw_map(
     trace: Trace, frame: Frame, scale: MapScale, path: str | None, size: tuple[int, int] = (620, 456)
 ) -> Picture:
-    """A small map has no key of its own."""
+    """Draw the map of a search at one step, with the optimal `path` if given. A small map has no key."""
     (width, height), keyed = size, size[0] > 560
     x = Scale(-0.5, scale.g + 0.5, 50, width - 10)
     y = Scale(-0.5, scale.h + 0.5, height - 40, 46 if keyed else 18)
@@ -143,9 +138,8 @@ def draw_map(
         _contour(trace, frame, x, y),
     ]
     if path is not None:
-        points = [
-            (x(g), y(h)) for g, h in zip(trace.path_costs(path), trace.path_estimates(path), strict=True)
-        ]
+        along_path = zip(trace.path_costs(path), trace.path_estimates(path), strict=True)
+        points = [(x(g), y(h)) for g, h in along_path]
         parts += [line(points, "path-halo"), line(points, "path-line"), star(*points[-1])]
     if frame.node:
         parts.append(diamond(x(frame.node.g), y(trace.heuristic(frame.node.board)), 8))

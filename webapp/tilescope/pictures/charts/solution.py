@@ -1,4 +1,4 @@
-"""A path as a row of boards, for a slide."""
+"""Draws a path as rows of boards, for a slide."""
 
 from tilescope import limits
 from tilescope.pictures.charts.svg import Picture, board_drawing, board_size, star, text

@@ -1,4 +1,4 @@
-"""The style sheets, worked out for files: slide programs know neither CSS variables nor most selectors."""
+"""Writes style sheets into SVG files, since slide programs know neither CSS variables nor most selectors."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -10,7 +10,7 @@ _VARIABLE = re.compile(r"var\(--([\w-]+)\)")
 
 
 class Styles:
-    """Rules inside a media query are left out, which leaves the light colours."""
+    """This holds the rules of a style sheet outside its media queries, and so has the light colours."""
 
     def __init__(self, css: str) -> None:
         self.tokens: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""A drawing, for a page or for a file."""
+"""Holds a drawing for a page or a file, and draws the shapes that several charts share."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Picture(NamedTuple):
     height: float
     body: str
     label: str
-    """Says in words what the picture shows."""
+    """This says in words what the picture shows."""
     attributes: str = 'role="img"'
 
     def _element(self, attributes: str, body: str) -> str:
@@ -29,7 +29,7 @@ class Picture(NamedTuple):
         return Markup(self._element(f'{self.attributes} aria-label="{escape(self.label)}"', self.body))
 
     def standalone(self, styles: Styles) -> str:
-        """On white, in the light colours."""
+        """Write the picture as an SVG file of its own, on white and in the light colours."""
         head = f'<title>{escape(self.label)}</title><rect width="100%" height="100%" fill="#fff"/>'
         size = f'width="{self.width:.0f}" height="{self.height:.0f}"'
         root = ElementTree.fromstring(self._element(size, head + self.body))
@@ -68,7 +68,7 @@ def board_size(shape: Shape) -> tuple[int, int]:
 
 
 def board_drawing(board: Board, moved_tile: int | None) -> str:
-    """With its top left corner at the origin."""
+    """Draw a board with its top left corner at the origin."""
     (width, height), cols = board_size(board.shape), board.shape.cols
     parts = [f'<rect class="face" width="{width}" height="{height}" rx="4"/>']
     for kind, tile in (("gap", 0), ("moved", moved_tile)):

@@ -1,4 +1,4 @@
-"""The run from first step to last, drawn behind the slider."""
+"""Draws the run from its first step to its last, behind the slider."""
 
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ _WIDTH, _HEIGHT = 1000, 44
 
 
 def draw_timeline(timeline: Timeline) -> Picture:
-    """Each curve has its own scale: a depth-first frontier would otherwise lie flat beside its visited."""
+    """Draw the visited, the frontier and f, each on its own scale so that none lies flat."""
     x = Scale(0, timeline.steps[-1], 0, _WIDTH)
 
     def curve(values: list[int] | list[float], lowest: float = 0) -> list[tuple[float, float]]:

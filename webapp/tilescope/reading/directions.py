@@ -7,7 +7,7 @@ from itertools import permutations
 from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.puzzle.board import DIRECTION, MOVES, OPPOSITE, Board, Puzzle
-from tilescope.reading.lines import is_counting
+from tilescope.reading.lines import MOST_UNSPACED, is_counting
 
 NOT_A_MOVE = "?"
 """This stands in a string of moves where no legal slide does what was written or drawn."""
@@ -165,7 +165,7 @@ def _expand_run_lengths(words: list[str]) -> str:
 
 def _moves_of_tiles(rows: list[list[str]], start: Board) -> str:
     words = [word for row in rows for word in row]
-    if len(words) == 1 and len(words[0]) > 2 and start.shape.cells <= 10:
+    if len(words) == 1 and len(words[0]) > 2 and start.shape.cells <= MOST_UNSPACED:
         words = list(words[0])
     tiles = [int(word) for word in words if int(word)]
     moves = _slide(tiles, start)

@@ -7,7 +7,15 @@ from math import isqrt
 from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Shape
-from tilescope.reading.lines import EMPTY, SPREADSHEET_ERROR, Line, is_permutation, unspaced_cells
+from tilescope.reading.lines import (
+    EMPTY,
+    FEWEST_UNSPACED,
+    MOST_UNSPACED,
+    SPREADSHEET_ERROR,
+    Line,
+    is_permutation,
+    unspaced_cells,
+)
 from tilescope.wording import listed, plural
 
 _NEARLY_ALL = 0.7
@@ -41,10 +49,8 @@ def tile_faults(shape: Shape, cells: list[int]) -> str:
     if missing:
         faults.append(f"{_first_few(missing)} {'is' if len(missing) == 1 else 'are'} missing")
     for suspect in [*repeated, *strangers][:1]:
-        positions = [divmod(cell, shape.cols) for cell, tile in enumerate(tiles) if tile == suspect]
-        faults[-1] += (
-            f" (look at {_first_few([f'row {row + 1} column {col + 1}' for row, col in positions])})"
-        )
+        where = [divmod(cell, shape.cols) for cell, tile in enumerate(tiles) if tile == suspect]
+        faults[-1] += f" (look at {_first_few([f'row {row + 1} column {col + 1}' for row, col in where])})"
     return "; ".join(faults) or "these tiles do not stand as one board does"
 
 
@@ -57,9 +63,9 @@ def word_fault(line: Line, word: str, shape: Shape | None) -> InputError:
     cells = unspaced_cells(word)
     if SPREADSHEET_ERROR.fullmatch(word):
         return InputError(f"Line {line.number}: “{word.upper()}” is a spreadsheet's error, not a tile.")
-    if word.isdecimal() and len(word) > 10:
+    if word.isdecimal() and len(word) > MOST_UNSPACED:
         return InputError(f"Line {line.number}: tiles above 9 need spaces or commas between them.")
-    if word.isdecimal() and len(cells) > 5:
+    if word.isdecimal() and len(cells) >= FEWEST_UNSPACED:
         fault = _flat_fault(line, cells, shape)
         return InputError(_sentence(fault if fault.startswith("line") else f"line {line.number}: {fault}"))
     if re.fullmatch(r"[-−–]\d[\d.]*", word):
@@ -84,9 +90,8 @@ def explain(block: list[Line], shape: Shape | None, is_among_others: bool) -> In
         if len(_without_margins(line)) != full and (word := _word_for_a_tile(line)):
             return word_fault(line, word, shape)
     if not is_one_line:
-        fault = _grid_fault(
-            {f"line {line.number}": _trimmed_row(line, block) for line in block if line.cells}, shape
-        )
+        named_rows = {f"line {line.number}": _trimmed_row(line, block) for line in block if line.cells}
+        fault = _grid_fault(named_rows, shape)
     elif len(rows := _rows_within(first)) > 1:
         fault = _grid_fault({f"row {number}": row for number, row in enumerate(rows, 1)}, shape)
     else:

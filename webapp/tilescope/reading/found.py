@@ -8,6 +8,8 @@ from typing import NamedTuple
 from tilescope import limits
 from tilescope.puzzle.board import Board, Shape
 
+LINES_PER_ROW = 3  # A row of a drawn board may have a border and padding.
+TALLEST_BOARD = LINES_PER_ROW * limits.BOARD_SIDE.most
 _NO_CELLS = range(0)
 
 

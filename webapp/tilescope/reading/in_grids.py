@@ -5,13 +5,10 @@ from itertools import accumulate, chain, pairwise
 
 from tilescope import limits
 from tilescope.puzzle.board import Shape
-from tilescope.reading.found import Found, flat_shape, most_cells
+from tilescope.reading.found import TALLEST_BOARD, Found, flat_shape, most_cells
 from tilescope.reading.lines import EMPTY, MARK, WORD, Line, delimiter, is_permutation, sets_apart
 
 _LONGEST_SIDE = limits.BOARD_SIDE.most
-LINES_PER_ROW = 3
-"""A row of a drawn board may take this many lines, with its border and padding."""
-TALLEST_BOARD = LINES_PER_ROW * _LONGEST_SIDE
 
 AlignedRow = list[int]
 """This gives the index of a line's cell in each column of a grid, or EMPTY or WORD where it has none."""

@@ -47,11 +47,8 @@ class _Windows:
         }
         # The lines of a table keep their boards in the same columns, so its other lines have a vote.
         near = lines[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
-        alike = [
-            other
-            for other in near
-            if len(_counted_cells(other)) == len(self.cells) and len(self.cells) % size
-        ]
+        has_spare_cells = len(self.cells) % size
+        alike = [other for other in near if len(_counted_cells(other)) == len(self.cells) and has_spare_cells]
         self.alike = [[other.cells[at] for at in _counted_cells(other)] for other in alike]
         self.ballots = [starts for other in alike if (starts := _window_starts(other, size))]
         self.votes = Counter(at for starts in self.ballots for at in starts)

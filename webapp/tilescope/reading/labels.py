@@ -40,7 +40,6 @@ def is_only_label(text: str) -> bool:
 
 
 def is_heading(cell: str) -> bool:
-    """Say whether this cell is one of the usual headings of a table's column."""
     return bool(_HEADING.fullmatch(normalise(cell).strip(" .:")))
 
 

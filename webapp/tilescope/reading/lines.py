@@ -19,6 +19,8 @@ _BLANK_WORDS = ["x", "b", "o", "e", "blank", "empty", "space", "none", "null", "
 _VALUES = {f"{tile:0{width}}": tile for tile in range(100) for width in (1, 2)} | dict.fromkeys(
     _BLANK_WORDS, MARK
 )
+FEWEST_UNSPACED, MOST_UNSPACED = 6, 10
+"""A board with no spaces has one digit a cell, so ten at most. Fewer than six may as well be a number."""
 _COUNTING = list(range(limits.BOARD_SIDE.most**2 + 1))
 _HEX_DIGITS = {digit: int(digit, 16) for digit in "0123456789abcdef"}
 
@@ -84,7 +86,6 @@ class Line:
 
     @property
     def tokens(self) -> list[Token]:
-        """Give each cell with its position in the text."""
         if self._tokens is None:
             self._tokens = _split(self.text)[0]
         return self._tokens
@@ -98,8 +99,7 @@ class Line:
         text = self.text.partition("#")[0].strip(" \t,;\"'")
         return int(float(text)) if re.fullmatch(r"\d{1,7}(?:\.0+)?", text) else None
 
-    def counted_from_one(self) -> "Line":
-        """Copy the line with each of its tiles one higher."""
+    def with_tiles_one_higher(self) -> "Line":
         line = copy(self)
         line.cells = [cell + 1 if cell >= 0 else cell for cell in self.cells]
         return line
@@ -222,9 +222,10 @@ def unspaced_cells(chunk: str) -> list[int]:
     """Read a chunk such as 283164705 or 7x5 as one cell a character, or return nothing if it is not that."""
     if _NUMBER_FORMAT.fullmatch(chunk):
         chunk = re.sub(r"e.*|(?<=\d{9})\.0*|\.", "", chunk)
-    if len(chunk) == 16 and set(chunk) >= set("abcdef"):
+    if len(chunk) == len(_HEX_DIGITS) and set(chunk) >= set("abcdef"):
         return [_HEX_DIGITS.get(character, MARK) for character in chunk]
-    if 2 <= len(chunk) <= 10 and _UNSPACED.fullmatch(chunk) and not ("0" in chunk and "." in chunk):
+    is_fraction = "0" in chunk and "." in chunk  # With a 0 for the blank, a point cannot be one.
+    if 2 <= len(chunk) <= MOST_UNSPACED and _UNSPACED.fullmatch(chunk) and not is_fraction:
         return [int(character) if character.isdecimal() else MARK for character in chunk]
     return []
 
@@ -249,7 +250,8 @@ def _unspaced_chunks(text: str, chunks: list[Token]) -> dict[Token, list[int]]:
         for chunk, part in texts.items()
         if (len(part) > 2 or (are_short_rows and part != "-1")) and (cells := unspaced_cells(part))
     }
-    boards = {chunk: cells for chunk, cells in spread.items() if len(cells) > 5 and is_permutation(cells)}
+    long = {chunk: cells for chunk, cells in spread.items() if len(cells) >= FEWEST_UNSPACED}
+    boards = {chunk: cells for chunk, cells in long.items() if is_permutation(cells)}
     for at in range(len(chunks) - 2) if spread else ():
         rows = {chunk: spread.get(chunk, []) for chunk in chunks[at : at + 3]}
         if all(len(row) == 3 for row in rows.values()) and is_permutation([*chain(*rows.values())]):

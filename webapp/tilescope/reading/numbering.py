@@ -9,7 +9,7 @@ from tilescope.reading.lines import MARK, Line, split_lines
 
 _FROM_A = "The tiles are letters, so A is read as 1, B as 2, and so on."
 _FROM_ZERO = "The tiles count from 0 beside a marked blank, so 0 is read as 1, 1 as 2, and so on."
-_FEWEST_TILES = 3
+_FEWEST_TILES = 3  # The smallest board has this many.
 _LETTERED = re.compile(r"(?<![^\W_])(?:[a-zA-Z]|[A-HX0_]{2,9}|[a-hx0_]{9})(?![^\W_])")
 
 
@@ -23,4 +23,4 @@ def renumberings(text: str, lines: list[Line]) -> Iterator[tuple[list[Line], str
         yield split_lines(numbered), _FROM_A
     cells = {cell for line in lines for cell in line.cells}
     if cells >= {MARK, *range(_FEWEST_TILES)}:
-        yield [line.counted_from_one() for line in lines], _FROM_ZERO
+        yield [line.with_tiles_one_higher() for line in lines], _FROM_ZERO

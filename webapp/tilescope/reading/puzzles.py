@@ -25,7 +25,6 @@ class Puzzles(NamedTuple):
     items: list[Puzzle]
     notes: list[str]
     names: Sequence[str] = ()
-    """These are the puzzles' ids or names, if the text gives any."""
 
 
 class Pairs(NamedTuple):
@@ -47,7 +46,6 @@ def blaming(field: str) -> Iterator[None]:
 
 
 def read_board(text: str, shape: Shape | None, field: str) -> Board:
-    """Read exactly one board, of this shape if one is given."""
     return _read_one(text, shape, field)[0]
 
 

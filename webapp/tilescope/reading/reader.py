@@ -14,16 +14,10 @@ from tilescope import limits
 from tilescope.errors import InputError, TooLargeError
 from tilescope.puzzle.board import Shape
 from tilescope.reading.faults import shape_fault
-from tilescope.reading.found import Found
-from tilescope.reading.in_grids import (
-    TALLEST_BOARD,
-    board_of_whole_lines,
-    boards_in_columns,
-    boards_in_stream,
-    same_again,
-)
+from tilescope.reading.found import TALLEST_BOARD, Found
+from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream, same_again
 from tilescope.reading.in_line import boards_in_line
-from tilescope.reading.lines import Line, is_counting, split_lines
+from tilescope.reading.lines import FEWEST_UNSPACED, Line, is_counting, split_lines
 from tilescope.reading.numbering import renumberings
 from tilescope.reading.unread_lines import refuse_stray_tiles
 from tilescope.wording import plural
@@ -45,7 +39,6 @@ class Reading:
     others: list[int] = field(default_factory=list)
     """These are the indexes of the lines that hold no board, size or count."""
     count: int | None = None
-    """This is how many puzzles the text says that it holds."""
 
     def number(self, found: Found) -> int:
         return self.lines[found.first].number
@@ -97,7 +90,7 @@ def read_boards(text: str, shape: Shape | None = None, limit: limits.Limit | Non
 
 def _read_lines(text: str, lines: list[Line], shape: Shape | None, limit: limits.Limit | None) -> Reading:
     reading = _find_boards(text, lines, shape, limit)
-    wrong_count = _take_numbers(reading)
+    wrong_count = _take_lone_numbers(reading)
     # A broken board makes the count wrong too, so it is blamed first.
     refuse_stray_tiles(lines, reading.boards, reading.others, shape)
     if not reading.boards:
@@ -182,7 +175,7 @@ def _under_size_line(lines: list[Line], index: int) -> list[Found]:
     return [] if rows_go_on and board_of_whole_lines(lines, index) else found
 
 
-def _take_numbers(reading: Reading) -> Line | None:
+def _take_lone_numbers(reading: Reading) -> Line | None:
     """Take each number alone on its line as the count, the size of the board below, or the number of a case.
 
     Return the line that stands where a count does, if it is none of these.
@@ -212,4 +205,4 @@ def _take_numbers(reading: Reading) -> Line | None:
 
 def _may_be_count(line: Line) -> bool:
     """Say whether the line is one number, and too short to be a board without spaces."""
-    return line.lone_number is not None and len(line.cells) < 6
+    return line.lone_number is not None and len(line.cells) < FEWEST_UNSPACED

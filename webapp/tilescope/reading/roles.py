@@ -15,6 +15,7 @@ from tilescope.wording import listed, plural
 
 PASSED_OVER = "Passed over"
 _MOST_QUOTES, _LONGEST_QUOTE = 4, 40
+_FIRST_LINES = 40  # A large batch is not searched to its end for labels.
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
 _INITIAL = re.compile(r"\s*(s0?|s?g) ?[:=][\s\[(]*")
 _ASKS_FOR_GOAL = re.compile(r"[\s,;\"\]]*(?:goal|target|目标)[\w ]{0,8}\"?(?:[:=]|$)")
@@ -48,7 +49,7 @@ class Roles:
             return
         others = reading.others[::-1]
         # In a batch, "Easy (near goal)" is a title. Between a start and a goal it would be a label.
-        roles = {role_of(reading.lines[at].text) for at in others[-_MOST_QUOTES * 10 :]}
+        roles = {role_of(reading.lines[at].text) for at in others[-_FIRST_LINES:]}
         self._is_pair = len(reading.boards) <= 2 or {START, GOAL} <= roles
         for band in reading.bands():
             while others and others[-1] < band[0].first:
@@ -64,9 +65,8 @@ class Roles:
 
     @property
     def notes(self) -> list[str]:
-        notes = list(dict.fromkeys(found.doubt for found in self._reading.boards if found.doubt))[
-            :_MOST_QUOTES
-        ]
+        doubts = dict.fromkeys(found.doubt for found in self._reading.boards if found.doubt)
+        notes = list(doubts)[:_MOST_QUOTES]
         sizes: dict[Shape, int] = {}
         for entry in self.entries:
             if not entry.name:
@@ -160,10 +160,8 @@ class Roles:
     def _pass_over(self, text: str, number: int) -> None:
         if self.is_table and number == self._row:
             return
-        earlier = self._passed.get(number)
-        self._passed[number] = (
-            f"{earlier[:_LONGEST_QUOTE].strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
-        )
+        earlier = self._passed.get(number, "")[:_LONGEST_QUOTE]
+        self._passed[number] = f"{earlier.strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
 
 
 def passed_over(texts: dict[int, str], typed: list[str]) -> list[str]:

@@ -52,10 +52,8 @@ def _rows(text: str, delimiter: str) -> list[Row]:
 
 
 def _board_columns(rows: list[Row], shape: Shape | None) -> list[int]:
-    board_cells = [
-        [at for at, cell in enumerate(row.cells[:_FIRST_COLUMNS]) if _board(cell, shape)] for row in rows
-    ]
-    body = [(row, columns) for row, columns in zip(rows, board_cells, strict=False) if columns]
+    hits = [[at for at, cell in enumerate(row.cells[:_FIRST_COLUMNS]) if _board(cell, shape)] for row in rows]
+    body = [(row, columns) for row, columns in zip(rows, hits, strict=False) if columns]
     # Boards beside labels, such as "goal,123804765", are typed puzzles.
     if not body or any(len(row.cells) < 2 or any(map(_is_label, row.cells)) for row, _ in body):
         return []
@@ -100,7 +98,6 @@ def _is_known_header(row: Row) -> bool:
 
 
 def _start_and_goal_columns(header: Row | None, columns: list[int]) -> tuple[int, int | None]:
-    """Choose the column of the starts, and that of the goals if there is one."""
     roles = [role_of(normalise(cell)) for cell in header.cells] if header else []
     goal = roles.index(GOAL) if GOAL in roles and columns != [roles.index(GOAL)] else None
     others = [at for at in columns if at != goal]

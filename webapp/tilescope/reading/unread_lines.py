@@ -8,9 +8,15 @@ from itertools import islice
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Shape
 from tilescope.reading.faults import explain, word_fault
-from tilescope.reading.found import Found
-from tilescope.reading.in_grids import TALLEST_BOARD
-from tilescope.reading.lines import EMPTY, SPREADSHEET_ERROR, Line, is_counting
+from tilescope.reading.found import TALLEST_BOARD, Found
+from tilescope.reading.lines import (
+    EMPTY,
+    FEWEST_UNSPACED,
+    MOST_UNSPACED,
+    SPREADSHEET_ERROR,
+    Line,
+    is_counting,
+)
 from tilescope.wording import listed
 
 _MOST_NAMED = 10
@@ -117,7 +123,8 @@ def _missing(cells: list[int], shape: Shape) -> int:
 
 def _is_damaged_board(word: str, shape: Shape) -> bool:
     """Say whether a word is a board without spaces but for a slip, as 283164755 and 4127530ab are."""
-    if not 6 <= shape.cells <= 10 or abs(len(word) - shape.cells) > 1 or "." in word:
+    can_be_unspaced = FEWEST_UNSPACED <= shape.cells <= MOST_UNSPACED
+    if not can_be_unspaced or abs(len(word) - shape.cells) > 1 or "." in word:
         return False
     missing = _missing([int(character) for character in word if character.isdecimal()], shape)
     return missing <= (1 if word.isdecimal() else 2)
@@ -144,7 +151,6 @@ def _holds_tiles(lines: list[Line], index: int, shape: Shape) -> bool:
 
 
 def _is_nearly_a_board(lines: list[Line], shape: Shape) -> bool:
-    """Say whether the first line, or the rows from it on, hold most of a board's tiles."""
     line = lines[0]
     rows = lines if len(line.cells) == shape.cols else [line]
     cells = [cell for row in rows for cell in row.cells]

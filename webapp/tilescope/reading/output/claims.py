@@ -31,8 +31,6 @@ _MOST_LINES, _LONGEST_LINE, _MOST_TRIES = 2000, 2000, 20
 
 
 class Length(NamedTuple):
-    """A number that is given as the length of the solution."""
-
     value: int
     line: int
     is_sure: bool = True
@@ -134,23 +132,21 @@ def _moves_in(lines: dict[int, str], puzzle: Puzzle) -> tuple[str | None, int]:
     spellings = [(one_a_line, runs[0][1] if runs else 0), *(([run], line) for run, line in reversed(runs))]
     loose = [(texts, first), *(([text], line) for line, text in reversed(lines.items()))]
     for part, line in spellings[:_MOST_TRIES] + loose[:_MOST_TRIES]:
-        moves = _moves_or_nothing(part, puzzle)
+        moves = _moves_if_any(part, puzzle)
         # Programs differ on whether a word is the way of the blank or of the tile.
         for meant in (moves, moves.translate(str.maketrans(OPPOSITE))):
             if meant and solves(meant, puzzle) and (len(meant) > 1 or len(runs) == 1):
                 return meant, line
     if in_other_words := moves_in_any_words(texts, puzzle):
         return in_other_words, first
-    sure = [
-        (_moves_or_nothing([run], puzzle), line) for run, line in runs if _is_list(run, lines[line], puzzle)
-    ]
+    sure = [(_moves_if_any([run], puzzle), line) for run, line in runs if _is_list(run, lines[line], puzzle)]
     alone = [run for run, line in runs if _is_alone(run, lines[line])]
     if len(alone) == len(runs) > len(sure):
-        sure.append((_moves_or_nothing(alone, puzzle), runs[0][1]))
+        sure.append((_moves_if_any(alone, puzzle), runs[0][1]))
     return max(sure, key=lambda found: len(found[0]), default=(None, 0))
 
 
-def _moves_or_nothing(lines: list[str], puzzle: Puzzle) -> str:
+def _moves_if_any(lines: list[str], puzzle: Puzzle) -> str:
     with suppress(InputError):
         return written_moves(lines, puzzle.start)
     return ""
@@ -158,7 +154,7 @@ def _moves_or_nothing(lines: list[str], puzzle: Puzzle) -> str:
 
 def _is_list(run: str, text: str, puzzle: Puzzle) -> bool:
     """Tell a list of moves from a legend such as "u, d, l, r", and from a word such as "dull"."""
-    moves = _moves_or_nothing([run], puzzle)
+    moves = _moves_if_any([run], puzzle)
     is_legend = sorted(moves) == sorted("udlr") and re.search("key|use|enter|order|legend|possible", text)
     return len(moves) > 1 and not is_legend and (not run.isalpha() or len(run) > 4 or _is_alone(run, text))
 

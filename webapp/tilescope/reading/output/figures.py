@@ -43,7 +43,7 @@ class Figure(NamedTuple):
 def _fits(text: str, true: float) -> bool:
     """Say whether a printed number may be the true one, rounded, cut short or held in single precision."""
     error, decimals = true - float(text), len(text.partition(".")[2])
-    if abs(error) < 1e-5 * max(1, abs(true)):
+    if abs(error) < 1e-5 * max(1, abs(true)):  # Single precision errs by less than this.
         return True
     if decimals == 0:
         return -0.5 <= error < 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Puzzle, Shape, by_columns, neighbours
 from tilescope.reading.faults import explain
-from tilescope.reading.in_grids import LINES_PER_ROW
+from tilescope.reading.found import LINES_PER_ROW
 from tilescope.reading.lines import Line
 from tilescope.reading.output.paths import is_faulty_path, is_solution, moves_along
 from tilescope.reading.output.places import (
@@ -143,9 +143,8 @@ def _broken_board(output: Output, steps: list[int], shape: Shape) -> str | None:
     """Say what is wrong with an unread line among the steps, if it looks like a board with a wrong tile."""
     first, last = output.boards[steps[0]].first, output.boards[steps[-1]].last + LINES_PER_ROW * shape.rows
     forms = {masked(output.lines[output.boards[at].first]) for at in steps[:_SMALL_SAMPLE]}
-    lines = [
-        Line(at + 1, output.lines[at], False) for at in output.unread[:_LARGE_SAMPLE] if first < at <= last
-    ]
+    unread = (at for at in output.unread[:_LARGE_SAMPLE] if first < at <= last)
+    lines = [Line(at + 1, output.lines[at], after_gap=False) for at in unread]
 
     def is_broken(line: Line) -> bool:
         looks_like_step = masked(line.text) in forms and len(line.cells) >= shape.cols
@@ -169,6 +168,17 @@ def _are_numbered(output: Output, earlier: int, later: int) -> bool:
     return is_alike and counts[0] > 0 and counts[1] - counts[0] == later - earlier
 
 
+def _second_board(tiles: list[bytes], puzzle: Puzzle, habits: Habits) -> tuple[int, bool]:
+    """Find where the search first leaves the start, and say whether any child of the start follows it."""
+    start, goal = (board.tiles for board in puzzle)
+    children, after_start = {*neighbours(start, puzzle.shape)}, range(tiles.index(start) + 1, len(tiles))
+    children_at = [at for at in after_start if tiles[at] in children]
+    second = next((at for at in children_at if tiles[at] != goal), next(reversed(children_at), len(tiles)))
+    if habits.miscopies and habits.restarts:  # A first iteration that lacks its second step is no echo.
+        second = next((at for at in after_start if tiles[at] not in (start, goal)), second)
+    return second, bool(children_at)
+
+
 def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> OutputReading:
     """Find the steps and the path in a program's output, or raise InputError if it holds no such search."""
     output, shape, habits = find_printed(text, puzzle.shape), puzzle.shape, habits or Habits()
@@ -178,16 +188,12 @@ def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> Outp
         output = output._replace(boards=output.boards[1:])
     output, remarks, lacks_start = _with_start(output, puzzle, habits)
     tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
-    children = {*neighbours(start, shape)}
-    after_start = range(tiles.index(start) + 1, len(tiles))
-    children_at = [at for at in after_start if tiles[at] in children]
-    second = next((at for at in children_at if tiles[at] != goal), next(reversed(children_at), len(tiles)))
-    if habits.miscopies and habits.restarts:  # A first iteration that lacks its second step is no echo.
-        second = next((at for at in after_start if tiles[at] not in (start, goal)), second)
+    second, has_children = _second_board(tiles, puzzle, habits)
     *echoes, first = (at for at in range(second) if tiles[at] == start)
     while echoes and _are_numbered(output, echoes[-1], first):
         first = echoes.pop()
-    if not children_at and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
+    if not has_children and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
+        # This is only a path, printed from the goal back to the start.
         backward = [at for at in range(first, -1, -1) if at == 0 or tiles[at] != tiles[at - 1]]
         return OutputReading(output, [PrintPlace(backward[:1], "")], [], range(first + 1), remarks)
     path = _path_at_end(output, puzzle, second, habits.restarts) if second < len(tiles) else range(0)

@@ -16,7 +16,8 @@ from tilescope.reading.sightings import StepReading
 OFFERED_PLACES = 3
 _SAMPLE, _MOST_KEYS, _MOST_PLACES = 300, 20, 6
 """These bound the work: the boards that are scored, those whose looks are tried, and the places kept."""
-_RIVAL_SHARE = 0.8
+_RIVAL_SHARE = 0.8  # A place that scores this share of the best is left for the checker to decide on.
+_ENOUGH_FAMILIES, _FAMILIES_A_STRAY = 3, 20  # Real steps can follow a sibling by chance, but not so steadily.
 _NUMBERS = re.compile(r"[\d.\s-]*\d|\s")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -176,7 +177,7 @@ def are_only_children(boards: Iterable[bytes], start: bytes, shape: Shape) -> bo
     deepest = max(depths.values())
     upper = (board for board, depth in depths.items() if depth < deepest - 1)
     skipped = {child for board in upper for child in neighbours(board, shape)} - depths.keys()
-    return families >= 3 and 20 * strays <= families and len(skipped) >= 2
+    return families >= _ENOUGH_FAMILIES and _FAMILIES_A_STRAY * strays <= families and len(skipped) >= 2
 
 
 def run_past_goal(boards: Sequence[bytes], puzzle: Puzzle) -> bool:

@@ -7,20 +7,15 @@ from typing import NamedTuple
 
 from tilescope import limits
 from tilescope.puzzle.board import Shape
-from tilescope.reading.found import Found
-from tilescope.reading.in_grids import (
-    LINES_PER_ROW,
-    board_of_whole_lines,
-    boards_in_columns,
-    boards_in_stream,
-)
+from tilescope.reading.found import LINES_PER_ROW, Found
+from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream
 from tilescope.reading.in_line import boards_in_line
 from tilescope.reading.lines import EMPTY, Line, clean_lines, is_permutation, is_rule, permutations_in
 
 _DIGITS_ALIKE = str.maketrans("123456789", "000000000")
 _SHORT_LINE = 200
-_PATIENCE = 3000
-"""After so many numbers that make no board, only the usual spellings are tried, until one is found."""
+_PATIENCE, _BOARDS_OF_CREDIT = 3000, 10
+"""After this many numbers in no board, the slow finders rest. Each board found earns some credit back."""
 _TILES = {str(tile): tile for tile in range(100)} | dict.fromkeys("_x*", 0)
 _TILE = re.compile(r"\d+|[_x*]")
 
@@ -80,7 +75,7 @@ def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:
     matches = list(_usual_board(shape).finditer(text))
     for found in matches:
         cells = found[0] if len(found[0]) == size else _TILE.findall(found[0])
-        tiles = bytes([_TILES.get(cell, 255) for cell in cells])
+        tiles = bytes([_TILES.get(cell, size) for cell in cells])
         if len(set(tiles)) < size or max(tiles) >= size:
             return []
         after = text[found.end() :] if found is matches[-1] else ""
@@ -157,6 +152,6 @@ def find_printed(text: str, shape: Shape) -> Output:
                 without_tiles.add(form[:_SHORT_LINE])
         if found:
             output.boards.extend(found)
-            patience = min(max(patience, 0) + 10 * shape.cells, _PATIENCE)
+            patience = min(max(patience, 0) + _BOARDS_OF_CREDIT * shape.cells, _PATIENCE)
         at = found[-1].last + 1 if found else at + 1
     return output

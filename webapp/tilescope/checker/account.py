@@ -28,6 +28,5 @@ class Account(NamedTuple):
     shows_children: bool = False
     """Every child that it makes is seen. A printed trace may leave some out."""
     notes: Sequence[str] = ()
-    """These are remarks on how the work was read."""
     was_stopped: bool = False
     """The `error` is a limit that we set, and none of the program's own."""

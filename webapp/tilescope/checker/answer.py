@@ -24,7 +24,6 @@ class AnswerFinding(NamedTuple):
     sentences: Sequence[str] = ()
     solution: SolutionReport | None = None
     line: int = 0
-    """This is the line on which the answer is printed."""
 
 
 def judge_answer(task: Task, account: Account, method: Options, may_fail: bool) -> Work[AnswerFinding]:

@@ -20,6 +20,7 @@ FIRST_PATH = "a cheaper path to a board that is already known is ignored"
 G_MISSING = "g is missing from f"
 _SHOWN_BY = {BLANK_COUNTED: {"h", "f"}, G_MISSING: {"f"}, FIRST_PATH: set()}
 WITH_BLANK = {"manhattan": "manhattan-with-blank", "misplaced": "misplaced-with-blank"}
+_NEAREST, _TRIES_A_DISTANCE = 4, 5
 _TRIES, _MOST_STEPS = 120, 300
 """The hunt for a telling board tries this many boards, and runs each for this many steps."""
 
@@ -56,7 +57,7 @@ def telling_start(goal: Board, options: Options, buggy: Options, random: Random)
     """Find a start on which the bug shows, trying boards near the goal first."""
     for attempt in range(_TRIES):
         yield Progress("Looking for a telling board", attempt, "tried")
-        start = wander(goal, 4 + attempt // 5, random)
+        start = wander(goal, _NEAREST + attempt // _TRIES_A_DISTANCE, random)
         if (yield from shows_on(Puzzle(start, goal), options, buggy)):
             return start
     return None

@@ -21,10 +21,10 @@ from tilescope.searches.values import TENTHS
 from tilescope.work import Work
 
 _BY_HAND = ("manhattan", "misplaced", "euclidean", "linear-conflict", "index-distance")
-_COMMON_VERSIONS = 5
+_COMMON_VERSIONS = 5  # Many methods are tried, so each is tried only in its commonest versions.
 _TELLING_STEPS = 200
 """Heuristics that agree on so many steps cannot be told apart by more."""
-_ENOUGH_TO_MISS_A_MOVE = 8
+_ENOUGH_TO_MISS_A_MOVE = 8  # Among fewer boards, one direction may go unused by chance.
 
 
 class Diagnosis(NamedTuple):
@@ -94,16 +94,14 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
             yield replace(chosen, depth=depth), f"the depth limit is {depth:,}, not {chosen.depth:,}"
 
 
-def _some_version_follows(
-    task: Task, tried: Sequence[versions.Version], steps: Sequence[ListedStep]
-) -> Work[bool]:
+def _any_follows(task: Task, tried: Sequence[versions.Version], steps: Sequence[ListedStep]) -> Work[bool]:
     return (yield from furthest(task, tried, steps)).steps == len(steps)
 
 
 def _allows(task: Task, steps: Sequence[ListedStep]) -> Work[bool]:
     common = [v for v in versions.correct_versions(task.options)[:_COMMON_VERSIONS] if not v.unusual]
     tried = [versions.FIRST] if task.options.duplicates == "first" else common
-    return _some_version_follows(task, tried, steps)
+    return _any_follows(task, tried, steps)
 
 
 def _other_method(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> Work[Diagnosis]:
@@ -193,13 +191,13 @@ def _bad_move(followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> st
 def _bad_memory(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
     if task.options.discipline.deepens:
         for version in (versions.VISITED, versions.FIRST):
-            if (yield from _some_version_follows(task, [version], steps)):
+            if (yield from _any_follows(task, [version], steps)):
                 return "a visited set keeps a board from being expanded again by a shorter path"
         return None
     start_once = [steps[0], *(step for step in steps[1:] if step.board != task.puzzle.start)]
     if len(start_once) == len(steps) - 1 and (yield from _allows(task, start_once)):
         return "the start is never marked as visited"
-    if (yield from _some_version_follows(task, [versions.ONLY_START], steps)):
+    if (yield from _any_follows(task, [versions.ONLY_START], steps)):
         return "no board but the start is ever marked as visited"
     return None
 

@@ -20,7 +20,7 @@ from tilescope.wording import listed, plural
 from tilescope.work import finish
 
 Verdict = Literal["same", "convention", "tie-break", "mistake", "unjudged"]
-_TELLING_STEPS = 4
+_ENOUGH_STEPS_AFTER_SLIP = 4
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ class Findings:
         """Say whether the diagnosis is sound. A trace that ends soon after its slip fits by chance."""
         steps_after = len(self.steps) - (self.first_mistake or 0)
         shows_its_cause = self.slip is not None and self.slip.kind not in ("order", "priority")
-        return steps_after >= _TELLING_STEPS or shows_its_cause
+        return steps_after >= _ENOUGH_STEPS_AFTER_SLIP or shows_its_cause
 
     @property
     def message(self) -> str:

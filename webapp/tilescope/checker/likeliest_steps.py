@@ -10,7 +10,7 @@ from tilescope.reading.output.output import OutputReading
 from tilescope.reading.output.places import OFFERED_PLACES, PrintPlace
 from tilescope.work import Work
 
-_OPENING_STEPS = 50
+_OPENING_STEPS = 50  # Following is slow, so places are compared only on their first steps.
 
 
 def _followed(task: Task, reading: OutputReading, steps: Sequence[int]) -> Work[int]:

@@ -13,7 +13,7 @@ from tilescope.searches.heuristics import load_heuristic
 from tilescope.work import finish
 
 _WRONG_HEURISTICS = ("manhattan", "misplaced", "manhattan-with-blank", "misplaced-with-blank")
-_FIRST_BOARDS = 2000
+_FIRST_BOARDS = 2000  # Only these get a g and children worked out, which bounds the time for a long trace.
 PLACEHOLDER = "The start is printed with h or f 0 or less, which is taken for a placeholder."
 
 

@@ -12,7 +12,7 @@ from tilescope.checker.following.steps import ListedStep, right_figures_of
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.searches.values import Number
 
-_MOST_REPAIRS = 50
+_MOST_REPAIRS = 50  # Each repair sorts the whole frontier.
 _MISCOPIED_CELLS = 3
 """A board with two tiles swapped differs in two cells from the one that was meant, and so does a child."""
 

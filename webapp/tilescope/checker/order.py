@@ -18,7 +18,7 @@ from tilescope.searches.options.options import Options
 from tilescope.trace.tracing import run_search
 from tilescope.work import Work
 
-_FIRST_STEPS, _MOST_RUNS = 2_000, 4
+_FIRST_STEPS, _MOST_RUNS = 2_000, 4  # Following is slow, so beyond these steps a few runs take over.
 
 
 def _is_another_method(options: Options, chosen: Options) -> bool:
@@ -66,18 +66,22 @@ def _follow_by_running(task: Task, steps: Sequence[ListedStep], run: Options) ->
     return Followed(follower, len(steps), trace.summary.moves is not None or ends_by_making)
 
 
+def _follow(task: Task, steps: Sequence[ListedStep], matching: list[Options] | None) -> Work[Followed]:
+    followed = None
+    if matching and not _is_another_method(matching[0], task.options):
+        followed = yield from _follow_by_running(task, steps, matching[0])
+    return followed or (yield from furthest(task, correct_versions(task.options), steps))
+
+
 def judge_order(task: Task, account: Account) -> Work[Findings]:
     """Judge the order of the steps, and the figures on them."""
     chosen, steps, remarks = task.options, account.steps[: limits.TRACE.most], list(account.notes)
     if len(account.steps) > len(steps):
         remarks.append(f"Only the first {len(steps):,} steps are judged.")
     boards = [step.board.tiles for step in steps]
-    matching, followed = None, None
-    if len(steps) > _FIRST_STEPS:
-        matching = yield from _matching(task, boards)
-        if matching and not _is_another_method(matching[0], chosen):
-            followed = yield from _follow_by_running(task, steps, matching[0])
-    followed = followed or (yield from furthest(task, correct_versions(chosen), steps))
+    is_long = len(steps) > _FIRST_STEPS
+    matching = (yield from _matching(task, boards)) if is_long else None
+    followed = yield from _follow(task, steps, matching)
     slip, diagnosis = find_slip(followed, steps), Diagnosis()
     if slip:
         diagnosis = yield from diagnose(task, followed, slip, steps[: slip.step + _FIRST_STEPS])
@@ -85,7 +89,7 @@ def judge_order(task: Task, account: Account) -> Work[Findings]:
         matching = _nearest_first(diagnosis.matching, chosen)
     elif matching is None:
         matching = yield from _matching(task, boards)
-    is_chosen = len(steps) > _FIRST_STEPS and matching[:1] == [chosen]
+    is_chosen = is_long and matching[:1] == [chosen]
     agreed, instead = (len(steps), None) if is_chosen else (yield from agreement(task, chosen, boards))
     is_same = agreed == len(steps)
     verdict: Verdict = "mistake" if slip else _verdict_on_possible_trace(chosen, is_same, matching)

@@ -1,5 +1,6 @@
 """Checks that a solution is legal, reaches the goal and is shortest, and finds where it goes wrong."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -169,7 +170,14 @@ def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[S
         return check._replace(shortest=shortest or moves)
     if shortest is None:
         return check
-    # A path that has left every shortest path never rejoins one, so bisection finds the move that left.
+    detour = yield from _first_detour(onward, legal, shortest, least)
+    return check._replace(shortest=shortest, detour=detour)
+
+
+def _first_detour(
+    onward: Callable[[int], Work[tuple[str | None, int]]], legal: int, shortest: str, least: int
+) -> Work[Detour | None]:
+    """Find the detour by bisection, since a path that has left every shortest path never rejoins one."""
     on_course, off_course, better = 0, min(legal, least) + 1, shortest
     while off_course - on_course > 1:
         middle = (on_course + off_course) // 2
@@ -177,8 +185,7 @@ def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[S
         if total > least:
             off_course = middle
         elif rest is None:
-            return check._replace(shortest=shortest)
+            return None
         else:
             on_course, better = middle, rest
-    detour = Detour(off_course, better) if off_course <= legal else None
-    return check._replace(shortest=shortest, detour=detour)
+    return Detour(off_course, better) if off_course <= legal else None

@@ -14,7 +14,7 @@ from tilescope.searches.algorithms import disciplines
 from tilescope.searches.options.options import Options
 from tilescope.work import Progress, Work
 
-_MOST_FORKS = 16
+_MOST_FORKS = 16  # Each fork is a copy of the whole frontier, and they multiply.
 _ENOUGH_ODDITIES = 2
 """An unusual version must show its habit this often, because one slip can look like it once."""
 _SLICE_STEPS = 128

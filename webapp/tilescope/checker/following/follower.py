@@ -69,7 +69,6 @@ class Follower(ABC):
         return [node for tiles in sorted(boards, key=self.task.h) for node in self.allowed(tiles)]
 
     def ends_at(self, tiles: bytes) -> bool:
-        """Say whether taking this board ends the search."""
         return tiles == self.task.goal
 
     def could_end(self) -> bool:

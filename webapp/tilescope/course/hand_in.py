@@ -19,7 +19,7 @@ _TITLE = "Tilescope homework, version "
 _FIELD = re.compile(r"(Student|Exercise|Method|Start|Goal|Moves): ?(.*)")
 _STEP = re.compile(r"\d+\. ([\d,/]+)((?: [ghf]=\S+)*)")
 NUMBER = re.compile(r"\d{1,9}(?:\.\d{1,12})?")
-_SEED_BYTES = 5
+_HASH_BYTES_IN_A_SEED = 5
 
 
 class HandIn(NamedTuple):
@@ -51,7 +51,8 @@ class HandIn(NamedTuple):
 
 def seed_of(student: str) -> int:
     """Work out the seed of a student's ID, however it is spaced or capitalized."""
-    return int.from_bytes(sha256("".join(student.casefold().split()).encode()).digest()[:_SEED_BYTES], "big")
+    digest = sha256("".join(student.casefold().split()).encode()).digest()
+    return int.from_bytes(digest[:_HASH_BYTES_IN_A_SEED], "big")
 
 
 def is_hand_in(text: str) -> bool:

@@ -32,9 +32,8 @@ def own_puzzles(text: str, goal: str) -> tuple[list[Puzzle], bool]:
     """List the puzzles that a text may answer, and say whether the goal is known. One board answers none."""
     is_board = goal and goal.lower() not in GOALS
     shapes = [read_goal(goal, _USUAL_SHAPES[0]).shape] if is_board else _USUAL_SHAPES
-    shape = next(
-        (shape for shape in shapes if find_printed(text[:_OPENING_CHARACTERS], shape).boards), shapes[0]
-    )
+    opening = text[:_OPENING_CHARACTERS]
+    shape = next((shape for shape in shapes if find_printed(opening, shape).boards), shapes[0])
     if not (output := find_printed(text, shape)).boards:
         raise InputError(f"There is no {shape} board here.")
     if len({board.tiles for board in output.boards}) == 1:

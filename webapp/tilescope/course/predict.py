@@ -20,7 +20,7 @@ _NEXT_UP, _OTHERS, _POOL = 3, 5, 200
 """The choices are the first few nodes of the frontier, and some others from a pool of its first nodes."""
 _NAMES = re.compile(r"^(f(\(n\))?=)?([gh]\+[gh]=)?")
 _GIVEN_PART = re.compile(r"(?<![+\w])(?<!\+ )([gh])(?:\(n\))? ?= ?(\d{1,9}(?:[.,]\d{1,12})?)[,;]?")
-_TWO_DECIMALS = 0.0101
+_TWO_DECIMALS = 0.0101  # A number that is cut off after two decimals is wrong by up to 0.01.
 
 
 class Guess(NamedTuple):

@@ -26,7 +26,7 @@ RULE = (
     "The steps count for 60, their figures for 25 and the moves for 15, as far as they are asked for. "
     "A step that is wrong, missing or one too many costs one step. Another method's work gets under half."
 )
-_MOST_FOR_ANOTHER_METHOD = 0.45
+_MOST_FOR_ANOTHER_METHOD = 0.45  # RULE promises under half.
 _MOST_MISSING = 20
 """A trace that stops early is measured against a run of at most this many times its length."""
 

@@ -1,1 +1,1 @@
-"""The Python that drives the search kernels."""
+"""Drives the search kernels from Python."""

@@ -1,4 +1,4 @@
-"""The record that the frontier loop writes.
+"""Presents what the frontier loop wrote as a record.
 
 The loop stores only what it needs itself. The other columns follow from those, and are made when first read.
 """

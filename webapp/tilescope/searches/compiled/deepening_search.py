@@ -21,12 +21,12 @@ from tilescope.searches.values import TENTHS, tenths
 from tilescope.work import Progress, Work
 
 LOG_LENGTH = 256
-# Steps between checkpoints at first: a few milliseconds of replay.
+# At first, checkpoints are this many steps apart, which takes a few milliseconds to replay.
 _PACKED_INTERVAL, _WIDE_INTERVAL = 1 << 18, 1 << 14
-# The most steps in one slice. Each is a power of two, as it is also the length of that slice's log.
+# A slice runs at most this many steps. It is a power of two, as it is also the length of the slice's log.
 _PACKED_SLICE, _WIDE_SLICE = 1 << 18, 1 << 14
 _CHECKPOINT_BYTES = 24_000_000
-_CHECKPOINT_OVERHEAD = 400
+_CHECKPOINT_OVERHEAD = 400  # These bytes are for the Python objects around a checkpoint's words.
 _NOTHING_OVER = 1 << 62
 
 
@@ -45,7 +45,7 @@ def unpack(tag: int) -> Tag:
 class CompiledIteration(NamedTuple):
     number: int
     bound: int
-    """In tenths."""
+    """The bound is in tenths."""
     first_step: int
     sweep: Sweep
 
@@ -55,18 +55,18 @@ class CompiledIteration(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    """The used parts of a cursor, as it stood after `step`."""
+    """A checkpoint holds the used parts of a cursor, as it stood after `step`."""
 
     step: int
     iteration: CompiledIteration
     levels: int
     deepest: int
-    """The greatest depth entered so far, in any iteration."""
+    """This is the greatest depth entered so far, in any iteration."""
     words: Array
 
 
 class Position(NamedTuple):
-    """A search as it stands after some step, with the nodes that it entered last."""
+    """A position is a search as it stands after some step, with a log of the nodes that it entered last."""
 
     iteration: CompiledIteration
     cursor: Cursor
@@ -78,7 +78,7 @@ class Position(NamedTuple):
 
     @property
     def line(self) -> Array:
-        """The step and the tag of each node on the current path, the start first."""
+        """Give the step and the tag of each node on the current path, the start first."""
         by_move = self.cursor.trail.reshape(-1, 4, 2)
         latest = by_move[np.arange(len(by_move)), by_move[:, :, 0].argmax(axis=1)]
         line: Array = latest[: latest[:, 0].argmax() + 1]
@@ -86,17 +86,17 @@ class Position(NamedTuple):
 
     @property
     def route(self) -> str:
-        """The moves along the current path."""
+        """Give the moves along the current path."""
         return move_letters(self.line[1:, 1] >> loop.MOVE_SHIFT & 3)
 
     @property
     def deepest(self) -> int:
-        """The greatest depth entered since the iteration began, or since the checkpoint that it came from."""
+        """Find the greatest depth entered since the iteration began, or since this was restored."""
         return int(np.flatnonzero(self.cursor.trail).max(initial=0)) // 8
 
     @property
     def pending(self) -> Array:
-        """The tags on the stack, the next one last."""
+        """Give the tags on the stack, the next one last."""
         return self.cursor.tags[: self.cursor.totals[loop.DEPTH]]
 
     @property
@@ -109,7 +109,7 @@ class Position(NamedTuple):
 
     @property
     def next_bound(self) -> int | None:
-        """The lowest f that this iteration has cut off so far."""
+        """Find the lowest f that this iteration has cut off so far."""
         overshoot = int(self.cursor.totals[loop.OVERSHOOT])
         over = (self.iteration.sweep.ceiling + overshoot) >> loop.F_SHIFT
         return over if overshoot < loop.NO_CHILD // 2 else None
@@ -127,7 +127,7 @@ def _shortcuts(moves: Moves, rises: Array) -> Shortcuts:
 
 
 class DeepeningSearch:
-    """Other threads may replay the steps so far while `run` goes on."""
+    """This runs IDA* or IDDFS. Other threads may replay the steps so far while `run` goes on."""
 
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic, drawn: bool = True) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
@@ -153,23 +153,20 @@ class DeepeningSearch:
 
     @property
     def nbytes(self) -> int:
-        return (
-            self._checkpoint_bytes
-            + self.top_levels.nbytes
-            + self._rises.nbytes
-            + self._moves.h_changes.nbytes
-        )
+        tables = self._rises.nbytes + self._moves.h_changes.nbytes
+        return self._checkpoint_bytes + self.top_levels.nbytes + tables
 
     def _tag_rises(self) -> Array:
+        """Tabulate what a move adds to a node's tag, as `rises[arrival][child][tile]`."""
+
         def way_in(arrivals: Array) -> Array:
             packed: Array = arrivals + ((arrivals % WAYS_IN % 4) << loop.MOVE_SHIFT)
             return packed
 
         moves = self._moves
         one_move = (TENTHS << loop.F_SHIFT) + (1 << loop.G_SHIFT)
-        rises = (
-            one_move + way_in(moves.arrivals.astype(np.int64)) - way_in(np.arange(len(moves.counts)))[:, None]
-        )
+        of_parents = way_in(np.arange(len(moves.counts)))[:, None]
+        rises = one_move + way_in(moves.arrivals.astype(np.int64)) - of_parents
         rises[np.arange(4) >= moves.counts[:, None]] = loop.NO_CHILD
         by_tile: Array = rises[:, :, None] + moves.h_changes.astype(np.int64) * self._h_unit
         return by_tile
@@ -206,9 +203,8 @@ class DeepeningSearch:
         ceiling = (bound + 1) << loop.F_SHIFT
         early = self.options.goal_test == "generate"
         sweep = Sweep(self._rises, self._h_unit, ceiling, g_binning, h_binning, early)
-        position = self._blank_position(
-            CompiledIteration(len(self.iterations) + 1, bound, self.steps + 1, sweep)
-        )
+        iteration = CompiledIteration(len(self.iterations) + 1, bound, self.steps + 1, sweep)
+        position = self._blank_position(iteration)
         position.cursor.totals[:] = self.steps, 1, previewed, _NOTHING_OVER, loop.NO_GOAL, peak
         position.cursor.states[0], position.cursor.tags[0] = self._start[0], self._start_tag
         self._save(position)
@@ -232,7 +228,7 @@ class DeepeningSearch:
         return Log(self.encoding.empty(length), tags, steps, loop.G_MASK)
 
     def _explore(self, position: Position, step: int, log: Log) -> None:
-        """Advance over new ground. Unlike a replay, this logs only what the top_levels keeps."""
+        """Run on to a step not reached before. Unlike a replay, log only what the picture keeps."""
         log, before = log._replace(depth=self.top_levels.iterations[-1].depth), position.step
         last_entry = self._advance(position._replace(log=log), step)
         entries = np.arange(before + 1, last_entry + 1) & (len(log.tags) - 1)
@@ -256,19 +252,19 @@ class DeepeningSearch:
         )
         self.checkpoints.append(Checkpoint(position.step, position.iteration, levels, self._deepest, words))
         self._checkpoint_bytes += words.nbytes + _CHECKPOINT_OVERHEAD
-        if (
-            self._checkpoint_bytes > _CHECKPOINT_BYTES
-            and len(self.checkpoints) > 2 * len(self.iterations) + 2
-        ):
-            self.interval *= 2
-            self.checkpoints = [
-                point
-                for point in self.checkpoints
-                if point.step % self.interval == 0 or point.step < point.iteration.first_step
-            ]
-            self._checkpoint_bytes = sum(
-                point.words.nbytes + _CHECKPOINT_OVERHEAD for point in self.checkpoints
-            )
+        has_spare = len(self.checkpoints) > 2 * len(self.iterations) + 2
+        if self._checkpoint_bytes > _CHECKPOINT_BYTES and has_spare:
+            self._thin_checkpoints()
+
+    def _thin_checkpoints(self) -> None:
+        """Drop every other checkpoint, but never the one at which an iteration begins."""
+        self.interval *= 2
+        self.checkpoints = [
+            point
+            for point in self.checkpoints
+            if point.step % self.interval == 0 or point.step < point.iteration.first_step
+        ]
+        self._checkpoint_bytes = sum(point.words.nbytes + _CHECKPOINT_OVERHEAD for point in self.checkpoints)
 
     def restore(self, checkpoint: Checkpoint, log_length: int = LOG_LENGTH) -> Position:
         position = self._blank_position(checkpoint.iteration, log_length)
@@ -288,12 +284,12 @@ class DeepeningSearch:
         return self.iterations[max(index - 1, 0)]
 
     def last_step(self, iteration: CompiledIteration) -> int:
-        """The iteration's last step so far."""
+        """Give the last step that this iteration has run so far."""
         steps, following = self.steps, self.iterations[iteration.number : iteration.number + 1]
         return following[0].first_step - 1 if following else steps
 
     def replay(self, step: int, logged: int = 1) -> Position:
-        """The search after `step`, with at least the iteration's last `logged` nodes in its log."""
+        """Replay to `step` from a checkpoint, logging at least the iteration's last `logged` nodes."""
         first = max(step - logged + 1, self.iteration_at(step).first_step)
         position = self.restore(self.checkpoint_before(first), max(2 << logged.bit_length(), LOG_LENGTH))
         self._advance(position, step)
@@ -303,7 +299,7 @@ class DeepeningSearch:
         return max(self.checkpoint_before(step).deepest, self.replay(step).deepest)
 
     def tour(self, steps: Iterable[int]) -> Iterator[Position]:
-        """The search after each of these ascending steps. Each position lasts until the next is asked for."""
+        """Yield the position after each of these ascending steps. The next one may overwrite it."""
         position = None
         for step in steps:
             checkpoint = self.checkpoint_before(step)
@@ -313,7 +309,7 @@ class DeepeningSearch:
             yield position
 
     def entered(self, first: int, last: int, chunk: int = 1 << 14) -> Iterator[tuple[int, Array, Array]]:
-        """The nodes entered from step `first` to `last`, in chunks: the first step, states and tags."""
+        """Yield the nodes of steps `first` to `last` in chunks, each as its first step, states and tags."""
         position = None
         while first <= last:
             if position is None or not position.cursor.totals[loop.DEPTH]:

@@ -6,7 +6,7 @@ from time import perf_counter
 import numpy as np
 
 from tilescope.puzzle.board import Puzzle
-from tilescope.searches.arrays import Array, regrown, trimmed, zeros
+from tilescope.searches.arrays import regrown, trimmed, zeros
 from tilescope.searches.compiled.compiled_record import CompiledRecord
 from tilescope.searches.compiled.heuristic_tables import Tables
 from tilescope.searches.encoding import start_arrival
@@ -19,11 +19,11 @@ from tilescope.searches.kernels.visited import VisitedSet
 from tilescope.searches.options.options import Options
 from tilescope.work import Progress, Work
 
-# Room for a short search, then for all of the 8-puzzle, then for the limit. Untouched room costs no memory.
+# The arrays grow to hold a short search, then the whole 8-puzzle, then the limit. Untouched room is free.
 _ROOM_STAGES = (12_288, 196_608)
 _SLICE_STEPS = 200_000
 _QUEUE_BYTES = 8
-_H_RANGE, _G_RANGE = 1 << 13, 1 << 23
+_H_RANGE, _G_RANGE = 1 << 13, 1 << 23  # These exceed any h and g, so that a tie-break never outweighs f.
 _DUPLICATES = {"best": frontier_loop.BEST, "first": frontier_loop.FIRST, "keep": frontier_loop.KEEP}
 _STRUCTURES = {
     "auto": visited.AUTO,
@@ -86,7 +86,7 @@ class FrontierSearch:
         return self.goal_node is not None or self.steps == self.limit or exhausted
 
     def _measure_visited(self) -> int:
-        """What the visited set holds beyond the boards themselves."""
+        """Count the bytes that the visited set holds beyond the boards themselves."""
         if self.rules.duplicates == frontier_loop.KEEP:
             return 0
         if self.visited.kind == visited.ORDERED_SET:
@@ -95,25 +95,23 @@ class FrontierSearch:
         return self.visited.buckets.nbytes + chains
 
     def structure_bytes(self, nodes: int) -> int:
-        """The visited set with this many nodes in it, with all that the page needs to show it."""
+        """Count the bytes of a visited set of this many nodes, with all that the page needs to show it."""
         if not len(self.visited.chains):
             return 0
         return nodes * (48 if self.visited.kind == visited.ORDERED_SET else 4) + self.visited.buckets.nbytes
 
     def _bytes_by(self, step: int) -> int:
-        """The most that the search, with its queue, can hold after this step."""
+        """Work out the most bytes that the search, with its queue, can hold after this step."""
         nodes = self.node_count + 3 * (step - self.steps)
         per_node = self.ledger.states[:1].nbytes + NODE.itemsize + _QUEUE_BYTES
         return nodes * per_node + step * STEP.itemsize + self.structure_bytes(nodes)
 
     def run(self) -> Work[None]:
         began = perf_counter()
-        moves, refinement = (
-            self.tables.moves(self.options.order),
-            self.tables.refinement(),
-        )
+        moves, refinement = self.tables.moves(self.options.order), self.tables.refinement()
         goal = self.encoding.encode([self.puzzle.goal])
-        pending = NodeQueue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), _no_tails())
+        no_tails = np.full(queue.TAIL_SLOTS, np.iinfo(np.int64).min)
+        pending = NodeQueue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), no_tails)
         slice_steps = _SLICE_STEPS // (8 if self.encoding.wide else 1)
         while not self._ended:
             last = min(self.limit, self.steps + slice_steps)
@@ -179,7 +177,3 @@ def _bucket_count(kind: int, cells: int, room: int) -> int:
     if kind == visited.CHAINED_HASH:
         return visited.HASH_MODULUS
     return 3 * room if room <= _ROOM_STAGES[-1] else room
-
-
-def _no_tails() -> Array:
-    return np.full(queue.TAIL_SLOTS, np.iinfo(np.int64).min)

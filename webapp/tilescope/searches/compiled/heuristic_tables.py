@@ -1,4 +1,4 @@
-"""A heuristic as the arrays that kernels read."""
+"""Turns a heuristic into the arrays that kernels read."""
 
 import numpy as np
 
@@ -24,11 +24,8 @@ class Tables:
         elif isinstance(heuristic, LinearConflict):
             self._kind, shares = LINEAR_CONFLICT, np.array(heuristic.manhattan.shares)
         elif isinstance(heuristic, PatternSum):
-            self._kind, shares, self._database = (
-                PATTERN_SUM,
-                np.zeros((cells, cells), int),
-                heuristic.database,
-            )
+            self._kind, shares = PATTERN_SUM, np.zeros((cells, cells), int)
+            self._database = heuristic.database
         else:
             raise TypeError(f"No kernel knows {type(heuristic).__name__}: its row must not say compiled.")
         self._shares = shares.astype(np.int16, casting="same_kind")  # This refuses to truncate reals.
@@ -41,7 +38,7 @@ class Tables:
         return Encoding(shape, wide, spare_words=1 if self._database else 0)
 
     def encode(self, encoding: Encoding, boards: list[Board]) -> Array:
-        """With a pattern database, a state's last word holds its patterns' distances."""
+        """Turn boards into states. With a pattern database, a state's last word holds its distances."""
         states = encoding.encode(boards)
         if self._database:
             for state, board in zip(states, boards, strict=True):

@@ -1,4 +1,4 @@
-"""The upper levels of each iteration of a compiled IDA*, noted as it runs, for its picture."""
+"""Notes the upper levels of each iteration while a compiled IDA* runs, for its picture."""
 
 from typing import NamedTuple
 
@@ -17,11 +17,11 @@ def depths_of(tags: Array) -> Array:
 
 
 class Levels(NamedTuple):
-    """The nodes that one iteration entered, down to some depth."""
+    """These are the nodes that one iteration entered, down to some depth."""
 
     depth: int
     parts: list[Array]
-    """Each is a row of steps above a row of tags."""
+    """Each part is an array with a row of steps above a row of tags."""
 
     def joined(self) -> Array:
         return np.hstack(list(self.parts))  # The search may add a part meanwhile.
@@ -32,7 +32,7 @@ class Levels(NamedTuple):
 
 
 class TopLevels:
-    """Whenever it is full, the largest iterations lose their deepest levels until half the room is free."""
+    """This keeps each iteration's levels. When full, it cuts the largest iterations' deepest levels off."""
 
     def __init__(self, wanted: bool) -> None:
         self._first_depth = loop.G_MASK if wanted else -1

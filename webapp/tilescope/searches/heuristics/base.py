@@ -1,4 +1,4 @@
-"""What a heuristic is: a function of a board, and a row that says what can be trusted of it."""
+"""Defines a heuristic as a function of a board, with a row that says what can be trusted of it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # Plain searches start without NumPy.
 
 
 class Part(NamedTuple):
-    """A share of h that belongs to a group of tiles."""
+    """A part is a share of h that belongs to a group of tiles."""
 
     name: str
     tiles: tuple[int, ...]
@@ -22,13 +22,13 @@ class Part(NamedTuple):
 
 
 class Heuristic:
-    """h for one goal. A subclass gives `of_tiles`; all else has a default."""
+    """A heuristic works out h for one goal. A subclass must define `of_tiles`, and all else has a default."""
 
     def __init__(self, goal: Board, cost: str = "unit") -> None:
         self.goal, self.cost = goal, cost
         cells = goal.shape.cells
         self.prices = list(range(cells)) if cost == "tile" else [1] * cells
-        """By tile, what one move of it costs."""
+        """One move of a tile costs `prices[tile]`."""
 
     def of_tiles(self, tiles: bytes) -> Number:
         raise NotImplementedError
@@ -37,18 +37,18 @@ class Heuristic:
         return self.of_tiles(board.tiles)
 
     def of_all(self, tiles: Array) -> Array:
-        """h for each row of tiles."""
+        """Work out h for many boards, one in each row of the array."""
         import numpy as np
 
         data, cells = tiles.tobytes(), tiles.shape[1]
         return np.array([self.of_tiles(data[first : first + cells]) for first in range(0, len(data), cells)])
 
     def tile_costs(self, board: Board) -> list[Number]:
-        """By cell, the share of h that belongs to its tile alone; empty if h is not made up that way."""
+        """List the share of h that each cell's tile has alone, or nothing if h is not made up that way."""
         return []
 
     def parts(self, board: Board) -> list[Part]:
-        """The other shares."""
+        """List the shares of h that belong to no single tile."""
         return []
 
 
@@ -57,20 +57,20 @@ def _fits_all(shape: Shape) -> str | None:
 
 
 class Estimate(NamedTuple):
-    """A row of the table of heuristics. Unless it says otherwise, nothing is taken on trust."""
+    """An estimate is a row of the table of heuristics. It promises nothing that it does not state."""
 
     label: str
     help: str
     make: Callable[[Board, str], Heuristic | Work[Heuristic]]
-    """From the goal and the `cost` option."""
+    """This makes the heuristic, from the goal and the `cost` option."""
     admissible: bool = False
     consistent: bool = False
     sees_last_move: bool = False
-    """Whether h is above 0 on every board but the goal."""
+    """This promises that h is above 0 on every board but the goal."""
     flaw: str = "its h is not known to be admissible"
     compiled: bool = False
-    """Whether the kernels can follow it. They hold whole numbers only."""
+    """This says that the kernels can work h out. They hold whole numbers only."""
     misfit: Callable[[Shape], str | None] = _fits_all
-    """Why it cannot serve boards of this shape."""
+    """This says why the heuristic cannot serve boards of a shape, if it cannot."""
     provable: bool = False
-    """Whether to find out what it guarantees, by trying every board of a small puzzle."""
+    """This asks for its guarantees to be found out, by trying every board of a small puzzle."""

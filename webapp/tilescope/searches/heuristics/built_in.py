@@ -1,4 +1,4 @@
-"""The heuristics that have names. A new one needs only a row here."""
+"""Lists the heuristics that have names. A new one needs only a row here."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -24,7 +24,7 @@ def _flawed(label: str, help: str, make: Callable[..., Any], **more: Any) -> Est
 
 
 class OnlyInCorners(Heuristic):
-    """Never too high, but one move can take it from Manhattan distance to 0."""
+    """This h is admissible but inconsistent: one move can take it from Manhattan distance to 0."""
 
     def __init__(self, goal: Board, cost: str) -> None:
         super().__init__(goal, cost)
@@ -110,7 +110,7 @@ HEURISTICS: dict[str, Estimate] = {
 
 @lru_cache(maxsize=32)
 def _kept(estimate: Estimate, goal: Board, cost: str) -> list[Heuristic]:
-    """A place for a heuristic that was ready at once, so that it is made once."""
+    """Give the list in which a heuristic is cached. Only those that are ready at once are put into it."""
     return []
 
 

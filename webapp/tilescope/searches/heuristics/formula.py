@@ -1,4 +1,4 @@
-"""A heuristic that its user typed as a formula."""
+"""Works out a heuristic that its user typed as a formula."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _FUNCTIONS: dict[str | Number, Callable[..., Any]] = {
 
 
 def _leaves(term: Term) -> Iterator[Term]:
-    """The terms that look at the board: sums, and heuristics by name."""
+    """Yield the terms that look at the board, which are the sums and the named heuristics."""
     if term.head == "sum" or term.head in HEURISTICS:
         yield term
     else:
@@ -42,21 +42,21 @@ def _leaves(term: Term) -> Iterator[Term]:
 
 
 def _evaluate(text: str, term: Term, known: Mapping[Any, Number]) -> Number:
-    """`known` gives the leaves by their place, and the names inside a sum."""
+    """Work out a term. `known` has each leaf's value by its offset, or inside a sum, tile, dr and dc."""
     if not isinstance(term.head, str):
         return term.head
     if term.head not in _FUNCTIONS:
-        return known[term.head if term.head in TILE_NAMES else term.place]
+        return known[term.head if term.head in TILE_NAMES else term.offset]
     try:
         value: Number = _FUNCTIONS[term.head](*(_evaluate(text, one, known) for one in term.arguments))
     except ZeroDivisionError:
-        refuse(text, term.place, "this divides by zero on some boards")
+        refuse(text, term.offset, "this divides by zero on some boards")
     except ValueError as error:
         if term.head != "sqrt" or type(error) is not ValueError:
             raise
-        refuse(text, term.place, "this takes the root of a negative number on some boards")
+        refuse(text, term.offset, "this takes the root of a negative number on some boards")
     if abs(value) > LARGEST_H**2:
-        refuse(text, term.place, "this grows too large")
+        refuse(text, term.offset, "this grows too large")
     return value
 
 
@@ -72,14 +72,14 @@ class Formula(Heuristic):
     def _combine(self, *values: Number) -> Number:
         h = _evaluate(self._text, self._tree, dict(zip(self._leaves, values, strict=True)))
         if abs(h) > LARGEST_H:
-            refuse(self._text, self._tree.place, f"h passes {LARGEST_H:,} on some boards")
+            refuse(self._text, self._tree.offset, f"h passes {LARGEST_H:,} on some boards")
         return h
 
     def of_tiles(self, tiles: bytes) -> Number:
         return self._combined(*[estimate(tiles) for estimate in self._estimates])
 
     def combine_all(self, columns: list[Array], boards: int) -> Array:
-        """h for many boards, from a column of values for each leaf."""
+        """Work out h for many boards, from a column of values for each leaf."""
         import numpy as np
 
         known = dict(zip(self._leaves, columns, strict=True))
@@ -90,9 +90,9 @@ class Formula(Heuristic):
         }
 
         def evaluate(term: Term) -> Array:
-            """NaN wherever `_evaluate` would refuse."""
+            """Work out the term for every board, with NaN wherever `_evaluate` would refuse."""
             if term.head not in functions:
-                return np.full(boards, known[term.place] if isinstance(term.head, str) else term.head, float)
+                return np.full(boards, known[term.offset] if isinstance(term.head, str) else term.head, float)
             values = functions[term.head](*map(evaluate, term.arguments))
             return np.where(abs(values) <= LARGEST_H**2, values, np.nan)
 
@@ -107,13 +107,13 @@ class Formula(Heuristic):
         return list(self._leaves.values())
 
     def parts(self, board: Board) -> list[Part]:
-        names = {term.place: str(term.head) for term in _leaves(self._tree)}
-        return [Part(names[place], (), leaf(board)) for place, leaf in self._leaves.items()]
+        names = {term.offset: str(term.head) for term in _leaves(self._tree)}
+        return [Part(names[offset], (), leaf(board)) for offset, leaf in self._leaves.items()]
 
 
 @lru_cache(maxsize=64)
 def formula_estimate(text: str) -> Estimate:
-    """The row for a tidy formula. It promises nothing until a sweep has proven more."""
+    """Make the row for a formula that `tidy` has cleaned. It promises nothing until that is proven."""
     tree = read_formula(text, HEURISTICS)
     named = [HEURISTICS[str(term.head)] for term in _leaves(tree) if term.head != "sum"]
 
@@ -131,10 +131,10 @@ def formula_estimate(text: str) -> Estimate:
         leaves: dict[int, Heuristic] = {}
         for term in _leaves(tree):
             if term.head == "sum":
-                leaves[term.place] = tile_sum(term.arguments[0], goal, cost)
+                leaves[term.offset] = tile_sum(term.arguments[0], goal, cost)
             else:
-                leaves[term.place] = yield from make_heuristic(HEURISTICS[str(term.head)], goal, cost)
-        whole = leaves.get(tree.place) if tree.head == "sum" else None
+                leaves[term.offset] = yield from make_heuristic(HEURISTICS[str(term.head)], goal, cost)
+        whole = leaves.get(tree.offset) if tree.head == "sum" else None
         if isinstance(whole, TileSum) and sum(max(map(abs, cell)) for cell in whole.shares) <= LARGEST_H:
             return whole
         return Formula(goal, cost, text, tree, leaves)

@@ -19,18 +19,18 @@ _LARGEST_NUMBER = 1_000_000
 
 
 class Term(NamedTuple):
-    """A number, a name, or an operator or function with its arguments."""
+    """A term is a number, a name, or an operator or function with its arguments, at an offset in the text."""
 
     head: str | Number
     arguments: tuple["Term", ...]
-    place: int
+    offset: int
 
 
-def refuse(text: str, place: int, fault: str) -> NoReturn:
-    """The message quotes the formula with an arrow in front of the place."""
-    before, after = text[:place], text[place:]
+def refuse(text: str, offset: int, fault: str) -> NoReturn:
+    """Raise an InputError that quotes the formula, with an arrow in front of the fault."""
+    before, after = text[:offset], text[offset:]
     quoted = f"{'…' if len(before) > 24 else ''}{before[-24:]}▸{after[:24]}{'…' if len(after) > 24 else ''}"
-    raise InputError(f"In the formula, at character {place + 1} (“{quoted}”): {fault}.", "heuristic")
+    raise InputError(f"In the formula, at character {offset + 1} (“{quoted}”): {fault}.", "heuristic")
 
 
 def tidy(text: str) -> str:
@@ -38,7 +38,7 @@ def tidy(text: str) -> str:
 
 
 def read_formula(text: str, heuristics: Container[str]) -> Term:
-    """`text` is tidy, and `heuristics` holds the names that it may use, written with hyphens."""
+    """Parse a formula that `tidy` has cleaned. It may use the `heuristics`, whose names have hyphens."""
     if len(text) > limits.FORMULA.most:
         refuse(text, limits.FORMULA.most, limits.FORMULA.refusal(len(text)).rstrip("."))
     _check_tokens(text, heuristics)
@@ -70,45 +70,45 @@ class _Reader(NamedTuple):
     heuristics: Container[str]
 
     def term(self, node: ast.expr, in_sum: bool) -> Term:
-        place = node.col_offset
+        offset = node.col_offset
         match node:
             case ast.Constant(int() | float() as number):
                 if number > _LARGEST_NUMBER:
-                    refuse(self.text, place, f"numbers go up to {_LARGEST_NUMBER:,}")
-                return Term(number, (), place)
+                    refuse(self.text, offset, f"numbers go up to {_LARGEST_NUMBER:,}")
+                return Term(number, (), offset)
             case ast.Name(name):
-                return self._name(name, place, in_sum)
+                return self._name(name, offset, in_sum)
             case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
                 head = "-" if isinstance(sign, ast.USub) else "+"
-                return Term(head, (Term(0, (), place), self.term(operand, in_sum)), place)
+                return Term(head, (Term(0, (), offset), self.term(operand, in_sum)), offset)
             case ast.BinOp(left, operator, right) if type(operator) in _OPERATORS:
                 head = _OPERATORS[type(operator)]
                 sides = self.term(left, in_sum), self.term(right, in_sum)
                 return Term(head, sides, self.text.index(head, left.end_col_offset))
             case ast.BinOp(left):
-                refuse(self.text, left.end_col_offset or place, "the operators are + - * /")
+                refuse(self.text, left.end_col_offset or offset, "the operators are + - * /")
             case ast.Call(ast.Name(name), arguments, []):
-                return self._call(name, arguments, place, in_sum)
-        refuse(self.text, place, "this is not a number, a name or a function")
+                return self._call(name, arguments, offset, in_sum)
+        refuse(self.text, offset, "this is not a number, a name or a function")
 
-    def _name(self, name: str, place: int, in_sum: bool) -> Term:
+    def _name(self, name: str, offset: int, in_sum: bool) -> Term:
         hyphenated = name.replace("_", "-")
         if name in TILE_NAMES and not in_sum:
-            refuse(self.text, place, f"{name} belongs inside sum(…)")
+            refuse(self.text, offset, f"{name} belongs inside sum(…)")
         if hyphenated in self.heuristics and in_sum:
-            refuse(self.text, place, f"{name} is of a whole board, so it belongs outside sum(…)")
+            refuse(self.text, offset, f"{name} is of a whole board, so it belongs outside sum(…)")
         if name not in TILE_NAMES and hyphenated not in self.heuristics:
             known = listed(TILE_NAMES, "or") if in_sum else "a heuristic, such as manhattan"
-            refuse(self.text, place, f"{name} is not {known}")
-        return Term(hyphenated, (), place)
+            refuse(self.text, offset, f"{name} is not {known}")
+        return Term(hyphenated, (), offset)
 
-    def _call(self, name: str, arguments: list[ast.expr], place: int, in_sum: bool) -> Term:
+    def _call(self, name: str, arguments: list[ast.expr], offset: int, in_sum: bool) -> Term:
         if name not in (*_ONE_ARGUMENT, *_SEVERAL_ARGUMENTS):
-            refuse(self.text, place, f"the functions are {listed((*_SEVERAL_ARGUMENTS, *_ONE_ARGUMENT))}")
+            refuse(self.text, offset, f"the functions are {listed((*_SEVERAL_ARGUMENTS, *_ONE_ARGUMENT))}")
         if name in _ONE_ARGUMENT and len(arguments) != 1:
-            refuse(self.text, place, f"{name} takes one value")
+            refuse(self.text, offset, f"{name} takes one value")
         if name in _SEVERAL_ARGUMENTS and len(arguments) < 2:
-            refuse(self.text, place, f"{name} takes two values or more")
+            refuse(self.text, offset, f"{name} takes two values or more")
         if name == "sum" and in_sum:
-            refuse(self.text, place, "one sum cannot hold another")
-        return Term(name, tuple(self.term(one, in_sum or name == "sum") for one in arguments), place)
+            refuse(self.text, offset, "one sum cannot hold another")
+        return Term(name, tuple(self.term(one, in_sum or name == "sum") for one in arguments), offset)

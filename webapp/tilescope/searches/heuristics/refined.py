@@ -1,4 +1,4 @@
-"""Heuristics that add something to Manhattan distance: linear conflicts, and Nilsson's sequence score."""
+"""Adds linear conflicts, or Nilsson's sequence score, to Manhattan distance."""
 
 from __future__ import annotations
 
@@ -35,7 +35,10 @@ class AboveManhattan(Heuristic):
 
 @lru_cache(maxsize=1 << 15)
 def _conflict(name: str, tiles: bytes, wanted: bytes, cost: str) -> Part:
-    """All searches share this cache, as no budget would count one for each."""
+    """Price the detours of the tiles that must leave this row or column so that the others can pass.
+
+    All searches share the cache, as no budget of memory would count one for each.
+    """
     at_home = tuple(tile for tile in tiles if tile and tile in wanted)
     prices = {tile: tile if cost == "tile" else 1 for tile in at_home}
     # The tiles that stay are in order. Find the dearest such set that ends with each tile.
@@ -71,7 +74,7 @@ class LinearConflict(AboveManhattan):
 
 
 class Nilsson(AboveManhattan):
-    """Three times: 2 for each tile on the rim that the wrong one follows, and 1 for a tile in the centre."""
+    """This adds 6 for each tile on the rim that the wrong tile follows, and 3 for a tile in the centre."""
 
     def __init__(self, goal: Board, cost: str) -> None:
         super().__init__(goal, cost)

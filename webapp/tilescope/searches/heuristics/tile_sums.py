@@ -1,4 +1,4 @@
-"""Heuristics that add up a cost for each tile."""
+"""Defines the heuristics that add up a cost for each tile."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 
 class Way(NamedTuple):
-    """From a tile's cell to its home."""
+    """A way says how far a tile's cell is from its home."""
 
     rows: int
     cols: int
     cells: int
-    """In row-major order."""
+    """This is how far apart they are when the board is read row by row."""
 
 
 def manhattan(way: Way) -> Number:
@@ -47,24 +47,24 @@ def zero(way: Way) -> Number:
 
 @cache
 def ways(shape: Shape) -> list[list[Way]]:
-    """By cell and home."""
-    places = [divmod(cell, shape.cols) for cell in range(shape.cells)]
+    """Tabulate how far each cell is from each home, as `ways[cell][home]`."""
+    positions = [divmod(cell, shape.cols) for cell in range(shape.cells)]
     return [
-        [Way(abs(row - r), abs(col - c), abs(cell - home)) for home, (r, c) in enumerate(places)]
-        for cell, (row, col) in enumerate(places)
+        [Way(abs(row - r), abs(col - c), abs(cell - home)) for home, (r, c) in enumerate(positions)]
+        for cell, (row, col) in enumerate(positions)
     ]
 
 
 class TileSum(Heuristic):
     def __init__(self, goal: Board, cost: str, share: Callable[[int, Way], Number]) -> None:
-        """`share` is the cost of one tile, by its number and its way home. The blank is tile 0."""
+        """`share` gives the cost of one tile, from its number and its way home. The blank is tile 0."""
         super().__init__(goal, cost)
         self.homes = [goal.tiles.index(tile) for tile in range(goal.shape.cells)]
         self.shares = [
             [share(tile, from_cell[home]) for tile, home in enumerate(self.homes)]
             for from_cell in ways(goal.shape)
         ]
-        """By cell and tile."""
+        """A tile on a cell adds `shares[cell][tile]` to h."""
 
     def of_tiles(self, tiles: bytes) -> Number:
         total: Number = sum(map(getitem, self.shares, tiles))
@@ -82,7 +82,7 @@ class TileSum(Heuristic):
 
 
 def summing(distance: Callable[[Way], Number], with_blank: bool = False) -> Callable[[Board, str], TileSum]:
-    """The heuristic that sums this distance, each tile's weighed by what a move of it costs."""
+    """Give the maker of the heuristic that sums this distance, weighing each tile by what its move costs."""
 
     def make(goal: Board, cost: str) -> TileSum:
         def share(tile: int, way: Way) -> Number:

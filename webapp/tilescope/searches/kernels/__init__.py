@@ -1,1 +1,1 @@
-"""All compiled code. Editing any file here recompiles all of it: see jit.py."""
+"""Holds all the compiled code. Editing any file here recompiles all of it: see jit.py."""

@@ -1,4 +1,4 @@
-"""An AVL tree of nodes, ordered by board, that remembers its earlier shapes.
+"""Keeps nodes in an AVL tree that is ordered by board, and remembers its earlier shapes.
 
 Row 0 is a header whose right child is the root; row n + 1 belongs to node n, and 0 means no child.
 Each link that a rotation overwrites goes into a journal, so that a lookup can be shown as it was.
@@ -11,15 +11,15 @@ from tilescope.searches.kernels.states import follows, same
 
 LEFT, RIGHT, BALANCE, LAST_CHANGE = range(4)
 TREE_COLUMNS = 4
-# A journal row: the node whose insertion made the change, the side, the old child, the change before it.
+# A journal row holds the node whose insertion made the change, the side, the old child and the change before.
 # Row 0 holds the journal's length.
 CAUSE, SIDE, OLD_CHILD, EARLIER = range(4)
-CHANGES_PER_INSERT = 5
+CHANGES_PER_INSERT = 5  # A double rotation overwrites five links.
 
 
 @inline
 def find_or_insert(tree: Array, journal: Array, states: Array, node: int) -> tuple[int, int]:
-    """The first node with this node's board, which is itself if it is new, and the comparisons made."""
+    """Return the first node with this node's board, inserting it if new, and the comparisons made."""
     state = states[at(node)]
     above, side, probes = 0, RIGHT, 0
     row = pivot = i64(tree[0, RIGHT])

@@ -1,4 +1,4 @@
-"""Beam search: level by level, keeping only the boards that look best."""
+"""Runs a beam search, which goes level by level and keeps only the boards that look best."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from tilescope.searches.kernels.machine import at, copy_row, i64
 SCORE, KEY, BLANK, LAST_MOVE, TILES = range(5)
 FIRST_TILE = 8 * TILES
 BINS = 1024
-_LAG_SHARE = 0.4
+_LAG_SHARE = 0.4  # `_choose` says why.
 # A candidate is one word. From the low end: its move and its parent's row (its link), its blank, its score.
 MOVE_BITS = 2
 _BLANK_SHIFT, _SCORE_SHIFT = 24, 32
@@ -19,48 +19,48 @@ _HIGHEST_SCORE = 1 << 30
 
 
 class Scoring(NamedTuple):
-    """What makes a board look far from the goal. Only the goal scores 0."""
+    """These tables say how far from the goal a board looks. Only the goal scores 0."""
 
     exits: Array
-    """By the blank's cell and move: where it goes, or -1."""
+    """A move takes the blank to `exits[cell][move]`, which is -1 past the edge."""
     keys: Array
-    """By tile and cell: random words, whose exclusive or stands for a board."""
+    """A board's key is the exclusive or of the random words `keys[tile][cell]`."""
     around: Array
-    """By cell and direction: the next cell. Past the edge, that is the 0 after the last tile."""
+    """The next cell is `around[cell][direction]`. Past the edge, that is the 0 after the last tile."""
     goal: Array
-    """By cell: its tile in the goal. No tile matches the blank's cell, or the 0 after the last."""
+    """This gives each cell's goal tile. No tile matches the blank's cell, or the one after the last."""
     distances: Array
-    """By tile and cell: the cost of standing there."""
+    """A tile on a cell costs `distances[tile][cell]`."""
     lines: Array
-    """By axis and cell: the number of its row or column, and that line's first cell, stride and length."""
+    """`lines[axis][cell]` gives a cell's row or column: its number, first cell, stride and length."""
     homes: Array
-    """By axis and tile: its home row or column."""
+    """A tile's home row or column is `homes[axis][tile]`."""
     conflicts: Array
-    """By axis, tile, whether another is before it in its home line, and that other: the cost."""
+    """Two tiles in their home line cost `conflicts[axis][tile][is_other_before][other]`."""
     pairs: Array
-    """By direction, tile, and the tile that stands next to it that way: the cost."""
+    """A tile with another next to it costs `pairs[direction][tile][other]`."""
     seams: Array
-    """By cell, direction and whether that neighbour is home: the change when the cell's own tile arrives."""
+    """A tile that comes home changes the score by `seams[cell][direction][is_neighbour_home]`."""
 
 
 class Beam(NamedTuple):
     nodes: Array
-    """Two levels, used in turn."""
+    """This holds two levels, which take turns as parents and children."""
     node_bytes: Array
-    """The same memory."""
+    """This is the same memory as `nodes`, seen as bytes."""
     links: Array
-    """By level and row: the parent's row and the move."""
+    """`links[level][row]` holds a node's parent's row and its move."""
     candidates: Array
     bins: Array
     handicaps: Array
-    """By the blank's cell: what is taken off a score in the ranking."""
+    """In the ranking, `handicaps[blank]` is taken off a board's score."""
     seen: Array
-    """The keys of recent boards. One that is lost or mistaken costs only a little of the beam's width."""
+    """These are the keys of recent boards. One that is lost or mistaken only narrows the beam a little."""
 
 
 @kernel
 def advance_level(beam: Beam, scoring: Scoring, level: int, count: int) -> tuple[int, int]:
-    """Make the next level from this one's `count` nodes. Gives its size, and the row of its best node."""
+    """Make the next level from this one's `count` nodes. Return its size, and its best node's row."""
     side = level & 1
     nodes, children, child_bytes = beam.nodes[side], beam.nodes[1 - side], beam.node_bytes[1 - side]
     chosen = _choose(beam, _score_children(beam, scoring, side, count))
@@ -112,7 +112,7 @@ def _score_children(beam: Beam, scoring: Scoring, side: int, count: int) -> int:
 
 @inline
 def _share(scoring: Scoring, tiles: Array, axis: int, tile: int, cell: int) -> int:
-    """The part of the score that hangs on this tile standing on this cell, as it slides across this axis."""
+    """Sum the part of the score that depends on this tile being on this cell, for a slide on this axis."""
     share = i64(scoring.distances[at(tile), at(cell)])
     for direction in range(4):
         share += scoring.pairs[direction, at(tile), tiles[scoring.around[at(cell), direction]]]

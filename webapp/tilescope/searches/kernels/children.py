@@ -1,4 +1,4 @@
-"""The tables from which kernels make children.
+"""Defines the tables from which kernels make children.
 
 An arrival is the blank's cell with the move that brought it there. It fixes a node's children, with the
 undo move already left out, and the change that each makes to a heuristic that sums over tiles.
@@ -9,16 +9,16 @@ from typing import NamedTuple
 from tilescope.searches.arrays import Array
 
 WAYS_IN = 5
-"""arrival = cell * WAYS_IN + move, where move 4 is the start's."""
+"""An arrival is numbered `cell * WAYS_IN + move`, where the start's move is NO_MOVE."""
 NO_MOVE = 4
 
 
 class Moves(NamedTuple):
     counts: Array
-    """By arrival, the number of children."""
+    """A node has `counts[arrival]` children."""
     cells: Array
-    """By arrival and child, the cell whose tile slides."""
+    """The tile on `cells[arrival][child]` slides to make the child."""
     arrivals: Array
-    """By arrival and child, the child's arrival."""
+    """The child's own arrival is `arrivals[arrival][child]`."""
     h_changes: Array
-    """By arrival, child and tile, the change in the sum over tiles."""
+    """The sum over tiles changes by `h_changes[arrival][child][tile]`."""

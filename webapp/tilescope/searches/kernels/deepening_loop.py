@@ -1,4 +1,4 @@
-"""IDA* and IDDFS: a loop over an explicit stack, which can stop and go on after any step.
+"""Runs IDA* and IDDFS as a loop over an explicit stack, which can stop and go on after any step.
 
 The stack holds the children within the bound that are still to be tried, which is the frontier.
 All but a node's board is packed in one word, its tag, with f highest: one addition makes a child's tag,
@@ -16,11 +16,11 @@ from tilescope.searches.kernels.machine import at, i64
 from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
 from tilescope.searches.kernels.states import same, store, store_child, wide_tile
 
-# A tag, from the low end: the arrival, the last move, h, g, and f in tenths.
+# From its low end, a tag holds the arrival, the last move, h, g, and f in tenths.
 MOVE_SHIFT, H_SHIFT, G_SHIFT, F_SHIFT = 9, 11, 24, 41
 ARRIVAL_MASK, H_MASK, G_MASK = (1 << MOVE_SHIFT) - 1, (1 << 13) - 1, (1 << 17) - 1
 NO_CHILD = 1 << 61
-"""A rise in the tag that no bound admits."""
+"""A child that does not exist raises the tag by this, which no bound admits."""
 STEPS, DEPTH, PREVIEWED, OVERSHOOT, FOUND, PEAK = range(6)
 NO_GOAL, GOAL_ENTERED, GOAL_ON_STACK = range(3)
 TALLY_SIDE = 128
@@ -29,20 +29,20 @@ SHIFTS, SLIDER, CHILD_WORDS = 16, 17, 18
 
 
 class Cursor(NamedTuple):
-    """Where a search stands."""
+    """A cursor holds all that a search needs in order to go on from where it stands."""
 
     totals: Array
-    """STEPS so far, the stack's DEPTH and PEAK, children PREVIEWED, a tag's least OVERSHOOT, and FOUND."""
+    """This holds the STEPS, the stack's DEPTH and PEAK, children PREVIEWED, least OVERSHOOT, and FOUND."""
     states: Array
     tags: Array
     trail: Array
-    """By g and move: the step that last entered such a node, and its tag. The current path is in here."""
+    """For each g and move, this holds the last such node's step and tag. The current path is among them."""
     tally: Array
-    """The nodes entered in this iteration, binned by g and h."""
+    """This counts the nodes entered in this iteration, in bins by g and h."""
 
 
 class Log(NamedTuple):
-    """The latest nodes entered down to some depth, in a ring whose length is a power of two.
+    """A log holds the latest nodes entered down to some depth, in a ring whose length is a power of two.
 
     A call's first entry goes where its first step falls in the ring, and the others follow.
     """
@@ -54,28 +54,28 @@ class Log(NamedTuple):
 
 
 class Shortcuts(NamedTuple):
-    """For packed states. A step is as slow as its longest chain of loads, and these keep that chain short."""
+    """These tables speed up packed states, by shortening a step's longest chain of loads from memory."""
 
     shifts: Array
-    """By arrival: a byte for each child, with the shift that reads the tile that slides; then their count."""
+    """`shifts[arrival]` has a byte for each child, the shift that reads its tile, and then their count."""
     children: Array
-    """Flat, by arrival and child: the tag's rise for each tile, the child's own shifts, and its slider.
+    """For each arrival and child in turn, this has the tag's rise by tile, the child's shifts and its slider.
 
     A tile times the slider is that tile on both of its cells, so one exclusive or makes the slide.
     """
     stack: Array
-    """Scratch: the shifts of each node on the stack."""
+    """This is scratch space for the shifts of each node on the stack."""
 
 
 class Sweep(NamedTuple):
-    """What is fixed for one iteration."""
+    """A sweep holds what stays fixed during one iteration."""
 
     rises: Array
-    """By arrival, child and tile: what is added to the tag."""
+    """A child's tag is its parent's plus `rises[arrival][child][tile]`."""
     h_unit: int
-    """What one more of h adds to a tag."""
+    """Raising h by 1 adds this to a tag."""
     ceiling: int
-    """The first tag past the bound."""
+    """This is the lowest tag that is past the bound."""
     g_binning: int
     h_binning: int
     test_on_generation: bool
@@ -85,7 +85,7 @@ class Sweep(NamedTuple):
 def search_depth_first(
     cursor: Cursor, log: Log, shortcuts: Shortcuts, sweep: Sweep, goal: int, last_step: int
 ) -> int:
-    """For packed states: go on until the goal, `last_step`, or the iteration's end. Gives the last entry."""
+    """Search packed states until the goal, `last_step` or the iteration's end. Return the last log entry."""
     totals, states, tags, _, _ = cursor
     step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
     overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step
@@ -126,7 +126,7 @@ def search_depth_first(
 def search_wide_depth_first(
     cursor: Cursor, log: Log, moves: Moves, refinement: Refinement, sweep: Sweep, goal: Array, last_step: int
 ) -> int:
-    """The same for wide states, any heuristic and either goal test."""
+    """Do as `search_depth_first` does, but for wide states, any heuristic and either goal test."""
     totals, states, tags, _, _ = cursor
     step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
     overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step

@@ -1,4 +1,4 @@
-"""BFS, DFS, A* and greedy search: one loop, which records all that it does.
+"""Runs BFS, DFS, A* and greedy search in one loop, which records all that it does.
 
 Nodes are numbered in the order in which they are queued, so the nodes that exist after any step are a prefix.
 """
@@ -28,7 +28,7 @@ NODE = np.dtype(
     ],
     align=True,
 )
-# The node that a step took, the totals after it, and its children's fates at a byte a move.
+# A step's row holds the node that it took, the totals after it, and its children's fates at a byte a move.
 STEP = np.dtype(
     [(name, "i4") for name in ("node", "nodes", "generated", "frontier", "visited", "fates")], align=True
 )
@@ -37,13 +37,13 @@ STEPS, GOAL_NODE, PROBES = range(3)
 
 
 class Ledger(NamedTuple):
-    """The arrays that become the record."""
+    """A ledger holds the arrays that become the record."""
 
     states: Array
     nodes: Array
     steps: Array
     totals: Array
-    """STEPS so far, the GOAL_NODE or -1, and the visited set's PROBES."""
+    """This holds the STEPS so far, the GOAL_NODE or -1, and the visited set's PROBES."""
 
 
 class Rules(NamedTuple):
@@ -122,7 +122,7 @@ def search_frontier(
 
 @inline
 def _expect_children(ledger: Ledger, visited: VisitedSet, moves: Moves, node: int, spare_row: int) -> None:
-    """A hash lookup is a cache miss, so those of the likely next node are begun a step early."""
+    """Start fetching the hash buckets of the likely next node's children, as each is a cache miss."""
     states, arrival = ledger.states, ledger.nodes[at(node)].arrival
     for index in range(moves.counts[at(arrival)]):
         state, cell = states[at(node)], i64(moves.cells[at(arrival), index])

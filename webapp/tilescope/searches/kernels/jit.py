@@ -1,4 +1,4 @@
-"""How kernels are compiled."""
+"""Defines the decorators that compile kernels."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast

@@ -1,4 +1,4 @@
-"""Processor instructions that numba does not offer by itself."""
+"""Gives kernels the processor instructions that numba does not offer by itself."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,9 @@ else:
     from numpy import uint64 as at  # An unsigned index spares numba's test for negative ones.
 
 __all__ = ["at", "copy_row", "count_ones", "i64", "lowest_one", "peek8", "peek16", "peek32", "prefetch"]
+
+GOLDEN = -0x61C8864680B583EB
+"""This is 2⁶⁴ over the golden ratio, as a signed word. Multiplying by it mixes a word into its high bits."""
 
 _I32, _BYTE_POINTER = ir.IntType(32), ir.IntType(8).as_pointer()
 
@@ -35,7 +38,7 @@ def count_ones(builder: Any, word: Any) -> Any:
 
 @_instruction(types.int64(types.int64), 1)
 def lowest_one(builder: Any, word: Any) -> Any:
-    """The position of the lowest set bit of a word that is not 0."""
+    """Find the position of the lowest set bit of a word that is not 0."""
     return builder.cttz(word, ir.Constant(ir.IntType(1), 1))
 
 
@@ -47,7 +50,7 @@ def prefetch(builder: Any, address: Any) -> Any:
 
 
 def _peek(bits: int) -> Callable[..., Any]:
-    """Read an unsigned item by address and index: tables in separate memory maps fit no single array."""
+    """Make a reader of unsigned items by address and index, for tables that lie in separate memory maps."""
 
     @_instruction(types.int64(types.int64, types.int64), 2)
     def peek(builder: Any, address: Any, index: Any) -> Any:

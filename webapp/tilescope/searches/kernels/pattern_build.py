@@ -1,4 +1,4 @@
-"""Building pattern tables: a breadth-first search that moves whole blocks of entries at a time."""
+"""Builds pattern tables by a breadth-first search that moves whole blocks of entries at a time."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from tilescope.searches.kernels.pattern_index import (
     slide,
 )
 
-# A rotation is the change of order when a tile goes from one place in the reading to another.
+# A rotation is the change of order when a tile goes from one position in the reading to another.
 ROTATION_BITS = 6
 
 
@@ -59,7 +59,7 @@ def fill_rotations(table: Array, labels_by_order: Array, rotations: Array) -> No
 
 @kernel
 def list_edges(table: Array, block_sets: Array, edges: Array, parities: Array) -> None:
-    """For each block, its neighbours with the rotation that leads back from each; -1 ends a row."""
+    """List each block's neighbours, with the rotation that leads back from each. A row ends with -1."""
     for block in range(len(block_sets)):
         occupied = rest = block_sets[block]
         parities[block] = distance_parity(table, occupied)
@@ -78,12 +78,12 @@ def list_edges(table: Array, block_sets: Array, edges: Array, parities: Array) -
 
 
 class Flood(NamedTuple):
-    """A search in two bits an entry. Until an entry is settled, its bit says whether it is in the wave."""
+    """A flood is a search in two bits an entry. An unsettled entry's bit says whether it is in the wave."""
 
     settled: Array
     bits: Array
     tallies: Array
-    """By block: its entries in the wave, and all that have been reached."""
+    """For each block, this counts its entries in the wave, and all that have been reached."""
 
 
 @kernel
@@ -103,9 +103,8 @@ def spread_wave(
             for word in range(words):
                 wave = bits[block, word] & ~settled[block, word]
                 settled[block, word] |= wave
-                bits[block, word] ^= wave * (
-                    distance >> 1 & 1
-                )  # That wave lay 2 nearer, so its bit is the other.
+                # That wave lay 2 moves nearer, so its bit 1 is the opposite of this distance's.
+                bits[block, word] ^= wave * (distance >> 1 & 1)
         tallies[block, 0] = 0
         touched = False
         for edge in edges[block]:

@@ -1,4 +1,4 @@
-"""Where an arrangement of a pattern's tiles stands in its table.
+"""Finds where an arrangement of a pattern's tiles stands in its table.
 
 An entry's index is its order times a stride, plus its block. The block is the set of occupied cells
 with the blank's connected region; the order is the rank of the tiles' labels as read row by row.
@@ -17,7 +17,7 @@ from tilescope.searches.kernels.machine import count_ones, lowest_one, peek8, pe
 COLS, CELLS, TILES, STRIDE, GOAL, GOAL_SET = range(6)
 BITS, LOW_RANKS, HIGH_RANKS, POCKET_CELLS, FIRST_POCKETS, POCKETS, HEAD_ORDERS, TAIL_ORDERS = range(6, 14)
 DESCRIPTOR_SIZE = 14
-LOW_CELLS = 13
+LOW_CELLS = 13  # A set of up to 25 cells is ranked in two halves, which keeps both tables small.
 # Labels are packed in a word, the first lowest. The head is the first four.
 LABEL_BITS, HEAD_LABELS = 3, 4
 _HEAD_BITS = LABEL_BITS * HEAD_LABELS
@@ -25,7 +25,10 @@ _HEAD_BITS = LABEL_BITS * HEAD_LABELS
 
 @inline
 def block_of(table: Array, occupied: int, blank: int) -> int:
-    """The blank is mostly in the largest region, whose block is the set's rank. The others are pockets."""
+    """Number the block of these cells and this blank.
+
+    With the blank in the largest free region, that is the set's rank. Any other region is called a pocket.
+    """
     low = peek16(table[LOW_RANKS], occupied & ((1 << LOW_CELLS) - 1))
     rank = peek32(table[HIGH_RANKS], occupied >> LOW_CELLS) + low
     # A branch here would often be guessed wrong. Without a pocket, the first entries are read and ignored.
@@ -48,7 +51,7 @@ def index_of(table: Array, occupied: int, labels: int, blank: int) -> int:
 
 @inline
 def slide(occupied: int, source: int, target: int) -> tuple[int, int, int]:
-    """The occupied cells after a tile slides, and its place in the reading before and after."""
+    """Give the occupied cells after a tile slides, and its position in the reading before and after."""
     others = occupied ^ (1 << source)
     before, after = count_ones(others & ((1 << source) - 1)), count_ones(others & ((1 << target) - 1))
     return others | (1 << target), before, after
@@ -56,7 +59,7 @@ def slide(occupied: int, source: int, target: int) -> tuple[int, int, int]:
 
 @inline
 def carry(labels: int, before: int, after: int) -> int:
-    """Take the label at one place out, and put it in at another."""
+    """Take the label at one position out, and put it in at another."""
     below, beneath = (1 << (LABEL_BITS * before)) - 1, (1 << (LABEL_BITS * after)) - 1
     label = (labels >> (LABEL_BITS * before)) & ((1 << LABEL_BITS) - 1)
     others = (labels & below) | ((labels >> LABEL_BITS) & ~below)
@@ -65,14 +68,14 @@ def carry(labels: int, before: int, after: int) -> int:
 
 @inline
 def next_distance(table: Array, index: int, distance: int) -> int:
-    """The distance of the entry at `index`, a neighbour of one at `distance`."""
+    """Work out the distance of the entry at `index`, given the `distance` of a neighbour."""
     bit = peek8(table[BITS], index >> 3) >> (index & 7)
     return distance + 1 - 2 * ((bit ^ ((distance + 1) >> 1)) & 1)
 
 
 @inline
 def neighbour(table: Array, cell: int, direction: int) -> int:
-    """The cell above, below, left or right of this one, or -1 past the edge."""
+    """Give the cell above, below, left or right of this one, or -1 past the edge."""
     cols = table[COLS]
     if direction < 2:
         other = cell + (2 * direction - 1) * cols
@@ -83,7 +86,7 @@ def neighbour(table: Array, cell: int, direction: int) -> int:
 
 @inline
 def opening(table: Array, occupied: int, block: int, cell: int, direction: int) -> int:
-    """Where the tile on `cell` can slide in this direction, or -1 if the blank cannot get there."""
+    """Give the cell that a tile slides to in this direction, or -1 if the blank cannot get there."""
     target = neighbour(table, cell, direction)
     if target < 0 or occupied >> target & 1 or block_of(table, occupied, target) != block:
         return -1
@@ -102,7 +105,7 @@ def distance_parity(table: Array, occupied: int) -> int:
 
 @inline
 def _step_down(table: Array, occupied: int, labels: int, blank: int, distance: int) -> tuple[int, int, int]:
-    """A neighbour that is one move nearer, given the distance modulo 4."""
+    """Find a neighbour that is one move nearer to the goal. The distance is needed only modulo 4."""
     block, tiles = block_of(table, occupied, blank), occupied
     while tiles:
         cell = lowest_one(tiles)

@@ -1,8 +1,8 @@
-"""A whole board against a pattern database.
+"""Looks a whole board up in a pattern database.
 
 The board is seen in two views, itself and its mirror image, and h is the larger of their sums.
-Each view has up to four patterns, which makes eight slots. A slot's place word holds its occupied cells,
-its labels and its distance.
+Each view has up to four patterns, which makes eight slots. A slot's placement is one word that holds its
+occupied cells, its labels and its distance.
 """
 
 from typing import NamedTuple
@@ -21,75 +21,75 @@ _LABELS_SHIFT, DISTANCE_SHIFT = 32, 56
 
 class Patterns(NamedTuple):
     tables: Array
-    """A descriptor for each slot."""
+    """This holds each slot's descriptor."""
     views: Array
-    """By view: where each CELL appears, each cell's SOURCE, and each tile's SLOT and its LABEL there."""
+    """Each view has four maps: where each CELL appears, its SOURCE, and each tile's SLOT and LABEL."""
 
 
 @inline
-def place_of(occupied: int, labels: int) -> int:
+def placement_of(occupied: int, labels: int) -> int:
     return (labels << _LABELS_SHIFT) | occupied
 
 
 @inline
-def _cells_in(place: int) -> int:
-    return place & ((1 << _LABELS_SHIFT) - 1)
+def _cells_in(placement: int) -> int:
+    return placement & ((1 << _LABELS_SHIFT) - 1)
 
 
 @inline
-def _labels_in(place: int) -> int:
-    return (place & ((1 << DISTANCE_SHIFT) - 1)) >> _LABELS_SHIFT
+def _labels_in(placement: int) -> int:
+    return (placement & ((1 << DISTANCE_SHIFT) - 1)) >> _LABELS_SHIFT
 
 
 @inline
-def distance_in(place: int) -> int:
-    return place >> DISTANCE_SHIFT
+def distance_in(placement: int) -> int:
+    return placement >> DISTANCE_SHIFT
 
 
 @inline
-def with_distance(place: int, distance: int) -> int:
-    return place | (distance << DISTANCE_SHIFT)
+def with_distance(placement: int, distance: int) -> int:
+    return placement | (distance << DISTANCE_SHIFT)
 
 
 @inline
-def read_places(patterns: Patterns, state: Array, cells: int, places: Array) -> None:
+def read_placements(patterns: Patterns, state: Array, cells: int, placements: Array) -> None:
     """Fill in each slot's cells and labels, with distance 0."""
-    places[:] = 0
+    placements[:] = 0
     for view in range(VIEWS):
         maps = patterns.views[view]
         for cell in range(cells - 1, -1, -1):
             tile = at(wide_tile(state, i64(maps[SOURCE, cell])))
             if tile:
                 slot = at(maps[SLOT, tile])
-                labels = (_labels_in(places[slot]) << LABEL_BITS) | maps[LABEL, tile]
-                places[slot] = place_of(_cells_in(places[slot]) | (1 << cell), labels)
+                labels = (_labels_in(placements[slot]) << LABEL_BITS) | maps[LABEL, tile]
+                placements[slot] = placement_of(_cells_in(placements[slot]) | (1 << cell), labels)
 
 
 @inline
-def move_place(
-    patterns: Patterns, view: int, slot: int, place: int, cell: int, blank: int
+def move_in_view(
+    patterns: Patterns, view: int, slot: int, placement: int, cell: int, blank: int
 ) -> tuple[int, int]:
-    """As `moved_place`, for a tile that slides from `cell` into the blank on the board itself."""
+    """Do as `after_slide` does, for a slide that is given in the cells of the board itself."""
     shown = patterns.views[view, CELL]
-    return moved_place(patterns.tables[at(slot)], place, shown[at(cell)], shown[at(blank)])
+    return after_slide(patterns.tables[at(slot)], placement, shown[at(cell)], shown[at(blank)])
 
 
 @inline
-def moved_place(table: Array, place: int, source: int, target: int) -> tuple[int, int]:
-    """The place, with distance 0, and the table index after a tile slides."""
+def after_slide(table: Array, placement: int, source: int, target: int) -> tuple[int, int]:
+    """Give a pattern's placement, with distance 0, and its index in the table after a tile slides."""
     source, target = i64(source) & 31, i64(target) & 31
-    occupied, before, after = slide(_cells_in(place), source, target)
-    labels = carry(_labels_in(place), before, after)
-    return place_of(occupied, labels), index_of(table, occupied, labels, source)
+    occupied, before, after = slide(_cells_in(placement), source, target)
+    labels = carry(_labels_in(placement), before, after)
+    return placement_of(occupied, labels), index_of(table, occupied, labels, source)
 
 
 @kernel
-def measure_places(patterns: Patterns, state: Array, cells: int, blank: int, places: Array) -> None:
-    """Fill in each slot's place, distance included."""
-    read_places(patterns, state, cells, places)
+def measure_placements(patterns: Patterns, state: Array, cells: int, blank: int, placements: Array) -> None:
+    """Fill in each slot's placement, distance included."""
+    read_placements(patterns, state, cells, placements)
     for slot in range(SLOTS):
-        table, place = patterns.tables[slot], places[slot]
+        table, placement = patterns.tables[slot], placements[slot]
         if table[TILES]:
             seen_at = i64(patterns.views[slot // PATTERNS, CELL, blank])
-            distance = distance_of(table, _cells_in(place), _labels_in(place), seen_at)
-            places[slot] = with_distance(place, distance)
+            distance = distance_of(table, _cells_in(placement), _labels_in(placement), seen_at)
+            placements[slot] = with_distance(placement, distance)

@@ -1,4 +1,4 @@
-"""The frontier's priority queue, for every algorithm.
+"""Keeps the frontier in a priority queue, which serves every algorithm.
 
 A node's key is its priority, a linear function of g and h, followed by its age. Nodes that arrive with
 the same priority are chained behind one heap entry, so most pushes and pops never touch the heap.
@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.jit import inline
-from tilescope.searches.kernels.machine import at
+from tilescope.searches.kernels.machine import GOLDEN, at
 
 NODE_BITS = 24
 NODE_MASK = (1 << NODE_BITS) - 1
 TAIL_SLOTS = 256
 LAST, GONE = 0, -1
-"""In `behind`: nobody follows this node; this node has left the queue."""
+"""In `behind`, LAST says that no node follows this one, and GONE that this one has left the queue."""
 
 
 class Ranking(NamedTuple):
     per_g: int
     per_h: int
     age_flip: int
-    """NODE_MASK if the newest node wins a tie, else 0."""
+    """This is NODE_MASK if the newest node wins a tie, or else 0."""
 
 
 class NodeQueue(NamedTuple):
@@ -29,7 +29,7 @@ class NodeQueue(NamedTuple):
     """Entry 0 is the size."""
     behind: Array
     tails: Array
-    """The key of the latest node of each recent priority."""
+    """These are the keys of the latest node of each recent priority."""
 
 
 @inline
@@ -55,16 +55,16 @@ def push(queue: NodeQueue, ranking: Ranking, g: int, h: int, node: int) -> None:
             return
     heap = queue.heap
     heap[0] += 1
-    place = heap[0]
-    while place > 1 and heap[at(place >> 1)] > key:
-        heap[at(place)] = heap[at(place >> 1)]
-        place >>= 1
-    heap[at(place)] = key
+    position = heap[0]
+    while position > 1 and heap[at(position >> 1)] > key:
+        heap[at(position)] = heap[at(position >> 1)]
+        position >>= 1
+    heap[at(position)] = key
 
 
 @inline
 def _tail_slot(key: int) -> int:
-    return (((key >> NODE_BITS) * -0x61C8864680B583EB) >> 56) & (TAIL_SLOTS - 1)
+    return (((key >> NODE_BITS) * GOLDEN) >> 56) & (TAIL_SLOTS - 1)
 
 
 @inline
@@ -82,12 +82,12 @@ def pop(queue: NodeQueue, ranking: Ranking) -> int:
         return node
     key = heap[at(heap[0])]
     heap[0] -= 1
-    place, size = 1, heap[0]
-    while 2 * place <= size:
-        child = 2 * place + (heap[at(2 * place + 1)] < heap[at(2 * place)])
+    position, size = 1, heap[0]
+    while 2 * position <= size:
+        child = 2 * position + (heap[at(2 * position + 1)] < heap[at(2 * position)])
         if heap[at(child)] >= key:
             break
-        heap[at(place)] = heap[at(child)]
-        place = child
-    heap[at(place)] = key
+        heap[at(position)] = heap[at(child)]
+        position = child
+    heap[at(position)] = key
     return node

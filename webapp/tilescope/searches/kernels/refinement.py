@@ -1,7 +1,4 @@
-"""The part of h that a sum over tiles cannot give: linear conflicts and pattern databases.
-
-Both use wide states.
-"""
+"""Works out what a sum over tiles leaves out of h: linear conflicts and pattern databases, on wide states."""
 
 from typing import NamedTuple
 
@@ -9,28 +6,35 @@ from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.jit import inline
 from tilescope.searches.kernels.machine import at, count_ones, i64
 from tilescope.searches.kernels.pattern_index import next_distance
-from tilescope.searches.kernels.pattern_lookup import PATTERNS, SLOT, VIEWS, Patterns, move_place, read_places
+from tilescope.searches.kernels.pattern_lookup import (
+    PATTERNS,
+    SLOT,
+    VIEWS,
+    Patterns,
+    move_in_view,
+    read_placements,
+)
 from tilescope.searches.kernels.states import State, wide_tile
 
 TILE_SUM, LINEAR_CONFLICT, PATTERN_SUM = range(3)
 
 
 class Refinement(NamedTuple):
-    """What a heuristic needs beyond a sum over tiles."""
+    """A refinement holds what a heuristic needs beyond a sum over tiles."""
 
     kind: int
     rows: int
     cols: int
     homes: Array
-    """By tile, its goal row and its goal column."""
+    """`homes[tile]` gives a tile's goal row and goal column."""
     patterns: Patterns
-    places: Array
-    """Scratch: the pattern places of the node being expanded."""
+    placements: Array
+    """This is scratch space for the placements of the node being expanded."""
 
 
 @inline
 def line_conflicts(refinement: Refinement, state: Array, axis: int, line: int) -> int:
-    """The fewest tiles that must leave this row (axis 0) or column, so that the rest can pass."""
+    """Count the fewest tiles that must leave this row (axis 0) or column, so that the rest can pass."""
     cols = refinement.cols
     first, stride, length = (line, cols, refinement.rows) if axis else (line * cols, 1, cols)
     at_home = ends = 0
@@ -50,14 +54,14 @@ def begin_expansion(states: Array, refinement: Refinement, parent: State) -> Non
     if states.ndim == 1:
         return
     if refinement.kind == PATTERN_SUM:
-        read_places(refinement.patterns, parent, refinement.rows * refinement.cols, refinement.places)
+        read_placements(refinement.patterns, parent, refinement.rows * refinement.cols, refinement.placements)
 
 
 @inline
 def refined_change(
     states: Array, refinement: Refinement, parent: State, child: State, tile: int, cell: int, blank: int
 ) -> int:
-    """The change in h that the sum over tiles misses."""
+    """Work out the change in h from parent to child that the sum over tiles misses."""
     if states.ndim == 1:
         return 0
     if refinement.kind == PATTERN_SUM:
@@ -79,11 +83,11 @@ def refined_change(
 def _pattern_change(
     refinement: Refinement, parent: Array, child: Array, tile: int, cell: int, blank: int
 ) -> int:
-    """A state's last word holds its slots' distances, a byte each."""
+    """Update the distances in the child's last word, a byte for each slot, and return the change in h."""
     patterns, last = refinement.patterns, len(parent) - 1
     for view in range(VIEWS):
         slot = i64(patterns.views[view, SLOT, at(tile)])
-        _, index = move_place(patterns, view, slot, refinement.places[at(slot)], cell, blank)
+        _, index = move_in_view(patterns, view, slot, refinement.placements[at(slot)], cell, blank)
         distance = (parent[last] >> (8 * slot)) & 255
         child[last] += (next_distance(patterns.tables[at(slot)], index, distance) - distance) << (8 * slot)
     return _larger_sum(child[last]) - _larger_sum(parent[last])
@@ -91,5 +95,6 @@ def _pattern_change(
 
 @inline
 def _larger_sum(distances: int) -> int:
+    """Add up each view's four bytes by one multiplication, and return the larger sum."""
     sums = distances * 0x01010101
     return max((sums >> 24) & 255, (((distances >> (8 * PATTERNS)) * 0x01010101) >> 24) & 255)

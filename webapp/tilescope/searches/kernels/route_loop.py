@@ -1,6 +1,6 @@
-"""The routes by which an iteration of IDA* comes to some boards.
+"""Finds the routes by which an iteration of IDA* comes to some boards.
 
-It is the iteration over again, in the same order, but with a second heuristic, the guide. That one
+It runs the iteration again, in the same order, but with a second heuristic, the guide. That one
 estimates the way to a target board, and leaves out every subtree that cannot get there in time.
 """
 
@@ -18,28 +18,28 @@ DEPTH, ENTERED, HITS = range(3)
 
 
 class Pruning(NamedTuple):
-    """A heuristic with its bound, and its part of the stack."""
+    """This holds a heuristic with its bound, and its part of the stack."""
 
     moves: Moves
     refinement: Refinement
     deepest: Array
-    """By h: the highest g that is let in."""
+    """A node is let in if its g is at most `deepest[h]`."""
     states: Array
-    """Wide states. The last row holds the node being expanded."""
+    """These are wide states. The last row holds the node being expanded."""
     h: Array
 
 
 class Walk(NamedTuple):
     totals: Array
     stack: Array
-    """The ARRIVAL and G of each waiting node."""
+    """This holds the ARRIVAL and G of each waiting node."""
     route: Array
-    """The current node's route. A move is its letter's rank in the order of children."""
+    """This is the current node's route, with each move as its rank in the order of children."""
     ranks: Array
-    """By move."""
+    """A move's rank in the order of children is `ranks[move]`."""
     wanted: Array
     slots: Array
-    """A hash table of rows in `wanted`, each plus one."""
+    """This is a hash table of the rows of `wanted`, each plus one, so that 0 means empty."""
     hit_boards: Array
     hit_routes: Array
 
@@ -60,7 +60,7 @@ def _slot(wanted: Array, slots: Array, state: Array) -> int:
 
 @kernel
 def walk_routes(walk: Walk, own: Pruning, guide: Pruning, until: Array, most_nodes: int) -> bool:
-    """Go on for a while, or until the hits are full. True once every route up to `until` has been seen."""
+    """Search on for a while, or until the hits are full. Say whether all routes up to `until` are seen."""
     totals, stack, route = walk.totals, walk.stack, walk.route
     for _ in range(most_nodes):
         top = totals[DEPTH] - 1

@@ -1,4 +1,4 @@
-"""IDA* with pattern databases, for when only the answer is wanted.
+"""Runs IDA* with pattern databases, for when only the answer is wanted.
 
 A lookup is a cache miss. This loop takes a batch of nodes at once, asks for all their children's entries,
 and only then reads them, so the misses overlap. That changes the order of the search, which is why
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import WAYS_IN, Moves
 from tilescope.searches.kernels.jit import inline, kernel
-from tilescope.searches.kernels.machine import at, copy_row, count_ones, i64, prefetch
+from tilescope.searches.kernels.machine import GOLDEN, at, copy_row, count_ones, i64, prefetch
 from tilescope.searches.kernels.pattern_index import (
     BITS,
     LABEL_BITS,
@@ -24,45 +24,44 @@ from tilescope.searches.kernels.pattern_index import (
 )
 from tilescope.searches.kernels.pattern_lookup import (
     PATTERNS,
+    after_slide,
     distance_in,
-    moved_place,
-    place_of,
+    placement_of,
     with_distance,
 )
 from tilescope.searches.kernels.states import wide_slide, wide_tile
 
-# A node is a row: a wide state, its moves at two bits each, two numbers, and a place for each pattern.
+# A node is a row: a wide state, its moves at two bits each, two numbers, and a placement for each pattern.
 STATE_WORDS, ROUTE_WORDS = 4, 6
 LONGEST_ROUTE = 32 * ROUTE_WORDS
 ROUTE = STATE_WORDS
-ARRIVAL, G, PLACES = range(ROUTE + ROUTE_WORDS, ROUTE + ROUTE_WORDS + 3)
+ARRIVAL, G, PLACEMENTS = range(ROUTE + ROUTE_WORDS, ROUTE + ROUTE_WORDS + 3)
 MOST_PARTITIONS = 6
-# A candidate is a row too: its move, then by partition the place that the move changes.
-_PARENT, _ARRIVAL, _CELL, _BLANK, _TILE, _SLOT, _ENTRY, _NEW_PLACES = range(8)
-CANDIDATE_WORDS = _NEW_PLACES + MOST_PARTITIONS
+# A candidate is a row too: its move, then by partition the placement that the move changes.
+_PARENT, _ARRIVAL, _CELL, _BLANK, _TILE, _SLOT, _ENTRY, _CHANGED = range(8)
+CANDIDATE_WORDS = _CHANGED + MOST_PARTITIONS
 DEPTH, GENERATED = range(2)
 BATCH = 16
 STACK_ROWS = 3 * BATCH * LONGEST_ROUTE
 
 
 class Catalogue(NamedTuple):
-    """Several partitions. Each has `PATTERNS` slots, some of which may be unused."""
+    """A catalogue holds several partitions. Each has `PATTERNS` slots, some of which may be unused."""
 
     tables: Array
-    """By slot: its descriptor."""
+    """This holds each slot's descriptor."""
     cells: Array
-    """By slot and cell: where the cell appears when the board is turned to suit that slot's table."""
+    """A cell appears at `cells[slot][cell]` when the board is turned to suit that slot's table."""
     slots: Array
-    """By partition and tile."""
     labels: Array
-    """By partition and tile."""
+    """A tile has the label `labels[partition][tile]` in the slot `slots[partition][tile]`."""
 
 
 class Bounds(NamedTuple):
-    """One pass over the tree."""
+    """These say which nodes one pass over the tree lets in."""
 
     deepest: Array
-    """By h: the highest g that is let in."""
+    """A node is let in if its g is at most `deepest[h]`."""
     thoroughness: int
     """Less a node's g, this says how well its subtree is searched. It rises from each pass to the next."""
 
@@ -74,12 +73,12 @@ class Workspace(NamedTuple):
     candidates: Array
     alive: Array
     recent: Array
-    """Boards that were expanded. The last byte of each says how well its subtree was searched."""
+    """These boards were expanded lately. The last byte of each says how well its subtree was searched."""
 
 
 @kernel
 def measure_node(catalogue: Catalogue, node: Array, cells: int) -> None:
-    """Fill in the places of a node that has its state and arrival."""
+    """Fill in the placements of a node that has its state and arrival."""
     for slot in range(len(catalogue.tables)):
         partition, shown = slot // PATTERNS, catalogue.cells[slot]
         occupied = labels = 0
@@ -93,14 +92,14 @@ def measure_node(catalogue: Catalogue, node: Array, cells: int) -> None:
         if catalogue.tables[slot, TILES]:
             blank = i64(shown[node[ARRIVAL] // WAYS_IN])
             distance = distance_of(catalogue.tables[slot], occupied, labels, blank)
-            node[PLACES + slot] = with_distance(place_of(occupied, labels), distance)
+            node[PLACEMENTS + slot] = with_distance(placement_of(occupied, labels), distance)
 
 
 @kernel
 def sweep_tree(
     space: Workspace, catalogue: Catalogue, moves: Moves, sweep: Bounds, most_generated: int
 ) -> bool:
-    """Search for a while. True if the goal was found: it is then the stack's top row."""
+    """Search for a while, and say whether the goal was found. It is then the stack's top row."""
     totals, stack, batch, candidates, alive, _ = space
     depth, generated = totals[DEPTH], 0
     found = False
@@ -146,14 +145,15 @@ def _list_children(space: Workspace, moves: Moves, first: int, size: int, thorou
 def _recent_row(recent: Array, node: Array) -> int:
     mixed = 0
     for word in range(STATE_WORDS):
-        mixed = (mixed ^ node[word] ^ (node[word] >> 32)) * -0x61C8864680B583EB
+        mixed = (mixed ^ node[word] ^ (node[word] >> 32)) * GOLDEN
     return (mixed >> 36) & (len(recent) - 1)
 
 
 @inline
 def _remember(recent: Array, node: Array, how_well: int) -> bool:
-    """False if this very board was searched as well before. Whole boards are compared, not hashes."""
+    """Note that this board is being searched, and return False if it was searched as well before."""
     entry = recent[at(_recent_row(recent, node))]
+    # Whole boards are compared, since two with one hash would cost the answer its proof.
     differs = (entry[0] ^ node[0]) | (entry[1] ^ node[1]) | (entry[2] ^ node[2]) | ((entry[3] ^ node[3]) >> 8)
     before = 0 if differs else entry[3] & 255
     entry[0], entry[1], entry[2], entry[3] = node[0], node[1], node[2], node[3] | max(how_well, before)
@@ -168,17 +168,17 @@ def _keep_within(space: Workspace, catalogue: Catalogue, partition: int, count: 
         child = candidates[at(alive[index])]
         slot = at(catalogue.slots[partition, at(child[_TILE])])
         table, shown = catalogue.tables[slot], catalogue.cells[slot]
-        place = space.batch[at(child[_PARENT]), at(PLACES) + slot]
-        place, entry = moved_place(table, place, shown[at(child[_CELL])], shown[at(child[_BLANK])])
+        placement = space.batch[at(child[_PARENT]), at(PLACEMENTS) + slot]
+        placement, entry = after_slide(table, placement, shown[at(child[_CELL])], shown[at(child[_BLANK])])
         prefetch(table[BITS] + (entry >> 3))
-        child[_SLOT], child[_ENTRY], child[_NEW_PLACES + partition] = slot, entry, place
+        child[_SLOT], child[_ENTRY], child[_CHANGED + partition] = slot, entry, placement
     within = 0
     for index in range(count):
         child = candidates[at(alive[index])]
         node, slot = space.batch[at(child[_PARENT])], at(child[_SLOT])
-        before = distance_in(node[at(PLACES) + slot])
+        before = distance_in(node[at(PLACEMENTS) + slot])
         after = next_distance(catalogue.tables[slot], child[_ENTRY], before)
-        child[_NEW_PLACES + partition] = with_distance(child[_NEW_PLACES + partition], after)
+        child[_CHANGED + partition] = with_distance(child[_CHANGED + partition], after)
         alive[at(within)] = alive[index]
         within += node[G] < deepest[at(_sum(node, partition) + after - before)]
     return within
@@ -188,7 +188,7 @@ def _keep_within(space: Workspace, catalogue: Catalogue, partition: int, count: 
 def _sum(node: Array, partition: int) -> int:
     total = 0
     for pattern in range(PATTERNS):
-        total += distance_in(node[at(PLACES + PATTERNS * partition + pattern)])
+        total += distance_in(node[at(PLACEMENTS + PATTERNS * partition + pattern)])
     return total
 
 
@@ -201,4 +201,4 @@ def _make_node(row: Array, parent: Array, child: Array, catalogue: Catalogue) ->
     row[ARRIVAL], row[G] = child[_ARRIVAL], g + 1
     for partition in range(len(catalogue.slots)):
         slot = catalogue.slots[partition, at(child[_TILE])]
-        row[at(PLACES + slot)] = child[_NEW_PLACES + partition]
+        row[at(PLACEMENTS + slot)] = child[_CHANGED + partition]

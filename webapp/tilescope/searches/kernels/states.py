@@ -1,4 +1,4 @@
-"""Boards inside kernels.
+"""Reads, writes and compares boards inside kernels, where they are called states.
 
 An array of states is packed (one word a board, 4 bits a tile) or wide (a row of words, 8 bits a tile).
 numba drops the branch on `ndim` that does not apply, so each caller is compiled for both.
@@ -11,7 +11,7 @@ import numpy as np
 
 from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.jit import inline
-from tilescope.searches.kernels.machine import at
+from tilescope.searches.kernels.machine import GOLDEN, at
 
 State = Any
 
@@ -79,12 +79,12 @@ def follows(states: Array, state: State, other: State) -> Any:
 
 @inline
 def _mix(word: int) -> int:
-    return (word ^ (word >> 29)) * -0x61C8864680B583EB
+    return (word ^ (word >> 29)) * GOLDEN
 
 
 @inline
 def scramble(states: Array, state: State) -> int:
-    """31 well-mixed bits."""
+    """Hash a state to 31 well-mixed bits."""
     if states.ndim == 1:
         mixed = _mix(state)
     else:
@@ -96,7 +96,7 @@ def scramble(states: Array, state: State) -> int:
 
 @inline
 def cantor_rank(states: Array, state: State, cells: int) -> int:
-    """The board's place in lexicographic order. Nibble i of `seen` counts the smaller tiles read so far."""
+    """Rank the board in lexicographic order. Nibble i of `seen` counts the tiles below i read so far."""
     rank = seen = 0
     for cell in range(cells - 1):
         tile = tile_at(states, state, cell)

@@ -1,4 +1,4 @@
-"""The structures that find duplicates. Each maps a board to the first node that held it.
+"""Keeps the structures that find duplicates. Each maps a board to the first node that held it.
 
 All but the ordered set are buckets with chains, and differ in how a board picks its bucket.
 A Cantor rank is a bucket that no two boards share. Entries are node + 1, and 0 ends a chain.
@@ -27,7 +27,7 @@ class VisitedSet(NamedTuple):
 
 @inline
 def _as_number(states: Array, state: State, cells: int) -> int:
-    """The board read as one number, or something with the same remainder."""
+    """Read the board as one number, or as something with the same remainder by HASH_MODULUS."""
     if states.ndim == 1:  # noqa: SIM102 (numba drops a branch only on a plain test)
         if cells <= 10:
             # Decimal digits, a nibble each, are joined in twos, then fours, then eights.
@@ -50,9 +50,9 @@ def bucket_of(visited: VisitedSet, states: Array, state: State) -> int:
         return (scramble(states, state) * len(visited.buckets)) >> 31
     if visited.kind == CANTOR:
         # With the usual size as a constant, the loop is unrolled.
-        return (
-            cantor_rank(states, state, 9) if visited.cells == 9 else cantor_rank(states, state, visited.cells)
-        )
+        if visited.cells == 9:
+            return cantor_rank(states, state, 9)
+        return cantor_rank(states, state, visited.cells)
     return i64(at(_as_number(states, state, visited.cells)) % at(HASH_MODULUS))
 
 
@@ -64,7 +64,7 @@ def expect(visited: VisitedSet, states: Array, node: int) -> None:
 
 @inline
 def find_or_insert(visited: VisitedSet, states: Array, node: int) -> tuple[int, int]:
-    """The first node with this node's board, which is itself if it is new, and the probes made."""
+    """Return the first node with this node's board, inserting it if it is new, and the probes made."""
     if visited.kind == ORDERED_SET:
         return avl.find_or_insert(visited.tree, visited.journal, states, node)
     state = states[at(node)]

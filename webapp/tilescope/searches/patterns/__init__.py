@@ -1,1 +1,1 @@
-"""Additive pattern databases: how tiles are grouped, and how tables are built, kept and opened."""
+"""Groups tiles into additive pattern databases, and builds, keeps and opens their tables."""

@@ -19,7 +19,7 @@ _WORDS_PER_TASK = 1 << 18
 class TableSpec(NamedTuple):
     shape: Shape
     homes: int
-    """The pattern's home cells, a bit each."""
+    """This has a bit set for each home cell of the pattern."""
     goal_block: int
 
     @classmethod
@@ -41,7 +41,7 @@ class TableSpec(NamedTuple):
 
 
 def build_table(spec: TableSpec, report: Callable[[int], None]) -> Array:
-    """Reports how many entries it has reached as it goes."""
+    """Build a table by searching from the goal, and `report` the entries reached as it goes."""
     by_block = _search_from_goal(spec, report)
     by_order = np.empty((spec.geometry.orders, spec.geometry.words_per_order), np.int64)
     pattern_build.transpose_bits(by_block, by_order, np.empty(64, np.int64))

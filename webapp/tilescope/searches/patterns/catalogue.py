@@ -1,4 +1,4 @@
-"""The pattern databases of the fastest solver: several partitions of the tiles, each of which gives a sum.
+"""Opens the fastest solver's pattern databases: several partitions of the tiles, each of which gives a sum.
 
 Patterns that are turned or mirrored copies of each other share one table. Tiles are numbered as they stand
 in the goal, so one catalogue serves every goal whose blank is on the same cell.
@@ -11,19 +11,18 @@ import numpy as np
 
 from tilescope.puzzle.board import Board, Shape
 from tilescope.searches.arrays import Array
-from tilescope.searches.kernels.pattern_index import DESCRIPTOR_SIZE
 from tilescope.searches.kernels.pattern_lookup import PATTERNS
 from tilescope.searches.kernels.solver_loop import Catalogue
 from tilescope.searches.patterns import files, store
 from tilescope.searches.patterns.builder import TableSpec, unsaved_tables
-from tilescope.searches.patterns.database import table_specs
+from tilescope.searches.patterns.database import describe, table_specs
 from tilescope.searches.patterns.layouts import heuristic_of, largest_pattern, partitions, turnings
 from tilescope.work import Work
 
 
 class _CataloguePlan(NamedTuple):
     specs: dict[int, TableSpec]
-    """By slot."""
+    """This names each slot's table."""
     cells: Array
     slots: Array
     labels: Array
@@ -32,11 +31,8 @@ class _CataloguePlan(NamedTuple):
 @lru_cache(maxsize=256)
 def _plan(name: str, shape: Shape, blank: int) -> _CataloguePlan:
     chosen = partitions(name, shape, blank)
-    usual = set(
-        table_specs(
-            heuristic_of(name), Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
-        )
-    )
+    goal = Board.of(shape, [*range(1, blank + 1), 0, *range(blank + 1, shape.cells)])
+    usual = set(table_specs(heuristic_of(name), goal))
     slots, labels = np.zeros((2, len(chosen), shape.cells), np.uint8)
     plan = _CataloguePlan({}, np.zeros((PATTERNS * len(chosen), shape.cells), np.uint8), slots, labels)
     for index, patterns in enumerate(chosen):
@@ -50,7 +46,7 @@ def _plan(name: str, shape: Shape, blank: int) -> _CataloguePlan:
 def _shared_table(
     shape: Shape, homes: list[int], blank: int, usual: set[TableSpec]
 ) -> tuple[TableSpec, list[int]]:
-    """One table for all turned copies of a pattern, a usual one if possible, and where cells appear in it."""
+    """Choose one table for all turned copies of a pattern, a usual one if possible, with its map of cells."""
     copies = [
         (TableSpec.of(turned, [shown[home] for home in homes], shown[blank]), shown)
         for turned, shown in turnings(shape)
@@ -61,17 +57,12 @@ def _shared_table(
 class OpenCatalogue:
     def __init__(self, goal: Board, plan: _CataloguePlan, tables: dict[TableSpec, Array]) -> None:
         self.renumbering = bytes.maketrans(goal.tiles.replace(b"\0", b""), bytes(range(1, len(goal.tiles))))
-        # The descriptors hold raw addresses of these.
-        self._owners = {spec: (spec.geometry, bits) for spec, bits in tables.items()}
-        descriptors = np.zeros((len(plan.cells), DESCRIPTOR_SIZE), np.int64)
-        for slot, spec in plan.specs.items():
-            space, bits = self._owners[spec]
-            descriptors[slot] = space.descriptor(spec.homes, spec.goal_block, bits)
+        descriptors, self._owners = describe(len(plan.cells), plan.specs, tables)
         self.arrays = Catalogue(descriptors, plan.cells, plan.slots, plan.labels)
 
 
 def narrowed(catalogue: Catalogue, kept: list[int]) -> Catalogue:
-    """With only these of its partitions."""
+    """Copy the catalogue with only these of its partitions."""
     if len(kept) == len(catalogue.slots):
         return catalogue
     slots = [PATTERNS * partition + pattern for partition in kept for pattern in range(PATTERNS)]
@@ -97,6 +88,6 @@ def is_open(name: str, goal: Board) -> bool:
 
 
 def is_built(name: str, goal: Board) -> bool:
-    """Whether the files are there. Opening them still checks them."""
+    """Say whether the tables' files exist. They are checked only when they are opened."""
     likely = files.any_table(goal.shape, largest_pattern(name, goal.shape))
     return likely and all(map(files.file_stamp, _plan(name, goal.shape, goal.blank).specs.values()))

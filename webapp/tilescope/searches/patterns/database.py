@@ -1,4 +1,4 @@
-"""A pattern database for one goal.
+"""Opens a pattern database for one goal.
 
 Tiles are relabelled by their home cells and the board is flipped until the goal's blank lies in the top
 left quarter, so a few tables serve every goal of a shape.
@@ -26,9 +26,8 @@ NO_PATTERNS = Patterns(np.zeros((0, DESCRIPTOR_SIZE), np.int64), np.zeros((0, 4,
 class _Plan(NamedTuple):
     views: Array
     specs: dict[int, TableSpec]
-    """By slot."""
     groups: dict[int, tuple[int, ...]]
-    """The tiles of each slot."""
+    """These two give each slot's table, and its tiles."""
 
 
 @lru_cache(maxsize=256)
@@ -46,29 +45,34 @@ def _plan(name: str, goal: Board) -> _Plan:
     return plan
 
 
+def describe(slots: int, specs: dict[int, TableSpec], tables: dict[TableSpec, Array]) -> tuple[Array, object]:
+    """Make each slot's descriptor. These hold raw addresses, so the caller must keep their owners too."""
+    owners = {spec: (spec.geometry, bits) for spec, bits in tables.items()}
+    descriptors = np.zeros((slots, DESCRIPTOR_SIZE), np.int64)
+    for slot, spec in specs.items():
+        space, bits = owners[spec]
+        descriptors[slot] = space.descriptor(spec.homes, spec.goal_block, bits)
+    return descriptors, owners
+
+
 class Database:
     def __init__(self, goal: Board, plan: _Plan, tables: dict[TableSpec, Array]) -> None:
         self.goal = goal
         self._groups = plan.groups
-        # The descriptors hold raw addresses of these.
-        self._owners = {spec: (spec.geometry, bits) for spec, bits in tables.items()}
-        descriptors = np.zeros((SLOTS, DESCRIPTOR_SIZE), np.int64)
-        for slot, spec in plan.specs.items():
-            space, bits = self._owners[spec]
-            descriptors[slot] = space.descriptor(spec.homes, spec.goal_block, bits)
+        descriptors, self._owners = describe(SLOTS, plan.specs, tables)
         self.patterns = Patterns(descriptors, plan.views)
 
     def places(self, board: Board) -> Array:
-        places = np.empty(SLOTS, np.int64)
+        placements = np.empty(SLOTS, np.int64)
         state = Encoding(board.shape, wide=True).encode([board])[0]
-        lookup.measure_places(self.patterns, state, board.shape.cells, board.blank, places)
-        return places
+        lookup.measure_placements(self.patterns, state, board.shape.cells, board.blank, placements)
+        return placements
 
     def distances(self, board: Board) -> Array:
         return self.places(board) >> lookup.DISTANCE_SHIFT
 
     def shares(self, board: Board) -> list[list[tuple[tuple[int, ...], int]]]:
-        """For each view, each pattern's tiles with the moves that they need."""
+        """List, for each view, each pattern's tiles with the moves that they need."""
         distances = self.distances(board).tolist()
         return [
             [(tiles, distances[slot]) for slot, tiles in self._groups.items() if slot // PATTERNS == view]

@@ -1,4 +1,4 @@
-"""Pattern tables on disk: written whole or not at all, and checked each time they are opened.
+"""Keeps pattern tables on disk. Each is written whole or not at all, and checked whenever it is opened.
 
 Open tables are mapped, and a process dies if a file that it has mapped is cut short.
 So a file is never changed: it is only deleted or replaced, which leaves its mappings whole.
@@ -38,7 +38,7 @@ def table_path(spec: TableSpec) -> Path:
 
 @lru_cache(maxsize=256)
 def _path_in(folder: Path, spec: TableSpec) -> Path:
-    """A batch looks at its tables' files before every board."""
+    """Name a table's file. This is cached, because a batch looks at the files before every board."""
     return folder / f"{_family(spec.shape, spec.homes.bit_count())}-{spec.homes:x}-{spec.goal_block}.pdb"
 
 
@@ -62,7 +62,7 @@ def clear_tables() -> int:
 
 
 def file_stamp(spec: TableSpec) -> tuple[int, ...] | None:
-    """Differs once the file has been touched in any way. Its first number names the file itself."""
+    """Give numbers that change whenever the file is touched. The first changes only if it is replaced."""
     try:
         status = table_path(spec).stat()
     except OSError:
@@ -77,7 +77,7 @@ def _digest(spec: TableSpec, bits: Array) -> bytes:
 
 
 def read_table(spec: TableSpec) -> Array | None:
-    """The table mapped into memory, or None if it is absent, damaged or stale."""
+    """Map the table into memory, or return None if it is absent, damaged or stale."""
     try:
         with table_path(spec).open("rb") as file:
             mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -90,7 +90,7 @@ def read_table(spec: TableSpec) -> Array | None:
 
 
 def write_table(spec: TableSpec, bits: Array) -> None:
-    """The caller holds the table's lock. No sync is needed, as a torn file fails its check."""
+    """Write a table, whose lock the caller holds. No sync is needed, as a torn file fails its check."""
     partial = table_path(spec).with_suffix(f".{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:

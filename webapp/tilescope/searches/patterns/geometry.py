@@ -1,4 +1,4 @@
-"""The small tables that index every pattern of one size on one shape of board."""
+"""Makes the small tables that index every pattern of one size on one shape of board."""
 
 import math
 from functools import lru_cache
@@ -13,7 +13,7 @@ from tilescope.searches.kernels import pattern_index as index
 
 
 def pack_labels(labels: tuple[int, ...]) -> int:
-    return sum(label << index.LABEL_BITS * place for place, label in enumerate(labels))
+    return sum(label << index.LABEL_BITS * position for position, label in enumerate(labels))
 
 
 class Geometry:
@@ -59,7 +59,7 @@ class Geometry:
         return np.concatenate(runs)
 
     def _number_blocks(self, sets: Array, cells: int) -> Array:
-        """The set of each block: first one block a set, then one for each pocket that a set shuts off."""
+        """List each block's set of cells: first one block a set, then one for each pocket of a set."""
         pocket_cells, counts = np.zeros(len(sets), np.uint32), np.empty(len(sets), np.int64)
         pockets = np.zeros((len(sets), cells), np.uint8)
         pattern_build.find_pockets(self._descriptor, sets, pocket_cells, pockets, counts)

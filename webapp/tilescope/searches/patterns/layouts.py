@@ -1,4 +1,4 @@
-"""Which tiles form a pattern."""
+"""Decides which tiles form each pattern."""
 
 from functools import cache
 
@@ -6,9 +6,9 @@ from tilescope.puzzle.board import Shape
 
 MOST_SMALL_PATTERN = 6
 MANY = "pdb-many"
-"""The partitions of `pdb` and some more, for the 24-puzzle. It is the solver's own, and no heuristic."""
+"""This names the partitions of `pdb` and more, which only the solver of the 24-puzzle uses."""
 
-# The cells in an order that is cut into patterns of these sizes, once the blank's cell is left out.
+# Each order of cells is cut into patterns of these sizes, once the blank's cell is left out.
 # The blank is always in the top left quarter, so the last patterns serve every goal.
 _CHOSEN: dict[tuple[str, Shape], tuple[list[int], list[int]]] = {
     ("pdb", Shape(4, 4)): ([0, 1, 4, 5, 2, 3, 6, 7, 10, 11, 8, 9, 12, 13, 14, 15], [3, 6, 6]),
@@ -18,12 +18,12 @@ _CHOSEN: dict[tuple[str, Shape], tuple[list[int], list[int]]] = {
         [6, 6, 6, 6],
     ),
 }
-# Row by row, a letter for each pattern. Of all compact partitions, these added most on random boards.
+# Each letter is a pattern, drawn row by row. Of all compact partitions, these added most on random boards.
 _MORE = [".aaaa aabbc bbbbc dddcc dddcc", ".aabb aabbb aacdb cccdd ccddd"]
 
 
 def partition(name: str, shape: Shape, blank: int) -> list[list[int]]:
-    """The home cells of each pattern's tiles, where the blank is in the top left quarter."""
+    """List the home cells of each pattern's tiles, for a blank in the top left quarter."""
     tiles = shape.cells - 1
     count = -(-tiles // MOST_SMALL_PATTERN)
     even_sizes = [(tiles + index) // count for index in range(count)]
@@ -33,14 +33,14 @@ def partition(name: str, shape: Shape, blank: int) -> list[list[int]]:
 
 
 def _drawn(drawing: str, blank: int) -> list[list[int]]:
-    """A drawing has the blank first. Where it is elsewhere, the two cells change places."""
+    """Read a drawing as patterns. It has the blank first, so that cell is swapped with the real blank's."""
     letters = list(drawing.replace(" ", ""))
     letters[0], letters[blank] = letters[blank], letters[0]
     return [[cell for cell, letter in enumerate(letters) if letter == wanted] for wanted in "abcd"]
 
 
 def views(shape: Shape, blank: int) -> list[tuple[Shape, list[int]]]:
-    """The board flipped until its blank is in the top left quarter, and the mirror image of that.
+    """Flip the board until its blank is in the top left quarter, and give that view and its mirror image.
 
     Each is a shape, with the cell of the board itself that each of its cells shows.
     """
@@ -56,7 +56,7 @@ def views(shape: Shape, blank: int) -> list[tuple[Shape, list[int]]]:
 
 @cache
 def turnings(shape: Shape) -> list[tuple[Shape, list[int]]]:
-    """The ways to turn or mirror a board: a shape, and where each cell appears in it."""
+    """List the ways to turn or mirror a board, each as a shape and where each cell appears in it."""
     corners = (0, shape.cols - 1, shape.cells - shape.cols, shape.cells - 1)
     return [
         (turned, [sources.index(cell) for cell in range(shape.cells)])
@@ -70,7 +70,7 @@ def heuristic_of(name: str) -> str:
 
 
 def partitions(name: str, shape: Shape, blank: int) -> list[list[list[int]]]:
-    """The home cells of each pattern's tiles, for each partition. Each comes with its mirror image."""
+    """List the partitions, each followed by its mirror image, as the home cells of their patterns."""
     found = []
     for drawing in [None, *_MORE] if name == MANY else [None]:
         for turned, sources in views(shape, blank):

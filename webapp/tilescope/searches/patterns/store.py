@@ -1,4 +1,4 @@
-"""The tables that this process has open. Each is loaded or built once, however many ask for it."""
+"""Holds the tables that this process has open. Each is loaded or built once, however many ask for it."""
 
 import logging
 import threading
@@ -22,7 +22,7 @@ _large_build = threading.Lock()
 
 
 class _Opening:
-    """Runs in its own thread to the end, so that a waiter who leaves never strands the file lock."""
+    """This opens one table in its own thread, so that a waiter who leaves never strands the file lock."""
 
     def __init__(self, spec: TableSpec) -> None:
         self.spec = spec

@@ -1,4 +1,4 @@
-"""Shortest paths on large boards: first plain IDA*, then small pattern tables, then large ones.
+"""Finds shortest paths on large boards, with first plain IDA*, then small pattern tables, then large ones.
 
 Each is tried for about as long as the next one takes to get ready.
 """
@@ -21,10 +21,10 @@ from tilescope.work import Progress, Work
 
 _MOST_CHEAP_CELLS = 16
 """Up to here, the small tables are built in a moment."""
-_GLANCE_STEPS = 300_000
-_STEPS_BEFORE_BUILDING = 10_000_000
+_GLANCE_STEPS = 300_000  # Plain IDA* gets this long if the small tables are cheap or already built,
+_STEPS_BEFORE_BUILDING = 10_000_000  # and this long if they must be built first.
 _MOST_STEPS, _MOST_NODES = 50_000_000, 2_000_000_000
-_NODES_A_STEP = 50
+_NODES_A_STEP = 50  # This turns a budget of nodes with tables into one of steps without.
 _SLICES_A_REPORT = 16
 
 
@@ -48,7 +48,7 @@ def solve_modestly(puzzle: Puzzle, nodes: int) -> Work[Optimum]:
 
 
 def solve_large(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Work[Optimum]:
-    """`nodes_spent` is the work done so far with the small tables. It is kept up to date."""
+    """Solve by ever stronger means, adding the work done with the small tables to `nodes_spent`."""
     shape, goal = puzzle.shape, puzzle.goal
     if shape.cells > MOST_PATTERN_CELLS:
         return (yield from _without_tables(puzzle, _MOST_STEPS))

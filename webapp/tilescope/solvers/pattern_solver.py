@@ -15,10 +15,10 @@ from tilescope.searches.patterns.catalogue import OpenCatalogue, narrowed
 from tilescope.solvers.outcome import ACTIVITY, Optimum
 from tilescope.work import Progress, Work
 
-_SLICE_NODES, _NODES_TO_SHARE = 500_000, 2_000
-_MOVES_FOR_A_SPARE = 5
-_TRIAL_NODES, _NODES_BEFORE_TRIALS = 8_000, 400_000
-_NODES_BEFORE_PROBES = 500
+_SLICE_NODES, _NODES_TO_SHARE = 500_000, 2_000  # The short slice soon gives an idle core some work.
+_MOVES_FOR_A_SPARE = 5  # The probe asks for one spare move for every so many of h: see `_sweeps`.
+_TRIAL_NODES, _NODES_BEFORE_TRIALS = 8_000, 400_000  # Only a long search can repay the trials of partitions.
+_NODES_BEFORE_PROBES = 500  # A probe can spare little of an iteration that is tiny anyway.
 _PARTITIONS_KEPT = 4
 _FEWEST_RECENT, _MOST_RECENT = 1 << 10, 1 << 20
 _NODES_A_RECENT = 4
@@ -55,7 +55,7 @@ def solve_with_patterns(
 
 @lru_cache(maxsize=512)
 def _sweeps(bound: int, estimate: int) -> tuple[Bounds, Bounds]:
-    """A probe, then the whole iteration.
+    """Give the bounds of two passes: a quick probe, and then the whole iteration.
 
     Far from the goal h nearly always falls short, so a solution has moves to spare there. The probe lets in
     only such nodes: it asks for nothing up to three fifths of the start's `estimate`, and for more from
@@ -67,14 +67,14 @@ def _sweeps(bound: int, estimate: int) -> tuple[Bounds, Bounds]:
 
 
 class _Search:
-    """A stack for each core. The cores keep in step, so the answer does not hang on which is quicker."""
+    """This search has a stack for each core. The cores keep in step, so no race decides the answer."""
 
     def __init__(self, start: Board, catalogue: Catalogue, workers: Executor, cores: int) -> None:
         self._start, self._whole_catalogue = start, catalogue
         self._moves, self._workers, self._cores = move_table(start.shape, MOVES), workers, cores
         self.generated = 0
         self._use(list(range(len(catalogue.slots))))
-        distances = self._root[loop.PLACES :] >> DISTANCE_SHIFT
+        distances = self._root[loop.PLACEMENTS :] >> DISTANCE_SHIFT
         self.estimate = int(distances.reshape(-1, PATTERNS).sum(axis=1).max())
 
     def _use(self, partitions: list[int]) -> None:
@@ -83,7 +83,7 @@ class _Search:
         self._spaces = [_workspace(len(self._root))]
 
     def drop_weakest_partition(self, bound: int) -> None:
-        """Each costs lookups, and which ones prune well hangs on the board. A small iteration tells."""
+        """Drop the partition that is missed least in a small trial iteration, since each costs lookups."""
         _, sweep = _sweeps(bound, self.estimate)
         partitions = self.partitions
 
@@ -127,7 +127,7 @@ class _Search:
 
 
 def _root(start: Board, catalogue: Catalogue) -> Array:
-    root = np.zeros(loop.PLACES + len(catalogue.tables), np.int64)
+    root = np.zeros(loop.PLACEMENTS + len(catalogue.tables), np.int64)
     state = Encoding(start.shape, wide=True).encode([start])[0]
     root[: len(state)], root[loop.ARRIVAL] = state, start_arrival(start)
     loop.measure_node(catalogue, root, start.shape.cells)
@@ -146,7 +146,7 @@ def _workspace(node_words: int) -> Workspace:
 
 
 def _with_memory_for(nodes: int, space: Workspace) -> Workspace:
-    """The table of recent boards grows with the search, so that a short one does not pay to clear it."""
+    """Enlarge the table of recent boards to suit this many nodes. A short search keeps a small one."""
     rows = min(1 << (nodes // _NODES_A_RECENT).bit_length(), _MOST_RECENT)
     if rows <= len(space.recent):
         return space

@@ -1,1 +1,1 @@
-"""Good solutions, found at once, for boards whose shortest one is out of reach."""
+"""Finds good solutions at once, for boards whose shortest one is out of reach."""

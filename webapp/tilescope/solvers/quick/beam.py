@@ -11,12 +11,12 @@ from tilescope.work import Progress, Work
 
 ACTIVITY = "Shortening the path"
 _PATIENCE = 60
-"""Levels without a better board, after which a beam counts as stuck."""
+"""A beam counts as stuck after this many levels without a better board."""
 _SLICE_NODES = 400_000
 _NO_MOVE = len(MOVES)
 _MOST_BYTES = 120_000_000
 _BYTES_A_NODE = 200
-"""Apart from its tiles and its links."""
+"""A node takes this much memory, apart from its tiles and its links."""
 
 
 def widest_beam(cells: int, levels: int) -> int:
@@ -24,7 +24,7 @@ def widest_beam(cells: int, levels: int) -> int:
 
 
 def beam_path(puzzle: Puzzle, width: int, most_moves: int) -> Work[str]:
-    """The moves to the goal, or else to the best board that the beam came to."""
+    """Find the moves to the goal, or else to the best board that the beam comes to."""
     start, goal = puzzle
     scoring, beam = scoring_for(goal), _empty_beam(start.shape.cells, width, most_moves)
     best_score, best_level, best_row = score(scoring, start), 0, 0

@@ -1,4 +1,4 @@
-"""How the beam search ranks boards. A score is no count of moves: it only has to order boards well.
+"""Scores boards for the beam search. A score is no count of moves: it only has to order boards well.
 
 It sums four things: each tile's distance, raised to a power so that stragglers are fetched early; pairs of
 tiles that are reversed in their home line; neighbours that are bound different ways; and seams, where a tile
@@ -13,19 +13,19 @@ from tilescope.puzzle.board import MOVES, Board, Shape, exits
 from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.beam_loop import Scoring
 
-_UNIT = 32
+_UNIT = 32  # The tables hold whole numbers, so the weights are scaled up before they are rounded.
 _NO_TILE = 255
 # The weights come from trials on random boards.
 _POWER = 1.9
 _STRAIGHTNESS = 0.55
-"""How much of a distance is taken as the crow flies, and not by rows and columns."""
+"""This share of a distance is measured as the crow flies, and the rest by rows and columns."""
 _PER_RING, _PER_EDGE = 0.03, 0.4
-"""How much more a tile counts for each ring between its home and the blank's, and each edge at its home."""
+"""A tile counts this much more for each ring from the blank's home to its own, and each edge there."""
 _CONFLICT, _MORE_ON_EDGE = 4.3, 1.2
 _DRIFT, _DRIFT_POWER, _LENGTHWISE = 0.5, 0.7, 1.7
 """Neighbours cost more the further they must drift, above all along the line that joins them."""
 _CROSSING = 1.4
-"""And more again if they must pass each other."""
+"""Neighbours cost this much more again if they must pass each other."""
 _SEAM = 0.65
 
 
@@ -33,25 +33,25 @@ _SEAM = 0.65
 def _geometry(shape: Shape) -> tuple[Array, Array, Array]:
     ways = np.array([[ways.get(move, -1) for move in MOVES] for ways in exits(shape)], np.int8)
     keys = np.random.default_rng(0).integers(1 << 63, size=(shape.cells, shape.cells))
-    places = [divmod(cell, shape.cols) for cell in range(shape.cells)]
-    rows = [(row, row * shape.cols, 1, shape.cols) for row, _ in places]
-    cols = [(col, col, shape.cols, shape.rows) for _, col in places]
+    positions = [divmod(cell, shape.cols) for cell in range(shape.cells)]
+    rows = [(row, row * shape.cols, 1, shape.cols) for row, _ in positions]
+    cols = [(col, col, shape.cols, shape.rows) for _, col in positions]
     return ways, keys, np.array([rows, cols], np.uint8)
 
 
 def scoring_for(goal: Board) -> Scoring:
     ways, keys, lines = _geometry(goal.shape)
     tiles = np.frombuffer(goal.tiles, np.uint8)
-    places = lines[:, :, 0].astype(int)
-    homes = places[:, np.argsort(tiles)]
-    on_edge = (homes == 0) | (homes == places.max(axis=1, keepdims=True))
+    positions = lines[:, :, 0].astype(int)
+    homes = positions[:, np.argsort(tiles)]
+    on_edge = (homes == 0) | (homes == positions.max(axis=1, keepdims=True))
     rings = abs(homes - homes[:, :1]).max(axis=0)
     weights = _UNIT * np.exp(_PER_RING * rings) * (1 + _PER_EDGE * on_edge.sum(axis=0))
     pairs = (weights[:, None] + weights) / 2
     weights[0] = pairs[0] = pairs[:, 0] = 0  # The blank is no tile.
     np.fill_diagonal(pairs, 0)  # A tile that slides is, for a moment, its own neighbour.
 
-    apart = abs(homes[:, :, None] - places[:, None, :])
+    apart = abs(homes[:, :, None] - positions[:, None, :])
     distances = apart.sum(axis=0) * (1 - _STRAIGHTNESS) + np.hypot(*apart) * _STRAIGHTNESS
 
     gaps = homes[:, :, None] - homes[:, None, :]

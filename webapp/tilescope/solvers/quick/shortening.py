@@ -14,13 +14,14 @@ class Shortener:
     def __init__(self, puzzle: Puzzle, moves: str) -> None:
         self._puzzle = puzzle
         self.moves = moves
-        """The shortest path so far."""
+        """These are the moves of the shortest path so far."""
         self._tried: set[tuple[Puzzle, int]] = set()
 
     def round(self, width: int) -> Work[None]:
-        """A beam wastes most as it ends, so that part is solved again from the other side, and again.
+        """Solve the whole path again, then ever shorter openings of it, and then each stretch.
 
-        The first goes backward, because it ends more neatly with the blank amid the board than in a corner.
+        A beam wastes most as it ends, so each opening is solved from the other side. The first beam goes
+        backward, because it ends more neatly with the blank amid the board than in a corner.
         """
         for share, backward in ((1, True), (0.66, False), (0.4, True)):
             yield from self._redo(0, int(share * len(self.moves)), width, backward)

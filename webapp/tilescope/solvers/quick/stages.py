@@ -1,4 +1,4 @@
-"""The way that people solve the puzzle: a row or a column at a time. It is long-winded, and cannot fail."""
+"""Solves the puzzle as people do, a row or a column at a time. That is long-winded, but cannot fail."""
 
 from heapq import heappop, heappush
 
@@ -6,11 +6,11 @@ from tilescope.puzzle.board import Board, Puzzle, exits
 
 _LAST_SIDE = 2
 _MOVES_A_CELL = 6
-"""A little more than it takes to push a tile one cell on, going round it each time."""
+"""This is a little more than it takes to push a tile one cell on, going round it each time."""
 
 
 def _lines_inward(goal: Board) -> list[list[int]]:
-    """Outer rows and columns, the farthest from the goal's blank first, then a last 2×2."""
+    """List the outer rows and columns to fill, the farthest from the goal's blank first, then a last 2×2."""
     shape = goal.shape
     rows, cols = list(range(shape.rows)), list(range(shape.cols))
     blank_row, blank_col = divmod(goal.blank, shape.cols)
@@ -30,7 +30,7 @@ def _take_farther_end(lines: list[int], blank_line: int) -> int:
 
 
 def solve_in_stages(puzzle: Puzzle) -> str:
-    """The puzzle must be solvable."""
+    """Find some solution of a puzzle, which must be solvable."""
     board, goal = puzzle
     moves, free = [], set(range(goal.shape.cells))
     for cells in _stages(goal):
@@ -42,7 +42,10 @@ def solve_in_stages(puzzle: Puzzle) -> str:
 
 
 def _stages(goal: Board) -> list[list[int]]:
-    """A cell at a time, but the last of a line cannot be filled past the one before, so those go together."""
+    """List the cells to fill at each stage: one at a time, but a line's last two together.
+
+    The last cell of a line cannot be filled without disturbing the one before it.
+    """
     *lines, square = _lines_inward(goal)
     stages = []
     for line in lines:
@@ -51,7 +54,7 @@ def _stages(goal: Board) -> list[list[int]]:
 
 
 def _bring_home(board: Board, homes: dict[int, int], free: set[int]) -> str:
-    """A best-first search over the free cells that sees only the blank and these few tiles."""
+    """Bring a few tiles home, by a best-first search of the free cells that sees only them and the blank."""
     distance, ways, wanted = board.shape.distance, exits(board.shape), tuple(homes.values())
 
     def estimate(blank: int, cells: tuple[int, ...]) -> int:

@@ -1,1 +1,1 @@
-"""Steps, lists and tables as files of text."""
+"""Writes steps, lists and tables as files of text."""

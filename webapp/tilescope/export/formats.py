@@ -1,4 +1,4 @@
-"""What is known of a kind of file."""
+"""Describes a kind of file that can be exported."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -15,4 +15,4 @@ class FileFormat(Generic[Writer]):
     media_type: str
     write: Writer
     limit: Limit = EXPORT
-    """On the steps that one file may hold."""
+    """This limits the steps that one file may hold."""

@@ -1,4 +1,4 @@
-"""The open and closed lists step by step, as homework asks for them."""
+"""Writes out the open and closed lists step by step, as homework asks for them."""
 
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ def _letters(index: int) -> str:
 
 
 def last_printable_step(trace: Trace, first: int) -> int:
-    """For those who name no last step: as far as the limits on steps and on lists allow."""
+    """Find the last step that the limits on steps and on the lists' length allow."""
     last = min(first + limits.LISTS.most - 1, trace.steps)
     for step in range(first + 1, last + 1):
         frame = trace.frame(step, Paging(length=1))
@@ -49,7 +49,7 @@ def last_printable_step(trace: Trace, first: int) -> int:
 
 
 def open_and_closed(trace: Trace, steps: range) -> Lists:
-    """Boards are lettered as they first appear, and an entry shows its f."""
+    """List the frontier and the visited boards at each step. Boards are lettered as they first appear."""
     names: dict[Board, str] = {}
 
     def name(node: FrameNode) -> str:
@@ -63,9 +63,8 @@ def open_and_closed(trace: Trace, steps: range) -> Lists:
     rows = []
     for step in [0] * (steps[0] == 1) + list(steps):
         frame = trace.frame(step, Paging(length=limits.LIST_LENGTH.most))
-        limits.LIST_LENGTH.check(
-            max(frame.frontier.size, frame.visited.size), "last", "Choose earlier steps."
-        )
+        longest = max(frame.frontier.size, frame.visited.size)
+        limits.LIST_LENGTH.check(longest, "last", "Choose earlier steps.")
         closed = ", ".join(map(name, reversed(frame.visited.items)))
         taken = entry(frame.node) if frame.node else ""
         bound = frame.deepening.bound if frame.deepening else None

@@ -1,4 +1,4 @@
-"""A trace as CSV, JSON lines or DOT, streamed in pieces."""
+"""Streams a trace in pieces, as CSV, JSON lines or DOT."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def _pieces(rows: Iterator[Any]) -> Iterator[list[Any]]:
 
 
 def _csv(trace: Trace, steps: range) -> Iterator[str]:
-    """A board's commas and slashes keep a spreadsheet from reading it as a number or a date."""
+    """Write a row for each step. A board's slashes and commas keep it from being read as a number or date."""
     yield csv_lines([trace.columns])
     yield from map(csv_lines, _pieces(trace.records(steps[0], steps[-1])))
 
@@ -36,7 +36,7 @@ def _json_lines(trace: Trace, steps: range) -> Iterator[str]:
 
 
 def _dot(trace: Trace, steps: range) -> Iterator[str]:
-    """The nodes taken, each named by its step."""
+    """Write the tree of the nodes taken, each named by its step."""
     yield 'digraph search {\n  ordering=out;\n  node [shape=box, style=rounded, fontname="monospace"];\n'
     width = len(str(trace.puzzle.shape.cells - 1))
     for piece in _pieces(trace.records(steps[0], steps[-1])):

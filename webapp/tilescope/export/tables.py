@@ -1,4 +1,4 @@
-"""A table as text: CSV, Markdown, LaTeX, or columns for a terminal. Whatever a user wrote stays text."""
+"""Writes a table as CSV, Markdown, LaTeX, or columns for a terminal. Whatever a user wrote stays text."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from tilescope.export.formats import FileFormat
 
 Cell = str | int | float | None
 _LATEX_NUMBER_WIDTH, _LATEX_GAP = 0.12, 0.02
-"""Shares of a line."""
+"""These widths are shares of a line."""
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 _LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -26,20 +26,18 @@ class Table(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     group_columns: int = 0
-    """So many columns at the left are the same for several rows."""
+    """This many columns at the left are the same for several rows."""
     given_columns: int = 0
-    """So many at the left are the user's own, and keep their headings."""
+    """This many columns at the left are the user's own, and keep their headings."""
 
     @property
     def numeric(self) -> list[bool]:
-        """By column."""
-        return [
-            any(isinstance(row[index], int | float) for row in self.rows)
-            for index in range(len(self.headings))
-        ]
+        """Say of each column whether it holds any number."""
+        columns = range(len(self.headings))
+        return [any(isinstance(row[at], int | float) for row in self.rows) for at in columns]
 
     def texts(self, escape: Callable[[str], str] = str) -> list[list[str]]:
-        """The headings, then the rows."""
+        """Give the headings and then each row, as escaped text."""
         return [[escape(_shown(cell)) for cell in row] for row in (self.headings, *self.rows)]
 
 
@@ -71,7 +69,7 @@ def as_csv(table: Table) -> str:
 
 
 def for_excel(text: str) -> str:
-    """Excel reads a CSV file as UTF-8 only if it begins with a byte-order mark."""
+    """Add a byte-order mark if needed, since without one Excel does not read a CSV file as UTF-8."""
     return text if text.isascii() else f"\ufeff{text}"
 
 
@@ -100,7 +98,7 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """It needs no package, and fits the line: a group is named above its rows, and words wrap."""
+    """Write LaTeX that needs no package. To fit the line, words wrap and a group's name stands above it."""
     skip = table.group_columns
     headings, *rows = table.texts(lambda text: text.translate(str.maketrans(_LATEX)))
     numeric = table.numeric[skip:]

@@ -1,1 +1,1 @@
-"""What `import tilescope` offers."""
+"""Provides what `import tilescope` offers."""

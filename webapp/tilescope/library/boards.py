@@ -1,4 +1,4 @@
-"""Boards on their way into and out of the library."""
+"""Converts boards on their way into and out of the library."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,11 +9,11 @@ from tilescope.puzzle.board import Board, Puzzle
 from tilescope.reading.puzzles import read_puzzle
 
 BoardLike = str | Iterable[Any]
-"""Any text that the reader knows, a list of rows, a flat list, or an array."""
+"""A board may be any text that the reader knows, a list of rows, a flat list, or an array."""
 
 
 class Grid(tuple[tuple[int, ...], ...]):
-    """A board as a tuple of row tuples, with 0 for the blank. It prints as 1,2,3/4,5,6/7,8,0."""
+    """A grid is a board as a tuple of row tuples, with 0 for the blank. It prints as 1,2,3/4,5,6/7,8,0."""
 
     __slots__ = ()
 
@@ -26,7 +26,7 @@ class Grid(tuple[tuple[int, ...], ...]):
 
 
 def _items(given: Any, field: str) -> list[Any] | None:
-    """The items of a list, an array or a data frame; None for a single value."""
+    """List the items of a list, an array or a data frame, or return None for a single value."""
     if hasattr(given, "to_numpy"):
         given = given.to_numpy()
     if hasattr(given, "tolist"):
@@ -59,7 +59,7 @@ def read(start: BoardLike, goal: BoardLike | None) -> tuple[Puzzle, list[str]]:
 
 
 def lines_of(given: str | Iterable[Any], field: str) -> str:
-    """Text as it is, or a list of moves or of boards with one on each line."""
+    """Turn a list of moves or boards into text with one on each line. Text stays as it is."""
     if isinstance(given, str):
         return given
     if not isinstance(given, Iterable):

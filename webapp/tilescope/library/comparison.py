@@ -1,4 +1,4 @@
-"""Several runs on one puzzle."""
+"""Compares several runs on one puzzle."""
 
 from collections.abc import Iterator
 from os import PathLike
@@ -46,14 +46,14 @@ class Comparison:
         return len(self.runs)
 
     def rows(self) -> list[dict[str, Any]]:
-        """A dict for each run: `pandas.DataFrame(comparison.rows())`."""
+        """Give a dict for each run, ready for `pandas.DataFrame(comparison.rows())`."""
         return [
             {"run": name} | {column: getattr(run, column) for column in _COLUMNS}
             for name, run in zip(self.names, self.runs, strict=True)
         ]
 
     def html(self, first: int | None = None, last: int | None = None, step: int | None = None) -> str:
-        """The race as one page that needs no server."""
+        """Write the race as one page that needs no server."""
         from tilescope.views.export.offline_page import comparison_file
 
         limits.COMPARED_RUNS.check(len(self.runs), "runs", "A page shows no more; rows() gives them all.")
@@ -77,7 +77,7 @@ class Comparison:
         last: int | None = None,
         height: int = notebook.HEIGHT,
     ) -> notebook.Player:
-        """The race for a notebook, open at `step`, or else at its end."""
+        """Show the race in a notebook, open at `step`, or else at its end."""
         end = max(run.steps for run in self.runs)
         step = end if step is None else min(step, end)
         page = self.html(*notebook.carried(first, last, step, end), step)
@@ -85,7 +85,7 @@ class Comparison:
         return notebook.Player(page, pictures, " against ".join(self.names), height)
 
     def _repr_html_(self) -> str | None:
-        """Too many runs for one page show as text."""
+        """Show the race, or return None if the runs are too many for a page, so that text is shown."""
         return self.show()._repr_html_() if len(self.runs) <= limits.COMPARED_RUNS.most else None
 
     def __repr__(self) -> str:

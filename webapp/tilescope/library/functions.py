@@ -1,4 +1,4 @@
-"""The library's entry points. Each takes the options of the pages as keyword arguments."""
+"""Defines the library's entry points. Each takes the options of the pages as keyword arguments."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -44,9 +44,9 @@ def _run(puzzle: Puzzle, options: Options, notes: list[str]) -> Run:
 def solve(
     start: BoardLike, goal: BoardLike | None = None, *, quick: bool = False, **options: Unpack[SearchOptions]
 ) -> Solution:
-    """A shortest path by the fastest means, or with options, the path that their search finds.
+    """Find a shortest path by the fastest means, or with options, the path that their search finds.
 
-    The goal is blank-last unless given. With `quick`, a good path at once for a board of any size.
+    The goal is blank-last unless given. With `quick`, find a good path at once for a board of any size.
     """
     puzzle, chosen, notes = _asked(start, goal, options)
     named = chosen if any(value is not None for value in options.values()) else None
@@ -70,7 +70,10 @@ def compare(
     runs: Iterable[str | SearchOptions] = USUAL_RUNS,
     **options: Unpack[SearchOptions],
 ) -> Comparison:
-    """Each run is text such as "astar:misplaced", or a dict of options. Keywords apply to them all."""
+    """Run several searches on one puzzle. Keyword options apply to them all.
+
+    Each run is text such as "astar:misplaced", or a dict of options.
+    """
     if isinstance(runs, str | Mapping) or not isinstance(runs, Iterable) or not (runs := list(runs)):
         raise InputError('runs must be a list, such as ["bfs", {"heuristic": "misplaced"}].', "runs")
     if not all(isinstance(run, str | Mapping) for run in runs):
@@ -141,14 +144,12 @@ def examine(
     given = {"heuristic": heuristic, "cost": cost}
     options = methods.options_from(given, methods.as_text(given), target.shape)
     graph = heuristic_proof.board_graph(target, options.cost)
-    values = finish(
-        heuristic_proof.values_on(graph, finish(make_heuristic(options.estimate, target, options.cost)))
-    )
+    h = finish(make_heuristic(options.estimate, target, options.cost))
+    values = finish(heuristic_proof.values_on(graph, h))
     too_high, falls_too_fast, _ = heuristic_proof.judge(graph, values)
     nearest = [
         Grid.of(graph.known.boards(fails.nonzero()[0][:1])[0]) if fails.any() else None
         for fails in (too_high, falls_too_fast)
     ]
-    return Examination(
-        len(values), not too_high.any(), not falls_too_fast.any(), int(too_high.sum()), *nearest
-    )
+    admissible, consistent = not too_high.any(), not falls_too_fast.any()
+    return Examination(len(values), admissible, consistent, int(too_high.sum()), *nearest)

@@ -1,4 +1,4 @@
-"""Keyword arguments as options. A heuristic may be a Python function, and an algorithm a generator."""
+"""Turns keyword arguments into options. A heuristic may be a function, and an algorithm a generator."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -18,6 +18,8 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.searches.values import Number
 from tilescope.wording import listed
 
+_EXACT_IN_A_FLOAT = 2**53
+
 
 class FunctionHeuristic(Heuristic):
     def __init__(self, goal: Board, cost: str, function: Callable[..., Any], takes_goal: bool) -> None:
@@ -32,9 +34,9 @@ class FunctionHeuristic(Heuristic):
             call = f"{_name_of(self._function)}({', '.join(map(repr, [board, *self._more_arguments]))})"
             error.add_note(f"Tilescope called {call}. A board is a tuple of row tuples, and 0 is the blank.")
             raise
-        if type(h) is int and abs(h) < 2**53:
+        if type(h) is int and abs(h) < _EXACT_IN_A_FLOAT:
             return h
-        if not isinstance(h, Real) or not abs(float(h)) < 2**53:
+        if not isinstance(h, Real) or not abs(float(h)) < _EXACT_IN_A_FLOAT:
             raise InputError(
                 f"The heuristic must give a finite number, but gives {h!r} for {board}.", "heuristic"
             )
@@ -60,7 +62,7 @@ def function_estimate(function: Any) -> Estimate:
 
 
 def as_text(given: Mapping[str, Any]) -> dict[str, str]:
-    """The options that can be written in an address."""
+    """Write the options as text, leaving out the user's own functions, which have no such form."""
     if unknown := [name for name in given if name not in OPTIONS and name != "preset"]:
         raise InputError(f"There is no option {unknown[0]}. The options are {listed([*OPTIONS, 'preset'])}.")
     return {
@@ -75,7 +77,7 @@ def _is_own(name: str, value: Any) -> bool:
 def options_from(
     given: Mapping[str, Any], texts: Mapping[str, str], shape: Shape, number: int = 1
 ) -> Options:
-    """`number` tells apart the runs of one comparison, whose functions may share a name."""
+    """Make a run's options. `number` tells apart compared runs, whose functions may share a name."""
     own: dict[str, Any] = {}
     if _is_own("heuristic", heuristic := given.get("heuristic")):
         own |= {"heuristic": f"function-{number}", "own_estimate": function_estimate(heuristic)}
@@ -85,6 +87,6 @@ def options_from(
 
 
 def _algorithm_row(given: Any, texts: Mapping[str, str]) -> Algorithm:
-    """Nothing tells which options a user's algorithm reads, so it gets each one that is given."""
+    """Make the row for a user's algorithm. Nothing tells which options it reads, so it gets all given."""
     row = given if isinstance(given, Algorithm) else Algorithm(_name_of(given), "Your own algorithm.", given)
     return row._replace(compiled=False, options=(*row.options, *sorted(OPTIONS.keys() & texts.keys())))

@@ -1,4 +1,4 @@
-"""A saved page inside a notebook's cell."""
+"""Shows a saved page inside a notebook's cell."""
 
 from base64 import b64encode
 from html import escape
@@ -6,7 +6,7 @@ from io import BytesIO
 
 HEIGHT, _PICTURE_WIDTH = 720, 1200
 STEPS = 500
-"""How many steps a cell tells in full, unless asked. Every cell's player is saved inside the notebook."""
+"""A cell tells this many steps in full unless asked, since every player is saved inside the notebook."""
 
 
 def _side_by_side(pictures: list[bytes]) -> bytes:
@@ -24,17 +24,15 @@ def _side_by_side(pictures: list[bytes]) -> bytes:
 
 
 class Player:
-    """Shows as the player when it is a cell's last value. A frame keeps its scripts and styles to itself."""
+    """This shows as the player when it is a cell's last value, in a frame that isolates its scripts."""
 
     def __init__(self, page: str, pictures: list[bytes], title: str, height: int = HEIGHT) -> None:
         """The pictures stand in for the player wherever frames are taken out, as on GitHub."""
         self._page, self._png, self._title, self._height = page, _side_by_side(pictures), title, int(height)
 
     def _repr_html_(self) -> str:
-        title, page = (
-            escape(self._title),
-            escape(self._page).replace("\n", "&#10;"),
-        )  # One line, for Markdown.
+        title = escape(self._title)
+        page = escape(self._page).replace("\n", "&#10;")  # Markdown needs it on one line.
         return (
             f'<div style="position: relative; height: {self._height}px">'
             f'<img src="data:image/png;base64,{b64encode(self._png).decode()}" alt="{title}" '
@@ -52,7 +50,10 @@ class Player:
 
 
 def carried(first: int | None, last: int | None, step: int, end: int) -> tuple[int | None, int | None]:
-    """The range that was asked for, or else one that holds the opening step. The end is always there."""
+    """Choose the steps that a cell tells in full: those asked for, or else some that include `step`.
+
+    A page always has the last step, so a cell that opens there carries the first ones.
+    """
     if first is not None or last is not None:
         return first, last
     first = 1 if step <= STEPS or step == end else step - STEPS // 2

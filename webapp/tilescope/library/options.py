@@ -1,4 +1,4 @@
-"""The options as keyword arguments, with types for editors and type checkers."""
+"""Gives the keyword options their types, for editors and type checkers."""
 
 from collections.abc import Callable, Generator
 from typing import Any, Literal, TypedDict
@@ -8,7 +8,7 @@ from tilescope.searches.algorithms.base import Algorithm
 from tilescope.searches.problem.search import Search
 
 HeuristicFunction = Callable[[Grid], float] | Callable[[Grid, Grid], float]
-"""Of a board, or of a board and the goal."""
+"""A heuristic takes a board, or a board and the goal."""
 AlgorithmFunction = Callable[[Search], Generator[Any, None, Any]]
 
 

@@ -1,4 +1,4 @@
-"""Answers and verdicts. They have the fields of their JSON, and a list of them goes straight into pandas."""
+"""Defines answers and verdicts. They have the fields of their JSON, so a list of them suits pandas."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,15 +10,15 @@ from tilescope.library.boards import Grid
 @dataclass(frozen=True)
 class Solution:
     status: str
-    """solved, unsolvable, limit or failed."""
+    """This is solved, unsolvable, limit or failed."""
     start: str
     goal: str
     length: int | None
     moves: str | None
-    """The blank's moves, as u, d, l and r."""
+    """These are the blank's moves, as u, d, l and r."""
     cost: int | None
     optimal: bool
-    """True only where that is proven."""
+    """This is true only where it is proven."""
     optimal_length: int | None
     steps: int | None
     expanded: int | None
@@ -30,11 +30,11 @@ class Solution:
     best_moves: str | None = None
     failure: str | None = None
     expanded_range: Sequence[int] = ()
-    """For A* with a consistent h, how few and how many boards other ties may make it expand."""
+    """For A* with a consistent h, this says how few and how many boards other ties may make it expand."""
     reachable_goals: Sequence[str] = ()
-    """Where there is no solution, the named goals that this start does reach."""
+    """If there is no solution, these are the named goals that the start does reach."""
     notes: Sequence[str] = ()
-    """How the boards were read, where that needs saying."""
+    """These say how the boards were read, where that needs saying."""
 
 
 @dataclass(frozen=True)
@@ -53,39 +53,38 @@ class MovesCheck:
 @dataclass(frozen=True)
 class TraceCheck:
     verdict: str
-    """same, convention and tie-break are right; mistake is not."""
+    """The verdicts same, convention and tie-break are right, and mistake is not."""
     complete: bool
     steps: int
     first_mistake: int | None
     line: int | None
-    """The line of the text that holds the mistake."""
+    """This line of the text holds the mistake."""
     likely_bug: str | None
     solution_path: bool
-    """Whether the boards look like a path to the goal, and not like those that a search expands."""
+    """This says that the boards look like a path to the goal, and not like a search's steps."""
     first_difference: int | None
-    """From the run that the options name."""
     reason: str | None
-    """For that difference."""
+    """These give the first step that differs from the run that the options name, and why it does."""
     solution: Mapping[str, Any] | None
-    """The verdict on a path that is printed too, with the fields of a MovesCheck."""
+    """This is the verdict on a path that is printed too, with the fields of a MovesCheck."""
     error: str | None
-    """That with which the program ended."""
+    """The program ended with this error, if any."""
     parts: Mapping[str, str]
-    """Of its steps, figures, answer and ending: right, wrong or unchecked."""
+    """This says of the steps, figures, answer and ending that each is right, wrong or unchecked."""
     matching: Sequence[Mapping[str, Any]]
     message: str
 
 
 @dataclass(frozen=True)
 class Examination:
-    """A heuristic against every board that reaches the goal."""
+    """This is the result of trying a heuristic on every board that reaches the goal."""
 
     boards: int
     admissible: bool
     consistent: bool
     too_high: int
-    """On how many boards."""
+    """This counts the boards on which h is above the true distance."""
     overestimates: Grid | None
-    """The nearest such board to the goal."""
+    """This is the nearest such board to the goal."""
     falls_too_fast: Grid | None
-    """The nearest board from which one move lowers h by more than the move costs."""
+    """This is the nearest board from which one move lowers h by more than the move costs."""

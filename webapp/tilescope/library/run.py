@@ -1,4 +1,4 @@
-"""A search that has been run: its answer, any of its steps, its rows and its files."""
+"""Holds a search that has been run: its answer, any of its steps, its rows and its files."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class Run(Sequence[Step]):
         return RecordTrace(self._puzzle, self._options, heuristic, self._record)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle is small: the search is run again if its steps are asked for."""
+        """Leave the trace out of a pickle. The search is run again if its steps are asked for."""
         return {name: value for name, value in vars(self).items() if name not in ("_trace", "_answer")}
 
     @cached_property
@@ -73,12 +73,12 @@ class Run(Sequence[Step]):
 
     @property
     def solution(self) -> Solution:
-        """As `solve` gives it, with the true optimum where that can be found."""
+        """Give the answer as `solve` does, with the true optimum where that can be found."""
         return Solution(**self._answer.as_json(self._notes))
 
     @property
     def path(self) -> list[Grid]:
-        """The boards from the start to the goal; empty if no path was found."""
+        """List the boards from the start to the goal, or nothing if no path was found."""
         return [] if self.moves is None else list(map(Grid.of, self._puzzle.start.walk(self.moves)))
 
     @overload
@@ -101,11 +101,11 @@ class Run(Sequence[Step]):
         return self._trace.frame(step, paging)
 
     def rows(self, first: int = 1, last: int | None = None) -> list[dict[str, Any]]:
-        """A dict for each step, as in the CSV export: `pandas.DataFrame(run.rows())`."""
+        """Give a dict for each step, as in the CSV export, ready for `pandas.DataFrame(run.rows())`."""
         return list(step_rows(self._trace, step_range(self._trace, max(first, 1), last, limits.EXPORT)))
 
     def html(self, first: int | None = None, last: int | None = None, step: int | None = None) -> str:
-        """One page that needs no server, open at `step`. It tells the steps `first` to `last` in full."""
+        """Write a page that needs no server, open at `step`. It tells steps `first` to `last` in full."""
         from tilescope.views.export.offline_page import search_file
 
         return search_file(self._trace, first, last, step=step, answer=self._answer)
@@ -117,7 +117,7 @@ class Run(Sequence[Step]):
         last: int | None = None,
         step: int | None = None,
     ) -> None:
-        """By its ending: the page (html), the tree at `step` (svg, png, gif) or rows (csv, jsonl, dot)."""
+        """Save the page (.html), the tree at `step` (.svg, .png, .gif) or rows (.csv, .jsonl, .dot)."""
         file = Path(path)
         ending = file.suffix.lower().removeprefix(".")
         if ending in ("html", "htm"):
@@ -129,9 +129,8 @@ class Run(Sequence[Step]):
             with file.open("w", encoding="utf-8", newline="") as output:
                 output.writelines(pieces)
         else:
-            raise InputError(
-                f"The file's name must end in {listed(['html', *_PICTURES, *STEP_FORMATS], 'or')}."
-            )
+            endings = listed(["html", *_PICTURES, *STEP_FORMATS], "or")
+            raise InputError(f"The file's name must end in {endings}.")
 
     def _picture(self, form: str, step: int, small: bool = False) -> bytes:
         from tilescope.views.export.export import tree_file
@@ -145,7 +144,7 @@ class Run(Sequence[Step]):
         last: int | None = None,
         height: int = notebook.HEIGHT,
     ) -> notebook.Player:
-        """The player for a notebook, open at `step`. A run alone in a cell opens at its last step."""
+        """Show the player in a notebook, open at `step`, or else at the last step."""
         step = self[-1 if step is None else step].step
         page = self.html(*notebook.carried(first, last, step, self.steps), step)
         return notebook.Player(page, [self._picture("png", step, small=True)], self.name, height)

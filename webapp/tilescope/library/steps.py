@@ -1,4 +1,4 @@
-"""One step of a run, as the library hands it out."""
+"""Describes one step of a run, as the library hands it out."""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ class Node:
     board: Grid
     g: int
     h: float | None
-    """None in a search that uses no heuristic."""
+    """This is None in a search that uses no heuristic."""
     f: float
     depth: int
     move: str
-    """The move of the blank that led here; empty for the start."""
+    """This move of the blank led here. It is empty for the start."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def _fields(node: frame.FrameNode) -> tuple[Grid, int, float | None, float, int,
 
 
 class Nodes(Sequence[Node]):
-    """The whole frontier or visited set. It may hold millions, so nodes are fetched as they are asked for."""
+    """This is a whole frontier or visited set. It may hold millions, so nodes are fetched on demand."""
 
     def __init__(self, frames: Frames, step: int, which: str, first_page: frame.Listing) -> None:
         self._frames, self._step, self._which, self._page = frames, step, which, first_page
@@ -87,17 +87,17 @@ class Nodes(Sequence[Node]):
 class Step:
     step: int
     node: Node | None
-    """The node taken; None at step 0."""
+    """This is the node taken, or None at step 0."""
     children: list[Child]
     frontier: Nodes
-    """In the order in which they would be taken."""
+    """These come in the order in which they would be taken."""
     visited: Nodes
-    """Newest first."""
+    """The newest comes first."""
     expanded: int
     generated: int
     why: str
     notes: Mapping[str, Any]
-    """Whatever the algorithm noted, such as annealing's temperature."""
+    """These hold whatever the algorithm noted, such as annealing's temperature."""
 
 
 def step_of(frames: Frames, options: Options, number: int) -> Step:

@@ -11,11 +11,10 @@ from tilescope.work import finish
 
 class WatchedRun(Run):
     check: TraceCheck
-    """The verdict, against the method that the search seems to be."""
+    """This is the verdict, against the method that the search seems to be."""
     returned: Any
-    """What the function gave back."""
     cause: dict[str, Any] | None
-    """The file, line and function to mend, with the step and a message."""
+    """This gives the file, line and function to mend, with the step and a message."""
 
     def _repr_html_(self) -> str:
         return self.show(min(self.check.first_mistake or self.steps, self.steps))._repr_html_()

@@ -1,1 +1,1 @@
-"""Boards, goals, moves, parity and shuffles. Nothing here reads text."""
+"""Defines boards, goals, moves, parity and shuffles. Nothing here reads text."""

@@ -1,4 +1,4 @@
-"""A board, and the moves of its blank."""
+"""Defines a board, and the moves of its blank."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -28,7 +28,7 @@ class Shape(NamedTuple):
 
 @cache
 def exits(shape: Shape) -> tuple[dict[str, int], ...]:
-    """For each cell, where each legal move takes a blank that stands on it."""
+    """Tabulate where each legal move takes the blank from each cell, as `exits(shape)[cell][move]`."""
     offsets = {"u": (-1, 0), "d": (1, 0), "l": (0, -1), "r": (0, 1)}
     return tuple(
         {
@@ -42,7 +42,7 @@ def exits(shape: Shape) -> tuple[dict[str, int], ...]:
 
 
 def by_columns(tiles: bytes, shape: Shape) -> bytes:
-    """The board of this shape whose tiles are listed here column by column."""
+    """Reorder tiles that are listed column by column into the usual order, row by row."""
     return b"".join(tiles[row :: shape.rows] for row in range(shape.rows))
 
 
@@ -52,7 +52,7 @@ def neighbours(tiles: bytes, shape: Shape) -> list[bytes]:
 
 @cache
 def child_moves(shape: Shape, order: str, undo: str) -> list[dict[str, dict[str, int]]]:
-    """By the blank's cell and the last move: each move that makes a child, with the cell that it leads to."""
+    """Tabulate the moves that make children, as `table[blank][last_move][move] = new_blank`."""
 
     def ways_on(ways: dict[str, int], last: str) -> dict[str, int]:
         skipped = OPPOSITE.get(last) if undo == "skip" else None
@@ -67,7 +67,7 @@ def _text_template(shape: Shape) -> str:
 
 
 class Board(NamedTuple):
-    """Tiles in row-major order; 0 is the blank."""
+    """A board holds its tiles row by row, with 0 for the blank."""
 
     shape: Shape
     tiles: bytes
@@ -94,18 +94,18 @@ class Board(NamedTuple):
         return Board(self.shape, self.tiles.translate(exchange))
 
     def moved_tile(self, move: str) -> int:
-        """The tile that slides when the blank goes this way."""
+        """Give the tile that slides when the blank goes this way."""
         return self.tiles[self.exits[move]]
 
     def slide(self, move: str) -> "Board":
         return Board(self.shape, self.tiles.translate(SLIDES[self.tiles[self.exits[move]]]))
 
     def move_to(self, other: "Board") -> str | None:
-        """The single move that turns this board into the other, if there is one."""
+        """Find the single move that turns this board into the other, if there is one."""
         return next((move for move in self.exits if self.slide(move) == other), None)
 
     def walk(self, moves: str) -> Iterator["Board"]:
-        """This board, then the board after each move."""
+        """Yield this board, and then the board after each move."""
         board = self
         yield board
         for move in moves:
@@ -135,5 +135,5 @@ class Puzzle(NamedTuple):
 
 
 def describe_move(board: Board, move: str) -> str:
-    """A move of the blank from this board, worded for the tile."""
+    """Word a move of the blank for the tile that slides, as in "slide 8 right"."""
     return f"slide {board.moved_tile(move)} {DIRECTION[OPPOSITE[move]]}"

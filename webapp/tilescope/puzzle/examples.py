@@ -1,4 +1,4 @@
-"""Boards to start from, each with its source."""
+"""Lists some boards to start from, each with its source."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The goals that have names."""
+"""Defines the goals that have names."""
 
 from collections.abc import Callable
 from functools import cache

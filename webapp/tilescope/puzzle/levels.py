@@ -1,11 +1,11 @@
-"""The boards around a board, one distance at a time."""
+"""Lists the boards around a board by breadth-first search, one distance at a time."""
 
 from collections.abc import Iterator
 
 from tilescope.puzzle.board import MOVES, SLIDES, Board, exits
 
 Level = dict[bytes, str]
-"""Each board's tiles with the first path to it, in the order of those paths."""
+"""A level maps the tiles of each board at one distance to the first path to it, in the paths' order."""
 
 
 def levels_around(board: Board, order: str = MOVES) -> Iterator[Level]:

@@ -1,4 +1,4 @@
-"""Whether a start can reach a goal, and what to offer when it cannot."""
+"""Decides whether a start can reach a goal, and what to offer when it cannot."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class Parity(NamedTuple):
     tiles: bytes
     inversions_by_tile: list[int]
     blank_row: int | None
-    """Counted from 0 at the top, and only where the width is even."""
+    """This counts from 0 at the top. It is None on a board of odd width, where it does not matter."""
 
     @property
     def inversions(self) -> int:
@@ -25,7 +25,7 @@ class Parity(NamedTuple):
 
 def parity(board: Board) -> Parity:
     tiles = board.tiles.replace(b"\0", b"")
-    unread = (1 << len(board.tiles)) - 2
+    unread = (1 << len(board.tiles)) - 2  # Bit t is set while tile t is still to come.
     smaller_after = []
     for tile in tiles:
         unread ^= 1 << tile
@@ -43,7 +43,7 @@ def reachable_goals(start: Board) -> dict[str, Board]:
 
 
 def mending_swap(puzzle: Puzzle) -> tuple[int, int]:
-    """Any two tiles would do; these bring the start nearest to the goal."""
+    """Choose two tiles whose swap makes the puzzle solvable. Any would; these come nearest to the goal."""
     start, goal = puzzle
     cell = {tile: index for index, tile in enumerate(start.tiles)}
     home = {tile: index for index, tile in enumerate(goal.tiles)}

@@ -1,1 +1,1 @@
-"""The pages that check somebody's work."""
+"""Serves the pages that check somebody's work."""

@@ -1,4 +1,4 @@
-"""Check my work."""
+"""Serves the page "Check my work", and the replay of a checked trace."""
 
 from typing import Any
 
@@ -73,7 +73,7 @@ def run_check(asked: Asked) -> SolutionReport | Findings:
 
 
 def _judged(asked: Asked, text: str) -> SolutionReport | CheckedText:
-    """The page's one box holds a trace, a solution or both."""
+    """Judge the text of the page's one box, which may hold a trace, a solution or both."""
     if not text.strip():
         raise InputError("Paste your program's output, your trace or your moves.", "expansions")
     if "moves" in request.values or not solvable(asked.puzzle):
@@ -92,15 +92,12 @@ def _judged(asked: Asked, text: str) -> SolutionReport | CheckedText:
         if report is None:
             raise
         return report
-    return (
-        solution
-        if report is None or (solution.legal and (solution.moves or solution.claims_impossible))
-        else report
-    )
+    is_an_answer = solution.legal and (solution.moves or solution.claims_impossible)
+    return solution if report is None or is_an_answer else report
 
 
 def check_link(puzzle: Puzzle, options: Options | None, **work: Any) -> str | None:
-    """None if the work is too long for an address."""
+    """Make the address that checks this work, or return None if it would be too long."""
     link = address("check", puzzle, options, **work)
     return link if len(link) < limits.ADDRESS.most else None
 
@@ -139,7 +136,7 @@ def page() -> tuple[str, int]:
 
 
 def _replay_file(check: Findings, hide: bool) -> Work[memoryview]:
-    """As a memoryview, whose size the pool counts."""
+    """Write the page that sets a trace beside a correct run. The pool can count a memoryview's size."""
     theirs, correct = yield from replays(check, hide)
     step = min(check.first_mistake or check.first_difference or 1, max(theirs.steps, correct.steps))
     names = ["Your trace", "A correct run" if check.slip else "The chosen run"]
@@ -151,7 +148,7 @@ def _replay_file(check: Findings, hide: bool) -> Work[memoryview]:
 
 @routes.route("/replay", methods=["GET", "POST"])
 def replay() -> ResponseReturnValue:
-    """The student's own trace beside a correct run, in a page that carries all its steps."""
+    """Show the student's own trace beside a correct run, in a page that carries all its steps."""
     asked, text = asked_search(request.values), request.values.get("expansions", "")
     check = _checked_trace(asked, text).findings
     if not can_replay(check):

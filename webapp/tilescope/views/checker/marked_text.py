@@ -1,4 +1,4 @@
-"""The pasted text, with what each line was read as."""
+"""Marks each line of a pasted text with what it was read as."""
 
 from typing import NamedTuple
 
@@ -11,12 +11,12 @@ class MarkedLine(NamedTuple):
     number: int
     text: str
     role: str
-    """step, path, other, figure or wrong; empty where nothing was read."""
+    """This is step, path, other, figure or wrong, or empty where nothing was read."""
     note: str
 
 
 def marked_lines(text: str, checked: CheckedText) -> list[MarkedLine]:
-    """Those around the mistake, or else the first."""
+    """Mark the lines around the mistake, or the first lines if there is none."""
     report, reading, _ = checked
     first = max(report.slip.line - _LINES_BEFORE, 1) if report.slip else 1
     shown = range(first, first + _MOST_LINES)
@@ -24,10 +24,8 @@ def marked_lines(text: str, checked: CheckedText) -> list[MarkedLine]:
     marks: dict[int, tuple[str, str]] = {}
     for step in report.steps:
         for line in {figure.line for figure in step.figures.values() if figure.line in shown}:
-            marks[line] = (
-                "figure",
-                " ".join(name for name in "ghf" if name in step.figures and step.figures[name].line == line),
-            )
+            names = (name for name in "ghf" if name in step.figures and step.figures[name].line == line)
+            marks[line] = "figure", " ".join(names)
     for at, board in enumerate(reading.output.boards):
         line = board.first + 1
         if line in shown and not board.position:

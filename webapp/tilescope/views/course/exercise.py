@@ -1,7 +1,7 @@
-"""Exercises made to order, with worksheets and their keys."""
+"""Serves exercises that are made to order, with worksheets and their keys."""
 
 from collections.abc import Mapping, Sequence
-from random import randrange
+from random import choice
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request
@@ -36,14 +36,14 @@ def dealt(suitable: Suitable, seeds: Sequence[int]) -> list[Puzzle]:
 
 
 def _with_remarks(suitable: Suitable, seed: int) -> tuple[Puzzle, list[str]]:
-    """The remarks are about a class's worth of seeds from this one on, if those are quick to make."""
+    """Make a seed's puzzle, with remarks on a class's seeds from it on, if those are quick to make."""
     seeds = range(seed, seed + (CLASS_SIZE if suitable.groups else 1))
     puzzles = dealt(suitable, seeds)
     return puzzles[0], exercises.remarks(suitable, seeds, puzzles)
 
 
 def settings_of(spec: ExerciseSpec) -> dict[str, Any]:
-    """Those that make the same exercises again. Here `seed` picks the puzzle, so it is not among them."""
+    """Give the parameters that make the same exercises again, without the `seed` that picks one."""
     size, vary = "{}x{}".format(*spec.goal.shape), 1 if spec.vary_goal else None
     ask = request.values.get("ask") or None
     return fields(None, spec.options, size=size, goal=spec.goal, distance=spec.distance, vary=vary, ask=ask)
@@ -72,17 +72,15 @@ def _form(error: InputError | None = None, **shown: Any) -> tuple[str, int]:
 
 @routes.get("/exercise")
 def exercise() -> ResponseReturnValue:
-    """No link that is made here shows the answer."""
+    """Show the form for exercises, and the one that is asked for. No link on it shows the answer."""
     if "seed" not in request.args and not asking.flag("another"):
         return _form()
     try:
         seed, suitable = number("seed", 1), _suitable(request.args)
         if asking.flag("another"):
             puzzles = dealt(suitable, range(1, 1 + (CLASS_SIZE if suitable.groups else 3)))
-            others = [
-                puzzle for puzzle in puzzles if str(puzzle.start) != request.args.get("start")
-            ] or puzzles
-            return redirect(_predicting(others[randrange(len(others))], suitable.spec), 303)
+            others = [puzzle for puzzle in puzzles if str(puzzle.start) != request.args.get("start")]
+            return redirect(_predicting(choice(others or puzzles), suitable.spec), 303)
         puzzle, remarks = _with_remarks(suitable, seed)
     except InputError as error:
         return _form(error)

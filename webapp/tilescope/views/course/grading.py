@@ -1,4 +1,4 @@
-"""Grading a class at once."""
+"""Serves the page that grades a whole class at once."""
 
 from hashlib import sha256
 from typing import Any
@@ -26,7 +26,7 @@ from tilescope.views.course.exercise import settings_of, uploaded_roster
 
 routes = Blueprint("grading", __name__)
 _WAIT_SECONDS = 0.9
-"""To ask again, the page must send every file again."""
+"""A request waits this long for the grades, since to ask again the page must send every file again."""
 
 
 def _graded(values: dict[str, str], roster_text: str | None) -> tuple[Assignment, list[Grade]]:
@@ -72,9 +72,8 @@ def page() -> ResponseReturnValue:
             roster_text = uploaded_roster()
             assignment, grades = _graded(values, roster_text)
             if values.get("format") == "csv" or values.get("gradebook"):
-                return download(
-                    _csv(assignment, grades, values.get("gradebook", "")), "grades.csv", "text/csv"
-                )
+                table = _csv(assignment, grades, values.get("gradebook", ""))
+                return download(table, "grades.csv", "text/csv")
             shown = _results(assignment, grades) | {"roster_text": roster_text}
         except InputError as error:
             shown, status = {"error": error}, status_of(error)

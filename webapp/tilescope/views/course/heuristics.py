@@ -1,4 +1,4 @@
-"""The heuristic report, with the user's own formula in it."""
+"""Serves the report on heuristics, with the user's own formula in it."""
 
 from typing import Any
 

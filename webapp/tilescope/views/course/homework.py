@@ -1,4 +1,4 @@
-"""Homework that is worked in the page. The address holds all of the work, so nothing is stored."""
+"""Serves homework that is worked in the page. The address holds all the work, so nothing is stored."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ from tilescope.views.common.attachments import download
 from tilescope.views.course.exercise import dealt, settings_of, suitable_for
 
 routes = Blueprint("homework", __name__)
-_LONGEST_ID, _LONGEST_MOVES = 80, 400
+_LONGEST_ID, _LONGEST_MOVES, _LONGEST_FIGURE = 80, 400, 20  # All of the work must fit in an address.
 
 
 def _one_line(name: str, longest: int) -> str:
@@ -40,14 +40,13 @@ def _picks() -> list[int]:
 def _typed(nodes: list[HandNode], names: str) -> dict[str, str]:
     """Collect the figures that are typed for these nodes. A decimal comma becomes a point."""
     fields = (f"{name}{node.number}" for node in nodes for name in names)
-    return {field: text for field in fields if (text := _one_line(field, 20).replace(",", "."))}
+    return {field: text for field in fields if (text := _one_line(field, _LONGEST_FIGURE).replace(",", "."))}
 
 
 def _as_step(node: HandNode, typed: dict[str, str], names: str) -> ListedStep:
     texts = {name: typed.get(f"{name}{node.number}", "") for name in names}
-    return ListedStep(
-        node.board, 0, {name: Figure(text) for name, text in texts.items() if NUMBER.fullmatch(text)}
-    )
+    figures = {name: Figure(text) for name, text in texts.items() if NUMBER.fullmatch(text)}
+    return ListedStep(node.board, figures=figures)
 
 
 @routes.get("/homework")
@@ -76,9 +75,8 @@ def page() -> ResponseReturnValue:
         return redirect(address("homework", **work) + "#work", 303)
     if "hand_in" in request.args:
         steps = [_as_step(node, typed, names) for node in taken]
-        return download(
-            str(HandIn(student, seed, spec.options.title, puzzle, steps, moves)), "homework.txt", "text/plain"
-        )
+        hand_in = HandIn(student, seed, spec.options.title, puzzle, steps, moves)
+        return download(str(hand_in), "homework.txt", "text/plain")
     has_room = len(taken) < (most_steps(spec.options) if spec.distance is not None else homework.MOST_STEPS)
     return render_template(
         "course/homework/page.html",

@@ -1,1 +1,1 @@
-"""The form in which a puzzle is entered."""
+"""Serves the form in which a puzzle is entered."""

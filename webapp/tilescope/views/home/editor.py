@@ -1,4 +1,4 @@
-"""The state of the puzzle form, and what each of its buttons does to it.
+"""Holds the state of the puzzle form, and does to it what each button asks.
 
 The grids are the puzzle. The hidden field `boxes` says how the text in the boxes stands to them:
 it is `new` and waits to be read, it is a `batch` whose answers are listed, or it is set `aside`.
@@ -25,7 +25,8 @@ from tilescope.views.common.asking import wait_for
 from tilescope.work import Progress, Work
 
 SIDES = ("start", "goal")
-_MOST_CELLS_TO_SEARCH = 12
+_MOST_CELLS_TO_SEARCH = 12  # On most larger boards the usual search would stop at its limit.
+_MOVES_AFTER_RESIZE = 14
 _NEW_START = ("resize", "swap", "shuffle", "example")
 
 
@@ -49,15 +50,15 @@ def _read(start: str, goal: str, judge: str, shape: Shape) -> Work[Pairs]:
 class Editor:
     shape: Shape
     cells: dict[str, list[str]]
-    """By side, what stands in the grid, whether or not it is a board."""
+    """These are the texts in the start's grid and the goal's, whether or not they make boards."""
     values: dict[str, str]
-    """Every other field, as typed."""
+    """This holds every other field, as it was typed."""
     runs: list[str] = field(default_factory=list)
-    """Those of the comparison that is being edited."""
+    """These are the runs of the comparison that is being edited."""
     notes: list[str] = field(default_factory=list)
     are_notes_on_batch: bool = False
     names: Sequence[str] = ()
-    """Those of the batch's puzzles."""
+    """These are the names of the batch's puzzles."""
 
     @classmethod
     def fresh(cls, values: Mapping[str, str], runs: list[str]) -> "Editor":
@@ -94,26 +95,25 @@ class Editor:
 
     @property
     def goal_name(self) -> str | None:
-        return next(
-            (name for name in GOALS if _cells(named_goal(name, self.shape)) == self.cells["goal"]), None
-        )
+        names = (name for name in GOALS if _cells(named_goal(name, self.shape)) == self.cells["goal"])
+        return next(names, None)
 
     @property
     def is_large(self) -> bool:
         return self.shape.cells > _MOST_CELLS_TO_SEARCH
 
     def text(self, name: str) -> str:
-        """What stands in a box, or nothing if that is only spaces."""
+        """Give what stands in a box, or nothing if that is only spaces."""
         return self.values[name] if self.values.get(name, "").strip() else ""
 
     @property
     def boxes(self) -> str:
-        """How the text stands to the grids. Empty boxes have nothing to say."""
+        """Say whether the text in the boxes is `new`, a `batch`, or set `aside`, as empty boxes are."""
         return self.values.get("boxes", "new") if any(map(self.text, SIDES)) else "aside"
 
     @property
     def is_example(self) -> bool:
-        """Whether the grids still hold the puzzle that the form opens with."""
+        """Say whether the grids still hold the puzzle that the form opens with."""
         return self.cells == self.fresh({}, []).cells
 
     def batch(self) -> list[Puzzle]:
@@ -124,9 +124,8 @@ class Editor:
             return [find_judge(self.text("judge")).accept(self.puzzle())]
         pairs, _, self.names = self._pairs()
         if self.text("goal") and not self.text("judge"):
-            pairs = [
-                (start, None) for start, _ in pairs
-            ]  # That goal is in the grid, where it may have changed.
+            # That goal is in the grid, where it may have changed.
+            pairs = [(start, None) for start, _ in pairs]
         shapes = {start.shape for start, goal in pairs if goal is None}
         chosen = {
             shape: self.board("goal") if shape == self.shape else self._goal_in(shape) for shape in shapes
@@ -175,7 +174,7 @@ class Editor:
             self._read_goal()  # It was refused, perhaps only for its size.
 
     def _change_shape(self, shape: Shape) -> None:
-        """A named goal stays that goal in any size. One that was typed cannot."""
+        """Show a new puzzle of this shape. A named goal is kept, but one that was typed cannot be."""
         if shape == self.shape:
             return
         if not self.goal_name:
@@ -184,7 +183,7 @@ class Editor:
                 "Undo brings it back."
             )
         goal = self._goal_in(shape)
-        self.show(Puzzle(wander(goal, 14, Random()), goal))
+        self.show(Puzzle(wander(goal, _MOVES_AFTER_RESIZE, Random()), goal))
 
     def _shuffle(self, fully: bool) -> None:
         goal, usual = self.board("goal"), usual_shuffle_moves(self.shape)
@@ -256,6 +255,5 @@ class Editor:
         if not self.are_notes_on_batch:
             self.values |= dict.fromkeys(SIDES, "")
         self.values["boxes"] = "batch" if len(pairs) > 1 else "aside"
-        # The usual search would stop at its limit on most large boards.
         if len(pairs) > 1 and self.is_large and parse_options(self.values, self.shape) == Options():
             self.values["fastest"] = "1"

@@ -1,4 +1,4 @@
-"""The first screen."""
+"""Serves the first screen, which is the puzzle form."""
 
 from typing import Any
 
@@ -45,7 +45,7 @@ def _show(editor: Editor, error: InputError | None = None) -> tuple[str, int]:
 
 
 def _answers(editor: Editor) -> dict[str, Any]:
-    """What to list under the boxes: a judge's output, a row for each puzzle, or why there is neither yet."""
+    """Work out what to list under the boxes: a judge's output, rows of answers, progress or an error."""
     name = editor.text("judge")
     if editor.boxes == "new" or (editor.boxes == "aside" and not name):
         return {}
@@ -70,7 +70,7 @@ def _answers(editor: Editor) -> dict[str, Any]:
 
 
 def back_to_form(error: InputError | None = None) -> tuple[str, int]:
-    """The form filled from the address, with whatever could not be read left as it was typed."""
+    """Show the form filled from the address, with whatever could not be read left as it was typed."""
     if error and wants_fragment():
         raise error
     runs = request.args.getlist("run") or (USUAL_RUNS if request.path == "/compare" else [])

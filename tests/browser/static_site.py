@@ -51,6 +51,7 @@ def look_into_frame(page, site):
     def in_frame(name):
         return lambda *arguments, **options: getattr(page.frame("app"), name)(*arguments, **options)
 
+    page.on("popup", lambda popup: look_into_frame(popup, site))
     page.goto = go_to_address
     page.reload = lambda: (reload(), wait_for_app())
     page.go_back = lambda: page.main_frame.evaluate("history.back()")

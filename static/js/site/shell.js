@@ -97,6 +97,16 @@ frame.adopt = (page) => {
 };
 frame.addEventListener("load", mirror);
 
+// A browser prints only what shows of a frame, so it is given a copy of the page.
+const printed = document.getElementById("printed");
+addEventListener("beforeprint", () => {
+  const { styleSheets, body } = frame.contentDocument;
+  const rules = [...styleSheets].flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText));
+  const style = Object.assign(document.createElement("style"), { textContent: rules.join("\n") });
+  printed.replaceChildren(style, ...body.cloneNode(true).children);
+});
+addEventListener("afterprint", () => printed.replaceChildren());
+
 function follow() {
   if (frame.contentWindow.location.href !== wanted()) frame.contentWindow.location.replace(wanted());
 }

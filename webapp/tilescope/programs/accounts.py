@@ -47,7 +47,7 @@ class Bookkeeper:
         """The keys of g, h and f among the numbers of a node that is taken."""
         last = max([steps[-1].at, *(shown[-1] for step in steps for shown in step.children.values())])
         ratings = ratings_in(log, range(steps[0].at, last + 1)) if task.options.guided else []
-        self.ratings = [rating for rating in ratings if not self._is_g(rating)]
+        self.ratings = [rating for rating in ratings if not (self._is_g(rating) or self._is_key(rating))]
         found = heuristics_among(self.ratings, self._entries or taken, self._truths, task.options.heuristic)
         self.heuristic = next(found, None)
 
@@ -64,6 +64,13 @@ class Bookkeeper:
         later = rating.values.keys() & self._costs.keys() - {self.task.start}
         pairs = [(rating.values[board], self._costs[board]) for board in later]
         return bool(pairs) and any(all(is_same(value, g + more) for value, g in pairs) for more in (0, 1))
+
+    def _is_key(self, rating: Rating) -> bool:
+        """Say whether a function only hands a stored number to a sort, as `lambda node: node.f` does."""
+        file, _, line = self.log.functions[self.log.places[rating.place][0]]
+        if not self.ordering or not self.ordering.key:
+            return False
+        return (file, line) == (self.ordering.site.file, self.ordering.site.line)
 
     def _row(self, at: int) -> Row:
         _, board, _, _, numbers = self.log.sightings[at]
@@ -123,8 +130,10 @@ class Bookkeeper:
         """Say whether the frontier goes by a number that is the nodes' own g or h, and is not meant as f."""
         key = self._priority_key or ""
         others = [(board, {k: n for k, n in numbers.items() if k != key}) for board, numbers in self._entries]
-        parts = name_numbers(self._entries, self._truths).keys() - name_numbers(others, self._truths).keys()
-        return bool(parts - {"f"}) and label_of(key) != "f"
+        names = name_numbers(self._entries, self._truths).keys()
+        parts = names - name_numbers(others, self._truths).keys()
+        # Where g is wrongly 0, a right f equals h too.
+        return bool(parts - {"f"}) and "g" in names and label_of(key) != "f"
 
     def likely_heuristic(self) -> Rating | None:
         """Guess at a function that is meant as h: its values are nearer to h than half of h."""

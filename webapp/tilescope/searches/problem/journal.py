@@ -5,7 +5,7 @@ from typing import Any
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import MOVES
-from tilescope.searches.fates import NEVER, NEW, PASSED, SEEN, Departure
+from tilescope.searches.fates import NEVER, SEEN, Departure
 from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.values import Number
 
@@ -20,7 +20,7 @@ class Journal:
         self.nodes: list[SearchNode] = []
         self.taken: list[SearchNode] = []
         self.fates = bytearray(4)
-        """Four to a step, one for each move."""
+        """There are four to a step, one for each move. The recorder adds NEW for each child with a row."""
         self.ranks: list[Any] = []
         """By row, what its frontier orders it by; None if it joined none."""
         self.departures: dict[int, Departure] = {}
@@ -57,11 +57,6 @@ class Journal:
         node.row = len(self.nodes)
         self.nodes.append(node)
         self.ranks.append(rank)
-        # A node that the algorithm comes back to is no child of this step.
-        if node.parent and node.parent.taken == node.born:
-            slot = 4 * node.born + MOVE_NUMBERS[node.move]
-            if self.fates[slot] == PASSED:
-                self.fates[slot] = NEW
 
     def take(self, node: SearchNode) -> None:
         if node.taken != NEVER or node.dropped != NEVER:

@@ -27,7 +27,8 @@ class SearchNode:
         self.depth: int = parent.depth + 1 if parent else 0
         self.side, self.born = side, born
         # The journal fills these in.
-        self.taken, self.dropped, self.row = NEVER, NEVER, -1
+        self.taken = self.dropped = NEVER
+        self.row = -1
 
     @property
     def route(self) -> str:

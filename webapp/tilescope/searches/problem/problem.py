@@ -38,7 +38,7 @@ class Problem:
         """By all the moves that the options allow, or by those given."""
         self.journal.count_expansion()
         step, fates, estimate = self.journal.step, self.journal.fates, self._estimate
-        for move, cell in (moves or self.moves(node)).items():
+        for move, cell in (moves or self._moves[node.tiles.index(0)][node.move]).items():
             tile = node.tiles[cell]
             tiles, g = node.tiles.translate(SLIDES[tile]), node.g + self._prices[tile]
             h, f = self._scores(g, estimate(tiles)) if estimate else (0, g if self._counts_g else 0)

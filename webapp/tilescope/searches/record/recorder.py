@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Generator, Sequence
-from itertools import pairwise
 from operator import attrgetter
 from time import perf_counter
 from typing import Any
@@ -13,7 +12,7 @@ from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.arrays import Array
 from tilescope.searches.encoding import MOST_PACKED_CELLS, Encoding
-from tilescope.searches.fates import DEPARTURES
+from tilescope.searches.fates import DEPARTURES, NEW, PASSED
 from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.problem.journal import MOVE_NUMBERS, Journal
@@ -127,7 +126,8 @@ def write_record(
 def _in_order_of_birth(journal: Journal) -> tuple[list[SearchNode], dict[int, Any], list[Any]]:
     """An algorithm that keeps its own frontier shows a node only on taking it, long after it was made."""
     nodes, departures, ranks = journal.nodes, journal.departures, journal.ranks
-    if any(earlier > later for earlier, later in pairwise(map(attrgetter("born"), nodes))):
+    births = [node.born for node in nodes]
+    if births != sorted(births):
         nodes = sorted(nodes, key=attrgetter("born"))
         ranks = [ranks[node.row] for node in nodes]
         departures = {row: departures[node.row] for row, node in enumerate(nodes) if node.row in departures}
@@ -163,6 +163,16 @@ def _places(ranks: list[Any], record: Record, newest_first: bool) -> Array:
     return places | (ages[::-1] if newest_first else ages)
 
 
+def _fates(journal: Journal, record: Record) -> Array:
+    """Tabulate the fates by step and move. A child that got a row, and no other fate, is new."""
+    fates = np.frombuffer(journal.fates, np.uint8).reshape(-1, 4)
+    # A node that the algorithm comes back to is no child of the step in which it is born.
+    is_child = (record.parent >= 0) & (record.taken[record.parent] == record.born)
+    children = record.born[is_child], record.move[is_child]
+    fates[children] = np.where(fates[children] == PASSED, NEW, fates[children])
+    return fates
+
+
 def _steps(journal: Journal, record: Record) -> StepColumns:
     length = journal.step + 1
 
@@ -170,7 +180,7 @@ def _steps(journal: Journal, record: Record) -> StepColumns:
         """For each step, how many of these events have happened."""
         return np.bincount(steps[steps < length], minlength=length).cumsum().astype(np.int32)
 
-    fates = np.frombuffer(journal.fates, np.uint8).reshape(-1, 4)
+    fates = _fates(journal, record)
     born, was_taken = by_then(record.born), record.taken < length
     return StepColumns(
         node=np.array([-1, *(node.row for node in journal.taken)], np.int32),

@@ -1,4 +1,4 @@
-// What a reader moves in a lesson, besides its figures: boards to slide, and a dial.
+// Connects the moving parts of a lesson: boards to slide, a dial, and the links under its figures.
 "use strict";
 
 {
@@ -27,6 +27,18 @@
     board.addEventListener("slid", show);
     show();
   }
+
+  // Each figure tells its step, so that its links open the view that the reader has reached.
+  addEventListener("message", ({ source, data }) => {
+    const frame = [...document.querySelectorAll("figure iframe")].find((one) => one.contentWindow === source);
+    for (const link of frame?.closest("figure").querySelectorAll("figcaption a") ?? []) {
+      const [, path, query] = link.getAttribute("href").match(/^([^?#]*[?#])(.*)/) ?? [];
+      if (!path) continue;
+      const view = new URLSearchParams(query);
+      view.set("step", data.step);
+      link.setAttribute("href", path + view);
+    }
+  });
 
   page.on("input", ".dial [type=range]", (dial) => {
     const settings = dial.closest(".dial").querySelectorAll("[data-setting]");

@@ -1,6 +1,7 @@
 """The lines that the code panel marks are the lines that really run."""
 
 import sys
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -9,22 +10,22 @@ from tests.support import any_options, moments_of, random_puzzle, run_of, trace_
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.problem.search import Search
 from tilescope.trace.words.code_lines import lines_run, walk
-from tilescope.trace.words.source import source_of
+from tilescope.trace.words.source import source_of, source_of_admits
 
 
-def really_run(trace):
+def really_run(trace, other_watch=None):
     """By step, the file and line of everything that the plain algorithm runs after taking its node."""
     search, ran = Search(trace.puzzle, trace.options, trace.heuristic), [[]]
 
     def watch(frame, event, argument):
-        if "algorithms" not in frame.f_code.co_filename:
+        if "algorithms" not in frame.f_code.co_filename or frame.f_code.co_name == "<lambda>":
             return None
-        if event in ("line", "call"):
+        if event == "line":
             ran[-1].append((frame.f_code.co_filename, frame.f_lineno))
         return watch
 
     before = sys.gettrace()
-    sys.settrace(watch)
+    sys.settrace(other_watch or watch)
     try:
         for node in trace.options.algorithm_row.run(search):
             if search.journal.step == trace.steps:
@@ -51,17 +52,55 @@ def test_the_marked_lines_run_in_that_order(algorithm, seed):
         distinct = [line for line, before in zip(marked, [None, *marked], strict=False) if line != before]
         really = iter(ran[step - 1] + ran[step])
         assert all((line.file, line.number) in really for line in distinct), (step, trace.options)
-        shown = [source.lines[index] for index in lines_run(moments, source)]
-        assert {(line.file, line.number) for line in shown} <= {*ran[step - 1], *ran[step]}
 
 
-def test_the_pop_and_the_lines_that_change_the_bound_are_marked():
-    trace = trace_of("123756804", run="idastar")
-    source = source_of(trace.options)
+def statements(source, indexes):
+    """Give the file and number of these lines, but for those that are no statement of a step.
+
+    A frame does not tell of the stale nodes that were skipped, nor of IDA* coming to a goal that waited.
+    """
+    lines = [source.lines[index] for index in indexes]
+    untold = ("def ", "return node") if "wait its turn" in source.events else ("def ",)
+    told = [line for line in lines if line.comment == "found" or not line.code.lstrip().startswith(untold)]
+    stale = source.line_with("is_stale")
+    return {(line.file, line.number) for line in told if stale is None or line != source.lines[stale + 1]}
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_step_marks_all_the_lines_that_it_runs_and_no_others(algorithm, seed):
+    random = Random(seed)
+    trace = run_of(random_puzzle(random, [(3, 3)], 14), **any_options(random, algorithm=algorithm, limit=40))
+    source, ran = source_of(trace.options), really_run(trace)
+    shown, marked = statements(source, range(len(source.lines))), [set()]
+    for frame in map(trace.frame, range(1, trace.steps + 1)):
+        marked.append(statements(source, lines_run(frame, walk(frame, trace.options, source), source)))
+        assert marked[-1] <= {*ran[frame.step - 1], *ran[frame.step]}, frame.step
+    # What runs between two takings belongs to the step before or to the step after.
+    for step, (before, after) in enumerate(pairwise(marked[1:]), 1):
+        assert shown.intersection(ran[step]) <= before | after, (step, trace.options)
+    if trace.summary.failure:
+        assert shown.intersection(ran[-1]) <= marked[-1]
+
+
+@pytest.mark.parametrize("rule", ["best", "first", "keep", "visited", "path"])
+def test_each_child_marks_the_lines_of_admits_that_run_for_it(rule):
+    trace = trace_of("250134786", run=f"astar:inconsistent:duplicates={rule}:undo=make:limit=40")
+    admits, calls = source_of_admits(rule), []
+
+    def watch(frame, event, argument):
+        if event == "call" and frame.f_code.co_name == "admits":
+            calls.append([])
+        elif event == "line":
+            calls[-1].append(frame.f_lineno)
+        return watch if frame.f_code.co_name == "admits" else None
+
+    really_run(trace, watch)
     frames = map(trace.frame, range(1, trace.steps + 1))
-    marked = {line for frame in frames for line in lines_run(walk(frame, trace.options, source), source)}
-    wanted = {at for at, line in enumerate(source.lines) if "pop()" in line.code or "bound = " in line.code}
-    assert len(wanted) == 5 and wanted <= marked
+    moments = [moment for frame in frames for moment in walk(frame, trace.options, source_of(trace.options))]
+    numbers = [line.number for line in admits.lines]
+    expected = [[numbers.index(number) for number in call if number in numbers] for call in calls]
+    assert expected and [moment.inside for moment in moments if moment.inside] == expected
 
 
 def test_a_climb_settles_no_child_before_it_has_seen_them_all():

@@ -1,11 +1,12 @@
 """Whatever is clicked, the inspector says the same of it as the page does."""
 
 import re
+from itertools import islice
 from random import Random
 
 import pytest
 
-from tests.support import EASY, any_options, mostly_slow, random_puzzle, run_of, trace_of
+from tests.support import EASY, POJ, any_options, mostly_slow, random_puzzle, run_of, trace_of
 from tilescope.reading.puzzles import read_board
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.trace.frame import Paging
@@ -95,3 +96,21 @@ def test_two_nodes_with_one_board_are_told_apart():
             assert trace.locate(node.board, step, NodeName.read(node.name)).standing == standing
             board_would_mislead += trace.locate(node.board, step).standing != standing
     assert board_would_mislead
+
+
+@pytest.mark.parametrize("run", ["idastar", "idastar:duplicates=path", "iddfs:limit=60", "dls:depth=4"])
+def test_a_depth_first_search_forgets_a_node_at_the_step_that_backs_out_of_it(run):
+    trace = trace_of("123756804", run=run)
+    nodes = [trace.frame(step).node for step in range(1, trace.steps + 1)]
+    for step, node in enumerate(nodes, 1):
+        no_deeper = (later for later, other in enumerate(nodes[step:], step + 1) if other.depth <= node.depth)
+        story = describe(trace, step, node.board, NodeName(step, "")).history
+        assert [when for words, when, _ in story if "forgotten" in words] == list(islice(no_deeper, 1))
+
+
+@pytest.mark.parametrize("run", ["algorithm=idastar", "algorithm=idastar&duplicates=path", "algorithm=rbfs"])
+def test_a_board_of_the_path_opens_the_node_on_the_path_and_no_detour(client, run):
+    trace = trace_of(POJ, run=run.replace("algorithm=", "").replace("&", ":"))
+    for made, board in enumerate(trace.puzzle.start.walk(trace.summary.moves)):
+        said = inspected(client, f"/search?start={POJ}&{run}&step={trace.steps}&inspect={board}")
+        assert f"g = {made}," in said

@@ -3,14 +3,16 @@
 import re
 import shutil
 import subprocess
+from itertools import pairwise
 
 import pytest
 
 from tests.pictures.node_batches import NodeBatch
-from tests.support import KORF_1, POJ, run_cli, settled, some, trace_of
+from tests.support import KORF_1, POJ, puzzle_of, run_cli, settled, some, trace_of
 from tilescope.course import predict
 from tilescope.pictures.constants import BY_ITS_EDGE
 from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.trace.words.explain import told_apart
 from tilescope.work import finish
 
 START = "123756804"
@@ -125,3 +127,38 @@ def test_a_csv_file_tells_excel_its_encoding_and_ends_its_lines_once(client, tmp
     data = (tmp_path / "lab.csv").read_bytes()
     assert data == get(client, f"/lab?start={START}&format=csv").data
     assert data.startswith(b"\xef\xbb\xbfboard") and data.count(b"\r") == data.count(b"\n") == 4
+
+
+def test_with_tile_costs_the_best_path_known_is_the_cheapest(client):
+    answer = get(client, f"/api/solve?start={POJ}&algorithm=ucs&cost=tile&limit=50").json
+    assert (answer["optimal_length"], answer["best_length"]) == (23, 23)  # The shortest has 19 moves.
+
+
+def test_a_race_measures_every_path_by_the_same_costs_and_judges_each_by_its_own(client):
+    runs = ["astar:cost=tile", "greedy", "greedy:cost=tile"]
+    said = words(client, f"/compare?start={POJ}&" + "&".join(f"run={run}" for run in runs))
+    cheapest, by_moves, by_tiles = (trace_of(POJ, run=run).summary for run in runs)
+    boards = pairwise(puzzle_of(POJ).start.walk(by_moves.moves))
+    tile_cost = sum(after.tiles[before.blank] for before, after in boards)
+    assert f"{len(by_moves.moves)} {tile_cost} no, the shortest is 19" in said
+    assert f"{by_tiles.cost} no, the cheapest costs {cheapest.cost}" in said
+    assert "Tile cost" in said and "f or depth reached" not in said
+
+
+@pytest.mark.parametrize(
+    ("values", "written"),
+    [
+        ((1.001, 1), ("1.001", "1")),
+        ((2.002, 1.001), ("2.002", "1.001")),
+        ((0.99996, 1), ("0.99996", "1")),
+        ((2**0.5, 1000), ("1.41", "1,000")),
+        ((1 + 2**0.5, 2**0.5), ("2.41", "1.41")),
+    ],
+)
+def test_values_that_are_compared_are_written_with_their_difference(values, written):
+    assert told_apart(*values) == written
+
+
+@pytest.mark.slow
+def test_a_heuristic_that_is_barely_too_high_is_seen_to_be(client):
+    assert "h is 1.001, the distance 1" in words(client, "/heuristics?heuristic=manhattan*1.001")

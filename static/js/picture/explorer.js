@@ -4,7 +4,7 @@
 class Explorer {
   static #STANDINGS = {
     [Standing.unreached]: "not reached",
-    [Standing.ghost]: "no longer held",
+    [Standing.ghost]: "not in memory",
     [Standing.duplicate]: "dropped as a duplicate",
     [Standing.cutoff]: "cut off",
     [Standing.frontier]: "on the frontier",
@@ -14,6 +14,7 @@ class Explorer {
   };
   pointed = null; // {batch, node}
   #byKeyboard = false;
+  #mouse = null; // Where the mouse is on the canvas, if it is there.
 
   constructor(picture) {
     this.picture = picture;
@@ -21,9 +22,13 @@ class Explorer {
     this.voice = picture.element.querySelector("[aria-live]");
     const { canvas } = picture;
     canvas.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.#hover(event));
-    canvas.addEventListener("pointerleave", () => this.#byKeyboard || this.#point(-1));
+    canvas.addEventListener("pointerleave", () => {
+      this.#mouse = null;
+      if (!this.#byKeyboard) this.#point(-1);
+    });
     canvas.addEventListener("click", (event) => {
-      this.#hover(event);
+      // A click's place is rounded to whole pixels, which in a dense tree is another node than the tip names.
+      if (!this.#mouse) this.#pointAt(d3.pointer(event, canvas));
       this.#inspect();
     });
     canvas.addEventListener("dblclick", () => this.#seek());
@@ -36,9 +41,19 @@ class Explorer {
   }
 
   #hover(event) {
-    const { painter, canvas } = this.picture;
+    if (event.buttons) return; // A hand that shakes as it clicks has not chosen another node.
+    this.#mouse = d3.pointer(event, this.picture.canvas);
+    this.lookAgain();
+  }
+
+  // Points at whatever is under the mouse now, as the tree can move while the mouse rests.
+  lookAgain() {
+    if (this.#mouse) this.#pointAt(this.#mouse);
+  }
+
+  #pointAt([x, y]) {
     this.#byKeyboard = false;
-    this.#point(event.buttons ? -1 : painter.nodeAt(...d3.pointer(event, canvas)));
+    this.#point(this.picture.painter.nodeAt(x, y));
   }
 
   #point(node, batch = this.picture.painter.batch) {
@@ -53,11 +68,13 @@ class Explorer {
   #facts() {
     const { batch, node } = this.pointed;
     const { step } = this.picture.scene;
-    const standing = batch.standing(node, step);
+    const standing = this.picture.painter.standing(batch, node);
+    const isMeeting = standing === Standing.goal && batch.about.fromBothEnds;
     const at = (moment) => `at step ${withCommas(moment)}`;
-    const depth = `Depth ${withCommas(batch.depth[node])}, ${Explorer.#STANDINGS[standing]}`;
+    const depth = `Depth ${withCommas(batch.depth[node])}, ${isMeeting ? "where the two sides meet" : Explorer.#STANDINGS[standing]}`;
     if (standing === Standing.unreached) return [depth];
-    const when = batch.taken[node] <= step ? `Taken ${at(batch.taken[node])}` : `Made ${at(batch.born[node])}`;
+    const isTaken = batch.taken[node] <= step && standing !== Standing.frontier;
+    const when = isTaken ? `Taken ${at(batch.taken[node])}` : `Generated ${at(batch.born[node])}`;
     return [depth, batch.score(node), when].filter(Boolean);
   }
 
@@ -84,7 +101,7 @@ class Explorer {
   #enter() {
     const { painter, scene } = this.picture;
     if (!painter.batch) return;
-    this.#byKeyboard = true;
+    [this.#byKeyboard, this.#mouse] = [true, null];
     this.#point(Math.max(painter.batch.latest(scene.step), 0));
   }
 
@@ -109,7 +126,7 @@ class Explorer {
     action();
   }
 
-  // The nearest node of the same depth, to the left (-1) or right (1). Of several in one place, the latest.
+  // Finds the nearest node of the same depth to the left (-1) or right (1). Of several in one place, the latest wins.
   #beside(way) {
     const { batch, node } = this.pointed;
     let [best, nearest] = [-1, Infinity];
@@ -122,9 +139,9 @@ class Explorer {
     return best;
   }
 
-  // The tip holds a readable board, whatever the zoom, and stays on the side with more room.
+  // Shows the pointed node as a readable board with its facts, on whichever side has more room.
   showTip() {
-    const { painter, camera, palette, scene } = this.picture;
+    const { painter, camera, palette } = this.picture;
     const { tip } = this;
     tip.hidden = !this.pointed;
     if (!this.pointed) return;
@@ -138,7 +155,7 @@ class Explorer {
     tip.querySelector("p").replaceChildren(...this.#facts().map(line));
     const board = tip.querySelector(".tiles");
     board.style.gridTemplateColumns = `repeat(${batch.about.cols}, auto)`;
-    board.style.background = palette.states[batch.standing(node, scene.step)].wash;
+    board.style.background = palette.states[painter.standing(batch, node)].wash;
     board.replaceChildren(...Array.from(batch.tiles(node), (tile) => line(tile || "")));
     const left = onLeft ? spot.x - gap - tip.offsetWidth : spot.x + gap;
     tip.style.left = `${Math.max(Math.min(left, camera.width - tip.offsetWidth), 0)}px`;

@@ -47,7 +47,7 @@ class NodeBatch {
     this.covered = this.#coverings();
   }
 
-  // For each node, the step from which it is a ghost under a later node in the same place.
+  // Finds for each node the step from which it is a ghost under a later node in the same place.
   #coverings() {
     const covered = new Float64Array(this.length).fill(Infinity);
     if (!this.about.has.includes("ghost")) return covered;
@@ -71,7 +71,7 @@ class NodeBatch {
     return this.taken[node] < step ? Standing.visited : this.kind[node];
   }
 
-  // How many nodes there are to look at. A tree's are oldest first, so the rest are yet to be made.
+  // Counts the nodes that exist by this step. A tree's nodes are oldest first, so these are the first ones.
   madeBy(step) {
     if (this.about.form === "space") return this.length;
     let [low, high] = [0, this.length];
@@ -83,7 +83,7 @@ class NodeBatch {
     return low;
   }
 
-  // The node that was taken last, up to this step, or -1.
+  // Finds the node that was taken last, up to this step, or else gives -1.
   latest(step) {
     let [best, when] = [-1, -1];
     for (let node = this.madeBy(step) - 1; node >= 0; node--) {
@@ -103,7 +103,7 @@ class NodeBatch {
     return found;
   }
 
-  // The box around the nodes from `first` up to `end`, and the least room that any of them has.
+  // Gives the box around the nodes from `first` up to `end`, and the least room that any of them has.
   // It can widen another box.
   box(first, end, box = {}) {
     let { left = Infinity, right = -Infinity, top = Infinity, bottom = -Infinity, room = Infinity } = box;
@@ -118,7 +118,11 @@ class NodeBatch {
     return { left, right, top, bottom, room, leftRoom, rightRoom };
   }
 
-  // How far the blank goes through the row-major cells to make this node.
+  letter(node) {
+    return "udlr"[this.move[node]];
+  }
+
+  // Says how far the blank goes through the row-major cells to make this node.
   stride(node) {
     return [-this.about.cols, this.about.cols, -1, 1][this.move[node]];
   }
@@ -164,16 +168,16 @@ class NodeBatch {
     return found;
   }
 
-  // What the inspector calls this node: the step that takes it, or else its parent's step and its move.
+  // Names a node for the inspector: by the step that takes it, or else by its parent's step and its move.
   name(node) {
     const parent = this.parent[node];
     if (this.taken[node] < Infinity) return String(this.taken[node]);
     if (this.about.form === "space") return "";
     if (!this.depth[node]) return this.side[node] ? "~" : ".";
-    return (parent < 0 ? this.born[node] : this.taken[parent]) + "udlr"[this.move[node]];
+    return (parent < 0 ? this.born[node] : this.taken[parent]) + this.letter(node);
   }
 
-  // How the node's f comes about. An arrow leads to an f that was backed up. A prediction has none on the frontier.
+  // Writes the sum that gives a node's f, with an arrow if f was backed up. A prediction hides it on the frontier.
   score(node) {
     if (Number.isNaN(this.f[node])) return "";
     const [g, h, f] = [this.g, this.h, this.f].map((column) => +column[node].toFixed(2));

@@ -15,7 +15,7 @@ class Painter {
     this.context = canvas.getContext("2d", { alpha: false });
   }
 
-  // `scene` has the step, the colouring, the glow, and whether the optimal path is a secret.
+  // Starts a drawing. `scene` has the step, the walk, the colouring, the glow, and whether the path is a secret.
   begin(camera, palette, scene) {
     const { canvas, context } = this;
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
@@ -36,6 +36,30 @@ class Painter {
     const y = batch.y[node];
     const turn = batch.about.lanes ? (y === batch.about.lanes.levels - 1) - (y === 0) : 0;
     return { x: camera.screenX(batch.x[node]), y: camera.screenY(y), size, turn };
+  }
+
+  // Says how a node stands. While a step's code is walked, only what its lines have done so far has happened.
+  standing(batch, node) {
+    const { step, walk } = this.scene;
+    if (!walk) return batch.standing(node, step);
+    if (batch.taken[node] === step) return walk.isTaken ? Standing.current : Standing.frontier;
+    if (batch.born[node] === step) return walk.settled.includes(batch.letter(node)) ? batch.kind[node] : Standing.ghost;
+    const before = batch.standing(node, this.#lastWholeStep(batch));
+    return before === Standing.current ? Standing.visited : before;
+  }
+
+  // Gives the last step whose changes are all on show. A new iteration clears the old one before any line is walked.
+  #lastWholeStep(batch) {
+    const { step, walk } = this.scene;
+    return walk && !batch.about.iterations.includes(step) ? step - 1 : step;
+  }
+
+  // Says whether a node of this step is still to be made by a later line of its code.
+  #isUnmade(batch, node) {
+    const { step, walk } = this.scene;
+    if (!walk || batch.born[node] !== step || batch.taken[node] === step) return false;
+    const isChild = batch.taken[batch.parent[node]] === step || batch.about.form === "space";
+    return !(isChild && walk.made.includes(batch.letter(node)));
   }
 
   nodes(batch, mostByPen = Painter.#MOST_BY_PEN) {
@@ -69,11 +93,12 @@ class Painter {
   // Finds the nodes that are on screen, or whose edge is, and counts them by size. Faint ones come first.
   #cull(batch) {
     const { camera, scene } = this;
-    const { x, y, parent, room, born, dropped, covered, move } = batch;
+    const { x, y, parent, room, born, dropped, covered } = batch;
     const [scale, widest] = [camera.scaleX * DRAWING.BOARD_WIDTH, camera.widestBoard()];
     const [left, right] = [camera.view.left - widest / scale, camera.view.right + widest / scale];
     const [top, bottom] = [camera.view.top - 0.5, camera.view.bottom + 0.5];
-    const { step, unmade } = scene;
+    const { step, walk } = scene;
+    const lastWholeStep = this.#lastWholeStep(batch);
     // RBFS and annealing queue the current node again at once. Its copy must not hide it.
     const current = batch.hasCopies ? batch.taken.indexOf(step) : -1;
     if (this.shown.length < batch.length) {
@@ -85,9 +110,9 @@ class Painter {
     const sizes = this.#sizes.fill(0);
     let [faint, strong] = [0, 0];
     for (let node = 0, end = batch.madeBy(step); node < end; node++) {
-      if (covered[node] <= step) continue;
+      if (covered[node] <= lastWholeStep) continue;
       if (current >= 0 && node !== current && x[node] === x[current] && y[node] === y[current]) continue;
-      if (unmade && born[node] === step && parent[node] >= 0 && unmade.includes("udlr"[move[node]])) continue;
+      if (walk && this.#isUnmade(batch, node)) continue;
       const above = parent[node] < 0 ? node : parent[node];
       if ((x[node] < left && x[above] < left) || (x[node] > right && x[above] > right)) continue;
       if ((y[node] < top && y[above] < top) || (y[node] > bottom && y[above] > bottom)) continue;
@@ -105,14 +130,13 @@ class Painter {
     const { x, y, parent } = batch;
     const { scaleX, scaleY } = camera;
     const { left, top } = camera.view;
-    const { step } = this.scene;
     const [raster, far, { lanes }] = [this.#raster, this.#isFar(batch), batch.about];
     const fringe = far ? Math.min(DRAWING.SHORTEST_FRINGE * camera.unit, (lanes.pitch * scaleX) / 4) : 0;
     raster.clear(camera.width, camera.height, this.palette.paper);
     for (let index = 0; index < count; index++) {
       const node = shown[index];
       if (sizeOf[node] >= least) continue;
-      const standing = batch.standing(node, step);
+      const standing = this.standing(batch, node);
       const ink = inkOf(node, standing).pixel;
       const above = parent[node] < 0 ? node : parent[node];
       const fromX = (x[above] - left) * scaleX;
@@ -160,11 +184,11 @@ class Painter {
   }
 
   #byPen(batch, inkOf, least) {
-    const { pen, scene, camera } = this;
+    const { pen, camera } = this;
     const drawn = [];
     for (const node of this.shown.subarray(0, this.count)) {
       if (this.sizeOf[node] < least) continue;
-      const standing = batch.standing(node, scene.step);
+      const standing = this.standing(batch, node);
       drawn.push({ node, standing, spot: this.spot(batch, node), ink: inkOf(node, standing) });
     }
     for (const { node, standing, spot, ink } of drawn) {
@@ -176,7 +200,7 @@ class Painter {
     this.drawn = drawn;
   }
 
-  // The lines that stand out go over the edges, and under the nodes.
+  // Draws the lines that stand out, and then the nodes over them.
   finish(current) {
     const { pen, batch, scene } = this;
     const path = scene.secret ? [] : this.#pathNodes(batch);
@@ -184,7 +208,7 @@ class Painter {
     this.#path(batch, path);
     for (const { node, spot, standing, ink } of this.drawn) {
       const parent = batch.parent[node];
-      if (parent >= 0 && pen.isBoard(spot.size)) pen.move("udlr"[batch.move[node]], this.spot(batch, parent), spot);
+      if (parent >= 0 && pen.isBoard(spot.size)) pen.move(batch.letter(node), this.spot(batch, parent), spot);
       const crowded = spot.size < 2.5 && this.count > 300 && parent >= 0; // Its edge is enough.
       if ((standing && !crowded) || pen.isBoard(spot.size)) pen.node(batch, node, spot, standing, ink);
     }
@@ -201,9 +225,7 @@ class Painter {
 
   #pathNodes(batch) {
     batch.pathNodes ??= [...batch.onPath.keys()].filter((node) => batch.onPath[node]);
-    const { step, unmade } = this.scene;
-    const isMade = (node) => batch.born[node] !== step || !unmade?.includes("udlr"[batch.move[node]]);
-    return batch.pathNodes.filter((node) => batch.standing(node, step) > Standing.ghost && isMade(node));
+    return batch.pathNodes.filter((node) => this.standing(batch, node) > Standing.ghost && !this.#isUnmade(batch, node));
   }
 
   #edges(batch, nodes) {
@@ -212,7 +234,7 @@ class Painter {
       .map((node) => [this.spot(batch, batch.parent[node]), this.spot(batch, node)]);
   }
 
-  // A leap is a move that is no edge of the tree: round the rings of the space.
+  // Draws the optimal path. A move that is no edge of the tree is a leap, which goes round the space's rings.
   #path(batch, nodes) {
     const { pen, palette, camera, context, scene } = this;
     const byEdge = nodes.filter((node) => batch.onPath[node] & DRAWING.BY_ITS_EDGE);
@@ -237,15 +259,15 @@ class Painter {
   #family(batch, node) {
     const inkOf = this.palette.chooser(batch, this.scene);
     for (const member of [...batch.children(node, this.scene.step), node]) {
-      const [spot, standing] = [this.spot(batch, member), batch.standing(member, this.scene.step)];
-      if (spot.size < 4) continue;
+      const [spot, standing] = [this.spot(batch, member), this.standing(batch, member)];
+      if (spot.size < 4 || this.#isUnmade(batch, member)) continue;
       const ink = inkOf(member, standing);
       if (member !== node) this.pen.edge(this.spot(batch, node), spot, ink.line, 1.2);
       this.pen.node(batch, member, spot, standing, ink);
     }
   }
 
-  // The node on screen under this point, or the nearest within a few pixels; -1 if there is none.
+  // Finds the node under this point, or the nearest within a few pixels, or else gives -1.
   nodeAt(x, y) {
     let [best, nearest] = [-1, 12];
     for (const node of this.shown.subarray(0, this.count)) {

@@ -23,6 +23,7 @@ class PictureGroup {
     this.pictures = Array.from(root.querySelectorAll("[data-batch]"), (element) => new Picture(element, this));
     this.tools = new PictureTools(root, this);
     this.#readCamera();
+    this.firstCamera = this.camera;
     this.#behind = this.pictures;
     root.addEventListener("tilescope:step", ({ detail }) => this.#stepTo(detail));
     root.addEventListener("tilescope:viewed", () => this.redraw());
@@ -63,7 +64,7 @@ class PictureGroup {
     this.redraw();
   }
 
-  // A comparison can keep its runs level by their share of the steps.
+  // Gives a picture's own step, which differs when a comparison keeps its runs level by share.
   stepOf(picture) {
     const { step } = this.position;
     const lengths = this.pictures.map(({ loader }) => loader.overview?.about.runSteps);
@@ -71,7 +72,7 @@ class PictureGroup {
     return Math.ceil((step * lengths[this.pictures.indexOf(picture)]) / Math.max(...lengths));
   }
 
-  // The box that a picture fits to. Trees side by side share their scale of depth, and the one that has taken
+  // Gives the box that a picture fits to. Trees side by side share their scale of depth, and the one that has taken
   // fewer steps is narrower. Only by a root of the ratio, or A* would be a hair beside BFS.
   framed(picture) {
     const trees = this.pictures.filter((one) => one.ready && one.camera.about?.form === "tree");
@@ -91,7 +92,7 @@ class PictureGroup {
     this.redraw();
   }
 
-  // A person moved this picture's camera to `view`, or back to the whole with null. The others go along.
+  // Moves the leader's camera to `view`, or back to the whole with null, and takes the others along.
   look(leader, view, atOnce = false) {
     this.#behind = [];
     if (!view) return this.setCamera("fit");
@@ -139,6 +140,16 @@ class PictureGroup {
     });
   }
 
+  // Says how far the step has got while its code is walked, or gives null once the whole step has happened.
+  #walk() {
+    const { moment, moments, state, step } = this.root.player;
+    if (!this.view.has("line")) return null;
+    if (Number(state.value) !== step) return { isTaken: false, made: [], settled: [] }; // Its frame has yet to come.
+    if (!moment || moment === moments.at(-1)) return null;
+    const moves = Array.from(this.root.querySelectorAll(".children [data-move]"), (child) => child.dataset.move);
+    return { isTaken: moment.isTaken, made: moves.slice(0, moment.made), settled: moves.slice(0, moment.settled) };
+  }
+
   draw() {
     this.#stale = false;
     // The player steps within a frame. A request made only then would be served a frame late, and halve the rate.
@@ -157,14 +168,11 @@ class PictureGroup {
     this.palette ??= new Palette(this.root);
     const { playing, secret } = this.position;
     const marked = this.#pointed ?? this.root.querySelector("#inspected")?.dataset.board;
-    const frameStep = Number(this.root.player.state.value);
-    const unmade = Array.from(this.root.querySelectorAll(".children .unmade"), (child) => child.dataset.move).join("");
+    const walk = this.#walk();
     const glow = this.#rate > 20 ? this.#rate * PictureGroup.#GLOW_SECONDS : 0;
     for (const picture of this.pictures) {
       const step = this.stepOf(picture);
-      const scene = { step, playing, secret, colour, marked, camera: this.camera, glow: Math.min(glow, step / 8) };
-      // Until the step's frame has come, none of its children is known to be made.
-      scene.unmade = !this.view.has("line") ? "" : frameStep === step ? unmade : "udlr";
+      const scene = { step, playing, secret, colour, marked, walk, camera: this.camera, glow: Math.min(glow, step / 8) };
       picture.prepare(scene, query);
     }
     for (const picture of this.#behind) if (this.#free && picture.ready) this.#catchUp(picture);

@@ -42,13 +42,14 @@ class Picture {
     this.group.draw();
   }
 
-  // The page keeps a one-finger swipe, and the wheel once there is no further to zoom out.
-  // Inside another page it always keeps the wheel, unless Ctrl is held.
+  // Says whether a gesture moves the picture. The others are left to scroll the page, or the page around it.
   #wants(event) {
     if (!this.ready) return false;
-    if (event.type === "wheel" && window !== top && !document.fullscreenElement) return event.ctrlKey;
-    if (event.type === "wheel") return event.deltaY < 0 || event.ctrlKey || this.scene.camera !== "fit";
-    return !event.touches || event.touches.length > 1 || "present" in this.group.root.dataset;
+    const { player } = this.group.root;
+    const isEmbedded = window !== top && (player.transport.saved || player.has("embed")) && !document.fullscreenElement;
+    if (event.touches) return event.touches.length > 1 || (player.has("present") && !isEmbedded);
+    if (event.type !== "wheel" || event.ctrlKey) return true;
+    return !isEmbedded && (event.deltaY < 0 || this.scene.camera !== "fit");
   }
 
   // Takes in what the page now shows, and asks for whatever that needs.
@@ -65,7 +66,7 @@ class Picture {
     if (scene.step === about.lastStep) scene.glow = 0;
   }
 
-  // The box around all that has been made so far.
+  // Gives the box around all the nodes that have been made so far.
   get reached() {
     const batch = this.loader.overview;
     const [made, known] = [batch.madeBy(this.scene.step), this.#reached];
@@ -103,7 +104,7 @@ class Picture {
     return { left: view.left + byX, right: view.right + byX, top: view.top + byY, bottom: view.bottom + byY };
   }
 
-  // The same part of its whole view as the leader shows, but wide enough that a small tree is not all gaps.
+  // Shows the same part of this tree as the leader shows of its own, but wide enough that it is not all gaps.
   lookLike(leader, atOnce) {
     const view = Camera.part(Camera.shares(leader.camera.target, leader.whole), this.whole);
     const spare = this.camera.round ? 0 : Math.max(Picture.#LEAST_ACROSS - (view.right - view.left), 0) / 2;
@@ -121,10 +122,11 @@ class Picture {
     if (x < left || x > right || y < top || y > bottom) this.centre(x, y);
   }
 
-  // The current node, or the nearest to it in time while the exact one has not come.
+  // Finds the current node. During playback the latest one at hand stands in, if that node has not come.
   #current(shown) {
     const { step, playing, camera } = this.scene;
     const batch = this.loader.forStep(step, !playing || camera === "follow") ?? shown;
+    if (this.scene.walk && !this.scene.walk.isTaken) return null;
     const node = batch.latest(step);
     const exact = batch.taken[node] === step || batch.about.cutShort;
     return node >= 0 && (exact || playing) ? { batch, node } : null;
@@ -141,7 +143,7 @@ class Picture {
     camera.aim(camera.following([node, ...batch.children(node, scene.step)].reduce(widened, {})));
   }
 
-  // Says whether another frame is needed.
+  // Draws the scene, and says whether another frame is needed.
   draw(palette, elapsed) {
     const { camera, painter, scene, loader } = this;
     this.palette = palette;
@@ -160,6 +162,7 @@ class Picture {
     painter.nodes(batch);
     painter.finish(this.#current(batch));
     drawRuler(painter, this.group.framed(this));
+    if (!moving && !scene.playing) this.explorer.lookAgain();
     this.#ringBoard();
     this.explorer.showTip();
     const behind = this.minimap.show(loader.overview, this.whole, camera.view, palette, scene);
@@ -189,7 +192,7 @@ class Picture {
     this.element.toggleAttribute("data-busy", busy);
   }
 
-  // Every node that holds the board under the pointer, or the inspected one, in whichever picture.
+  // Rings every node that holds the board under the pointer, or else the inspected board.
   #ringBoard() {
     const { painter, scene, palette, explorer } = this;
     if (scene.marked) {

@@ -44,7 +44,7 @@ class PictureTools {
     );
   }
 
-  // What the address asks to see, and the part of a batch's address that says so.
+  // Reads what the address asks to see, and writes the part of a batch's address that says so.
   read(view) {
     const offered = Array.from(this.box.querySelectorAll("[data-form]"), (tab) => tab.dataset.form);
     this.form = offered.includes(view.get("view")) ? view.get("view") : "tree";
@@ -70,6 +70,7 @@ class PictureTools {
     if (state === this.shown) return;
     this.shown = state;
     Object.assign(box.dataset, { showing: form, colour, has: has.join(" ") });
+    box.toggleAttribute("data-moved", group.camera !== group.firstCamera);
     for (const tab of box.querySelectorAll("[data-form]")) tab.ariaPressed = tab.dataset.form === form;
     for (const button of box.querySelectorAll("[data-camera][aria-pressed]"))
       button.ariaPressed = button.dataset.camera === group.camera;

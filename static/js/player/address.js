@@ -25,6 +25,8 @@ function connectAddress({ root, player, on }) {
   const wasPosted = location.pathname.endsWith("/replay") && !location.search;
   if (location.protocol !== "about:" && !wasPosted) root.addEventListener("tilescope:step", write);
   page.address = address;
+  // A lesson keeps the links under a figure at its step. It cannot read a frame that was opened from a disk.
+  root.addEventListener("tilescope:step", ({ detail: { step } }) => player.has("figure") && parent.postMessage({ step }, "*"));
 
   // A link or a form takes the view along, but for the parameters that it sets itself: see view_state.py.
   function carry(parameters, own) {

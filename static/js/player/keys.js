@@ -24,6 +24,7 @@ function connectKeys({ root, player, on }) {
       case "/":
         return find("#find") && (() => find("#find").inspect.focus());
       case "Escape":
+        if (event.target.closest("#find")) return () => event.target.blur();
         if (find("#inspected")) return () => player.set({ inspect: "" });
         return player.has("present") && (() => find("#present").click());
       default: {
@@ -32,8 +33,8 @@ function connectKeys({ root, player, on }) {
         if (event.key === "f" && windowed) return () => document.documentElement.requestFullscreen();
         const name = event.key === " " ? "space" : event.key.toLowerCase();
         const button = find(`[data-key~="${CSS.escape(name)}"]`);
-        // A key must not press a button that is hidden with the answer.
-        return button && !button.closest("[data-secret] .spoiler") && (() => button.click());
+        // A key must not press a button that is hidden with the answer, or that is only for presenting.
+        return button && !button.closest("[data-secret] .spoiler, body:not([data-present]) .beside") && (() => button.click());
       }
     }
   }

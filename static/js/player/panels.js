@@ -1,4 +1,4 @@
-// What can be done inside the panels: tabs, cards, the inspector, pagers and forms.
+// Connects what can be done inside the panels: tabs, cards, the inspector, pagers and forms.
 "use strict";
 
 function connectPanels({ root, player, on }) {
@@ -8,6 +8,7 @@ function connectPanels({ root, player, on }) {
     event.preventDefault();
     player.set(element.dataset.set);
   });
+  on("click", "[data-toggle]", ({ dataset: { toggle } }) => player.set({ [toggle]: player.has(toggle) ? "" : 1 }));
   on("change", "[data-parameter]", (select) => player.set({ [select.dataset.parameter]: select.value }));
   on("click", "[data-pick]", (card) => player.set({ pick: card.dataset.pick, f: "" }));
   on("submit", "#find, #guesses", (form, event) => {
@@ -74,7 +75,7 @@ function connectPanels({ root, player, on }) {
   });
 }
 
-// Scrolls one box, never the page.
+// Scrolls a box until the item is in sight, and never scrolls the page.
 function keepInSight(item, box) {
   const [inner, outer] = [item.getBoundingClientRect(), box.getBoundingClientRect()];
   if (inner.top >= outer.top && inner.bottom <= outer.bottom) return;

@@ -9,7 +9,7 @@
 
 class Player {
   static ONLY_FOR_ONE_STEP = ["line", "frontier_at", "visited_at", "other_at", "pick", "f"];
-  static NOT_IN_A_FRAME = ["line", "camera", "colour", "rejected", "present", "speed"];
+  static NOT_IN_A_FRAME = ["line", "camera", "colour", "rejected", "present", "speed", "frontier", "admits"];
   static POLL_MS = 400;
   // The least time from one frame to the next. What is left belongs to the picture,
   // which is all that anyone can follow while many steps rush by.
@@ -42,7 +42,7 @@ class Player {
     return this.root.querySelector("#state data");
   }
 
-  // The line that is being looked at, if any.
+  // Gives the line of code that the reader has walked to, if any.
   get moment() {
     if (Number(this.state.value) !== this.step) return undefined;
     return this.moments[Math.min(this.view.get("line"), this.moments.length) - 1];
@@ -52,7 +52,7 @@ class Player {
     return this.step >= this.steps && !this.partial;
   }
 
-  // Whether the answer must be kept off the screen.
+  // Says whether the answer must be kept off the screen.
   get secret() {
     return this.has("predict") || (this.has("hide") && !this.atEnd);
   }
@@ -74,7 +74,7 @@ class Player {
     this.#tell("step");
   }
 
-  // What the user asks for. Each waits its turn, as where a jump lands is known only once its frame has come.
+  // The user's orders follow. Each waits its turn, as where a jump lands is known only once its frame has come.
 
   seek(where) {
     this.#interrupt(() => this.moveTo(where(this.step)));
@@ -121,7 +121,7 @@ class Player {
     });
   }
 
-  // Takes what URLSearchParams takes. An empty value removes its parameter.
+  // Changes the view by anything that URLSearchParams takes. An empty value removes its parameter.
   set(changes) {
     this.#inTurn(() => this.#change(changes));
   }
@@ -212,7 +212,9 @@ class Player {
     const { value, dataset } = this.state;
     this.steps = dataset.steps ? Number(dataset.steps) : Infinity;
     const moments = JSON.parse(dataset.moments ?? "[]");
-    this.moments = moments.map(([line, sentence, made, settled]) => ({ line, sentence, made, settled }));
+    this.moments = moments.map(([line, sentence, made, settled, isTaken, inside]) => {
+      return { line, sentence, made, settled, isTaken, inside };
+    });
     this.partial = "partial" in dataset;
     this.pending = "pending" in dataset;
     this.waiting = !dataset.steps && !("endless" in dataset);

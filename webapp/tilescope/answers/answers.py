@@ -33,11 +33,11 @@ class Answer(NamedTuple):
     moves: str | None = None
     optimal: bool = False
     optimum: Optimum | None = None
-    """What is known of the shortest path, whoever found it."""
+    """What is known of the optimal path, from this run or from another solver."""
     summary: Summary | None = None
     options: Options | None = None
     best: PathRange | None = None
-    """For a quick answer, or in place of a path that the search did not find."""
+    """The best path known. It is set for a quick answer, and for a search that reached its limit."""
     expanded_range: tuple[int, ...] = ()
     """How few and how many boards A* may expand, with other ties."""
 
@@ -116,14 +116,17 @@ def impossible(puzzle: Puzzle) -> str:
 
 
 def advice(puzzle: Puzzle, tried: Options | None) -> tuple[str, list[Options]]:
-    """Searches to try when one has reached its limit. Each is stronger, so advice never leads back."""
+    """Suggest searches to try after one has reached its limit, as a sentence and as options.
+
+    Each is stronger than the one tried, so the advice never goes round in a circle.
+    """
     stronger = [] if tried is None else _within_reach(puzzle)
     runs = stronger[stronger.index(tried) + 1 :] if tried in stronger else stronger
     return f"Try {listed([run.label for run in runs], 'or')}." if runs else "", runs
 
 
 def _within_reach(puzzle: Puzzle) -> list[Options]:
-    """The searches that have a fair chance of a shortest path, the strongest last."""
+    """List the searches that have a fair chance of finding a shortest path, the strongest last."""
     cells = puzzle.shape.cells
     if cells <= MOST_LISTED_CELLS:
         return [Options()]
@@ -177,7 +180,7 @@ def answer_of(trace: Trace) -> Work[Answer]:
 
 
 def from_range(puzzle: Puzzle, path_range: PathRange) -> Answer:
-    """Solved only by a shortest path."""
+    """Turn a range of path lengths into an answer, which counts as solved only if its path is a shortest."""
     if path_range.closed:
         return Answer(puzzle, "solved", path_range.moves, True, _optimum_in(path_range))
     return Answer(puzzle, "limit", optimum=_optimum_in(path_range), best=path_range)
@@ -189,10 +192,10 @@ def _optimum_in(path_range: PathRange) -> Optimum:
 
 def with_best(answer: Answer, quick: PathRange) -> Answer:
     """Add what the quick solver knows to the answer of a search that reached its limit."""
-    if answer.options and answer.options.cost != "unit":
-        return answer._replace(best=quick)  # Its optimum is the cheapest path, not the shortest.
     known = answer.optimum or Optimum(None, 0)
     best = PathRange(known.moves or quick.moves, max(known.lower_bound, quick.lower_bound))
+    if answer.options and answer.options.cost != "unit":
+        return answer._replace(best=best)  # A path that is proven shortest need not be the cheapest.
     return answer._replace(optimum=_optimum_in(best), best=best)
 
 
@@ -202,7 +205,7 @@ def refuse_options_when_quick(options: Options | None) -> None:
 
 
 def solve_quickly(puzzle: Puzzle) -> Work[Answer]:
-    """Solved whenever it can be, though perhaps not by a shortest path."""
+    """Find some path for any solvable puzzle, though perhaps not a shortest one."""
     if not solvable(puzzle):
         return Answer(puzzle, "unsolvable")
     path_range = yield from quick_solution(puzzle)
@@ -212,7 +215,7 @@ def solve_quickly(puzzle: Puzzle) -> Work[Answer]:
 
 
 def solve(puzzle: Puzzle, options: Options | None, solver: Solver) -> Work[Answer]:
-    """With no options, by the fastest means."""
+    """Solve the puzzle with the search that the options name, or else by the fastest optimal means."""
     if not solvable(puzzle):
         return Answer(puzzle, "unsolvable")
     if options is None:

@@ -37,7 +37,7 @@ class Trace(ABC):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """The fields of `records`."""
+        """Name the fields of the rows that `records` gives."""
         node = ("step", "board", "move", "parent_step", "g", "h", "f")
         if self.has_iterations:
             return (*node, "iteration", "bound", "visited")
@@ -47,13 +47,13 @@ class Trace(ABC):
         return self.record.events.iteration_at(step)
 
     def shown_h(self, h: Number) -> Number | None:
-        """A search that uses no heuristic records one all the same, and does not show it."""
+        """Give the h to show for a recorded h. A search that uses no heuristic records one all the same."""
         if self.options.guided:
             return h
         return 0 if self.options.informed or self.options.discipline.deepens else None
 
     def offspring(self, node: FrameNode) -> list[FrameNode]:
-        """All the children that a node which has been taken can have, in order."""
+        """Make all the children that a taken node can have, in order."""
         parent = SearchNode(node.board.tiles, None, node.move, node.g, 0, node.f, node.side, 0)
         return [
             FrameNode(
@@ -70,17 +70,19 @@ class Trace(ABC):
         ]
 
     def path_estimates(self, moves: str) -> list[Number]:
-        """The recorded h of each board along a path."""
+        """List the recorded h of each board along a path."""
         if moves not in self._estimates:
             self._estimates[moves] = [self.heuristic(board) for board in self.puzzle.start.walk(moves)]
         return self._estimates[moves]
 
     def path_costs(self, moves: str) -> list[int]:
-        """g for each board along a path."""
+        """List the g of each board along a path."""
         if self.options.cost == "unit":
             return list(range(len(moves) + 1))
-        slid = (before.tiles[after.blank] for before, after in pairwise(self.puzzle.start.walk(moves)))
-        return list(accumulate(slid, initial=0))
+        return list(accumulate(self.tiles_slid(moves), initial=0))
+
+    def tiles_slid(self, moves: str) -> list[int]:
+        return [before.tiles[after.blank] for before, after in pairwise(self.puzzle.start.walk(moves))]
 
     def cost_of(self, moves: str | None) -> int | None:
         if moves is None:
@@ -88,7 +90,7 @@ class Trace(ABC):
         return len(moves) if self.options.cost == "unit" else self.path_costs(moves)[-1]
 
     def _untried(self, route: str, found: bool) -> int:
-        """A deepening search counts a child only when it tries it. These are shown, but not yet tried."""
+        """Count the children along a route that a deepening search has shown, but has not yet tried."""
         ways = child_moves(self.puzzle.shape, self.options.order, self.options.undo)
         blank, last, untried = self.puzzle.start.blank, "", 0
         for move in route:
@@ -101,15 +103,15 @@ class Trace(ABC):
         return sorted({self.steps * point // TIMELINE_POINTS for point in range(TIMELINE_POINTS + 1)})
 
     def frame(self, step: int, paging: Paging = _FIRST_PAGE) -> Frame:
-        """A step past the end shows the last one."""
+        """Read all that is shown of one step. A step past the end gives the last one."""
         return self._frame(min(step, self.steps), paging)
 
     def children(self, step: int) -> list[FrameChild]:
-        """Those of the frame, for a caller that needs no lists."""
+        """List the children of one step, without the cost of its frame's lists."""
         return self.frame(step, Paging(length=1)).children
 
     def locate(self, board: Board, step: int, name: NodeName | None = None) -> NodeStatus:
-        """The node of that name, if it holds this board; else the node that best speaks for the board."""
+        """Find the node of this name if it holds the board, or else the board's live or nearest node."""
         return (name and self._locate_node(board, step, name)) or self._locate_board(board, step)
 
     @property
@@ -135,7 +137,7 @@ class Trace(ABC):
 
     @property
     def extent(self) -> tuple[int, int]:
-        """The highest g and the highest recorded h."""
+        """Give the highest g and the highest recorded h of the run."""
         return self._settled(self._extent)
 
     @property
@@ -169,33 +171,33 @@ class Trace(ABC):
 
     @abstractmethod
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
-        """The standing of each of these boards, which lie on the path `moves`."""
+        """Tell how each of these boards stands at a step. They all lie on the path `moves`."""
 
     @abstractmethod
     def next_on_path(self, moves: str, step: int) -> int | None:
-        """The next step that takes a board of this path."""
+        """Find the next step that takes a board of this path."""
 
     @abstractmethod
     def next_level(self, step: int) -> int | None:
-        """The next step that reaches a new f, depth or iteration."""
+        """Find the next step that reaches a new f, depth or iteration."""
 
     @abstractmethod
     def taken_tiles(self, first: int, last: int) -> Array:
-        """A row of tiles for each of these steps."""
+        """List the boards that these steps take, each as a row of tiles."""
 
     @abstractmethod
     def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]: ...
 
     def next_reopening(self, step: int) -> int | None:
-        """The next step that puts a visited board back on the frontier."""
+        """Find the next step that puts a visited board back on the frontier."""
         return None
 
     def place_in_queue(self, board: Board, born: int, step: int) -> tuple[int, FrameNode] | None:
-        """Of the waiting node with this board that was generated at step `born`, counted from 1."""
+        """Find a waiting node and its place on the frontier, from 1, by its board and step of birth."""
         return None
 
     def can_place(self, path: Iterable[Board], step: int) -> bool:
-        """Whether `standings` of this path, or `locate` of its one board, would answer without a long wait.
+        """Tell whether `standings` of this path, or `locate` of its one board, would answer at once.
 
         Asking does a little of that work, so a caller who keeps asking gets True in the end.
         """
@@ -203,7 +205,7 @@ class Trace(ABC):
 
 
 def first_difference(one: Trace, other: Trace, most: int) -> int | None:
-    """The first step, up to `most`, at which two runs take different boards or just one has ended."""
+    """Find the first step, up to `most`, at which two runs take different boards or just one has ended."""
     shared, first = min(one.steps, other.steps), 1
     while first <= min(shared, most):
         last = min(8 * first + 64, first + (1 << 16), shared)

@@ -14,6 +14,7 @@ from tilescope.pictures.tree.nodes import NodeTable, renumbered
 from tilescope.pictures.tree.sampling import Sample, Window, bounds_of, in_window, with_ancestors
 from tilescope.pictures.tree.tree import Tree
 from tilescope.puzzle.board import Board
+from tilescope.searches.algorithms.disciplines import FROM_BOTH_ENDS
 from tilescope.searches.arrays import Array
 from tilescope.searches.values import tenths
 
@@ -22,7 +23,7 @@ _MOST_HOLDERS, _MOST_BANDS = 256, 12
 
 
 def overview_batch(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
-    """`provisional` says that the search, or the hunt for a shortest path, was still going on."""
+    """Pack the thinned tree. It is `provisional` if the search, or that for a shortest path, goes on."""
     return _batch(tree, tree.overview, path, provisional=provisional)
 
 
@@ -35,7 +36,7 @@ def whole_batch(tree: Tree, path: str | None) -> bytes:
 
 
 def _of_steps(nodes: NodeTable, first: int, last: int) -> Array:
-    """The rows that these steps take and make."""
+    """Find the rows that these steps take and make."""
     latest = nodes.taken.max(where=nodes.taken <= first, initial=0)
     near = ((first <= nodes.taken) & (nodes.taken <= last)) | ((first <= nodes.born) & (nodes.born <= last))
     return np.flatnonzero(near | (nodes.taken == latest))
@@ -47,7 +48,7 @@ def steps_batch(tree: Tree, path: str | None, step: int) -> bytes:
 
 
 def carried_batch(tree: Tree, path: str | None, steps: range) -> bytes:
-    """The overview, with the nodes of these steps and of the last one."""
+    """Pack the overview together with the nodes of these steps and of the last step."""
     nodes, end = tree.nodes, tree.nodes.last_step
     rows = [tree.overview.rows, _of_steps(nodes, steps[0], steps[-1]), _of_steps(nodes, end, end)]
     return _batch(tree, tree.overview._replace(rows=np.concatenate(rows)), path)
@@ -90,6 +91,7 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "gIsDepth": options.cost == "unit",
         "fRange": (f_levels[0], f_levels[-1]),
         "fLevels": f_levels if len(f_levels) <= _MOST_BANDS else [],
+        "fromBothEnds": options.discipline == FROM_BOTH_ENDS,
         "holdsOnlyPath": nodes.holds_only_path,
         "has": [name for name, rows in has.items() if rows.any()],
     }

@@ -19,7 +19,7 @@ def beam(search: Search) -> Steps:
             return node  # found
         for child in search.children(node):  # child
             if search.is_early_goal(child):  # early test
-                return child
+                return child  # found early
             if reached.admits(child):  # duplicate test
                 frontier.add(child)  # queue
         following = frontier.peek()

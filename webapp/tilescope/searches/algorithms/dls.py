@@ -19,7 +19,7 @@ def dls(search: Search) -> Steps:
             continue
         for child in search.children(node):  # child
             if search.is_early_goal(child):  # early test
-                return child
+                return child  # found early
             if path.admits(child):  # duplicate test
                 stack.add(child)  # queue
     search.give_up("no goal lies within the depth limit")

@@ -21,7 +21,7 @@ def graph_search(search: Search, frontier: Frontier) -> Steps:
             return node  # found
         for child in search.children(node):  # child
             if search.is_early_goal(child):  # early test
-                return child
+                return child  # found early
             if reached.admits(child):  # duplicate test
                 frontier.add(child)  # queue
     return None

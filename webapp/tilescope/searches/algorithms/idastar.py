@@ -25,7 +25,7 @@ def idastar(search: Search) -> Steps:
                 return node  # found
             for child in search.children(node):  # child
                 if search.is_early_goal(child):  # early test
-                    stack.add(child)  # It waits its facts.
+                    stack.add(child)  # wait its turn
                     continue
                 if not reached.admits(child):  # duplicate test
                     continue

@@ -1,6 +1,7 @@
 """One step, line by line. It follows from the step's frame, so it serves a compiled run too."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tilescope.puzzle.board import DIRECTION, describe_move
@@ -8,7 +9,8 @@ from tilescope.searches.options.options import Options
 from tilescope.searches.values import shown
 from tilescope.trace.frame import Frame, FrameChild, FrameNode
 from tilescope.trace.words import explain
-from tilescope.trace.words.source import Source
+from tilescope.trace.words.flow import END
+from tilescope.trace.words.source import Source, source_of_admits
 
 _UNKNOWN = {
     "keep": "Nothing is looked up: this is tree search.",
@@ -27,29 +29,45 @@ class Moment(NamedTuple):
     """How many children exist by now."""
     settled: int
     """How many of them have met their fate."""
+    is_taken: bool
+    """Whether the step's node has left the frontier by now."""
+    inside: list[int]
+    """The lines of `admits` that this line runs."""
 
 
 def walk(frame: Frame, options: Options, source: Source) -> list[Moment]:
-    """The events whose lines the source does not name are left out."""
+    """List the moments of a step in order, for those of its events that the source names."""
     if frame.node is None:
         return []
-    return [
-        Moment(source.events[event], sentence, made, settled)
-        for event, sentence, made, settled in _events(frame, frame.node, options)
-        if event in source.events
-    ]
+    moments, is_taken = [], False
+    for event, sentence, made, settled in _events(frame, frame.node, options):
+        is_taken = is_taken or event == "take"
+        inside = _lines_of_admits(frame.children[made - 1], options) if event == "duplicate test" else []
+        if event in source.events:
+            moments.append(Moment(source.events[event], sentence, made, settled, is_taken, inside))
+    return moments
 
 
-def lines_run(moments: list[Moment], source: Source) -> set[int]:
-    """The moments' lines, and the plain statements that run straight before and after each."""
-    ran = {moment.line for moment in moments}
-    for line in list(ran):
-        for way in (-1, 1):
-            other = line + way
-            while 0 <= other < len(source.lines) and source.lines[other].runs_with(source.lines[line], way):
-                ran.add(other)
-                other += way
-    return ran
+def lines_run(frame: Frame, moments: list[Moment], source: Source) -> set[int]:
+    """Find the lines that a step runs: its moments, what lies between them, and the way to the next step."""
+    if not moments:
+        return set()
+    events, lines = source.events, [moment.line for moment in moments]
+    stops = lines.copy()
+    if not source.lines[lines[-1]].code.lstrip().startswith("return"):
+        stops.append(END if frame.failure else events.get("choose", events["take"]))
+    # A named statement runs only as a moment. A named test also runs when it comes out false.
+    named = set(events.values()) - source.flow.tests
+    return set(lines).union(*(source.flow.between(one, other, named) for one, other in pairwise(stops)))
+
+
+def _lines_of_admits(child: FrameChild, options: Options) -> list[int]:
+    """List the lines of `admits` that run for this child, which follow from its fate."""
+    source = source_of_admits(options.duplicate_rule)
+    refusal = source.line_with("return False") if child.fate == "seen" else None
+    replacement = source.line_with(".drop(") if child.twin and not refusal else None
+    stops = [0, *filter(None, [replacement]), refusal or len(source.lines) - 1]
+    return [line for one, other in pairwise(stops) for line in (*source.flow.between(one, other), other)]
 
 
 def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[str, str, int, int]]:
@@ -77,8 +95,11 @@ def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[s
             # A climb decides on its children only when it has seen them all.
             settled = 0 if options.discipline.keeps_one_child else index + (event == events[-1][0])
             yield event, sentence, index + 1, settled
+    made = len(frame.children)
     if then := explain.sequel(frame, options):
-        yield *then, len(frame.children), len(frame.children)
+        yield *then, made, made
+    elif frame.notes.get("dropped") == 0:
+        yield "narrow", "This level is done, and all its children fit in the beam.", made, made
 
 
 def _child_events(
@@ -90,6 +111,11 @@ def _child_events(
     if options.goal_test == "generate":
         is_goal = child.fate == "goal"
         yield "early test", "This child is the goal." if is_goal else "This child is not the goal."
+    if child.fate == "goal":
+        if frame.deepening:
+            yield "wait its turn", "It goes on the stack, and ends the search when its turn comes."
+        else:
+            yield "found early", "The search ends, and the path to this child is its answer."
     if child.fate in ("goal", "passed"):
         return
     if child.fate == "met":
@@ -105,8 +131,8 @@ def _child_events(
         yield "duplicate test", _UNKNOWN.get(options.duplicate_rule, "Its board has not been reached before.")
     if frame.deepening:
         side = "over" if child.fate == "cutoff" else "within"
-        bound = shown(frame.deepening.bound)
-        yield "bound test", f"Its {options.measure}, {shown(child.node.f)}, is {side} the bound, {bound}."
+        f, bound = explain.told_apart(child.node.f, frame.deepening.bound)
+        yield "bound test", f"Its {options.measure}, {f}, is {side} the bound, {bound}."
     if child.fate == "cutoff":
         yield "cut off", f"It is cut off. The lowest such {options.measure} will be the next bound."
     else:

@@ -1,10 +1,10 @@
 """A step in plain words."""
 
 from tilescope.puzzle.board import OPPOSITE
-from tilescope.searches.algorithms.base import StepFacts
+from tilescope.searches.algorithms.base import FRONTIER, ListSpec, StepFacts
 from tilescope.searches.algorithms.graph_search import ranked_by
 from tilescope.searches.options.options import Options
-from tilescope.searches.values import DECIMALS, TENTHS, shown, tenths
+from tilescope.searches.values import DECIMALS, TENTHS, Number, shown, tenths
 from tilescope.trace.frame import Frame, FrameChild, FrameNode
 
 STANDINGS: dict[str, str] = {
@@ -25,18 +25,28 @@ _LONGEST_CAPTION = 13
 _TWINS = {"visited": "visited", "frontier": "queued"}
 
 
+def told_apart(one: Number, other: Number) -> tuple[str, str]:
+    """Write two values that are compared, with more decimals if two would hide a part of their difference."""
+    is_real = round(one - other, DECIMALS) % 1 != 0
+    decimals = 2
+    while is_real and decimals < DECIMALS and round(one % 1, decimals) % 1 == round(other % 1, decimals) % 1:
+        decimals += 1
+    first, second = (f"{value:,.{decimals}f}".rstrip("0").rstrip(".") for value in (one, other))
+    return first, second
+
+
 def moved_tile(node: FrameNode) -> int | None:
-    """The tile that slid to make this node."""
+    """Find the tile that slid to make this node."""
     return node.board.moved_tile(OPPOSITE[node.move]) if node.move else None
 
 
 def is_backed_up(node: FrameNode, options: Options) -> bool:
-    """Whether the algorithm has given the node an f that is not its own."""
+    """Tell whether the algorithm has given the node an f that is not its own."""
     return round(node.f - options.f(node.g, node.h or 0), DECIMALS - 1) != 0
 
 
 def score(node: FrameNode, options: Options) -> str:
-    """How the node's f comes about."""
+    """Write the sum that gives a node's f, or just its g where there is no heuristic."""
     if not options.informed:
         return f"g = {node.g:,}"
     h, f = shown(node.h or 0), shown(node.f)
@@ -47,25 +57,41 @@ def score(node: FrameNode, options: Options) -> str:
 
 
 def caption(node: FrameNode, options: Options) -> str:
-    """The score, short enough to stand under a small board."""
+    """Shorten a node's score to fit under a small board."""
     whole_sum = score(node, options).replace(" ", "")
     return whole_sum if len(whole_sum) <= _LONGEST_CAPTION else f"f={shown(node.f)}"
 
 
 def known_part(node: FrameNode, options: Options) -> str:
-    """What a student who predicts cannot read off the board: g, unless that is the whole answer."""
+    """Write the g that a student needs to predict a node's f, unless g is the whole answer."""
     return f"g={node.g:,}" if options.guided and options.g_weight else ""
 
 
 def recipe(node: FrameNode, options: Options) -> str:
-    """What f is made of."""
+    """Say in a few words what f is made of."""
     if is_backed_up(node, options):
         return "as it was given" if options.algorithm_row.work else "backed up"
-    if not options.informed:
-        return "just g here"
     if not options.g_weight:
         return "just h here"
     return "g + h" if options.weight == TENTHS else f"g + {tenths(options.weight)}·h"
+
+
+def level_name(options: Options) -> str:
+    """Name what rises as the search goes on. A search with no heuristic does not speak of f."""
+    name = options.algorithm_row.level_name
+    return "g" if name == "f" and not options.informed else name
+
+
+def list_meaning(spec: ListSpec, options: Options) -> str:
+    """Say what a list holds. For a search's one frontier, say by which rule nodes leave it."""
+    discipline = options.discipline
+    if spec != FRONTIER or options.algorithm_row.work:
+        return spec.meaning
+    if discipline.takes_oldest:
+        return "A queue: first in, first out."
+    if discipline.takes_newest:
+        return "A stack: last in, first out."
+    return f"A sorted list: lowest {ranked_by(options)} first." if discipline.takes_lowest_f else spec.meaning
 
 
 def _facts(frame: Frame, node: FrameNode, options: Options) -> StepFacts:
@@ -79,14 +105,14 @@ def _facts(frame: Frame, node: FrameNode, options: Options) -> StepFacts:
 
 
 def reason(frame: Frame, node: FrameNode, options: Options) -> str:
-    """Why the frame's node was taken, with no full stop."""
+    """Say why the frame's node was taken, with no full stop."""
     if frame.step == 1 and not frame.deepening:
         return "The search begins with the start"
     return options.algorithm_row.why(_facts(frame, node, options))
 
 
 def sequel(frame: Frame, options: Options) -> tuple[str, str] | None:
-    """What the algorithm did once the children were made: its line of code, and a sentence."""
+    """Say what the algorithm did once the children were made, as the name of its line and a sentence."""
     if frame.node is None or frame.is_goal:
         return None
     return options.algorithm_row.then(_facts(frame, frame.node, options))
@@ -119,7 +145,7 @@ def why_taken(frame: Frame, options: Options, predicting: bool = False) -> str:
 
 
 def why_beaten(waiting: FrameNode, taken: FrameNode, options: Options, it: str = "the current node") -> str:
-    """Why the node of a step went before one that was waiting too."""
+    """Say why the node of a step went before one that was waiting too."""
     if options.discipline.takes_oldest:
         return f"{it.capitalize()} had waited longer."
     if not options.discipline.takes_lowest_f:
@@ -130,13 +156,13 @@ def why_beaten(waiting: FrameNode, taken: FrameNode, options: Options, it: str =
     for field, name in deciding.items():
         if (ours := getattr(taken, field)) != (theirs := getattr(waiting, field)):
             tie = "" if field == "f" else f"Both have f {shown(taken.f)}. "
-            return f"{tie}{it.capitalize()} had a lower {name}: {shown(ours)} against {shown(theirs)}."
+            return f"{tie}{it.capitalize()} had a lower {name}: {' against '.join(told_apart(ours, theirs))}."
     rules = {"lifo": "was generated later", "low-board": "is the smaller board"}
     return f"They tie, and {it} {rules.get(options.ties, 'had waited longer')}."
 
 
 def fate_words(child: FrameChild) -> tuple[str, str]:
-    """A short label, and what it means for this child."""
+    """Give a child's fate as a short label, and as a few words that explain it."""
     twin = child.twin
     if child.fate == "new" and child.standing in ("pruned", "forgotten"):
         return "new", f"then {STANDINGS[child.standing]}"
@@ -156,7 +182,7 @@ def fate_words(child: FrameChild) -> tuple[str, str]:
 
 
 def unmade_words(frame: Frame, move: str, options: Options) -> tuple[str, str]:
-    """For a move that the blank could make, but that gave no child."""
+    """Give a label and a reason for a legal move that made no child."""
     if frame.node and options.undo == "skip" and move == OPPOSITE.get(frame.node.move):
         return "undo", "not generated"
     ended = any(child.fate in ("goal", "met") for child in frame.children)

@@ -4,24 +4,20 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from tilescope.searches.options.options import Options
+from tilescope.searches.problem.duplicates import RULES
+from tilescope.trace.words.flow import Flow
 
 
 class SourceLine(NamedTuple):
     code: str
     comment: str
-    """A comment such as "take" or "goal test" names the event that happens on its line."""
+    """A comment such as "take" or "goal test" names the event on its line. A sentence names none."""
     file: str
     number: int
-
-    def runs_with(self, other: "SourceLine", way: int) -> bool:
-        """Whether this line, next to the other above (-1) or below (1), is a plain statement of its block."""
-        indents = {len(line.code) - len(line.code.lstrip()) for line in (self, other)}
-        is_plain = bool(self.code.strip()) and not self.comment and not self.code.endswith(":")
-        return len(indents) == 1 and is_plain and not (way > 0 and other.code.endswith(":"))
 
 
 class Source:
@@ -29,12 +25,18 @@ class Source:
         self.lines = lines
         last_first = list(enumerate(lines))[::-1] if has_events else []
         yields = [("take", index) for index, line in last_first if "yield" in line.code]
-        self.events = dict(yields + [(line.comment, index) for index, line in last_first])
+        named = [(line.comment, index) for index, line in last_first if line.comment[:1].islower()]
+        self.events = dict(yields + named)
         """For each event, the index of the first line on which it happens."""
+        self.flow = Flow([line.code for line in lines] if has_events else [])
+
+    def line_with(self, code: str) -> int | None:
+        """Find the first line that holds this piece of code."""
+        return next((index for index, line in enumerate(self.lines) if code in line.code), None)
 
 
 def source_of(options: Options) -> Source:
-    """Lines that these options never run are left out, so the usual A* reads as it does in a book."""
+    """Read the source of a run's algorithm, without the lines that its options never run."""
     if (work := options.algorithm_row.work) and (verdict := work.verdict):
         lines = enumerate(verdict.lines, 1)
         return Source([SourceLine(text, "", "", number) for number, text in lines], has_events=False)
@@ -46,6 +48,20 @@ def source_of(options: Options) -> Source:
     if options.duplicate_rule == "keep":
         idle.append("not reached.admits")
     return _source(options.algorithm_row.run, tuple(idle))
+
+
+@cache
+def source_of_admits(duplicate_rule: str) -> Source:
+    """Read the source of a rule's `admits` method, without what it only notes in the journal."""
+    return Source(
+        [
+            line._replace(
+                code=line.code.replace("self._journal.refuse(child)", "False").replace("_journal.", "")
+            )
+            for line in _lines(RULES[duplicate_rule].admits, ())
+            if "_journal.judge" not in line.code
+        ]
+    )
 
 
 @lru_cache(maxsize=64)
@@ -61,7 +77,7 @@ def _source(run: Callable[..., Any], idle: tuple[str, ...]) -> Source:
 
 
 def _with_its_helpers(function: Callable[..., Any]) -> list[Callable[..., Any]]:
-    """The function, then the generators that it hands the search to."""
+    """List the function, and then the generators to which it hands the search."""
     called = (function.__globals__.get(name) for name in function.__code__.co_names)
     return [
         function,

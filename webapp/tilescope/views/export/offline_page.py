@@ -27,9 +27,9 @@ from tilescope.work import Progress, Work, finish
 Context = dict[str, Any]
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
 _MOST_LANDINGS = 200
-"""Of one kind of jump, outside the carried steps. Each needs a frame, so a jump with more is left out."""
+"""The most steps outside the carried ones to which one kind of jump may lead. Each needs a frame."""
 _REGION = re.compile(r'(<hx-partial hx-target="#(?:(\w+)-)?(\w+)"[^>]*>)')
-"""Its opening tag, the path that it shows if any, and its template."""
+"""Matches a region of a frame: its opening tag, the path that it shows if any, and its template."""
 _A_PAUSE = ""
 """Yielded between steps, so that the server's other downloads get their turns."""
 
@@ -48,7 +48,7 @@ def search_file(
     step: int | None = None,
     answer: Answer | None = None,
 ) -> str:
-    """The stepping page of a finished run, open at `step`."""
+    """Write the stepping page of a finished run, open at `step`."""
     state = ViewState(1 if step is None else step, code=trace.options.algorithm_row.work is not None)
     carried = carried_steps(trace.steps, first, last, state.step)
     return "".join(_write_search(trace, answer or finish(answers.answer_of(trace)), carried, state))
@@ -64,7 +64,7 @@ def comparison_file(
     headline: str | None = None,
     hides_path: bool = False,
 ) -> Work[str]:
-    """Finished runs of one puzzle, side by side. `names` and `headline` replace the page's own words."""
+    """Write the comparison of some finished runs. `names` and `headline` replace the page's own words."""
     state = ViewState(1 if step is None else step)
     carried = carried_steps(max(trace.steps for trace in traces), first, last, state.step)
     paths = []
@@ -78,12 +78,12 @@ def comparison_file(
 
 
 def page_response(html: str) -> Response:
-    """Shows a saved file in the browser, as when no address could name its search."""
+    """Show a saved file in the browser, as when no address could name its search."""
     return Response(html, mimetype="text/html", headers={"Content-Security-Policy": content_policy()})
 
 
 def export_file(state: ViewState) -> Response:
-    """Answers /export?format=html."""
+    """Answer /export?format=html."""
     puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
     comparing, runs = "run" in request.args, asking.service()
     methods = (
@@ -155,7 +155,7 @@ def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState
 
 
 def _add_steps(file: SavedFile, trace: Trace, answer: Answer, tabs: list[str]) -> Iterator[str]:
-    """Tabs and steps share most of their regions, so each is rendered only when it would differ."""
+    """Add each step's frame for every tab. Frames share most regions, so each is rendered only once."""
     regions: dict[str, list[tuple[str, str, str]]] = {}
     parts: dict[Hashable, int] = {}
 
@@ -179,13 +179,13 @@ def _add_steps(file: SavedFile, trace: Trace, answer: Answer, tabs: list[str]) -
 
 
 def _shown_by(which: str, region: str, context: Context) -> Hashable:
-    """All that a region's text depends on, within one file."""
+    """Make a key from all that a region's text depends on within one file."""
     if region in ("map", "inspector"):  # Only a server fills these.
         return None
     if region == "strip":
         return context["tab"], which in context and tuple(context[which].standings)
     if region == "code":
-        return frozenset(context["code"].ran)
+        return context["code"].ran, context["code"].ran_in_admits
     return context["frame"].step, region == "state" and context["tab"]
 
 
@@ -211,9 +211,9 @@ def _write_comparison(
     names: list[str] | None = None,
     headline: str | None = None,
 ) -> Iterator[str]:
-    """Runs can find different optimal paths, and each picture shows its own."""
+    """Write a comparison piece by piece. Each picture shows its own run's optimal path, from `paths`."""
     puzzle, path = traces[0].puzzle, next((path for path in paths if path is not None), None)
-    totals, ends = totals_context(traces, path, names), sorted({trace.steps for trace in traces})
+    totals, ends = totals_context(traces, paths, names), sorted({trace.steps for trace in traces})
     file = SavedFile(
         carried,
         state,

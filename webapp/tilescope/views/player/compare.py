@@ -39,12 +39,12 @@ class Column(NamedTuple):
     frame: Frame
     why: str
     result: Summary | None
-    """Once the run has ended."""
+    """The run's totals, which are None until it has ended."""
     map: Picture | None
 
 
 def runs_context(puzzle: Puzzle, options: list[Options], names: list[str] | None = None) -> dict[str, Any]:
-    """What the page says of the runs before any has a trace. `names` replace those that the options give."""
+    """Gather the runs' names and addresses, which need no trace. `names` replace the usual names."""
     texts = [run_text(run) for run in options]
     return {
         "puzzle": puzzle,
@@ -57,7 +57,7 @@ def runs_context(puzzle: Puzzle, options: list[Options], names: list[str] | None
 
 
 def step_context(traces: list[Trace], state: ViewState, path: str | None) -> dict[str, Any]:
-    """What the columns show of one step. It needs no request, so a saved file is drawn from it too."""
+    """Gather what the columns show of one step. It needs no request, so a saved file can use it too."""
     steps = max(trace.steps for trace in traces)
     step, paging = min(state.step, steps), Paging(length=5 if traces[0].puzzle.shape.cells <= 25 else 2)
     by_share = state.align == "share"
@@ -85,14 +85,20 @@ def _maps(traces: list[Trace], frames: list[Frame], state: ViewState, path: str 
     return [draw_map(trace, frame, scale, path, _MAP_SIZES[len(traces)]) for trace, frame, scale in shown]
 
 
-def totals_context(traces: list[Trace], path: str | None, names: list[str] | None = None) -> dict[str, Any]:
-    """What is the same at every step, once all the runs have ended."""
+def totals_context(
+    traces: list[Trace], paths: list[str | None], names: list[str] | None = None
+) -> dict[str, Any]:
+    """Gather the results of runs that have all ended. `paths` has each run's optimal path, if it is known."""
     names = names or short_names([trace.options for trace in traces])
+    plots = comparison_plots(names, traces)
+    if len({trace.options.cost for trace in traces}) > 1:
+        del plots["expanded"]  # Its axis cannot hold both moves and tile costs.
+    known = [(trace, path) for trace, path in zip(traces, paths, strict=True) if path is not None]
     return {
         "traces": traces,
-        "shortest": None if path is None else len(path),
+        "least_costs": {trace.options.cost: trace.cost_of(path) for trace, path in known},
         "verdict": verdict(names, [trace.summary for trace in traces]),
-        "plots": comparison_plots(names, traces),
+        "plots": plots,
         "difference": first_difference(traces[0], traces[1], DIFFERENCE_STEPS) if len(traces) == 2 else None,
         "DIFFERENCE_STEPS": DIFFERENCE_STEPS,
     }
@@ -105,11 +111,11 @@ def _asked_context(runs: list[RunSoFar], service: Service, state: ViewState) -> 
     if request.args.get("jump") == "end":
         state = state._replace(step=max(trace.steps for trace in traces))
     results = [known_result(trace, service, state.paused) for trace in traces]
-    path = next((path for _, path, _ in results if path is not None), None)
-    context = step_context(traces, state, path)
+    paths = [path for _, path, _ in results]
+    context = step_context(traces, state, next((path for path in paths if path is not None), None))
     context |= {"pending": any(pending for _, _, pending in results), "secret": state.is_secret(traces)}
     if wants_whole() and not context["secret"] and not any(trace.running for trace in traces):
-        context |= totals_context(traces, path)
+        context |= totals_context(traces, paths)
     return context
 
 
@@ -130,7 +136,7 @@ def _comparison(puzzle: Puzzle, options: list[Options], notes: list[str], **more
 
 
 def _edited(puzzle: Puzzle, notes: list[str]) -> ResponseReturnValue:
-    """Answers one run's own form. After a bad option the comparison stays, with that form open as typed."""
+    """Apply the form that changes one run. After a bad option, show that form again as it was typed."""
     runs, index = asking.asked_runs({}, puzzle.start, USUAL_RUNS), number("edit")
     try:
         runs[index : index + 1] = [parse_options(request.args, puzzle.shape)]

@@ -1,10 +1,11 @@
 """Everything that is known of one node, or one board, at one step."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tilescope.errors import InputError
 from tilescope.jobs.service import Service, StillRunningError
-from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.board import MOVES, Board, Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.searches.heuristics.base import Part
 from tilescope.searches.record.record import Iteration
@@ -27,7 +28,7 @@ _ENDINGS = {
 
 class Happening(NamedTuple):
     words: str
-    """In the tense that fits the step on show."""
+    """What happens, in the tense that fits the step on show."""
     step: int
     to_come: bool
 
@@ -38,9 +39,9 @@ class Inspection(NamedTuple):
     place: NodeStatus | None = None
     """None if the board cannot be reached at all."""
     iteration: Iteration | None = None
-    """That of the node, in a search that has iterations."""
+    """The node's iteration, in a search that has them."""
     board_now: str | None = None
-    """How the board stands, where the node that is shown does not speak for it."""
+    """How the board stands, if that differs from how the node on show stands."""
     history: tuple[Happening, ...] = ()
     h: Number = 0
     tile_costs: tuple[Number, ...] = ()
@@ -48,7 +49,7 @@ class Inspection(NamedTuple):
     distance: int | None = None
     pending: bool = False
     node: FrameNode | None = None
-    """With its g, h and f."""
+    """The node with its g, h and f."""
     queue_place: int | None = None
     beaten: str = ""
 
@@ -65,7 +66,7 @@ def history(life: Life | None, step: int) -> tuple[Happening, ...]:
 
 
 def _node_at(trace: Trace, board: Board, place: NodeStatus, step: int) -> FrameNode | None:
-    """With the values that the search gave it, or else with those that its route gives."""
+    """Find a node's g, h and f: those that the search gave it, or else those of its route."""
     if place.life and place.life.taken and place.life.was_taken_by(step):
         return trace.frame(place.life.taken, Paging(length=1)).node
     if place.route is None or place.side:
@@ -74,15 +75,49 @@ def _node_at(trace: Trace, board: Board, place: NodeStatus, step: int) -> FrameN
     return FrameNode(board, g, trace.shown_h(h), trace.options.f(g, h), "")
 
 
+def _life_in_memory(trace: Trace, life: Life | None) -> Life | None:
+    """End a node's life at the step that backs out of it, if the search holds only its current path."""
+    if not (life and life.taken and trace.options.holds_only_path):
+        return life
+    frame = trace.frame(life.taken, Paging(length=len(MOVES) + 1))
+    children = {child.node.name for child in frame.children}
+    following = next((node for node in frame.frontier.items if node.name not in children), None)
+    if following is None:
+        return life
+    # That node lies under this one's children on the stack, so it is the first to be taken after them all.
+    later = trace.locate(following.board, life.taken, NodeName.read(following.name)).life
+    return life._replace(dropped=later and later.taken, ending="forgotten")
+
+
+def _name_on_path(start: Board, board: Board, paths: Iterable[str]) -> NodeName | None:
+    """Name the node that reaches this board along the first of these paths that passes through it."""
+    for moves in paths:
+        for made, stop in enumerate(start.walk(moves)):
+            if stop == board:
+                return NodeName(None, moves[:made])
+    return None
+
+
 def describe(
-    trace: Trace, step: int, board: Board, name: NodeName | None, secret: bool = False
+    trace: Trace,
+    step: int,
+    board: Board,
+    name: NodeName | None,
+    secret: bool = False,
+    paths: Iterable[str] = (),
 ) -> Inspection:
-    """With a `secret` answer, nothing is told of what is still to come."""
+    """Tell the story of the named node, or else of the board's own node.
+
+    A tree search also reaches a board by detours, so there its own node is the one on any of the `paths`.
+    With a `secret` answer, nothing is told of what is still to come.
+    """
     if not solvable(Puzzle(board, trace.puzzle.goal)):
         return Inspection(board)
     if not trace.can_place([board], step):
         return Inspection(board, pending=True)
     now = trace.locate(board, step)
+    if not name and now.standing != "unreached" and trace.options.duplicate_rule in ("keep", "path"):
+        name = _name_on_path(trace.puzzle.start, board, paths)
     place = trace.locate(board, step, name) if name else now
     is_new = trace.has_iterations and not name and now.standing == "unreached"
     if is_new and (before := trace.iteration_at(step).first_step - 1):
@@ -93,7 +128,7 @@ def describe(
             place = earlier._replace(standing=earlier.life.standing(step))
     if secret and place.standing == "unreached":
         place = NodeStatus("unreached")
-    life, heuristic = place.life, trace.heuristic
+    life, heuristic = _life_in_memory(trace, place.life), trace.heuristic
     node, queue_place, beaten = _node_at(trace, board, place, step), None, ""
     if life and place.standing == "frontier" and (queued := trace.place_in_queue(board, life.born, step)):
         queue_place, node = queued
@@ -121,7 +156,9 @@ def inspect(trace: Trace, state: ViewState, runs: Service, moves: str | None) ->
         board = asking.board("inspect", trace.puzzle)
         if board is None:
             return None
-        found = describe(trace, state.step, board, NodeName.read(name) if name else None, secret)
+        own_moves = None if secret or trace.running else trace.summary.moves
+        paths = filter(None, [moves, own_moves])
+        found = describe(trace, state.step, board, NodeName.read(name) if name else None, secret, paths)
         if state.predict and trace.options.discipline.keeps_one_child and trace.frame(state.step).children:
             is_child = any(child.node.board == board for child in trace.frame(state.step).children)
             found = Inspection(board, place=NodeStatus("frontier")) if is_child else found

@@ -44,3 +44,14 @@ def download(page, address):
     while (reply := page.request.get(address)).status == 202:
         pass
     return reply.body()
+
+
+def touch(page, *paths):
+    """Drag a finger along each path of (x, y) points, with real touch events."""
+    tools = page.context.new_cdp_session(page)
+    for index, points in enumerate(zip(*paths, strict=True)):
+        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+        kind = "touchMove" if index else "touchStart"
+        tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    settle(page)

@@ -145,6 +145,7 @@ def test_a_lecturer_gathers_material(page):
     page.keyboard.press("End")
     expect_step(page, 4)
     page.get_by_text("Export", exact=True).click()
+    page.get_by_text("More formats").click()
     with page.expect_download() as figure:
         page.get_by_role("link", name="Tree SVG").click()
     assert "data-board" in figure.value.path().read_text()

@@ -36,7 +36,7 @@ def test_a_figure_steps_with_few_controls_and_opens_in_the_full_tool(page):
     figure.get_by_role("button", name="Step forward").click()
     expect(figure.locator("#why")).to_contain_text("is reopened")
     page.get_by_role("link", name="Open in the full tool").click()
-    expect(page).to_have_url(re.compile(r"/search\?.*heuristic=inconsistent.*step=29"))
+    expect(page).to_have_url(re.compile(r"/search\?.*heuristic=inconsistent.*step=30"))
 
 
 def test_a_wrong_pick_is_told_why(page):

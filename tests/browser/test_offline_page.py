@@ -22,7 +22,7 @@ def save(page, tmp_path):
         for name, value in boxes.items():
             page.locator(f"#share [name={name}]").fill(value)
         with page.expect_download() as download:
-            press(page, button)
+            page.get_by_text(button).click()
         file = tmp_path / download.value.suggested_filename
         download.value.save_as(file)
         page.goto("about:blank")

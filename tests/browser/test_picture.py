@@ -3,20 +3,22 @@
 import io
 import re
 from collections import Counter
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.steps import download, expect_step, press, settle
+from tests.browser.steps import download, expect_step, press, settle, touch
 from tests.support import EASY, HARDEST, POJ, mostly_slow, some, trace_of
-from tilescope.pictures.constants import CURRENT, FRONTIER, VISITED
+from tilescope.pictures.constants import CURRENT, FRONTIER, GOAL, VISITED
 from tilescope.trace.frame import Paging
+from tilescope.views.player.code_panel import code_panel
 
 # The nodes on screen, each with the colour that the canvas has at its edge's end or its board's side.
 ON_SCREEN = """(element) => {
-  const { painter, scene, camera, canvas } = element.picture;
+  const { painter, camera, canvas } = element.picture;
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return Array.from(painter.shown.subarray(0, painter.count), (node) => {
     const { x, y, size } = painter.spot(painter.batch, node);
@@ -24,7 +26,7 @@ ON_SCREEN = """(element) => {
     const [across, down] = isBoard ? [x - size / 2, y] : [x, y - 2];
     const at = 4 * (Math.floor(down) * canvas.width + Math.floor(across));
     const rgb = [...data.subarray(at, at + 3)];
-    const standing = painter.batch.standing(node, scene.step);
+    const standing = painter.standing(painter.batch, node);
     const inside = x > 60 && x < camera.width - 40 && y > 30 && y < camera.height - 30;
     return { board: painter.batch.board(node), standing, x, y, size, inside, rgb };
   });
@@ -176,22 +178,20 @@ def test_on_a_phone_one_finger_scrolls_the_page_and_two_zoom(browser, base_url):
     ) as phone:
         page = phone.new_page()
         visit(page, f"/search?start={POJ}&step=300")
-        tools, whole = phone.new_cdp_session(page), view_of(page)
-
-        def touch(*paths):
-            for index, points in enumerate(zip(*paths, strict=True)):
-                fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
-                kind = "touchMove" if index else "touchStart"
-                tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-            tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-            settle(page)
-
-        touch([(180 - 9 * move, 320) for move in range(10)], [(220 + 9 * move, 320) for move in range(10)])
+        whole = view_of(page)
+        touch(
+            page, [(180 - 9 * move, 320) for move in range(10)], [(220 + 9 * move, 320) for move in range(10)]
+        )
         zoomed = view_of(page)
         assert zoomed["right"] - zoomed["left"] < 0.5 * (whole["right"] - whole["left"])
-        touch([(120, 330 - 12 * move) for move in range(10)])
+        touch(page, [(120, 330 - 12 * move) for move in range(10)])
         page.wait_for_function("() => scrollY > 30")
         assert view_of(page) == zoomed
+
+        visit(page, f"/search?start={POJ}&step=300&present=1")
+        box = page.locator(".picture-canvas").bounding_box()
+        touch(page, [(120, box["y"] + 10 + 4 * move) for move in range(10)])
+        expect(page).to_have_url(re.compile("camera="))  # There is no page to scroll.
 
 
 @pytest.mark.parametrize("colour", ["state", "f", "step"])
@@ -220,3 +220,47 @@ def test_an_exported_png_has_the_canvas_nodes_in_their_order_and_colours(page, a
         half = node["size"] / 2
         on_canvas = main_colour(canvas, node["x"] - half, node["y"] - half, node["size"])
         assert main_colour(image, *places[node["board"]]) == pytest.approx(on_canvas, abs=2)
+
+
+@pytest.mark.parametrize("wheel", [0, -120])
+def test_a_click_inspects_the_board_that_the_tip_names(page, wheel):
+    visit(page, f"/search?start={POJ}&algorithm=bfs&step=3000")
+    random = Random(1)
+    for node in random.sample([node for node in on_screen(page) if node["inside"]], 4):
+        # A dense screen reports the mouse between whole pixels.
+        x, y = point_at(page, {axis: int(node[axis]) + 0.45 for axis in "xy"})
+        page.mouse.wheel(0, wheel)
+        settle(page)
+        if page.locator(".tip").is_hidden():
+            continue
+        named = [tile or "0" for tile in page.locator(".tip .tiles > *").all_text_contents()]
+        page.mouse.down()
+        page.mouse.move(x + 1, y)
+        page.mouse.up()
+        expect(page.locator("#inspected")).to_have_attribute("data-board", re.compile("[,/]".join(named)))
+    expect(page.locator("#inspected")).to_be_visible()
+
+
+def test_the_board_at_which_two_sides_meet_is_not_called_the_goal(page):
+    visit(page, f"/search?start={EASY}&goal=spiral&algorithm=bidirectional&jump=end")
+    point_at(page, next(node for node in on_screen(page) if node["standing"] == GOAL))
+    expect(page.locator(".tip")).to_contain_text("where the two sides meet")
+
+
+@pytest.mark.parametrize("run", mostly_slow(["astar", "rbfs", "beam&width=2", "idastar"], quick=["rbfs"]))
+def test_the_tree_shows_only_what_the_lines_so_far_have_done(page, run):
+    trace = trace_of("123756804", run=run.replace("&", ":"))
+    step = next(
+        (step for step in range(3, 9) if trace.frame(step).notes.keys() & {"dropped", "backed_up"}), 3
+    )
+    frame, before = trace.frame(step), trace.frame(step - 1)
+    waiting = Counter(str(node.board) for node in before.frontier.items)
+    taken = Counter([str(frame.node.board)])
+    visit(page, f"/search?start=123756804&algorithm={run}&step={step}&code=1&line=1")
+    for moment in code_panel(frame, trace.options).moments[:-1]:
+        queued = Counter(str(c.node.board) for c in frame.children[: moment.settled] if c.fate == "new")
+        nodes = on_screen(page)
+        assert boards(nodes, CURRENT) == (taken if moment.is_taken else {})
+        assert boards(nodes, FRONTIER) == waiting - boards(nodes, CURRENT) + queued, moment.sentence
+        page.keyboard.press("ArrowDown")
+        settle(page)

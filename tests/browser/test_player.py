@@ -170,6 +170,7 @@ def test_comparing(page):
     page.get_by_title("Change this run").last.click()
     form = page.locator(".menu[open] form")
     form.locator("[name=algorithm]").select_option("astar")
+    form.get_by_text("More options").click()
     form.locator("[name=ties]").select_option("lifo")
     form.get_by_role("button").click()
     expect(page).to_have_url(re.compile("run=astar:manhattan&run=astar:manhattan:ties=lifo"))
@@ -356,6 +357,7 @@ def test_a_slow_export_leaves_the_search_on_the_screen(page, intercept):
         lambda route: route.fulfill(status=202) if next(waits, None) is not None else route.fallback(),
     )
     page.get_by_text("Export", exact=True).click()
+    page.get_by_text("More formats").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Tree SVG").click()
     assert "step=100" in download.value.url and download.value.path().read_text().startswith("<svg")

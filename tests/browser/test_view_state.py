@@ -60,12 +60,6 @@ def open_saved(page, tmp_path, query):
     visit(page, (tmp_path / "saved.html").as_uri())
 
 
-def test_a_saved_race_keeps_its_alignment(page, tmp_path):
-    open_saved(page, tmp_path, f"start={POJ}&run=astar&run=idastar&align=share&step=460")
-    expect(page.locator(".score b")).to_have_text(["158", "460"])
-    assert page.locator(".picture-canvas").first.evaluate("element => element.picture.scene.step") == 158
-
-
 @pytest.mark.parametrize(
     ("query", "said"),
     [

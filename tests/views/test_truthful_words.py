@@ -8,10 +8,11 @@ from itertools import pairwise
 import pytest
 
 from tests.pictures.node_batches import NodeBatch
-from tests.support import KORF_1, POJ, puzzle_of, run_cli, settled, some, trace_of
+from tests.support import EASY, KORF_1, POJ, puzzle_of, run_cli, settled, some, trace_of
 from tilescope.course import predict
 from tilescope.pictures.constants import BY_ITS_EDGE
 from tilescope.searches.algorithms import ALGORITHMS
+from tilescope.searches.options.choices import OPTIONS
 from tilescope.trace.words.explain import told_apart
 from tilescope.work import finish
 
@@ -142,7 +143,7 @@ def test_a_race_measures_every_path_by_the_same_costs_and_judges_each_by_its_own
     tile_cost = sum(after.tiles[before.blank] for before, after in boards)
     assert f"{len(by_moves.moves)} {tile_cost} no, the shortest is 19" in said
     assert f"{by_tiles.cost} no, the cheapest costs {cheapest.cost}" in said
-    assert "Tile cost" in said and "f or depth reached" not in said
+    assert "Tile cost" in said and "f reached" not in said
 
 
 @pytest.mark.parametrize(
@@ -162,3 +163,46 @@ def test_values_that_are_compared_are_written_with_their_difference(values, writ
 @pytest.mark.slow
 def test_a_heuristic_that_is_barely_too_high_is_seen_to_be(client):
     assert "h is 1.001, the distance 1" in words(client, "/heuristics?heuristic=manhattan*1.001")
+
+
+@pytest.mark.parametrize(
+    "algorithm", [name for name, row in ALGORITHMS.items() if not row.heeds("heuristic")]
+)
+@pytest.mark.parametrize(
+    "page",
+    [
+        "search?step=3&inspect=283164705",
+        "search?step=1&predict=1&pick=283104765",
+        "compare?run=bfs&run=dfs:limit=9&step=2",
+        "export?format=tree&colour=f",
+    ],
+)
+def test_a_search_with_no_heuristic_does_not_speak_of_f(client, algorithm, page):
+    html = get(client, f"/{page}&start={EASY}&goal=spiral&algorithm={algorithm}&limit=9").text
+    html = re.sub(r'(?s)<form action="(search|compare)".*?</form>', "", html)  # They offer other methods.
+    said = " ".join([re.sub(r"<[^>]*>", " ", html), *re.findall(r'aria-label="([^"]*)"', html)])
+    assert "frontier" in said or "export" in page
+    assert not re.findall(r".{0,30}\bf\b.{0,30}", said)
+
+
+def test_a_race_by_tile_costs_is_summed_up_in_them(client):
+    runs = ["astar:cost=tile", "greedy:cost=tile"]
+    said = words(client, f"/compare?start={POJ}&run={runs[0]}&run={runs[1]}")
+    cheapest, greedy = (trace_of(POJ, run=run).summary for run in runs)
+    assert f"costing {greedy.cost} against 23 moves costing {cheapest.cost}." in said
+
+
+def test_the_menus_lead_with_what_a_course_uses_and_keep_the_rest(client):
+    html = get(client, f"/search?start={EASY}&goal=spiral").text
+    for name, leading in [
+        ("algorithm", "astar bfs dfs ucs greedy iddfs idastar"),
+        ("heuristic", "manhattan misplaced"),
+    ]:
+        menu = re.search(rf'(?s)<select name="{name}".*?</select>', html)[0]
+        first, rest = (re.findall(r'value="([^"]+)"', part) for part in menu.split("<optgroup"))
+        assert first == leading.split() and {*first, *rest} >= set(OPTIONS[name].choices)
+    first, rest = html.partition("<summary>Export</summary>")[2].split("<summary>More formats</summary>")
+    assert re.findall(r"format=(\w+)", first) == ["png", "lists", "html"]
+    assert {"tree", "gif", "map", "path", "csv", "jsonl", "dot", "markdown"} <= set(
+        re.findall(r'(?:format|value)="?(\w+)', rest)
+    )

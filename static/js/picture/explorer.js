@@ -15,6 +15,7 @@ class Explorer {
   pointed = null; // {batch, node}
   #byKeyboard = false;
   #mouse = null; // Where the mouse is on the canvas, if it is there.
+  #isPressed = false; // A hand that shakes as it clicks has not chosen another node.
 
   constructor(picture) {
     this.picture = picture;
@@ -22,6 +23,7 @@ class Explorer {
     this.voice = picture.element.querySelector("[aria-live]");
     const { canvas } = picture;
     canvas.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.#hover(event));
+    canvas.addEventListener("pointerup", () => (this.#isPressed = false));
     canvas.addEventListener("pointerleave", () => {
       this.#mouse = null;
       if (!this.#byKeyboard) this.#point(-1);
@@ -41,14 +43,14 @@ class Explorer {
   }
 
   #hover(event) {
-    if (event.buttons) return; // A hand that shakes as it clicks has not chosen another node.
     this.#mouse = d3.pointer(event, this.picture.canvas);
+    this.#isPressed = event.buttons > 0;
     this.lookAgain();
   }
 
   // Points at whatever is under the mouse now, as the tree can move while the mouse rests.
   lookAgain() {
-    if (this.#mouse) this.#pointAt(this.#mouse);
+    if (this.#mouse && !this.#isPressed) this.#pointAt(this.#mouse);
   }
 
   #pointAt([x, y]) {

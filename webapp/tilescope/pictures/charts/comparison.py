@@ -34,8 +34,9 @@ def comparison_plots(names: list[str], traces: list[Trace]) -> dict[str, Picture
         "Generated": [summary.generated for summary in summaries],
         "Largest frontier": [summary.max_frontier for summary in summaries],
     }
+    measures = " or ".join(dict.fromkeys(trace.options.measure for trace in traces))
     return {
-        "expanded": line_plot(growth, "f or depth reached", "Nodes expanded", log=True, log_x=far_apart),
+        "expanded": line_plot(growth, f"{measures} reached", "Nodes expanded", log=True, log_x=far_apart),
         "memory": line_plot(memory, "Share of the run, %", "Nodes in memory", log=True),
         "totals": bar_groups(names, totals),
     }

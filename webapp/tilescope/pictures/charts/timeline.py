@@ -1,4 +1,4 @@
-"""Draws the run from its first step to its last, behind the slider."""
+"""The run from first step to last, drawn behind the slider."""
 
 from itertools import pairwise
 
@@ -9,8 +9,11 @@ from tilescope.trace.frame import Timeline
 _WIDTH, _HEIGHT = 1000, 44
 
 
-def draw_timeline(timeline: Timeline) -> Picture:
-    """Draw the visited, the frontier and f, each on its own scale so that none lies flat."""
+def draw_timeline(timeline: Timeline, measure: str) -> Picture:
+    """Draw the sizes of the two lists, and the `measure` of the nodes taken, against the step.
+
+    Each curve has its own scale, or a depth-first frontier would lie flat beside its visited set.
+    """
     x = Scale(0, timeline.steps[-1], 0, _WIDTH)
 
     def curve(values: list[int] | list[float], lowest: float = 0) -> list[tuple[float, float]]:
@@ -24,5 +27,6 @@ def draw_timeline(timeline: Timeline) -> Picture:
         + line(curve(timeline.frontier), "curve-frontier")
         + line(levels[:1] + stairs, "curve-level")
     )
-    label = f"Timeline: the frontier peaks near {max(timeline.frontier):,}, and f at {max(timeline.level)}"
+    peaks = f"near {max(timeline.frontier):,}, and {measure} at {max(timeline.level)}"
+    label = f"Timeline: the frontier peaks {peaks}"
     return Picture("timeline", _WIDTH, _HEIGHT, body, label, 'role="img" preserveAspectRatio="none"')

@@ -224,9 +224,14 @@ class Poster:
         for tone in self._palette.ramp:
             pen.box(x, y, size / 2, 0.7 * size, 0, Paint(tone))
             x += size / 3
+        measure = self._tree.trace.options.measure
         if secret:
-            say("f from low to high" if self._look.colouring == "f" else "expanded from first to last")
+            say(
+                f"{measure} from low to high"
+                if self._look.colouring == "f"
+                else "expanded from first to last"
+            )
         elif self._look.colouring == "f":
-            say("f from {} to {}".format(*map(shown, self._tree.f_range())))
+            say("{} from {} to {}".format(measure, *map(shown, self._tree.f_range())))
         else:
             say(f"expanded at step 1 to {self._nodes.last_step:,}")

@@ -38,7 +38,7 @@ JUMPS = ("level", "path", "reopening")
 
 
 def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Answer | None, str | None, bool]:
-    """The run's answer, a shortest path, and whether more is on its way."""
+    """Fetch the run's answer and an optimal path, and tell whether more is on its way."""
     try:
         if trace.running:
             return None, runs.reference(trace.puzzle).moves, not paused
@@ -71,7 +71,7 @@ def tabs_for(options: Options, predicting: bool = False) -> list[str]:
 
 
 def frame_context(trace: Trace, answer: Answer | None, path: str | None, state: ViewState) -> dict[str, Any]:
-    """What the regions show of one step. It needs no request, so a saved file is drawn from it too."""
+    """Gather what the regions show of one step. It needs no request, so a saved file can use it too."""
     paging = Paging(state.frontier_at, state.visited_at, page_length(trace.puzzle.shape), state.other_at)
     frame = trace.frame(state.step, paging)
     why = why_taken(frame, trace.options, state.predict)
@@ -90,10 +90,10 @@ def tab_context(trace: Trace, frame: Frame, tab: str) -> dict[str, Any]:
 
 
 def run_context(trace: Trace, answer: Answer | None) -> dict[str, Any]:
-    """What is the same at every step."""
+    """Gather what the page shows alike at every step."""
     unsolved = answer is not None and answer.status == "limit"
     return {
-        "timeline": draw_timeline(trace.timeline),
+        "timeline": draw_timeline(trace.timeline, trace.options.measure),
         "advice": advice(trace.puzzle, trace.options)[1] if unsolved else [],
     }
 

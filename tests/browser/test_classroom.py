@@ -149,5 +149,5 @@ def test_a_lecturer_gathers_material(page):
     with page.expect_download() as figure:
         page.get_by_role("link", name="Tree SVG").click()
     assert "data-board" in figure.value.path().read_text()
-    press(page, "Open and closed lists")
+    page.get_by_role("link", name="Open and closed lists").click()
     expect(page.locator("tbody tr")).to_have_count(5)

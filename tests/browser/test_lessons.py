@@ -35,6 +35,8 @@ def test_a_figure_steps_with_few_controls_and_opens_in_the_full_tool(page):
     expect(figure.locator("button:visible")).to_have_count(5)
     figure.get_by_role("button", name="Step forward").click()
     expect(figure.locator("#why")).to_contain_text("is reopened")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert figure.locator("#current").evaluate("band => band.scrollHeight <= band.clientHeight")
     page.get_by_role("link", name="Open in the full tool").click()
     expect(page).to_have_url(re.compile(r"/search\?.*heuristic=inconsistent.*step=30"))
 

@@ -222,7 +222,7 @@ def test_an_exported_png_has_the_canvas_nodes_in_their_order_and_colours(page, a
         assert main_colour(image, *places[node["board"]]) == pytest.approx(on_canvas, abs=2)
 
 
-@pytest.mark.parametrize("wheel", [0, -120])
+@pytest.mark.parametrize("wheel", mostly_slow([0, -120], quick=[0]))
 def test_a_click_inspects_the_board_that_the_tip_names(page, wheel):
     visit(page, f"/search?start={POJ}&algorithm=bfs&step=3000")
     random = Random(1)

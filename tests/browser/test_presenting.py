@@ -80,6 +80,8 @@ def test_each_of_three_lists_shows_whole_boards(page, algorithm):
     settle(page)
     boards = page.locator(".set .cards > :first-child .board").all()
     assert [board.evaluate(IS_UNCOVERED) for board in boards] == [True] * 3
+    for box in (board.bounding_box() for board in boards):
+        assert box["height"] == pytest.approx(box["width"], abs=1)
 
 
 def test_a_new_page_of_a_list_begins_at_its_top_and_a_new_step_keeps_the_place(page):

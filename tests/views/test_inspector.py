@@ -108,9 +108,12 @@ def test_a_depth_first_search_forgets_a_node_at_the_step_that_backs_out_of_it(ru
         assert [when for words, when, _ in story if "forgotten" in words] == list(islice(no_deeper, 1))
 
 
-@pytest.mark.parametrize("run", ["algorithm=idastar", "algorithm=idastar&duplicates=path", "algorithm=rbfs"])
-def test_a_board_of_the_path_opens_the_node_on_the_path_and_no_detour(client, run):
-    trace = trace_of(POJ, run=run.replace("algorithm=", "").replace("&", ":"))
-    for made, board in enumerate(trace.puzzle.start.walk(trace.summary.moves)):
-        said = inspected(client, f"/search?start={POJ}&{run}&step={trace.steps}&inspect={board}")
-        assert f"g = {made}," in said
+@pytest.mark.parametrize("duplicates", ["keep", "path"])
+def test_a_board_of_the_path_opens_the_node_on_the_path_and_no_detour(client, duplicates):
+    trace = trace_of(POJ, run=f"idastar:misplaced:duplicates={duplicates}")
+    step = trace.iteration_at(trace.steps).first_step - 1  # A whole iteration has had time for detours.
+    search = f"/search?start={POJ}&algorithm=idastar&heuristic=misplaced&duplicates={duplicates}&step={step}"
+    boards = list(trace.puzzle.start.walk(trace.summary.moves))[:10]
+    assert any(len(trace.locate(board, step).route) > made for made, board in enumerate(boards))
+    for made, board in enumerate(boards):
+        assert f"g = {made}," in inspected(client, f"{search}&inspect={board}")

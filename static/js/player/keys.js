@@ -1,4 +1,4 @@
-// The keyboard. Any button can name its own keys in data-key.
+// Connects the keyboard. Any button can name its own keys in data-key.
 "use strict";
 
 function connectKeys({ root, player, on }) {

@@ -33,7 +33,7 @@ _STANDINGS = list(constants.STANDING_COLOURS)
 
 
 class Poster:
-    """It frames those of `rows` that exist at the step `framed`, and can be drawn at any step up to that."""
+    """A poster of those `rows` that exist at the step `framed`. It can be drawn at any step up to that."""
 
     def __init__(self, tree: Tree, rows: Array, framed: int, look: Look, widest: float = 2600) -> None:
         self._tree, self._nodes, self._form, self._look = tree, tree.nodes, tree.layout.form, look
@@ -66,7 +66,7 @@ class Poster:
         self._key(pen, set(standings.tolist()), step < self._look.secret_until)
 
     def _showing(self, step: int) -> Array:
-        """A ghost is left out where a later node stands in its place, and so is a copy of the current one."""
+        """Choose the rows to draw, without covered ghosts and without copies of the current node."""
         rows, (_, x, y, _, _) = self._rows, self._tree.layout
         if self._form != "space":
             rows = rows[self._nodes.born[rows] <= step]
@@ -112,7 +112,7 @@ class Poster:
         pen.edges(ends, colour, width, curved and self._form == "tree")
 
     def _thread(self, pen: Pen, taken: Array, colours: Array) -> None:
-        """The long branch is one winding line, with the depth written over every second lane."""
+        """Draw the long branch as one winding line, with the depth written over every second lane."""
         page, (_, x, y, _, guides) = self.page, self._tree.layout
         levels, pitch = guides["lanes"]["levels"], guides["lanes"]["pitch"]
         lanes = self._nodes.depth[taken] // levels

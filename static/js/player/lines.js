@@ -21,8 +21,9 @@ function connectLines({ root, player }) {
     showAdmits(listing, moment);
     for (const [index, line] of Array.from(listing.children).entries()) {
       line.ariaCurrent = index === moment?.line ? "step" : null;
-      if (line.ariaCurrent) keepInSight(line, listing);
     }
+    const latest = listing.children[(moment ?? player.moments.at(-1))?.line];
+    if (latest) keepInSight(latest, listing);
     // A watched program's source opens at the line to mend, and then stays where the reader leaves it.
     const site = listing.querySelector(".site");
     if (site && listing.clientHeight && listing !== opened) {

@@ -78,6 +78,7 @@ function connectPanels({ root, player, on }) {
 // Scrolls a box until the item is in sight, and never scrolls the page.
 function keepInSight(item, box) {
   const [inner, outer] = [item.getBoundingClientRect(), box.getBoundingClientRect()];
-  if (inner.top >= outer.top && inner.bottom <= outer.bottom) return;
-  box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+  const top = outer.top + (parseFloat(getComputedStyle(box).scrollPaddingTop) || 0); // Under a sticky heading.
+  if (inner.top >= top && inner.bottom <= outer.bottom) return;
+  box.scrollTop += (inner.top + inner.bottom - top - outer.bottom) / 2;
 }

@@ -24,6 +24,8 @@ STEPPING = [
     f"/search?start={POJ}&step=40&code=1&line=3",
     f"/search?start={HARDEST}&algorithm=idastar&step=9000&present=1&hide=1",
     f"/search?start={EASY}&goal=spiral&step=4&embed=1",
+    f"/search?start={POJ}&algorithm=dfs&step=9&present=1&frontier=1",
+    f"/search?start={POJ}&step=9&present=1&code=1&admits=1&line=4",
 ]
 OTHERS = [
     "/",

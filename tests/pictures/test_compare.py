@@ -36,7 +36,7 @@ def test_a_bad_option_leaves_the_comparison_and_what_was_typed(client):
 def test_totals_tell_cost_depth_and_failure(client):
     page = compare(client, f"start={EASY}&goal=spiral&run=ucs:cost=tile&run=bfs&run=dls:depth=2").text
     by_cost, bfs, shallow = totals(page)
-    assert by_cost["Tile cost"] == str(6 + 8 + 2 + 1 + 8)  # The tiles that slide, on the only path of 5 moves.
+    assert by_cost["Tile cost"] == str(6 + 8 + 2 + 1 + 8)  # The tiles of the only path of 5 moves.
     assert (bfs["Largest frontier"], bfs["Greatest depth"]) == ("28", "6")
     assert shallow["Length"] == "no path"
 

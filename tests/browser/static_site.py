@@ -42,6 +42,7 @@ def look_into_frame(page, site):
         wait_for_function(f"() => {loaded} && !frames.app.isOld")
 
     def go_to_address(address):
+        address = address.removeprefix(f"{site}index.html#")
         if page.url.startswith(site):
             page.main_frame.evaluate("frames.app.isOld = true")
             page.main_frame.evaluate("history.replaceState(null, '', '#')")

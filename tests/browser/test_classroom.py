@@ -1,7 +1,7 @@
 import csv
 import re
 from random import Random
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 import pytest
 from playwright.sync_api import expect
@@ -118,7 +118,7 @@ def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     page.goto(clipboard(page))
     expect(page.locator("#summary")).to_have_text("The solution is hidden.")
     expect(page.locator(".on-path, #optimal-strip")).to_have_count(0)
-    best, *_, worst = trace_of(parse_qs(urlsplit(page.url).query)["start"][0]).frame(1).frontier.items
+    best, *_, worst = trace_of(parse_qs(page.url.partition("?")[2])["start"][0]).frame(1).frontier.items
     page.locator(f'[data-pick="{worst.board}"]').click()
     expect(page.locator("#feedback")).to_contain_text(f"but one with f {best.f} is waiting")
     page.locator(f'[data-pick="{best.board}"]').click()

@@ -177,14 +177,14 @@ class NodeBatch {
     return (parent < 0 ? this.born[node] : this.taken[parent]) + this.letter(node);
   }
 
-  // Writes the sum that gives a node's f, with an arrow if f was backed up. A prediction hides it on the frontier.
+  // Writes the sum that gives a node's f, with an arrow if f is not that sum. A prediction hides it on the frontier.
   score(node) {
     if (Number.isNaN(this.f[node])) return "";
     const [g, h, f] = [this.g, this.h, this.f].map((column) => +column[node].toFixed(2));
     if (!this.about.weights) return `g=${withCommas(g)}`;
     const [perG, perH] = this.about.weights;
     if (!perG) return `h=${h}`;
-    const sign = this.f[node] > g + perH * this.h[node] + 0.005 ? "→" : "=";
+    const sign = Math.abs(this.f[node] - g - perH * this.h[node]) > 0.005 ? "→" : "=";
     return `${g}+${perH === 1 ? "" : `${perH}·`}${h}${sign}${f}`;
   }
 }

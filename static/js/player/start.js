@@ -6,10 +6,9 @@
   const bar = root.querySelector("#player");
   const table = root.querySelector("#saved-frames");
   const view = new URLSearchParams(root.dataset.stage);
-  // A file's view stands after the #. The pictures read the camera before the rest of it is set,
-  // and the server does not pass on what only the browser uses.
-  const asked = new URLSearchParams(table ? location.hash.slice(1) : location.search);
-  for (const name of ["camera", "frontier", "admits"]) if (asked.get(name)) view.set(name, asked.get(name));
+  // A file's view stands after the #. The pictures read the camera before the rest of it is set.
+  const camera = table && new URLSearchParams(location.hash.slice(1)).get("camera");
+  if (camera) view.set("camera", camera);
   const transport = table ? new SavedTransport(table) : new ServerTransport(bar.dataset.address);
   const player = new Player(root, transport, view);
   Object.assign(root, { player, transport });

@@ -31,9 +31,7 @@ def showing(findings: Findings, work: Handiwork, usual_reason: str) -> Options:
     def why(facts: StepFacts) -> str:
         return f"The mistake: {slip.reason}" if slip and facts.step == slip.step else usual_reason
 
-    row = options.algorithm_row._replace(
-        why=why, then=lambda facts: None, compiled=False, leads=False, work=work
-    )
+    row = options.algorithm_row._replace(why=why, then=lambda facts: None, compiled=False, work=work)
     return replace(options, own_algorithm=row, limit=None, goal_test="expand")
 
 

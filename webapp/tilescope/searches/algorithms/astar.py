@@ -22,5 +22,4 @@ ASTAR = Algorithm(
     why=why_lowest,
     discipline=BEST_FIRST,
     compiled=True,
-    leads=True,
 )

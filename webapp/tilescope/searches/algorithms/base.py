@@ -96,8 +96,6 @@ class Algorithm(NamedTuple):
     """Whether a kernel writes the same record, which the tests hold it to."""
     work: Handiwork | None = None
     """Set where the row shows a search that somebody made, and runs none of its own."""
-    leads: bool = False
-    """Whether the first screen offers it."""
 
     def heeds(self, option: str) -> bool:
         return option in ALWAYS_HEEDED or option in self.options

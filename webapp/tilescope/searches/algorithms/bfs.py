@@ -23,5 +23,4 @@ BFS = Algorithm(
     duplicate_rules=("first", "keep", "visited", "path"),
     discipline=BREADTH_FIRST,
     compiled=True,
-    leads=True,
 )

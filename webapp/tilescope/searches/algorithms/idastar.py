@@ -69,12 +69,10 @@ IDASTAR = Algorithm(
     duplicate_rules=("keep", "path"),
     discipline=DEEPENING,
     compiled=True,
-    leads=True,
 )
 IDDFS = IDASTAR._replace(
     label="IDDFS",
     help="Goes depth first to depth 0, then 1, then 2, and so on.",
     options=("goal_test", "duplicates"),
     lists=_lists("IDDFS"),
-    leads=False,
 )

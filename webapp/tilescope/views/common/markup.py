@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from tilescope.course.witnesses import TROUBLES
 from tilescope.errors import InputError
+from tilescope.host import IS_INSTALLED
 from tilescope.pictures.charts.axes import compact
 from tilescope.pictures.constants import DRAWING
 from tilescope.puzzle.board import DIRECTION, OPPOSITE, Board, Puzzle, Shape, describe_move
@@ -131,6 +132,7 @@ def templates() -> Environment:
         goal_name=name_of_goal,
         urlencode=urlencode,
         CARRIED=CARRIED,
+        IS_INSTALLED=IS_INSTALLED,
         asset=static_address,
         bundle=bundle_address,
         to_root=lambda: "../" * (request.path.count("/") - 1),

@@ -10,7 +10,7 @@ from tilescope.views.common.asking import choice, flag, number
 
 CARRIED = (
     *("step", "view", "colour", "rejected", "camera", "speed", "align"),
-    *("tab", "code", "hide", "present", "embed", "predict"),
+    *("tab", "code", "frontier", "admits", "hide", "present", "embed", "predict"),
 )
 """What goes along to another page. The rest is about one step of one run."""
 _CHOICES = {
@@ -34,6 +34,10 @@ class ViewState(NamedTuple):
     align: str = "step"
     tab: str = "lists"
     code: bool = False
+    frontier: bool = False
+    """Whether Present shows the frontier."""
+    admits: bool = False
+    """Whether the Code tab has opened `reached.admits`."""
     hide: bool = False
     present: bool = False
     embed: bool = False

@@ -21,7 +21,8 @@ _PLOTTED = ("manhattan", "misplaced", "euclidean", "linear-conflict", "pdb", "in
 
 
 def _plot(report: Report, own: str | None) -> Picture:
-    shown = [report.findings[name] for name in dict.fromkeys([own, *_PLOTTED]) if name]
+    names = dict.fromkeys([own or "", *_PLOTTED])
+    shown = [report.findings[name] for name in names if name in report.findings]
     series = [Series(found.label, list(enumerate(found.mean_by_distance))) for found in shown]
     series.append(Series("True distance", [(depth, depth) for depth, _ in series[0].points]))
     return line_plot(series, "True distance to the goal", "Mean h", log=False, width=620)

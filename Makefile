@@ -3,16 +3,20 @@ BIN := .venv/bin
 # Three workers keep two cores busy, as a browser test spends much of its time waiting.
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal
 
-.PHONY: run test test-slow test-tables test-all lint fuzz bench picture lock browser
+.PHONY: run site test test-slow test-tables test-all lint fuzz bench picture lock browser
 
 run: .venv/installed
 	$(BIN)/tilescope
+
+site: .venv/installed
+	$(BIN)/tilescope site --output public
 
 test: browser
 	$(PYTEST)
 
 test-slow: browser
 	$(PYTEST) -m "slow and not exhaustive and not large_tables"
+	$(PYTEST) --site -m on_site
 
 test-tables: .venv/installed
 	$(BIN)/pytest -m "large_tables and not exhaustive"

@@ -13,6 +13,7 @@ GROUPS = [
     "lessons",
     "reading",
     "in_browser",
+    "site",
     "picture",
     "corners",
     "growth",

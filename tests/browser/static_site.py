@@ -4,11 +4,11 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 
 from filelock import FileLock
 
 from tests.servers import Server
+from tilescope.searches.cache.folder import cache_folder
 
 SUBFOLDER = "a course/search"
 APP_FRAME = "iframe[name=app]"
@@ -17,7 +17,7 @@ _FINDERS = ("locator", "frame_locator", "get_by_label", "get_by_role", "get_by_t
 
 def write_site(*arguments):
     """Run the command. The tests' processes share its cache, so the first fills it while the others wait."""
-    with FileLock(Path(os.environ["TILESCOPE_CACHE"], "site.lock")):
+    with FileLock(cache_folder() / "site.lock"):
         command = [sys.executable, "-m", "tilescope", "site", *map(str, arguments)]
         subprocess.run(command, check=True, capture_output=True)
 

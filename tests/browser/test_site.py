@@ -118,6 +118,8 @@ def test_a_program_is_mended_at_the_line_that_is_named(page, site):
     right = homework.HEAP.replace("note(state)", "pass")
     app = visit(page, site, "/watch")
     run(app, right.replace(" if t != 0", ""))
+    shows(app.locator("#tests"), "counts the blank")
+    app.locator("#tests [data-start]").click()
     shows(app.locator("#verdict"), "`estimate` gives")
     app.locator("#verdict [data-line]").click()
     selected = "box => box.value.slice(box.selectionStart, box.selectionEnd)"

@@ -15,7 +15,7 @@ def require_install(feature: str, field: str | None = None) -> None:
     """Refuse this feature where Tilescope runs in a browser."""
     if not IS_INSTALLED:
         raise InputError(
-            f"{feature} needs compiled code, which a browser cannot run: "
-            "install Tilescope as its README shows, and start it with the command tilescope.",
+            f"{feature} needs compiled code, which a browser cannot run, so install Tilescope for it, "
+            "as the manual's page “With no server and no install” tells.",
             field,
         )

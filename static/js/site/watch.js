@@ -24,6 +24,10 @@
     part("numbers").scrollTop = source.scrollTop;
   }
 
+  function fill(fields) {
+    for (const [name, value] of fields) if (form.elements[name]) form.elements[name].value = value;
+  }
+
   // A reload keeps the program, and never runs it.
   const keep = () => history.replaceState({ files, name: chooser.value, fields: [...new FormData(form)] }, "");
 
@@ -90,9 +94,9 @@
     outcome.className = `outcome ${finding.standing}`;
     Object.assign(lineButton, { hidden: !finding.line, textContent: `Go to line ${finding.line}` });
     lineButton.onclick = () => goToLine(finding);
-    boardButton.hidden = !finding.start;
+    boardButton.hidden = !finding.fields;
     boardButton.onclick = () => {
-      [form.start.value, form.goal.value] = [finding.start, finding.goal];
+      fill(Object.entries(finding.fields));
       form.querySelector("details").open = true;
       run();
     };
@@ -144,6 +148,6 @@
     open([...event.dataTransfer.files]);
   });
 
-  for (const [name, value] of history.state?.fields ?? []) form.elements[name].value = value;
+  fill(history.state?.fields ?? []);
   showFile(history.state?.name ?? "program.py");
 }

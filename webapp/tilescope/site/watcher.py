@@ -22,6 +22,7 @@ from tilescope.programs.sources import source_of
 from tilescope.programs.testing import run_tests
 from tilescope.programs.watching import Launch
 from tilescope.trace.tracing import run_search
+from tilescope.views.common.asking import fields
 from tilescope.views.export.offline_page import search_file
 from tilescope.work import Progress, Work, finish, watching
 
@@ -88,11 +89,11 @@ class Watcher:
 
     def _test(self, program: Program, given: Mapping[str, str]) -> None:
         tested = self._finish(run_tests(program, given))
-        told = {"text": reports.as_text(tested, with_command=False), "standing": "good"}
+        told: dict[str, Any] = {"text": reports.as_text(tested, with_command=False), "standing": "good"}
         if smallest := tested.smallest:
-            start, goal = map(str, smallest.case.puzzle)
-            told |= {"standing": "bad" if smallest.standing == "wrong" else "", "start": start, "goal": goal}
-        self._tell({"tests": told | _place(smallest and smallest.cause)})
+            told |= {"standing": "bad" if smallest.standing == "wrong" else "", **_place(smallest.cause)}
+            told["fields"] = fields(smallest.case.puzzle, tested.method)
+        self._tell({"tests": told})
 
 
 def _place(cause: Cause | None) -> dict[str, Any]:

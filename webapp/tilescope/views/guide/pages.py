@@ -29,7 +29,7 @@ _PAGES_BY_TASK = {
     "Script it": ["python.md", "scripting.md"],
     "Look up an option or a count": ["algorithms.md"],
     "Extend it": ["extending.md", "architecture.md"],
-    "Host it": ["classroom.md", "performance.md"],
+    "Host it": ["site.md", "classroom.md", "performance.md"],
 }
 _SURE_TO_SHOW = {
     "longer-path": Options("greedy"),

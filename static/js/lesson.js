@@ -45,4 +45,9 @@
     settings.forEach((setting, index) => (setting.hidden = index !== dial.valueAsNumber));
     dial.ariaValueText = settings[dial.value].dataset.setting;
   });
+  page.on("click", ".dial [data-turn]", (button) => {
+    const dial = button.closest(".dial").querySelector("[type=range]");
+    dial.valueAsNumber += Number(button.dataset.turn);
+    dial.dispatchEvent(new Event("input", { bubbles: true }));
+  });
 }

@@ -1,11 +1,20 @@
 """The lessons and the smallest examples, from a server and as a static site."""
 
 import re
+from contextlib import suppress
 from tempfile import TemporaryDirectory
+from time import process_time
 
 from tests.benchmarks.measuring import Client, report, run_command
 from tests.servers import Server
+from tilescope.course.witnesses import smallest_showing
+from tilescope.errors import InputError
+from tilescope.puzzle.board import Puzzle
+from tilescope.reading.puzzles import read_puzzle
+from tilescope.searches.options.presets import parse_run
+from tilescope.trace.tracing import run_search
 from tilescope.views.guide.lessons import LESSONS
+from tilescope.work import finish
 
 EXAMPLES = [
     "shows=reopening&heuristic=inconsistent",
@@ -14,6 +23,27 @@ EXAMPLES = [
     "shows=longer-path&weight=2&size=4x4",
     "shows=ties&heuristic=misplaced",
 ]
+HARD_EXAMPLES = {
+    "a guarantee rules it out": ["reopening astar", "longer-path astar:duplicates=first:ties=low-g"],
+    "no board shows it": ["longer-path astar:manhattan-with-blank", "reopening astar:weight=1.1"],
+    "it is rare": [
+        "longer-path astar:weight=1.2",
+        "reopening astar:weight=1.2",
+        "longer-path rbfs:weight=1.2",
+    ],
+    "the search for it gives up": ["longer-path astar-cantor-as-written", "longer-path rbfs:weight=1.1"],
+}
+
+
+def cpu_time(example):
+    trouble, method = example.split()
+    goal = read_puzzle("123456780")[0].goal
+    options = parse_run(method, {}, goal.shape)
+    finish(run_search(Puzzle(goal, goal), options))  # Loads its kernel.
+    began = process_time()
+    with suppress(InputError):
+        finish(smallest_showing(trouble, goal, options))
+    return process_time() - began
 
 
 def run():
@@ -29,7 +59,7 @@ def run():
             "The slowest of five smallest examples",
             max(client.time(f"/api/example?{one}") for one in EXAMPLES),
         )
-        rare = "/api/example?shows=longer-path&heuristic=manhattan-with-blank"
-        report("An example that few boards or none show", client.time(rare))
+    for kind, examples in HARD_EXAMPLES.items():
+        report(f"The smallest example, CPU time: {kind}", max(map(cpu_time, examples)), "15 Y")
     with TemporaryDirectory() as folder:
         report("Process: `learn --output`", run_command("learn", "--output", folder)[0])

@@ -9,6 +9,8 @@ from tests import reference
 from tests.support import run_cli
 from tilescope.views.guide.lessons import LESSONS
 
+PHONE = {"width": 320, "height": 640}
+
 
 @pytest.mark.slow
 def test_the_static_site_works_from_a_folder(page, tmp_path):
@@ -17,28 +19,70 @@ def test_the_static_site_works_from_a_folder(page, tmp_path):
     page.get_by_role("link", name="A puzzle is a graph").click()
     for title, _ in LESSONS.values():
         expect(page.locator("h1")).to_have_text(title)
-        page.locator("iframe").first.scroll_into_view_if_needed()
-        expect(page.frame_locator("iframe >> nth=0").locator("canvas").first).to_be_visible()
+        if page.locator("iframe").count():
+            page.locator("iframe").first.scroll_into_view_if_needed()
+            expect(page.frame_locator("iframe >> nth=0").locator("canvas").first).to_be_visible()
         page.locator("[name=answer]").first.click()
         expect(page.locator(".feedback:visible")).to_have_count(1)
         for link in page.locator("a").evaluate_all("links => links.map(a => a.getAttribute('href'))"):
             assert (tmp_path / link.partition("#")[0]).is_file()
         if (onward := page.locator(".lesson > nav .primary")).count():
             onward.click()
+    page.get_by_role("link", name="4,853 steps").click()
+    expect(page.locator("#step")).to_have_value("4853")
+    expect(page.locator("#why")).to_contain_text("it is the goal")
 
 
 def test_a_figure_steps_with_few_controls_and_opens_in_the_full_tool(page):
     page.goto("/learn/consistency")
     figure = page.frame_locator("iframe")
     page.locator("iframe").scroll_into_view_if_needed()
-    expect(figure.locator("#step")).to_have_value("29")
+    expect(figure.locator("#step")).to_have_value("15")
     expect(figure.locator("button:visible")).to_have_count(5)
     figure.get_by_role("button", name="Step forward").click()
     expect(figure.locator("#why")).to_contain_text("is reopened")
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert figure.locator("#current").evaluate("band => band.scrollHeight <= band.clientHeight")
-    page.get_by_role("link", name="Open in the full tool").click()
-    expect(page).to_have_url(re.compile(r"/search\?.*heuristic=inconsistent.*step=30"))
+    page.locator(".live").get_by_role("link", name="Open in the full tool").click()
+    expect(page).to_have_url(re.compile(r"/search\?.*heuristic=inconsistent.*step=16"))
+
+
+def test_a_graph_steps_by_its_buttons_which_hold_still(page):
+    page.set_viewport_size(PHONE)
+    page.goto("/learn/ucs")
+    graph = page.locator(".stepper").last
+    forward, goal = graph.get_by_label("Step forward"), graph.locator('[data-board="4,5,1/3,0,2"]:visible')
+    forward.scroll_into_view_if_needed()
+    place = forward.bounding_box()
+    for standing, g in ("frontier", 43), ("frontier", 41), ("current", 41), ("current", 41):
+        expect(goal).to_have_class(f"node {standing}")
+        expect(goal).to_contain_text(f"g = {g}")
+        assert forward.bounding_box() == place
+        forward.click()
+    graph.get_by_label("Step back").click()
+    expect(graph.get_by_role("status")).to_contain_text("its g falls from 43 to 41")
+
+
+def test_the_ring_follows_the_tiles(page):
+    page.goto("/learn/graph")
+    page.locator(".sliding").last.press("ArrowUp")
+    expect(page.locator(".graph .here")).to_have_attribute("data-board", "2,3/0,1")
+
+
+@pytest.mark.parametrize(("figure", "step"), [("consistency-1", 16), ("iddfs-1", 5), ("idastar-1", 12)])
+def test_a_figure_on_a_phone_shows_all_of_its_sentence(page, figure, step):
+    page.set_viewport_size({"width": 286, "height": 496})
+    page.goto(f"/learn/{figure}.html#step={step}&figure=1")
+    expect(page.locator("#step")).to_have_value(str(step))
+    expect(page.locator("#why")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Step forward")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.slow
+def test_nothing_in_a_lesson_is_cut_off_on_a_phone(page):
+    page.set_viewport_size(PHONE)
+    overflowing = "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).map(one => one.className)"
+    for name in LESSONS:
+        page.goto(f"/learn/{name}")
+        assert not page.locator("html, .scroll, .box").evaluate_all(overflowing), name
 
 
 def test_a_wrong_pick_is_told_why(page):
@@ -89,5 +133,5 @@ def test_the_smallest_board_is_found_for_the_method_that_the_menu_shows(page):
 
 
 def test_a_saved_file_takes_its_camera_from_the_link(page):
-    page.goto("/learn/astar-1.html#step=9&camera=follow")
+    page.goto("/learn/astar-2.html#step=9&camera=follow")
     expect(page.get_by_role("button", name="Follow")).to_have_attribute("aria-pressed", "true")

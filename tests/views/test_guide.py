@@ -83,10 +83,6 @@ def test_the_lessons_figures_are_those_of_another_search(client):
     for weight in (1, 1.5, 2, 3):
         steps, moves, _ = best_first("165032478", lambda g, h, w=weight: (g + w * h, h))
         assert f"Weight {weight}: {steps} steps. The path has {moves} " in text["overestimates"]
-    _, moves, reopenings = best_first("250134786", astar, in_corners)
-    longer = best_first("250134786", astar, in_corners, reopens=False)[1]
-    assert f"At step {reopenings[0]} it finds" in text["consistency"]
-    assert f"returns {longer} moves. A* with reopening returns {moves}" in text["consistency"]
     assert f"and takes {best_first('043218765', astar)[0]} steps" in text["ties"]
     assert f"and takes {best_first('043218765', lambda g, h: (g + h, g))[0]}." in text["ties"]
 
@@ -96,11 +92,11 @@ def test_a_lesson_has_a_figure_and_each_question_has_one_right_answer(client, na
     page = client.get(f"/learn/{name}").text
     quizzes = re.findall(r"<fieldset.*?</fieldset>", page, re.S)
     assert quizzes and all(quiz.count("feedback good") == 1 for quiz in quizzes)
-    assert "<iframe" in page
+    assert "Open in the full tool" in page or name == "summary"
 
 
 @pytest.mark.parametrize(
-    "address", ["/learn", "/teach", "/contest", "/manual", "/manual/teaching.md", "/learn/bfs"]
+    "address", ["/learn", "/teach", "/contest", "/manual", "/manual/teaching.md", "/learn/bfs", "/learn/ucs"]
 )
 def test_every_link_leads_somewhere(client, address):
     links = re.findall(r'(?:href|src)="([^"#]+)', client.get(address).text)

@@ -1,6 +1,7 @@
 """The lessons. Each is one template, whose numbers and figures come from runs."""
 
 from functools import cache
+from math import factorial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -8,11 +9,13 @@ from urllib.parse import urlencode
 from flask import Blueprint, Flask, abort, render_template
 from flask.typing import ResponseReturnValue
 
+from tilescope.pictures.charts.board_graph import graph_picture, place_paths, search_picture
 from tilescope.puzzle.parity import parity
 from tilescope.reading.puzzles import read_puzzle
 from tilescope.searches.options.presets import parse_run, run_text
 from tilescope.trace.base import Trace
-from tilescope.trace.tracing import run_cold
+from tilescope.trace.recorded.overview import Overview
+from tilescope.trace.tracing import run_search
 from tilescope.views.common.asking import address
 from tilescope.views.common.assets import STATIC
 from tilescope.views.export.offline_page import comparison_file, page_response, search_file
@@ -25,26 +28,49 @@ routes = Blueprint("lessons", __name__)
 LESSONS = {
     "graph": ("A puzzle is a graph", "Moves join the boards, and a solution is a path."),
     "bfs": ("Breadth-first search", "Try everything near before anything far."),
+    "dfs": ("Depth-first search", "Swap the queue for a stack, and the search dives."),
+    "iddfs": ("Iterative deepening", "Dive a little deeper each time. It costs less than you think."),
+    "ucs": ("Uniform-cost search", "When moves have costs, take the cheapest path first."),
     "greedy": ("Heuristics and greedy search", "Guess how far the goal is, and follow the guess."),
-    "astar": ("A* and its contours", "Add the moves made to the moves guessed."),
+    "astar": ("A* and its contours", "Add the cost so far to the cost guessed."),
     "overestimates": ("When h overestimates", "Faster, but no longer shortest."),
     "consistency": ("Consistency and reopening", "Why A* sometimes expands a board twice."),
     "ties": ("Ties", "The same f, and very different work."),
     "idastar": ("IDA* and memory", "Search again instead of remembering."),
     "parity": ("Why half the boards are impossible", "Something that no move can change."),
+    "summary": ("The methods side by side", "Complete? Optimal? How much time and memory?"),
 }
+_PLAIN_STEPS = 5_000
+"""A run this short is over before a kernel could be loaded, so the plain writer makes it."""
 
 
 @cache
-def _run(start: str, method: str) -> Trace:
-    puzzle = read_puzzle(start)[0]
-    return finish(run_cold(puzzle, parse_run(method, {}, puzzle.shape)))
+def _run(start: str, method: str, goal: str = "") -> Trace:
+    puzzle = read_puzzle(start, goal)[0]
+    return finish(run_search(puzzle, parse_run(method, {}, puzzle.shape), _PLAIN_STEPS))
+
+
+def _nodes_held(trace: Trace) -> list[int]:
+    """Count the nodes that the method must keep in memory after each step, from step 0 on."""
+    return Overview(trace.record, trace.options).timeline(list(range(trace.steps + 1))).held
 
 
 def _claim(holds: object) -> str:
-    """A template says what its prose takes for granted, so that no lesson is shown while it is untrue."""
+    """Stop the lesson from being shown unless what its prose takes for granted is true."""
     assert holds, "The runs do not bear this lesson out."
     return ""
+
+
+_HELPERS = {
+    "run": _run,
+    "nodes_held": _nodes_held,
+    "claim": _claim,
+    "parity": parity,
+    "factorial": factorial,
+    "place_paths": place_paths,
+    "graph_picture": graph_picture,
+    "search_picture": search_picture,
+}
 
 
 def _in_full_tool(figure: Figure, view: dict[str, Any]) -> str:
@@ -54,18 +80,18 @@ def _in_full_tool(figure: Figure, view: dict[str, Any]) -> str:
 
 
 def _render(name: str, is_site: bool = False) -> tuple[str, dict[str, Figure]]:
-    """The page, and its figures by the names of their files."""
-    figures: dict[str, Figure] = {}
+    """Render a lesson, and collect its figures by the names of their files."""
+    files: dict[Figure, str] = {}
 
     def add_figure(*traces: Trace, **view: Any) -> tuple[str, str]:
-        """Gives the address of its file, and that of the same view with all the controls."""
-        figures[file := f"{name}-{len(figures) + 1}.html"] = traces
+        """Give these runs a file. Return its address, and that of the same view with all the controls."""
+        file = files.setdefault(traces, f"{name}-{len(files) + 1}.html")
         saved = f"{file}#{urlencode(view)}"
         return saved, saved if is_site else f"../{_in_full_tool(traces, view)}"
 
-    context: dict[str, Any] = {"LESSONS": LESSONS, "name": name, "is_site": is_site}
-    context |= {"add_figure": add_figure, "run": _run, "claim": _claim, "parity": parity}
-    return render_template(f"guide/lessons/{name}.html", **context), figures
+    context: dict[str, Any] = {"LESSONS": LESSONS, "name": name, "is_site": is_site, "add_figure": add_figure}
+    page = render_template(f"guide/lessons/{name}.html", **context, **_HELPERS)
+    return page, {file: figure for figure, file in files.items()}
 
 
 @cache
@@ -80,7 +106,7 @@ def index() -> str:
 
 @routes.get("/learn/<name>")
 def lesson(name: str) -> ResponseReturnValue:
-    """A figure is at NAME-NUMBER.html, as in the static site."""
+    """Serve a lesson, or one of its figures, which is at NAME-NUMBER.html as in the static site."""
     own = name.partition("-")[0]
     page, figures = _render(own) if own in LESSONS else abort(404)
     if name == own:

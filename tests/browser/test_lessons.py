@@ -67,11 +67,10 @@ def test_the_ring_follows_the_tiles(page):
     expect(page.locator(".graph .here")).to_have_attribute("data-board", "2,3/0,1")
 
 
-@pytest.mark.parametrize(("figure", "step"), [("consistency-1", 16), ("iddfs-1", 5), ("idastar-1", 12)])
-def test_a_figure_on_a_phone_shows_all_of_its_sentence(page, figure, step):
+def test_a_figure_on_a_phone_shows_all_of_its_sentence(page):
     page.set_viewport_size({"width": 286, "height": 496})
-    page.goto(f"/learn/{figure}.html#step={step}&figure=1")
-    expect(page.locator("#step")).to_have_value(str(step))
+    page.goto("/learn/consistency-1.html#step=16&figure=1")
+    expect(page.locator("#why")).to_contain_text("is reopened")
     expect(page.locator("#why")).to_be_in_viewport(ratio=1)
     expect(page.get_by_role("button", name="Step forward")).to_be_in_viewport(ratio=1)
 

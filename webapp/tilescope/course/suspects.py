@@ -131,7 +131,8 @@ def _may_miss_cheapest(graph: _Graph) -> Work[Array]:
     """Flag the starts from which some path with the fewest moves is not the cheapest."""
     is_optimal = yield from _optimal_moves(graph)
     is_shortest = graph.depths[graph.neighbours] < graph.depths
-    return (yield from _leading_to(graph, (is_shortest & ~is_optimal).any(axis=0), is_shortest))
+    has_dear_move = np.asarray((is_shortest & ~is_optimal).any(axis=0))
+    return (yield from _leading_to(graph, has_dear_move, is_shortest))
 
 
 def _may_stray(graph: _Graph, priorities: Array, at_goal: float, has_frontier: bool) -> Work[Array]:

@@ -19,7 +19,7 @@ _CAPTION_WIDTH = 66
 """Room for the longest sum, such as 12+20=32."""
 
 
-class Mark(NamedTuple):
+class NodeLook(NamedTuple):
     """How a board stands in a search, and the figures to write under it."""
 
     standing: str = ""
@@ -43,12 +43,12 @@ def graph_picture(
     places: Places,
     names: Mapping[Board, str],
     paths: Mapping[str, Iterable[Board]] | None = None,
-    marks: Mapping[Board, Mark] | None = None,
+    looks: Mapping[Board, NodeLook] | None = None,
     has_costs: bool = False,
 ) -> Picture:
     """Draw the placed boards and their edges. Each of `paths` is traced in the CSS class that is its key."""
     width, height = (side + 2 * _PADDING for side in board_size(next(iter(places)).shape))
-    if marks:
+    if looks:
         width, height = max(width, _CAPTION_WIDTH), height + _LINE_HEIGHT
     centres = _centres(places, width, height)
     kinds = {frozenset(edge): kind for kind, path in (paths or {}).items() for edge in pairwise(path)}
@@ -58,7 +58,7 @@ def graph_picture(
         cost = one.tiles[other.blank] if has_costs else None
         parts.append(_edge(centres[one], centres[other], cost, kinds.get(frozenset((one, other)), "")))
     for board, (x, y) in centres.items():
-        parts.append(_node(board, marks[board] if marks else Mark(), (x, y), width, height))
+        parts.append(_node(board, looks[board] if looks else NodeLook(), (x, y), width, height))
         if board in names:
             has_edge_above = any(board.move_to(other) and centres[other][1] < y for other in places)
             baseline = y + height / 2 + 12 if has_edge_above else y - height / 2 - 5
@@ -87,12 +87,12 @@ def _edge(one: Point, other: Point, cost: int | None, kind: str) -> str:
     return f'<g class="link {kind}">{drawing}</g>'
 
 
-def _node(board: Board, mark: Mark, centre: Point, width: int, height: int) -> str:
+def _node(board: Board, look: NodeLook, centre: Point, width: int, height: int) -> str:
     corner = f"{centre[0] - width / 2:.0f} {centre[1] - height / 2:.0f}"
     inset = (width - board_size(board.shape)[0]) / 2
-    caption = text(width / 2, height - 5, mark.caption, "score") if mark.caption else ""
+    caption = text(width / 2, height - 5, look.caption, "score") if look.caption else ""
     return (
-        f'<g class="node {mark.standing}" data-board="{board}" transform="translate({corner})">'
+        f'<g class="node {look.standing}" data-board="{board}" transform="translate({corner})">'
         f'<rect class="frame" width="{width}" height="{height}" rx="6"/>'
         f'<g transform="translate({inset:.0f} {_PADDING})">{board_drawing(board, None)}</g>{caption}</g>'
     )
@@ -105,15 +105,15 @@ def search_picture(places: Places, trace: Trace, step: int, names: Mapping[Board
     if frame.node:
         route = trace.locate(frame.node.board, step).route or ""
         paths["found" if frame.is_goal else "followed"] = start.walk(route)
-    marks = {board: _mark(board, trace, step) for board in places}
+    looks = {board: _look(board, trace, step) for board in places}
     return graph_picture(
-        places, {start: "start", goal: "goal", **names}, paths, marks, trace.options.cost != "unit"
+        places, {start: "start", goal: "goal", **names}, paths, looks, trace.options.cost != "unit"
     )
 
 
-def _mark(board: Board, trace: Trace, step: int) -> Mark:
+def _look(board: Board, trace: Trace, step: int) -> NodeLook:
     status, options, h = trace.locate(board, step), trace.options, trace.heuristic(board)
     if status.standing == "unreached":
-        return Mark(status.standing, f"h = {shown(h)}" if options.informed else "g = ?")
+        return NodeLook(status.standing, f"h = {shown(h)}" if options.informed else "g = ?")
     g = trace.cost_of(status.route) or 0
-    return Mark(status.standing, f"{g}+{shown(h)}={shown(g + h)}" if options.informed else f"g = {g}")
+    return NodeLook(status.standing, f"{g}+{shown(h)}={shown(g + h)}" if options.informed else f"g = {g}")

@@ -1,6 +1,7 @@
 """The textbook's experiment: the mean cost of each run on random 8-puzzles of each depth."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tilescope import limits
+from tilescope.answers.comparison import short_names
+from tilescope.course.lab import MEASURES, Lab, LabResult, measure_search, run_lab
 from tilescope.errors import InputError
 from tilescope.export.tables import Cell, Table
 from tilescope.puzzle.board import Board, Puzzle
@@ -15,8 +18,7 @@ from tilescope.searches.arrays import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import run_text
 from tilescope.solvers.distances import Distances
-from tilescope.trace.tracing import run_search
-from tilescope.work import Progress, Work, reporting_as
+from tilescope.work import Progress, Work, watching
 
 _PLAIN_BFS = Options("bfs")
 
@@ -31,6 +33,15 @@ class Design(NamedTuple):
     @property
     def searches(self) -> int:
         return len(self.runs) * len(self.depths) * self.boards
+
+    @property
+    def names(self) -> list[str]:
+        return short_names(list(self.runs))
+
+    @property
+    def texts(self) -> list[str]:
+        """The runs as an address writes them."""
+        return [run_text(run) for run in self.runs]
 
     def check(self) -> None:
         deepest = int(Distances(self.goal).depths[-1])
@@ -56,7 +67,7 @@ Results = dict[int, list[Means]]
 
 
 def effective_branching(generated: float, depth: int) -> float:
-    """The b, in hundredths, for which a uniform tree of this depth has this many nodes."""
+    """Find the b, to two decimals, for which a uniform tree of this depth has this many nodes."""
 
     def nodes(half_hundredths: int) -> float:
         return sum((half_hundredths / 200) ** level for level in range(depth + 1))
@@ -73,59 +84,57 @@ def _bfs_totals(boards: Distances) -> tuple[Array, Array]:
     return generated, np.maximum.accumulate(frontier)
 
 
-class _Costs:
-    """Of one search: the nodes generated and expanded, whether it is unfinished, and its two peaks."""
+class _Measurer:
+    """Measures searches, and reads those of BFS from one run for each cell of the blank.
+
+    BFS is blind to the tiles' names, so it does the same work from all starts whose blank is in one cell.
+    """
 
     def __init__(self) -> None:
         self._totals_by_blank: dict[int, tuple[Array, Array]] = {}
 
-    def of(self, puzzle: Puzzle, options: Options) -> Work[tuple[int, ...]]:
-        if options == _PLAIN_BFS:
-            return self._of_bfs(puzzle)
-        run = (yield from run_search(puzzle, options)).summary
-        return run.generated, run.expanded, run.moves is None, run.max_frontier, run.max_depth
-
-    def _of_bfs(self, puzzle: Puzzle) -> tuple[int, ...]:
-        """BFS is blind to the tiles' names, so one run serves all starts that have the blank in one cell."""
+    def __call__(self, puzzle: Puzzle, options: Options) -> Work[LabResult]:
+        if options != _PLAIN_BFS:
+            return (yield from measure_search(puzzle, options))
         start, queue = puzzle.start, Distances(puzzle.start)
         if start.blank not in self._totals_by_blank:
             self._totals_by_blank[start.blank] = _bfs_totals(queue)
-        generated, max_frontier = self._totals_by_blank[start.blank]
         # The goal's place in the queue is the number of nodes expanded before it.
         expanded = int(queue.indices(np.array([list(puzzle.goal.tiles)]))[0])
-        max_depth = int(queue.depths[expanded - 1]) + 1
-        return int(generated[expanded]), expanded, False, int(max_frontier[expanded]), max_depth
+        generated, max_frontier = (int(totals[expanded]) for totals in self._totals_by_blank[start.blank])
+        length, max_depth = int(queue.depths[expanded]), int(queue.depths[expanded - 1]) + 1
+        return LabResult("optimal", length, length, expanded, generated, max_frontier, max_depth)
+
+
+def _means(entries: Sequence[LabResult], depth: int) -> Means:
+    means = {measure: fmean(getattr(entry, measure) for entry in entries) for measure in MEASURES}
+    unfinished = sum(entry.length is None for entry in entries)
+    return Means(**means, branching=effective_branching(means["generated"], depth), unfinished=unfinished)
 
 
 def run_experiment(design: Design) -> Work[Results]:
-    known, costs, done = Distances(design.goal), _Costs(), 0
+    """Make a lab table of random boards for each depth, and keep its means."""
+    known, measure = Distances(design.goal), _Measurer()
     results: Results = {}
+
+    def overall(progress: Progress) -> Progress:
+        done = len(results) * design.boards * len(design.runs) + progress.done
+        return progress._replace(done=done, total=design.searches, partial=results)
+
     for depth in design.depths:
         # Each depth has its own stream, so its boards do not depend on which other depths are asked for.
         picks = Random(f"{design.seed} {depth}").choices(known.at_distance(depth), k=design.boards)
-        boards, cells = known.boards(np.array(picks)), []
-        for options in design.runs:
-            found = {}
-            for board in boards:
-                progress = Progress("Searching", done, "searches", design.searches, partial=dict(results))
-                yield progress
-                if board not in found:
-                    work = costs.of(Puzzle(board, design.goal), options)
-                    found[board] = yield from reporting_as(progress, work)
-                done += 1
-            columns = list(zip(*(found[board] for board in boards), strict=True))
-            generated, expanded, _, *peaks = map(fmean, columns)
-            branching = effective_branching(generated, depth)
-            cells.append(Means(generated, expanded, branching, sum(columns[2]), *peaks))
-        results[depth] = cells
+        puzzles = tuple(Puzzle(board, design.goal) for board in known.boards(np.array(picks)))
+        rows = yield from watching(run_lab(Lab(puzzles, design.runs), measure), overall)
+        results[depth] = [_means(column, depth) for column in zip(*rows, strict=True)]
     return results
 
 
 def results_table(design: Design, results: Results) -> Table:
     means = ["Generated", "Expanded", "Branching factor", "Unfinished", "Max frontier", "Max depth"]
     rows: list[list[Cell]] = [
-        [depth, run_text(run), design.boards, *(round(value, 2) for value in cell)]
+        [depth, text, design.boards, *(round(value, 2) for value in cell)]
         for depth, cells in results.items()
-        for run, cell in zip(design.runs, cells, strict=True)
+        for text, cell in zip(design.texts, cells, strict=True)
     ]
     return Table(["Depth", "Run", "Boards", *means], rows)

@@ -1,6 +1,6 @@
 """The table that lab reports ask for: some boards, some methods, and what each search cost."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from tilescope.puzzle.parity import solvable
 from tilescope.reading.puzzles import read_puzzles
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import parse_run
-from tilescope.trace.frame import Summary
 from tilescope.trace.tracing import run_search
 from tilescope.work import Progress, Work, reporting_as
 
@@ -32,7 +31,7 @@ class Lab(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """Each method's title, and its conventions where they are needed to tell it from another."""
+        """Name each method by its title, with its conventions where they tell it from another."""
         shortest = short_names(list(self.runs))
         return [max(run.title, name, key=len) for run, name in zip(self.runs, shortest, strict=True)]
 
@@ -46,18 +45,15 @@ class Lab(NamedTuple):
 
 
 class LabResult(NamedTuple):
-    summary: Summary
-    optimal: bool
+    """What one search found, and what it cost."""
 
-    @property
-    def length(self) -> int | None:
-        return None if self.summary.moves is None else len(self.summary.moves)
-
-    @property
-    def result(self) -> str:
-        if self.summary.status == "solved":
-            return "optimal" if self.optimal else "solved"
-        return "stopped at its limit" if self.summary.status == "limit" else "failed"
+    result: str
+    length: int | None
+    cost: int | None
+    expanded: int
+    generated: int
+    max_frontier: int
+    max_depth: int
 
 
 Results = list[list[LabResult]]
@@ -76,25 +72,38 @@ def read_lab(boards: str, goal: str, runs: Sequence[str], shared: Mapping[str, s
     )
 
 
-def run_lab(lab: Lab) -> Work[Results]:
+def measure_search(puzzle: Puzzle, options: Options) -> Work[LabResult]:
+    trace = yield from run_search(puzzle, options)
+    run = trace.summary
+    if run.moves is None:
+        result, length = "stopped at its limit" if run.status == "limit" else "failed", None
+    else:
+        result, length = "solved" if trace.options.doubt else "optimal", len(run.moves)
+    return LabResult(result, length, run.cost, run.expanded, run.generated, run.max_frontier, run.max_depth)
+
+
+def run_lab(
+    lab: Lab, measure: Callable[[Puzzle, Options], Work[LabResult]] = measure_search
+) -> Work[Results]:
+    """Run every method on every board. A board that is listed twice is searched once."""
     results: Results = []
+    known: dict[Puzzle, list[LabResult]] = {}
+    searches = len(lab.puzzles) * len(lab.runs)
     for puzzle in lab.puzzles:
-        entries: list[LabResult] = []
-        for options in lab.runs if solvable(puzzle) else ():
-            done = len(results) * len(lab.runs) + len(entries)
-            progress = Progress(
-                "Searching", done, "runs", len(lab.puzzles) * len(lab.runs), partial=list(results)
-            )
-            yield progress
-            trace = yield from reporting_as(progress, run_search(puzzle, options))
-            entries.append(LabResult(trace.summary, trace.options.doubt is None))
-        results.append(entries)
+        if puzzle not in known:
+            entries = known[puzzle] = []
+            for options in lab.runs if solvable(puzzle) else ():
+                done = len(results) * len(lab.runs) + len(entries)
+                progress = Progress("Searching", done, "searches", searches, partial=results)
+                yield progress
+                entries.append((yield from reporting_as(progress, measure(puzzle, options))))
+        results.append(known[puzzle])
     return results
 
 
 def figures(lab: Lab, entry: LabResult) -> list[int | None]:
-    cost = [entry.summary.cost] if lab.has_costs else []
-    return [entry.length, *cost, *(getattr(entry.summary, measure) for measure in MEASURES)]
+    cost = [entry.cost] if lab.has_costs else []
+    return [entry.length, *cost, *(getattr(entry, measure) for measure in MEASURES)]
 
 
 def figure_headings(lab: Lab) -> list[str]:
@@ -118,10 +127,10 @@ def lab_table(lab: Lab, results: Results) -> Table:
 
 
 def means_by_length(results: Results, method: int, measure: str) -> list[tuple[int, float]]:
-    """Over the boards that this method solved, by the shortest solution that any method found."""
+    """Average a measure over the boards that this method solved, grouped by the shortest path found."""
     by_length: dict[int, list[int]] = {}
     for entries in results:
         if entries and entries[method].length is not None:
             shortest = min(entry.length for entry in entries if entry.length is not None)
-            by_length.setdefault(shortest, []).append(getattr(entries[method].summary, measure))
+            by_length.setdefault(shortest, []).append(getattr(entries[method], measure))
     return [(length, fmean(values)) for length, values in sorted(by_length.items())]

@@ -1,23 +1,17 @@
 """The textbook's experiment."""
 
-from typing import Any
-
-from flask import Blueprint, render_template, request
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from tilescope.answers.comparison import short_names
 from tilescope.course.experiment import Design, Results, results_table, run_experiment
-from tilescope.errors import InputError
-from tilescope.export.tables import as_csv
-from tilescope.jobs.service import StillRunningError
 from tilescope.pictures.charts.plots import Series, line_plot
 from tilescope.pictures.charts.svg import Picture
-from tilescope.puzzle.board import Board, Shape
+from tilescope.puzzle.board import Shape
 from tilescope.reading.puzzles import read_goal
-from tilescope.searches.options.presets import parse_run, run_text
+from tilescope.searches.options.presets import parse_run
 from tilescope.views.common import asking
 from tilescope.views.common.asking import number
-from tilescope.views.common.attachments import download, svg_download
+from tilescope.views.course.table_page import table_page
 
 routes = Blueprint("experiment", __name__)
 TEXTBOOK_RUNS = ["bfs", "astar:misplaced", "astar:manhattan"]
@@ -37,12 +31,8 @@ _OFFERED_RUNS = [
 ]
 
 
-def _eight_puzzle_goal() -> Board:
-    return read_goal(request.args.get("goal", ""), Shape(3, 3))
-
-
 def _design() -> Design:
-    goal = _eight_puzzle_goal()
+    goal = read_goal(request.args.get("goal", ""), Shape(3, 3))
     first, last, stride, boards, seed = (
         number(name, usual, int(name != "seed"), _LABELS[name]) for name, usual in TEXTBOOK.items()
     )
@@ -54,40 +44,26 @@ def _design() -> Design:
     return design
 
 
-def _plot(design: Design, results: Results) -> Picture:
+def _plot(design: Design, results: Results, measure: str) -> Picture:
     series = [
-        Series(name, [(depth, cells[index].generated) for depth, cells in results.items()])
-        for index, name in enumerate(short_names(list(design.runs)))
+        Series(name, [(depth, getattr(cells[index], measure)) for depth, cells in results.items()])
+        for index, name in enumerate(design.names)
     ]
-    return line_plot(series, "Depth of the solution", "Mean nodes generated", log=True)
+    return line_plot(series, "Depth of the solution", f"Mean nodes {measure}", log=True)
 
 
 @routes.get("/experiment")
 def page() -> ResponseReturnValue:
-    shown: dict[str, Any] = {}
-    chosen = request.args.getlist("run") or TEXTBOOK_RUNS
-    try:
-        form = asking.choice("format", ("", "csv", "svg"), "")
-        if request.args and not asking.flag("paused"):
-            design = _design()
-            shown = {"design": design, "names": short_names(list(design.runs))}
-            chosen = [run_text(run) for run in design.runs]
-            results = asking.service().result(design, lambda: run_experiment(design))
-            if form == "csv":
-                return download(as_csv(results_table(design, results)), "experiment.csv", "text/csv")
-            if form == "svg":
-                return svg_download(_plot(design, results), "experiment")
-            shown |= {"results": results, "plot": _plot(design, results)}
-    except InputError as error:
-        shown = {"error": error}
-    except StillRunningError as waiting:
-        if form:
-            raise
-        results = waiting.progress.partial or {}
-        shown |= {"progress": waiting.progress, "results": results, "plot": _plot(design, results)}
-    template = "course/experiment/results.html" if asking.wants_fragment() else "course/experiment/page.html"
-    values = TEXTBOOK | {name: value for name, value in request.args.items() if name in (*TEXTBOOK, "goal")}
-    offered = {run: parse_run(run, {}, Shape(3, 3)).label for run in _OFFERED_RUNS}
-    offered |= {run: run for run in chosen if run and run not in offered}
-    body = render_template(template, values=values, labels=_LABELS, chosen=chosen, offered=offered, **shown)
-    return body, 400 if "error" in shown else 200
+    return table_page(
+        "experiment",
+        read=_design if request.args else None,
+        run=run_experiment,
+        table=results_table,
+        plot=_plot,
+        plotted=["generated"],
+        values=TEXTBOOK
+        | {name: value for name, value in request.args.items() if name in (*TEXTBOOK, "goal")},
+        labels=_LABELS,
+        offered={run: parse_run(run, {}, Shape(3, 3)).label for run in _OFFERED_RUNS},
+        asked=request.args.getlist("run") or TEXTBOOK_RUNS,
+    )

@@ -28,9 +28,8 @@ def test_the_static_site_works_from_a_folder(page, tmp_path):
             assert (tmp_path / link.partition("#")[0]).is_file()
         if (onward := page.locator(".lesson > nav .primary")).count():
             onward.click()
-    page.get_by_role("link", name="4,853 steps").click()
-    expect(page.locator("#step")).to_have_value("4853")
-    expect(page.locator("#why")).to_contain_text("it is the goal")
+    page.get_by_role("link", name="21 nodes").click()
+    expect(page.locator("#why")).to_contain_text("within the bound")
 
 
 def test_a_figure_steps_with_few_controls_and_opens_in_the_full_tool(page):

@@ -3,7 +3,7 @@
 from functools import cache
 from math import factorial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from flask import Blueprint, Flask, abort, render_template
@@ -22,8 +22,6 @@ from tilescope.views.export.offline_page import comparison_file, page_response, 
 from tilescope.views.guide.site_folder import write_files
 from tilescope.work import finish
 
-Figure = tuple[Trace, ...]
-
 routes = Blueprint("lessons", __name__)
 LESSONS = {
     "graph": ("A puzzle is a graph", "Moves join the boards, and a solution is a path."),
@@ -33,7 +31,7 @@ LESSONS = {
     "ucs": ("Uniform-cost search", "When moves have costs, take the cheapest path first."),
     "greedy": ("Heuristics and greedy search", "Guess how far the goal is, and follow the guess."),
     "astar": ("A* and its contours", "Add the cost so far to the cost guessed."),
-    "overestimates": ("When h overestimates", "Faster, but no longer shortest."),
+    "overestimates": ("When h overestimates", "Often faster, but no longer sure to be optimal."),
     "consistency": ("Consistency and reopening", "Why A* sometimes expands a board twice."),
     "ties": ("Ties", "The same f, and very different work."),
     "idastar": ("IDA* and memory", "Search again instead of remembering."),
@@ -42,6 +40,13 @@ LESSONS = {
 }
 _PLAIN_STEPS = 5_000
 """A run this short is over before a kernel could be loaded, so the plain writer makes it."""
+_STEPS_EITHER_SIDE = 50
+
+
+class LessonFigure(NamedTuple):
+    traces: tuple[Trace, ...]
+    around: int | None
+    """If set, its file tells in full only the steps near this one, and so is quick to write."""
 
 
 @cache
@@ -73,19 +78,19 @@ _HELPERS = {
 }
 
 
-def _in_full_tool(figure: Figure, view: dict[str, Any]) -> str:
-    if figure[1:]:
-        return address("compare", figure[0].puzzle, run=[run_text(trace.options) for trace in figure], **view)
-    return address("search", figure[0].puzzle, figure[0].options, **view)
+def _in_full_tool(traces: tuple[Trace, ...], view: dict[str, Any]) -> str:
+    if len(traces) > 1:
+        return address("compare", traces[0].puzzle, run=[run_text(trace.options) for trace in traces], **view)
+    return address("search", traces[0].puzzle, traces[0].options, **view)
 
 
-def _render(name: str, is_site: bool = False) -> tuple[str, dict[str, Figure]]:
+def _render(name: str, is_site: bool = False) -> tuple[str, dict[str, LessonFigure]]:
     """Render a lesson, and collect its figures by the names of their files."""
-    files: dict[Figure, str] = {}
+    files: dict[LessonFigure, str] = {}
 
-    def add_figure(*traces: Trace, **view: Any) -> tuple[str, str]:
+    def add_figure(*traces: Trace, around: int | None = None, **view: Any) -> tuple[str, str]:
         """Give these runs a file. Return its address, and that of the same view with all the controls."""
-        file = files.setdefault(traces, f"{name}-{len(files) + 1}.html")
+        file = files.setdefault(LessonFigure(traces, around), f"{name}-{len(files) + 1}.html")
         saved = f"{file}#{urlencode(view)}"
         return saved, saved if is_site else f"../{_in_full_tool(traces, view)}"
 
@@ -95,8 +100,18 @@ def _render(name: str, is_site: bool = False) -> tuple[str, dict[str, Figure]]:
 
 
 @cache
-def _figure_file(figure: Figure) -> str:
-    return finish(comparison_file(figure)) if figure[1:] else search_file(figure[0])
+def _figures(name: str) -> dict[str, LessonFigure]:
+    return _render(name)[1]
+
+
+@cache
+def _figure_file(figure: LessonFigure) -> str:
+    traces, around = figure
+    if len(traces) > 1:
+        return finish(comparison_file(traces))
+    if around is None:
+        return search_file(traces[0])
+    return search_file(traces[0], around - _STEPS_EITHER_SIDE, around + _STEPS_EITHER_SIDE, step=around)
 
 
 @routes.get("/learn")
@@ -108,10 +123,11 @@ def index() -> str:
 def lesson(name: str) -> ResponseReturnValue:
     """Serve a lesson, or one of its figures, which is at NAME-NUMBER.html as in the static site."""
     own = name.partition("-")[0]
-    page, figures = _render(own) if own in LESSONS else abort(404)
+    if own not in LESSONS:
+        abort(404)
     if name == own:
-        return page
-    response = page_response(_figure_file(figures.get(name) or abort(404)))
+        return _render(name)[0]
+    response = page_response(_figure_file(_figures(own).get(name) or abort(404)))
     # A figure holds nothing of a user's, so whoever may frame its lesson may frame it.
     response.content_security_policy.frame_ancestors = None
     return response

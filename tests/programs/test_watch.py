@@ -233,3 +233,18 @@ def test_the_page_is_served_and_every_view_works():
                     assert "homework.py" in reply.read().decode()
         finally:
             server.kill()
+
+
+def test_objects_that_resist_a_look_do_not_crash_the_program():
+    odd = """
+import numpy as np
+class Shy:
+    def __getattribute__(self, name):
+        raise AttributeError(name)
+def lifted(start):
+    return np.vectorize(abs)
+shy, function = Shy(), lifted((1, 2, 3, 4, 5, 6, 7, 0, 8))
+"""
+    Path("odd.py").write_text(odd + HEAP.replace("note(state)", "pass"))
+    (judged,) = finish(judge_all(watch_file(Launch(["odd.py"], "", 60)), {}))
+    assert judged.is_right, judged.message

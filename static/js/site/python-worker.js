@@ -7,9 +7,10 @@ const ALARM_MS = 100;
 
 // `load` gives the response for one of the runtime's compressed files.
 async function startPython(archives, load) {
-  const loading = new Map([...PYODIDE_FILES, ...archives].map((name) => [name, load(name)]));
+  const names = [...PYODIDE_FILES, ...archives];
+  const responses = await Promise.all(names.map(load));
   async function file(name, type = "application/wasm") {
-    const unpacked = (await loading.get(name)).body.pipeThrough(new DecompressionStream("gzip"));
+    const unpacked = responses[names.indexOf(name)].body.pipeThrough(new DecompressionStream("gzip"));
     return new Response(unpacked, { headers: { "Content-Type": type } });
   }
   const module = async (name) => import(URL.createObjectURL(await (await file(name, "text/javascript")).blob()));

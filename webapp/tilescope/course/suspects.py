@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilescope.puzzle.board import MOVES, Board, exits
 from tilescope.searches.algorithms.guarantees import fewest_moves, lowest_f
 from tilescope.searches.arrays import Array
 from tilescope.searches.heuristics import Heuristic
@@ -18,7 +17,6 @@ from tilescope.solvers.heuristic_proof import board_graph, values_on
 from tilescope.work import Progress, Work
 
 _PROGRESS = Progress("Ruling out boards", nbytes=60_000_000)
-_SLICE_BOARDS = 4_000
 _ROUNDING = 10.0 ** (1 - DECIMALS)
 """Values this close may be equal on paper, so they count as a tie."""
 _TIE_NUDGES = {"low-h": 1e-5, "low-g": -1e-5}
@@ -30,8 +28,6 @@ _MOST_NUDGED_H = 1_000
 class _Graph(NamedTuple):
     """All the boards that reach a goal, in the order of `levels_around`."""
 
-    tiles: Array
-    """A row for each board."""
     depths: Array
     neighbours: Array
     """By move and board, the index of the next board; its own, where the move cannot be made."""
@@ -39,32 +35,10 @@ class _Graph(NamedTuple):
     """By move and board; infinite where the move cannot be made."""
 
 
-def _all_boards(goal: Board, prices: list[int]) -> Work[_Graph]:
-    """List the boards level by level, each packed into one number with four bits a cell."""
-    shifts = 4 * np.arange(goal.shape.cells)
-    targets = np.array(
-        [[ways.get(move, cell) for move in MOVES] for cell, ways in enumerate(exits(goal.shape))]
-    )
-    level = np.array([sum(tile << 4 * cell for cell, tile in enumerate(goal.tiles))])
-    before, blanks, levels = level[:0], np.array([goal.blank]), []
-    while len(level):
-        yield _PROGRESS
-        boards, cells = level[:, None], targets[blanks]
-        slid = boards >> shifts[cells] & 15
-        children = boards - (slid << shifts[cells]) + (slid << shifts[blanks, None])
-        levels.append((level, children, slid))
-        _, firsts = np.unique(children, return_index=True)
-        firsts = np.sort(firsts[~np.isin(children.flat[firsts], np.concatenate([before, level]))])
-        before, level, blanks = level, children.flat[firsts], cells.flat[firsts]
-    packed, children, slid = (np.concatenate(column) for column in zip(*levels, strict=True))
-    order = packed.argsort()
-    yield _PROGRESS
-    return _Graph(
-        tiles=(packed[:, None] >> shifts & 15).astype(np.uint8),
-        depths=np.repeat(np.arange(len(levels)), [len(level) for level, *_ in levels]),
-        neighbours=order[np.searchsorted(packed[order], children.T.copy())],
-        costs=np.array([np.inf, *prices[1:]])[slid.T.copy()],
-    )
+def _graph_of(heuristic: Heuristic) -> _Graph:
+    boards = board_graph(heuristic.goal, heuristic.cost)
+    is_legal = boards.neighbours != np.arange(len(boards.tiles))
+    return _Graph(boards.known.depths, boards.neighbours, np.where(is_legal, boards.prices, np.inf))
 
 
 def _lowest(graph: _Graph, costs: Array, values: Array, floors: Array | float = -np.inf) -> Work[Array]:
@@ -101,19 +75,6 @@ def _optimal_moves(graph: _Graph) -> Work[Array]:
     distances = yield from _lowest(graph, graph.costs, _only_at_goal(graph, 0))
     is_optimal: Array = graph.costs + distances[graph.neighbours] == distances
     return is_optimal
-
-
-def _estimates(graph: _Graph, options: Options, heuristic: Heuristic) -> Work[Array]:
-    if not options.guided:
-        return np.zeros(len(graph.tiles))
-    if "pdb" in options.heuristic and options.cost == "unit":
-        # Pattern tables need the kernels anyway, which read them far faster, and list boards in our order.
-        return (yield from values_on(board_graph(heuristic.goal, options.cost), heuristic))
-    parts = []
-    for first in range(0, len(graph.tiles), _SLICE_BOARDS):
-        yield _PROGRESS
-        parts.append(heuristic.of_all(graph.tiles[first : first + _SLICE_BOARDS]))
-    return np.concatenate(parts)
 
 
 def _priorities(h: Array, options: Options) -> Array:
@@ -186,9 +147,10 @@ def find_suspects(
     is_understood = promise is fewest_moves or (promise is lowest_f and rule != "first")
     if trouble == "ties" or not is_understood:
         return None
-    graph = yield from _all_boards(heuristic.goal, heuristic.prices)
-    priorities = _priorities((yield from _estimates(graph, options, heuristic)), options)
-    is_suspect = np.zeros(len(graph.tiles), bool)
+    boards, graph = board_graph(heuristic.goal, heuristic.cost), _graph_of(heuristic)
+    h = (yield from values_on(boards, heuristic)) if options.guided else np.zeros(len(boards.tiles))
+    priorities = _priorities(h, options)
+    is_suspect = np.zeros(len(boards.tiles), bool)
     if promise is fewest_moves:
         is_suspect |= yield from _may_miss_cheapest(graph)
     elif trouble == "longer-path":
@@ -201,4 +163,4 @@ def find_suspects(
         # Two paths to one board differ by an even number of moves.
         is_suspect |= yield from _may_reopen(graph, priorities, 2 if options.cost == "unit" else 1)
     is_suspect[:first] = False
-    return zip(graph.depths[is_suspect].tolist(), map(bytes, graph.tiles[is_suspect]), strict=True)
+    return zip(graph.depths[is_suspect].tolist(), map(bytes, boards.tiles[is_suspect]), strict=True)

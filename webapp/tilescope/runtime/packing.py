@@ -64,7 +64,7 @@ def runtime_files(precompile: bool = False) -> dict[str, bytes]:
 def _precompile(node: str, pyodide: Path) -> None:
     """Have Pyodide turn the archives in its folder into bytecode, which only that very Python can make."""
     for name in ("precompile.mjs", "precompile.py"):
-        shutil.copy(Path(__file__).with_name(name), pyodide)
+        shutil.copy(PACKAGE / "site" / name, pyodide)
     done = subprocess.run([node, "precompile.mjs"], cwd=pyodide, capture_output=True, check=False)
     if done.returncode:
         last_lines = done.stderr.decode(errors="replace")[-1000:]

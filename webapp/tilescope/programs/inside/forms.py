@@ -88,7 +88,9 @@ def parts_of(value: Any) -> dict[Any, Any]:
             with suppress(AttributeError):
                 parts[name] = object.__getattribute__(value, name)
     elif type(value).__dictoffset__ and not callable(value) and not isinstance(value, ModuleType):
-        return cast(dict[str, Any], vars(value))
+        with suppress(AttributeError):  # A proxy may have a dict that it does not show.
+            return cast(dict[str, Any], object.__getattribute__(value, "__dict__"))
+        return {}
     else:
         return {}
     return parts if len(parts) <= _MOST_PARTS else {}
@@ -124,7 +126,8 @@ def queues_in(value: Any, attributes: list[str], depth: int = 0) -> Iterator[Any
 
 def as_number(value: Any) -> float | None:
     kind = type(value)
-    is_scalar = kind.__module__ == "numpy" and value.shape == () and value.dtype.kind in "iufb"
+    is_array = kind.__module__ == "numpy" and hasattr(kind, "dtype")
+    is_scalar = is_array and value.shape == () and value.dtype.kind in "iufb"
     if (kind in (int, float, bool) or is_scalar) and -_LARGEST < value < _LARGEST:
         return float(value)
     return None

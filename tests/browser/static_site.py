@@ -42,11 +42,10 @@ def look_into_frame(page, site):
         wait_for_function(f"() => {loaded} && !frames.app.isOld")
 
     def go_to_address(address):
-        address = address.removeprefix(f"{site}index.html#")
-        if page.url.startswith(site):
-            page.main_frame.evaluate("frames.app.isOld = true")
-            page.main_frame.evaluate("history.replaceState(null, '', '#')")
-        goto(f"{site}index.html#{address}")
+        link = address if address.startswith(site) else f"{site}index.html#{address}"
+        if page.url.startswith(site) and page.url != link:
+            page.main_frame.evaluate("frames.app.isOld = true")  # Only the hash changes, so Python lives on.
+        goto(link)
         wait_for_app()
 
     def in_frame(name):

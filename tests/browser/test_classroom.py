@@ -16,6 +16,7 @@ def output_of(program, fault=None, most=1000):
     return Job(start, goal, 3, "ldru", Random(1), fault, most).run(PROGRAMS[program])
 
 
+@pytest.mark.on_site
 def test_a_student_checks_a_trace_then_a_solution(page):
     boards = output_of("heap_of_tuples", most=25)
     page.goto(f"/check?mode=trace&start={POJ}")
@@ -66,6 +67,7 @@ def test_a_long_replay_arrives_by_itself(page):
     expect(opened.value.locator("#step")).to_have_value("5000", timeout=60_000)
 
 
+@pytest.mark.on_site
 def test_an_assistant_grades_a_class(page):
     texts = {f"right {number}.txt": output_of("game_tree") + "\n" * number for number in range(20)}
     texts |= {"zoë.txt": output_of("heap_of_tuples", "g left out"), "empty.txt": ""}
@@ -96,6 +98,7 @@ def test_a_lab_table_shows_every_column(page):
     assert page.locator("#results .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
+@pytest.mark.on_site
 def test_each_worksheet_prints_on_two_sides_of_its_own(page):
     page.goto("/exercise?seed=1")
     page.get_by_label("To seed").fill("3")
@@ -106,6 +109,7 @@ def test_each_worksheet_prints_on_two_sides_of_its_own(page):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper, margin=margins))) == 6
 
 
+@pytest.mark.on_site
 def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     page.goto("/")
     page.get_by_role("link", name="For teaching").click()
@@ -132,6 +136,7 @@ def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     expect_step(page, 2)
 
 
+@pytest.mark.on_site
 def test_a_lecturer_gathers_material(page):
     page.goto("/experiment")
     page.get_by_label("To depth").fill("22")

@@ -8,6 +8,7 @@ from tests.reading.test_shapes import workbook
 from tests.servers import until
 
 
+@pytest.mark.on_site
 def test_type_a_puzzle_search_and_come_back(page):
     page.goto("/")
     page.get_by_label("Start row 1 column 1").click()
@@ -38,6 +39,7 @@ def test_tiles_swap_by_pointer_and_by_keyboard(page):
     expect(page.get_by_label("Goal row 1 column 1")).to_have_value("5")
 
 
+@pytest.mark.on_site
 def test_a_mistake_is_named_and_what_was_typed_stays(page):
     page.goto("/?start=283164705")
     page.get_by_label("Start row 1 column 2").fill("7")
@@ -76,6 +78,7 @@ def test_an_impossible_board_offers_ways_on(page):
     expect(page.locator("#summary")).to_contain_text("optimal")
 
 
+@pytest.mark.on_site
 def test_a_contest_programmer_finds_out_why_the_answer_is_wrong(page):
     page.goto("/")
     page.get_by_text("Paste or upload boards").click()
@@ -163,6 +166,7 @@ def test_a_bad_paste_is_shown_and_blocks_search_only_until_the_grid_is_mended(pa
     expect(page.locator("#summary")).to_contain_text("1 move, optimal")
 
 
+@pytest.mark.on_site
 def test_a_batch_follows_the_goal_and_the_algorithm(page):
     page.goto("/")
     paste(page, cell(page), "Week 3\n283164705\n123804765\n" + "283104765\n" * 68)
@@ -225,6 +229,7 @@ def test_a_large_random_board_leads_to_a_quick_solution(page):
     expect(page).to_have_url(re.compile(r"/solution\?start="))
 
 
+@pytest.mark.on_site
 def test_a_workbook_is_uploaded_and_another_file_is_refused_by_name(page):
     page.goto("/")
     page.get_by_text("Paste or upload boards").click()

@@ -23,6 +23,7 @@ def expect_search_of(page, start):
     expect(page).to_have_url(re.compile(rf"search\?start={start}&"))
 
 
+@pytest.mark.on_site
 def test_what_was_typed_outlives_a_reload(page):
     open_box(page, "half a board")
     page.get_by_label("Rows", exact=True).select_option("2")
@@ -37,6 +38,7 @@ def test_what_was_typed_outlives_a_reload(page):
     expect(page.locator(".repeated")).to_have_count(2)
 
 
+@pytest.mark.on_site
 def test_a_batch_outlives_reload_and_back_and_yields_to_a_typed_board(page):
     page.goto("/")
     paste(page, cell(page), BATCH)

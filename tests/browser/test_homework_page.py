@@ -1,8 +1,10 @@
 """A student works a homework on a phone, and a lecturer grades the file."""
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.on_site
 def test_homework_goes_from_an_id_to_a_mark_on_a_phone(page):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto("/homework?algorithm=bfs")

@@ -32,6 +32,7 @@ def test_the_static_site_works_from_a_folder(page, tmp_path):
     expect(page.locator("#why")).to_contain_text("within the bound")
 
 
+@pytest.mark.on_site
 def test_a_figure_steps_with_few_controls_and_opens_in_the_full_tool(page):
     page.goto("/learn/consistency")
     figure = page.frame_locator("iframe")

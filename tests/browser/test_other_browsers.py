@@ -8,7 +8,9 @@ from flask import Response
 
 from tests.browser import drivers
 from tests.browser.drivers import END, HOME, LEFT, RIGHT
-from tests.servers import Server
+from tests.browser.static_site import served_site
+from tests.programs.homework import HEAP
+from tests.servers import Server, until
 from tests.support import EASY, HARDEST, ROOT, trace_of
 from tilescope.views.app import create_app
 from tilescope.views.export.offline_page import search_file
@@ -145,3 +147,36 @@ def test_a_saved_file_steps_and_draws(launched, tmp_path):
     launched.type(END)
     launched.expect(STEP, 6)
     launched.expect("document.querySelectorAll('.picture-canvas:not([data-busy])').length", 1)
+
+
+@pytest.fixture(scope="module")
+def static_site(tmp_path_factory):
+    with served_site(tmp_path_factory.mktemp("site")) as server:
+        yield server.url
+
+
+def in_app(selector):
+    return f"(frames.app?.document.querySelector('{selector}'))"
+
+
+def shows(tab, selector, text):
+    until(lambda: text in (tab.evaluate(f"{in_app(selector)}?.textContent") or ""), seconds=120)
+
+
+def test_the_static_site_searches_steps_reloads_and_watches(launched, static_site):
+    launched.goto(static_site)
+    shows(launched, "h1", "Watch a search")
+    launched.expect("typeof frames.app.htmx", "object")
+    launched.evaluate(f"{in_app('button[value=search]')}.click()")
+    shows(launched, "#summary", "8 moves, optimal")
+    launched.expect(f"Boolean({in_app('.picture-canvas:not([data-busy])')})", True)
+    launched.type(RIGHT * 2)
+    launched.expect("location.hash.endsWith('step=3')", True)
+    launched.evaluate("frames.app.isOld = true, location.reload()")
+    until(lambda: launched.evaluate(f"!frames.app?.isOld && {in_app('#step')}?.value") == "3", seconds=120)
+
+    launched.goto(f"{static_site}index.html#/watch")
+    shows(launched, "#numbers", "1")
+    launched.evaluate(f"{in_app('#source')}.value = arguments[0]", HEAP.replace("note(state)", "pass"))
+    launched.evaluate(f"{in_app('#source')}.dispatchEvent(new Event('input')), {in_app('#run')}.click()")
+    shows(launched, "#verdict", "Right")

@@ -89,6 +89,7 @@ def test_the_textbook_tree_is_readable_boards_on_a_projector(page):
 
 
 @pytest.mark.slow
+@pytest.mark.on_site
 def test_a_large_tree_has_the_right_colours_from_afar_and_every_board_from_near(page):
     trace, step = trace_of(HARDEST, run="bfs"), 60_000
     record = trace.record

@@ -11,6 +11,7 @@ from tilescope.views.export.offline_page import search_file
 from tilescope.views.player.code_panel import code_panel
 
 
+@pytest.mark.on_site
 def test_25_quick_keys_or_clicks_move_exactly_25_steps(page):
     page.goto(f"/search?start={POJ}")
     for _ in range(25):
@@ -32,6 +33,7 @@ def test_keys_behind_a_jump_keep_their_order(page):
     expect_step(page, 1)
 
 
+@pytest.mark.on_site
 def test_seek_play_and_reload(page):
     page.goto(f"/search?start={HARDEST}&algorithm=bfs&view=map")
     page.locator("#step").fill("90,000")
@@ -79,6 +81,7 @@ def test_the_lists_page_to_their_end(page):
     expect(first).to_have_attribute("data-inspect", POJ)
 
 
+@pytest.mark.on_site
 def test_the_inspector(page):
     page.goto(f"/search?start={EASY}&goal=spiral&step=2")
     page.locator("#optimal-strip .card").nth(4).click()
@@ -153,6 +156,7 @@ def test_the_page_asks_again_when_the_server_is_full(page, intercept):
     expect_step(page, 6)
 
 
+@pytest.mark.on_site
 def test_comparing(page):
     page.goto(f"/search?start={POJ}")
     page.get_by_role("link", name="Compare").click()
@@ -263,6 +267,7 @@ def test_predicting_gives_nothing_away(page):
     expect_step(page, 6)
 
 
+@pytest.mark.on_site
 def test_presenting_with_a_clicker_and_the_answer_hidden(page):
     page.goto(f"/search?start={EASY}&goal=spiral&step=3")
     page.keyboard.press("f")

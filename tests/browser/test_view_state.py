@@ -14,6 +14,7 @@ from tilescope.searches.algorithms import ALGORITHMS
 START = "123756804"
 
 
+@pytest.mark.on_site
 def test_a_view_set_by_hand_goes_along_every_way(page):
     visit(page, f"/search?start={POJ}&step=2")
     press(page, "Hide answer")
@@ -46,6 +47,7 @@ def test_a_hidden_race_plays_to_its_end(page):
     expect_step(page, trace_of(START, run="bfs").steps)
 
 
+@pytest.mark.on_site
 def test_copy_link_gives_the_step_on_show(page):
     visit(page, f"/search?start={POJ}&step=2")
     page.get_by_text("Share", exact=True).click()

@@ -329,6 +329,21 @@ def test_the_other_columns_of_a_table_get_no_note():
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,a,b,c,d,e,f,g,h,i\nB,0,1,2,3,4,5,6,7,\nE,0,1,2,3,4,,6,7,5",
+        "name,board\nB,ABCDEFGH_\nE,ABCDE_GHF",
+        'name,board\nB,"1 2 3\n4 5 6\n7 8 0"\nE,"1 2 3\r\n4 5 0\r\n7 8 6"',
+    ],
+    ids=["tiles from 0", "letters with no spaces", "rows inside one cell"],
+)
+def test_a_table_keeps_its_names_however_its_boards_are_written(text):
+    puzzles, _, names = read_puzzles(text, "")
+    assert [str(puzzle.start) for puzzle in puzzles] == ["1,2,3/4,5,6/7,8,0", "1,2,3/4,5,0/7,8,6"]
+    assert list(names) == ["B", "E"]
+
+
 def test_two_whole_readings_are_both_named():
     assert (
         "read as 2,8,3/1,6,4/7,0,5, but could be 5,2,8/3,1,6/4,7,0"

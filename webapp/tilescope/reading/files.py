@@ -67,9 +67,14 @@ def _office_text(data: bytes) -> str:
     return "\n".join(lines[:-1])
 
 
+def on_one_line(cell: str) -> str:
+    """Join the lines of a table's cell with slashes, so that a board typed in one cell keeps its rows."""
+    return " / ".join(cell.strip().splitlines())
+
+
 def _cell_text(value: object) -> str:
     value = int(value) if isinstance(value, float) and value.is_integer() else value
-    text = "" if value is None else " / ".join(str(value).strip().splitlines())
+    text = "" if value is None else on_one_line(str(value))
     if isinstance(value, int) and sorted(text) == list("12345678"):
         return f"0{text}"  # As a number, a board loses the blank in front.
     return text

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Shape
 from tilescope.puzzle.goals import named_goal
+from tilescope.reading.files import on_one_line
 from tilescope.reading.found import Found
 from tilescope.reading.labels import GOAL, START, goal_name, goal_named_in, is_heading, is_only_label, role_of
 from tilescope.reading.lines import SPREADSHEET_ERROR, normalise
@@ -17,7 +18,7 @@ from tilescope.reading.unread_lines import with_later_lines
 
 _FIRST_ROWS, _FIRST_COLUMNS, _FIRST_CHARACTERS = 30, 50, 20_000
 """Only this much of a table decides how it is laid out, so that a large one stays quick."""
-_MAY_BE_BOARD = re.compile(r"(?:\D{0,6}\d){5}|\D*\d\D+\d\D*/|(?:[\W_]{0,6}[A-Z]\b){5}")
+_MAY_BE_BOARD = re.compile(r"(?:\D{0,6}\d){5}|\D*\d\D+\d\D*/|(?:[\W_]{0,6}[A-Z]\b){5}|(?i:[a-hx0_]{9}$)")
 
 
 class TablePuzzle(NamedTuple):
@@ -46,8 +47,8 @@ def _board(cell: str, shape: Shape | None) -> Found | None:
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
-    reader = csv.reader(text.splitlines(), delimiter=delimiter, skipinitialspace=True)
-    rows = (Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+    reader = csv.reader(text.splitlines(keepends=True), delimiter=delimiter, skipinitialspace=True)
+    rows = (Row(reader.line_num, list(map(on_one_line, cells))) for cells in reader)
     return [row for row in rows if any(cell.strip("-: ") for cell in row.cells)]
 
 

@@ -65,7 +65,10 @@ def _spans_of_flat_boards(rows: list[Row], shape: Shape | None) -> list[range]:
     """Find the runs of columns that hold a board in most rows, if other columns hold words."""
     # A column that is empty in every row is a margin, and holds no blank.
     width = max((at + 1 for row in rows for at, cell in enumerate(row.cells) if cell), default=0)
-    ballots = [ballot for row in rows if (ballot := _board_spans(_values(row, range(width)), shape))]
+    as_written = [_values(row, range(width)) for row in rows]
+    one_higher = [[value + 1 if value >= 0 else value for value in values] for values in as_written]
+    # The tiles may count from 0 beside a marked blank, if more rows hold a board that way.
+    ballots = max(_ballots(as_written, shape), _ballots(one_higher, shape), key=len)
     votes = Counter(chain(*ballots))
 
     def merit(span: range) -> tuple[int, int, int]:
@@ -81,6 +84,11 @@ def _spans_of_flat_boards(rows: list[Row], shape: Shape | None) -> list[range]:
     others = (cell for row in rows for at, cell in enumerate(row.cells) if at not in taken)
     has_words = any(re.search(r"[^\W\d_]", cell) for cell in others)
     return sorted(spans, key=min) if has_words else []
+
+
+def _ballots(rows: list[list[int]], shape: Shape | None) -> list[list[range]]:
+    """List the possible spans of each row that has any."""
+    return [spans for values in rows if (spans := _board_spans(values, shape))]
 
 
 def _board_spans(values: list[int], shape: Shape | None) -> list[range]:

@@ -1,1 +1,1 @@
-"""The command line."""
+"""Defines the `tilescope` command and its subcommands."""

@@ -1,4 +1,4 @@
-"""`tilescope check --moves`."""
+"""Checks a solution for `tilescope check --moves`."""
 
 import json
 import sys

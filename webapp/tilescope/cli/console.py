@@ -1,4 +1,4 @@
-"""Output that survives a console with few characters."""
+"""Keeps output readable on a console whose encoding has few characters."""
 
 import codecs
 import io
@@ -17,7 +17,7 @@ def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
 
 
 def tolerate_any_encoding() -> None:
-    """A sign that the console's encoding lacks is spelt in ASCII, where Python would raise an error."""
+    """Spell in ASCII any sign that the console's encoding lacks, where Python would raise an error."""
     codecs.register_error("plainly", _spell_plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,4 +1,4 @@
-"""The commands for course work. Each imports its work late, so that help and errors are instant."""
+"""Defines the commands for course work. Each imports its work late, so help and errors are instant."""
 
 from pathlib import Path
 from typing import BinaryIO
@@ -46,7 +46,7 @@ def check(
     **values: str | None,
 ) -> None:
     """Check a solution, or the traces of a whole class against the method that was set."""
-    if (moves is None) == (not traces):
+    if (moves is not None) == bool(traces):
         raise click.UsageError("Give either --moves or --trace.")
     if moves is not None and (values["start"] is None or more_traces or form == "csv" or output):
         raise click.UsageError("--moves needs --start, and takes no files, --csv or --output.")
@@ -74,9 +74,7 @@ def check(
 @click.option(
     "--format", "form", type=click.Choice(list(TABLE_FORMATS)), default="text", help="How to write the table."
 )
-@click.option(
-    "--plots", type=click.Path(file_okay=False, path_type=Path), help="A folder for the plots, as SVG."
-)
+@click.option("--plots", type=_FOLDER, help="A folder for the plots, as SVG.")
 @search_options
 @output_option
 def lab(

@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""Defines the flags that several commands share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +13,7 @@ Command = Callable[..., Any]
 
 
 def search_options(command: Command) -> Command:
+    """Add `--preset` to a command, and a flag for each option of a search."""
     command = click.option("--preset", type=click.Choice(list(PRESETS)), help="A known method.")(command)
     for name, option in reversed(OPTIONS.items()):
         listed = f" One of: {', '.join(option.choices)}." if option.choices and name != "order" else ""
@@ -29,4 +30,5 @@ output_option = click.option(
 
 
 def given_options(values: dict[str, str | None]) -> dict[str, str]:
+    """Keep the flags that were given, and fill in those of any preset."""
     return with_preset({name: value for name, value in values.items() if value is not None})

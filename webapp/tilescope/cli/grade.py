@@ -1,4 +1,4 @@
-"""`tilescope check --trace`."""
+"""Grades files of traces for `tilescope check --trace`."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""`tilescope lab`."""
+"""Prints the table and writes the plots of `tilescope lab`."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The `tilescope` command. Each subcommand imports its work late, so that help and errors are instant."""
+"""Defines the `tilescope` command. Subcommands import their work late, so help and errors are instant."""
 
 import gc
 import os
@@ -14,7 +14,9 @@ from tilescope.cli.flags import given_options, goal_option, output_option, searc
 from tilescope.errors import InputError
 from tilescope.export.steps import STEP_FORMATS
 
-BAD_INPUT = 2
+BAD_INPUT, INTERRUPTED = 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""Importing numba makes a great many objects and no garbage, so collecting often only slows the start."""
 
 
 class _Refusal(click.ClickException):
@@ -22,15 +24,17 @@ class _Refusal(click.ClickException):
 
 
 class _Commands(click.Group):
+    """This group ends a command with a message and an exit status on bad input or Ctrl-C."""
+
     def invoke(self, ctx: click.Context) -> Any:
-        # NumPy's BLAS would start a thread a core for nothing.
+        # NumPy's BLAS would start a thread for each core, and we never use it.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             return super().invoke(ctx)
         except InputError as error:
             raise _Refusal(f"In the goal: {error}" if error.field == "goal" else str(error)) from None
         except KeyboardInterrupt:
-            ctx.exit(130)
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(
@@ -130,9 +134,8 @@ def clear() -> None:
 
 def main() -> None:
     tolerate_any_encoding()
-    # Importing numba makes a great many objects and no garbage; collecting meanwhile only slows the start.
-    gc.set_threshold(200_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         tilescope(prog_name="tilescope")
     finally:
-        gc.freeze()
+        gc.freeze()  # This spares a last collection on the way out.

@@ -1,4 +1,4 @@
-"""The commands that run a user's program. Each imports its work late."""
+"""Defines the commands that run a user's program. Each imports its work late, so that help is instant."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +10,7 @@ from tilescope.cli.flags import Command, given_options, search_options
 from tilescope.errors import InputError
 
 _PASSES_ON = {"ignore_unknown_options": True, "allow_interspersed_args": False}
+"""With these settings, all that follows the program's name goes to the program."""
 _SECONDS = click.FloatRange(0, 86_400, min_open=True)
 
 

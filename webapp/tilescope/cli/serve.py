@@ -1,4 +1,4 @@
-"""`tilescope serve`."""
+"""Runs the app on waitress for `tilescope serve`."""
 
 import logging
 import socket
@@ -23,14 +23,18 @@ _MOST_CONNECTIONS = 900
 _SELECT_CONNECTIONS = 500
 """Windows has only `select`, which watches at most 512 sockets."""
 _FILES_A_CONNECTION = 3
-"""Its socket, a file that it is sent, and a buffer on disk."""
+"""A connection may hold open its socket, a file that is being sent, and a buffer on disk."""
 _SPARE_FILES = 64
+_FEWEST_CONNECTIONS = 8
 _IDLE_SECONDS = 30
 _UNSENT_BYTES = 256_000
+"""A response waits for its client once this much of it is still unsent."""
+_MOST_BODY_BYTES = 3 * limits.REQUEST_BODY.most
+"""This is above the app's own limit, so that the app gets to refuse a large request and name that limit."""
 
 
 class _ThreadForEachRequest(ThreadedTaskDispatcher):
-    """A slow download keeps its thread, so any fixed number of threads could all be taken."""
+    """This adds a thread whenever all are busy, since slow downloads could occupy any fixed number."""
 
     def add_task(self, task: Any) -> None:
         with self.lock:
@@ -41,7 +45,7 @@ class _ThreadForEachRequest(ThreadedTaskDispatcher):
 
 
 def _connection_limit() -> int:
-    """As many as the system allows, after asking it for more open files."""
+    """Ask the system for more open files, and work out how many connections they allow."""
     if sys.platform == "win32":
         return _SELECT_CONNECTIONS
     import resource
@@ -51,7 +55,7 @@ def _connection_limit() -> int:
     files = needed if hard == resource.RLIM_INFINITY else min(needed, hard)
     if soft != resource.RLIM_INFINITY and soft < files:
         resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
-    return max((files - _SPARE_FILES) // _FILES_A_CONNECTION, 8)
+    return max((files - _SPARE_FILES) // _FILES_A_CONNECTION, _FEWEST_CONNECTIONS)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -62,10 +66,16 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot serve on {host} port {port}: {error}. Try another --port.") from None
 
 
+def _name_in_address(host: str) -> str:
+    if host in ("0.0.0.0", "::"):
+        return socket.gethostname()
+    return f"[{host}]" if ":" in host else host
+
+
 def serve_app(
     host: str, port: int, open_browser: bool, pages: Mapping[str, str] = {}, first: str = ""
 ) -> None:
-    """`pages` are listed by their titles, and the browser opens on `first`."""
+    """Serve until Ctrl-C. Print the addresses of `pages` by their titles, and open the page `first`."""
     app, listener = create_app([host]), _listen(host, port)
     server = create_server(
         app,
@@ -76,13 +86,11 @@ def serve_app(
         outbuf_high_watermark=_UNSENT_BYTES,
         asyncore_use_poll=True,
         channel_request_lookahead=1,  # Only by reading on does it see that a client has left.
-        # Above the app's own limits, so that the app gets to name them.
-        max_request_body_size=3 * limits.REQUEST_BODY.most,
+        max_request_body_size=_MOST_BODY_BYTES,
         ident="Tilescope",
     )
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    address = f"http://{name}:{listener.getsockname()[1]}/"
+    address = f"http://{_name_in_address(host)}:{listener.getsockname()[1]}/"
     click.echo(f"Tilescope is at {address} (Ctrl-C stops it)")
     for title, page in pages.items():
         click.echo(f"{title}: {address}{page}")

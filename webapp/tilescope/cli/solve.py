@@ -1,4 +1,4 @@
-"""`tilescope solve`."""
+"""Solves one puzzle or a batch for `tilescope solve`."""
 
 import json
 import os
@@ -20,7 +20,7 @@ from tilescope.searches.options.parsing import named_options
 from tilescope.solvers.optimal import Solver
 
 _MOST_CORES = 6
-"""Each may need 150 MB for its beam and its table of recent boards."""
+"""Each core may need 150 MB for its beam and its table of recent boards."""
 
 
 def solve_all(
@@ -31,6 +31,7 @@ def solve_all(
     judge: str | None,
     quick: bool,
 ) -> int:
+    """Read the puzzles, print each answer as it is found, and return the exit status."""
     if file and start is not None:
         raise InputError("Give a file or --start, not both.")
     if judge and "goal" in given:
@@ -39,21 +40,23 @@ def solve_all(
         raise InputError(
             "A judge takes only a shortest path, and a quick one may be longer: leave out --quick."
         )
-    if start is None and file is None and sys.stdin.isatty():
-        raise InputError("Give a board with --start, a file, or - to type on standard input.")
-    text = read_text(file or sys.stdin.buffer) if start is None else start
+    text = _read_boards(file) if start is None else start
     puzzles, notes, names = (
         JUDGES[judge].read_with_notes(text) if judge else read_puzzles(text, given.get("goal", ""))
     )
-    for note in [] if as_json else notes:
-        click.echo(note, err=bool(judge) or note.startswith(PASSED_OVER))  # Scripts read the answer.
+    if not as_json:
+        for note in notes:
+            # Scripts and judges read standard output, and expect only the answer there.
+            click.echo(note, err=bool(judge) or note.startswith(PASSED_OVER))
     status, order = ANSWERED, JUDGES[judge].order if judge else MOVES
     for case, answer in enumerate(_answers(puzzles, given, order, quick), 1):
-        status = LIMIT_REACHED if answer.status in ("limit", "failed") else status
+        is_unanswered = answer.status in ("limit", "failed")
+        if is_unanswered:
+            status = LIMIT_REACHED
         name = names[case - 1] if names else ""
         if as_json:
             print(json.dumps(answer.as_json(notes) | ({"name": name} if name else {})))
-        elif judge and answer.status in ("limit", "failed"):
+        elif judge and is_unanswered:
             click.echo(f"Puzzle {case}: the search ended before it proved a shortest path.", err=True)
             break
         elif judge:
@@ -61,13 +64,20 @@ def solve_all(
         elif len(puzzles) == 1:
             print(answer)
         else:
-            gap = "\n" if case > 1 else ""
-            print(f"{gap}{name}{': ' if name else ''}{answer.puzzle.start}\n{answer}")
+            gap, label = "\n" if case > 1 else "", f"{name}: " if name else ""
+            print(f"{gap}{label}{answer.puzzle.start}\n{answer}")
     sys.stdout.flush()
     return status
 
 
+def _read_boards(file: BinaryIO | None) -> str:
+    if file is None and sys.stdin.isatty():
+        raise InputError("Give a board with --start, a file, or - to type on standard input.")
+    return read_text(file or sys.stdin.buffer)
+
+
 def _answers(puzzles: list[Puzzle], given: dict[str, str], order: str, quick: bool) -> Iterator[Answer]:
+    """Yield the answers in the order of the puzzles. A batch of large boards is shared among the cores."""
     options = {shape: named_options(given, shape) for shape in {puzzle.shape for puzzle in puzzles}}
     if quick:
         refuse_options_when_quick(options[puzzles[0].shape])

@@ -1,4 +1,4 @@
-"""`tilescope tables`."""
+"""Lists, builds and deletes the pattern tables for `tilescope tables`."""
 
 import click
 
@@ -24,7 +24,7 @@ def build_tables(heuristic: str | None, size: str, goal: str) -> None:
     shape, runner = read_shape(size), Runner()
     # The two usual goals have the blank in a corner, and so share their tables.
     board = read_goal(goal, shape)
-    parse_options({"heuristic": heuristic or "pdb"}, shape)
+    parse_options({"heuristic": heuristic or "pdb"}, shape)  # This refuses a size that has no such tables.
     runner.finish(open_database(heuristic or "pdb", board))
     if heuristic is None and shape in LARGEST_TABLES:
         runner.finish(open_catalogue(LARGEST_TABLES[shape].tables, board))

@@ -1,4 +1,4 @@
-"""Files in and out, and progress on a terminal."""
+"""Reads and writes the commands' files, and shows progress on a terminal."""
 
 import sys
 import threading
@@ -20,7 +20,7 @@ T = TypeVar("T")
 ANSWERED, WRONG, LIMIT_REACHED = 0, 1, 3
 _REDRAW_SECONDS = 0.2
 _CLEAR_LINE = f"\r{' ' * 79}\r"
-"""In spaces, since an older Windows console prints escape codes as they are."""
+"""A line is cleared with spaces, since an older Windows console prints escape codes as they are."""
 
 
 def read_text(file: BinaryIO, limit: limits.Limit = limits.BATCH) -> str:
@@ -31,7 +31,7 @@ def read_text(file: BinaryIO, limit: limits.Limit = limits.BATCH) -> str:
 
 
 def write_file(pieces: Iterable[str], path: Path | None) -> None:
-    """To the path, or to standard output. In bytes, since Windows would change the line ends of text."""
+    """Write text to the path, or else to standard output, as bytes, so that Windows keeps the line ends."""
     sys.stdout.flush()
     try:
         with path.open("wb") if path else nullcontext(sys.stdout.buffer) as file:
@@ -47,13 +47,13 @@ def write_file(pieces: Iterable[str], path: Path | None) -> None:
 def write_table(table: Table, form: str, path: Path | None) -> None:
     text = TABLE_FORMATS[form].write(table)
     if form == "text" and path is None:
-        sys.stdout.write(text)  # For the console, in its own encoding.
+        sys.stdout.write(text)  # A person will read this, so it goes in the console's own encoding.
     else:
         write_file([for_excel(text) if form == "csv" and path else text], path)
 
 
 class Runner:
-    """Drives work slice by slice, so that Ctrl-C is prompt, and shows its progress on a terminal."""
+    """A runner does work slice by slice, so that Ctrl-C is prompt, and shows progress on a terminal."""
 
     def __init__(self) -> None:
         self.stopped = threading.Event()

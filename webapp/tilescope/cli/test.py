@@ -1,4 +1,4 @@
-"""`tilescope test`."""
+"""Prints the report of `tilescope test`, for one program or for a whole assignment."""
 
 import json
 from pathlib import Path

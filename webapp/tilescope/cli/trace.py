@@ -1,4 +1,4 @@
-"""`tilescope trace`."""
+"""Writes the steps of a search for `tilescope trace`."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""`tilescope watch`."""
+"""Prints the verdict of `tilescope watch`, and saves or serves its page."""
 
 import json
 import sys
@@ -34,6 +34,7 @@ def watch_and_judge(
     program = program._replace(seconds=program.seconds or (None if may_type else SECONDS))
     runs_again = program.is_fed or "start" in given
     if runs_again and program.template is None and not may_type:
+        # Piped input can be read only once, so it is kept for every run.
         program = program._replace(template=sys.stdin.read())
     echo = (sys.stderr if as_json else sys.stdout).buffer
     watched, judged, index = Runner().finish(
@@ -45,13 +46,18 @@ def watch_and_judge(
     if as_json:
         call = {"call": watched.call or None, "searches": len(judged)}
         click.echo(json.dumps(judged[index].as_json() | call))
-    for count, one in enumerate([] if as_json else judged, 1):
+    else:
+        _print_verdicts(judged)
+    return judged, index
+
+
+def _print_verdicts(judged: list[Judged]) -> None:
+    for count, one in enumerate(judged, 1):
         title = f"Search {count} of {len(judged)}" if judged[1:] else "Its search"
         start, goal = one.findings.puzzle
         site = one.books and one.books.taking_site
         place = f" ({Path(site.file).name}, line {site.line})" if site else ""
         click.echo(f"\n{title}: {start} → {goal}{place}\n{one.message}")
-    return judged, index
 
 
 def save(judged: Judged, path: Path) -> None:

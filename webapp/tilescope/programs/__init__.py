@@ -1,1 +1,1 @@
-"""Somebody else's program: run it, see its search, and find the board on which it goes wrong."""
+"""Runs somebody else's program, shows its search, and finds the board on which it goes wrong."""

@@ -1,4 +1,4 @@
-"""An assignment file: the parts of a programming assignment, each with a call, a method and its points."""
+"""Reads the parts of a programming assignment from its TOML file, and marks a program on each."""
 
 from collections.abc import Sequence
 from math import floor, isfinite
@@ -10,7 +10,7 @@ import tomli  # Gradescope's Python is older than tomllib.
 from tilescope.errors import InputError
 from tilescope.programs.feeding import Program
 from tilescope.programs.reports import as_text
-from tilescope.programs.testing import run_tests
+from tilescope.programs.testing import Tested, run_tests
 from tilescope.reading.puzzles import read_goal, read_shape
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.parsing import parse_options
@@ -25,7 +25,7 @@ class AssignedPart(NamedTuple):
     name: str
     points: float
     given: dict[str, str]
-    """Its method, goal and seed, and how a board reaches the program."""
+    """These settings give its method, goal and seed, and say how a board reaches the program."""
 
 
 class Mark(NamedTuple):
@@ -89,12 +89,15 @@ def run_parts(parts: Sequence[AssignedPart], command: Sequence[str], seed: str |
         except InputError as error:
             marks.append(Mark(part, 0, str(error)))
         else:
-            share = tested.passes / len(tested.outcomes)
-            # A wrong method passes the easy boards by luck.
-            share /= 2 if any(outcome.has_wrong_step for outcome in tested.outcomes) else 1
-            score = part.points if share == 1 else floor(100 * part.points * share) / 100
-            marks.append(Mark(part, score, as_text(tested)))
+            marks.append(Mark(part, _score(tested, part.points), as_text(tested)))
     return marks
+
+
+def _score(tested: Tested, points: float) -> float:
+    share = tested.passes / len(tested.outcomes)
+    if any(outcome.has_wrong_step for outcome in tested.outcomes):
+        share /= 2  # A wrong method passes the easy boards by luck.
+    return points if share == 1 else floor(100 * points * share) / 100
 
 
 def _handed_in(path: str, name: str) -> str:

@@ -22,7 +22,7 @@ _NO_LIMIT = "1000000"
 class _Solver(NamedTuple):
     function: ast.FunctionDef
     owner: str = ""
-    """The class, if the function is a method."""
+    """This names its class, if the function is a method."""
 
 
 def only_defines(tree: ast.Module) -> bool:
@@ -33,6 +33,7 @@ def only_defines(tree: ast.Module) -> bool:
 
 
 def _is_named_for(name: str, option: str) -> bool:
+    """Say whether a name in the program, such as `a_star_search`, stands for this value of an option."""
     plain, wanted = re.sub("[^a-z]", "", name.lower().replace("*", "star")), option.replace("-", "")
     is_like = wanted in plain or _OTHER_NAMES.get(wanted, wanted) in plain
     # "ida_star" holds "astar" too.
@@ -61,6 +62,7 @@ def _classes(tree: ast.Module) -> list[ast.ClassDef]:
 
 
 def _required(function: ast.FunctionDef) -> list[str]:
+    """List the parameters that have no default."""
     names = [parameter.arg for parameter in function.args.args if parameter.arg != "self"]
     return names[: len(names) - len(function.args.defaults)]
 
@@ -72,12 +74,16 @@ def _settings(tree: ast.Module, method: Options) -> dict[re.Pattern[str], str]:
     words = sorted((text for text in texts if _is_named_for(text, method.algorithm)), key=len)
     estimates = [name for name in names if _is_named_for(name, method.heuristic)]
     estimates += filter(_HEURISTIC.search, names)
-    settings = {_HEURISTIC: estimates[0]} if estimates else {}
-    return settings | ({_METHOD: repr(words[0])} if words else {}) | {_LIMIT: _NO_LIMIT}
+    settings = {}
+    if estimates:
+        settings[_HEURISTIC] = estimates[0]
+    if words:
+        settings[_METHOD] = repr(words[0])
+    return settings | {_LIMIT: _NO_LIMIT}
 
 
 def _arguments(parameters: list[str], boards: list[str], settings: dict[re.Pattern[str], str]) -> str | None:
-    """Fill in the parameters by their names. Return None if one cannot be."""
+    """Write the arguments for these parameters, going by their names. Return None if one has no value."""
     filled, left = [], list(boards)
     for name in parameters:
         if fitting := [value for pattern, value in settings.items() if pattern.search(name)]:
@@ -104,18 +110,20 @@ def _spellings(tree: ast.Module) -> list[str]:
 def likely_calls(tree: ast.Module, method: Options) -> Iterator[str]:
     """Suggest calls, the likeliest first. Only running one shows whether it searches."""
     settings = _settings(tree, method)
-    made_of = {
+    constructors = {
         one.name: next((_required(init) for init in _functions(one) if init.name == "__init__"), [])
         for one in _classes(tree)
     }
     # A board may have to be wrapped in one of the module's classes.
-    wrappers = ["", *(name for name, parameters in made_of.items() if len(parameters) == 1)]
+    wrappers = ["", *(name for name, parameters in constructors.items() if len(parameters) == 1)]
     for (function, owner), wrapper, spelling in product(_solvers(tree, method), wrappers, _spellings(tree)):
         boards = [f"{{{name}{spelling}}}" for name in ("start", "goal")]
         boards = [f"{wrapper}({board})" for board in boards] if wrapper else boards
         own = _arguments(_required(function), boards, settings)
-        owners = _arguments(made_of.get(owner, []), boards, settings)
-        if own is None or owners is None or "{start" not in own + owners or (owner and wrapper == owner):
+        owners = _arguments(constructors.get(owner, []), boards, settings)
+        if own is None or owners is None:
+            continue
+        if "{start" not in own + owners or (owner and wrapper == owner):
             continue
         if not owner:
             yield f"{function.name}({own})"

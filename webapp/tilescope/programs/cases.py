@@ -1,7 +1,8 @@
-"""The boards on which a program is tested, chosen to expose bugs."""
+"""Chooses the boards on which a program is tested, so as to expose bugs."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -17,7 +18,9 @@ from tilescope.work import Work
 
 _MOST_STEPS = 2000
 """A board on which the method itself takes more would only test the program's speed."""
-_TRIES = 300
+_TRIES, _TRIES_A_LENGTH = 300, 15
+"""The hunt for a board that shows a bug tries short shuffles first, so that it finds a small board."""
+_SHORT_SHUFFLE = 6
 _RANDOM_MOVES = (10, 14, 18, 24, 30)
 
 
@@ -25,10 +28,11 @@ class Case(NamedTuple):
     name: str
     puzzle: Puzzle
     shortest: str | None
-    """None if there is no solution."""
+    """This is None if there is no solution."""
 
 
 def _usual_faults(goal: Board) -> Iterator[tuple[str, Options]]:
+    """Yield the common faults of A*, each with the options that imitate it."""
     bugs = common_bugs(Options())
     yield from bugs.items()
     yield f"{BLANK_COUNTED}, and {FIRST_PATH}", replace(bugs[BLANK_COUNTED], duplicates="first")
@@ -36,14 +40,14 @@ def _usual_faults(goal: Board) -> Iterator[tuple[str, Options]]:
 
 
 def _with_any_ties(bugs: Iterable[tuple[str, Options]]) -> Iterator[tuple[str, Options]]:
-    """Whether a cheaper path comes late depends on how the program breaks its ties."""
+    """Repeat the bug of ignoring a cheaper path for each tie rule, as the ties decide where it shows."""
     for clause, buggy in bugs:
         for ties in ("low-h", "fifo", "lifo") if clause == FIRST_PATH else (buggy.ties,):
             yield clause, replace(buggy, ties=ties)
 
 
 def _path_length(puzzle: Puzzle, options: Options) -> Work[int | None]:
-    """Run a method, and give the length of its path, or 0 if it is stuck. It is None if it takes too long."""
+    """Run a method and give the length of its path: 0 if it gets stuck, and None if it takes too long."""
     search = Search(puzzle, options, (yield from heuristic_for(options, puzzle.goal)))
     steps = options.algorithm_row.run(search)
     try:
@@ -57,7 +61,7 @@ def _path_length(puzzle: Puzzle, options: Options) -> Work[int | None]:
 def _longer_path_start(goal: Board, buggy: Options, random: Random) -> Work[Board | None]:
     """Find a board on which the buggy method finds a path that is not shortest."""
     for attempt in range(_TRIES):
-        puzzle = Puzzle(wander(goal, 6 + attempt // 15, random), goal)
+        puzzle = Puzzle(wander(goal, _SHORT_SHUFFLE + attempt // _TRIES_A_LENGTH, random), goal)
         found = yield from _path_length(puzzle, buggy)
         if found and found > len((yield from reference_for(puzzle, "unit")).moves or ""):
             return puzzle.start
@@ -65,7 +69,8 @@ def _longer_path_start(goal: Board, buggy: Options, random: Random) -> Work[Boar
 
 
 def _with_blank_at(goal: Board, cell: int, random: Random) -> Board:
-    starts = (wander(goal, random.randint(3, 5 + tried // 8), random) for tried in range(10_000))
+    """Shuffle the goal until the blank lands on this cell. The shuffles grow, to reach far cells too."""
+    starts = (wander(goal, random.randint(3, 5 + tried // 8), random) for tried in count())
     return next(start for start in starts if start.blank == cell and start != goal)
 
 
@@ -80,6 +85,7 @@ def _nearest_starts(goal: Board, random: Random) -> Iterator[tuple[str, Board]]:
 def _deeper_starts(
     goal: Board, options: Options, random: Random, sees_steps: bool
 ) -> Work[list[tuple[str, Board | None]]]:
+    """List a start for each common bug, or None where none is found, and then some random starts."""
     starts = []
     for clause, buggy in _with_any_ties(common_bugs(options).items()):
         start = yield from telling_start(goal, options, buggy, random)
@@ -114,5 +120,5 @@ def cases_for(
 
         deepest = Distances(goal).boards(slice(-1, None))[0]
         cases[deepest] = yield from case_for("the deepest", Puzzle(deepest, goal), options.cost)
-    unsolvable = Case("unsolvable", Puzzle(wander(goal, 6, random).swap(1, 2), goal), None)
+    unsolvable = Case("unsolvable", Puzzle(wander(goal, _SHORT_SHUFFLE, random).swap(1, 2), goal), None)
     return [*sorted(cases.values(), key=lambda case: len(case.shortest or "")), unsolvable]

@@ -36,25 +36,27 @@ _TRIAL_MOVES = 10
 _PROBE_MOVES = 2
 """Even a breadth-first search of such a board ends while it is watched."""
 _MOST_TRIES, _TRIAL_SECONDS = 40, 3
+_BOARD_FILE_CHARACTERS = 1000
 _BLANKS = ("_", "x", "X", "b", "B", "*", "-", "#")
 _TYPED = ("{start}", "{start:rows}", "{start:commas}", "{start:digits}", "{start:lines}")
 _PASSED = ("{start:tiles}", "{start:commas}", "{start:digits}", "{start}", "{start:file}")
 _REPLIES = ("y", "n")
-"""To a question after the search, such as "Show the moves?" or "Again?"."""
+"""These answer a question that comes after the search, such as "Show the moves?" or "Again?"."""
 
 
 class WayIn(NamedTuple):
+    """A way in is a program that is set up to be given a board, with the run that tried this out."""
+
     program: Program
     trial: Puzzle
     watched: Watched
-    """Its run on that puzzle."""
     searches: list[SeenSearch]
     remark: str = ""
-    """How the board is given, if that is not how the user said."""
+    """This tells the user how the board is given, if we had to work that out."""
 
     @property
-    def is_heard(self) -> bool:
-        """Say whether the board has reached the program: it is searched, or else answered."""
+    def has_arrived(self) -> bool:
+        """Say whether the board has reached the program. Python must search it, and others answer it."""
         if self.program.script:
             return bool(self.searches)
         return self.watched.ended == "returned" and (self._said.moves is not None or bool(self._said.numbers))
@@ -86,7 +88,8 @@ def goal_of(program: Program, given: Mapping[str, str]) -> Board:
     written = [board for board in _square_literals(program) if "size" not in given or board.shape == shape]
     usual = [board for board in written if board in named_goals(board.shape).values()]
     # Where the start comes from outside, the only board in the source is the goal.
-    own = usual or (written if len(written) == 1 and program.is_fed else [])
+    is_only_goal = len(written) == 1 and program.is_fed
+    own = usual or (written if is_only_goal else [])
     return own[0] if own and not goal else read_goal(goal, written[0].shape if written else shape)
 
 
@@ -98,6 +101,7 @@ def _square_literals(program: Program) -> Iterator[Board]:
 
 
 def trial_puzzle(goal: Board, moves: int = _TRIAL_MOVES) -> Puzzle:
+    """Make the puzzle on which a way in is tried. It is always the same, so that verdicts repeat."""
     return Puzzle(wander(goal, moves, Random(3)), goal)
 
 
@@ -122,18 +126,25 @@ def way_in(program: Program, given: Mapping[str, str], own_run: Watched | None =
         )
     if way.watched.lacks_input and not way.searches:
         raise InputError(obstacle(way.program, way.watched))
-    ending = way if way.is_solved or program.judge else _probe(way, may_have_other_goal="goal" not in given)
+    way = _followed_to_end(way, may_have_other_goal="goal" not in given)
+    if way.program._replace(own_start=None) == program:
+        return way
+    command = way.program.command if way.program.command != program.command else ()
+    return way._replace(remark=f"The board is given with: {for_any_shell([*way.program.flags, *command])}")
+
+
+def _followed_to_end(way: WayIn, may_have_other_goal: bool) -> WayIn:
+    """Adjust to what only a finished search shows: another goal, or a question that is asked afterwards."""
+    ending = way if way.is_solved or way.program.judge else _probe(way, may_have_other_goal)
     if ending.trial.goal != way.trial.goal:
         way = _tried(way.program, trial_puzzle(ending.trial.goal))
     if ending.watched.lacks_input and (replied := _first_that_works(_replying(way.program), ending.trial)):
         way = way._replace(program=replied.program)
-    changed = way.program._replace(own_start=None) != program
-    words = [*way.program.flags, *(way.program.command if way.program.command != program.command else ())]
-    return way._replace(remark=f"The board is given with: {for_any_shell(words)}") if changed else way
+    return way
 
 
 def _probe(way: WayIn, may_have_other_goal: bool) -> WayIn:
-    """See the program to its end on a board close to its goal, which may be another than it seemed."""
+    """Try a board near each possible goal, and return the first run that solves its board, if any does."""
     others = named_goals(way.trial.shape).values() if may_have_other_goal else ()
     moves = _PROBE_MOVES if way.program.script else _TRIAL_MOVES
     probes = (
@@ -155,9 +166,8 @@ def _into_script(program: Program, given: Mapping[str, str], puzzle: Puzzle, own
             replaced = _tried(program._replace(own_start=own.start), trial_puzzle(puzzle.goal, moves))
             if replaced.searches:
                 return replaced
-    if way := _first_that_works(
-        _other_ways(program, own_run, own, parse_options(given, puzzle.shape)), puzzle
-    ):
+    others = _other_ways(program, own_run, own, parse_options(given, puzzle.shape))
+    if way := _first_that_works(others, puzzle):
         return way
     if replaced and own and not searches and own.start != own.goal:
         return replaced  # Its search cannot be seen, but its answers can.
@@ -165,10 +175,10 @@ def _into_script(program: Program, given: Mapping[str, str], puzzle: Puzzle, own
 
 
 def _first_that_works(programs: Iterable[Program], puzzle: Puzzle) -> WayIn | None:
-    """Find the first way in with no error, or else the first at all."""
+    """Find the first way by which the board arrives, preferring one that ends with no error."""
     with_error = None
     for program in islice(programs, _MOST_TRIES):
-        if (way := _tried(program, puzzle)).is_heard:
+        if (way := _tried(program, puzzle)).has_arrived:
             if way.watched.ended != "error":
                 return way
             with_error = with_error or way
@@ -176,7 +186,7 @@ def _first_that_works(programs: Iterable[Program], puzzle: Puzzle) -> WayIn | No
 
 
 def _with_each_blank(program: Program) -> list[Program]:
-    """Spell the blank in each way that the source may want. Any can be tried where there is no source."""
+    """Vary the mark for the blank. In Python, only the marks in the source are tried, and -1."""
     constants = {str(node.value) for node in ast.walk(program.tree) if isinstance(node, ast.Constant)}
     marks = [mark for mark in _BLANKS if mark in constants or not program.script]
     return [] if program.blank else [program._replace(blank=mark) for mark in [*marks, "-1"]]
@@ -198,15 +208,17 @@ def _replying(program: Program) -> Iterator[Program]:
 
 
 def _other_ways(program: Program, own_run: Watched, own: Puzzle | None, method: Options) -> Iterator[Program]:
+    """Suggest ways in by what the program seems to read: a file, its input, its arguments, or a call."""
     source = source_of(program.script[0])
     for word in program.script[1:]:
         if own and Path(word).is_file() and _holds(Path(word), own.start):
             filed = _with_argument(program, word, "{start:file}")
             yield from (filed, *_with_each_blank(filed))
     if own_run.lacks_input or ("stdin" in source and own_run.error):
-        typed = [program._replace(template=f"{one}\n{one.replace('start', 'goal')}") for one in _TYPED]
-        yield from (*(program._replace(template=one) for one in _TYPED), *typed)
-        yield from (spelt for one in typed for spelt in _with_each_blank(one))
+        yield from (program._replace(template=one) for one in _TYPED)
+        with_goal = [program._replace(template=f"{one}\n{one.replace('start', 'goal')}") for one in _TYPED]
+        yield from with_goal
+        yield from (spelt for one in with_goal for spelt in _with_each_blank(one))
     if "argv" in source and not program.script[1:]:
         yield from (program._replace(command=[*program.command, word]) for word in _PASSED)
     if not program.call:
@@ -214,5 +226,5 @@ def _other_ways(program: Program, own_run: Watched, own: Puzzle | None, method: 
 
 
 def _holds(file: Path, board: Board) -> bool:
-    boards = find_printed(file.read_text(errors="replace")[:1000], board.shape).boards
+    boards = find_printed(file.read_text(errors="replace")[:_BOARD_FILE_CHARACTERS], board.shape).boards
     return [printed.tiles for printed in boards] == [board.tiles]

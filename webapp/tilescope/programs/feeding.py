@@ -1,4 +1,4 @@
-"""How a board reaches a program: as a judge gives it, by a template, in a call, or in its own source."""
+"""Gives a program its board: as a judge does, by a template, in a call, or in its own source."""
 
 import ast
 import re
@@ -55,41 +55,50 @@ _JUDGE_BLANKS = {"poj1077": "x", "hdu3567": "X"}
 
 
 class Program(NamedTuple):
+    """A program is a command, with the way in which it is given a board."""
+
     command: Sequence[str]
     template: str | None = None
-    """What is typed to it. With None, it reads our own input."""
+    """This is typed to it, with the boards filled in. With None, it reads our own input."""
     judge: str | None = None
     call: str = ""
     blank: str = ""
     answer_file: str = ""
     own_start: Board | None = None
-    """The one in its source, which each case replaces."""
+    """This board is written in its source, and each run puts another in its place."""
     seconds: float | None = 10
     launcher: Launcher = in_new_process
 
     @property
     def script(self) -> Sequence[str]:
-        """Give the Python file with its arguments, also behind `python`. Any other program has none."""
+        """Give the Python file and its arguments, without any `python` in front. Other programs have none."""
         is_behind_python = _PYTHON.fullmatch(Path(self.command[0]).name)
         words = [word for word in self.command[1:] if word != "-u"] if is_behind_python else self.command
         return words if words and words[0].endswith((".py", ".ipynb")) else ()
 
     @property
     def tree(self) -> ast.Module:
-        """Parse its source. With none, or with one that is not Python, the tree is empty."""
+        """Parse its source. The tree is empty if there is no source, or if it is not valid Python."""
         with suppress(SyntaxError, ValueError):
             return ast.parse(source_of(self.script[0]) if self.script else "")
         return ast.Module([], [])
 
     @property
     def is_fed(self) -> bool:
-        """Say whether the user has told how a board reaches it."""
+        """Say whether the user has told us how a board reaches it."""
         texts = [self.template or "", self.call, *self.command]
         return bool(self.judge) or any(map(_PLACEHOLDER.search, texts))
 
-    def _filled(self, text: str, puzzle: Puzzle, folder: str, in_call: bool = False) -> str:
+    def _blank_value(self, in_call: bool) -> int | str | None:
+        """Give the blank as the program wants it. In a call, a mark such as -1 is a number."""
         mark = self.blank or _JUDGE_BLANKS.get(self.judge or "", "0")
-        blank = int(mark) if in_call and mark.lstrip("-").isdecimal() else None if mark == "None" else mark
+        if in_call and mark.lstrip("-").isdecimal():
+            return int(mark)
+        return None if mark == "None" else mark
+
+    def _filled(self, text: str, puzzle: Puzzle, folder: str, in_call: bool = False) -> str:
+        """Put the boards in place of `{start}` and `{goal}`. Any file that they ask for goes in `folder`."""
+        blank = self._blank_value(in_call)
         spellings: Mapping[str, Callable[[Rows], Any]] = _IN_CALLS if in_call else _IN_TEXT
 
         def spelt(found: re.Match[str]) -> str:
@@ -116,36 +125,40 @@ class Program(NamedTuple):
 
     def run(self, puzzle: Puzzle, attention: Attention, echo: IO[bytes] | None = None) -> Watched:
         """Run it on a puzzle. Of a program that is not Python, only the output is seen."""
-        template = _JUDGE_INPUTS[self.judge] if self.judge else self.template
         answer_file = Path(self.answer_file)
         written_before = answer_file.stat().st_mtime_ns if answer_file.is_file() else None
         with TemporaryDirectory() as folder:
-            given = (
-                template
-                and self._filled(template.replace("\\n", "\n"), puzzle, folder).removesuffix("\n") + "\n"
-            )
-            command = self._arguments(self.script or self.command, puzzle, folder)
-            if self.script:
-                launch = Launch(
-                    command,
-                    given,
-                    self.seconds,
-                    attention,
-                    python="" if self.command[0] == self.script[0] else self.command[0],
-                    call=self._filled(self.call, puzzle, folder, in_call=True),
-                    replace=(self.own_start.tiles, puzzle.start.tiles) if self.own_start else None,
-                    echo=echo,
-                    is_typed=not self.judge,
-                )
-                watched = watch_file(launch, self.launcher)
-            else:
-                finished = run_command(command, given, self.seconds, typing="not" if self.judge else "slowly")
-                watched = Watched(WatchLog(), finished)
+            watched = self._run_in(folder, puzzle, attention, echo)
         if self.answer_file:
             # A file that is left from an earlier run is no answer to this one.
             is_new = answer_file.is_file() and answer_file.stat().st_mtime_ns != written_before
             return watched._replace(filed=answer_file.read_text(errors="replace") if is_new else "")
         return watched
+
+    def _input(self, puzzle: Puzzle, folder: str) -> str | None:
+        template = _JUDGE_INPUTS[self.judge] if self.judge else self.template
+        if not template:
+            return template
+        return self._filled(template.replace("\\n", "\n"), puzzle, folder).removesuffix("\n") + "\n"
+
+    def _run_in(self, folder: str, puzzle: Puzzle, attention: Attention, echo: IO[bytes] | None) -> Watched:
+        given = self._input(puzzle, folder)
+        command = self._arguments(self.script or self.command, puzzle, folder)
+        if not self.script:
+            finished = run_command(command, given, self.seconds, typing="not" if self.judge else "slowly")
+            return Watched(WatchLog(), finished)
+        launch = Launch(
+            command,
+            given,
+            self.seconds,
+            attention,
+            python="" if self.command[0] == self.script[0] else self.command[0],
+            call=self._filled(self.call, puzzle, folder, in_call=True),
+            replace=(self.own_start.tiles, puzzle.start.tiles) if self.own_start else None,
+            echo=echo,
+            is_typed=not self.judge,
+        )
+        return watch_file(launch, self.launcher)
 
     @property
     def flags(self) -> list[str]:
@@ -160,7 +173,7 @@ class Program(NamedTuple):
         return [word for flag, value in values.items() if value for word in (flag, value)]
 
     def command_for(self, puzzle: Puzzle, method_flags: Sequence[str]) -> str:
-        """Write what a user types to see this case."""
+        """Write the command that a user types to run it on this puzzle again."""
         watches = self.script and not self.judge
         boards = ["--start", str(puzzle.start), "--goal", str(puzzle.goal)]
         words = ["tilescope", "watch" if watches else "test", *boards, *method_flags, *self.flags]
@@ -168,7 +181,7 @@ class Program(NamedTuple):
 
 
 def for_any_shell(words: Sequence[str]) -> str:
-    """Join words with double quotes, which sh, cmd and PowerShell all take."""
+    """Join words into a command, quoting with double quotes, which sh, cmd and PowerShell all take."""
     quoted = (
         word if re.fullmatch(r"[\w./=-]+", word) else '"{}"'.format(word.replace('"', "'")) for word in words
     )

@@ -10,15 +10,16 @@ from tilescope.reading.output.figures import MOSTLY, Figure
 
 _NAME = re.compile(r"_*(?:([ghf])_?(?:score|cost|val|value|n|x)?|heuristic(?:_?val\w*)?)", re.IGNORECASE)
 Row = tuple[bytes, Numbers]
-"""A board with the numbers that were kept beside it."""
+"""A row is a board with the numbers that the program kept beside it."""
 Column = list[tuple[float, dict[str, float]]]
-"""One number of many boards, each with that board's true figures."""
+"""A column is the values that one of those numbers had, each with the true figures of its board."""
 TruthsOf = Callable[[bytes], dict[str, float]]
-"""Gives the true g, h and f of a board, as far as the method has them."""
+"""Such a function gives the true g, h and f of a board, as far as the method has them."""
+_ROUNDING_ERROR = 1e-6
 
 
 class Rating(NamedTuple):
-    """What one of the program's functions says of boards."""
+    """A rating is the number that one of the program's functions returned for each board."""
 
     place: int
     name: str
@@ -30,7 +31,7 @@ def as_figure(number: float, line: int = 0) -> Figure:
 
 
 def is_same(number: float, true: float) -> bool:
-    return abs(number - true) < 1e-6
+    return abs(number - true) < _ROUNDING_ERROR
 
 
 def label_of(key: str) -> str | None:
@@ -39,7 +40,7 @@ def label_of(key: str) -> str | None:
 
 
 def name_numbers(rows: Sequence[Row], truths: TruthsOf) -> dict[str, str]:
-    """Find the keys of g, h and f. A number is one of them if it always agrees with it, or is named so."""
+    """Say which of the program's numbers is g, which h and which f, by their values or else their names."""
     columns = defaultdict(list)
     for board, numbers in rows:
         for key, number in numbers.items():
@@ -59,6 +60,7 @@ def name_numbers(rows: Sequence[Row], truths: TruthsOf) -> dict[str, str]:
 
 
 def _share(column: Column, name: str) -> float:
+    """Work out the share of the boards on which the number equals the true g, h or f."""
     return sum(name in true and is_same(number, true[name]) for number, true in column) / len(column)
 
 
@@ -78,12 +80,13 @@ def ratings_in(log: WatchLog, stretch: range) -> list[Rating]:
     values: dict[int, dict[bytes, float]] = defaultdict(dict)
     unsteady = set()
     for place, board, _, _, numbers in log.sightings[stretch.start : stretch.stop]:
-        is_rated = numbers and log.places[place][2] == RATED
-        if numbers and is_rated and values[place].setdefault(board, numbers[""]) != numbers[""]:
-            unsteady.add(place)
+        if numbers and log.places[place][2] == RATED:
+            first_value = values[place].setdefault(board, numbers[""])
+            if first_value != numbers[""]:
+                unsteady.add(place)
     start = log.sightings[stretch.start][1]
     for place, board, _, _, numbers in reversed(log.sightings[: stretch.start]):
-        if place in values and board == start and numbers:  # It is rated before it is taken.
+        if place in values and board == start and numbers:  # The start is rated before the search begins.
             values[place].setdefault(board, numbers[""])
     return [
         Rating(place, log.functions[log.places[place][0]][1], table)
@@ -101,30 +104,30 @@ def _is_test_or_index(table: dict[bytes, float]) -> bool:
 def heuristics_among(
     ratings: list[Rating], rows: Sequence[Row], truths: TruthsOf, wanted: str
 ) -> Iterator[Rating]:
-    """Find the functions that surely are the program's h.
+    """Find the functions that surely are the program's h, the surest first.
 
-    Such a function equals the `wanted` h, or is added to g, or is the only one and is named so.
+    Such a function has the true values of h, or its result is added to g, or it is the only candidate and is
+    named like a heuristic, or like the one that is `wanted`.
     """
     columns = [(one, [(h, truths(board)) for board, h in one.values.items()]) for one in ratings]
     yield from (rating for rating, column in columns if _share(column, "h") == 1)
-    suspects = [
-        rating
-        for rating, column in columns
-        if max(_share(column, "g"), _share(column, "f")) < MOSTLY or _share(column, "h") >= MOSTLY
-        if not is_shifted(column, "h")
-    ]
+    suspects = [rating for rating, column in columns if _may_be_h(column)]
     yield from (rating for rating in suspects if _is_added_to_g(rating, ratings, rows, truths))
-    named = [
-        rating for rating in suspects if re.search(f"heuristic|^h$|{wanted}", rating.name, re.IGNORECASE)
-    ]
-    yield from named if len(suspects) == 1 else ()
+    if len(suspects) == 1 and re.search(f"heuristic|^h$|{wanted}", suspects[0].name, re.IGNORECASE):
+        yield suspects[0]
+
+
+def _may_be_h(column: Column) -> bool:
+    """Say whether these values could be a faulty h, being neither g, nor f, nor h plus a constant."""
+    is_g_or_f = max(_share(column, "g"), _share(column, "f")) >= MOSTLY and _share(column, "h") < MOSTLY
+    return not is_g_or_f and not is_shifted(column, "h")
 
 
 def _is_added_to_g(rating: Rating, ratings: list[Rating], rows: Sequence[Row], truths: TruthsOf) -> bool:
     is_added, values = [], set()
     for board, numbers in rows:
         if board in rating.values and "g" in truths(board):
-            # A function that gives f has its results, as an entry in a queue has its numbers.
+            # The sum may be kept with the board, or be the result of another function.
             results = [one.values[board] for one in ratings if one is not rating and board in one.values]
             total = truths(board)["g"] + rating.values[board]
             is_added.append(any(is_same(number, total) for number in [*numbers.values(), *results]))

@@ -29,6 +29,7 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.work import Work
 
 _LONGEST_ANSWER = 2_000_000
+"""An answer is looked for only in so many characters at the end of the output."""
 _NEAREST_BOARDS = 20
 """An h that overestimates does so most plainly near the goal."""
 
@@ -37,7 +38,7 @@ class Judged(NamedTuple):
     findings: Findings
     watched: Watched
     books: Bookkeeper | None
-    """None if no search was seen."""
+    """This is None if no search was seen."""
     cause: Cause | None
 
     @property
@@ -46,6 +47,7 @@ class Judged(NamedTuple):
 
     @property
     def opening_step(self) -> int:
+        """Choose the step at which the page opens: the mistake, the first if all is right, or the last."""
         findings = self.findings
         return findings.first_mistake or (1 if self.is_right else max(len(findings.steps), 1))
 
@@ -68,7 +70,7 @@ class Judged(NamedTuple):
 class AnswerText(NamedTuple):
     text: str
     offset: int | None = None
-    """Where it begins in the program's output, if that is where it comes from."""
+    """The text begins here in the program's output. This is None if it comes from elsewhere."""
 
 
 def answer_texts(watched: Watched, search: SeenSearch | None) -> list[AnswerText]:
@@ -80,9 +82,9 @@ def answer_texts(watched: Watched, search: SeenSearch | None) -> list[AnswerText
     log, output = watched.log, watched.finished.output
     begin, end = 0, len(output)
     if search and log.prints:
-        # A search that outlasts the log is followed in print, to find what comes after it.
-        is_heard_out = not log.event("unheard") and (search.until or not log.event("full"))
-        begin = _offset_after(log, search.ended_at, end) if is_heard_out else 0
+        # If the log ends before the search does, the answer must be looked for in all the output.
+        is_logged_whole = not log.event("unheard") and (search.until or not log.event("full"))
+        begin = _offset_after(log, search.ended_at, end) if is_logged_whole else 0
         end = _offset_after(log, search.until, end) if search.until else end
     begin = max(begin, end - _LONGEST_ANSWER)
     texts = [AnswerText(output[begin:end], begin)]
@@ -97,12 +99,11 @@ def _offset_after(log: WatchLog, at: int, default: int) -> int:
 
 
 def read_answer(task: Task, texts: list[AnswerText]) -> tuple[Account, AnswerText]:
-    """Read the first of the texts that holds an answer."""
+    """Read the first of the texts that holds an answer, or else the first that holds any numbers."""
     read = [(answer_in(task, text.text), text) for text in texts]
-    return next(
-        (one for one in read if one[0].said.is_answer),
-        next((one for one in read if one[0].said.numbers), read[0]),
-    )
+    with_answer = [(account, text) for account, text in read if account.said.is_answer]
+    with_numbers = [(account, text) for account, text in read if account.said.numbers]
+    return (with_answer or with_numbers or read)[0]
 
 
 def _guiding_function(books: Bookkeeper) -> Work[Rating | None]:
@@ -120,10 +121,12 @@ def _guiding_function(books: Bookkeeper) -> Work[Rating | None]:
 def own_heuristic(books: Bookkeeper) -> Work[Rating | None]:
     """Find an h of the program's own making: it guides the steps, and is not seen to overestimate."""
     rating, task = (yield from _guiding_function(books)), books.task
-    for tiles in sorted(rating.values, key=task.h)[:_NEAREST_BOARDS] if rating else ():
+    if rating is None:
+        return None
+    for tiles in sorted(rating.values, key=task.h)[:_NEAREST_BOARDS]:
         board = task.board(tiles)
         moves = (yield from reference_for(Puzzle(board, task.puzzle.goal), task.options.cost)).moves
-        if rating and moves is not None and rating.values[tiles] > price_of(board, moves, task.options.cost):
+        if moves is not None and rating.values[tiles] > price_of(board, moves, task.options.cost):
             return None
     return rating
 
@@ -140,6 +143,7 @@ def _without_judged_steps(findings: Findings, own: Rating) -> Findings:
 def _judge_search(
     watched: Watched, search: SeenSearch, method: Options, variant: Options, answer: Account, advise: bool
 ) -> Work[tuple[Findings, Bookkeeper]]:
+    """Judge a search's steps and answer, reading its numbers as this `variant` of the method has them."""
     books = Bookkeeper(watched.log, search, (yield from task_for(search.puzzle, variant)))
     has_ended = search.until is not None or (watched.ended == "returned" and not watched.log.event("full"))
 
@@ -156,10 +160,13 @@ def _judge_search(
     if may_lack_leaves and len(search.steps(with_unexpanded=True)) > len(findings.steps):
         fuller = yield from judged(with_unexpanded=True)
         is_plainer = not (findings.right and fuller.version.unusual)
-        findings = fuller if fuller.has_right_steps and not fuller.gives_up and is_plainer else findings
+        if fuller.has_right_steps and not fuller.gives_up and is_plainer:
+            findings = fuller
+    # Steps in the wrong order may be right for the program's own h, and then that h is the mistake.
     if findings.slip and findings.slip.kind in ("order", "priority") and not books.heuristic:
         books.heuristic = yield from _guiding_function(books)
-        findings = (yield from judged(with_unexpanded=False)) if books.heuristic else findings
+        if books.heuristic:
+            findings = yield from judged(with_unexpanded=False)
     return findings, books
 
 
@@ -203,7 +210,8 @@ def _judge_as_given(
     if may_have_own_h and judged.books and (own := (yield from own_heuristic(judged.books))):
         return judged._replace(findings=_without_judged_steps(judged.findings, own), cause=None)
     notes = [f"No method was set, so it is held to the {'one that it follows' if fits else 'nearest one'}."]
-    notes += [f"Its path may not be the shortest: {method.doubt}."] if method.doubt else []
+    if method.doubt:
+        notes.append(f"Its path may not be the shortest: {method.doubt}.")
     return judged._replace(findings=replace(judged.findings, notes=[*judged.findings.notes, *notes]))
 
 
@@ -213,7 +221,7 @@ def judge_all(
     goal_for: GoalFor = lambda shape: None,
     puzzle: Puzzle | None = None,
 ) -> Work[list[Judged]]:
-    """Judge each search of a run. With none, judge its answer, if the puzzle is sure enough."""
+    """Judge each search of a run. If there is none, judge the answer alone, where its puzzle is clear."""
     judged = []
     for search in searches_in(watched.log, goal_for):
         judged.append((yield from _judge_as_given(watched, search.puzzle, search, given)))
@@ -222,20 +230,24 @@ def judge_all(
     if judged or not puzzle or not has_run:
         return judged
     alone = yield from _judge_as_given(watched, puzzle, None, given)
-    is_refused = alone.findings.account.said.is_impossible and alone.findings.answer.standing == "wrong"
+    wrongly_says_unsolvable = (
+        alone.findings.account.said.is_impossible and alone.findings.answer.standing == "wrong"
+    )
     if puzzle.start == puzzle.goal:
         # If only the goal is seen, the start may be in a form that we do not know.
         is_sure = is_given or watched.log.written.count(puzzle.goal.tiles) > 1
         return [alone] if is_sure or alone.findings.answer.standing == "right" else []
-    return [alone] if alone.is_right or is_refused else []
+    return [alone] if alone.is_right or wrongly_says_unsolvable else []
 
 
 def search_for(watched: Watched, searches: list[SeenSearch], given: Mapping[str, str]) -> Work[int]:
     """Give the index of the search that follows the set method furthest, or else of the first."""
+    if "algorithm" not in given or len(searches) < 2:
+        return 0
     followed = []
-    for search in searches if "algorithm" in given and searches[1:] else ():
+    for search in searches:
         task = yield from task_for(search.puzzle, parse_options(given, search.puzzle.shape))
         steps = Bookkeeper(watched.log, search, task).account(search.steps(most=OPENING)).steps
         allowed = (yield from furthest(task, correct_versions(task.options), steps)).steps
         followed.append(OPENING if allowed == len(steps) else allowed)
-    return followed.index(max(followed)) if followed else 0
+    return followed.index(max(followed))

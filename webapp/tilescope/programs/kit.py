@@ -11,6 +11,7 @@ _FILES = Path(__file__).with_name("kit_files")
 _PACKAGE = Path(__file__).parents[1]
 _EXECUTABLE_FILE = 0o100755 << 16
 _UNIX = 3
+"""With these two in its entry, a script in a zip can be run once it is unpacked."""
 
 
 def write_kit(folder: Path) -> None:
@@ -20,7 +21,7 @@ def write_kit(folder: Path) -> None:
         if not (folder / name).exists():
             text = _text_of(name).replace("seed = 1 ", f"seed = {secrets.randbelow(10**6)} ")
             (folder / name).write_text(text, "utf-8")
-    read_parts(folder / "assignment.toml")  # A mistake in it is told now, and not to the first student.
+    read_parts(folder / "assignment.toml")  # The teacher should meet a mistake in it before a student does.
     with ZipFile(folder / "autograder.zip", "w", ZIP_DEFLATED) as archive:
         for name in ("setup.sh", "run_autograder"):
             script = ZipInfo(name)

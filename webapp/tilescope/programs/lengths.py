@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from tilescope.reading.output.claims import Said
 
 _LEAST_LENGTHS = 3
-"""A number that follows fewer different lengths may do so by chance."""
+"""A number must match more different lengths than this, or it may do so by chance."""
 
 
 def place_of_length(answers: Sequence[tuple[Said, int]], is_exact: bool) -> tuple[str, int] | None:
-    """Find the number that follows the true length on most boards, whatever words stand around it.
+    """Find the place in the output whose number matches the true length on most boards.
 
-    One that is off by one is found too, and so is judged wrong. Unless the method `is_exact`, any length that
-    a path can have will do.
+    A number that is off by one is found too, so that it can be judged wrong. `is_exact` says that the method
+    promises a shortest path. Without that, any length that a path can have will do.
     """
     votes: Counter[tuple[str, int]] = Counter()
     exact_votes: Counter[tuple[str, int]] = Counter()

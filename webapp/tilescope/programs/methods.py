@@ -1,12 +1,13 @@
 """Names the method that a search follows, where none was set."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, takewhile
 
 from tilescope.checker.children import first_fault
 from tilescope.checker.common_bugs import WITH_BLANK
 from tilescope.checker.conventions import matching_runs
 from tilescope.checker.following.follow import furthest
+from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.following.versions import correct_versions
 from tilescope.checker.judge import variants_of
@@ -18,9 +19,12 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.work import Work
 
 OPENING = 150
-"""Methods that agree on so many steps are as good as the same."""
+"""Only this many steps are compared. Methods that agree for so long are as good as the same."""
 _SOUND = ("manhattan", "misplaced", "euclidean", "linear-conflict")
-_USUAL = ("astar", "bfs", "greedy", "idastar", "iddfs", "dfs", "dls", "hill-climbing")
+_USUAL = [
+    {"algorithm": name}
+    for name in ("astar", "bfs", "greedy", "idastar", "iddfs", "dfs", "dls", "hill-climbing")
+]
 _RARER = [
     {"algorithm": "ucs", "cost": "tile"},
     {"algorithm": "astar", "cost": "tile"},
@@ -42,13 +46,18 @@ def _depth_limits(search: SeenSearch) -> range:
 def _methods(
     search: SeenSearch, kinds: list[dict[str, str]], given: Mapping[str, str], only_sound: bool
 ) -> Iterator[Options]:
+    """Yield each kind of algorithm with every heuristic or depth limit that it might have."""
     heuristics = [*_SOUND, *([] if only_sound else [*WITH_BLANK.values(), "index-distance"])]
     for kind in kinds:
         plain = Options(kind["algorithm"])
-        choices = [{"heuristic": name} for name in heuristics]
-        if not plain.informed:
-            depths = _depth_limits(search) if plain.heeds("depth") else ()
-            choices = [] if "heuristic" in given else [{"depth": str(depth)} for depth in depths] or [{}]
+        if plain.informed:
+            choices = [{"heuristic": name} for name in heuristics]
+        elif "heuristic" in given:
+            continue
+        elif plain.heeds("depth"):
+            choices = [{"depth": str(depth)} for depth in _depth_limits(search)]
+        else:
+            choices = [{}]
         for own in choices:
             yield from variants_of(parse_options({**kind, **own, **given}, search.puzzle.shape))
 
@@ -56,12 +65,13 @@ def _methods(
 def method_of(
     log: WatchLog, search: SeenSearch, given: Mapping[str, str], only_sound: bool = False
 ) -> Work[tuple[Options, bool]]:
-    """Find the method that allows the first steps, and True. Failing any, find the nearest, and False.
+    """Find a method that allows the search's first steps, or else the nearest. Say too whether it fits.
 
-    Of several, it is the one that explains most of the program's numbers, then one with fixed conventions.
+    If several fit, the one that explains most of the program's numbers wins, and then one whose fixed
+    conventions give the same steps.
     """
     nearest = {}
-    for kinds in ([{"algorithm": name} for name in _USUAL], _RARER):
+    for kinds in (_USUAL, _RARER):
         fitting: list[tuple[int, Task]] = []
         for options in dict.fromkeys(_methods(search, kinds, given, only_sound)):
             task = yield from task_for(search.puzzle, options)
@@ -69,13 +79,8 @@ def method_of(
             account = books.account(search.steps(options.heeds("depth"), OPENING))
             steps, fault = account.steps, first_fault(task, account, None)
             followed = (yield from furthest(task, correct_versions(options), steps)).steps
-            explained = len({name for step in steps for name in step.figures})
-            # Every search fits an informed method for a step or two. One that uses no h is not informed.
-            evidence = 2 * explained - (
-                options.informed and not any("h" in s.figures or "f" in s.figures for s in steps)
-            )
             if followed == len(steps) and not fault:
-                fitting.append((evidence, task))
+                fitting.append((_evidence(options, steps), task))
             elif options.discipline.spreads and kinds is not _RARER:
                 # With its children in any order, a depth-first search follows nearly any walk.
                 nearest[options] = (books.heuristic is not None or "h" in books.names, followed)
@@ -84,7 +89,16 @@ def method_of(
     return max(nearest, key=nearest.__getitem__), False
 
 
+def _evidence(options: Options, steps: Sequence[ListedStep]) -> int:
+    """Score a method by how many of g, h and f it finds among the program's numbers."""
+    explained = {name for step in steps for name in step.figures}
+    # Any search fits an informed method for a step or two, so with no h in sight such a method loses ties.
+    lacks_h = options.informed and explained.isdisjoint(("h", "f"))
+    return 2 * len(explained) - lacks_h
+
+
 def _with_fixed_conventions(search: SeenSearch, fitting: list[tuple[int, Task]]) -> Work[Options]:
+    """Of the methods with most evidence, prefer one that some fixed conventions make take the same boards."""
     most = max(evidence for evidence, _ in fitting)
     tasks = [task for evidence, task in fitting if evidence == most]
     for task in tasks:

@@ -1,4 +1,4 @@
-"""Says why no search of a program can be seen or steered, and what to do about it."""
+"""Tells the user why a program's search cannot be seen or given a board, and what to do about it."""
 
 import ast
 import re
@@ -14,7 +14,7 @@ from tilescope.reading.faults import tile_faults
 
 
 def obstacle(program: Program, watched: Watched, own: Puzzle | None = None) -> str:
-    """`own` is the puzzle that the program searches by itself, if any."""
+    """Name the likeliest obstacle. `own` is the puzzle that the program searches by itself, if any."""
     name, error = program.script[0], watched.error or ""
     if own:
         return (
@@ -40,13 +40,14 @@ def obstacle(program: Program, watched: Watched, own: Puzzle | None = None) -> s
 
 
 def _broken_board(node: ast.AST) -> str | None:
-    """Say what is wrong with a literal that is a board but for one tile."""
+    """If this literal is a square board with one wrong tile, say what is wrong with it."""
     if not isinstance(node, ast.List | ast.Tuple):
         return None
     with suppress(ValueError, TypeError):
         rows = [item if isinstance(item, list | tuple) else [item] for item in ast.literal_eval(node)]
         cells = [cell for row in rows for cell in row if type(cell) is int]
-        side, tiles = isqrt(len(cells)), {*cells} & {*range(len(cells))}
-        if side > 2 and side * side == len(cells) == len(tiles) + 1 and 0 in tiles:
+        side, tiles = isqrt(len(cells)), set(cells) & set(range(len(cells)))
+        is_square = side > 2 and side * side == len(cells)
+        if is_square and len(tiles) == len(cells) - 1 and 0 in tiles:
             return f"The board on line {node.lineno} is no puzzle: {tile_faults(Shape(side, side), cells)}."
     return None

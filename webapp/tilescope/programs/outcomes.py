@@ -1,6 +1,5 @@
 """Judges the runs of one program on many boards. Together they show what no single run can."""
 
-import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -25,8 +24,7 @@ from tilescope.work import Work
 
 _FIRST_STEPS = Attention(closely=3000, most=6000, runs_on=True)
 """Some hundreds of steps are watched. Each bug has a board on which it shows by then."""
-_PRINTED_STEPS = 200_000
-"""So many characters of printed steps are judged."""
+_JUDGED_CHARACTERS = 200_000
 _SHOWN_LINES, _SHOWN_CHARACTERS = 4, 400
 _NO_ANSWER = (
     "No answer was found. Print the moves, the boards of the path or its length, or name the file that holds "
@@ -39,8 +37,7 @@ class Outcome(NamedTuple):
     case: Case
     standing: Standing
     message: str = ""
-    came: str = ""
-    """The end of what the program printed."""
+    end_of_output: str = ""
     cause: Cause | None = None
     is_slow: bool = False
     has_wrong_step: bool = False
@@ -70,7 +67,7 @@ class CaseRun(NamedTuple):
 
 class Tester:
     def __init__(self, program: Program, method: Options, search: int | None, needs_search: bool) -> None:
-        """`search` is the index of the one whose steps are judged. With None, only the answers are."""
+        """Judge the steps of the program's search with the index `search`, or with None only its answers."""
         self._program, self._method, self._search, self._needs_search = program, method, search, needs_search
         self._length_at: tuple[str, int] | None = None
         self._ever_answers = self._always_draws = self.sees_method = False
@@ -94,7 +91,7 @@ class Tester:
         return [one._replace(standing="unchecked", message=unseen) if one.passed else one for one in outcomes]
 
     def _learn(self, runs: list[CaseRun]) -> None:
-        """Learn where the length stands, whether a path is always drawn, and whether it answers at all."""
+        """Learn the program's habits: where it prints a length, and whether it draws a path or answers."""
         solved = [run for run in runs if run.case.shortest and run.watched.ended == "returned"]
         answers = [
             (run.answer.said, price_of(run.case.puzzle.start, run.case.shortest or "", self._method.cost))
@@ -105,6 +102,7 @@ class Tester:
         self._ever_answers = bool(self._length_at) or any(said.moves or said.lengths for said, _ in answers)
 
     def _answer_of(self, run: CaseRun) -> Account:
+        """Read the answer of one run in the light of the program's habits."""
         answer, puzzle = run.answer, run.case.puzzle
         if self._program.judge:
             return Account(puzzle, [])  # It is held to the judge's own format.
@@ -118,12 +116,12 @@ class Tester:
         """Judge the steps that a program prints, where they cannot be watched."""
         if run.search or self._search is None or self._program.judge or not run.case.shortest:
             return None
-        text = run.watched.finished.output[:_PRINTED_STEPS].rpartition("\n")[0]
+        text = run.watched.finished.output[:_JUDGED_CHARACTERS].rpartition("\n")[0]
         with suppress(InputError):
             printed = yield from check_expansions(run.case.puzzle, text, self._method)
-            is_trace = len(printed.steps) > 1 and (printed.account.path if answer.path else True)
+            is_trace = len(printed.steps) > 1 and (printed.account.path or not answer.path)
             if is_trace and not printed.account.is_path:
-                # Python can print any steps, and so its own must be watched.
+                # Printed steps can be faked, so they prove no method for a program that we can watch.
                 self.sees_method |= printed.has_right_steps and not self._program.script
                 return printed if printed.slip else None
         return None
@@ -145,6 +143,7 @@ class Tester:
         )
 
     def _standing(self, run: CaseRun, findings: Findings) -> Work[tuple[Standing, str]]:
+        """Decide whether a run is right, wrong or unchecked, with the reason if it is not right."""
         case, watched, parts, judge = run.case, run.watched, findings.parts, self._program.judge
         # A program may well leave with an error status when it has said that there is no solution.
         has_failed = watched.stopped or watched.log.event("error")
@@ -152,7 +151,7 @@ class Tester:
             return "right", ""
         if wrong := [part for part, standing in parts.items() if standing == "wrong"]:
             is_only_slow = watched.stopped and wrong == ["ending"] and not judge
-            return "unchecked" if is_only_slow else "wrong", _told(findings, case)
+            return "unchecked" if is_only_slow else "wrong", _what_went_wrong(findings, case)
         if judge and (fault := (yield from _judge_fault(judge, case, watched.finished.output))):
             return "wrong", fault
         # Where there is no move to give, saying nothing is an answer too.
@@ -164,7 +163,7 @@ class Tester:
         return "right", ""
 
 
-def _told(findings: Findings, case: Case) -> str:
+def _what_went_wrong(findings: Findings, case: Case) -> str:
     if findings.slip or findings.gives_up:
         return " ".join([findings.headline, *findings.likely_causes])
     said = [*findings.answer.sentences] if findings.answer.standing == "wrong" else []
@@ -178,13 +177,16 @@ def _told(findings: Findings, case: Case) -> str:
 
 
 def _judge_fault(name: str, case: Case, output: str) -> Work[str]:
-    """Compare the output with a judge's. One that wants a path takes any shortest, unless it says which."""
+    """Say how the output differs from what the judge wants, or nothing if the judge would accept it."""
     judge, moves = JUDGES[name], case.shortest
-    if moves and judge.order != Options().order:
+    wants_one_path = judge.order != Options().order
+    if moves and wants_one_path:
         moves = (yield from run_cold(case.puzzle, Options("idastar", order=judge.order))).summary.moves
-    wanted, came = judge.write(1, moves).split(), output.split()
-    takes_any = moves and judge.order == Options().order and wanted[0].lower() == moves
-    if takes_any and len(came) == 1 and re.fullmatch("[udlr]+" if wanted[0] == moves else "[UDLR]+", came[0]):
-        check = yield from check_moves(case.puzzle, came[0].lower(), "unit")
-        return "" if check.is_shortest else check.sentences()[0]
-    return "" if came == wanted else f"Expected “{' '.join(wanted)}”."
+    wanted, printed = judge.write(1, moves).split(), output.split()
+    takes_any_shortest = moves and not wants_one_path and wanted[0].lower() == moves
+    if takes_any_shortest and len(printed) == 1:
+        letters = "udlr" if wanted[0] == moves else "UDLR"
+        if set(printed[0]) <= set(letters):
+            check = yield from check_moves(case.puzzle, printed[0].lower(), "unit")
+            return "" if check.is_shortest else check.sentences()[0]
+    return "" if printed == wanted else f"Expected “{' '.join(wanted)}”."

@@ -22,24 +22,27 @@ class JudgedRun(NamedTuple):
     watched: Watched
     searches: list[Judged]
     chosen: int
-    """The index of the search which follows the set method furthest."""
+    """The search with this index follows the set method furthest."""
 
 
 def _puzzle(goal: Board, given: Mapping[str, str]) -> Puzzle:
     if "start" not in given:
         return trial_puzzle(goal)
-    require_shape(start := read_board(given["start"], goal.shape, "start"), goal.shape)
+    start = read_board(given["start"], goal.shape, "start")
+    require_shape(start, goal.shape)
     return Puzzle(start, goal)
 
 
 def _run(
     program: Program, given: Mapping[str, str], echo: IO[bytes] | None, tell: Callable[[str], None]
 ) -> Work[tuple[Watched, list[Judged]]]:
-    """Run the program as it is. If it makes no search so, find a way to give it a board."""
+    """Run the program as it is. If that shows no search, find a way to give it a board and run it again."""
     own_run, puzzle = None, None
 
     def goal_for(shape: Shape) -> Board | None:
-        return puzzle.goal if puzzle else read_goal(given["goal"], shape) if "goal" in given else None
+        if puzzle:
+            return puzzle.goal
+        return read_goal(given["goal"], shape) if "goal" in given else None
 
     if not program.is_fed and "start" not in given:
         own_run = program.run(_puzzle(goal_of(program, given), given), Attention(), echo)

@@ -17,12 +17,17 @@ from typing import IO, Any, Literal, NamedTuple, cast
 from tilescope import limits
 from tilescope.errors import InputError
 
-_GLANCE_SECONDS = 0.1
+_CHECK_SECONDS = 0.1
+"""A running program is held to its limits this often."""
 _KEY_SECONDS = 0.005
 _END_OF_INPUT = b"\x04" * 16
-"""A terminal ends its input once for each such key, and a program may ask more than once."""
+"""Each Ctrl-D ends a terminal's input only once, and a program may go on asking."""
 Typing = Literal["not", "at once", "slowly"]
-"""Typed text is read a line at a time, so no reader takes it all. Java's takes all that has been typed."""
+"""Input is a file if it is "not" typed, and otherwise comes from a terminal.
+
+A terminal gives out one line at a time, so that one of a program's readers cannot take the lines of another.
+Java still takes all that has been typed, so "slowly" waits until each line has been read.
+"""
 
 
 class Finished(NamedTuple):
@@ -30,7 +35,7 @@ class Finished(NamedTuple):
     output: str
     errors: str
     stopped: str
-    """Why it was not left to end by itself, as a sentence."""
+    """This sentence says why it was stopped. It is empty if the command ended by itself."""
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
@@ -43,6 +48,8 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 
 class _Collector(threading.Thread):
+    """This thread gathers what comes through a pipe, up to the limit on output, and copies it to `echo`."""
+
     def __init__(self, pipe: IO[bytes] | None, echo: IO[bytes] | None) -> None:
         super().__init__(daemon=True)
         self._pipe, self._echo = cast(BufferedReader, pipe), echo
@@ -60,7 +67,7 @@ class _Collector(threading.Thread):
 
 @contextmanager
 def _input_holding(given: str | None, typing: Typing) -> Iterator[Any]:
-    """Give a standard input with this text."""
+    """Open a standard input that holds this text. With no text, the program shares ours."""
     if given is None:
         yield None
     elif typing != "not" and given and sys.platform != "win32":
@@ -124,13 +131,13 @@ def _wait(process: subprocess.Popen[bytes], collectors: list[_Collector], second
     """Wait for the process to end. If it passes a limit first, say which."""
     began = monotonic()
     while True:
-        # Its output closes the moment that it ends, where `wait` would only poll.
-        collectors[0].join(_GLANCE_SECONDS)
+        # Waiting for its output to close notices the end at once, whereas `process.wait` polls.
+        collectors[0].join(_CHECK_SECONDS)
         printed = max(len(collector.data) for collector in collectors)
         if passed := limit_passed(printed, monotonic() - began, seconds):
             return passed
         with suppress(subprocess.TimeoutExpired):
-            process.wait(0 if collectors[0].is_alive() else _GLANCE_SECONDS)
+            process.wait(0 if collectors[0].is_alive() else _CHECK_SECONDS)
             return ""
         if _memory_of(process) > limits.PROGRAM_MEMORY.most:
             return f"It took more than {limits.PROGRAM_MEMORY.most // 10**9} GB of memory."
@@ -143,7 +150,7 @@ def run_command(
     echo: IO[bytes] | None = None,
     typing: Typing = "at once",
 ) -> Finished:
-    """Run a command. With nothing `given`, it reads our own input, and a Ctrl-C stops it alone."""
+    """Run a command on the input that is `given`. With None it reads ours, and Ctrl-C stops only it."""
     with _input_holding(given, typing) as stdin, _leaving_on_hangup():
         try:
             process = subprocess.Popen(

@@ -1,4 +1,4 @@
-"""The result of a test in words, as JSON, and as Gradescope wants it."""
+"""Writes the result of a test in words, as JSON, and as Gradescope wants it."""
 
 import textwrap
 from typing import Any
@@ -8,14 +8,16 @@ from tilescope.programs.testing import Tested
 from tilescope.wording import plural
 
 
-def _told(tested: Tested, outcome: Outcome, with_command: bool = True) -> str:
+def _describe_failure(tested: Tested, outcome: Outcome, with_command: bool = True) -> str:
     (start, goal), shortest = outcome.case.puzzle, outcome.case.shortest
     changes = tested.method.changes() if tested.method else {}
     flags = [word for name, value in changes.items() for word in (f"--{name.replace('_', '-')}", str(value))]
     distance = "no solution" if shortest is None else plural(len(shortest), "move")
     lines = [f"{start} → {goal} ({distance}; {outcome.case.name})", outcome.message]
-    lines += [outcome.cause.sentence] if outcome.cause else []
-    lines += ["Its output ends:", textwrap.indent(outcome.came, "  ")] if outcome.came else []
+    if outcome.cause:
+        lines.append(outcome.cause.sentence)
+    if outcome.end_of_output:
+        lines += ["Its output ends:", textwrap.indent(outcome.end_of_output, "  ")]
     if with_command:
         lines += ["To see it:", f"  {tested.program.command_for(outcome.case.puzzle, flags)}"]
     return "\n".join(lines)
@@ -30,7 +32,7 @@ def as_text(tested: Tested, with_command: bool = True) -> str:
         summary += f" On {len(unchecked) - slow}, nothing is seen to be wrong, but a part cannot be checked."
     if smallest := tested.smallest:
         which = "that fails" if smallest.standing == "wrong" else "of them"
-        summary += f" The smallest {which}:\n{_told(tested, smallest, with_command)}"
+        summary += f" The smallest {which}:\n{_describe_failure(tested, smallest, with_command)}"
     return "\n".join([*tested.remarks, summary])
 
 
@@ -64,7 +66,10 @@ def gradescope_results(tests: list[dict[str, Any]], output: str) -> dict[str, An
 def for_gradescope(tested: Tested) -> dict[str, Any]:
     tests = [
         gradescope_test(
-            one.case.name.capitalize(), int(one.passed), 1, "" if one.passed else _told(tested, one)
+            one.case.name.capitalize(),
+            int(one.passed),
+            1,
+            "" if one.passed else _describe_failure(tested, one),
         )
         for one in tested.outcomes
     ]

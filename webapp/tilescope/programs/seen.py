@@ -1,8 +1,12 @@
-"""The searches that a watched program made, each with its puzzle."""
+"""Lists the searches that a watched program made, and works out the puzzle of each.
+
+A sighting is a board that was seen in a variable, and is known by its index in the log. A taking is a
+sighting at the variable that holds the steps.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from math import isqrt
 from typing import NamedTuple
 
@@ -13,22 +17,24 @@ from tilescope.puzzle.goals import named_goals
 from tilescope.reading.sightings import Taking, are_near
 
 GoalFor = Callable[[Shape], Board | None]
-"""Gives the goal that the user has set for boards of a shape, if any."""
+"""Such a function gives the goal that the user has set for boards of a shape, if any."""
 _MOST_SEARCHES = 50
+_SAMPLE = 50
+"""Only this many sightings or takings are read to learn the boards' size and shape."""
 
 
 class SeenSearch(NamedTuple):
     puzzle: Puzzle
     takings: list[Taking]
     makers: set[Hashable]
-    """The places that show its children. Where there are none, only its steps are seen."""
+    """These places show its children. If there are none, only its steps are seen."""
     last_begun: int
-    """The sighting at which it last begins from the start. A goal before that was cut off."""
+    """At this sighting it last begins from the start. A goal that is taken earlier was cut off."""
     until: int | None = None
-    """The sighting at which the next search begins."""
+    """At this sighting the program's next search begins."""
 
     def steps(self, with_unexpanded: bool = False, most: int | None = None) -> list[Taking]:
-        """List the boards that it expands, up to the goal. It may take others too, and skip them."""
+        """List the takings that it expands, up to the goal. `with_unexpanded` adds those that it skips."""
         steps, goal = [], self.puzzle.goal.tiles
         for taking in self.takings:
             ends_here = taking.board == goal and taking.at >= self.last_begun
@@ -40,35 +46,40 @@ class SeenSearch(NamedTuple):
 
     @property
     def ended_at(self) -> int:
-        """Give the sighting of the goal, or else of the last child."""
+        """Give the search's last sighting, which is of the goal, or else of the last child."""
         last = self.steps()[-1]
         children = last.children.values() if last.board != self.puzzle.goal.tiles else ()
         return max([last.at, *(shown[0] for shown in children)])
 
 
+class _Candidate(NamedTuple):
+    """A candidate looks like a search, but may be a shuffle or the like."""
+
+    takings: list[Taking]
+    makers: set[Hashable]
+
+    @property
+    def branches(self) -> bool:
+        """Say whether some step has several children, or might have, where no children are seen."""
+        has_siblings = any(len(taking.children) > 1 for taking in self.takings)
+        return len(self.takings) > 1 and (not self.makers or has_siblings)
+
+
 def searches_in(log: WatchLog, goal_for: GoalFor = lambda shape: None) -> list[SeenSearch]:
-    sizes = {len(row[1]) for row in log.sightings[:_MOST_SEARCHES]} | set(map(len, log.written))
+    """Find the searches in the log, in the order in which they ran."""
+    sizes = {len(row[1]) for row in log.sightings[:_SAMPLE]} | set(map(len, log.written))
     goals = {
         goal.tiles for size in sizes for shape in _shapes(size) for goal in _usual_goals(shape, goal_for)
     }
     _turn_upright(log, goals)
-    found = []
-    for reading in Finder(log, goals).searches():
-        is_by_hand = isinstance(reading.place, int) and log.places[reading.place][1] == BY_HAND
-        # A board that is being built may pass for a smaller one.
-        takings = [one for one in reading.takings if len(one.board) == len(reading.takings[0].board)]
-        found.append((takings, set() if is_by_hand else set(reading.makers)))
-        if len(found) == _MOST_SEARCHES:
-            break
-    found = _without_sidelines(log, found, goals) or _walk(log)
+    found = _without_lookalikes(log, _candidates(log, goals), goals) or _walk_in_place(log)
     searches = []
-    for (takings, makers), following in zip(found, [*found[1:], None], strict=False):
-        shape = _shape(takings)
+    for candidate, following in zip(found, [*found[1:], None], strict=False):
+        takings, shape = candidate.takings, _shape(candidate.takings)
         goal = goal_for(shape) or Board(shape, _goal(log, takings, shape))
         puzzle = Puzzle(Board(shape, takings[0].board), goal)
-        searches.append(
-            SeenSearch(puzzle, takings, makers, _last_begun(log, takings), following and following[0][0].at)
-        )
+        until = following.takings[0].at if following else None
+        searches.append(SeenSearch(puzzle, takings, candidate.makers, _last_begun(log, takings), until))
     return searches
 
 
@@ -78,7 +89,19 @@ def searches_of(log: WatchLog, puzzle: Puzzle) -> list[SeenSearch]:
     return [search for search in searches if search.puzzle == puzzle]
 
 
+def _candidates(log: WatchLog, goals: set[bytes]) -> list[_Candidate]:
+    candidates = []
+    for reading in islice(Finder(log, goals).searches(), _MOST_SEARCHES):
+        is_by_hand = isinstance(reading.place, int) and log.places[reading.place][1] == BY_HAND
+        # A board that is being built may pass for a smaller one.
+        takings = [one for one in reading.takings if len(one.board) == len(reading.takings[0].board)]
+        candidates.append(_Candidate(takings, set() if is_by_hand else set(reading.makers)))
+    return candidates
+
+
 def _last_begun(log: WatchLog, takings: list[Taking]) -> int:
+    """Find the sighting at which the start is last expanded, as it is in each iteration of IDA*."""
+
     def calling_function(taking: Taking) -> int:
         caller, _, _ = log.calls[log.sightings[taking.at][2]]
         return log.calls[caller][1]
@@ -98,7 +121,11 @@ def _usual_goals(shape: Shape, goal_for: GoalFor) -> list[Board]:
 
 
 def _turn_upright(log: WatchLog, goals: set[bytes]) -> None:
-    """Turn the boards of dicts whose keys are (x, y). Only the goal that the search comes to can tell."""
+    """Swap the rows and columns of boards that the program keeps in dicts with (x, y) keys.
+
+    Such keys look just like (row, column). The only sign is that the later boards hold a goal once they are
+    turned, and none before.
+    """
 
     def turned(tiles: bytes) -> bytes:
         side = isqrt(len(tiles))
@@ -113,22 +140,15 @@ def _turn_upright(log: WatchLog, goals: set[bytes]) -> None:
         ]
 
 
-_Found = tuple[list[Taking], set[Hashable]]
-
-
-def _without_sidelines(log: WatchLog, found: list[_Found], goals: set[bytes]) -> list[_Found]:
+def _without_lookalikes(log: WatchLog, found: list[_Candidate], goals: set[bytes]) -> list[_Candidate]:
     """Leave out what only looks like a search: a shuffle, a path replayed, a list scanned."""
-
-    def branches(takings: list[Taking], makers: set[Hashable]) -> bool:
-        return len(takings) > 1 and (not makers or any(len(taking.children) > 1 for taking in takings))
-
-    searches = [one for one in found if branches(*one)] or found[:1]
+    searches = [candidate for candidate in found if candidate.branches] or found[:1]
     kept = searches[:1]
     for search in searches[1:]:
-        earlier, takings = kept[-1][0], search[0]
-        if _is_shuffle(earlier, takings, goals):
+        earlier = kept[-1].takings
+        if _is_shuffle(earlier, search.takings, goals):
             kept[-1] = search
-        elif not _is_part_of(log, earlier, takings[0]):
+        elif not _is_part_of(log, earlier, search.takings[0]):
             kept.append(search)
     return kept
 
@@ -148,7 +168,7 @@ def _is_part_of(log: WatchLog, search: list[Taking], later: Taking) -> bool:
     return is_made and first & last <= own
 
 
-def _walk(log: WatchLog) -> list[_Found]:
+def _walk_in_place(log: WatchLog) -> list[_Candidate]:
     """Find a variable whose board is moved in place, one slide at a time, with no children made."""
     by_variable = defaultdict(list)
     for at, (place, board, *_) in enumerate(log.sightings):
@@ -161,15 +181,13 @@ def _walk(log: WatchLog) -> list[_Found]:
         if is_changed and len(walk) > 2 and all(are_near(a.board, b.board) for a, b in pairwise(walk)):
             for taking in walk:
                 taking.is_expanded = True
-            return [(walk, set())]
+            return [_Candidate(walk, set())]
     return []
 
 
 def _shape(takings: list[Taking]) -> Shape:
-    """Work out the shape. A move up or down takes the blank as far as a row is long."""
-    blanks = (
-        (one.board.index(0), child.index(0)) for one in takings[:_MOST_SEARCHES] for child in one.children
-    )
+    """Work out the rows and columns: a square if one fits, or else by how far the blank jumps in a move."""
+    blanks = ((one.board.index(0), child.index(0)) for one in takings[:_SAMPLE] for child in one.children)
     jumps = Counter(abs(before - after) for before, after in blanks)
     shapes = _shapes(len(takings[0].board))
     return max(shapes, key=lambda shape: (shape.rows == shape.cols, jumps[shape.cols], shape.cols))
@@ -178,28 +196,36 @@ def _shape(takings: list[Taking]) -> Shape:
 def _goal(log: WatchLog, takings: list[Taking], shape: Shape) -> bytes:
     """Work out the goal: the board at which the search stops, or else one that the program names."""
     start, usual = takings[0].board, [goal.tiles for goal in named_goals(shape).values()]
-    last = max(at for at, taking in enumerate(takings) if taking.is_expanded)
+    # The program names the boards that are in its source, or in its variables before the first child.
     first_child = min((shown[0] for shown in takings[0].children.values()), default=takings[0].at)
     named = dict.fromkeys([*log.written, *(row[1] for row in log.sightings[:first_child])])
     others = [board for board in named if len(board) == len(start) and board != start]
+
+    # A search stops on taking the goal, on expanding it, or on making it as a child.
+    last = max(at for at, taking in enumerate(takings) if taking.is_expanded)
     only_taken = [taking.board for taking in takings[last + 1 :]]
     endings = [*only_taken, takings[last].board, *reversed(takings[last].children)]
-    reached = [board for board in endings if board != start and (board in named or board in usual)]
-    reached.sort(key=lambda board: (board not in only_taken, board not in named, board not in usual))
-    stops_at = only_taken if len(only_taken) == 1 and not log.event("full") and not others else []
-    return [*reached, *(board for board in usual if board in others), *stops_at, *others[::-1], *usual][0]
+    if reached := [board for board in endings if board != start and (board in named or board in usual)]:
+        return min(
+            reached, key=lambda board: (board not in only_taken, board not in named, board not in usual)
+        )
+    if others:
+        return next((board for board in usual if board in others), others[-1])
+    return only_taken[0] if len(only_taken) == 1 and not log.event("full") else usual[0]
 
 
 def unsearched_puzzle(log: WatchLog, goal_for: GoalFor) -> Puzzle | None:
-    """Guess the puzzle of a program that makes no search, as when its board is solved or cannot be."""
+    """Guess the puzzle of a program that makes no search, as when its board is solved or unsolvable."""
     passed = [row[1] for row in log.sightings if log.places[row[0]][2] == GIVEN]
     boards = list(dict.fromkeys([*passed, *(row[1] for row in log.sightings), *log.written]))
     squares = [Shape(side, side) for side in (3, 4, 5) if any(len(one) == side * side for one in boards)]
     if not squares:
         return None
-    boards = [board for board in boards if len(board) == squares[0].cells]
-    usual = [goal.tiles for goal in _usual_goals(squares[0], goal_for)]
+    shape = squares[0]
+    boards = [board for board in boards if len(board) == shape.cells]
+    usual = [goal.tiles for goal in _usual_goals(shape, goal_for)]
     start = next((board for board in boards if board not in usual), boards[0])
     others = [board for board in boards if board != start]
-    goals = [*(board for board in others if board in usual), *[start] * (start in usual), *others, *usual]
-    return Puzzle(Board(squares[0], start), goal_for(squares[0]) or Board(squares[0], goals[0]))
+    usual_and_seen = [board for board in [*others, start] if board in usual]
+    likeliest_goal = (usual_and_seen or others or usual)[0]
+    return Puzzle(Board(shape, start), goal_for(shape) or Board(shape, likeliest_goal))

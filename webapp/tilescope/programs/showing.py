@@ -22,16 +22,16 @@ from tilescope.work import Work, finish
 
 
 class Verdict(NamedTuple):
-    """What the page of a watched program shows, besides its search."""
+    """The page of a watched program shows this beside its search."""
 
     findings: Findings
     cause: Cause | None
     traceback: str
     site: Site | None
-    """The line at which its source opens."""
+    """The source opens at this line."""
     lines: list[str]
     task: Task
-    """It knows what a right run has."""
+    """This gives the children and figures of a correct run."""
 
     def right_children(self, trace: Trace, frame: Frame) -> dict[str, str]:
         """Say what a right run has for each child that the program gets wrong, by its move."""
@@ -53,6 +53,7 @@ class Verdict(NamedTuple):
 
 
 def options_for(judged: Judged) -> Options:
+    """Make options whose algorithm replays the program's steps, and carries the verdict on them."""
     findings, cause, books = judged.findings, judged.cause, judged.books
     site = cause.site if cause else books.taking_site if books else None
     taking = f"The program takes this board, on line {books.taking_site.line}" if books else "It is the start"

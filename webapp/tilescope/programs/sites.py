@@ -1,4 +1,4 @@
-"""Where in the source a sighting was made."""
+"""Finds the line of source at which a sighting was made."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The Python source of a program. A notebook becomes its code cells, one after another."""
+"""Reads the Python source of a program. A notebook becomes its code cells, one after another."""
 
 import ast
 import json

@@ -1,4 +1,4 @@
-"""Reads a program's source for the lines around one that is known: its function, its tests, its ordering."""
+"""Reads a program's source around a known line, to find its function, its tests and what it sorts by."""
 
 import ast
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from tilescope.programs.sources import source_of
 _ORDERING = {"sort", "sorted", "min", "max", "insort"}
 _MOVES = 4
 FIRST_IN_ENTRY = "#0.0"
-"""The tracer's name for the first item of a tuple."""
+"""The tracer calls the first item of a tuple by this name."""
 
 
 class Site(NamedTuple):
@@ -21,11 +21,11 @@ class Site(NamedTuple):
 
 
 class Ordering(NamedTuple):
-    """The line that puts a frontier in order."""
+    """An ordering is the line that puts a frontier in order."""
 
     site: Site
     key: str | None
-    """The one number of an entry that it goes by, as the tracer names it."""
+    """It sorts by this number of an entry, which is named as the tracer names it."""
 
 
 @lru_cache(maxsize=8)
@@ -54,8 +54,8 @@ def site_at(file: str, line: int) -> Site:
     return Site(file, around[-1] if around else "<module>", line)
 
 
-def _beside(site: Site) -> list[Any]:
-    """List the statements and expressions of the function that holds a line, in order."""
+def _in_same_function(site: Site) -> list[Any]:
+    """List the statements and expressions of the function that holds this line, in order."""
     functions = _functions(site.file)
     if around := [function for function in functions if _holds(function, site.line)]:
         return [node for node in _nodes(site.file) if _holds(around[-1], node.lineno)]
@@ -63,12 +63,13 @@ def _beside(site: Site) -> list[Any]:
 
 
 def last_test(site: Site, operators: tuple[type, ...] = (ast.AST,)) -> Site | None:
-    """Find the last `if` that leads to a line, among those that have one of these operators."""
+    """Find the last `if` that decides whether a line runs, among those with one of these operators."""
     tests = []
-    for node in _beside(site):
+    for node in _in_same_function(site):
         if isinstance(node, ast.If) and node.lineno <= site.line:
             skips = isinstance(node.body[-1], ast.Continue | ast.Return)
-            tests += [node.test] if skips or _holds(node, site.line) else []
+            if skips or _holds(node, site.line):
+                tests.append(node.test)
         elif _holds(node, site.line):
             tests += [test for loop in getattr(node, "generators", ()) for test in loop.ifs]
     lines = [test.lineno for test in tests if any(isinstance(part, operators) for part in ast.walk(test))]
@@ -76,8 +77,10 @@ def last_test(site: Site, operators: tuple[type, ...] = (ast.AST,)) -> Site | No
 
 
 def short_table(site: Site) -> Site | None:
-    """Find a table with fewer than four entries, over which the loop around this line runs."""
-    loops = [node for node in _beside(site) if isinstance(node, ast.For) and _holds(node, site.line)]
+    """Find a table of three entries that a loop around this line runs over. It may lack the fourth move."""
+    loops = [
+        node for node in _in_same_function(site) if isinstance(node, ast.For) and _holds(node, site.line)
+    ]
     parts = [part for loop in loops for part in ast.walk(loop.iter)]
     names = {getattr(part, "id", None) or getattr(part, "attr", None) for part in parts} - {None}
     assigned = [
@@ -93,19 +96,20 @@ def short_table(site: Site) -> Site | None:
 
 def helpers_of(site: Site) -> list[Site]:
     """List the program's own functions that this one calls."""
-    called = {_called(node) for node in _beside(site)} - {site.function}
+    called = {_called(node) for node in _in_same_function(site)} - {site.function}
     return [Site(site.file, one.name, one.lineno) for one in _functions(site.file) if one.name in called]
 
 
 def _called(node: Any) -> str:
+    """Give the name of the function that this node calls, or nothing if it is no call."""
     function = getattr(node, "func", None)
     return getattr(function, "attr", None) or getattr(function, "id", "")
 
 
 def breaks_heap(taking: Site, queuing: Site) -> bool:
-    """Say whether nodes are taken from a heap, and are put into it as into any list."""
-    calls = {_called(node) for node in _beside(queuing)}
-    return "heappop" in map(_called, _beside(taking)) and calls.isdisjoint(
+    """Say whether nodes are taken with `heappop`, but are added without keeping the heap in order."""
+    calls = {_called(node) for node in _in_same_function(queuing)}
+    return "heappop" in map(_called, _in_same_function(taking)) and calls.isdisjoint(
         ["heappush", "heapify", *_ORDERING]
     )
 
@@ -115,11 +119,13 @@ def ordering_of(taking: Site, tuple_queuing: Site | None, files: Iterable[str]) 
 
     `tuple_queuing` is the line that queues an entry, if entries are tuples that begin with a number.
     """
-    for node in _beside(taking):
+    for node in _in_same_function(taking):
         keys = [word.value for word in getattr(node, "keywords", ()) if word.arg == "key"]
         if _called(node) in _ORDERING and keys:
             return Ordering(taking._replace(line=node.lineno), _key(getattr(keys[0], "body", None)))
-    if tuple_queuing and any(_called(node) in ("heappush", "put") for node in _beside(tuple_queuing)):
+    if tuple_queuing and any(
+        _called(node) in ("heappush", "put") for node in _in_same_function(tuple_queuing)
+    ):
         return Ordering(tuple_queuing, FIRST_IN_ENTRY)
     for file in dict.fromkeys([taking.file, *files]):
         for function in _functions(file):

@@ -21,17 +21,18 @@ from tilescope.wording import plural
 from tilescope.work import Progress, Work
 
 _MOST_SHRINKS = 12
+"""At most this many smaller boards are tried after a failure, as each costs a run of the program."""
 
 
 class Tested(NamedTuple):
     program: Program
     method: Options | None
-    """None where only the answers are judged."""
+    """This is None if only the answers are judged."""
     outcomes: list[Outcome]
     smallest: Outcome | None
     method_checked: bool
     remarks: list[str]
-    """What the report begins with."""
+    """The report begins with these."""
 
     @property
     def passes(self) -> int:
@@ -39,7 +40,7 @@ class Tested(NamedTuple):
 
 
 def run_tests(program: Program, given: Mapping[str, str], number: int | None = None) -> Work[Tested]:
-    """Test a program. `number` chooses among its searches, from 1."""
+    """Test a program on many boards. `number` chooses among its searches, counting from 1."""
     way = way_in(program, given)
     if number and number > len(way.searches):
         searches = plural(len(way.searches), "search", "searches")
@@ -65,7 +66,10 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
 
 
 def _method_for_steps(way: WayIn, given: Mapping[str, str], index: int) -> Work[Options | None]:
-    """Give the method that was set, or else the one that is seen, if it is a known one."""
+    """Choose the method that the steps are held to: the one that was set, or else one that is seen.
+
+    There is none if no search is seen, or if the search follows a heuristic that we do not know.
+    """
     if "algorithm" in given or ("heuristic" in given and not way.searches):
         return parse_options(given, way.trial.shape)
     if way.program.judge or not way.searches:
@@ -100,7 +104,7 @@ def _shrunk(tester: Tester, failure: Outcome, method: Options) -> Work[Outcome]:
 
 
 def _with_best_cause(smallest: Outcome, failures: list[Outcome]) -> Outcome:
-    """The smallest board may show too little of a bug, where most of the others agree on its place."""
+    """Replace a vague cause with the line that most other failures blame. A small board may show little."""
     causes = [failure.cause for failure in failures if failure.cause and not failure.cause.is_vague]
     if not causes or not smallest.cause or not smallest.cause.is_vague:
         return smallest
@@ -112,9 +116,8 @@ def _with_best_cause(smallest: Outcome, failures: list[Outcome]) -> Outcome:
 def _remarks(way: WayIn, method: Options, runs: list[CaseRun], sees_method: bool, is_set: bool) -> list[str]:
     remarks = []
     if not sees_method:
-        unseen = (
-            "Its search was never seen" if way.program.script and is_set else "Its steps were not checked"
-        )
+        needs_search = way.program.script and is_set
+        unseen = "Its search was never seen" if needs_search else "Its steps were not checked"
         remarks.append(f"{unseen}, so only its answers are judged, and not its method.")
     elif not is_set:
         remarks.append(f"No method was set, so it is held to {method.title}.")

@@ -34,33 +34,38 @@ NO_SEARCH = (
 _OLDEST_PYTHON = (3, 10)
 _LOG_BYTES = 1_000_000
 _BYTES_A_SIGHTING = 400
-"""Far more than one takes, with its call and its print. Only what is written takes room on disk."""
+"""This is far more than a sighting needs. It costs nothing, as only what is written takes room on disk."""
+_LARGEST_ANSWER_FILE = 1_000_000
+_LONGEST_ERROR = 300
 
 
 class Attention(NamedTuple):
-    """How long a program is watched, in sightings."""
+    """A program is watched `closely` for so many sightings, and then more lightly up to `most`."""
 
     closely: int = 10_000
     most: int = limits.WATCHED_BOARDS.most
     runs_on: bool = False
-    """Whether it then goes on unwatched, or is stopped."""
+    """If this is set, the program then goes on unwatched. Otherwise it is stopped."""
 
 
 _WHOLE_RUN = Attention()
 
 
 class Watched(NamedTuple):
+    """This holds all that was seen of one run of a program."""
+
     log: WatchLog
     finished: Finished
     is_stopped_when_full: bool = True
     call: str = ""
     filed: str | None = None
-    """What it wrote to the file that was named for its answer."""
+    """It wrote this to the file that --answer-file names. With no such flag, this is None."""
     written_file: str = ""
-    """What it wrote to any file, as that stood when it ended."""
+    """It left this in the last file that it opened for writing."""
 
     @property
     def stopped(self) -> str:
+        """Say why the program was stopped, or nothing if it ended by itself."""
         if self.log.event("full") and self.is_stopped_when_full:
             return "It was stopped, having made too many boards."
         return self.finished.stopped
@@ -82,14 +87,15 @@ class Watched(NamedTuple):
         lines = (self.log.event("error") or self.finished.errors).splitlines()
         last_line = [line for line in lines if line[:1].strip()][-1:]
         status = [] if self.log.event("error") else [f"It exits with status {self.finished.status}."]
-        return " ".join([*status, *last_line])[:300]
+        return " ".join([*status, *last_line])[:_LONGEST_ERROR]
 
 
 @lru_cache(maxsize=4)
 def _interpreter(command: str | None) -> tuple[str, list[str]]:
-    """Find the Python behind a command, and our own packages if it may borrow them.
+    """Find the Python that a command runs, and the folder of our packages if it is of our version.
 
-    The command may be a slow shim, so it is asked once. Where it is missing or too old, ours stands in.
+    The command may be a slow wrapper, so it is asked only once. If it is missing or too old, our own Python
+    stands in.
     """
     if command and command != sys.executable:
         asked = [command, "-c", "import sys; print(*sys.version_info[:2], sys.executable)"]
@@ -102,25 +108,25 @@ def _interpreter(command: str | None) -> tuple[str, list[str]]:
 
 
 class Launch(NamedTuple):
-    """One run of a Python file under the tracer."""
+    """A launch describes one run of a Python file under the tracer."""
 
     command: Sequence[str]
-    """The file and its arguments."""
+    """The file comes first, and then its arguments."""
     given: str | None
-    """What it reads. With None, it reads our own input."""
+    """It reads this text. With None, it reads our own input."""
     seconds: float | None
     attention: Attention = _WHOLE_RUN
     python: str = ""
     call: str = ""
-    """An expression to evaluate in the loaded file."""
+    """This expression is evaluated once the file is loaded."""
     replace: tuple[bytes, bytes] | None = None
-    """A board in its source, and the board to put in its place."""
+    """The first of these boards is in its source, and the second takes its place."""
     echo: IO[bytes] | None = None
     is_typed: bool = True
 
 
 Launcher = Callable[[Launch, dict[str, Any]], tuple[WatchLog, Finished]]
-"""Runs a launch with these orders for `inside.launch`, and gives what was seen and how it ended."""
+"""A launcher runs the file with these orders for `inside.launch`, and gives its log and how it ended."""
 
 
 def in_new_process(launch: Launch, orders: dict[str, Any]) -> tuple[WatchLog, Finished]:
@@ -144,22 +150,22 @@ def watch_file(launch: Launch, launcher: Launcher = in_new_process) -> Watched:
             source = Path(folder, "cells.py")
             source.write_text(source_of(launch.command[0]), "utf-8")
         orders = {"source": str(source), "call": launch.call, "replace": launch.replace}
-        seen, finished = launcher(launch, orders | launch.attention._asdict())
-    written = Path(seen.event("file") or "")
-    text = (
-        written.read_text(errors="replace")
-        if written.is_file() and written.stat().st_size < _LOG_BYTES
-        else ""
-    )
-    return Watched(seen, finished, not launch.attention.runs_on, launch.call, written_file=text)
+        log, finished = launcher(launch, orders | launch.attention._asdict())
+    return Watched(log, finished, not launch.attention.runs_on, launch.call, written_file=_written_text(log))
+
+
+def _written_text(log: WatchLog) -> str:
+    file = Path(log.event("file") or "")
+    may_be_answer = file.is_file() and file.stat().st_size < _LARGEST_ANSWER_FILE
+    return file.read_text(errors="replace") if may_be_answer else ""
 
 
 class _Full(BaseException):
-    """Stops a call. It is no Exception, which the program might catch."""
+    """This stops a call whose log is full. It is no Exception, since the program might catch those."""
 
 
 def watch_call(call: Callable[[], Any]) -> tuple[Watched, Any]:
-    """Make a call in this process, and return what was seen with what it returned."""
+    """Watch a call in this process. Return what was seen, and what the call returned."""
 
     def stop() -> None:
         raise _Full

@@ -1,1 +1,1 @@
-"""Shortest or good paths by the quickest means, with no steps to show."""
+"""Finds shortest or good paths by the quickest means, with no steps to show."""

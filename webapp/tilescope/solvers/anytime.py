@@ -1,4 +1,4 @@
-"""The length of the shortest path, closed in on from both ends: a path in hand, and a proven least length.
+"""Closes in on the shortest length from both ends: beams shorten a path, while a proof raises a lower bound.
 
 Work is counted in nodes and never in seconds, so the same puzzle always gets the same quick answer.
 """
@@ -20,10 +20,12 @@ from tilescope.work import Progress, Work, watching
 _QUICK_NODES = 10_000_000
 _FIRST_WIDTH, _QUICK_WIDTH = 500, 13_000
 _MOST_QUICK_TILES = 850_000
-"""In one level of the beam. It narrows the beam on the largest boards, whose paths are the longest too."""
+"""One level of a quick beam holds no more tiles. So it is narrower on large boards, whose paths are long."""
 _LATER_WIDTHS = (48_000, 192_000, 768_000)
 _MOST_EASY_CELLS, _HEAD_START_SLICES = 16, 30
+"""On so small a board the proof runs alone for this long. It nearly always ends before a beam gets near."""
 _GLANCE_SLICES = 2
+"""Where the beams go first, the proof still gets this long before them."""
 
 
 class PathRange(NamedTuple):
@@ -32,21 +34,23 @@ class PathRange(NamedTuple):
 
     @property
     def closed(self) -> bool:
-        """Whether the path is proven to be a shortest one."""
+        """Say whether the path is proven to be a shortest one."""
         return len(self.moves) == self.lower_bound
 
 
 def quick_solution(puzzle: Puzzle) -> Work[PathRange]:
-    """A good path for any solvable puzzle. Its progress offers the path_range so far."""
+    """Find a good path for any solvable puzzle. Each report of progress carries the best so far."""
     ends = _Narrowing(puzzle)
     return (yield from ends.until_closed(ends.quickly()))
 
 
 def narrow_range(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) -> Work[PathRange]:
-    """Go on until the ends meet or the solver gives up; with `keep_shortening`, until the beams do too."""
+    """Look for a shortest path until one is proven or the solver gives up.
+
+    With `keep_shortening`, the beams then go on to their last width.
+    """
     proof = solver.solve(puzzle)
     if puzzle.shape.cells <= _MOST_EASY_CELLS and not readiness.compiling.is_set():
-        # Such a board is nearly always solved outright, sooner than a beam would get near.
         try:
             for _ in range(_HEAD_START_SLICES):
                 yield next(proof)
@@ -59,6 +63,8 @@ def narrow_range(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) 
 
 
 class _Narrowing:
+    """This holds the best path and the highest lower bound so far, and improves both."""
+
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle = puzzle
         self._moves, self._lower_bound = solve_in_stages(puzzle), least_moves(puzzle)
@@ -68,6 +74,7 @@ class _Narrowing:
         return PathRange(self._moves, self._lower_bound)
 
     def until_closed(self, work: Iterator[Progress]) -> Work[PathRange]:
+        """Do the work until it ends or the path meets the bound, and report the range on the way."""
         progress: Progress | None = Progress("Shortening the path", 0, "moves", len(self._moves))
         while progress and not self.path_range.closed:
             yield progress._replace(partial=self.path_range)
@@ -79,7 +86,7 @@ class _Narrowing:
         yield from self._shorten_quickly()
 
     def patiently(self, proof: Work[Optimum], keep_shortening: bool) -> Iterator[Progress]:
-        """The two ends take turns. A path that meets the bound spares the proof its last iteration."""
+        """Let the proof and the beams take turns. A path that meets the bound spares the last iteration."""
         proving = self._raise_bound(proof)
         # Where tables give the proof a fair chance and only its answer counts, beams wait until it gives up.
         proof_first = self._puzzle.shape.cells <= MOST_PATTERN_CELLS and not keep_shortening

@@ -1,13 +1,14 @@
-"""The fewest moves that a puzzle could take, as far as can be told without a search."""
+"""Works out the fewest moves that a puzzle could take, as far as can be told without a search."""
 
 from bisect import bisect, insort
 from collections.abc import Sequence
+from math import ceil
 
 from tilescope.puzzle.board import Puzzle
 
 
 def least_moves(puzzle: Puzzle) -> int:
-    """Vertical and horizontal moves are counted apart. It has the parity of every solution."""
+    """Add up the fewest vertical and horizontal moves. The sum has the parity of every solution."""
     start, goal = (board.rows for board in puzzle)
     return _least_vertical(start, goal) + _least_vertical(_columns(start), _columns(goal))
 
@@ -17,9 +18,11 @@ def _columns(rows: Sequence[bytes]) -> list[bytes]:
 
 
 def _least_vertical(start: Sequence[bytes], goal: Sequence[bytes]) -> int:
-    """A vertical move takes one tile one row on, and past width - 1 others in the row-by-row reading.
+    """Count the vertical moves that are needed, in two ways, and take the larger count.
 
-    The second count is Takahashi's inversion distance. It is by far the larger on a thin board.
+    Each such move takes one tile one row on, so the tiles' rows from home are one count. Read row by row, it
+    also takes that tile past width - 1 others, and so mends at most that many inversions. That count is
+    Takahashi's inversion distance, and is by far the larger on a thin board.
     """
     width, wanted = len(goal[0]), b"".join(goal)
     rows_away = inversions = 0
@@ -30,5 +33,5 @@ def _least_vertical(start: Sequence[bytes], goal: Sequence[bytes]) -> int:
             rows_away += abs(cell // width - home // width)
             inversions += len(homes_read) - bisect(homes_read, home)
             insort(homes_read, home)
-    least = max(rows_away, -(-inversions // (width - 1)))
-    return least + (least - rows_away) % 2
+    least = max(rows_away, ceil(inversions / (width - 1)))
+    return least + (least - rows_away) % 2  # A move away from home must be undone, so spare moves pair up.

@@ -1,4 +1,4 @@
-"""The true distance of every board of a small puzzle, from one breadth-first search out of the goal."""
+"""Finds the true distance of every board of a small puzzle, by one breadth-first search from the goal."""
 
 import math
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def _children(tiles: Array, shape: Shape) -> Array:
 
 
 class _AllBoards:
-    """All boards around the goal whose tiles are in order and whose blank is on a given cell.
+    """This lists all the boards that reach one goal, whose tiles are in order around a given blank.
 
     A board's index is its place in the order in which breadth-first search meets them.
     """
@@ -74,7 +74,11 @@ _all_boards = lru_cache(maxsize=12)(_AllBoards)
 
 
 class Distances:
-    """Every board that can reach a goal. Goals with the blank on one cell differ only in their labels."""
+    """This knows every board that can reach a goal, and how far it is.
+
+    Goals with the blank on the same cell differ only in the tiles' labels, so they share one table. Tiles are
+    relabelled on their way in and out.
+    """
 
     def __init__(self, goal: Board) -> None:
         self._all_boards = _all_boards(goal.shape, goal.blank)
@@ -84,12 +88,12 @@ class Distances:
 
     @property
     def depths(self) -> Array:
-        """The distance of each board, nearest first."""
+        """Give the distance of each board, nearest first."""
         return self._all_boards.depths
 
     @property
     def tree(self) -> tuple[Array, Array]:
-        """For each board, the index of its parent in a breadth-first tree, and the move from there."""
+        """Give each board's parent in a breadth-first tree, by index, and the move from there."""
         return self._all_boards.parents, self._all_boards.moves
 
     def indices(self, tiles: Array) -> Array:

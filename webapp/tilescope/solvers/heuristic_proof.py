@@ -1,4 +1,4 @@
-"""What a heuristic guarantees, found by trying it on every board of a small puzzle."""
+"""Finds what a heuristic guarantees, by trying it on every board of a small puzzle."""
 
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -21,10 +21,12 @@ from tilescope.solvers.distances import Distances
 from tilescope.work import Progress, Work, finish
 
 _SLICE_BOARDS = 4_000
+_UNREACHED_COST = 10_000
+"""This is more than any board costs, and small enough to add to in 16 bits."""
 
 
 class BoardGraph:
-    """Every board that reaches a goal, nearest first, with its moves and its true distance."""
+    """This holds every board that reaches a goal, nearest first, with its moves and its true distance."""
 
     def __init__(self, goal: Board, cost: str) -> None:
         self.known, self._cost = Distances(goal), cost
@@ -32,7 +34,7 @@ class BoardGraph:
 
     @cached_property
     def prices(self) -> Array:
-        """By move and board. A move that cannot be made leads back to the same board."""
+        """Give each move's cost, as `prices[move][board]`. An illegal move leads back to the same board."""
         if self._cost == "unit":
             return np.ones((len(self.neighbours), 1), np.uint8)
         prices: Array = self.tiles[self.neighbours, self.tiles.argmin(axis=1)]
@@ -40,9 +42,10 @@ class BoardGraph:
 
     @cached_property
     def distances(self) -> Array:
+        """Give the cost of a cheapest path from each board. Costs by tile are lowered until none changes."""
         if self._cost == "unit":
             return self.known.depths
-        distances = np.full(len(self.tiles), 10_000, np.int16)
+        distances = np.full(len(self.tiles), _UNREACHED_COST, np.int16)
         distances[0] = 0
         while True:
             relaxed: Array = np.minimum(distances, (distances[self.neighbours] + self.prices).min(axis=0))
@@ -55,16 +58,16 @@ board_graph = lru_cache(maxsize=2)(BoardGraph)
 
 
 class Failures(NamedTuple):
-    """Where a heuristic fails, a flag a board."""
+    """This tells where a heuristic fails. Each array has an entry for every board."""
 
     too_high: Array
     falls_too_fast: Array
     best_neighbour: Array
-    """By board, the lowest h among its neighbours."""
+    """This is the lowest h among a board's neighbours."""
 
 
 def values_on(graph: BoardGraph, heuristic: Heuristic) -> Work[Array]:
-    """h for every board, rounded as a search compares it."""
+    """Work out h for every board, rounded as a search compares it."""
     if isinstance(heuristic, Formula):
         columns = []
         for leaf in heuristic.leaves:
@@ -82,19 +85,22 @@ def values_on(graph: BoardGraph, heuristic: Heuristic) -> Work[Array]:
     for first in range(0, len(graph.tiles), _SLICE_BOARDS):
         parts.append(heuristic.of_all(graph.tiles[first : first + _SLICE_BOARDS]))
         yield Progress("Trying the heuristic on every board", first, "boards", len(graph.tiles))
-    # Beyond what any sum can be off by, so that values equal on paper stay equal.
+    # This rounds away the errors of summing, so that values that are equal on paper stay equal.
     return np.concatenate(parts).round(DECIMALS + 3)
 
 
 def judge(graph: BoardGraph, h: Array) -> Failures:
+    """Find the boards on which h is not admissible, and those on which it is not consistent."""
     slack = 10.0**-DECIMALS
     around = h[graph.neighbours]
-    onward = around + graph.prices
-    return Failures(h > graph.distances + slack, h > onward.min(axis=0) + 2 * slack, around.min(axis=0))
+    too_high = h > graph.distances + slack
+    # Both sides of this comparison are rounded.
+    falls_too_fast = h > (around + graph.prices).min(axis=0) + 2 * slack
+    return Failures(too_high, falls_too_fast, around.min(axis=0))
 
 
 def with_proof(options: Options, heuristic: Heuristic) -> Work[Options]:
-    """The same options, with whatever can be proven of a heuristic that promises nothing."""
+    """Add to the options whatever can be proven of a heuristic that promises nothing, such as a formula."""
     estimate, goal = options.estimate, heuristic.goal
     if not options.guided or not estimate.provable or goal.shape.cells > MOST_LISTED_CELLS:
         return options

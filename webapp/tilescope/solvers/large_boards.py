@@ -29,6 +29,8 @@ _SLICES_A_REPORT = 16
 
 
 class LargestTables(NamedTuple):
+    """These tables are slow to build, so the small ones must first have cost `nodes_to_earn`."""
+
     tables: str
     nodes_to_earn: int
     most_nodes: int
@@ -41,6 +43,7 @@ LARGEST_TABLES = {
 
 
 def solve_modestly(puzzle: Puzzle, nodes: int) -> Work[Optimum]:
+    """Try for a shortest path within about this many nodes, using no table that is slow to build."""
     if puzzle.shape.cells > _MOST_CHEAP_CELLS:
         return (yield from _without_tables(puzzle, nodes // _NODES_A_STEP))
     optimum = yield from _without_tables(puzzle, _GLANCE_STEPS)
@@ -76,6 +79,7 @@ def _without_tables(puzzle: Puzzle, steps: int) -> Work[Optimum]:
 
 
 def _with_tables(puzzle: Puzzle, name: str, so_far: Optimum, budget: int, cores: int) -> Work[Optimum]:
+    """Go on from the bound so far with these tables, unless the path has been found already."""
     if so_far.moves is not None:
         return so_far
     catalogue = yield from open_catalogue(name, puzzle.goal)

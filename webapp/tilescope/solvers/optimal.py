@@ -1,4 +1,4 @@
-"""Shortest paths by the quickest means.
+"""Finds shortest paths by the quickest means.
 
 A small job is done in plain Python. Past that, a small puzzle is looked up, and a larger one goes to
 `large_boards.py`. Those need NumPy and numba, which take longer to import than a small job takes to do,
@@ -16,17 +16,18 @@ from tilescope.solvers.two_ended import meet_in_the_middle
 from tilescope.work import Work, finish
 
 _MOST_PLAIN_BOARDS = 40_000
-"""Enough for any board of up to nine cells."""
+"""This is enough for any board of up to nine cells."""
 _NEAR_MOVES, _MOST_NEAR_BOARDS = 16, 3_000
-"""On a larger board. Plain IDA* goes further, and finds the same path."""
+"""A larger board gets a brief try, if it may be this near. IDA* goes further, and finds the same path."""
 _MOST_BOARDS_IN_A_BROWSER = 200_000
 """They reach about 28 moves on a 4×4, in a second."""
 _MOST_PLAIN_BATCH = 30
+"""A larger batch does not begin in plain Python at all."""
 _REFERENCE_NODES = 100_000_000
 
 
 class _Allowance:
-    """Plain Python serves until it has cost this process about as much as loading the kernels would."""
+    """Plain Python may reach this many more boards. In all, they cost about as much as loading numba."""
 
     boards = 400_000
 
@@ -45,15 +46,18 @@ def reference_path(puzzle: Puzzle, nodes: int = _REFERENCE_NODES) -> Work[Optimu
 
 
 class Solver:
-    """Remembers the work that it has done, so that a batch earns the large tables as a whole."""
+    """A solver remembers the work that it has done, so that a whole batch can earn the large tables."""
 
     def __init__(self, order: str = MOVES, batch: int = 1, cores: int = 1) -> None:
-        """On up to nine cells, the answer is the first shortest path in `order`. A board may use `cores`."""
+        """Set up for a `batch` of so many puzzles, each of which may use this many `cores`.
+
+        On up to nine cells, the answer is the first shortest path in `order`.
+        """
         self._order, self._batch, self._cores = order, batch, cores
         self._nodes_spent: dict[Shape, int] = {}
 
     def solve(self, puzzle: Puzzle) -> Work[Optimum]:
-        """Whenever its progress has a bound, no path is shorter than that."""
+        """Find a shortest path. Whenever its progress has a bound, no path is shorter than that."""
         if self._batch <= _MOST_PLAIN_BATCH and (optimum := (yield from _plainly(puzzle, self._order))):
             return optimum
         if puzzle.shape.cells <= MOST_LISTED_CELLS:
@@ -66,6 +70,7 @@ class Solver:
 
 
 def _plainly(puzzle: Puzzle, order: str) -> Work[Optimum | None]:
+    """Solve a small job in plain Python, or return None if it is better left to the kernels."""
     small = puzzle.shape.cells <= MOST_LISTED_CELLS
     affordable = _Allowance.boards > 0 or readiness.compiling.is_set()
     if not affordable or not (small or least_moves(puzzle) <= _NEAR_MOVES):

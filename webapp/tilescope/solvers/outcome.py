@@ -1,4 +1,4 @@
-"""What every solver reports."""
+"""Defines what every solver reports."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ ACTIVITY = "Finding the shortest path"
 
 
 class Optimum(NamedTuple):
-    """A shortest path, or None with the least length that one could have."""
+    """This holds a shortest path, or else None and the least length that one could have."""
 
     moves: str | None
     lower_bound: int

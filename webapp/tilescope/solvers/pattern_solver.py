@@ -1,4 +1,4 @@
-"""Runs the solver loop, bound after bound, on one core or several."""
+"""Runs IDA* with pattern tables, bound after bound, on one core or several."""
 
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import lru_cache
@@ -106,6 +106,7 @@ class _Search:
         return any(space.totals[loop.DEPTH] for space in self._spaces)
 
     def begin(self) -> None:
+        """Put the start on the first stack, for a new pass through the tree."""
         first = self._spaces[0]
         first.stack[0], first.totals[loop.DEPTH] = self._root, 1
 
@@ -127,6 +128,7 @@ class _Search:
 
 
 def _root(start: Board, catalogue: Catalogue) -> Array:
+    """Pack the start as the kernel's first node, with its entry in each table."""
     root = np.zeros(loop.PLACEMENTS + len(catalogue.tables), np.int64)
     state = Encoding(start.shape, wide=True).encode([start])[0]
     root[: len(state)], root[loop.ARRIVAL] = state, start_arrival(start)
@@ -164,6 +166,7 @@ def _share_out(spaces: list[Workspace]) -> None:
 
 
 def _route(space: Workspace) -> str:
+    """Unpack the moves of the node on top of the stack. Each takes two bits."""
     node = space.stack[space.totals[loop.DEPTH] - 1]
     moves = node[loop.ROUTE : loop.ARRIVAL, None] >> np.arange(0, 64, 2) & 3
     return move_letters(moves.ravel()[: node[loop.G]])

@@ -1,4 +1,4 @@
-"""A breadth-first search from both ends in plain Python. It does a small job before numba could load."""
+"""Searches breadth first from both ends in plain Python, to do a small job before numba could load."""
 
 from typing import NamedTuple
 
@@ -11,11 +11,11 @@ from tilescope.work import Progress, Work
 class Meeting(NamedTuple):
     moves: str | None
     boards: int
-    """How many were reached."""
+    """The search reached this many boards."""
 
 
 def meet_in_the_middle(puzzle: Puzzle, order: str, most_boards: int) -> Work[Meeting]:
-    """The first in `order` of the shortest paths, unless it takes more boards than this to find."""
+    """Find the first in `order` of the shortest paths, or give up after reaching `most_boards`."""
     sides = [levels_around(board, order) for board in puzzle]
     from_start, from_goal = found = [[next(side)] for side in sides]
     boards = 2
@@ -27,6 +27,7 @@ def meet_in_the_middle(puzzle: Puzzle, order: str, most_boards: int) -> Work[Mee
         boards += len(found[narrower][-1])
         yield Progress(ACTIVITY, boards, "boards")
 
+    # The start's side gives the moves up to the meeting. Each later move goes one level nearer the goal.
     moves = next(moves for tiles, moves in from_start[-1].items() if tiles in from_goal[-1])
     board = puzzle.start.after(moves)
     for nearer in reversed(from_goal[:-1]):

@@ -1,4 +1,4 @@
-"""The JSON interface."""
+"""Answers the JSON requests under /api."""
 
 from typing import Any
 
@@ -30,13 +30,12 @@ def solve() -> dict[str, Any]:
     try:
         return _answer(puzzle, options, runs).as_json(notes)
     except StillRunningError as waiting:
-        own = [waiting.progress.partial] if options is None else []
+        from_proof = waiting.progress.partial if options is None else None
         # A proof raises the bound, and leaves it to the quick solver to shorten the path.
-        if known := [one for one in (*own, _best_so_far(puzzle, runs)) if one]:
-            best = PathRange(
-                min((one.moves for one in known), key=len), max(one.lower_bound for one in known)
-            )
-            waiting.known = answers.best_so_far(best)
+        if ranges := [one for one in (from_proof, _best_so_far(puzzle, runs)) if one]:
+            shortest = min((one.moves for one in ranges), key=len)
+            highest_bound = max(one.lower_bound for one in ranges)
+            waiting.known = answers.best_so_far(PathRange(shortest, highest_bound))
         raise
 
 

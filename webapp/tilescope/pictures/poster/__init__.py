@@ -1,4 +1,4 @@
-"""A tree at one step, drawn for a slide or a page as the canvas draws it for the screen."""
+"""Draws a tree at one step for a slide or a page, as the canvas draws it for the screen."""
 
 from tilescope.pictures.poster.drawing import Poster
 from tilescope.pictures.poster.palette import Look

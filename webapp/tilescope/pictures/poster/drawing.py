@@ -29,11 +29,17 @@ _KEY = {
 }
 _ROOMY = 6
 """A node with this much room gets a dot and a bold, curved edge even in a crowd."""
+_MOST_UNCROWDED = 1500
+"""In a tree of up to this many nodes, every node counts as having that room."""
+_FINE_EDGE, _BOLD_EDGE, _PATH_EDGE, _PATH_HALO, _THREAD_WIDTH = 0.9, 1.5, 4, 6.5, 7
+_DEPTH_STRIDES = (1, 2, 5, 10, 20, 50, 100)
+_WIDEST_STRIDE = 500
+"""Depths are written at the first of these intervals that keeps their numbers apart."""
 _STANDINGS = list(constants.STANDING_COLOURS)
 
 
 class Poster:
-    """A poster of those `rows` that exist at the step `framed`. It can be drawn at any step up to that."""
+    """A poster has room for the `rows` that exist at step `framed`, and draws any step up to that one."""
 
     def __init__(self, tree: Tree, rows: Array, framed: int, look: Look, widest: float = 2600) -> None:
         self._tree, self._nodes, self._form, self._look = tree, tree.nodes, tree.layout.form, look
@@ -50,12 +56,13 @@ class Poster:
         rows = self._showing(step)
         standings = standings_at(self._nodes, rows, step)
         colours = self._palette.of(rows, standings)
-        roomy = (self.page.spots(rows).room >= _ROOMY) | (len(rows) <= 1500)
+        roomy = (self.page.spots(rows).room >= _ROOMY) | (len(rows) <= _MOST_UNCROWDED)
         faint = standings <= constants.GHOST
-        for layer in (faint, ~faint):
+        for layer in (faint, ~faint):  # The faint edges go underneath.
             for colour in np.unique(colours[layer]).tolist():
-                self._edges(pen, rows[layer & (colours == colour) & ~roomy], colour, 0.9, curved=False)
-                self._edges(pen, rows[layer & (colours == colour) & roomy], colour, 1.5, curved=True)
+                alike = layer & (colours == colour)
+                self._edges(pen, rows[alike & ~roomy], colour, _FINE_EDGE, curved=False)
+                self._edges(pen, rows[alike & roomy], colour, _BOLD_EDGE, curved=True)
         if self._form == "thread":
             self._thread(pen, rows[standings == constants.VISITED], colours[standings == constants.VISITED])
         self._optimal_path(pen, step)
@@ -66,7 +73,11 @@ class Poster:
         self._key(pen, set(standings.tolist()), step < self._look.secret_until)
 
     def _showing(self, step: int) -> Array:
-        """Choose the rows to draw, without covered ghosts and without copies of the current node."""
+        """Choose the nodes to draw at this step.
+
+        Several nodes can have the same spot. The current node hides all others there, and a ghost, which is a
+        node that the search no longer holds, is hidden by any later node.
+        """
         rows, (_, x, y, _, _) = self._rows, self._tree.layout
         if self._form != "space":
             rows = rows[self._nodes.born[rows] <= step]
@@ -74,12 +85,15 @@ class Poster:
             rows = rows[(rows == current) | (x[rows] != x[current]) | (y[rows] != y[current])]
         ghosts = standings_at(self._nodes, rows, step) == constants.GHOST
         if ghosts.any():
-            made = np.flatnonzero(self._nodes.born[rows] <= step)[::-1]
-            ghosts[made[np.unique(x[rows[made]] + 1j * y[rows[made]], return_index=True)[1]]] = False
+            newest_first = np.flatnonzero(self._nodes.born[rows] <= step)[::-1]
+            spots = x[rows[newest_first]] + 1j * y[rows[newest_first]]  # One number each, for `unique`.
+            _, newest_at_each_spot = np.unique(spots, return_index=True)
+            ghosts[newest_first[newest_at_each_spot]] = False
         showing: Array = rows[~ghosts]
         return showing
 
     def _caption_size(self, board: Array | float) -> Array:
+        """Give the type size of the caption under a board this wide, or 0 if it is too small for one."""
         return np.where(
             board >= LABELLED_CELL * self._shape.cols,
             np.minimum(constants.LABEL_SHARE * board, constants.LARGEST_LABEL),
@@ -90,13 +104,14 @@ class Poster:
         return np.asarray(board * self._shape.rows / self._shape.cols / 2)
 
     def _edges(self, pen: Pen, rows: Array, colour: str, width: float, curved: bool) -> None:
+        """Draw the edge to each of these nodes from its parent."""
         rows = rows[self._nodes.parent[rows] >= 0]
         if self._is_far_thread:  # Its winding line makes the turns.
             rows = rows[self._tree.layout.y[rows] != self._tree.layout.y[self._nodes.parent[rows]]]
         start, end = self.page.spots(self._nodes.parent[rows]), self.page.spots(rows)
         start_y, end_y = start.y, end.y
         if self._form == "tree":
-            # From below the upper node's caption to the top of the lower node.
+            # An edge runs from below the upper node's caption to the top of the lower node.
             way = np.sign(end.y - start.y)
             below = [
                 self._half_height(one.board) + 1.25 * self._caption_size(one.board) for one in (start, end)
@@ -105,14 +120,13 @@ class Poster:
             end_y = end.y - way * np.where(way > 0, self._half_height(end.board), below[1])
         end_x = end.x
         if self._is_far_thread:  # The winding line would hide a shorter edge.
-            end_x = start.x + np.sign(end.x - start.x) * np.maximum(
-                np.abs(end.x - start.x), constants.SHORTEST_FRINGE
-            )
+            across = end.x - start.x
+            end_x = start.x + np.sign(across) * np.maximum(np.abs(across), constants.SHORTEST_FRINGE)
         ends = np.stack([start.x, start_y, end_x, end_y], axis=1)
         pen.edges(ends, colour, width, curved and self._form == "tree")
 
     def _thread(self, pen: Pen, taken: Array, colours: Array) -> None:
-        """Draw the long branch as one winding line, with the depth written over every second lane."""
+        """Write the depth over every second lane of a long branch. Seen from far, draw it as one line."""
         page, (_, x, y, _, guides) = self.page, self._tree.layout
         levels, pitch = guides["lanes"]["levels"], guides["lanes"]["pitch"]
         lanes = self._nodes.depth[taken] // levels
@@ -131,23 +145,27 @@ class Poster:
                 turn_x, turn_y = page.place((lane + 0.5 - np.cos(bend) / 2) * pitch, np.full(len(bend), last))
                 across = np.append(across, turn_x)
                 down = np.append(down, turn_y + way * page.type_size * np.sin(bend))
-            pen.line(np.stack([across, down], axis=1), Paint(None, colours[along[-1]], 7))
+            pen.line(np.stack([across, down], axis=1), Paint(None, colours[along[-1]], _THREAD_WIDTH))
 
     def _live_path(self, step: int) -> tuple[Array, Array]:
+        """Give the rows and marks of the optimal path's nodes that may be shown at this step."""
         live = standings_at(self._nodes, self._path.rows, step) > constants.GHOST
         live &= step >= self._look.secret_until
         return self._path.rows[live], self._path.marks[live]
 
     def _optimal_path(self, pen: Pen, step: int) -> None:
         (rows, marks), colour = self._live_path(step), self._look.colours["path"]
-        for ink, width in ((WHITE, 6.5), (colour, 4)):
+        for ink, width in ((WHITE, _PATH_HALO), (colour, _PATH_EDGE)):
             self._edges(pen, rows[marks & BY_ITS_EDGE > 0], ink, width, curved=True)
+        leap = (
+            Paint(None, colour, 2, dashed=True) if self._form == "space" else Paint(None, colour, _PATH_EDGE)
+        )
         for since, points in self._path.leaps:
             if max(since, self._look.secret_until) <= step:
-                line = np.stack(self.page.place(*np.array(points).T), axis=1)
-                pen.line(line, Paint(None, colour, 2 if self._form == "space" else 4, self._form == "space"))
+                pen.line(np.stack(self.page.place(*np.array(points).T), axis=1), leap)
 
     def _each_node(self, pen: Pen, rows: Array, standings: Array, colours: Array) -> None:
+        """Draw each node as a dot, or as a board with its caption and the step that took it."""
         columns = (rows, *self.page.spots(rows), standings, colours, self._nodes.tiles(rows))
         for row, x, y, room, width, standing, ink, tiles in zip(
             *map(np.ndarray.tolist, columns), strict=True
@@ -168,6 +186,7 @@ class Poster:
                     )
 
     def _score(self, row: int, board: Board, standing: int) -> str:
+        """Write the caption under a node's board."""
         nodes = self._nodes
         if standing == constants.DUPLICATE:
             return "seen"
@@ -179,6 +198,7 @@ class Poster:
         )
 
     def _marks(self, pen: Pen, step: int, current: Array) -> None:
+        """Put a diamond on the current node, and stars on the optimal path."""
         for x, y, _, board in zip(*self.page.spots(current), strict=True):
             stamps.diamond(pen, x - board / 2, y + float(self._half_height(board)), 9, self._look)
         rows, marks = self._live_path(step)
@@ -191,23 +211,31 @@ class Poster:
         pen.text(x, y, words, 0.85 * self.page.type_size, self._look.colours["muted"], left)
 
     def _words(self, pen: Pen, step: int) -> None:
+        """Write the title, the latest note on the search, and the depths down the left side."""
         size, title = self.page.type_size, self.title(step)
         fitted = min(1.15 * size, 1.6 * self.page.width / len(title))
         pen.text(size, 1.4 * size, title, fitted, self._look.colours["ink"], left=True)
         if notes := [words for first_step, words in self._tree.notes() if first_step <= step]:
             self._label(pen, size, 2.8 * size, notes[-1], left=True)
         if self._form == "tree":
-            rows = self._rows[np.unique(self._tree.layout.y[self._rows], return_index=True)[1]]
-            stride = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n * self.page.scale_y > 2 * size), 500)
-            rows = rows[self._nodes.depth[rows] % stride == 0]
-            for depth, y in zip(self._nodes.depth[rows].tolist(), self.page.spots(rows).y, strict=True):
-                self._label(pen, 1.4 * size, y, str(depth))
+            self._depths(pen)
+
+    def _depths(self, pen: Pen) -> None:
+        size = self.page.type_size
+        _, one_of_each_level = np.unique(self._tree.layout.y[self._rows], return_index=True)
+        rows = self._rows[one_of_each_level]
+        stride = next((n for n in _DEPTH_STRIDES if n * self.page.scale_y > 2 * size), _WIDEST_STRIDE)
+        rows = rows[self._nodes.depth[rows] % stride == 0]
+        for depth, y in zip(self._nodes.depth[rows].tolist(), self.page.spots(rows).y, strict=True):
+            self._label(pen, 1.4 * size, y, str(depth))
 
     def _key(self, pen: Pen, standings: set[int], secret: bool) -> None:
+        """Explain the marks and colours in a row along the bottom. A `secret` key gives away no numbers."""
         size = 0.85 * self.page.type_size
         x, y = 1.6 * size, self.page.height - 1.5 * size
 
         def say(words: str) -> float:
+            """Write the words beside the latest symbol, and return where the next symbol goes."""
             self._label(pen, x + 0.8 * size, y, words, left=True)
             return x + size * (2.4 + 0.58 * len(words))
 

@@ -1,4 +1,4 @@
-"""A tree as a file: SVG, PNG at print size, or an animated GIF. Each is work that gives the file's bytes."""
+"""Writes a tree as SVG, as PNG at print size, or as an animated GIF. Each is work that returns the bytes."""
 
 import io
 from collections.abc import Callable
@@ -19,15 +19,19 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MOST_IN_SVG = 400_000
-"""Past this many nodes an SVG has one for each place that print can tell apart."""
+"""Past this many nodes, an SVG has only one for each spot that print can tell apart."""
+_MOST_IN_PNG, _MOST_IN_GIF = 80_000, 20_000
+_WIDEST_GIF_PAGE, _GIF_COLOURS = 1800, 128
 _PRINT_PIXELS, _PRINT_DPI = (3300, 2400), 300
 _SLIDE_PIXELS = (1280, 720)
 _MOST_FRAMES = 60
 _STEP_MS, _FRAME_MS, _LAST_FRAME_MS = 600, 100, 3000
 _PAINTING_BYTES = 130_000_000
+"""The pool is told that drawing needs this much memory."""
 
 
 def _rows(tree: Tree, step: int, pixels: tuple[int, int], most: int) -> Array:
+    """Choose the nodes to draw: all that exist at this step, or a sample if there are more than `most`."""
     made = np.flatnonzero((tree.nodes.born <= step) | tree.asked.space)
     return made if len(made) <= most else overview(tree.nodes, tree.layout, pixels, most, made).rows
 
@@ -36,11 +40,8 @@ def _painted(poster: Poster, step: int, pixels: tuple[int, int]) -> "Image":
     require_install("A PNG or GIF file", "format")
     from tilescope.pictures.poster.image_pen import ImagePen
 
-    pen = ImagePen(
-        poster.page.width,
-        poster.page.height,
-        min(pixels[0] / poster.page.width, pixels[1] / poster.page.height),
-    )
+    width, height = poster.page.width, poster.page.height
+    pen = ImagePen(width, height, scale=min(pixels[0] / width, pixels[1] / height))
     poster.draw(pen, step)
     return pen.image()
 
@@ -55,7 +56,7 @@ def svg_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
 
 def png_file(tree: Tree, step: int, look: Look, pixels: tuple[int, int] = _PRINT_PIXELS) -> Work[memoryview]:
     yield Progress("Drawing", nbytes=_PAINTING_BYTES)
-    poster, file = Poster(tree, _rows(tree, step, pixels, 80_000), step, look), io.BytesIO()
+    poster, file = Poster(tree, _rows(tree, step, pixels, _MOST_IN_PNG), step, look), io.BytesIO()
     _painted(poster, step, pixels).save(file, "PNG", dpi=(_PRINT_DPI, _PRINT_DPI))
     return memoryview(file.getvalue())
 
@@ -65,13 +66,13 @@ def slide_png_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
 
 
 def gif_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
-    """The search up to this step: every step of a short one, and evenly spaced steps of a long one."""
-    poster = Poster(tree, _rows(tree, step, _SLIDE_PIXELS, 20_000), step, look, widest=1800)
+    """Animate the search up to this step: every step of a short one, or evenly spaced steps of a long one."""
+    poster = Poster(tree, _rows(tree, step, _SLIDE_PIXELS, _MOST_IN_GIF), step, look, widest=_WIDEST_GIF_PAGE)
     steps = np.unique(np.linspace(0, step, _MOST_FRAMES + 1).round().astype(np.int64)).tolist()
     last_frame = _painted(poster, step, _SLIDE_PIXELS)
     from PIL.Image import Dither, Quantize
 
-    palette = last_frame.quantize(128, Quantize.FASTOCTREE)
+    palette = last_frame.quantize(_GIF_COLOURS, Quantize.FASTOCTREE)
     frames: list[Image] = []
     for each in steps:
         yield Progress("Drawing", len(frames), total=len(steps), nbytes=_PAINTING_BYTES)

@@ -1,4 +1,4 @@
-"""The pen that paints an image with Pillow."""
+"""Paints a poster as an image, with Pillow."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,17 +6,18 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from tilescope.pictures.poster.pens import Paint, Pen, Point, curve_points
+from tilescope.pictures.poster.pens import BASELINE_DROP, Paint, Pen, Point, curve_points
 from tilescope.searches.arrays import Array
 
 _OVERSAMPLING = 2
 _PLAIN_SIGNS = str.maketrans({"×": "x", "→": ">", "−": "-"})
-"""For those that Pillow's own font lacks."""
+"""These replace the signs that Pillow's own font lacks."""
+_POINTS_A_CURVE = 17
 _font = lru_cache(maxsize=64)(ImageFont.load_default)
 
 
 class ImagePen(Pen):
-    """Pillow draws hard edges, so this draws larger and shrinks the result. It has no dashes."""
+    """This pen draws large and then shrinks the image, to smooth Pillow's hard edges. It has no dashes."""
 
     def __init__(self, width: float, height: float, scale: float) -> None:
         self._scale = scale * _OVERSAMPLING
@@ -32,7 +33,8 @@ class ImagePen(Pen):
 
     def edges(self, ends: Array, colour: str, width: float, curved: bool = False) -> None:
         if curved:
-            t = np.linspace(0, 1, 17)[:, None]
+            # Pillow has no Bézier curves, so each becomes a line through some of its points.
+            t = np.linspace(0, 1, _POINTS_A_CURVE)[:, None]
             weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
             ends = (weights @ curve_points(ends).reshape(-1, 4, 2)).reshape(len(ends), 2 * len(t))
         pixels = self._pixels(width)
@@ -59,7 +61,7 @@ class ImagePen(Pen):
         )
 
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
-        place = x * self._scale, (y + 0.36 * size) * self._scale
+        place = x * self._scale, (y + BASELINE_DROP * size) * self._scale
         self._draw.text(
             place, words.translate(_PLAIN_SIGNS), colour, _font(self._pixels(size)), "ls" if left else "ms"
         )

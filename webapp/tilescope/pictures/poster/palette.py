@@ -1,4 +1,4 @@
-"""How each node stands at a step, and the colour that this gives it."""
+"""Works out how each node stands at a step, and the colour that this gives it."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -17,7 +17,7 @@ WHITE = "#ffffff"
 
 class Look(NamedTuple):
     colours: Mapping[str, str]
-    """The style sheets' tokens."""
+    """These are the style sheets' values, by their names in tokens.css."""
     colouring: str = "state"
     path: str | None = None
     secret_until: int = 0
@@ -38,18 +38,20 @@ def mixed(colour: str, other: str, share: float) -> str:
 
 
 def _tones(stops: list[str]) -> Array:
+    """Blend a few colours into a smooth scale."""
     places = np.linspace(0, len(stops) - 1.001, TONES).tolist()
     return np.array([mixed(stops[int(place)], stops[int(place) + 1], place % 1) for place in places])
 
 
 def _along(tones: Array, values: Array, low: float, high: float) -> Array:
+    """Pick a tone for each value, by where it lies between `low` and `high`."""
     shares = np.nan_to_num((values - low) / (high - low or 1))
     chosen: Array = tones[(shares * TONES).clip(0, TONES - 1).astype(int)]
     return chosen
 
 
 class Palette:
-    """Visited nodes are shaded by age up to `last_step`, so that a dense level keeps its structure."""
+    """A palette colours nodes by state, f or step. Visited ones are shaded by age up to `last_step`."""
 
     def __init__(self, tree: Tree, look: Look, last_step: int) -> None:
         self._tree, self._colouring, self._last_step = tree, look.colouring, last_step
@@ -58,6 +60,7 @@ class Palette:
         self._ages = _tones([look.colours[token] for token in constants.AGE_COLOURS])
 
     def of(self, rows: Array, standings: Array) -> Array:
+        """Give the colour of each of these nodes."""
         nodes, by_state = self._tree.nodes, self.states[standings]
         if self._colouring == "f":
             coloured = (standings >= FRONTIER) & ~np.isnan(nodes.f[rows])
@@ -71,8 +74,13 @@ class Palette:
         shaded = (standings == VISITED) & (self._last_step - first > constants.UNSHADED_STEPS)
         colours = np.where(shaded, _along(self._ages, nodes.taken[rows], first, self._last_step), by_state)
         if nodes.holds_only_path:
-            branch = [int(np.where(nodes.taken <= self._last_step, nodes.taken, -1).argmax())]
-            while nodes.parent[branch[-1]] >= 0:
-                branch.append(nodes.parent[branch[-1]])
-            colours[(standings == VISITED) & ~np.isin(rows, branch)] = self.states[GHOST]
+            colours[(standings == VISITED) & ~np.isin(rows, self._last_branch())] = self.states[GHOST]
         return colours
+
+    def _last_branch(self) -> list[int]:
+        """List the node that was taken last, and its ancestors."""
+        nodes = self._tree.nodes
+        branch = [int(np.where(nodes.taken <= self._last_step, nodes.taken, -1).argmax())]
+        while nodes.parent[branch[-1]] >= 0:
+            branch.append(nodes.parent[branch[-1]])
+        return branch

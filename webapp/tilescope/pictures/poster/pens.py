@@ -1,4 +1,4 @@
-"""The strokes that every pen has, and the pen that writes them as SVG."""
+"""Defines the strokes that every pen can draw, and the pen that writes them as SVG."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,6 +12,8 @@ from tilescope.pictures.constants import EDGE_BEND
 from tilescope.searches.arrays import Array
 
 Point = tuple[float, float]
+BASELINE_DROP = 0.36
+"""Text is centred on a height by putting its baseline this share of the type size lower."""
 
 
 class Paint(NamedTuple):
@@ -23,25 +25,26 @@ class Paint(NamedTuple):
 
 class Pen(Protocol):
     def edges(self, ends: Array, colour: str, width: float, curved: bool = False) -> None:
-        """Each row of `ends` is x and y of one end, and x and y of the other."""
+        """Draw an edge for each row of `ends`, which holds x and y of one end, and x and y of the other."""
 
     def box(self, x: float, y: float, width: float, height: float, radius: float, paint: Paint) -> None:
-        """Around this middle."""
+        """Draw a rectangle with rounded corners, centred on this point."""
 
     def polygon(self, points: Sequence[Point], paint: Paint) -> None: ...
 
     def line(self, points: Array, paint: Paint) -> None: ...
 
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
-        """Around this middle, or from this left end."""
+        """Write words that are centred on this point, or that begin there if `left` is set."""
 
     @contextmanager
     def group(self, data: Mapping[str, str]) -> Iterator[None]:
+        """Attach data to all that is drawn inside the block, if the format can hold any."""
         yield
 
 
 class SvgPen(Pen):
-    """It uses presentation attributes only, as slide programs know no style sheets."""
+    """This pen styles each shape by its attributes, as slide programs know no style sheets."""
 
     def __init__(self, width: float, height: float, title: str, font: str) -> None:
         self._parts = [
@@ -76,7 +79,9 @@ class SvgPen(Pen):
         self._add(f'polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}"', paint)
 
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
-        place = f'x="{x:.1f}" y="{y + 0.36 * size:.1f}" text-anchor="{"start" if left else "middle"}"'
+        place = (
+            f'x="{x:.1f}" y="{y + BASELINE_DROP * size:.1f}" text-anchor="{"start" if left else "middle"}"'
+        )
         self._parts.append(f'<text {place} font-size="{size:.1f}" fill="{colour}">{escape(words)}</text>')
 
     @contextmanager
@@ -88,7 +93,7 @@ class SvgPen(Pen):
 
 
 def curve_points(ends: Array) -> Array:
-    """Give the four points of a curve that leaves one end, and reaches the other, upright."""
+    """Give the four Bézier points of each edge, which leaves one end and reaches the other vertically."""
     from_x, from_y, to_x, to_y = ends.T
     bend = EDGE_BEND * (to_y - from_y)
     return np.stack([from_x, from_y, from_x, from_y + bend, to_x, to_y - bend, to_x, to_y], axis=1)

@@ -1,1 +1,1 @@
-"""What runs inside the watched program's process. It needs only the standard library of Python 3.10."""
+"""This code runs inside the watched program's process, so it needs only Python 3.10 and its library."""

@@ -10,20 +10,20 @@ from tilescope.reading.sightings import StepReading, Taking, near_boards
 BY_HAND = "tilescope_step"
 """A variable of this name holds the steps, whatever else is seen."""
 _WINDOW = 1000
-"""A variable is chosen on so many sightings, which are some tens of steps."""
+"""The variable of the steps is chosen from this many sightings, which make some tens of steps."""
 _MOST_REPEATS = 4
 """A step's board may come to one place again for each of its moves."""
 
 
 class Finder:
     def __init__(self, log: WatchLog, goals: Collection[bytes] = ()) -> None:
-        """A search ends at one of the `goals`, or at a board that is written in the source."""
+        """Expect each search to end at one of the `goals`, or at a board that is written in the source."""
         self._log, self._goals, self._ends = log, goals, {*goals, *log.written}
         self._callers = [caller for caller, _, _ in log.calls]
 
     def searches(self) -> Iterator[StepReading]:
-        news, begin = self._news(), 0
-        while window := news[begin : begin + _WINDOW]:
+        indexes, begin = self._without_repeats(), 0
+        while window := indexes[begin : begin + _WINDOW]:
             survey = self._choose_place(window)
             # A search that begins late in this window is seen better in the next.
             if survey is None or (len(window) == _WINDOW and survey.steps[0].at > window[_WINDOW // 2]):
@@ -31,47 +31,53 @@ class Finder:
                 continue
             search = self._read_search(survey, range(survey.steps[0].at, len(self._log.sightings)))
             yield search
-            begin = bisect(news, search.ends_at if search.steps[1:] else search.takings[-1].at)
+            begin = bisect(indexes, search.ends_at if search.steps[1:] else search.takings[-1].at)
 
-    def _news(self) -> list[int]:
-        """List the sightings but for those that repeat, as when a helper is given one board for each tile."""
-        news = []
+    def _without_repeats(self) -> list[int]:
+        """List the sightings by index, without long repeats, as when a helper is called for each tile."""
+        indexes = []
         latest: dict[int, bytes] = {}
         repeats: Counter[int] = Counter()
         for at, (place, board, _, _, _) in enumerate(self._log.sightings):
             repeats[place] = repeats[place] + 1 if latest.get(place) == board else 0
             latest[place] = board
             if repeats[place] <= _MOST_REPEATS:
-                news.append(at)
-        return news
+                indexes.append(at)
+        return indexes
 
     def _choose_place(self, window: list[int]) -> StepReading | None:
         """Choose the variable that holds the steps of the first search in this window."""
         rows = [(at, *self._log.sightings[at][:3]) for at in window]
         readings = []
-        for place in dict.fromkeys(row[1] for row in rows):
+        for place in dict.fromkeys(place for _, place, _, _ in rows):
             if self._log.places[place][2] in (GIVEN, STORED):
                 reading = StepReading(place, self._callers)
                 for row in rows:
                     reading.see(*row)
                 if self._is_by_hand(reading):
                     return _with_all_expanded(reading)
-                # Beside a start that is one move away, the goal looks like a step with that child.
-                is_only_goal = len(reading.takings) == 1 and reading.takings[0].board in self._goals
-                if reading.makers.total() > reading.strays and not is_only_goal:
+                if self._looks_like_search(reading):
                     readings.append(reading)
         if not readings:
             return None
+        # The first search is the one whose children appear first. Several variables may show its start.
         first = min((reading.steps[0] for reading in readings), key=lambda step: min(_shown_at(step)))
         rivals = [one for one in readings if one.steps[0].board == first.board]
         rivals = [one for one in rivals if one.steps[0].at < max(_shown_at(first))]
         known = self._ends | {board for at, _, board, _ in rows if at < min(_shown_at(first))}
         return min(rivals, key=lambda rival: self._doubts(rival, known))
 
-    def _doubts(self, reading: StepReading, known: set[bytes]) -> tuple[int, ...]:
-        """Rank a reading by the boards that it cannot explain, and then by the new ones that it can.
+    def _looks_like_search(self, reading: StepReading) -> bool:
+        """Say whether the boards that appear after this variable's are mostly their children."""
+        # Beside a start that is one move away, the goal looks like a step with that child.
+        is_only_goal = len(reading.takings) == 1 and reading.takings[0].board in self._goals
+        return reading.makers.total() > reading.strays and not is_only_goal
 
-        A loop and the helpers that it calls all show the same steps. The loop is the outermost and the first.
+    def _doubts(self, reading: StepReading, known: set[bytes]) -> tuple[int, ...]:
+        """Rank a reading, best first: by few boards that it cannot explain, and then by many that it can.
+
+        A loop and the helpers that it calls all show the same steps. The loop is preferred, being the
+        outermost and the first to show them.
         """
         depth = max(len(list(self._log.calls_around(step.at))) for step in reading.steps[:2])
         made = len(reading.made - known)
@@ -81,7 +87,7 @@ class Finder:
         return isinstance(reading.place, int) and self._log.places[reading.place][1] == BY_HAND
 
     def _read_search(self, survey: StepReading, stretch: range) -> StepReading:
-        """Read on at the place that the survey chose, until another search begins there."""
+        """Read the steps at the place that the survey chose, until another search begins there."""
         search, sightings = StepReading(survey.place, self._callers, survey.bystanders), self._log.sightings
         expanded: set[bytes] = set()
         for at in stretch:
@@ -106,15 +112,19 @@ class Finder:
             return False
         if call != earlier_call and search.holder(self._callers[call]):
             return False  # It is a deeper call of the same search.
-        last_taken = search.takings[-2].board
-        if last_taken in self._ends and last_taken not in expanded:
-            return True
-        has_made_goal = any(child in self._ends and child not in expanded for child in before.children)
-        if step.board == start.board and has_made_goal and search.takings[-2] is before:
+        if self._has_found_goal(search, step, expanded):
             return True
         # A helper may serve a shuffle and several searches, but they call it from different functions.
         may_be_second_step = before is start and step.board != start.board
         return not may_be_second_step and self._functions_around(step) != self._functions_around(start)
+
+    def _has_found_goal(self, search: StepReading, step: Taking, expanded: set[bytes]) -> bool:
+        """Say whether the search took a goal just before this step, or made one and then began again."""
+        last_taken, last_expanded = search.takings[-2], search.steps[-2]
+        if last_taken.board in self._ends and last_taken.board not in expanded:
+            return True
+        has_made_goal = any(child in self._ends and child not in expanded for child in last_expanded.children)
+        return has_made_goal and last_taken is last_expanded and step.board == search.steps[0].board
 
     def _functions_around(self, taking: Taking) -> set[str]:
         log = self._log
@@ -122,6 +132,7 @@ class Finder:
 
 
 def _shown_at(step: Taking) -> list[int]:
+    """List every sighting of this step's children."""
     return [at for sightings in step.children.values() for at in sightings]
 
 

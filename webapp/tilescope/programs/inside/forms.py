@@ -1,4 +1,4 @@
-"""Knows a board in any form that a program may hold it in, alone or inside a tuple, dict or object."""
+"""Recognises a board in any form that a program may hold it in, alone or inside a tuple, dict or object."""
 
 import re
 from collections import deque
@@ -10,9 +10,12 @@ from types import ModuleType
 from typing import Any, cast
 
 Route = tuple[Any, ...]
-"""The keys that lead from a value to a part of it."""
+"""A route is the keys that lead from a value to a part of it."""
 SIZES = frozenset({4, 6, 8, 9, 10, 12, 15, 16, 20, 25})
-_TILES: dict[Any, int] = {form: n for n in range(1, 26) for form in (n, str(n), f"{n:02}")}
+_MOST_ROWS = 5
+_TOO_MANY_CELLS = max(SIZES) + 1
+"""Only this much of a long list is copied, which is enough to show that it is no board."""
+_TILES: dict[Any, int] = {form: n for n in range(1, _TOO_MANY_CELLS) for form in (n, str(n), f"{n:02}")}
 _HEX_TILES = _TILES | {letter: int(letter, 16) for letter in "abcdefABCDEF"}
 _SEQUENCES = (list, tuple, bytes, bytearray)
 _TOKEN = re.compile(r"[^\s,;|/\[\]()']+")
@@ -25,7 +28,7 @@ _MOST_PARTS, _DEEPEST = 12, 3
 
 @lru_cache(maxsize=1 << 12)
 def tiles_of(cells: tuple[Any, ...] | str) -> bytes | None:
-    """Read cells that hold each tile once, and one thing else, which is the blank."""
+    """Read cells as a board, if they hold each tile once and one other thing, which is the blank."""
     size = len(cells)
     if size not in SIZES:
         return None
@@ -37,6 +40,7 @@ def tiles_of(cells: tuple[Any, ...] | str) -> bytes | None:
 
 
 def cells_of_text(text: str) -> tuple[str, ...]:
+    """Split a text into the cells of a board, in the first way that works. If none does, give no cells."""
     for cells in (text, _TOKEN.findall(text), "".join(_TOKEN.findall(text)), text.replace("\n", "")):
         if tiles_of(tuple(cells)):
             return tuple(cells)
@@ -47,28 +51,30 @@ def _board_of_sequence(items: Any) -> bytes | None:
     if not items:
         return None
     if type(items[0]) in (list, tuple) or hasattr(type(items[0]), "tolist"):
-        is_grid = len(items) <= 5 and hasattr(type(items[-1]), "__len__")
-        return tiles_of(tuple(chain.from_iterable(items)) if is_grid else tuple(items[:26]))
-    if type(items[0]) is str and len(items) <= 5 and len(items[0]) > 1:
+        is_grid = len(items) <= _MOST_ROWS and hasattr(type(items[-1]), "__len__")
+        return tiles_of(tuple(chain.from_iterable(items)) if is_grid else tuple(items[:_TOO_MANY_CELLS]))
+    if type(items[0]) is str and len(items) <= _MOST_ROWS and len(items[0]) > 1:
         return tiles_of("".join(items))
-    # Some programs keep the moves so far behind the tiles.
-    return tiles_of(tuple(items[:26])) or tiles_of(tuple(items[:9])) or tiles_of(tuple(items[:16]))
+    # Some programs keep the moves so far behind the tiles of a 3×3 or a 4×4.
+    cells = tuple(items[:_TOO_MANY_CELLS])
+    return tiles_of(cells) or tiles_of(cells[:9]) or tiles_of(cells[:16])
 
 
 def board_of(value: Any) -> bytes | None:
+    """Read a value as a board's tiles, or return None if it is no board."""
     try:
         if isinstance(value, _SEQUENCES):
             return _board_of_sequence(value)
         if isinstance(value, str):
             return tiles_of(value) or (tiles_of(cells_of_text(value)) if len(value) < _LONGEST_TEXT else None)
-        if type(value) is int:
+        if type(value) is int:  # A 3×3 has nine digits, or eight if the blank comes first.
             return tiles_of(f"{value:09}") if 10**7 < value < 10**9 else None
-        if isinstance(value, dict) and len(value) in SIZES:  # From places to tiles, or the other way.
+        if isinstance(value, dict) and len(value) in SIZES:  # It maps cells to tiles, or tiles to cells.
             by_place = tiles_of(tuple(value[place] for place in sorted(value, key=str)))
             return by_place or tiles_of(tuple(sorted(value, key=value.__getitem__)))
         if type(value).__module__ in ("numpy", "array") and len(value) <= max(SIZES):
             return _board_of_sequence(value.tolist())
-    except Exception:  # Its items cannot be cells, and may not even be ready to be hashed.
+    except Exception:  # The program's own objects can fail in any way when they are hashed or compared.
         pass
     return None
 
@@ -97,6 +103,7 @@ def parts_of(value: Any) -> dict[Any, Any]:
 
 
 def routes_to_boards(value: Any, route: Route = ()) -> Iterator[Route]:
+    """Yield the route to each board inside a value, without going on into a node's parent."""
     if board_of(value):
         yield route
     elif len(route) < _DEEPEST:
@@ -114,7 +121,7 @@ def part_at(value: Any, route: Route) -> Any:
 
 
 def queues_in(value: Any, attributes: list[str], depth: int = 0) -> Iterator[Any]:
-    """Find the containers in a value, going only by these attributes, or into a `queue.Queue`."""
+    """Find the lists, deques and sets in a value, following only these attributes and a `queue.Queue`'s."""
     if isinstance(value, list | deque | set):
         if not board_of(value):
             yield value

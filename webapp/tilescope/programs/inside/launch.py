@@ -17,7 +17,7 @@ _TRACERS_CALLS = 50
 
 
 def note_error(log: WatchLog, error: BaseException) -> str:
-    """Log an error with the program's last line before it, and return its traceback without our frames."""
+    """Log an error and the line of the program that led to it. Return its traceback without our frames."""
     import traceback
 
     told = traceback.TracebackException.from_exception(error)
@@ -73,7 +73,7 @@ def _compiled(orders: dict[str, Any], log: WatchLog) -> Any:
 
 def _run(orders: dict[str, Any], log: WatchLog, tracer: Tracer) -> None:
     path, call = os.path.abspath(sys.argv[0]), orders["call"]
-    # A module that is called is imported, so the lines under its test for "__main__" do not run.
+    # For --call it is loaded as if imported, so that the lines under its test for "__main__" do not run.
     name = os.path.splitext(os.path.basename(path))[0] if call else "__main__"
     module = ModuleType(name)
     module.__file__ = path

@@ -1,4 +1,4 @@
-"""The boards that are written in a program's source, and how to put another in the place of one."""
+"""Finds the boards that are written in a program's source, and puts another in the place of one."""
 
 import ast
 import re
@@ -20,6 +20,7 @@ def _written(node: ast.AST) -> bytes | None:
 
 
 def literals_in(tree: ast.AST) -> Iterator[tuple[ast.AST, bytes]]:
+    """Yield each literal that is a board, with its tiles."""
     for node in ast.iter_child_nodes(tree):
         if board := _written(node):
             yield node, board
@@ -34,6 +35,7 @@ def _cells(node: ast.AST) -> list[tuple[list[ast.expr], int]]:
 
 
 def _rearranged(text: str, old: bytes, new: bytes) -> str:
+    """Rewrite a text that holds the old board so that it holds the new one, in the same spelling."""
     cells = cells_of_text(text)
     replacements = (cells[old.index(tile)] for tile in new)
     pattern = "|".join(map(re.escape, sorted(cells, key=len, reverse=True)))
@@ -41,15 +43,15 @@ def _rearranged(text: str, old: bytes, new: bytes) -> str:
 
 
 def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
-    """Replace a board, except where it is the goal. Its cells are moved about, so the spelling stays."""
+    """Replace a board in the source, except where it is the goal. Its cells are moved, to keep their form."""
     goals = [node.value for node, name in _assignments(tree) if _OF_THE_GOAL.search(name) and "," not in name]
     of_goal = {literal for goal in goals for literal in ast.walk(goal)}
     for node in [node for node, board in literals_in(tree) if board == old and node not in of_goal]:
         if isinstance(node, ast.Constant):
-            text = _rearranged(
-                f"{node.value:09}" if isinstance(node.value, int) else str(node.value), old, new
-            )
-            node.value = int(text) if isinstance(node.value, int) else text
+            if isinstance(node.value, int):  # As a number, a board has lost any blank in front.
+                node.value = int(_rearranged(f"{node.value:09}", old, new))
+            else:
+                node.value = _rearranged(str(node.value), old, new)
         elif len(places := _cells(node)) >= len(old):
             cells = [items[at] for items, at in places]
             for (items, at), tile in zip(places, new, strict=False):
@@ -58,7 +60,7 @@ def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
 
 
 def _put_blank(tree: ast.AST, old: int, new: int, side: int) -> None:
-    """Some programs also write down where the start has its blank, as a row and a column."""
+    """Update the row and column of the start's blank, which some programs write down beside the board."""
     for node, name in _assignments(tree):
         pair: list[ast.Constant] = getattr(node.value, "elts", [])
         is_old_place = tuple(getattr(item, "value", None) for item in pair) == divmod(old, side)

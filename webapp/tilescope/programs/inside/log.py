@@ -1,4 +1,4 @@
-"""What the tracer sees, as plain rows. Each goes to a file at once, so a crash or a kill loses nothing."""
+"""Keeps what the tracer sees as plain rows. Each is written out at once, so a crash loses nothing."""
 
 import marshal
 from collections.abc import Callable, Iterator
@@ -8,32 +8,37 @@ from tilescope.reading.sightings import OUTERMOST
 
 Numbers = dict[str, float]
 Sighting = tuple[int, bytes, int, int, "Numbers | None"]
-"""A place, its board, the call and the line that showed it, and the numbers that were kept with it."""
+"""A sighting is a place, its board, the call and the line that showed it, and the numbers beside it."""
 GIVEN, STORED, CHANGED, RETURNED, RATED, QUEUED = "given", "stored", "changed", "returned", "rated", "queued"
-"""How a board comes to a place. It is rated when a function that was given it returns a number."""
+"""A board comes to a place in one of these ways. It is rated when a function returns a number for it."""
 _LENGTH_BYTES = 4
 _EVERY_PYTHON = 2
-"""The version of marshal's format. The program may run under another Python than ours."""
+"""Every Python reads this version of marshal's format, and the program's may differ from ours."""
 
 
 class WatchLog:
-    """Rows refer to functions, places and calls by their index in these lists."""
+    """The log of a run is several lists. Rows refer to functions, places and calls by their index."""
 
     def __init__(self, write: Callable[[bytes], Any] | None = None) -> None:
         self._write = write
         self.sightings: list[Sighting] = []
         self.functions: list[tuple[str, str, int]] = []
-        """The file, the name and the first line of each."""
+        """Each has its file, its name and its first line."""
         self.places: list[tuple[int, str, str, bool]] = []
-        """The function, the variable, how boards come to it, and whether they are dicts."""
+        """Each has its function, its variable, how boards come to it, and whether they are dicts."""
         self.calls: list[tuple[int, int, int]] = [(OUTERMOST, -1, 0)]
-        """The caller, the function, and the caller's line."""
+        """Each has the call that made it, the function that was called, and the line of the call."""
         self.prints: list[tuple[int, int, int, int]] = []
-        """How many sightings and how many characters came before, and the function and line that print."""
+        """Each has the counts of sightings and characters before it, and the function and line that print."""
         self.written: list[bytes] = []
-        """The boards in the source."""
+        """These boards are written in the source."""
         self.events: list[tuple[str, Any]] = []
-        """What happens at most once, by name: close, full, unheard, error, crash, answer and file."""
+        """Each has a name and a detail.
+
+        close: close watching ends. full: all watching ends. unheard: no more prints are logged.
+        error: the program's traceback. crash: the site of that error.
+        answer: what a call returned. file: a file that the program writes.
+        """
 
     def add(self, kind: str, row: Any) -> int:
         """Append a row to the list of this name, and return its index."""

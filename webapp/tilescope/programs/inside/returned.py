@@ -7,9 +7,11 @@ from typing import Any
 from tilescope.programs.inside.forms import board_of, part_at, parts_of, routes_to_boards
 
 _DEEPEST = 4
+"""Containers are opened only this deep, since they may hold themselves."""
 
 
 def as_lines(value: Any, depth: int = 0) -> list[str]:
+    """Write a value as lines of text. A node becomes the boards of the path that leads to it."""
     if board := board_of(value):
         return [" ".join(map(str, board))]
     if isinstance(value, Enum):

@@ -31,7 +31,12 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _LIBRARIES = ("<frozen", _PACKAGE, os.path.dirname(os.__file__))
 _MOST_MISSES = 12
 """A variable that has held no board so many times is not looked at again."""
+_BUSY_SIGHTINGS = 12
+"""A place is busy if it shows more boards than this between two reviews. Only busy places are dropped."""
 _SHORT_QUEUE = 200
+"""A queue up to this long is read whole each time that it may have grown."""
+_AT_THE_ENDS = (-4, -3, -2, -1, 1, 2, 3)
+"""A node has at most four children. The very first entry is among those that a heap sifts through."""
 _MOST_ROUTES = 3
 """An object may hold the start and the goal beside its own board."""
 
@@ -47,10 +52,12 @@ def _latest(queue: Any) -> Any:
     if isinstance(queue, set):
         return ()
     sifted = [(len(queue) >> level) - 1 for level in range(1, len(queue).bit_length())]
-    return [queue[at] for at in dict.fromkeys([-4, -3, -2, -1, 1, 2, 3, *sifted])]
+    return [queue[at] for at in dict.fromkeys([*_AT_THE_ENDS, *sifted])]
 
 
 class _Function:
+    """This holds the variables that are still watched in one of the program's functions, by line."""
+
     def __init__(self, code: CodeType, number: int) -> None:
         self.number, self.lines = number, variables_of(code)
 
@@ -60,7 +67,7 @@ class _Function:
 
 
 class _RunningCall:
-    """One call of one of the program's functions. Python tells it of each line that the call runs."""
+    """This follows one call of one of the program's functions. Python calls it before each line."""
 
     __slots__ = ("function", "number", "pending", "tracer")
 
@@ -81,7 +88,7 @@ class _RunningCall:
 
 class Tracer:
     def __init__(self, log: WatchLog, closely: int, most: int, when_full: Callable[[], None]) -> None:
-        """It watches `closely` for so many sightings, and stops after `most`."""
+        """Watch `closely` for so many sightings. After `most`, stop and call `when_full`."""
         self._log, self._most, self._when_full = log, most, when_full
         self._functions: dict[CodeType, _Function | None] = {}
         self._places: dict[Hashable, int] = {}
@@ -119,12 +126,12 @@ class Tracer:
         call = _RunningCall(self, function)
         if ON_CALL in function.lines:
             self.look(frame, call, function.lines[ON_CALL])
-        if max(function.lines, default=0) <= 0:
+        if max(function.lines, default=0) <= 0:  # Only ON_CALL and ON_RETURN are left.
             frame.f_trace_lines = False
         return call
 
     def _number_of(self, frame: FrameType, call: _RunningCall) -> int:
-        """Give the call its row in the log, and first those around it that have none yet."""
+        """Give the call a row in the log, after any calls around it that have none yet. Return its index."""
         unnumbered = []
         outer: FrameType | None = frame
         around: Any = call
@@ -138,6 +145,7 @@ class Tracer:
         return number
 
     def _caller_of(self, frame: FrameType) -> tuple[FrameType | None, Any]:
+        """Find the nearest frame around this one that is the program's own, and the call that follows it."""
         outer = frame.f_back
         while outer and not isinstance(outer.f_trace, _RunningCall):
             function = self.function_of(outer.f_code)
@@ -150,6 +158,7 @@ class Tracer:
     def look(
         self, frame: FrameType, call: _RunningCall, variables: list[Variable], returned: Any = None
     ) -> None:
+        """Log a sighting for each board that these variables now hold."""
         if not self._is_on:
             return
         names = frame.f_locals
@@ -174,6 +183,7 @@ class Tracer:
                 self._review()
 
     def _new_entries(self, function: _Function, variable: Variable, value: Any) -> list[Any]:
+        """List the entries that have joined a queue since it was last looked at."""
         queue = next(queues_in(value, variable.beside), None)
         if queue is None:
             self._miss(function, variable)
@@ -185,7 +195,7 @@ class Tracer:
         return new
 
     def _learn(self, function: _Function, variable: Variable, value: Any) -> None:
-        """Find where in the variable's value there are boards. Each is a place."""
+        """Find where the variable's value holds boards, and make each such part a place."""
         for route in islice(routes_to_boards(value), _MOST_ROUTES):
             key = function.number, variable.name, variable.how, route, variable.queue_name
             if key not in self._places:
@@ -203,6 +213,7 @@ class Tracer:
     def _numbers(
         self, variable: Variable, place: int, value: Any, route: Route, names: Any, returned: Any
     ) -> Numbers | None:
+        """Collect the numbers that go with a sighting, of which some may be g, h and f."""
         if variable.how == RATED:
             return {"": as_number(returned) or 0.0}
         if not self._is_close and place not in self._step_places:
@@ -214,7 +225,7 @@ class Tracer:
         return numbers
 
     def _review(self) -> None:
-        """Stop watching the places that the searches so far can be followed without."""
+        """Stop if the log is full. Otherwise drop the busy places that show neither steps nor children."""
         sightings = self._log.sightings
         if len(sightings) >= self._most:
             self._log.add("events", ("full", len(sightings)))
@@ -222,7 +233,7 @@ class Tracer:
             self._when_full()
             return
         counts = Counter(row[0] for row in sightings[self._reviewed :])
-        busy = {place for place, count in counts.items() if count > _MOST_MISSES}
+        busy = {place for place, count in counts.items() if count > _BUSY_SIGHTINGS}
         self._reviewed, self._next_review = len(sightings), min(2 * len(sightings), self._most)
         if busy <= self._needed:
             return
@@ -233,6 +244,8 @@ class Tracer:
             self._narrow(busy - self._needed)
 
     def _narrow(self, idle: set[Any]) -> None:
+        """End close watching, and stop looking at the idle places."""
+
         def is_wanted(variable: Variable) -> bool:
             had_places = bool(variable.places)
             variable.places = [(place, route) for place, route in variable.places if place not in idle]

@@ -1,4 +1,4 @@
-"""The variables of a piece of code that may come to hold a board, by the line that gives them a value."""
+"""Reads a function's bytecode to find the variables that each line may give a board to."""
 
 import dis
 from collections import defaultdict
@@ -8,21 +8,21 @@ from tilescope.programs.inside.forms import Route
 from tilescope.programs.inside.log import CHANGED, GIVEN, QUEUED, RATED, RETURNED, STORED
 
 ON_CALL, ON_RETURN = -1, -2
-"""These stand in for line numbers."""
+"""These stand in for line numbers, for what is looked at when a function begins and when it returns."""
 _STORES = ("STORE_FAST", "STORE_NAME", "STORE_GLOBAL", "STORE_DEREF")
 _LOADS = ("LOAD_FAST", "LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF")
 _ADDS = {"append", "appendleft", "add", "put", "put_nowait", "heappush", "insert", "insort", "extend"}
 _COMPARISONS = {"__lt__", "__le__", "__gt__", "__ge__", "__eq__", "__ne__", "__hash__"}
-"""These are called for every node in a queue or a set, and make no board."""
+"""These are not watched: they are called for every node in a queue or a set, and make no board."""
 
 
 class Variable:
-    """A name that is looked at when one line has run."""
+    """A variable is a name that the tracer looks at whenever one line has run."""
 
     def __init__(self, name: str, line: int, how: str, beside: list[str]) -> None:
         self.name, self.line, self.how = name, line, how
         self.beside = beside
-        """The names that get their values with it. For a queue, the attributes that may lead to it."""
+        """These names get their values with it. For a queue, they are the attributes that may lead to it."""
         self.queue_name = beside[0] if how == QUEUED and beside else ""
         """This tells `self.open` from `self.closed`."""
         self.places: list[tuple[int, Route]] = []
@@ -30,6 +30,7 @@ class Variable:
 
 
 def variables_of(code: CodeType) -> dict[int, list[Variable]]:
+    """List, by line, the variables to look at in this code."""
     if code.co_name in _COMPARISONS:
         return {}
     first = code.co_firstlineno
@@ -55,6 +56,7 @@ def _by_line(code: CodeType) -> dict[int, list[dis.Instruction]]:
 
 
 def _set_on(line: int, instructions: list[dis.Instruction]) -> list[Variable]:
+    """List the variables that this line assigns, may change in place, or may add to as to a queue."""
     stored, loaded = _names(instructions, _STORES), _names(instructions, _LOADS)
     attributes = _names(instructions, ("LOAD_ATTR", "LOAD_METHOD"))
     found = [Variable(name, line, STORED, stored) for name in stored]

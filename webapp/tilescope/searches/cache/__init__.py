@@ -1,1 +1,1 @@
-"""Compiled kernels on disk, and whether they are ready."""
+"""Keeps compiled kernels on disk, and tells whether they are ready."""

@@ -1,4 +1,4 @@
-"""Where compiled kernels and pattern tables are kept between runs."""
+"""Finds the folder in which compiled kernels and pattern tables are kept between runs."""
 
 import os
 import tempfile
@@ -18,6 +18,7 @@ def _folder(chosen: str | None) -> Path:
 
 
 def writable(folder: Path) -> bool:
+    """Create the folder if need be, and say whether a file can be written in it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

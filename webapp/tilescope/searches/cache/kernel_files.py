@@ -1,4 +1,4 @@
-"""Compiled kernels on disk: written whole or not at all, and checked each time they are read.
+"""Stores compiled kernels in files that are written whole or not at all, and are checked when read.
 
 numba's own cache trusts its files, so one damaged file would stop every later run.
 """
@@ -26,14 +26,17 @@ before_compiling: list[Callable[[], None]] = []
 
 
 def source_digest(*names: str) -> str:
-    """A fingerprint of the named kernel files, or of them all."""
+    """Hash the source of the named kernel files, or of them all if none is named."""
     files = [file for file in sorted(_SOURCES.glob("*.py")) if not names or file.stem in names]
     return xxhash.xxh3_64_hexdigest(b"".join(file.read_bytes() for file in files))
 
 
 @cache
 def kernel_folder(compiler_version: str) -> Path:
-    """A kernel holds code from other kernel files, so each version of them all gets a folder."""
+    """Give the folder for this version of the kernels, and delete those of versions long unused.
+
+    A kernel holds code from other kernel files, so a change to any of them makes a new version.
+    """
     version = f"{sys.implementation.cache_tag}-{compiler_version}-{source_digest()}"
     folder = cache_folder() / "kernels" / version
     with suppress(OSError):
@@ -44,7 +47,7 @@ def kernel_folder(compiler_version: str) -> Path:
 
 
 def remove_unused(versions: Path) -> None:
-    """A running process loses nothing by this: it has its kernels in memory, and compiles any it lacks."""
+    """Delete the versions that have not run lately. One that is still running has its kernels in memory."""
     for folder in versions.iterdir():
         if folder.stat().st_mtime < time.time() - UNUSED_SECONDS:
             shutil.rmtree(folder, ignore_errors=True)
@@ -55,7 +58,7 @@ def _digest(path: Path, content: bytes) -> bytes:
 
 
 def read_checked(path: Path) -> bytes | None:
-    """None if the file is absent or damaged."""
+    """Read a file's content, or return None if the file is absent or damaged."""
     try:
         stored = path.read_bytes()
     except OSError:
@@ -65,7 +68,7 @@ def read_checked(path: Path) -> bytes | None:
 
 
 def write_checked(path: Path, content: bytes) -> None:
-    """A file that cannot be written only costs the next process some time."""
+    """Write the content with its checksum. A failure is ignored, as it only means compiling again."""
     partial = path.with_name(f"{uuid.uuid4().hex}.partial")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""What numba asks of a cache. This rests on private names, so pyproject.toml bounds numba's version."""
+"""Plugs our kernel files into numba. This uses its private names, so pyproject.toml bounds its version."""
 
 import inspect
 import pickle
@@ -14,7 +14,7 @@ from tilescope.searches.cache import kernel_files
 
 
 class KernelCache:
-    """One file for each way in which a kernel is called, so that two processes never spoil an index."""
+    """This keeps a file for each signature of a kernel. It has no index for two processes to spoil."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function

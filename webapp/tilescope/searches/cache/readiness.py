@@ -1,6 +1,6 @@
-"""Whether the kernels can be used without a wait."""
+"""Tells whether the kernels can be used without a wait."""
 
 import threading
 
 compiling = threading.Event()
-"""Set while they are being compiled in the background. Small searches then do without them."""
+"""This is set while they are being compiled in the background. Small searches then do without them."""

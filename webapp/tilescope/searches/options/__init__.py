@@ -1,1 +1,1 @@
-"""The options of a search: their table, their parser and the presets."""
+"""Defines the options of a search, reads them from text, and lists the presets."""

@@ -1,4 +1,4 @@
-"""The table of options. The form, the flags, the help and the validation all follow from it."""
+"""Lists every option and its values. The form, the flags, the help and the validation all follow this."""
 
 from collections.abc import Mapping
 from itertools import permutations

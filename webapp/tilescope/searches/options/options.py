@@ -1,4 +1,4 @@
-"""The options of one search, and what follows from them."""
+"""Holds the options of one search, and works out what follows from them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +23,7 @@ class Options:
     algorithm: str = "astar"
     heuristic: str = "manhattan"
     weight: int = TENTHS
+    """This counts tenths, so that f is compared exactly."""
     order: str = MOVES
     ties: str = "low-h"
     goal_test: str = "expand"
@@ -35,9 +36,9 @@ class Options:
     width: int = 10
     seed: int = 1
     own_algorithm: Algorithm | None = None
-    """A row that is in no table, such as that of a user's generator."""
+    """This replaces the named algorithm with one that is in no table, such as a user's generator."""
     own_estimate: Estimate | None = None
-    """Likewise; also the row of a formula, once a sweep has proven what it guarantees."""
+    """This replaces the named heuristic with a user's, or with a formula whose guarantees are now proven."""
 
     @property
     def algorithm_row(self) -> Algorithm:
@@ -53,11 +54,12 @@ class Options:
 
     @cached_property
     def informed(self) -> bool:
+        """Say whether the algorithm takes a heuristic."""
         return self.algorithm_row.heeds("heuristic")
 
     @cached_property
     def guided(self) -> bool:
-        """Whether h can differ from 0."""
+        """Say whether h can differ from 0."""
         return self.informed and self.heuristic != "zero"
 
     @cached_property
@@ -76,23 +78,23 @@ class Options:
 
     @property
     def measure(self) -> str:
-        """What f is called in this run."""
+        """Give the name that f goes by in this run."""
         return "f" if self.informed else "depth" if self.cost == "unit" else "g"
 
     @property
     def duplicate_rule(self) -> str:
-        """The rule that is really followed."""
+        """Give the rule that is really followed: the chosen one if the algorithm has it, or else its own."""
         rules = self.algorithm_row.duplicate_rules
         return self.duplicates if self.duplicates in rules else rules[0]
 
     @property
     def holds_only_path(self) -> bool:
-        """A depth-first search that looks nothing up forgets each branch as it leaves it."""
+        """Say whether the search forgets each branch as it leaves it, as depth-first tree search does."""
         return self.discipline.takes_newest and self.duplicate_rule in ("keep", "path")
 
     @property
     def compiled(self) -> bool:
-        """Whether a kernel covers these options."""
+        """Say whether a kernel can run this search, which otherwise runs in plain Python."""
         return (
             IS_INSTALLED
             and self.algorithm_row.compiled
@@ -112,11 +114,11 @@ class Options:
 
     @property
     def doubt(self) -> str | None:
-        """Why a path found with these options may not be optimal; None if it must be."""
+        """Say why a path found with these options may not be optimal, or return None if it must be."""
         return ", and ".join(self.algorithm_row.doubts(self)) or None
 
     def values(self) -> dict[str, Any]:
-        """The options that this algorithm heeds, as users write them."""
+        """Give the options that this algorithm heeds, as users write them."""
         written = {name: getattr(self, name) for name in OPTIONS} | {"weight": tenths(self.weight)}
         return {
             name: value
@@ -125,13 +127,14 @@ class Options:
         }
 
     def changes(self) -> dict[str, Any]:
-        """The algorithm, and what differs from the defaults."""
+        """Give the algorithm, and the options that differ from their defaults."""
         usual = Options(self.algorithm, own_algorithm=self.own_algorithm).values()
-        return {k: v for k, v in self.values().items() if k == "algorithm" or v != usual.get(k)}
+        values = self.values().items()
+        return {name: value for name, value in values if name == "algorithm" or value != usual.get(name)}
 
     @property
     def name(self) -> str:
-        """The method, with whatever number makes it another one: "Weighted A* (×2)", "Beam (width 5)"."""
+        """Name the algorithm with any number that sets it apart, as in "Beam (width 5)"."""
         if self.weight != TENTHS:
             return f"Weighted {self.algorithm_row.label} (×{tenths(self.weight)})"
         sizes = [
@@ -141,11 +144,12 @@ class Options:
 
     @property
     def title(self) -> str:
+        """Name the algorithm and its heuristic."""
         return f"{self.name} · {self.estimate.label}" if self.informed else self.name
 
     @property
     def conventions(self) -> list[str]:
-        """In words, what differs from the defaults beyond the title."""
+        """Describe the options that differ from the defaults and are not in the title."""
         words = []
         for name, value in self.changes().items():
             choices = OPTIONS[name].choices
@@ -157,9 +161,10 @@ class Options:
 
     @property
     def label(self) -> str:
+        """Describe the whole run: its title, and then its conventions."""
         return ", ".join([self.title, *self.conventions])
 
 
 def heuristic_for(options: Options, goal: Board) -> Work[Heuristic]:
-    """An unguided search still records Manhattan distance, at weight 0, for its map."""
+    """Prepare the search's heuristic. One that has none gets Manhattan at weight 0, to draw its map by."""
     return make_heuristic(options.estimate if options.guided else HEURISTICS["manhattan"], goal, options.cost)

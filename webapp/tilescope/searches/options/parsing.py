@@ -1,4 +1,4 @@
-"""Options from text. Pages, JSON, the command line and the library all come through here."""
+"""Reads options from text. Pages, JSON, the command line and the library all come through here."""
 
 import re
 from collections.abc import Mapping
@@ -14,12 +14,13 @@ from tilescope.searches.options.options import Options
 from tilescope.searches.values import TENTHS
 
 MOST_CANTOR_CELLS = 10
+_MOST_WEIGHT = 10
 _LEAST = {"limit": 1, "depth": 0, "width": 1, "seed": 0}
 _MOST = {"depth": limits.DEPTH, "width": limits.BEAM_WIDTH}
 
 
 def whole_number(text: str, field: str, least: int = 0, label: str = "") -> int:
-    """An error names the field by its `label`, if a page gives it one."""
+    """Read a number such as 1,000. An error names the field by its `label`, if a page gives it one."""
     digits = re.sub(r"(?<=\d)[,_ ](?=\d{3})", "", text.strip())
     if not re.fullmatch(r"\d{1,30}", digits) or int(digits) < least:
         fault = f"must be a whole number from {least} up, not “{text[:24]}”"
@@ -28,15 +29,16 @@ def whole_number(text: str, field: str, least: int = 0, label: str = "") -> int:
 
 
 def _weight(text: str) -> int:
+    """Read a weight such as 1.5 as a count of tenths."""
     parts = re.fullmatch(r"(\d{1,2})(?:\.(\d?)0*)?", text)
     weight = int(parts[1]) * TENTHS + int(parts[2] or 0) if parts else 0
-    if not TENTHS <= weight <= 10 * TENTHS:
-        raise InputError(f"weight must be from 1 to 10, in tenths, not “{text[:24]}”.", "weight")
+    if not TENTHS <= weight <= _MOST_WEIGHT * TENTHS:
+        raise InputError(f"weight must be from 1 to {_MOST_WEIGHT}, in tenths, not “{text[:24]}”.", "weight")
     return weight
 
 
 def _heuristic(text: str) -> str:
-    """A name, or a formula with its spaces taken out."""
+    """Check a heuristic, and return its name, or its formula without spaces."""
     name = text.replace("_", "-")
     if name in HEURISTICS:
         return name
@@ -56,8 +58,10 @@ def _value(name: str, text: str) -> str | int:
         if name in _MOST:
             _MOST[name].check(number, name)
         return number
-    if name in ("weight", "heuristic"):
-        return _weight(text) if name == "weight" else _heuristic(text)
+    if name == "weight":
+        return _weight(text)
+    if name == "heuristic":
+        return _heuristic(text)
     choices = OPTIONS[name].choices or {}
     if text not in choices:
         allowed = "u, d, l and r in some order" if name == "order" else f"one of {', '.join(choices)}"
@@ -66,9 +70,10 @@ def _value(name: str, text: str) -> str | int:
 
 
 def parse_options(given: Mapping[str, str], shape: Shape, **own: Any) -> Options:
-    """Options that the algorithm ignores are checked, then dropped, so equal searches compare equal.
+    """Read and check the options for a board of this shape.
 
-    `own` holds fields of Options that are not text, such as the row of a user's own algorithm.
+    Those that the algorithm ignores are checked and then reset, so that equal searches compare equal. `own`
+    holds fields of Options that are not text, such as the row of a user's own algorithm.
     """
     texts = {name: given.get(name, "").strip().lower() for name in OPTIONS}
     # A form sends its formula apart from its list of heuristics.
@@ -87,17 +92,18 @@ def parse_options(given: Mapping[str, str], shape: Shape, **own: Any) -> Options
 
 
 def usual_text(name: str) -> str:
-    """What an option that is typed in means when it is left empty."""
+    """Give the default of an option that is typed in, to show while its field is empty."""
     usual = Options().values() | {option: getattr(Options(), option) for option in _LEAST}
     return str(usual[name] or "default")
 
 
 def named_options(given: Mapping[str, str], shape: Shape) -> Options | None:
-    """None if no option is given at all, which asks for the fastest means."""
+    """Read the options, or return None if none is given, which asks for the fastest solver."""
     return parse_options(given, shape) if any(given.get(name, "").strip() for name in OPTIONS) else None
 
 
 def _check_fit(options: Options, shape: Shape) -> None:
+    """Refuse a heuristic, a visited set or a step limit that cannot serve a board of this shape."""
     if options.informed and (misfit := options.estimate.misfit(shape)):
         raise InputError(misfit, "heuristic")
     if options.visited == "cantor" and shape.cells > MOST_CANTOR_CELLS:

@@ -1,4 +1,4 @@
-"""Known methods, and the short form in which an address names a run."""
+"""Lists the known methods, and reads and writes the short form of a run, such as `astar:misplaced`."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def find_preset(name: str) -> Preset:
 
 
 def run_values(run: str) -> dict[str, str]:
-    """The options in `algorithm[:heuristic][:name=value…]`, or those of a preset's name."""
+    """Read the options in `algorithm[:heuristic][:name=value…]`, or those of the preset with this name."""
     values: dict[str, str] = {}
     unnamed = ["algorithm", "heuristic"]
     for part in (PRESETS[run].run if run in PRESETS else run).split(":"):
@@ -84,6 +84,8 @@ def parse_run(run: str, shared: Mapping[str, str], shape: Shape) -> Options:
 
 
 def run_text(options: Options) -> str:
-    named = [f"{k}={v}" for k, v in options.changes().items() if k not in ("algorithm", "heuristic")]
+    """Write options in the short form that `parse_run` reads."""
+    changes = options.changes().items()
+    named = [f"{name}={value}" for name, value in changes if name not in ("algorithm", "heuristic")]
     method = [options.algorithm, options.heuristic] if options.informed else [options.algorithm]
     return ":".join([*method, *named])

@@ -1,1 +1,1 @@
-"""What all pages share: reading a request, writing boards, and failing clearly."""
+"""Holds what all pages share: reading a request, writing boards, and failing clearly."""

@@ -1,4 +1,4 @@
-"""What a request asks for, and the addresses that ask for it.
+"""Reads what a request asks for, and writes the addresses that ask for it.
 
 Every address is relative, so the app works under any path prefix with no setting.
 """
@@ -24,6 +24,7 @@ from tilescope.work import Work
 T = TypeVar("T")
 
 _PAGE_PATIENCE, _API_PATIENCE = 0.4, 2.0
+"""A request waits so many seconds for its work, and then answers that the work is still running."""
 
 
 class Asked(NamedTuple):
@@ -45,17 +46,20 @@ def asked_search(values: Mapping[str, str]) -> Asked:
 
 
 def asked_runs(shared: Mapping[str, str], like: Board, usual: list[str]) -> list[Options]:
+    """Read the request's `run` parameters, or else the `usual` runs. `shared` holds options for all."""
     texts = [text.strip().lower() for text in request.args.getlist("run") if text.strip()] or usual
     limits.COMPARED_RUNS.check(len(texts), "run")
     return [parse_run(text, shared, like.shape) for text in texts]
 
 
 def number(name: str, default: int = 0, least: int = 0, label: str = "") -> int:
+    """Read the request's parameter of this name as a whole number."""
     text = request.values.get(name, "")
     return whole_number(text, name, least, label) if text.strip() else default
 
 
 def choice(name: str, allowed: Any, default: str) -> str:
+    """Read the request's parameter of this name, which must be one of those allowed."""
     value = request.values.get(name) or default
     if value not in allowed:
         raise InputError(
@@ -74,26 +78,30 @@ def board(name: str, puzzle: Puzzle) -> Board | None:
 
 
 def wants_fragment() -> bool:
+    """Say whether htmx sent the request, and so wants only a part of a page."""
     return "HX-Request" in request.headers
 
 
 def service() -> Service:
+    """Give this request its access to the searches that run in the background."""
     pool, solver = current_app.extensions["tilescope"]
     patience = _API_PATIENCE if request.path.startswith("/api/") else _PAGE_PATIENCE
     return Service(pool, solver, patience, request.content_length or len(request.query_string))
 
 
 def client_watch() -> Callable[[], bool]:
-    """Tells whether this request's client is still there. Only waitress can see that it is not."""
+    """Make a function that says whether the client is still there. Only waitress can see it leave."""
     has_left = request.environ.get("waitress.client_disconnected", lambda: False)
     return lambda: not has_left()
 
 
 def wait_for(key: Hashable, begin: Callable[[], Work[T]]) -> T:
+    """Do this work in the pool, and wait for its result for as long as the client stays."""
     return service().wait_for(key, begin, client_watch())
 
 
 def fields(puzzle: Puzzle | None = None, options: Options | None = None, **more: Any) -> dict[str, Any]:
+    """Give the parameters that name this puzzle and these options, for an address or a form."""
     boards = {"start": str(puzzle.start), "goal": str(puzzle.goal)} if puzzle else {}
     everything = boards | (options.changes() if options else {}) | more
     return {

@@ -1,4 +1,4 @@
-"""Where the templates and static files are, and how the static files are served."""
+"""Locates the templates and static files, and serves the static files."""
 
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 def install(app: Flask) -> None:
     @app.get("/bundle")
     def bundle() -> Response:
-        """A player needs forty files, and a browser takes a millisecond over each, even from its cache."""
+        """Serve many files as one. A player needs forty, and each costs a millisecond even if cached."""
         names = tuple(dict.fromkeys(request.args.get("of", "").split(",")))
         if not _static_names().issuperset(names):
             abort(404)
@@ -26,7 +26,7 @@ def install(app: Flask) -> None:
 
     @app.after_request
     def name_the_type(response: Response) -> Response:
-        """Python asks the Windows registry, which may call a script plain text. Browsers then refuse it."""
+        """Correct a static file's type. The Windows registry may call a script plain text."""
         media_type = _MEDIA_TYPES.get(Path(request.path).suffix)
         if request.endpoint == "static" and media_type and response.status_code < 300:
             response.mimetype = media_type
@@ -35,13 +35,13 @@ def install(app: Flask) -> None:
 
 @cache
 def static_address(name: str) -> str:
-    """The address changes with the content, so browsers may keep a file for good."""
+    """Give a file an address that changes with its content, so that browsers may keep it for good."""
     return f"static/{name}?v={crc32((STATIC / name).read_bytes()):08x}"
 
 
 @cache
 def bundle_address(*names: str) -> str:
-    """Of these style sheets, or these scripts, as one file."""
+    """Give the address of these style sheets, or these scripts, joined into one file."""
     return f"bundle?of={','.join(names)}&v={crc32(_joined(names)):08x}"
 
 

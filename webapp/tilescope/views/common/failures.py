@@ -1,4 +1,4 @@
-"""Errors and "not yet", as JSON, as a whole page or as a fragment."""
+"""Answers a request that has failed or must wait: as JSON, as a whole page, or as a part of one."""
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException

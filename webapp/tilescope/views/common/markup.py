@@ -1,4 +1,4 @@
-"""What templates can call. Boards are written here, as a page holds too many for a macro to be quick."""
+"""Sets up the templates and what they can call. Boards are written here, as a macro would be too slow."""
 
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
@@ -9,6 +9,7 @@ from flask import request
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from tilescope import limits
 from tilescope.course.witnesses import TROUBLES
 from tilescope.errors import InputError
 from tilescope.host import IS_INSTALLED
@@ -30,13 +31,14 @@ from tilescope.views.common.assets import TEMPLATES, bundle_address, static_addr
 from tilescope.views.common.view_state import CARRIED, ViewState
 from tilescope.wording import plural
 
-_TILES = ['<i class="gap"></i>', *(f"<i>{tile}</i>" for tile in range(1, 100))]
+_TILES = ['<i class="gap"></i>', *(f"<i>{tile}</i>" for tile in range(1, limits.BOARD_SIDE.most**2))]
+_MOST_ONE_DIGIT_CELLS = 10
 
 
 @cache
 def board_classes(shape: Shape) -> str:
     classes = f"board c{shape.cols} r{shape.rows}"
-    return f"{classes} dense" if shape.cells > 10 else classes
+    return f"{classes} dense" if shape.cells > _MOST_ONE_DIGIT_CELLS else classes
 
 
 def _tiles(board: Board, marked: tuple[int | None, ...]) -> str:
@@ -47,7 +49,7 @@ def _tiles(board: Board, marked: tuple[int | None, ...]) -> str:
 
 
 def board_html(board: Board, *marked: int | None) -> Markup:
-    """The marked tiles stand out."""
+    """Write a board as HTML, in which the marked tiles stand out."""
     classes = board_classes(board.shape)
     return Markup(f'<span class="{classes}" role="img" aria-label="{board}">{_tiles(board, marked)}</span>')
 
@@ -56,7 +58,10 @@ def board_html(board: Board, *marked: int | None) -> Markup:
 def card(
     board: Board, moved: int | None, caption: str, standing: str = "", action: str = "inspect", name: str = ""
 ) -> Markup:
-    """A board that can be clicked; with a `name`, one node of it. Nothing here is text from a user."""
+    """Write a board with its caption as a button. With a `name`, it stands for one node of that board.
+
+    Nothing is escaped, so no argument may hold a user's text.
+    """
     said = ", ".join(filter(None, [str(board), caption, STANDINGS.get(standing)]))
     node = f' data-node="{name}"' if name else ""
     return Markup(
@@ -81,13 +86,13 @@ def node_cards(
 
 
 def onward(state: ViewState, page: str, *search: Any, **own: Any) -> Markup:
-    """The attributes of a link that takes the view along. The player keeps it up to date."""
+    """Write the attributes of a link that keeps the current view. The player updates it as that changes."""
     link = address(page, *search, **state.carried(**own))
     return Markup('href="{}" data-own="{}"').format(link, " ".join(own))
 
 
 def _labelled(error: InputError) -> str:
-    """A message names an option as an address does, and a page names it by its label."""
+    """Reword an error to call its option by the label on the page, and not by its name in an address."""
     option, opening = OPTIONS.get(error.field or ""), f"{error.field} must"
     return str(error).replace(opening, f"{option.label} must", 1) if option else str(error)
 
@@ -97,18 +102,21 @@ def _thousands(number: int | None) -> str:
 
 
 def _duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{2 if seconds < 0.01 else 0}f} ms"
+    if seconds >= 1:
+        return f"{seconds:.2f} s"
+    decimals = 2 if seconds < 0.01 else 0
+    return f"{seconds * 1000:.{decimals}f} ms"
 
 
 class _Templates(Environment):
     def make_globals(self, d: Mapping[str, Any] | None) -> dict[str, Any]:
-        """Jinja's own chain of mappings takes longer to copy than a small region takes to render."""
+        """Use a plain dict, as copying Jinja's chain of mappings takes longer than a small render."""
         return {**self.globals, **(d or {})}
 
 
 @cache
 def templates() -> Environment:
-    """For pages, and for saved files, which are also written where there is no server."""
+    """Set up Jinja apart from Flask, since saved files are also written where there is no server."""
     environment = _Templates(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -158,6 +166,6 @@ def templates() -> Environment:
 
 
 def compile_templates() -> None:
-    """Compile the templates before the first visitor comes, but for the lessons, which are many."""
+    """Compile the templates before the first visitor comes, except the lessons, which are many."""
     for name in templates().list_templates(filter_func=lambda name: not name.startswith("guide/")):
         templates().get_template(name)

@@ -1,4 +1,4 @@
-"""How a search is shown. Every link, form, export and saved file takes its view from this one value."""
+"""Holds how a search is shown. Every link, form, export and saved file takes its view from this value."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ CARRIED = (
     *("step", "view", "colour", "rejected", "camera", "speed", "align"),
     *("tab", "code", "frontier", "admits", "hide", "present", "embed", "predict"),
 )
-"""What goes along to another page. The rest is about one step of one run."""
+"""These fields go along to another page. The rest are about one step of one run."""
 _CHOICES = {
     "view": ("tree", "space", "map", "lookup"),
     "colour": ("state", "f", "step"),
@@ -28,7 +28,7 @@ class ViewState(NamedTuple):
     view: str = "tree"
     colour: str = "state"
     rejected: str = ""
-    """Whether dropped children are drawn: "1", "0", or empty for whatever suits the run."""
+    """Dropped children are drawn if this is "1", and not if it is "0". If it is empty, the run decides."""
     camera: str = ""
     speed: str = ""
     align: str = "step"
@@ -45,7 +45,7 @@ class ViewState(NamedTuple):
     play: bool = False
     paused: bool = False
     line: int = 0
-    """Counted from 1 among the lines of code that the step runs; 0 shows the whole step."""
+    """This counts from 1 among the lines of code that the step runs. 0 shows the whole step."""
     frontier_at: int = 0
     visited_at: int = 0
     other_at: int = 0
@@ -61,17 +61,17 @@ class ViewState(NamedTuple):
         return "code" if self.code else self.tab
 
     def is_secret(self, traces: Iterable[Trace | None]) -> bool:
-        """Whether the answer is kept from the browser. Hide answer holds until every run has ended."""
+        """Say whether the answer is kept from the browser. Hide answer holds until every run has ended."""
         has_ended = all(trace and not trace.running and self.step >= trace.steps for trace in traces)
         return self.predict or (self.hide and not has_ended)
 
     def query(self) -> dict[str, Any]:
-        """What differs from the defaults."""
+        """Give the fields that differ from their defaults, as an address has them."""
         values = {name: int(value) if value is True else value for name, value in self._asdict().items()}
         return {name: value for name, value in values.items() if value != self._field_defaults[name]}
 
     def carried(self, **own: Any) -> dict[str, Any]:
-        """For a link that sets some parameters itself. One with its own step is framed afresh."""
+        """Give the parameters for a link that sets some of its `own`. A new step drops the camera."""
         left_behind = ["camera"] if "step" in own else []
         kept = {name: value for name, value in self.query().items() if name in CARRIED}
         return {name: value for name, value in kept.items() if name not in left_behind} | own

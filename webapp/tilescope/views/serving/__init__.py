@@ -1,1 +1,1 @@
-"""What happens to every request and response on its way."""
+"""Guards every request on its way in, and compresses or streams the response on its way out."""

@@ -1,4 +1,7 @@
-"""A frame shrinks to a fifth in under 0.1 ms, which counts when a class shares one wireless network."""
+"""Compresses responses for other machines.
+
+A frame shrinks to a fifth in under 0.1 ms, which counts when a class shares one wireless network.
+"""
 
 import gzip
 

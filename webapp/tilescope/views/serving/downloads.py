@@ -1,9 +1,10 @@
-"""Streamed responses that cost the same however slowly their client reads.
+"""Streams downloads so that a slow client costs the server no more than a quick one.
 
-A stream keeps its search in memory and is plain Python work. So each piece waits for the pool's turn,
-and a stream whose client keeps it waiting is finished into a temporary file, which frees its search.
+Making a download takes processor time, so each piece waits for a turn like any other work. It also keeps a
+search in memory. So if the client is slow, the rest is spooled to a temporary file, which frees the search.
 """
 
+import os
 import tempfile
 import threading
 import time
@@ -20,16 +21,18 @@ from tilescope.views.common.asking import client_watch
 
 MOST_IN_THE_MAKING = 32
 PATIENCE_SECONDS = 3.0
-"""How long a stream waits for its client, in all, before the rest of it goes to a file."""
+"""A stream waits this long for its client, in all, before the rest of it goes to a file."""
 _GAP_SECONDS = 0.001
 """Locks are not fair, so the client needs a gap in which to take what has been spooled."""
 QUIET_SECONDS = 0.5
-"""How long a page in the making may send nothing."""
+"""A page that is still being made sends an empty line after this long a silence."""
 _spooling = threading.Lock()
-"""One at a time, so that downloads which are being read keep at least half of the turns."""
+"""Only one is spooled at a time, so that downloads which are being read keep at least half of the turns."""
 
 
 class Download:
+    """A download yields a response's pieces, and holds one of the `places` until all are made."""
+
     def __init__(self, pieces: Iterable[str | bytes], places: threading.Semaphore, slots: CpuSlots) -> None:
         if not places.acquire(blocking=False):
             raise BusyError("Too many downloads are being written.")
@@ -38,12 +41,12 @@ class Download:
         self._pieces: Iterator[str | bytes] | None = iter(pieces)
         self._file: IO[bytes] | None = None
         self._unread: deque[tuple[int, int]] = deque()
-        """The offset and length of each piece that waits in the file."""
+        """These are the offset and length of each piece that waits in the file."""
         self._failure: Exception | None = None
         self._lock = threading.Lock()
         self._patient_until = time.monotonic() + PATIENCE_SECONDS
         self._all_made = threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
+        threading.Thread(target=self._spool_when_impatient, daemon=True).start()
 
     def __iter__(self) -> "Download":
         return self
@@ -70,6 +73,7 @@ class Download:
                 self._file.close()
 
     def _make_piece(self) -> bytes | None:
+        """Wait for a turn and make the next piece. Return None at the end, or if the client has left."""
         if self._pieces is None:
             return None
         try:
@@ -90,7 +94,7 @@ class Download:
             self._places.release()
             self._all_made.set()
 
-    def _watch(self) -> None:
+    def _spool_when_impatient(self) -> None:
         while not self._all_made.wait(max(self._patient_until - time.monotonic(), _GAP_SECONDS)):
             with _spooling, self._lock:
                 try:
@@ -104,14 +108,15 @@ class Download:
         piece = self._make_piece()
         if piece is not None:
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
-            end = self._file.seek(0, 2)
+            end = self._file.seek(0, os.SEEK_END)
             self._unread.append((end, self._file.write(zlib.compress(piece, 1))))
 
 
 def _with_signs_of_life(pieces: Iterable[str | bytes]) -> Iterator[str | bytes]:
-    """A page comes in one piece, after many pauses, and it may begin with empty lines.
+    """Send empty lines while a page is being made, since the page itself comes all at once at the end.
 
-    The first makes a browser list the download. Later ones fail if it has been cancelled.
+    The first line makes a browser list the download. Sending a later one fails if the download has been
+    cancelled, and so stops the work.
     """
     yield "\n"
     sent = time.monotonic()

@@ -1,4 +1,4 @@
-"""What every request must pass, and the headers that every response carries."""
+"""Refuses requests that are too large or for an unknown host, and adds headers to every response."""
 
 import ipaddress
 import os
@@ -19,7 +19,7 @@ _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src '
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    # By this a page tells the app's own replies from a proxy's.
+    # A page uses this to tell the app's own replies from a proxy's.
     "X-Tilescope": "1",
 }
 _SITE = re.compile(r"(https?://)?(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:([0-9]{1,5}|\*))?")
@@ -30,6 +30,7 @@ def _listed(variable: str) -> list[str]:
 
 
 def _frame_ancestors() -> str:
+    """List the sites that may show the app in a frame, as the security policy wants them written."""
     sites = []
     for given in _listed(FRAMING_VARIABLE):
         site = given.lower().removesuffix("/")
@@ -46,7 +47,7 @@ def _frame_ancestors() -> str:
 
 
 def _host_name(host: str) -> str | None:
-    """The name alone, spelt as a browser sends it, from a Host header or a whole address."""
+    """Take the bare name out of a Host header or a whole address, spelt as a browser sends it."""
     try:
         name = urlsplit(host if "://" in host else f"//{host}").hostname or ""
         return name.removesuffix(".").encode("idna").decode() or None
@@ -64,7 +65,7 @@ def _is_address(name: str) -> bool:
 
 @cache
 def _full_name() -> str:
-    """This can wait for the network, so it is asked for only when a request may be using it."""
+    """Look up this machine's full name. That can wait on the network, so it is done only when needed."""
     return socket.getfqdn().lower()
 
 
@@ -82,7 +83,7 @@ def install(app: Flask, hosts: Iterable[str]) -> None:
 
     @app.before_request
     def check_request() -> None:
-        # Not request.host, which is empty for a name with an underscore.
+        # Flask's request.host would be empty for a name with an underscore.
         name = _host_name(request.headers.get("Host", "localhost"))
         # Only a name can be rebound to this server by another site, so numeric addresses all pass.
         if name is None or not (name in names or _is_address(name) or _is_this_machine(name)):

@@ -12,7 +12,7 @@ from tilescope.errors import InputError
 from tilescope.searches.cache.folder import cache_folder
 
 
-class Download(NamedTuple):
+class PinnedFile(NamedTuple):
     name: str
     checksum: str
     command: list[str]
@@ -24,14 +24,14 @@ class Download(NamedTuple):
         return runtime_folder() / self.name
 
 
-PYODIDE = Download(
+PYODIDE = PinnedFile(
     "pyodide-314.0.8.tgz",
     "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
     ["npm", "pack", "pyodide@314.0.8"],
     "npm, which comes with Node.js",
 )
 _FOR_PYODIDE = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--no-deps"]
-NUMPY = Download(
+NUMPY = PinnedFile(
     "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
     "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     [sys.executable, "-m", "pip", "download", *_FOR_PYODIDE, "numpy==2.6.0"],
@@ -68,11 +68,11 @@ def fetch(source: Path | None = None) -> None:
         keep(download.path, data)
 
 
-def _is_genuine(download: Download, data: bytes) -> bool:
+def _is_genuine(download: PinnedFile, data: bytes) -> bool:
     return sha256(data).hexdigest() == download.checksum
 
 
-def _downloaded(download: Download) -> bytes:
+def _downloaded(download: PinnedFile) -> bytes:
     program, *arguments = download.command
     advice = f"Or put {PYODIDE.name} and {NUMPY.name} in a folder, and name it with --runtime."
     if not (found := shutil.which(program)):

@@ -177,6 +177,24 @@ def test_a_dict_may_have_the_column_first(flags):
     assert (swapped["start"], swapped["goal"], swapped["complete"]) == (plain["start"], plain["goal"], True)
 
 
+@pytest.mark.parametrize("flags", [[], ["--start", "123456708"]])
+def test_a_written_goal_is_not_held_against_other_lists_of_numbers(flags):
+    """The program's test of parity lists eight tiles, which could be a 4×2 board."""
+    done = watch("--json", "--goal", "1,2,3/4,5,6/7,8,0", *flags, written(HEAP))
+    assert json.loads(done.stdout)["complete"]
+
+
+def test_a_goal_of_another_shape_than_the_search_is_refused():
+    done = watch("--json", "--goal", "1,2/3,0", written(HEAP))
+    assert done.returncode == 2 and "the shapes must match" in done.stderr
+
+
+def test_a_flag_after_the_file_is_said_to_go_to_the_program():
+    done = watch("--json", written(HEAP), "--start", "123456708")
+    assert "--start goes to" in done.stderr
+    assert json.loads(done.stdout)["start"] == "1,5,2/4,0,8/7,6,3"
+
+
 def test_a_search_may_span_files():
     Path("solver.py").write_text(Path(written(HEAP)).read_text())
     Path("main.py").write_text("import solver\nsolver.solve((1, 2, 3, 0, 5, 6, 4, 7, 8))")

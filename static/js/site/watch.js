@@ -109,7 +109,7 @@
     tests: (finding) => showFinding(part("tests"), finding),
     search: (html) => part("search").replaceChildren(sealedFrame(html, "The program's search")),
     problem: (textContent) => Object.assign(part("problem"), { textContent, hidden: false }),
-    failure: () => finish("Python gave up. The program may have taken all the memory that a browser allows."),
+    failure: (reason) => finish(`Python gave up, perhaps for lack of memory. ${reason.trim().split("\n").pop()}`),
     finished: () => finish(),
     output(text) {
       part("output").lastElementChild.textContent = text;

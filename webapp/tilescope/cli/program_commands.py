@@ -30,6 +30,15 @@ def _program_options(command: Command) -> Command:
     return command
 
 
+def _warn_of_late_flags(command: tuple[str, ...]) -> None:
+    """Say so if one of our own flags follows the program's name, where it has no effect on us."""
+    own = {flag for option in click.get_current_context().command.params for flag in option.opts}
+    if late := [word for word in command[1:] if word.startswith("--") and word.partition("=")[0] in own]:
+        click.echo(
+            f"{late[0]} goes to the program. If it is for Tilescope, put it before the file.", err=True
+        )
+
+
 @click.command(context_settings=_PASSES_ON)
 @click.option("--start", help="A board to give it, or to put in the place of the one in its source.")
 @_program_options
@@ -57,6 +66,7 @@ def watch(
     from tilescope.cli import watch
     from tilescope.programs.feeding import Program
 
+    _warn_of_late_flags(command)
     program = Program(command, template, None, call, blank, answer_file, seconds=timeout)
     judged, index = watch.watch_and_judge(program, given_options(values), as_json, number)
     if output:

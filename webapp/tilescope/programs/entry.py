@@ -17,7 +17,7 @@ from tilescope.programs.feeding import Program, for_any_shell
 from tilescope.programs.inside.literals import literals_in
 from tilescope.programs.judging import answer_texts, read_answer
 from tilescope.programs.obstacles import obstacle
-from tilescope.programs.seen import SeenSearch, searches_in, searches_of, unsearched_puzzle
+from tilescope.programs.seen import SeenSearch, goal_in_flags, searches_in, searches_of, unsearched_puzzle
 from tilescope.programs.sources import source_of
 from tilescope.programs.watching import Attention, Watched
 from tilescope.puzzle.board import Board, Puzzle, Shape
@@ -156,7 +156,7 @@ def _probe(way: WayIn, may_have_other_goal: bool) -> WayIn:
 def _into_script(program: Program, given: Mapping[str, str], puzzle: Puzzle, own_run: Watched) -> WayIn:
     """Put the board in the place of the program's start, or else try its input, arguments and functions."""
     log = own_run.log
-    searches = searches_in(log, lambda shape: read_goal(given["goal"], shape) if "goal" in given else None)
+    searches = searches_in(log, goal_in_flags(given))
     own = searches[0].puzzle if searches else unsearched_puzzle(log, lambda shape: None)
     puzzle = trial_puzzle(searches[0].puzzle.goal) if searches else puzzle
     replaced = None

@@ -20,7 +20,7 @@ from tilescope.programs.causes import Cause, find_cause
 from tilescope.programs.figures import Rating
 from tilescope.programs.inside.log import WatchLog
 from tilescope.programs.methods import OPENING, method_of
-from tilescope.programs.seen import GoalFor, SeenSearch, searches_in, unsearched_puzzle
+from tilescope.programs.seen import SeenSearch, goal_in_flags, goal_of_puzzle, searches_in, unsearched_puzzle
 from tilescope.programs.watching import Watched
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import solvable
@@ -215,13 +215,9 @@ def _judge_as_given(
     return judged._replace(findings=replace(judged.findings, notes=[*judged.findings.notes, *notes]))
 
 
-def judge_all(
-    watched: Watched,
-    given: Mapping[str, str],
-    goal_for: GoalFor = lambda shape: None,
-    puzzle: Puzzle | None = None,
-) -> Work[list[Judged]]:
+def judge_all(watched: Watched, given: Mapping[str, str], puzzle: Puzzle | None = None) -> Work[list[Judged]]:
     """Judge each search of a run. If there is none, judge the answer alone, where its puzzle is clear."""
+    goal_for = goal_of_puzzle(puzzle) if puzzle else goal_in_flags(given)
     judged = []
     for search in searches_in(watched.log, goal_for):
         judged.append((yield from _judge_as_given(watched, search.puzzle, search, given)))

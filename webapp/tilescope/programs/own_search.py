@@ -11,8 +11,8 @@ from tilescope.programs.feeding import Program
 from tilescope.programs.judging import Judged, judge_all, search_for
 from tilescope.programs.obstacles import obstacle
 from tilescope.programs.watching import Attention, Watched
-from tilescope.puzzle.board import Board, Puzzle, Shape
-from tilescope.reading.puzzles import read_board, read_goal, require_shape
+from tilescope.puzzle.board import Board, Puzzle
+from tilescope.reading.puzzles import read_board, require_shape
 from tilescope.work import Work
 
 SECONDS = 30
@@ -37,16 +37,10 @@ def _run(
     program: Program, given: Mapping[str, str], echo: IO[bytes] | None, tell: Callable[[str], None]
 ) -> Work[tuple[Watched, list[Judged]]]:
     """Run the program as it is. If that shows no search, find a way to give it a board and run it again."""
-    own_run, puzzle = None, None
-
-    def goal_for(shape: Shape) -> Board | None:
-        if puzzle:
-            return puzzle.goal
-        return read_goal(given["goal"], shape) if "goal" in given else None
-
+    own_run = None
     if not program.is_fed and "start" not in given:
         own_run = program.run(_puzzle(goal_of(program, given), given), Attention(), echo)
-        if judged := (yield from judge_all(own_run, given, goal_for)):
+        if judged := (yield from judge_all(own_run, given)):
             return own_run, judged
         has_run = own_run.finished.output.strip() and not own_run.error and not only_defines(program.tree)
         if has_run or own_run.stopped:
@@ -56,7 +50,7 @@ def _run(
         tell(entry.remark)
     puzzle = _puzzle(entry.trial.goal, given)
     watched = entry.program.run(puzzle, Attention(), echo)
-    if judged := (yield from judge_all(watched, given, goal_for, puzzle)):
+    if judged := (yield from judge_all(watched, given, puzzle)):
         return watched, judged
     raise InputError(obstacle(entry.program, watched))
 

@@ -5,15 +5,18 @@ sighting at the variable that holds the steps.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from itertools import groupby, islice, pairwise
 from math import isqrt
 from typing import NamedTuple
 
+from tilescope.errors import InputError
 from tilescope.programs.inside.finding import BY_HAND, Finder
 from tilescope.programs.inside.log import CHANGED, GIVEN, STORED, WatchLog
 from tilescope.puzzle.board import Board, Puzzle, Shape, by_columns
 from tilescope.puzzle.goals import named_goals
+from tilescope.reading.puzzles import read_goal
 from tilescope.reading.sightings import Taking, are_near
 
 GoalFor = Callable[[Shape], Board | None]
@@ -65,6 +68,14 @@ class _Candidate(NamedTuple):
         return len(self.takings) > 1 and (not self.makers or has_siblings)
 
 
+def goal_in_flags(given: Mapping[str, str]) -> GoalFor:
+    return lambda shape: read_goal(given["goal"], shape) if "goal" in given else None
+
+
+def goal_of_puzzle(puzzle: Puzzle) -> GoalFor:
+    return lambda shape: puzzle.goal if shape == puzzle.shape else None
+
+
 def searches_in(log: WatchLog, goal_for: GoalFor = lambda shape: None) -> list[SeenSearch]:
     """Find the searches in the log, in the order in which they ran."""
     sizes = {len(row[1]) for row in log.sightings[:_SAMPLE]} | set(map(len, log.written))
@@ -85,8 +96,7 @@ def searches_in(log: WatchLog, goal_for: GoalFor = lambda shape: None) -> list[S
 
 def searches_of(log: WatchLog, puzzle: Puzzle) -> list[SeenSearch]:
     """Find the searches of a puzzle that the program was given."""
-    searches = searches_in(log, lambda shape: puzzle.goal if shape == puzzle.shape else None)
-    return [search for search in searches if search.puzzle == puzzle]
+    return [search for search in searches_in(log, goal_of_puzzle(puzzle)) if search.puzzle == puzzle]
 
 
 def _candidates(log: WatchLog, goals: set[bytes]) -> list[_Candidate]:
@@ -116,8 +126,11 @@ def _shapes(cells: int) -> list[Shape]:
 
 
 def _usual_goals(shape: Shape, goal_for: GoalFor) -> list[Board]:
-    given = goal_for(shape)
-    return [given] if given else list(named_goals(shape).values())
+    # Any list of numbers suggests a shape, so a goal of another shape is not yet an error.
+    with suppress(InputError):
+        if given := goal_for(shape):
+            return [given]
+    return list(named_goals(shape).values())
 
 
 def _turn_upright(log: WatchLog, goals: set[bytes]) -> None:

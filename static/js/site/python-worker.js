@@ -9,11 +9,12 @@ const ALARM_MS = 100;
 async function startPython(archives, load) {
   const names = [...PYODIDE_FILES, ...archives];
   const responses = await Promise.all(names.map(load));
-  async function file(name, type = "application/wasm") {
+  async function file(name) {
     const unpacked = responses[names.indexOf(name)].body.pipeThrough(new DecompressionStream("gzip"));
-    return new Response(unpacked, { headers: { "Content-Type": type } });
+    return new Response(unpacked, { headers: { "Content-Type": "application/wasm" } });
   }
-  const module = async (name) => import(URL.createObjectURL(await (await file(name, "text/javascript")).blob()));
+  // In a sandbox, WebKit imports a module from a data: address, but not from a blob.
+  const module = async (name) => import(`data:text/javascript,${encodeURIComponent(await (await file(name)).text())}`);
   globalThis.fetch = (address) => file(String(address).split("/").pop());
 
   const packages = archives.map(async (name) => (await file(name)).arrayBuffer());

@@ -4,7 +4,7 @@
 // A sandboxed frame has an origin of its own, and so none of this site's storage. Its policy takes the network.
 function sealedFrame(html, title) {
   const policy =
-    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data: blob:; style-src 'unsafe-inline'; img-src data:";
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; style-src 'unsafe-inline'; img-src data:";
   const frame = Object.assign(document.createElement("iframe"), { title, allow: "fullscreen *" });
   frame.sandbox = "allow-scripts";
   frame.srcdoc = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}">${html}`;

@@ -9,7 +9,7 @@ from tilescope.host import IS_INSTALLED
 routes = Blueprint("watch", __name__)
 # The page's two frames inherit this policy, and narrow it so that they can ask no host for anything.
 _POLICY = (
-    "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
+    "default-src 'self' data:; script-src 'self' 'unsafe-inline' 'unsafe-eval' data:; "
     "style-src 'self' 'unsafe-inline'; frame-src 'none'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'"
 )

@@ -16,8 +16,10 @@ for name in ("numba", "llvmlite", "PIL", "xxhash", "filelock", "platformdirs"):
 del threading.Thread.start
 """
 ASKING = """
+from tempfile import TemporaryDirectory
 from tilescope.site.requests import BrowserApp
-app = BrowserApp(lambda progress: None)
+bytecode = TemporaryDirectory()
+app = BrowserApp(lambda progress: None, bytecode.name)
 for address in sys.argv[1:]:
     while (reply := app.answer("GET", address, [], b"")).status == 202:
         app.pool.work_a_little()

@@ -1,6 +1,7 @@
 """Answers a browser's requests with no server between. static/js/site/python-worker.js calls this."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from flask import Flask, Response
@@ -28,9 +29,9 @@ def ask(app: Flask, method: str, address: str, headers: Iterable[Any] = (), body
 
 
 class BrowserApp:
-    def __init__(self, tell: Callable[[str], None]) -> None:
+    def __init__(self, tell: Callable[[str], None], bytecode_folder: Path = PACKAGE) -> None:
         """`tell` hears of the progress of work that keeps a request waiting."""
-        templates().bytecode_cache = FileSystemBytecodeCache(str(PACKAGE))
+        templates().bytecode_cache = FileSystemBytecodeCache(str(bytecode_folder))
         self.pool = ThreadlessPool(lambda progress: tell(str(progress)))
         self._app = create_app(pool=self.pool)
 

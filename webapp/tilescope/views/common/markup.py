@@ -1,6 +1,6 @@
 """Sets up the templates and what they can call. Boards are written here, as a macro would be too slow."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -80,9 +80,18 @@ def node_card(
 
 
 def node_cards(
-    nodes: list[FrameNode], options: Options, standing: str, draw: Callable[..., Markup] = node_card
+    nodes: list[FrameNode],
+    options: Options,
+    standing: str,
+    fresh: Container[str] = (),
+    draw: Callable[..., str] = node_card,
 ) -> Markup:
-    return Markup("".join([draw(node, options, standing) for node in nodes]))
+    """Write the cards of a list. Those of the nodes whose names are `fresh` are marked as new."""
+    cards = []
+    for node in nodes:
+        html = draw(node, options, standing)
+        cards.append(f'<span class="fresh">{html}</span>' if node.name in fresh else html)
+    return Markup("\n".join(cards))
 
 
 def onward(state: ViewState, page: str, *search: Any, **own: Any) -> Markup:

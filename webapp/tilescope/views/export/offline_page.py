@@ -1,8 +1,6 @@
 """A search or a comparison as one HTML file that needs no server."""
 
-import re
-from collections.abc import Generator, Hashable, Iterator, Sequence
-from typing import Any
+from collections.abc import Generator, Iterator, Sequence
 
 from flask import Response, request
 
@@ -24,12 +22,9 @@ from tilescope.views.player.search import JUMPS, frame_context, landing, run_con
 from tilescope.views.player.stepping import page_length
 from tilescope.work import Progress, Work, finish
 
-Context = dict[str, Any]
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
 _MOST_LANDINGS = 200
 """The most steps outside the carried ones to which one kind of jump may lead. Each needs a frame."""
-_REGION = re.compile(r'(<hx-partial hx-target="#(?:(\w+)-)?(\w+)"[^>]*>)')
-"""Matches a region of a frame: its opening tag, the path that it shows if any, and its template."""
 _A_PAUSE = ""
 """Yielded between steps, so that the server's other downloads get their turns."""
 
@@ -155,38 +150,17 @@ def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState
 
 
 def _add_steps(file: SavedFile, trace: Trace, answer: Answer, tabs: list[str]) -> Iterator[str]:
-    """Add each step's frame for every tab. Frames share most regions, so each is rendered only once."""
-    regions: dict[str, list[tuple[str, str, str]]] = {}
-    parts: dict[Hashable, int] = {}
-
-    def part(opening: str, which: str, region: str, context: Context) -> int:
-        key = opening, _shown_by(which, region, context)
-        if key not in parts:
-            html = file.render(f"player/search/{region}.html", which=which, **context)
-            parts[key] = file.add_part(f"{opening}{html}</hx-partial>")
-        return parts[key]
-
+    """Add each step's frame for every tab. The regions that all tabs share are rendered only once."""
     for step in file.frame_steps:
         of_step = frame_context(trace, answer, answer.shortest, ViewState(step))
+        shared = file.add_part(file.render("player/search/step_regions.html", **of_step))
         for tab in tabs:
             context = of_step | tab_context(trace, of_step["frame"], tab)
-            if tab not in regions:
-                regions[tab] = _REGION.findall(file.render("player/search/fragment.html", **context))
-            file.add_frame(tab, step, *(part(*region, context) for region in regions[tab]))
+            own = file.add_part(file.render("player/search/tab_regions.html", **context))
+            file.add_frame(tab, step, shared, own)
         yield _A_PAUSE
     for tab in tabs:
         file.add_stand_in(tab, 0, file.render("player/search/uncarried.html", tab=tab))
-
-
-def _shown_by(which: str, region: str, context: Context) -> Hashable:
-    """Make a key from all that a region's text depends on within one file."""
-    if region in ("map", "inspector"):  # Only a server fills these.
-        return None
-    if region == "strip":
-        return context["tab"], which in context and tuple(context[which].standings)
-    if region == "code":
-        return context["code"].ran, context["code"].ran_in_admits
-    return context["frame"].step, region == "state" and context["tab"]
 
 
 def _landings(trace: Trace, jump: str, path: str | None, carried: range) -> Generator[str, None, list[int]]:

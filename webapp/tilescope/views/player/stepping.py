@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flask import render_template
+from markupsafe import Markup
 
 from tilescope.puzzle.board import OPPOSITE, Board, Puzzle, Shape
 from tilescope.puzzle.parity import mending_swap, parity, reachable_goals
@@ -11,6 +12,7 @@ from tilescope.trace.base import Trace
 from tilescope.trace.frame import Paging
 from tilescope.trace.node_status import Standing
 from tilescope.views.common.asking import flag, wants_fragment
+from tilescope.views.common.markup import card
 from tilescope.views.common.view_state import asked_view
 
 
@@ -29,6 +31,11 @@ class Strip(NamedTuple):
     page_length: int
     stops: list[Stop]
     standings: list[Standing]
+
+    @property
+    def cards(self) -> Markup:
+        pairs = zip(self.stops, self.standings, strict=True)
+        return Markup("".join(card(*stop, standing) for stop, standing in pairs))
 
 
 def page_length(shape: Shape) -> int:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """The library loads on first use, so that a command does not wait for it."""
+        """Load the library on first use, so that a command does not wait for it."""
         homes = (import_module(f"tilescope.library.{home}") for home in _HOMES if name in __all__)
         if home := next((home for home in homes if hasattr(home, name)), None):
             return getattr(home, name)

@@ -26,7 +26,7 @@ Work = Generator[Progress, None, T]
 
 
 def watching(work: Work[T], report: Callable[[Progress], Progress]) -> Work[T]:
-    """The same work, with each report passed through a function."""
+    """Do the same work, with each report passed through a function."""
     while True:
         try:
             progress = next(work)

@@ -16,10 +16,7 @@ tune_for_serving()
 
 @app.before_request
 def expect_nothing_more() -> None:
-    """After a connection's last reply, gunicorn stops its whole worker until the client hangs up.
-
-    That is to read what the client may still send, so say when there can be nothing.
-    """
+    """Stop reading after a connection's last request, or gunicorn's worker would wait for the client."""
     usual = "close" if request.environ["SERVER_PROTOCOL"] == "HTTP/1.0" else "keep-alive"
     is_last = request.headers.get("Connection", usual).lower() == "close"
     if is_last and request.method == "GET" and "gunicorn.socket" in request.environ:

@@ -10,7 +10,10 @@ _STEPS = 60_000
 
 
 def cheapest_path(puzzle: Puzzle) -> Work[Optimum]:
-    """A modest try, which is enough for any 8-puzzle. A failure proves nothing about the number of moves."""
+    """Look for the cheapest path, with an effort that is enough for any 8-puzzle.
+
+    A failure proves nothing about the number of moves.
+    """
     trace = yield from run_search(puzzle, Options("astar", "linear-conflict", cost="tile", limit=_STEPS))
     moves = trace.summary.moves
     return Optimum(moves, len(moves or ""))

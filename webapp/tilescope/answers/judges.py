@@ -27,7 +27,7 @@ class Judge(NamedTuple):
         return self.read_with_notes(text).items
 
     def accept(self, puzzle: Puzzle) -> Puzzle:
-        """Refuses a puzzle that this judge would never set."""
+        """Refuse a puzzle that this judge would never set."""
         if self.shape not in (None, puzzle.shape):
             raise InputError(
                 f"This judge takes {self.shape} boards, and this one is {puzzle.shape}.", "judge"

@@ -1,4 +1,4 @@
-"""Puzzles made to order: each seed gets its own, and each tells the set method from its usual rivals."""
+"""Makes puzzles to order. Each seed gets its own, and each tells the set method from its usual rivals."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -27,11 +27,13 @@ MOST_HAND_STEPS = 16
 CLASS_SIZE = 30
 """So many seeds in a row give as many puzzles."""
 _MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_A_GROUP, _MOST_GOALS = 2_500, 600, 300, 9
+_FARTHEST_ON_SIXTEEN, _FARTHEST_ON_MORE = 45, 30
+"""Up to these distances, a board of up to 16 cells and a larger one are solved in a moment."""
 _NEAR = 18
 """On a large board, walks longer than this hardly ever end alike, so each seed can take its own."""
 _TRIES = 200
 _STRIDE = 2**61 - 1
-"""A prime, so that seed after seed visits every numbering of the tiles once."""
+"""This is a prime, so that seed after seed visits every numbering of the tiles once."""
 
 
 class ExerciseSpec(NamedTuple):
@@ -43,11 +45,11 @@ class ExerciseSpec(NamedTuple):
 
 
 class Suitable(NamedTuple):
-    """The boards that meet a spec."""
+    """These are the puzzles that meet a spec."""
 
     spec: ExerciseSpec
     groups: list[list[Puzzle]]
-    """For the spec's goal, then for goals with the blank elsewhere. Empty if boards are too many to list."""
+    """The first group has the spec's goal, and others move its blank. With too many boards, none is made."""
     tells_apart: bool = True
 
 
@@ -56,14 +58,14 @@ def most_steps(options: Options) -> int:
 
 
 def farthest(goal: Board) -> int:
-    """The greatest distance that can be asked for."""
+    """Give the greatest distance from this goal that can be asked for."""
     if goal.shape.cells <= MOST_LISTED_CELLS:
         return int(distances.Distances(goal).depths[-1])
-    return 45 if goal.shape.cells <= 16 else 30
+    return _FARTHEST_ON_SIXTEEN if goal.shape.cells <= 16 else _FARTHEST_ON_MORE
 
 
 def _steps_to_solve(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> int | None:
-    """None if that is more than can be done by hand."""
+    """Count the steps of the search, or give None if they are more than can be done by hand."""
     taking = options.algorithm_row.run(Search(puzzle, options, heuristic))
     for steps in range(most_steps(options) + 1):
         try:
@@ -74,6 +76,7 @@ def _steps_to_solve(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> i
 
 
 def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
+    """List the boards near the goal whose searches are of a good length to trace by hand."""
     heuristic = yield from heuristic_for(options, goal)
     steps: dict[Board, int] = {}
     tried = barren_levels = 0
@@ -92,6 +95,7 @@ def _for_hand_tracing(goal: Board, options: Options) -> Work[list[Board]]:
 
 
 def _at_distance(goal: Board, distance: int) -> Work[list[Board]]:
+    """List some boards whose shortest path has exactly this many moves."""
     random = Random(0)
     if goal.shape.cells <= MOST_LISTED_CELLS:
         boards = distances.Distances(goal)
@@ -108,6 +112,7 @@ def _at_distance(goal: Board, distance: int) -> Work[list[Board]]:
 
 
 def _tells_apart(puzzle: Puzzle, options: Options) -> Work[bool]:
+    """Say whether no usual rival of the method could pass for it on this puzzle."""
     task = yield from task_for(puzzle, options)
     for rival in rivals_of(options):
         if could_pass_for((yield from task_for(puzzle, rival)), task):
@@ -116,6 +121,7 @@ def _tells_apart(puzzle: Puzzle, options: Options) -> Work[bool]:
 
 
 def _group(spec: ExerciseSpec, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
+    """List the suitable puzzles for one goal, and say whether they tell the method from its rivals."""
     if spec.distance is None:
         boards = yield from _for_hand_tracing(goal, spec.options)
     else:
@@ -132,21 +138,17 @@ def _group(spec: ExerciseSpec, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
 
 
 def _of_like_length(groups: list[list[Puzzle]], options: Options) -> Work[list[list[Puzzle]]]:
-    """A goal whose searches are all very short is left out, if others have longer ones."""
+    """Leave out the puzzles whose searches are very short, unless that would leave none."""
     kept = []
     for group in groups:
         heuristic = yield from heuristic_for(options, group[0].goal)
-        kept.append(
-            [
-                puzzle
-                for puzzle in group
-                if (_steps_to_solve(puzzle, options, heuristic) or 0) >= HAND_STEPS[0]
-            ]
-        )
+        steps = {puzzle: _steps_to_solve(puzzle, options, heuristic) or 0 for puzzle in group}
+        kept.append([puzzle for puzzle in group if steps[puzzle] >= HAND_STEPS[0]])
     return [group for group in kept if group] or groups
 
 
 def gather(spec: ExerciseSpec) -> Work[Suitable]:
+    """Find the puzzles that meet a spec, from which `deal` then gives one to each seed."""
     goal, distance = spec.goal, spec.distance
     if distance is not None and distance > farthest(goal):
         raise InputError(
@@ -168,7 +170,7 @@ def gather(spec: ExerciseSpec) -> Work[Suitable]:
 
 
 def _renumbered(puzzle: Puzzle, number: int) -> Puzzle:
-    """The same puzzle under another numbering of its tiles."""
+    """Make the same puzzle under another numbering of its tiles."""
     spare = list(range(1, puzzle.shape.cells))
     rank, tiles = 1 + number * _STRIDE % (factorial(len(spare)) - 1), [0]
     while spare:
@@ -179,6 +181,7 @@ def _renumbered(puzzle: Puzzle, number: int) -> Puzzle:
 
 
 def _walked(spec: ExerciseSpec, distance: int, seed: int) -> Work[Puzzle]:
+    """Make a seed's puzzle by a random walk, for boards that are too many to list."""
     random, goal = Random(seed), spec.goal
     for attempt in range(_TRIES):
         board = wander(goal, distance + 2 * (attempt % 20), random)
@@ -191,7 +194,7 @@ def _walked(spec: ExerciseSpec, distance: int, seed: int) -> Work[Puzzle]:
 
 
 def _still_suits(puzzle: Puzzle, suitable: Suitable) -> Work[bool]:
-    """Some methods care for the tiles' numbers, as when a move costs its tile."""
+    """Say whether a renumbered puzzle still suits. It may not, as when a move costs its tile."""
     options = suitable.spec.options
     heuristic = yield from heuristic_for(options, puzzle.goal)
     if suitable.spec.distance is None and not _steps_to_solve(puzzle, options, heuristic):
@@ -226,7 +229,7 @@ def deal(suitable: Suitable, seeds: Sequence[int]) -> Work[list[Puzzle]]:
 
 
 def remarks(suitable: Suitable, seeds: Sequence[int], puzzles: list[Puzzle]) -> list[str]:
-    """What whoever sets these should know."""
+    """Say what whoever sets these puzzles should know, such as that some of them repeat."""
     spec, said = suitable.spec, []
     if not spec.vary_goal and any(puzzle.goal != spec.goal for puzzle in puzzles):
         count = plural(len(suitable.groups[0]), "board suits", "boards suit")

@@ -40,7 +40,7 @@ class Design(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
-        """The runs as an address writes them."""
+        """Write the runs as an address has them."""
         return [run_text(run) for run in self.runs]
 
     def check(self) -> None:

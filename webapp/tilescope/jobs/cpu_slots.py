@@ -5,22 +5,28 @@ from collections.abc import Callable
 from time import monotonic
 
 SHORT_SECONDS = 0.05
+"""Work counts as short until it has had this much time."""
 _TURN_SECONDS = 0.01
+"""Work keeps its slot for this long before it queues again."""
 _SENIOR_SECONDS = 3.0
+"""All work that has had this much time counts as equally old."""
+_SHORT_OVERSTAY_SECONDS = 0.3
 _RECHECK_SECONDS = 0.1
 
 
 class Claim:
-    """One piece of work, as the queue knows it."""
+    """A claim stands for one piece of work in the queue."""
 
     def __init__(self, foreseen: float = 0) -> None:
         self.seconds = foreseen
-        """How long it has held a slot. Work that cannot be sliced is charged in advance."""
+        """It has held a slot for this long. Work that cannot be sliced is charged in advance."""
         self.since = 0.0
         self.called = threading.Event()
 
 
 class _Lane:
+    """A lane has some slots, and a rule that chooses who gets the next free one."""
+
     def __init__(self, slots: int, overstay: float, choose: Callable[[list[Claim]], Claim]) -> None:
         self._slots, self._overstay, self._choose = slots, overstay, choose
         self.holders: set[Claim] = set()
@@ -38,12 +44,12 @@ class _Lane:
 
 
 def _latest_of_youngest(waiting: list[Claim]) -> Claim:
-    """So that a small search never waits for the whole of a burst that came before it."""
+    """Choose the latest of the claims that have had least time, so that a small search passes a burst."""
     return min(reversed(waiting), key=lambda claim: claim.seconds // _TURN_SECONDS)
 
 
 def _youngest(waiting: list[Claim]) -> Claim:
-    """The very long ones go round in order."""
+    """Choose the claim that has had least time. The very long ones go round in order."""
     return min(waiting, key=lambda claim: min(claim.seconds, _SENIOR_SECONDS))
 
 
@@ -51,7 +57,7 @@ class CpuSlots:
     """The work that has had the least time goes first. Short work has a slot of its own."""
 
     def __init__(self, long_slots: int) -> None:
-        self._short = _Lane(1, overstay=0.3, choose=_latest_of_youngest)
+        self._short = _Lane(1, overstay=_SHORT_OVERSTAY_SECONDS, choose=_latest_of_youngest)
         self._long = _Lane(long_slots, overstay=_SENIOR_SECONDS, choose=_youngest)
         self._lock = threading.Lock()
 

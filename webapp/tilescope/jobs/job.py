@@ -1,4 +1,4 @@
-"""One piece of work, and what the pool knows about it."""
+"""A job is one piece of work, with what the pool knows about it."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -31,18 +31,18 @@ class Job(Generic[T]):
         self.collected = False
         """Somebody has been given the result."""
         self.companions: set[Hashable] = set()
-        """The keys of the jobs that are shown on one page with it."""
+        """The jobs with these keys are shown on one page with it."""
         self.rests_on: set[Hashable] = set()
-        """The keys of the jobs whose results its work may hold."""
+        """Its work may hold the results of the jobs with these keys."""
 
         self.nbytes = 0
-        """The memory that it holds."""
+        """It holds this much memory."""
         self.need = overhead
-        """The memory that it must have before its next slice."""
+        """It must have this much memory before its next slice."""
         self.queued = self.created
         """Memory goes first to those who asked first."""
         self.ahead: int | None = None
-        """While it waits for memory, how many jobs are before it."""
+        """While it waits for memory, this many jobs are before it."""
         self.displaced = False
         """Its memory went to an earlier job, so it must begin again."""
 
@@ -57,7 +57,7 @@ class Job(Generic[T]):
 
     @property
     def is_new(self) -> bool:
-        """Nobody has pursued it yet."""
+        """Say whether nobody has pursued it yet."""
         return not self.wanted_until
 
     @property

@@ -1,8 +1,8 @@
-"""The jobs that are kept, within a budget of bytes, and who gives way when it is spent.
+"""Keeps jobs within a budget of bytes, and decides who gives way when it is spent.
 
-A job is in use until its result has been handed over; after that it is only a cached copy.
-Jobs in use are served in the order in which they were asked for, so the first can always finish.
-The pool holds its lock around every call.
+A job is in use until its result has been handed over; after that it is only a cached copy. Jobs in use are
+served in the order in which they were asked for, so the first can always finish. The pool holds its lock
+around every call.
 """
 
 import gc
@@ -16,12 +16,15 @@ from typing import Any, NamedTuple
 from tilescope.jobs.job import Job
 
 _LARGE_SHARE = 1 / 32
+"""A job is large if it needs more than this share of the budget."""
 _MOST_GROWING = 3
 """More large jobs at once would finish no sooner, and would fill the memory with half-done work."""
 _SMALL_OVERDRAFT = 1.1
 """Small jobs may pass the budget a little, so that large ones never hold them up."""
 _RECOUNTED = 8
+"""This many of the results that were read last are measured again, which is enough for any one page."""
 _LINGERING_SHARE = 1 / 3
+"""Large jobs wait while dropped results that are still being read take more than this share."""
 _LINGERING_SECONDS = 60
 """Nobody waits longer than this for a dropped result to go."""
 _COLLECTION_SECONDS = 2
@@ -45,7 +48,7 @@ class MemoryBudget:
         return self._jobs.get(key)
 
     def put_on_top(self, job: Job[Any]) -> None:
-        """Results grow as they are read, so those read last are measured again."""
+        """Mark the job as the last used. Results grow as they are read, so the latest are measured again."""
         self._jobs[job.key] = job
         self._jobs.move_to_end(job.key)
         for recent in list(islice(reversed(self._jobs.values()), _RECOUNTED)):
@@ -100,7 +103,7 @@ class MemoryBudget:
             self._too_much_lingers()
 
     def _too_much_lingers(self) -> bool:
-        """A dropped result stays in memory for as long as a page or a download still reads it."""
+        """Say whether too much memory is in dropped results that a page or a download still reads."""
         self._dropped = [dropped for dropped in self._dropped if dropped.result() is not None]
         allowed, now = self.budget * _LINGERING_SHARE, monotonic()
         if sum(dropped.nbytes for dropped in self._dropped) > allowed and now >= self._next_collection:
@@ -130,7 +133,7 @@ class MemoryBudget:
             job.nbytes = nbytes
 
     def _drop_unused(self, spared: Job[Any]) -> None:
-        """Those used longest ago go first."""
+        """Forget cached jobs until the budget is kept, beginning with those used longest ago."""
         if self.nbytes <= self.budget:
             return
         for other in list(self._jobs.values()):
@@ -140,12 +143,16 @@ class MemoryBudget:
                 return
 
     def _displace(self, job: Job[Any]) -> None:
+        """Take a job's memory away, so that it must begin again."""
         if job.nbytes:
             job.displaced = True
             self._charge(job, 0)
 
     def _displace_later(self, job: Job[Any]) -> None:
-        """Jobs that each waited with part of the memory would wait for ever, so the last ones start again."""
+        """Take memory from the jobs that were asked for last, until the budget is kept.
+
+        Jobs that each waited with part of the memory would otherwise wait for ever.
+        """
         if self.nbytes <= self.budget or not self._is_large(job):
             return
         later = [other for other in self._jobs.values() if other.place > job.place and self._is_large(other)]

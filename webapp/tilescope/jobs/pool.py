@@ -1,4 +1,4 @@
-"""The jobs of one process. It is only a cache: anything in it can be dropped and worked out again."""
+"""Runs and keeps the jobs of one process. It is only a cache: anything can be worked out again."""
 
 import os
 import threading
@@ -22,7 +22,7 @@ MEMORY_BUDGET = 550_000_000
 MOST_LONG_JOBS = 256
 ABANDONED_SECONDS = 4.0
 _LETTING_GO_SECONDS = 0.5
-"""Long enough for anybody else who is watching the job to ask for it again."""
+"""This is long enough for anybody else who is watching the job to ask for it again."""
 _RECHECK_SECONDS = 0.25
 _JOB_OVERHEAD = 400_000
 _GROWTH_WHEN_READ = 30
@@ -42,7 +42,7 @@ class Pool:
             return self._memory.nbytes
 
     def job(self, key: Hashable, begin: Callable[[], Work[T]], input_bytes: int = 0) -> Job[T]:
-        """The one job with this key. It runs only while somebody keeps calling `pursue`."""
+        """Find or make the one job with this key. It runs only while somebody keeps calling `pursue`."""
         overhead = _JOB_OVERHEAD + _GROWTH_WHEN_READ * input_bytes
         foreseen = _SECONDS_TO_READ_A_BYTE * input_bytes
         with self._changed:
@@ -79,7 +79,7 @@ class Pool:
             job.wanted_until = min(job.wanted_until, monotonic() + _LETTING_GO_SECONDS)
 
     def keep_together(self, jobs: list[Job[Any]]) -> None:
-        """These share a page, so they share a place in the queue, and those that finish first are kept."""
+        """Give the jobs of one page one place in the queue, and keep those that finish first."""
         if len(jobs) < 2:
             return
         with self._changed:

@@ -1,4 +1,4 @@
-"""What the views ask of the pool."""
+"""Gives the views their searches and answers, by way of the pool."""
 
 from collections.abc import Callable, Hashable
 from time import monotonic
@@ -34,7 +34,7 @@ class StillRunningError(Exception):
 
 
 class RunSoFar(NamedTuple):
-    """A search as far as it has got."""
+    """This is a search as far as it has got."""
 
     trace: Trace | None
     """None until the step asked for can be shown."""
@@ -48,7 +48,7 @@ class RunSoFar(NamedTuple):
 
 
 def _approaches(job: Job[Trace], step: int | None) -> bool:
-    """Whether the job is new, or shows its steps as it goes and has yet to get to this one."""
+    """Say whether the job is new, or shows its steps as it goes and has yet to get to this one."""
     partial: Trace | None = job.progress.partial
     if partial is None:
         return job.is_new
@@ -56,7 +56,7 @@ def _approaches(job: Job[Trace], step: int | None) -> bool:
 
 
 class Service:
-    """One request's way to the pool. All its waiting together lasts at most `patience` seconds."""
+    """A service works for one request. All its waiting together lasts at most `patience` seconds."""
 
     def __init__(self, pool: Pool, solver: Solver, patience: float, input_bytes: int) -> None:
         self._input_bytes = input_bytes
@@ -65,7 +65,7 @@ class Service:
         self._jobs: list[Job[Any]] = []
 
     def _job(self, key: Hashable, begin: Callable[[], Work[T]]) -> Job[T]:
-        """What one request asks for is kept together, or each part could push out the others in turn."""
+        """Get a job, and keep it with this request's others, or each could push out the rest in turn."""
         job = self._pool.job(key, begin, 0 if self._jobs else self._input_bytes)
         if job not in self._jobs:
             self._jobs.append(job)
@@ -78,7 +78,10 @@ class Service:
         return result
 
     def result(self, key: Hashable, begin: Callable[[], Work[T]], wait: float = 0) -> T:
-        """The work may use what this request has been given so far. `wait` is the least patience."""
+        """Give the work's result, or raise StillRunningError. It waits for at least `wait` seconds.
+
+        The work may use whatever this request has been given so far.
+        """
         job = self._job(key, begin)
         job.rests_on = {other.key for other in self._jobs if other is not job}
         if wait:
@@ -86,7 +89,7 @@ class Service:
         return self._outcome(job)
 
     def wait_for(self, key: Hashable, begin: Callable[[], Work[T]], is_awaited: Callable[[], bool]) -> T:
-        """For a page that cannot ask again. It waits for as long as its client does."""
+        """Wait for the result for as long as the client does, on a page that cannot ask again."""
         job = self._job(key, begin)
         while (result := self._pool.pursue(job, monotonic() + _GLANCE_SECONDS)) is None:
             if not is_awaited():
@@ -95,7 +98,7 @@ class Service:
         return result
 
     def in_turn(self, work: Callable[[], T], seconds: float, is_awaited: Callable[[], bool]) -> T:
-        """For one slice of work, of about this length, whose result is not worth keeping."""
+        """Do one slice of work of about this length when its turn comes, and do not keep the result."""
         claim = Claim(seconds)
         try:
             if not self._pool.slots.take_turn(claim, is_awaited):
@@ -120,7 +123,10 @@ class Service:
     def run(
         self, puzzle: Puzzle, options: Options, step: int | None = None, paused: bool = False
     ) -> RunSoFar:
-        """A paused run is driven only while that brings the step nearer, as when its link is opened anew."""
+        """Give a search as far as it has got.
+
+        A paused run is driven only while that brings the step nearer, as when its link is opened anew.
+        """
         job = self._search(puzzle, options)
         driven = not paused or job.finished.is_set() or _approaches(job, step)
         if driven and (trace := self._pursue(job)) is not None:
@@ -134,7 +140,7 @@ class Service:
         return RunSoFar(partial if viewable else None, progress, job.seconds, driven, reached)
 
     def trace(self, puzzle: Puzzle, options: Options, step: int | None = None) -> Trace:
-        """The whole run, or one that has at least got to this step."""
+        """Give the whole run, or one that has at least got to this step."""
         run = self.run(puzzle, options, step)
         if run.trace is None:
             raise StillRunningError(run.progress or Progress("Searching"))

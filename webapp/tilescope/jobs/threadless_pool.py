@@ -1,4 +1,4 @@
-"""The pool for a browser, where Python has no threads."""
+"""Runs jobs in a browser, where Python has no threads."""
 
 from collections import deque
 from collections.abc import Callable

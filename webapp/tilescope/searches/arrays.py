@@ -1,4 +1,4 @@
-"""Arrays for records. Large ones are mapped directly, as the allocator would keep their memory once freed."""
+"""Makes arrays for records. Large ones are mapped, as the allocator would keep their memory once freed."""
 
 import mmap
 from contextlib import suppress
@@ -30,7 +30,7 @@ def zeros(length: int, dtype: np.dtype[Any]) -> Array:
 
 
 def regrown(array: Array, rows: int, used: int) -> Array:
-    """A longer array that begins with the rows in use."""
+    """Make an array of this many rows that begins with the rows in use."""
     length, nbytes = rows * array[:1].size, rows * array[:1].nbytes
     flat = (
         np.empty(length, array.dtype)
@@ -43,5 +43,5 @@ def regrown(array: Array, rows: int, used: int) -> Array:
 
 
 def trimmed(array: Array, used: int) -> Array:
-    """Without its spare rows, if those could hold much memory. A mapping's untouched rows hold none."""
+    """Drop an array's spare rows, if those could hold much memory. A mapping's untouched rows hold none."""
     return regrown(array, used, used) if 3 * used < 2 * len(array) and array.nbytes < _LARGE_BYTES else array

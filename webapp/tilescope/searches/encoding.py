@@ -1,4 +1,4 @@
-"""Between boards and the arrays that kernels use."""
+"""Turns boards into the arrays that kernels use, and back. A board in such an array is called a state."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -32,7 +32,7 @@ class Encoding(NamedTuple):
         return self.pack(tiles.reshape(-1, self.shape.cells))
 
     def pack(self, tiles: Array) -> Array:
-        """The state of each row of tiles."""
+        """Turn each row of tiles into a state."""
         cells = 8 * (self.board_words + self.spare_words) if self.wide else MOST_PACKED_CELLS
         padded = np.zeros((len(tiles), cells), np.uint8)
         padded[:, : self.shape.cells] = tiles
@@ -41,7 +41,7 @@ class Encoding(NamedTuple):
         return (padded[:, ::2] << 4 | padded[:, 1::2]).view(">i8").astype(np.int64).ravel()
 
     def tiles(self, states: Array) -> Array:
-        """A row of tiles for each state."""
+        """Turn each state into a row of tiles."""
         data, stride = self._unpacked(states)
         return np.frombuffer(data, np.uint8).reshape(-1, stride)[:, : self.shape.cells]
 
@@ -50,7 +50,7 @@ class Encoding(NamedTuple):
         return [Board(self.shape, data[first : first + cells]) for first in range(0, len(data), stride)]
 
     def _unpacked(self, states: Array) -> tuple[bytes, int]:
-        """A byte for each tile, and how many bytes a state takes with its padding."""
+        """Give a byte for each tile, and say how many bytes a state takes with its padding."""
         data = states.astype(">i8").tobytes()
         if self.wide:
             return data, 8 * states.shape[1]
@@ -62,7 +62,7 @@ def start_arrival(board: Board) -> int:
 
 
 def arrival_move(arrival: int) -> str:
-    """The move that led here; empty for the start."""
+    """Give the move that led here, or nothing for the start."""
     return MOVES[arrival % WAYS_IN : arrival % WAYS_IN + 1]
 
 
@@ -72,7 +72,7 @@ def move_letters(numbers: Array) -> str:
 
 @lru_cache(maxsize=128)
 def move_table(shape: Shape, order: str) -> Moves:
-    """The children of each arrival, with no heuristic. Unused entries leave the blank where it is."""
+    """Tabulate the children of each arrival, with no heuristic. Unused entries leave the blank in place."""
     rows = shape.cells * WAYS_IN
     counts, arrivals = np.zeros(rows, np.uint8), np.zeros((rows, 4), np.uint16)
     cells = np.repeat(np.arange(shape.cells, dtype=np.uint8), 4 * WAYS_IN).reshape(rows, 4)

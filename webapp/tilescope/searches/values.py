@@ -12,7 +12,7 @@ def tenths(value: Number) -> Number:
 
 
 def whole(value: Number) -> Number:
-    """An int if the value is one, so that 5 is never shown as 5.0."""
+    """Turn a whole value into an int, so that 5 is never shown as 5.0."""
     return int(value) if value == int(value) else value
 
 
@@ -33,5 +33,5 @@ class Values:
 
 
 def shown(value: Number) -> str:
-    """For people: a real value gets two decimals."""
+    """Write a value for people. One that is not whole gets two decimals."""
     return f"{value:,}" if isinstance(value, int) else f"{whole(round(value, 2)):,}"

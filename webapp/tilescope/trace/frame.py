@@ -69,7 +69,7 @@ class Paging(NamedTuple):
     other: int = 0
 
     def clamp(self, offset: int, size: int) -> int:
-        """An offset past the end shows the last page."""
+        """Move an offset that is past the end back to the last page."""
         return offset if offset < size else max(size - 1, 0) // self.length * self.length
 
 

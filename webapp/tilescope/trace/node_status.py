@@ -1,4 +1,4 @@
-"""How one node stands at one step."""
+"""Says how one node stands at one step."""
 
 import re
 from typing import Literal, NamedTuple
@@ -34,7 +34,7 @@ def child_name(parent_step: int | None, move: str, side: int = 0) -> str:
 
 
 class Life(NamedTuple):
-    """The steps at which things happen to a node. A child that is never queued is dropped at birth."""
+    """A life has the steps at which things happen to a node. One that is never queued is dropped at birth."""
 
     born: int
     taken: int | None = None
@@ -54,7 +54,7 @@ class Life(NamedTuple):
         return self.taken is not None and self.taken <= step
 
     def claim(self, step: int) -> tuple[int, int]:
-        """Of the nodes with one board, the lowest claim speaks for it: a live one, then the nearest."""
+        """Rank the nodes of one board. The lowest speaks for the board: a live one, and then the nearest."""
         return _LIVE_FIRST.get(self.standing(step), 4), abs(step - self.born)
 
 

@@ -23,10 +23,7 @@ _loaded_kernels: set[bool] = set()
 
 
 def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[Trace]:
-    """The puzzle must be solvable. A compiled depth-first run offers its steps so far as it goes.
-
-    A search that ends within `plain_steps` is left to the plain writer, and so needs no kernel.
-    """
+    """Search a solvable puzzle. A compiled depth-first run offers its steps so far as it goes."""
     if (work := options.algorithm_row.work) and work.trace:
         shown: Trace = yield from work.trace()
         if shown.puzzle != puzzle:

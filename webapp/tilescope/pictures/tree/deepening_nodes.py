@@ -1,4 +1,4 @@
-"""The nodes of a compiled IDA* or IDDFS, which keeps no record: those of its top_levels."""
+"""Lists the nodes of a compiled IDA* or IDDFS. It keeps no record, only the top levels of each iteration."""
 
 from itertools import pairwise
 
@@ -7,7 +7,7 @@ import numpy as np
 from tilescope.pictures.constants import FRONTIER, GOAL
 from tilescope.pictures.tree.layout import levels_of
 from tilescope.pictures.tree.nodes import NO_MOVE, Addition, DrawnIteration, NodeTable, with_children
-from tilescope.puzzle.board import Board
+from tilescope.puzzle.board import MOVES, Board
 from tilescope.searches.arrays import Array
 from tilescope.searches.compiled.top_levels import depths_of
 from tilescope.searches.kernels import deepening_loop as loop
@@ -18,10 +18,13 @@ from tilescope.trace.deepening.deepening_trace import DeepeningTrace
 from tilescope.trace.frame import Paging
 
 _NEVER = 2**53
+"""This step lies past the end of any run, and JavaScript can still hold it."""
+_SPARE_FRONTIER = 4096
+"""The stack may be deeper than the levels that are drawn, so this many more of its nodes are asked for."""
 
 
 def _parents(depths: Array) -> Array:
-    """In depth-first order, a node's parent is the last one before it that is one level up."""
+    """Find each node's parent. In depth-first order, that is the last node before it one level up."""
     parents, levels = np.full(len(depths), -1, np.int32), levels_of(depths)
     for above, level in pairwise(levels):
         parents[level] = above[above.searchsorted(level) - 1]
@@ -29,7 +32,7 @@ def _parents(depths: Array) -> Array:
 
 
 def _tiles(start: Board, parent: Array, depths: Array, blanks: Array) -> Array:
-    """A node's board is its parent's, after one tile has slid into the blank."""
+    """Work out each node's board from its parent's, by sliding one tile into the blank."""
     tiles = np.tile(np.frombuffer(start.tiles, np.uint8), (len(parent), 1))
     for level in levels_of(depths)[1:]:
         above = parent[level]
@@ -42,8 +45,8 @@ def _tiles(start: Board, parent: Array, depths: Array, blanks: Array) -> Array:
 def _never_entered(
     trace: DeepeningTrace, nodes: NodeTable, step: int, deepest: int, found: bool
 ) -> list[Addition]:
-    """The frontier at the last step, and a goal that ended the search as it was made."""
-    frame = trace.frame(step, Paging(length=4 * int(nodes.depth.max()) + 4096))
+    """List the nodes that no step took: the last frontier, and a goal that was noticed as it was made."""
+    frame = trace.frame(step, Paging(length=len(MOVES) * int(nodes.depth.max()) + _SPARE_FRONTIER))
     children = {(c.node.depth, c.node.move): (c.node, GOAL) for c in frame.children if c.fate == "goal"}
     children |= {(node.depth, node.move): (node, FRONTIER) for node in frame.frontier.items}
     latest = [int(level[-1]) for level in levels_of(nodes.depth)]
@@ -55,8 +58,8 @@ def _never_entered(
 
 
 def deepening_nodes(trace: Trace, last_step: int) -> NodeTable:
+    """List the nodes up to a step. Each iteration is a tree of its own, which the next one drops."""
     assert isinstance(trace, DeepeningTrace)
-    """Each iteration is a tree of its own, whose nodes are dropped when the next begins."""
     last_step, search = max(last_step, 1), trace.search
     begun = search.iterations[: search.iteration_at(last_step).number]
     top_levels = search.top_levels.iterations[: len(begun)]

@@ -14,56 +14,68 @@ from tilescope.searches.arrays import Array
 from tilescope.work import Progress, Work
 
 _MOST_PACKED = 3000
-_MOST_LEVELS = 2000
-_MOST_LANES = 18
+"""A tree of up to this many nodes is packed tightly. That is plain Python, and too slow for more."""
 _READABLE_NODES = 120
+"""A tree of up to this many nodes can be read as it is, so its early nodes claim no extra width."""
 _FIRST_FEW = 14
+"""At least about this many early nodes get extra width. A lecturer steps through so many."""
+_EARLY_SHARE = 1 / 16
+"""Each of the very first nodes claims this share of the whole width."""
 _MOST_WIDENING = 1.6
-_SLICE_ROWS = 20_000
+"""The claims of early nodes may make a packed tree this much wider."""
+_WIDTH_A_NODE = 0.4
+"""A tree that is not packed is about this wide for each of its nodes."""
+_FEWEST_WOUND, _MOST_LEVELS, _THINNESS = 60, 2000, 10
+"""Between these numbers of levels, a tree is wound into lanes if it is so many times deeper than wide."""
+_MOST_LANES, _LANES_ASPECT = 18, 3.5
+"""A wound tree has at most so many lanes, and is about so many times wider than high."""
+_RANKS = 5
+"""A node is a root, or the child by one of four moves."""
+_SLICE_ROWS, _BYTES_A_PLACE = 20_000, 200
 
 
 class Layout(NamedTuple):
     form: str
-    """A `tree`, a `thread` that is wound into lanes, or the round `space`."""
+    """This is `tree`, a `thread` that is wound into lanes, or the round `space`."""
     x: Array
     y: Array
     room: Array
-    """The width that a node may fill without touching another."""
+    """A node may fill this width without touching another."""
     guides: dict[str, Any]
-    """What the ruler needs to tell depths."""
+    """The ruler needs these to tell the depths of a wound or two-ended tree."""
 
 
 def levels_of(depth: Array) -> list[Array]:
-    """The rows at each depth."""
+    """List the rows at each depth."""
     narrow = depth.astype(np.min_scalar_type(depth.max()))  # NumPy sorts small types in linear time.
     return np.split(narrow.argsort(kind="stable").astype(np.int32), np.bincount(narrow).cumsum()[:-1])
 
 
 def lay_out(parent: Array, depth: Array, age: Array | None = None) -> Layout:
-    """`age` ranks the nodes by birth, if their rows do not."""
+    """Place every node of a tree. `age` ranks the nodes by birth, if their rows do not."""
     sizes = np.bincount(depth)
-    if len(sizes) > min(max(60, 10 * sizes.max()), _MOST_LEVELS):
+    if len(sizes) > min(max(_FEWEST_WOUND, _THINNESS * sizes.max()), _MOST_LEVELS):
         return _wound(parent, depth)
     levels, ages = levels_of(depth), np.arange(len(parent), dtype=np.int32) if age is None else age
     if len(parent) <= _MOST_PACKED:
         x = _packed_with_claims(parent, ages)
         room = _gaps(x, levels)
     else:
-        x, room = spread(parent, levels, _claims(ages, 0.4 * len(parent), _FIRST_FEW))
+        x, room = spread(parent, levels, _claims(ages, _WIDTH_A_NODE * len(parent), _FIRST_FEW))
     return Layout(
         "tree", np.asarray(x, np.float32), depth.astype(np.float32), np.asarray(room, np.float32), {}
     )
 
 
 def _claims(ages: Array, width: float, favoured: float) -> Array:
-    """About this many of the first nodes claim a fair share of the width, so that early steps can be read."""
+    """Give each node's width. The first `favoured` or so get more, so that early steps can be read."""
     claims, early = np.ones(len(ages), np.float32), np.flatnonzero(ages < _MOST_PACKED)
-    claims[early] = np.maximum(width / (16 + 16 * (ages[early] / favoured) ** 3), 1)
+    claims[early] = np.maximum(_EARLY_SHARE * width / (1 + (ages[early] / favoured) ** 3), 1)
     return claims
 
 
 def _packed_with_claims(parent: Array, ages: Array) -> Array:
-    """It favours as many early nodes as it can without making the tree much wider."""
+    """Pack a tree, widening as many early nodes as will not make it much wider."""
     tight = _packed(parent, np.ones(len(parent)))
     if len(parent) <= _READABLE_NODES:
         return tight
@@ -75,7 +87,7 @@ def _packed_with_claims(parent: Array, ages: Array) -> Array:
 
 
 def _packed(parent: Array, claims: Array) -> Array:
-    """Reingold and Tilford's tidy layout: each subtree is pushed up against those before it."""
+    """Push each subtree up against those before it, as in Reingold and Tilford's tidy layout."""
     children: list[list[int]] = [[] for _ in parent]
     for row, above in enumerate(parent[1:].tolist(), 1):
         children[above].append(row)
@@ -101,7 +113,7 @@ def _packed(parent: Array, claims: Array) -> Array:
 
 
 def _gaps(x: Array, levels: list[Array]) -> Array:
-    """From each node to its nearest neighbour on the same level."""
+    """Measure how far each node is from its nearest neighbour on the same level."""
     room = np.empty(len(x))
     for level in levels:
         level = level[x[level].argsort()]
@@ -111,7 +123,7 @@ def _gaps(x: Array, levels: list[Array]) -> Array:
 
 
 def spread(parent: Array, levels: list[Array], claims: Array) -> tuple[Array, Array]:
-    """Each leaf has its own column, and a parent stands amid those below it. Gives x and room."""
+    """Give each node's x and width, with a column for each leaf and a parent amid those below it."""
     width, below = claims.astype(np.float32), np.zeros(len(parent), np.float32)
     for level in reversed(levels):
         width[level] = np.maximum(width[level], below[level])
@@ -129,7 +141,7 @@ def spread(parent: Array, levels: list[Array], claims: Array) -> tuple[Array, Ar
 
 
 def _wound(parent: Array, depth: Array) -> Layout:
-    """A tree that is nearly all one long branch is wound down and up in lanes, along that branch."""
+    """Wind a tree that is nearly all one long branch down and up in lanes, along that branch."""
     by_depth, sizes = depth.argsort(kind="stable"), np.bincount(depth)
     across = np.empty(len(parent), np.int32)
     across[by_depth] = np.arange(len(parent))
@@ -138,7 +150,8 @@ def _wound(parent: Array, depth: Array) -> Layout:
         spine.append(parents[spine[-1]])
     across -= across[spine[::-1]][depth]
     pitch = int(np.ptp(across)) + 2
-    lanes = min(max(math.sqrt(3.5 * len(sizes) / pitch), 1), _MOST_LANES)
+    lanes = min(max(math.sqrt(_LANES_ASPECT * len(sizes) / pitch), 1), _MOST_LANES)
+    # A lane holds a round number of levels, so that the depths along its top are round too.
     roundness = 5 * 10 ** max(int(math.log10(len(sizes) / lanes)) - 1, 0)
     levels = math.ceil(len(sizes) / lanes / roundness) * roundness
     lane, level = np.divmod(depth, levels)
@@ -148,7 +161,7 @@ def _wound(parent: Array, depth: Array) -> Layout:
 
 
 def has_tidy_rows(parent: Array, ranks: Array) -> bool:
-    """Whether there is one root, and siblings lie together in the order of their `ranks`, each only once."""
+    """Say whether there is one root, and siblings lie together in the order of `ranks`, each only once."""
     siblings = parent[1:] == parent[:-1]
     has_children = np.zeros(len(parent) + 1, bool)
     has_children[parent] = True
@@ -157,20 +170,20 @@ def has_tidy_rows(parent: Array, ranks: Array) -> bool:
 
 
 def lay_out_by_route(parent: Array, depth: Array, ranks: Array) -> Work[Layout]:
-    """For any other rows, as when a search makes nodes again. Nodes with the same moves share a place."""
+    """Place rows that are not tidy, as when nodes are made again. Equal routes share a place."""
     places: dict[int, int] = {}
     place: list[int] = []
     for first in range(0, len(parent), _SLICE_ROWS):
         rows = slice(first, first + _SLICE_ROWS)
         for above, rank in zip(parent[rows].tolist(), ranks[rows].tolist(), strict=True):
-            route = -1 if above < 0 else 5 * place[above] + rank
+            route = -1 if above < 0 else _RANKS * place[above] + rank
             place.append(places.setdefault(route, len(places)))
-        yield Progress("Drawing", first, total=len(parent), nbytes=200 * len(place))
+        yield Progress("Drawing", first, total=len(parent), nbytes=_BYTES_A_PLACE * len(place))
     # Sorting the routes puts siblings together.
     routes = np.array(list(places))
     ages = routes.argsort()
     index = ages.argsort()
     depths, of_row = np.empty(len(places), np.int32), index[place]
     depths[of_row] = depth
-    shared = lay_out(np.where(routes < 0, -1, index[routes // 5])[ages], depths, ages)
+    shared = lay_out(np.where(routes < 0, -1, index[routes // _RANKS])[ages], depths, ages)
     return shared._replace(x=shared.x[of_row], y=shared.y[of_row], room=shared.room[of_row])

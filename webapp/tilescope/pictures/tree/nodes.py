@@ -1,4 +1,4 @@
-"""The nodes of a search as a table: all that a picture needs to know, but for where they stand."""
+"""Holds the nodes of a search as a table, with all that a picture needs but their places."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -26,11 +26,11 @@ class DrawnIteration(NamedTuple):
     first_step: int
     bound: Number
     cut_at: int | None = None
-    """If it is too large to hold, the depth down to which it is held."""
+    """An iteration that is too large to hold is held only down to this depth."""
 
 
 class Addition(NamedTuple):
-    """A child that is not in the table yet."""
+    """An addition is a child that is not in the table yet."""
 
     parent: int
     node: FrameNode
@@ -39,14 +39,14 @@ class Addition(NamedTuple):
 
 @dataclass(frozen=True)
 class NodeTable:
-    """A row for each node, oldest first. The columns mean what they do in a `Record`."""
+    """The table has a row for each node, oldest first. The columns mean what they do in a `Record`."""
 
     parent: Array
     move: Array
     depth: Array
     side: Array
     kind: Array
-    """How it stands from birth: on the frontier, or else as a duplicate, a cut-off or a goal."""
+    """A node is born on the frontier, or else as a duplicate, a cut-off or a goal."""
     g: Array
     h: Array
     f: Array
@@ -55,11 +55,11 @@ class NodeTable:
     dropped: Array
     tiles: Callable[[Array | slice], Array]
     never: int
-    """The step of something that does not happen."""
+    """This stands for the step of something that does not happen."""
     last_step: int
     iterations: tuple[DrawnIteration, ...] = ()
     holds_only_path: bool = False
-    """Whether a branch that the search has left is no longer in its memory."""
+    """If set, a branch that the search has left is no longer in its memory."""
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -81,13 +81,13 @@ class NodeTable:
         return replace(self, **columns, tiles=tiles.__getitem__)
 
     def chosen(self, rows: Array) -> "NodeTable":
-        """Only these rows, in this order. Their parents must be among them."""
+        """Make a table of only these rows, in this order. Their parents must be among them."""
         columns = {name: column[rows] for name, column in self.columns.items()}
         columns["parent"] = renumbered(columns["parent"], rows, len(self))
         return self.with_columns(columns, self.tiles(rows))
 
     def along(self, moves: str) -> Array:
-        """The rows on this path from the start to the goal, whichever end they have grown from."""
+        """Find the rows on this path from the start to the goal, whichever end they have grown from."""
         backward = "".join(OPPOSITE[move] for move in reversed(moves))
         # By side and depth, the move that leads on along the path. Past its end, none does.
         wanted = np.array([[NO_MOVE, *map(MOVES.index, way), -1] for way in (moves, backward)], np.int8)
@@ -100,7 +100,7 @@ class NodeTable:
 
 
 def renumbered(links: Array, rows: Array, count: int) -> Array:
-    """For each link to a row, that row's index in `rows`; -1 if it is not there."""
+    """Turn each link to a row into that row's index in `rows`, or into -1 if it is not there."""
     index = np.full(count + 1, -1, np.int32)  # The spare entry is where a link of -1 leads.
     index[rows] = np.arange(len(rows))
     found: Array = index[links]
@@ -108,7 +108,7 @@ def renumbered(links: Array, rows: Array, count: int) -> Array:
 
 
 def recorded_nodes(record: Record) -> NodeTable:
-    """Shares its columns with the record."""
+    """Make a table that shares its columns with a record."""
     kind, dropped, goal = np.full(len(record), FRONTIER, np.uint8), record.dropped, record.events.goal
     if goal is not None and dropped[goal] == record.born[goal]:
         kind[goal], dropped = GOAL, dropped.copy()
@@ -126,7 +126,7 @@ def recorded_nodes(record: Record) -> NodeTable:
 
 
 def known_at(nodes: NodeTable, step: int) -> NodeTable:
-    """What someone who has to predict the next step may know: no future, and no f on the frontier."""
+    """Keep only what someone who predicts the next step may know: no future, and no f on the frontier."""
     nodes = nodes.chosen(np.flatnonzero(nodes.born <= step))
     waiting = (nodes.taken > step) & (nodes.kind == FRONTIER)
     return replace(
@@ -141,7 +141,7 @@ def known_at(nodes: NodeTable, step: int) -> NodeTable:
 
 
 def with_children(nodes: NodeTable, additions: list[Addition], order: str) -> NodeTable:
-    """Also puts the rows oldest first, and siblings in the order of their moves."""
+    """Add these children. The rows are then put oldest first, with siblings in the order of their moves."""
     parents = np.array([addition.parent for addition in additions], np.int32)
     children = [addition.node for addition in additions]
     added = {
@@ -170,13 +170,13 @@ def with_children(nodes: NodeTable, additions: list[Addition], order: str) -> No
 
 
 def sibling_ranks(moves: Array, order: str) -> Array:
-    """0 for a root, and from 1 to 4 for the moves in the order in which children are made."""
+    """Rank the moves from 1 to 4, in the order in which children are made. A root gets 0."""
     ranks: Array = np.array([order.index(move) + 1 for move in MOVES] + [0], np.uint8)[moves]
     return ranks
 
 
 def with_all_choices(nodes: NodeTable, trace: Trace, step: int) -> NodeTable:
-    """A climb keeps only the child that it takes next, so whoever predicts is shown the others too."""
+    """Add the children that a climb passes over in this step, for someone who has to predict its choice."""
     if not (step and trace.options.discipline.keeps_one_child):
         return nodes
     row = int(np.flatnonzero(nodes.taken == step)[0])
@@ -185,7 +185,7 @@ def with_all_choices(nodes: NodeTable, trace: Trace, step: int) -> NodeTable:
 
 
 def with_rejected(nodes: NodeTable, trace: Trace) -> Work[NodeTable]:
-    """Adds the children that were dropped as duplicates or cut off, as each step's frame lists them."""
+    """Add the children that were dropped as duplicates or cut off, as each step's frame lists them."""
     additions, letters = [], [*MOVES, ""]
     held = {(parent, letters[move]) for parent, move in zip(nodes.parent.tolist(), nodes.move, strict=True)}
     for count, row in enumerate(np.flatnonzero(nodes.taken <= nodes.last_step).tolist(), 1):

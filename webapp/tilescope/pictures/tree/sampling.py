@@ -22,7 +22,7 @@ class Window(NamedTuple):
 class Sample(NamedTuple):
     rows: Array
     grain: tuple[float, float] = (0, 0)
-    """The width and height that one node stands for; 0 where none is left out."""
+    """One node stands for this width and height. They are 0 where no node is left out."""
     whole_until: int = -1
     """Up to this step nothing is left out, whatever the grain."""
 
@@ -39,7 +39,7 @@ def overview(
     most: int = MOST_SENT,
     rows: Array | None = None,
 ) -> Sample:
-    """Of these rows, or of them all."""
+    """Choose the nodes to draw at this size, from the given rows or else from the whole tree."""
     bounds = bounds_of(layout, slice(None) if rows is None else rows)
     rows = np.arange(len(nodes), dtype=np.int32) if rows is None else rows
     if len(rows) <= most:
@@ -59,7 +59,7 @@ def overview(
 
 
 def in_window(nodes: NodeTable, layout: Layout, window: Window, pixels: tuple[int, int]) -> Sample:
-    """The nodes in the window, and those whose edges may cross it."""
+    """Choose the nodes in the window, and those whose edges may cross it."""
     beyond = (
         layout.x < window.left,
         layout.x > window.right,
@@ -78,7 +78,10 @@ def in_window(nodes: NodeTable, layout: Layout, window: Window, pixels: tuple[in
 
 
 def with_ancestors(nodes: NodeTable, layout: Layout, rows: Array) -> Array:
-    """In order. A thread's ancestors are nearly all its nodes, so it gets only those that show."""
+    """Add the ancestors of these rows, and sort them all.
+
+    A thread's ancestors are nearly all its nodes, so it gets only those that show.
+    """
     chosen = np.zeros(len(nodes), bool)
     chosen[rows] = True
     if layout.form == "thread":
@@ -100,6 +103,7 @@ def _oldest_first(nodes: NodeTable, layout: Layout, rows: Array) -> Array:
 def _thinned(
     nodes: NodeTable, layout: Layout, rows: Array, window: Window, pixels: tuple[int, int], most: int
 ) -> Sample:
+    """Keep the first of these rows in each pixel, with ever larger pixels until at most `most` are left."""
     width, height = max(window.right - window.left, 1e-6), max(window.bottom - window.top, 1e-6)
     across, down = pixels
     keeps_levels = layout.form != "space" and height < down

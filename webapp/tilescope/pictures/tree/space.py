@@ -1,4 +1,4 @@
-"""Every board that can be reached, on rings by its distance from the start, with a search's nodes on them."""
+"""Puts every reachable board on a ring by its distance from the start, with a search's nodes on them."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def _rings(parent: Array, depth: Array) -> Layout:
 
 
 def arc(start: tuple[float, float], end: tuple[float, float]) -> list[tuple[float, float]]:
-    """The short way round from one board to another, for a move that is not one of the space's edges."""
+    """Draw the short way round between two boards, for a move that is not one of the space's edges."""
     one, other = complex(*start), complex(*end)
     turn, shares = np.angle(other / one), np.linspace(0, 1, 48)
     points = (abs(one) + shares * (abs(other) - abs(one))) * np.exp(1j * (np.angle(one) + shares * turn))
@@ -27,7 +27,7 @@ def arc(start: tuple[float, float], end: tuple[float, float]) -> list[tuple[floa
 
 
 def in_space(nodes: NodeTable, start: Board) -> tuple[NodeTable, Layout]:
-    """A row for each board, holding its first node if it has one, and then a row for each later node.
+    """Make a row for each board, holding its first node if it has one, and then a row for each later node.
 
     Edges are the space's own, as a search's could lead right across the disc.
     """

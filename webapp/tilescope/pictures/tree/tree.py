@@ -1,4 +1,4 @@
-"""From a trace to its whole tree: every node, with a place that it keeps at every step."""
+"""Turns a trace into its whole tree, in which every node keeps one place at every step."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -32,24 +32,24 @@ _MOST_MARKS = 5000
 
 
 class PictureRequest(NamedTuple):
-    """Which picture of a run is wanted."""
+    """This says which picture of a run is wanted."""
 
     space: bool = False
     rejected: bool = False
-    """With the children that were dropped as duplicates or cut off."""
+    """If set, it also shows the children that were dropped as duplicates or cut off."""
     until: int | None = None
-    """The last step to hold, if not all."""
+    """If set, it holds no step after this one."""
     predicting: bool = False
 
 
 class Path(NamedTuple):
-    """The optimal path, as far as a tree holds it."""
+    """This is the optimal path, as far as a tree holds it."""
 
     rows: Array
     marks: Array
-    """For each row ON_PATH, plus BY_ITS_EDGE if the path comes from its parent, plus AT_GOAL."""
+    """Each row has ON_PATH, plus BY_ITS_EDGE if the path comes from its parent, plus AT_GOAL."""
     leaps: list[tuple[int, list[tuple[float, float]]]]
-    """The moves that are no edge of the tree: the step from which each shows, and a line for it."""
+    """These moves are no edge of the tree. Each has the step from which it shows, and a line to draw."""
 
 
 class Tree(NamedTuple):
@@ -60,7 +60,7 @@ class Tree(NamedTuple):
     overview: Sample
 
     def holding(self, boards: list[Board]) -> dict[Board, list[int]]:
-        """The rows that hold each of these boards."""
+        """Find the rows that hold each of these boards."""
         if _shares_record(self.trace, self.asked):
             return self.trace.record.holding(boards)
         found: dict[Board, list[int]] = {board: [] for board in boards}
@@ -101,7 +101,7 @@ class Tree(NamedTuple):
         return levels[0], levels[-1]
 
     def notes(self) -> list[tuple[int, str]]:
-        """What the picture says of itself, each from some step on."""
+        """List the picture's captions, each with the step from which it shows."""
         notes = []
         for number, (first_step, bound, cut_at) in enumerate(self.nodes.iterations, 1):
             cut = "" if cut_at is None else f": too large to hold, so drawn to depth {cut_at:,}"
@@ -110,7 +110,7 @@ class Tree(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """What is worth keeping of a tree. It holds nothing of the trace, which may be dropped and run again."""
+    """A plan is what is cached of a tree. It does not hold the trace, which may be dropped and run again."""
 
     asked: PictureRequest
     own_nodes: NodeTable | None
@@ -129,6 +129,7 @@ class Plan(NamedTuple):
 
 
 def _glimpses(tiles: Array) -> Array:
+    """Make one number of the first three and the last three tiles of each board."""
     glimpses: Array = tiles[:, [0, 1, 2, -3, -2, -1]] @ (100 ** np.arange(6))
     return glimpses
 
@@ -178,7 +179,7 @@ def _hanging(nodes: NodeTable, order: str) -> Work[Layout]:
 
 
 def _facing(nodes: NodeTable, order: str) -> Work[Layout]:
-    """The start's tree grows down and the goal's up, set so that they touch at the board where they meet."""
+    """Lay out the start's tree downward and the goal's upward, so that they touch where they meet."""
     x, y, room = (np.empty(len(nodes), np.float32) for _ in range(3))
     sides = [np.flatnonzero(nodes.side == side) for side in (0, 1)]
     for rows in sides:

@@ -102,7 +102,7 @@ class Algorithm(NamedTuple):
 
     @property
     def level_name(self) -> str:
-        """What rises as the search goes on."""
+        """Name the figure that rises as the search goes on."""
         if self.discipline.deepens:
             return "iteration"
         return "f" if self.heeds("heuristic") or self.discipline.takes_lowest_f else "depth"

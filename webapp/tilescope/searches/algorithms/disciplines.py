@@ -24,7 +24,7 @@ class Discipline(NamedTuple):
 
     @property
     def spreads(self) -> bool:
-        """It may turn to any branch at any step, where a depth-first search must finish its own."""
+        """Say whether it may turn to any branch at any step. A depth-first search must finish its own."""
         return self.takes_lowest_f or self.takes_oldest
 
 

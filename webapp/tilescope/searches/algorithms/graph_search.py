@@ -28,7 +28,7 @@ def graph_search(search: Search, frontier: Frontier) -> Steps:
 
 
 def ranked_by(options: Settings) -> str:
-    """The plainest name for what a best-first search takes the lowest of."""
+    """Give the plainest name for the figure whose lowest a best-first search takes."""
     if not options.informed:
         return "g"
     return "f" if options.g_weight else "h"

@@ -15,7 +15,7 @@ def fewest_moves(options: Settings) -> list[str]:
 
 
 def lowest_f(options: Settings) -> list[str]:
-    """For an algorithm that never takes a node while one with a lower f = g + h could be taken."""
+    """List the reasons to doubt the path of an algorithm that always takes a lowest f = g + h."""
     doubts, estimate, rule = [], options.estimate, options.duplicate_rule
     if options.guided and not estimate.admissible:
         doubts.append(estimate.flaw)

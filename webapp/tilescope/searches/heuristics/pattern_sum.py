@@ -35,7 +35,10 @@ class PatternSum(Heuristic):
         return max(views, key=lambda parts: sum(part.cost for part in parts))
 
     def _priced(self, board: Board, tiles: tuple[int, ...], moves: int) -> Number:
-        """Each tile must at least go home. The pattern's other moves could all be its cheapest tile's."""
+        """Turn a pattern's moves into a bound on their cost.
+
+        Each tile must at least go home. The pattern's other moves could all be its cheapest tile's.
+        """
         if self.cost == "unit":
             return moves
         way_home = dict(zip(board.tiles, self._distances.tile_costs(board), strict=True))

@@ -16,7 +16,7 @@ class Reached:
         return True
 
     def is_stale(self, node: SearchNode) -> bool:
-        """Whether a node that has come off the frontier is to be skipped."""
+        """Say whether a node that has come off the frontier is to be skipped."""
         return False
 
 

@@ -67,7 +67,7 @@ class PriorityQueue:
         return node
 
     def lowest_f(self) -> Number:
-        """The f of the next node; infinite if there is none."""
+        """Give the f of the next node, or infinity if there is none."""
         node = self.peek()
         return node.f if node else inf
 

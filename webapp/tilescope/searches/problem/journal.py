@@ -32,7 +32,7 @@ class Journal:
         self.enlist(start)
 
     def count_expansion(self) -> None:
-        """The recorder gets its turn only at a yield, so this stops an algorithm that never comes to one."""
+        """Count an expansion, and stop an algorithm that makes too many without ever yielding a node."""
         self._expanded_since_step += 1
         if self._expanded_since_step > self.most_between_steps:
             raise InputError(

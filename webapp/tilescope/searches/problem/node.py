@@ -32,7 +32,7 @@ class SearchNode:
 
     @property
     def route(self) -> str:
-        """The moves from the root."""
+        """Give the moves from the root to this node."""
         node, moves = self, []
         while node.parent:
             moves.append(node.move)

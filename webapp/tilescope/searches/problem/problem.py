@@ -35,7 +35,7 @@ class Problem:
         return self._moves[node.tiles.index(0)][node.move]
 
     def children(self, node: SearchNode, moves: dict[str, int] | None = None) -> Iterator[SearchNode]:
-        """By all the moves that the options allow, or by those given."""
+        """Make a node's children, by all the moves that the options allow, or by those given."""
         self.journal.count_expansion()
         step, fates, estimate = self.journal.step, self.journal.fates, self._estimate
         for move, cell in (moves or self._moves[node.tiles.index(0)][node.move]).items():

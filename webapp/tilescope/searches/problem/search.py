@@ -1,4 +1,4 @@
-"""What an algorithm is handed: the problem, frontiers, and ways to say what it does."""
+"""An algorithm is handed a `Search`, which has the problem, frontiers, and ways to say what it does."""
 
 from collections.abc import Callable
 from operator import attrgetter
@@ -23,7 +23,7 @@ _TIE_BREAKS: dict[str, Callable[[SearchNode], Any]] = {
 
 
 class Search(Problem):
-    """A problem with all that an algorithm needs. The algorithm only has to yield each node that it takes."""
+    """This has all that an algorithm needs. The algorithm only has to yield each node that it takes."""
 
     def __init__(self, puzzle: Puzzle, options: Settings, heuristic: Heuristic) -> None:
         super().__init__(puzzle, options, heuristic)
@@ -39,16 +39,16 @@ class Search(Problem):
         return Queue(self.journal)
 
     def stack(self) -> PriorityQueue:
-        """Of the children of one node, the first made comes off first."""
+        """Make a stack. Of the children of one node, the first made comes off first."""
         return PriorityQueue(self.journal, lambda node: -node.depth)
 
     def priority_queue(self, key: Key) -> PriorityQueue:
-        """Nodes with equal keys go by the `ties` option, where the algorithm heeds it."""
+        """Make a queue that gives the lowest key first. Ties go by the `ties` option, if it is heeded."""
         ties = self.options.ties if self.options.heeds("ties") else "fifo"
         return PriorityQueue(self.journal, key, _TIE_BREAKS.get(ties), newest=ties == "lifo")
 
     def reached(self) -> Reached:
-        """The memory of boards that the `duplicates` option asks for."""
+        """Make the memory of boards that the `duplicates` option asks for."""
         return RULES[self.options.duplicate_rule](self.journal, self.start)
 
     # Children
@@ -58,7 +58,7 @@ class Search(Problem):
         return next(self.children(node, {move: cell}))
 
     def is_early_goal(self, child: SearchNode) -> bool:
-        """Whether this child is the goal, in a run that tests children as they are made."""
+        """Say whether this child is the goal, in a run that tests children as they are made."""
         if self._tests_early and child.parent and self.is_goal(child):
             self.journal.judge(child, GOAL)
             return True
@@ -84,7 +84,7 @@ class Search(Problem):
     # Coming back
 
     def again(self, node: SearchNode, f: Number | None = None) -> SearchNode:
-        """A new node with the same path, for an algorithm that comes back to one. It may get another f."""
+        """Make a new node with the same path, for an algorithm that returns to one. Its f may change."""
         f = node.f if f is None else f
         return SearchNode(node.tiles, node.parent, node.move, node.g, node.h, f, node.side, self.journal.step)
 

@@ -24,7 +24,7 @@ _FEW_BOARDS = 6
 
 
 class StepColumns(NamedTuple):
-    """Columns by step, from step 0: the row taken (-1 at step 0), and the totals afterwards."""
+    """These have an entry for each step from 0: the row taken (-1 at step 0), and the totals afterwards."""
 
     node: Array
     nodes: Array
@@ -43,7 +43,7 @@ class Iteration(NamedTuple):
 
 @dataclass
 class Events:
-    """What rows cannot hold."""
+    """These are the facts of a search that belong to no row."""
 
     moves: str | None = None
     """The path found."""
@@ -63,7 +63,7 @@ class Events:
         return Iteration(number, *self.iterations[number - 1])
 
     def lowest_cut(self, step: int) -> Number | None:
-        """The lowest f that this step's iteration has cut off so far."""
+        """Give the lowest f that this step's iteration has cut off so far."""
         so_far = bisect_right(self.lowest_cuts, step, key=itemgetter(0))
         if not so_far or self.lowest_cuts[so_far - 1][0] < self.iteration_at(step).first_step:
             return None
@@ -71,7 +71,7 @@ class Events:
 
 
 class Record:
-    """Columns with a row for each node that was queued, oldest first.
+    """A record is a set of columns with a row for each node that was queued, oldest first.
 
     So a parent comes before its children, and the nodes that exist after any step are a prefix.
     """
@@ -106,7 +106,7 @@ class Record:
         raise NotImplementedError
 
     def places(self, rows: Array) -> Array:
-        """Of two nodes that wait together, the one with the lower place is taken first.
+        """Number these rows so that of two that wait together, the one with the lower place is taken first.
 
         The low AGE_BITS of a place tell apart the nodes that tie on all but age.
         """
@@ -119,11 +119,11 @@ class Record:
         return whole(self.f[row].item())
 
     def count(self, step: int) -> int:
-        """How many rows exist after this step."""
+        """Say how many rows exist after this step."""
         return len(self) if step == len(self.steps.node) - 1 else int(self.steps.nodes[step])
 
     def waiting(self, step: int) -> Array:
-        """The rows on the frontier after this step, oldest first."""
+        """List the rows on the frontier after this step, oldest first."""
         return np.flatnonzero(self._waits_until[: self.count(step)] > step)
 
     @cached_property
@@ -138,7 +138,7 @@ class Record:
         return self.encoding.decode(self.states[rows])
 
     def lineage(self, row: int) -> Array:
-        """The rows from a root down to this one."""
+        """List the rows from a root down to this one."""
         parents, rows = self.parent.data, []
         while row >= 0:
             rows.append(row)
@@ -149,7 +149,7 @@ class Record:
         return move_letters(self.move[self.lineage(row)[1:]])
 
     def holding(self, boards: Iterable[Board]) -> dict[Board, list[int]]:
-        """The rows that hold each of these boards, oldest first."""
+        """Find the rows that hold each of these boards, oldest first."""
         found: dict[Board, list[int]] = {board: [] for board in boards}
         if not found:
             return found
@@ -169,7 +169,7 @@ class Record:
         return self._digest(self.states[: len(self)])
 
     def _digest(self, states: Array) -> Array:
-        """Sixteen bits a board, which are far quicker to look through than the boards."""
+        """Hash each board to sixteen bits, which are far quicker to look through than the boards."""
         if self.encoding.wide:
             words = self.encoding.board_words
             states = states[:, :words] @ (2 * np.arange(words) + 1) ** 9

@@ -124,7 +124,10 @@ def write_record(
 
 
 def _in_order_of_birth(journal: Journal) -> tuple[list[SearchNode], dict[int, Any], list[Any]]:
-    """An algorithm that keeps its own frontier shows a node only on taking it, long after it was made."""
+    """Sort the nodes, with their departures and ranks, by the step that made them.
+
+    An algorithm that keeps its own frontier shows a node only on taking it, long after it was made.
+    """
     nodes, departures, ranks = journal.nodes, journal.departures, journal.ranks
     births = [node.born for node in nodes]
     if births != sorted(births):
@@ -155,7 +158,7 @@ def _columns(
 
 
 def _places(ranks: list[Any], record: Record, newest_first: bool) -> Array:
-    """Nodes that joined no frontier go in the order in which they were taken."""
+    """Work out `Record.places`. Nodes that joined no frontier go in the order in which they were taken."""
     numbers = {None: -1} | {rank: number for number, rank in enumerate(sorted(set(ranks) - {None}))}
     ranked = np.fromiter(map(numbers.__getitem__, ranks), np.int64, len(ranks))
     ages = np.arange(len(ranks))
@@ -177,7 +180,7 @@ def _steps(journal: Journal, record: Record) -> StepColumns:
     length = journal.step + 1
 
     def by_then(steps: Array) -> Array:
-        """For each step, how many of these events have happened."""
+        """Count for each step how many of these events have happened by then."""
         return np.bincount(steps[steps < length], minlength=length).cumsum().astype(np.int32)
 
     fates = _fates(journal, record)

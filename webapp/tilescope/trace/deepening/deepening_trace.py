@@ -1,4 +1,4 @@
-"""Any step of IDA* or IDDFS, replayed from the nearest checkpoint."""
+"""Shows any step of IDA* or IDDFS by replaying it from the nearest checkpoint."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
@@ -32,7 +32,7 @@ _RECENT_STEPS = LOG_LENGTH // 2
 _VISITS_KEPT = 24
 _PATIENCE_SECONDS = 0.4
 _REPLAYED_INTERVALS = 4
-"""How much can be replayed while a user waits."""
+"""This many stretches between checkpoints can be replayed while a user waits."""
 
 
 def _visits(search: DeepeningSearch, path: tuple[Board, ...], iteration_number: int) -> IdaVisits:
@@ -64,14 +64,14 @@ class DeepeningTrace(Trace):
         return Iteration(number, first_step, tenths(bound))
 
     def _at(self, step: int) -> Position:
-        """The parts of one page all ask for the same step."""
+        """Replay the search to a step, and keep the result, as all parts of a page ask for that step."""
         position = self._latest
         if position is None or position.step != step:
             position = self._latest = self.search.replay(step, _RECENT_STEPS)
         return position
 
     def _listed(self, states: Array, tags: Array, name: Callable[[int, int, str], str]) -> list[FrameNode]:
-        """`name` is given a node's place in the list, its g and its move."""
+        """Turn states and tags into nodes. `name` is given a node's place in the list, its g and its move."""
         rows = enumerate(zip(self.encoding.decode(states), map(unpack, tags.tolist()), strict=True))
         return [
             FrameNode(board, g, self.shown_h(h), tenths(f), move, g, name(place, g, move))
@@ -83,7 +83,7 @@ class DeepeningTrace(Trace):
         return self._listed(states, tags, lambda _, g, move: child_name(line[g - 1], move))
 
     def _pending(self, position: Position) -> tuple[Array, Array]:
-        """The frontier's states and tags, the next first. A goal past the bound is no part of it."""
+        """Give the frontier's states and tags, the next first. A goal past the bound is no part of it."""
         tags = position.pending
         within = np.flatnonzero(tags < position.iteration.sweep.ceiling)[::-1]
         return position.cursor.states[within], tags[within]
@@ -110,7 +110,7 @@ class DeepeningTrace(Trace):
         )
 
     def _max_depth(self, position: Position) -> int:
-        """One more than the deepest node entered, leaving out the last, whose children were not tried."""
+        """Give the depth of the deepest node made. The last node's children were never made."""
         depth = len(position.path_found or position.route)
         return depth if position.step <= 1 else max(depth, self.search.deepest_entered(position.step - 1) + 1)
 
@@ -160,7 +160,7 @@ class DeepeningTrace(Trace):
         return FrameChild(node, "new") if within else FrameChild(node, "cutoff", None, "cutoff")
 
     def _entered(self, position: Position, skip: int, count: int) -> list[FrameNode]:
-        """Nodes of this iteration, newest first."""
+        """List `count` of the nodes that this iteration has entered, newest first, after skipping some."""
         newest = position.step - skip
         if skip + count > _RECENT_STEPS:
             position = self.search.replay(newest, count)
@@ -230,7 +230,7 @@ class DeepeningTrace(Trace):
         return NodeStatus(life.standing(step), life, route)
 
     def _is_route_to(self, board: Board, route: str) -> bool:
-        """Whether these moves can be made in turn, and end on this board."""
+        """Say whether these moves can be made in turn, and end on this board."""
         ways, here, last = child_moves(self.puzzle.shape, MOVES, "skip"), self.puzzle.start, ""
         for move in route:
             if move not in ways[here.blank][last] or here == self.puzzle.goal:
@@ -239,7 +239,7 @@ class DeepeningTrace(Trace):
         return here == board
 
     def _entry(self, route: str, near: Position) -> int | None:
-        """The step at which the iteration of this position enters the node of a route, if it does."""
+        """Find the step at which this position's iteration enters the node of a route, if it does."""
         if near.step and near.route.startswith(route):
             return int(near.line[len(route), 0])
         return entry_step(self.search, near.iteration, route)
@@ -249,7 +249,7 @@ class DeepeningTrace(Trace):
         return (name and self._locate_node(board, step, name)) or NodeStatus("unreached")
 
     def _latest_node(self, board: Board, position: Position) -> NodeName | None:
-        """Its last entry in this iteration, else its place in the frontier, else its last cut-off."""
+        """Name the board's last entry in this iteration, else its waiting node, else its last cut-off."""
 
         def last_entry(near: Board) -> int | None:
             route = self._visits_of([board], position).latest_route(near, position) if position.step else None

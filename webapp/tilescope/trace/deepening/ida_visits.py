@@ -1,9 +1,9 @@
-"""When a depth-first search, which remembers nothing, entered the boards of a path and their neighbours.
+"""Finds when a depth-first search, which remembers nothing, entered a path's boards and their neighbours.
 
-An iteration enters its nodes in the dictionary order of their routes. So it is enough to know the routes
-that lead to a board: one has been entered if it comes no later than the current route. A board's own h caps
-the g at which it can be entered, and few routes reach it in so few moves. That is a far smaller search
-than the iteration.
+An iteration enters its nodes in the dictionary order of their routes. So it is enough to know the routes that
+lead to a board: one has been entered if it comes no later than the current route. A board's own h caps the g
+at which it can be entered, and few routes reach it in so few moves. That is a far smaller search than the
+iteration.
 """
 
 import threading
@@ -27,7 +27,7 @@ _MOST_PATTERN_CELLS = 16
 
 
 class IdaVisits:
-    """For one iteration. It looks only as far as it is asked to, and goes on from there the next time."""
+    """This serves one iteration. It looks only as far as it is asked to, and goes on from there next time."""
 
     def __init__(self, search: DeepeningSearch, iteration: CompiledIteration, path: Sequence[Board]) -> None:
         self._search, self._iteration, self._path = search, iteration, path
@@ -76,7 +76,7 @@ class IdaVisits:
         return self._ranked(position)
 
     def _look(self, position: Position) -> Work[None]:
-        """It may be dropped after any slice, and loses no work by that."""
+        """Find the routes up to this position. It may be dropped after any slice with no loss of work."""
         trial_end = self._iteration.first_step + _TRIAL_STEPS
         if position.step > trial_end and not self._tried_guides:
             self._try_guides(self._search.replay(trial_end))
@@ -98,7 +98,7 @@ class IdaVisits:
         return RouteFinder(self._search, self._iteration, self._states, guide, most_moves)
 
     def _targets(self) -> list[tuple[Board, int]]:
-        """Boards of the path, each with the most moves in which it can be made.
+        """Choose the boards of the path to search for, each with the most moves in which it can be made.
 
         A board needs no search of its own if every route to it can go on along the path to a later target.
         """
@@ -114,7 +114,7 @@ class IdaVisits:
 
 
 def _guides_pay(finders: list[RouteFinder]) -> bool:
-    """Weak guides that prune too little in their trial would cost more than one search with none."""
+    """Say whether the guides pruned enough in their trial to cost less than one search with none."""
     return sum(finder.entered for finder in finders) < _TRIAL_STEPS
 
 
@@ -123,7 +123,7 @@ def _with_neighbours(board: Board) -> list[Board]:
 
 
 def entry_step(search: DeepeningSearch, iteration: CompiledIteration, route: str) -> int | None:
-    """The step at which the iteration enters the node of a route, if it has."""
+    """Find the step at which the iteration enters the node of a route, if it has."""
     order, checkpoints = search.options.order, search.checkpoints
     last = search.last_step(iteration)
     # An iteration's first checkpoint comes before its first step.

@@ -21,7 +21,7 @@ _HITS_A_SLICE = 512
 
 
 def ranked(route: str, order: str) -> bytes:
-    """An iteration enters its nodes in the order of these."""
+    """Turn a route into a key that sorts in the order in which an iteration enters its nodes."""
     return bytes(order.index(move) + 1 for move in route)
 
 
@@ -34,7 +34,7 @@ def _every_h(search: DeepeningSearch) -> Array:
 
 
 def deepest_by_h(search: DeepeningSearch, iteration: CompiledIteration) -> Array:
-    """The highest g at which the iteration enters a node, for each h."""
+    """Give, for each h, the highest g at which the iteration enters a node."""
     deepest: Array = (iteration.bound - search.options.h_weight * _every_h(search)) // TENTHS
     return deepest
 

@@ -1,4 +1,4 @@
-"""Every node of a record that holds a given board, the children that were never queued included."""
+"""Finds every node of a record that holds a given board, with the children that were never queued."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -19,12 +19,13 @@ _REJECTIONS: dict[int, Ending] = {SEEN: "seen", CUTOFF: "cutoff", PASSED: "passe
 class Appearance(NamedTuple):
     life: Life
     row: int
-    """Its own, or for a child that was never queued, its parent's."""
+    """A child that was never queued has no row of its own, so it gives its parent's."""
     move: str = ""
-    """The move from that row, if it is the parent's."""
+    """If the row is the parent's, this move leads from it."""
 
 
 def _speaker(found: list[Appearance], step: int) -> Appearance:
+    """Choose the node whose standing is shown as its board's."""
     return min(found, key=lambda appearance: appearance.life.claim(step))
 
 
@@ -42,7 +43,7 @@ class Appearances:
         return life._replace(dropped=dropped, ending=DEPARTURES[record.departure[row]])
 
     def queued(self, boards: Iterable[Board]) -> dict[Board, list[Appearance]]:
-        """For each board, the nodes with a row, oldest first."""
+        """List for each board the nodes that have a row, oldest first."""
         if len(self._queued) > _REMEMBERED_BOARDS:
             self._queued = {}
         known, boards = self._queued, list(boards)
@@ -52,7 +53,7 @@ class Appearances:
         return {board: known[board] for board in boards}
 
     def twin(self, board: Board, step: int) -> Twin | None:
-        """The node that a child of this step was found to repeat, as it stood just before."""
+        """Find the node that a child of this step was found to repeat, as it stood just before."""
         older = self._record.count(step - 1)
         earlier = [holder for holder in self.queued([board])[board] if holder.row < older]
         if not earlier:
@@ -82,7 +83,7 @@ class Appearances:
         return [_speaker(some, step).life.standing(step) if some else "unreached" for some in found]
 
     def _in_iteration(self, found: list[Appearance], step: int) -> list[Appearance]:
-        """A deepening search starts afresh in each iteration, so only this one speaks for a board."""
+        """Keep the nodes of this step's iteration, since a deepening search starts afresh in each."""
         events = self._record.events
         if not events.iterations:
             return found
@@ -94,7 +95,10 @@ class Appearances:
         return NodeStatus(life.standing(step), life, self._route(appearance), side)
 
     def _all(self, boards: Iterable[Board], duplicates: bool = True) -> dict[Board, list[Appearance]]:
-        """Those too that were turned away. Without `duplicates`, only where that tells something new."""
+        """List each board's nodes, with the children that were turned away.
+
+        Without `duplicates`, those are looked for only in a run where they can tell something new.
+        """
         found = self.queued(boards)
         if not duplicates and not self._turns_strangers_away:
             return found
@@ -109,7 +113,7 @@ class Appearances:
 
     @cached_property
     def _turns_strangers_away(self) -> bool:
-        """A duplicate has a twin with a row, but a child that is cut off or passed over may have none."""
+        """Say whether any child is cut off or passed over. Such a child may have no twin with a row."""
         # Side by side, they compare far faster.
         fates = self._record.steps.fates.view("u4").copy().view("u1")
         return bool(np.any(fates == CUTOFF) or np.any(fates == PASSED))

@@ -23,7 +23,7 @@ class CompiledTrace(RecordTrace):
         return summary._replace(probes=int(search.ledger.totals[PROBES]), visited_bytes=search.visited_bytes)
 
     def lookups(self, frame: Frame) -> list[tuple[FrameChild, Lookup]]:
-        """How the visited set was searched for each child of this step."""
+        """Retrace how the visited set was searched for each child of this step."""
         if self._search.rules.duplicates == KEEP:
             return []
         lookups, count = [], self.record.count(max(frame.step - 1, 0))

@@ -1,4 +1,4 @@
-"""Which rows of a record stand in each list after a step, in the order in which they are shown."""
+"""Finds the rows of a record that stand in each list after a step, in the order in which they are shown."""
 
 from bisect import bisect_right
 from functools import cached_property
@@ -12,6 +12,9 @@ from tilescope.searches.record.record import AGE_BITS, Record
 from tilescope.trace.frame import Paging, Rivals
 
 _FEW_LEVELS, _MOST_LEVELS = 6, 100_000
+"""A few levels are counted fastest one by one. Past the most, they are not counted at all."""
+_SAMPLED_PAGES = 32
+"""A long frontier is first narrowed down with a sample, which is this many times as long as the page."""
 
 
 class RowPage(NamedTuple):
@@ -26,7 +29,7 @@ def _page(rows: Array, offset: int, paging: Paging) -> RowPage:
 
 
 class FrontierRows:
-    """The frontier. It can hold a million nodes, so only the page that is asked for gets sorted."""
+    """The frontier can hold a million nodes, so only the page that is asked for gets sorted."""
 
     def __init__(self, record: Record, step: int) -> None:
         self._record, self._step = record, step
@@ -42,9 +45,9 @@ class FrontierRows:
             return _page(rows, offset, paging)
         size, offset = len(rows), paging.clamp(offset, len(rows))
         end = offset + paging.length
-        if 64 * end < size:
+        if 2 * _SAMPLED_PAGES * end < size:
             # Whatever belongs on the page is among the first of any sample that is as long.
-            sample = np.concatenate([places[:end], places[end :: size // (32 * end)]])
+            sample = np.concatenate([places[:end], places[end :: size // (_SAMPLED_PAGES * end)]])
             near = np.flatnonzero(places <= np.partition(sample, end - 1)[end - 1])
             rows, places = rows[near], places[near]
         return RowPage(size, offset, rows[np.argsort(places)[offset:end]])
@@ -55,7 +58,7 @@ class FrontierRows:
         return values
 
     def levels(self, by_depth: bool) -> list[tuple[int, int]]:
-        """Real values count as their whole part."""
+        """Count the frontier's nodes at each depth or f. A real value counts as its whole part."""
         rows, depth = self._rows, self._record.depth
         if not len(rows):
             return []
@@ -74,7 +77,7 @@ class FrontierRows:
         return [(level, int(count)) for level, count in enumerate(counts, lowest) if count]
 
     def rivals(self, row: int) -> Rivals:
-        """Of the node that this step took: those that still wait, and those that its children replaced."""
+        """Count the nodes that tied with the one just taken, and still wait or were just replaced."""
         record, step = self._record, self._step
         older = record.count(step - 1)
         count = int(self._rows.searchsorted(older))
@@ -89,7 +92,7 @@ class FrontierRows:
 
 
 def visited(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
-    """Newest first."""
+    """Give a page of the visited nodes, newest first."""
     size, rows = int(record.steps.visited[step]), record.steps.node[step:0:-1]
     offset = paging.clamp(offset, size)
     if gone := step - size:
@@ -99,6 +102,6 @@ def visited(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
 
 
 def pruned(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
-    """The latest to be dropped first, and of those the best first."""
+    """Give a page of the pruned nodes: the latest to be dropped first, and of those the best first."""
     rows = np.flatnonzero((record.dropped <= step) & (record.departure == DEPARTURES.index("pruned")))
     return _page(rows[np.lexsort((record.places(rows), -record.dropped[rows]))], offset, paging)

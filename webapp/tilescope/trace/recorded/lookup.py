@@ -1,4 +1,4 @@
-"""One lookup in the visited set, retraced as the structure stood when only some nodes existed."""
+"""Retraces one lookup in the visited set, as the structure stood when only some nodes existed."""
 
 import math
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Lookup(NamedTuple):
 
     @property
     def rank_terms(self) -> list[tuple[int, int, int]]:
-        """For each tile: the tile, how many smaller ones follow it, and what each of those is worth."""
+        """List each tile with how many smaller ones follow it, and what each of those is worth."""
         tiles = self.board.tiles
         return [
             (tile, sum(later < tile for later in tiles[cell:]), math.factorial(len(tiles) - 1 - cell))
@@ -28,7 +28,7 @@ class Lookup(NamedTuple):
 
     @property
     def number(self) -> int:
-        """The board read as one number."""
+        """Read the board as one number."""
         base = max(len(self.board.tiles), 10)
         return sum(tile * base**power for power, tile in enumerate(reversed(self.board.tiles)))
 
@@ -53,6 +53,7 @@ def _board(search: FrontierSearch, node: int) -> Board:
 
 
 def _descend(search: FrontierSearch, board: Board, node_count: int) -> Lookup:
+    """Go down the ordered set's tree, undoing the changes that later nodes made to it."""
     tree, journal = search.visited.tree, search.visited.journal
 
     def child(row: int, side: int) -> int:

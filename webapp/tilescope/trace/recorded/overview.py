@@ -1,4 +1,4 @@
-"""A recorded run as a whole: its levels, its timeline, and its nodes counted by g and h."""
+"""Sums up a recorded run: its levels, its timeline, and its nodes counted by g and h."""
 
 from functools import cached_property
 from math import ceil
@@ -25,7 +25,7 @@ class Overview:
 
     @cached_property
     def _rises(self) -> tuple[Array, Array]:
-        """The steps that reach a new level, and those levels."""
+        """Give the steps that reach a new level, and those levels."""
         record = self._record
         if record.events.iterations:
             first_steps, bounds = zip(*record.events.iterations, strict=True)
@@ -66,7 +66,7 @@ class Overview:
 
     @cached_property
     def _bins(self) -> Array:
-        """Each row's place on the map."""
+        """Give each row's place on the map."""
         g_binning, h_binning = self._binning
         heights = np.maximum(self._record.h, 0).astype(np.int32) >> h_binning
         bins: Array = ((self._record.g >> g_binning) * _MAP_BINS + heights).astype(np.uint16)

@@ -1,4 +1,4 @@
-"""Any step of any recorded search, whichever writer made the record."""
+"""Shows any step of any recorded search, whichever writer made the record."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -54,7 +54,7 @@ class RecordTrace(Trace):
         return self.record.nbytes + _NODE_BYTES * len(self._remembered)
 
     def _node(self, row: int, step: int) -> FrameNode:
-        """Named as it is known after this step. It is kept, since steps near this one list it too."""
+        """Give a row's node, named as it is after this step. It is kept, as nearby steps list it too."""
         key = row, self.record.taken.item(row) <= step
         if (node := self._remembered.get(key)) is None:
             if len(self._remembered) > _REMEMBERED_NODES:
@@ -80,7 +80,7 @@ class RecordTrace(Trace):
 
     @cached_property
     def _idle_steps(self) -> Array:
-        """Every node has a child to make, so a step with no fates expanded nothing."""
+        """List the steps that expanded nothing. Every node has a child to make, so these have no fates."""
         return np.flatnonzero(self.record.steps.fates.view("u4") == 0)
 
     def _expanded(self, step: int) -> int:
@@ -112,7 +112,7 @@ class RecordTrace(Trace):
         )
 
     def _max_depth(self) -> int:
-        """The deepest node made is a child of the deepest one expanded, whether or not it was queued."""
+        """Give the depth of the deepest node made, whether or not it was queued."""
         record = self.record
         if self.options.discipline.deepens and record.events.moves is None:
             # The last node's children were never tried.

@@ -8,7 +8,7 @@ PLOTTED = ("expanded", "generated", "max_frontier")
 
 
 def lab_plot(lab: Lab, results: Results, measure: str) -> Picture:
-    """Lines against the length of the solution, or bars where all the boards have one length."""
+    """Plot lines against the length of the solution, or bars where all the boards have one length."""
     series = [Series(name, means_by_length(results, index, measure)) for index, name in enumerate(lab.names)]
     solving = [one for one in series if one.points]
     if len({length for one in solving for length, _ in one.points}) == 1:

@@ -44,7 +44,7 @@ def _picture(form: str, trace: Trace, runs: Service, state: ViewState) -> Respon
 
 
 def tree_file(trace: Trace, form: str, step: int, path: str | None, small: bool = False) -> bytes:
-    """The same file with no request in hand, in the usual colours."""
+    """Draw the tree as a file with no request in hand, in the usual colours."""
     rejected = picture_offer(trace.puzzle, [trace]).shows_rejected
     tree = finish(plan_tree(trace, PictureRequest(rejected=rejected))).tree(trace)
     write = slide_png_file if small else TREE_FORMATS[form].write

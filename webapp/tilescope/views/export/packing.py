@@ -26,7 +26,7 @@ def _zipped(data: bytes) -> str:
 
 @cache
 def content_policy() -> str:
-    """For a saved file that the server shows: our own scripts may run, and nothing may be fetched."""
+    """Write the policy for a saved file that is served: our scripts may run, and nothing is fetched."""
     sources = (_source(path.relative_to(STATIC).as_posix()) for path in sorted(STATIC.rglob("*.js")))
     digests = (b64encode(hashlib.sha256(source.encode()).digest()).decode() for source in sources)
     scripts = " ".join(f"'sha256-{digest}'" for digest in digests)
@@ -70,7 +70,7 @@ class SavedFile:
         return markup.templates().get_template(template).render(self._shared | context)
 
     def add_part(self, html: str) -> int:
-        """Gives the number by which frames name it."""
+        """Keep a part of a frame, and give the number by which frames name it."""
         # Lines and cards are what parts have in common.
         pieces = html.replace("\n", "\0\n").replace("<button", "\0<button").split("\0")
         self._parts.append([self._pieces.setdefault(piece, len(self._pieces)) for piece in pieces])

@@ -1,4 +1,4 @@
-"""The data behind the picture of a whole search."""
+"""Serves the data behind the picture of a whole search."""
 
 import gzip
 import math
@@ -25,22 +25,25 @@ _REJECTED_UNASKED_STEPS = 100
 _FIRST_HORIZON, _HORIZON_GROWTH = 1 << 21, 4
 _MOST_PIXELS = 2400
 _SECONDS_A_NODE = 5e-8
-"""To pack a batch. Past a million nodes, that is long work."""
+"""Packing a batch takes this long. Past a million nodes, that is long work."""
 
 
 class Offer(NamedTuple):
-    """What a page's picture can show. templates/player/picture.html draws its toolbar from this."""
+    """This says what a page's picture can show. templates/player/picture.html draws its toolbar from it."""
 
     forms: list[str]
     can_show_rejected: bool
     shows_rejected: bool
-    """Unless the address says otherwise."""
+    """The dropped children are shown unless the address says otherwise."""
 
 
 def picture_offer(
     puzzle: Puzzle, traces: Sequence[Trace | None], *, predicting: bool = False, saved_on: str | None = None
 ) -> Offer:
-    """A run that cannot be shown yet has no trace. A saved file holds the space only if it is saved on it."""
+    """Decide what the picture can show. A run that cannot be shown yet has None for its trace.
+
+    A saved file holds the space only if it is saved on that view.
+    """
     forms = ["tree"]
     if has_space(puzzle.start) and saved_on in (None, "space"):
         forms.append("space")
@@ -54,9 +57,9 @@ def picture_offer(
 
 class SavedPicture(NamedTuple):
     files: dict[str, bytes]
-    """By address, all that the canvas asks for when there is no server."""
+    """These are the replies that the canvas needs when there is no server, by address."""
     shortfall: str | None
-    """What it lacks of the whole tree."""
+    """This says what it lacks of the whole tree."""
 
 
 def saved_picture(trace: Trace, path: str | None, view: str, carried: range) -> SavedPicture:
@@ -82,13 +85,14 @@ def saved_picture(trace: Trace, path: str | None, view: str, carried: range) -> 
 
 
 def _horizon(trace: Trace, step: int) -> int | None:
-    """How far to draw a search that still runs. It seldom changes, since each change moves the nodes."""
+    """Decide how far to draw a search that still runs. It seldom changes, as each change moves the nodes."""
     if not trace.running:
         return None
     horizon = _FIRST_HORIZON
     while horizon < step:
         horizon *= _HORIZON_GROWTH
-    return min(horizon, max(step, 1 << trace.steps.bit_length() >> 1))
+    last_power_of_two = 1 << trace.steps.bit_length() >> 1
+    return min(horizon, max(step, last_power_of_two))
 
 
 def asked_tree(trace: Trace, runs: Service, state: ViewState, rejected: bool) -> Tree:
@@ -123,7 +127,7 @@ def _asked_batch(tree: Tree, path: str | None, provisional: bool) -> bytes:
 
 
 def shortest_path(trace: Trace, runs: Service) -> tuple[str | None, bool]:
-    """A shortest path if one is known, and whether more may become known."""
+    """Give a shortest path if one is known, and say whether more may become known."""
     try:
         if trace.running:
             return runs.reference(trace.puzzle).moves, True

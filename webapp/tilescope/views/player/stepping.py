@@ -1,4 +1,4 @@
-"""What the stepping page and the comparison share: the player's state, path strips and "Impossible"."""
+"""Holds what the stepping page and the comparison share: path strips, rendering and "Impossible"."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ class Stop(NamedTuple):
 
 
 class Strip(NamedTuple):
-    """One page of a path."""
+    """A strip is one page of a path."""
 
     moves: str
     parameter: str
@@ -53,7 +53,7 @@ def path_strip(trace: Trace, moves: str, step: int, parameter: str, offset: int)
 
 @lru_cache(maxsize=32)
 def _stops(start: Board, moves: str, offset: int) -> list[Stop]:
-    """The boards of a path from this one on. They are the same at every step."""
+    """List the boards of a path from this offset on. They are the same at every step."""
     return [
         Stop(board, board.moved_tile(OPPOSITE[moves[made - 1]]), f"{made} {moves[made - 1]}")
         if made
@@ -63,7 +63,7 @@ def _stops(start: Board, moves: str, offset: int) -> list[Stop]:
 
 
 def wants_whole() -> bool:
-    """The parts of a page that do not change from step to step are sent only when they may have."""
+    """Say whether to send the parts of a page that do not change from step to step."""
     return not wants_fragment() or flag("whole")
 
 

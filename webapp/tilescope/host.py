@@ -8,7 +8,7 @@ from tilescope.errors import InputError
 IS_INSTALLED = find_spec("numba") is not None
 PACKAGE = Path(__file__).parent
 HOME = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1]
-"""The folder with the templates, static files and manual: a wheel's package, or a checkout's top."""
+"""This folder has the templates, static files and manual. It is a wheel's package, or a checkout's top."""
 
 
 def require_install(feature: str, field: str | None = None) -> None:

@@ -64,7 +64,7 @@ PROGRAM_OUTPUT = Limit("program output", 50_000_000, "bytes")
 
 
 class StepBudget(NamedTuple):
-    """How many steps a search may take on boards of up to `cells` cells."""
+    """This says how many steps a search may take on boards of up to `cells` cells."""
 
     cells: int
     default: int

@@ -13,9 +13,9 @@ class Progress(NamedTuple):
     total: int | None = None
     bound: float | None = None
     nbytes: int = 0
-    """The memory that the work will hold by the end of its next slice."""
+    """The work will hold this much memory by the end of its next slice."""
     partial: Any = None
-    """The result so far, if that can already be used."""
+    """This is the result so far, if that can already be used."""
 
     def __str__(self) -> str:
         amount = f"{self.done / self.total:.0%}" if self.total else f"{self.done:,} {self.unit}"

@@ -33,13 +33,13 @@ class Answer(NamedTuple):
     moves: str | None = None
     optimal: bool = False
     optimum: Optimum | None = None
-    """What is known of the optimal path, from this run or from another solver."""
+    """This is what is known of the optimal path, from this run or from another solver."""
     summary: Summary | None = None
     options: Options | None = None
     best: PathRange | None = None
-    """The best path known. It is set for a quick answer, and for a search that reached its limit."""
+    """This is the best path known. It is set for a quick answer, and for a search that reached its limit."""
     expanded_range: tuple[int, ...] = ()
-    """How few and how many boards A* may expand, with other ties."""
+    """With other ties, A* may expand as few and as many boards as this."""
 
     @property
     def shortest(self) -> str | None:

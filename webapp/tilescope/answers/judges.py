@@ -16,7 +16,7 @@ class Judge(NamedTuple):
     label: str
     shape: Shape | None
     goal: str | None
-    """None where each start is followed by its goal."""
+    """This is None where each start is followed by its goal."""
     solved: Callable[[str], str]
     unsolvable: str
     prefix: str = ""

@@ -57,13 +57,13 @@ class Means(NamedTuple):
     expanded: float
     branching: float
     unfinished: int
-    """Searches that failed or stopped at their limit. They make the means too low."""
+    """This many searches failed or stopped at their limit. They make the means too low."""
     max_frontier: float
     max_depth: float
 
 
 Results = dict[int, list[Means]]
-"""By depth, a cell for each run."""
+"""For each depth, this has a cell for each run."""
 
 
 def effective_branching(generated: float, depth: int) -> float:

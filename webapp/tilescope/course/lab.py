@@ -45,7 +45,7 @@ class Lab(NamedTuple):
 
 
 class LabResult(NamedTuple):
-    """What one search found, and what it cost."""
+    """This says what one search found, and what it cost."""
 
     result: str
     length: int | None
@@ -57,7 +57,7 @@ class LabResult(NamedTuple):
 
 
 Results = list[list[LabResult]]
-"""For each board, an entry for each method; none if the board cannot be solved."""
+"""For each board, this has an entry for each method, or none if the board cannot be solved."""
 
 
 def read_lab(boards: str, goal: str, runs: Sequence[str], shared: Mapping[str, str]) -> Lab:

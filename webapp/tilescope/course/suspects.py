@@ -26,13 +26,13 @@ _MOST_NUDGED_H = 1_000
 
 
 class _Graph(NamedTuple):
-    """All the boards that reach a goal, in the order of `levels_around`."""
+    """This holds all the boards that reach a goal, in the order of `levels_around`."""
 
     depths: Array
     neighbours: Array
-    """By move and board, the index of the next board; its own, where the move cannot be made."""
+    """A move leads to the board `neighbours[move][board]`. One that cannot be made stays at the board."""
     costs: Array
-    """By move and board; infinite where the move cannot be made."""
+    """A move costs `costs[move][board]`, which is infinite where it cannot be made."""
 
 
 def _graph_of(heuristic: Heuristic) -> _Graph:

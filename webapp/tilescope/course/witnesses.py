@@ -21,11 +21,11 @@ TROUBLES = {"longer-path": "the path is too long", "reopening": "a node is reope
 
 # Effort is counted in steps of the plain writer, so that an address always gets the same answer.
 _MOST_EFFORT = 200_000
-"""About two seconds."""
+"""This much effort takes about two seconds."""
 _EFFORT_BEFORE_RULING_OUT = 20_000
 """Most examples lie so near the goal that they are found before all the boards could be listed."""
 _EFFORT_OF_A_RUN, _EFFORT_OF_A_DEEPENING_RUN = 24, 70
-"""What it takes to set up and record a search, however short."""
+"""It takes this much to set up and record a search, however short."""
 _EFFORT_OF_A_KERNEL_STEP, _EFFORT_OF_A_RECURSIVE_STEP = 0.03, 1.8
 _GROWTH_WITH_CELLS = 0.4
 """On larger boards the effort grows about as this power of the number of cells."""
@@ -33,7 +33,7 @@ _GROWTH_WITH_CELLS = 0.4
 
 class ShowingBoard(NamedTuple):
     start: Board | None
-    """None if there is no such puzzle."""
+    """This is None if there is no such puzzle."""
     step: int | None = None
 
 

@@ -37,14 +37,14 @@ class RunSoFar(NamedTuple):
     """This is a search as far as it has got."""
 
     trace: Trace | None
-    """None until the step asked for can be shown."""
+    """This is None until the step asked for can be shown."""
     progress: Progress | None = None
-    """None once the search has ended."""
+    """This is None once the search has ended."""
     seconds: float = 0
     driven: bool = False
     """The search goes on, so asking again will show more."""
     reached: int | None = None
-    """The last step that an unfinished search can show, if it can show any."""
+    """An unfinished search can show the steps up to this one, if it can show any."""
 
 
 def _approaches(job: Job[Trace], step: int | None) -> bool:

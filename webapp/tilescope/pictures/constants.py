@@ -10,7 +10,7 @@ STANDING_COLOURS = {
     "current": "current",
     "goal": "path",
 }
-"""How a node can stand, the faintest first, each with its colour in static/css/tokens.css."""
+"""A node can stand in these ways, the faintest first. Each names a colour in static/css/tokens.css."""
 UNREACHED, GHOST, DUPLICATE, CUTOFF, FRONTIER, VISITED, CURRENT, GOAL = range(len(STANDING_COLOURS))
 
 ON_PATH, BY_ITS_EDGE, AT_GOAL = 1, 2, 4
@@ -24,9 +24,9 @@ UNSHADED_STEPS = 200
 WASH_PALENESS, GAP_PALENESS = 0.82, 0.5
 
 BOARD_WIDTH, BOARD_HEIGHT = 0.86, 0.54
-"""Shares of a node's room, and of a level."""
+"""A board takes these shares of its node's room, and of a level's height."""
 LEAST_CELL, LABELLED_CELL = 7, 11
-"""In pixels: the narrowest cell of a board that is drawn, and of one that gets labels."""
+"""A board is drawn if its cells get the first number of pixels, and labelled if they get the second."""
 LABEL_SHARE, LARGEST_LABEL = 0.26, 15
 EDGE_BEND = 0.42
 FAR_THREAD_LEVEL, SHORTEST_FRINGE = 3, 9

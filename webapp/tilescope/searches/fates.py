@@ -21,4 +21,4 @@ DEPARTURES: tuple[Departure, ...] = ("replaced", "stale", "pruned", "forgotten",
 never joins the frontier, which is recorded as being dropped at birth."""
 
 NEVER = 2**31 - 1
-"""The step of something that does not happen."""
+"""This stands for the step of something that does not happen."""

@@ -19,10 +19,10 @@ class FrameNode(NamedTuple):
     h: Number | None
     f: Number
     move: str
-    """The move that led here; empty for a root."""
+    """This move led here. It is empty for a root."""
     depth: int = 0
     name: str = ""
-    """Tells it from other nodes with the same board: see `NodeName`."""
+    """This tells it from other nodes with the same board: see `NodeName`."""
     side: int = 0
 
     def as_json(self) -> dict[str, Any]:
@@ -30,7 +30,7 @@ class FrameNode(NamedTuple):
 
 
 class Twin(NamedTuple):
-    """An earlier node with the same board as a child."""
+    """A child's twin is an earlier node with the same board."""
 
     standing: Standing
     step: int
@@ -43,7 +43,7 @@ class FrameChild(NamedTuple):
     fate: Fate
     twin: Twin | None = None
     standing: Standing = "frontier"
-    """After the step that made it."""
+    """The child stands so after the step that made it."""
 
 
 class Listing(NamedTuple):
@@ -58,7 +58,7 @@ class Listing(NamedTuple):
 class NamedList(NamedTuple):
     spec: ListSpec
     key: str
-    """Which of Paging's offsets turns its pages."""
+    """This names the offset in Paging that turns its pages."""
     listing: Listing
 
 
@@ -74,7 +74,7 @@ class Paging(NamedTuple):
 
 
 class Rivals(NamedTuple):
-    """How many other frontier nodes tied with the one taken."""
+    """This counts the other frontier nodes that tied with the one taken."""
 
     on_f: int = 0
     on_all_but_age: int = 0
@@ -84,11 +84,11 @@ class Deepening(NamedTuple):
     iteration: int
     bound: Number
     next_bound: Number | None
-    """The lowest f cut off so far in this iteration."""
+    """This is the lowest f cut off so far in this iteration."""
     route: str
     first_step: int
     backtracked: int
-    """How many levels the search climbed before it entered this node."""
+    """The search climbed this many levels before it entered this node."""
 
 
 class Frame(NamedTuple):
@@ -106,9 +106,9 @@ class Frame(NamedTuple):
     deepening: Deepening | None = None
     notes: Mapping[str, Any] = MappingProxyType({})
     failure: str | None = None
-    """Set at the step at which the search gives up."""
+    """This is set at the step at which the search gives up."""
     levels: Sequence[tuple[int, int]] = ()
-    """Each f or depth on the frontier, and how many nodes have it."""
+    """This lists each f or depth on the frontier, and how many nodes have it."""
 
     @property
     def children_by_move(self) -> dict[str, FrameChild]:
@@ -137,7 +137,7 @@ class Frame(NamedTuple):
 
 class Summary(NamedTuple):
     moves: str | None
-    """None if the search failed, reached its limit, or is still running."""
+    """This is None if the search failed, reached its limit, or is still running."""
     steps: int
     expanded: int
     generated: int
@@ -147,7 +147,7 @@ class Summary(NamedTuple):
     last_f: Number
     cost: int | None = None
     failure: str | None = None
-    """Why the search gave up below its limit."""
+    """This says why the search gave up below its limit."""
     probes: int | None = None
     visited_bytes: int | None = None
 
@@ -170,9 +170,9 @@ class Timeline(NamedTuple):
     frontier: list[int]
     visited: list[int]
     level: list[Number]
-    """f, or the bound."""
+    """This is f, or the bound in a search that has one."""
     held: list[int]
-    """The nodes that the algorithm itself must keep in memory."""
+    """The algorithm itself must keep this many nodes in memory."""
     sampled: bool
     rises: list[tuple[int, Number]]
-    """The steps that reach a new f, depth or bound, each with that value."""
+    """These steps reach a new f, depth or bound. Each comes with that value."""

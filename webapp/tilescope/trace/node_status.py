@@ -61,6 +61,6 @@ class Life(NamedTuple):
 class NodeStatus(NamedTuple):
     standing: Standing
     life: Life | None = None
-    """None if the search makes no node with this board."""
+    """This is None if the search makes no node with this board."""
     route: str | None = None
     side: int = 0

@@ -11,16 +11,16 @@ from tilescope.trace.base import Trace
 
 Point = tuple[float, float]
 Places = Mapping[Board, tuple[int, int]]
-"""Each board's column and row on the page."""
+"""This gives each board's column and row on the page."""
 _HEADINGS = {"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)}
 _EDGE_LENGTH, _PADDING = 28, 3
 _SIDE_MARGIN, _LINE_HEIGHT = 3, 16
 _CAPTION_WIDTH = 66
-"""Room for the longest sum, such as 12+20=32."""
+"""This leaves room for the longest sum, such as 12+20=32."""
 
 
 class NodeLook(NamedTuple):
-    """How a board stands in a search, and the figures to write under it."""
+    """This says how a board stands in a search, and which figures to write under it."""
 
     standing: str = ""
     caption: str = ""

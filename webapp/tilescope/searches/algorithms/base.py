@@ -17,7 +17,7 @@ GRAPH_OPTIONS = ("goal_test", "duplicates", "visited")
 
 
 class StepFacts(NamedTuple):
-    """What is known of one step, for an algorithm to put into words."""
+    """These are the facts of one step, for an algorithm to put into words."""
 
     options: Settings
     step: int
@@ -27,7 +27,7 @@ class StepFacts(NamedTuple):
     side: int
     notes: Mapping[str, Any]
     tied: int = 0
-    """How many other nodes waited with the same f."""
+    """This many other nodes waited with the same f."""
     tied_but_for_age: int = 0
     iteration: int = 0
     bound: Number = 0
@@ -61,16 +61,16 @@ def _no_promise(options: Settings) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Handiwork:
-    """What the pages say of a search that somebody made."""
+    """This is what the pages say of a search that somebody made."""
 
     is_theirs: bool = True
     """False for the correct run that is set beside it."""
     caveat: str = ""
-    """Which of its parts were not seen."""
+    """This says which of its parts were not seen."""
     trace: Callable[[], Any] | None = None
     """Gives the work that writes its trace."""
     verdict: Any = None
-    """For a watched program: its findings, its source and the line to mend."""
+    """A watched program has this, with its findings, its source and the line to mend."""
 
 
 class Algorithm(NamedTuple):
@@ -78,24 +78,24 @@ class Algorithm(NamedTuple):
     help: str
     run: Callable[[Search], Steps]
     options: tuple[str, ...] = ("heuristic", "weight", "ties", "goal_test", "duplicates")
-    """Those that it heeds, besides ALWAYS_HEEDED."""
+    """It heeds these options, besides ALWAYS_HEEDED."""
     doubts: Callable[[Settings], list[str]] = _no_promise
-    """Its guarantee: the reasons why a path found with these options may not be optimal."""
+    """This is its guarantee. It lists the reasons why a path found with some options may not be optimal."""
     why: Callable[[StepFacts], str] = _chosen
-    """Why this node is taken, as a sentence with no full stop."""
+    """This says why a node is taken, as a sentence with no full stop."""
     then: Callable[[StepFacts], tuple[str, str] | None] = _nothing_more
-    """What it does once the children are made: the comment on that line of code, and a sentence."""
+    """This says what it does once the children are made, with the comment that marks that line of code."""
     lists: tuple[ListSpec, ...] = (FRONTIER, VISITED)
     duplicate_rules: tuple[str, ...] = ("best", "first", "keep", "visited", "path")
-    """Those that it obeys. The first stands in for any other."""
+    """It obeys these rules for duplicates. The first stands in for any other."""
     counts_g: bool = True
-    """Whether g is a part of f."""
+    """If this is set, g is a part of f."""
     discipline: Discipline = NO_KNOWN_RULE
-    """The rule by which it takes nodes, which the checker holds a student's steps to."""
+    """It takes nodes by this rule, and the checker holds a student's steps to it."""
     compiled: bool = False
-    """Whether a kernel writes the same record, which the tests hold it to."""
+    """This says whether a kernel writes the same record, which the tests hold it to."""
     work: Handiwork | None = None
-    """Set where the row shows a search that somebody made, and runs none of its own."""
+    """This is set where the row shows a search that somebody made, and runs none of its own."""
 
     def heeds(self, option: str) -> bool:
         return option in ALWAYS_HEEDED or option in self.options

@@ -10,7 +10,7 @@ from tilescope.searches.problem.search import Search
 class Discipline(NamedTuple):
     name: str
     new_frontier: Callable[[Search], Frontier] | None = None
-    """Makes a frontier that hands out nodes by this rule, if one frontier is all that the rule needs."""
+    """This makes a frontier that hands out nodes by the rule, if one frontier is all that it needs."""
     takes_lowest_f: bool = False
     takes_oldest: bool = False
     takes_newest: bool = False

@@ -16,7 +16,7 @@ Key = Callable[[SearchNode], Any]
 
 
 class Queue:
-    """First in, first out."""
+    """A queue hands out the node that has waited longest."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal

@@ -7,7 +7,7 @@ FROM_START, FROM_GOAL = 0, 1
 
 
 class SearchNode:
-    """A board, with the way to it. `tiles` holds the board row by row, with 0 for the blank."""
+    """A node is a board with the way to it. `tiles` holds the board row by row, with 0 for the blank."""
 
     __slots__ = ("born", "depth", "dropped", "f", "g", "h", "move", "parent", "row", "side", "taken", "tiles")
 

@@ -32,7 +32,7 @@ class StepColumns(NamedTuple):
     frontier: Array
     visited: Array
     fates: Array
-    """Four to a step: the fate of the child by each of the moves u, d, l and r."""
+    """Each step has four fates, one for the child by each of the moves u, d, l and r."""
 
 
 class Iteration(NamedTuple):
@@ -46,17 +46,17 @@ class Events:
     """These are the facts of a search that belong to no row."""
 
     moves: str | None = None
-    """The path found."""
+    """The search found this path."""
     goal: int | None = None
-    """The row that ended the search."""
+    """This row ended the search."""
     failure: str | None = None
-    """Why the search gave up below its limit."""
+    """This says why the search gave up below its limit."""
     notes: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
-    """By step, whatever the algorithm noted."""
+    """These are the algorithm's own notes, by step."""
     iterations: Sequence[tuple[int, Number]] = ()
-    """The first step and the bound of each."""
+    """Each iteration has its first step and its bound here."""
     lowest_cuts: Sequence[tuple[int, Number]] = ()
-    """Each step that cut off a lower f than any before it in its iteration, with that f."""
+    """This lists each step that cut off a lower f than any before it in its iteration, with that f."""
 
     def iteration_at(self, step: int) -> Iteration:
         number = max(bisect_right(self.iterations, step, key=itemgetter(0)), 1)
@@ -79,21 +79,21 @@ class Record:
     encoding: Encoding
     states: Array
     parent: Array
-    """-1 for a root."""
+    """A root has -1 for its parent."""
     move: Array
-    """An index into "udlr"; 4 for a root."""
+    """This is an index into "udlr", or 4 for a root."""
     depth: Array
     g: Array
     h: Array
     """A search that uses no heuristic records Manhattan distance, for its map."""
     f: Array
     side: Array
-    """1 for the nodes that grow from the goal."""
+    """This is 1 for the nodes that grow from the goal, and 0 for the others."""
     born: Array
     taken: Array
     dropped: Array
     departure: Array
-    """Why it was dropped: an index into DEPARTURES."""
+    """This index into DEPARTURES says why the node was dropped."""
     steps: StepColumns
     events: Events
     seconds: float

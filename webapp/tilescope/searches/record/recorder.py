@@ -33,7 +33,7 @@ _STEP_COLUMNS = {"born": "i4", "taken": "i4", "dropped": "i4"}
 
 class PlainRecord(Record):
     order: Array
-    """Each row's place in the order of taking."""
+    """This gives each row's place in the order of taking."""
 
     @property
     def nbytes(self) -> int:

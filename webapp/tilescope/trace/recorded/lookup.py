@@ -11,11 +11,11 @@ from tilescope.searches.kernels import avl, visited
 class Lookup(NamedTuple):
     board: Board
     bucket: int | None
-    """The bucket or rank; None in the ordered set."""
+    """This is the bucket or the rank. The ordered set has neither."""
     passed: list[Board]
-    """The boards compared with, in order."""
+    """The board was compared with these, in order."""
     found: int | None
-    """The first node with this board."""
+    """This is the first node with the board."""
 
     @property
     def rank_terms(self) -> list[tuple[int, int, int]]:

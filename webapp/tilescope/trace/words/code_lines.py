@@ -20,19 +20,19 @@ _UNKNOWN = {
 
 
 class Moment(NamedTuple):
-    """One line of code, as it runs."""
+    """A moment is one line of code, as it runs."""
 
     line: int
-    """Its index in the source."""
+    """This is the line's index in the source."""
     sentence: str
     made: int
-    """How many children exist by now."""
+    """This many children exist by now."""
     settled: int
-    """How many of them have met their fate."""
+    """This many of them have met their fate."""
     is_taken: bool
-    """Whether the step's node has left the frontier by now."""
+    """This says whether the step's node has left the frontier by now."""
     inside: list[int]
-    """The lines of `admits` that this line runs."""
+    """This line runs these lines of `admits`."""
 
 
 def walk(frame: Frame, options: Options, source: Source) -> list[Moment]:

@@ -9,7 +9,7 @@ END = -1
 
 
 class Flow:
-    """A graph that leads from each statement to those that can run next. Lines are counted from 0."""
+    """This graph leads from each statement to those that can run next. Lines are counted from 0."""
 
     def __init__(self, code: list[str]) -> None:
         self.following: dict[int, list[int]] = {}

@@ -35,9 +35,9 @@ class ViewState(NamedTuple):
     tab: str = "lists"
     code: bool = False
     frontier: bool = False
-    """Whether Present shows the frontier."""
+    """If this is set, Present shows the frontier."""
     admits: bool = False
-    """Whether the Code tab has opened `reached.admits`."""
+    """If this is set, the Code tab has opened `reached.admits`."""
     hide: bool = False
     present: bool = False
     embed: bool = False

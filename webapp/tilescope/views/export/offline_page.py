@@ -24,9 +24,9 @@ from tilescope.work import Progress, Work, finish
 
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
 _MOST_LANDINGS = 200
-"""The most steps outside the carried ones to which one kind of jump may lead. Each needs a frame."""
+"""One kind of jump may lead to so many steps outside the carried ones. Each needs a frame."""
 _A_PAUSE = ""
-"""Yielded between steps, so that the server's other downloads get their turns."""
+"""This is yielded between steps, so that the server's other downloads get their turns."""
 
 
 def _as_saved(state: ViewState) -> ViewState:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tilescope.errors import InputError
 
 _RECEIPT = ".tilescope-files"
-"""Lists a checksum of each file that was written, so that the next run knows its own."""
+"""This file lists a checksum of each file that was written, so that the next run knows its own."""
 
 
 def _checksum(data: bytes) -> str:

@@ -18,10 +18,10 @@ _OPENS_ADMITS = r'<button type="button" data-toggle="admits" title="Show or hide
 class CodePanel(NamedTuple):
     lines: list[Markup]
     moments: list[Moment]
-    """The moments of the step, through which static/js/player/lines.js walks."""
+    """static/js/player/lines.js walks through these moments of the step."""
     ran: frozenset[int]
     admits: list[Markup]
-    """The lines of `admits`, which the reader can open if the algorithm calls it."""
+    """The reader can open these lines of `admits`, if the algorithm calls it."""
     ran_in_admits: frozenset[int]
 
 

@@ -28,7 +28,7 @@ _ENDINGS = {
 
 class Happening(NamedTuple):
     words: str
-    """What happens, in the tense that fits the step on show."""
+    """This says what happens, in the tense that fits the step on show."""
     step: int
     to_come: bool
 
@@ -37,11 +37,11 @@ class Inspection(NamedTuple):
     board: Board | None = None
     error: str | None = None
     place: NodeStatus | None = None
-    """None if the board cannot be reached at all."""
+    """This is None if the board cannot be reached at all."""
     iteration: Iteration | None = None
-    """The node's iteration, in a search that has them."""
+    """This is the node's iteration, in a search that has them."""
     board_now: str | None = None
-    """How the board stands, if that differs from how the node on show stands."""
+    """This says how the board stands, if that differs from how the node on show stands."""
     history: tuple[Happening, ...] = ()
     h: Number = 0
     tile_costs: tuple[Number, ...] = ()
@@ -49,7 +49,7 @@ class Inspection(NamedTuple):
     distance: int | None = None
     pending: bool = False
     node: FrameNode | None = None
-    """The node with its g, h and f."""
+    """This has the node's g, h and f."""
     queue_place: int | None = None
     beaten: str = ""
 

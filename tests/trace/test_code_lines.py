@@ -55,15 +55,9 @@ def test_the_marked_lines_run_in_that_order(algorithm, seed):
 
 
 def statements(source, indexes):
-    """Give the file and number of these lines, but for those that are no statement of a step.
-
-    A frame does not tell of the stale nodes that were skipped, nor of IDA* coming to a goal that waited.
-    """
+    """Give the file and number of these lines, but for those that only begin a function."""
     lines = [source.lines[index] for index in indexes]
-    untold = ("def ", "return node") if "wait its turn" in source.events else ("def ",)
-    told = [line for line in lines if line.comment == "found" or not line.code.lstrip().startswith(untold)]
-    stale = source.line_with("is_stale")
-    return {(line.file, line.number) for line in told if stale is None or line != source.lines[stale + 1]}
+    return {(line.file, line.number) for line in lines if not line.code.startswith("def ")}
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -79,8 +73,27 @@ def test_a_step_marks_all_the_lines_that_it_runs_and_no_others(algorithm, seed):
     # What runs between two takings belongs to the step before or to the step after.
     for step, (before, after) in enumerate(pairwise(marked[1:]), 1):
         assert shown.intersection(ran[step]) <= before | after, (step, trace.options)
-    if trace.summary.failure:
+    if trace.summary.failure or trace.summary.moves is not None:
         assert shown.intersection(ran[-1]) <= marked[-1]
+
+
+@pytest.mark.parametrize(
+    ("run", "event"),
+    [
+        ("bfs:duplicates=visited:undo=make", "skip"),
+        ("idastar:goal_test=generate", "found in turn"),
+        ("rbfs", "pass up"),
+    ],
+)
+def test_the_rarer_lines_are_marked_at_the_steps_that_run_them(run, event):
+    trace = trace_of("152408763", run=run)
+    source, ran = source_of(trace.options), really_run(trace)
+    index = source.events[event]
+    frames = map(trace.frame, range(1, trace.steps + 1))
+    marked = [index in lines_run(frame, walk(frame, trace.options, source), source) for frame in frames]
+    (place,) = statements(source, [index])
+    # Stale nodes are skipped on the way to the next step.
+    assert any(marked) and marked == [place in lines for lines in (ran[:-1] if event == "skip" else ran[1:])]
 
 
 @pytest.mark.parametrize("rule", ["best", "first", "keep", "visited", "path"])

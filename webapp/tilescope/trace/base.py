@@ -104,7 +104,9 @@ class Trace(ABC):
 
     def frame(self, step: int, paging: Paging = _FIRST_PAGE) -> Frame:
         """Read all that is shown of one step. A step past the end gives the last one."""
-        return self._frame(min(step, self.steps), paging)
+        frame = self._frame(min(step, self.steps), paging)
+        is_last = step >= self.steps and not self.running
+        return frame._replace(ends_with_path=self.summary.moves is not None) if is_last else frame
 
     def children(self, step: int) -> list[FrameChild]:
         """List the children of one step, without the cost of its frame's lists."""

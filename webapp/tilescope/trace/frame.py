@@ -109,6 +109,9 @@ class Frame(NamedTuple):
     """This is set at the step at which the search gives up."""
     levels: Sequence[tuple[int, int]] = ()
     """This lists each f or depth on the frontier, and how many nodes have it."""
+    stale: int = 0
+    """This many nodes came off the frontier before this step's node, and were skipped."""
+    ends_with_path: bool = False
 
     @property
     def children_by_move(self) -> dict[str, FrameChild]:

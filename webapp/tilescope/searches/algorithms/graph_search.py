@@ -15,7 +15,7 @@ def graph_search(search: Search, frontier: Frontier) -> Steps:
     while frontier:
         node = frontier.pop()  # take
         if reached.is_stale(node):
-            continue
+            continue  # skip
         yield node
         if search.is_goal(node):  # goal test
             return node  # found

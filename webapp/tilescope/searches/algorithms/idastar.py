@@ -19,7 +19,7 @@ def idastar(search: Search) -> Steps:
         while stack:
             node = stack.pop()  # take
             if search.is_early_goal(node):
-                return node
+                return node  # found in turn
             yield node
             if search.is_goal(node):  # goal test
                 return node  # found

@@ -33,7 +33,7 @@ def explore(
         rival = min(limit, children.lowest_f())
         goal, f = yield from explore(search, best, rival)
         if goal:
-            return goal, f
+            return goal, f  # pass up
         search.forget(best)
         children.add(search.again(best, f))  # back up
         search.note(backed_up=f, to_depth=best.depth)

@@ -101,6 +101,10 @@ def visited(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
     return RowPage(size, offset, rows[offset : offset + paging.length])
 
 
+def count_stale(record: Record, step: int) -> int:
+    return int(np.count_nonzero(record.departure[record.dropped == step] == DEPARTURES.index("stale")))
+
+
 def pruned(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
     """Give a page of the pruned nodes: the latest to be dropped first, and of those the best first."""
     rows = np.flatnonzero((record.dropped <= step) & (record.departure == DEPARTURES.index("pruned")))

@@ -158,6 +158,7 @@ class RecordTrace(Trace):
             notes=events.notes.get(step, {}) if step else {},
             failure=events.failure if 0 < step == self.steps else None,
             levels=waiting.levels(by_depth) if options.discipline.spreads else (),
+            stale=listings.count_stale(record, step) if options.duplicate_rule == "visited" else 0,
         )
 
     def children(self, step: int) -> list[FrameChild]:

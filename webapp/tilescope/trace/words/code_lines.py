@@ -11,6 +11,7 @@ from tilescope.trace.frame import Frame, FrameChild, FrameNode
 from tilescope.trace.words import explain
 from tilescope.trace.words.flow import END
 from tilescope.trace.words.source import Source, source_of_admits
+from tilescope.wording import plural
 
 _UNKNOWN = {
     "keep": "Nothing is looked up: this is tree search.",
@@ -53,9 +54,8 @@ def lines_run(frame: Frame, moments: list[Moment], source: Source) -> set[int]:
     if not moments:
         return set()
     events, lines = source.events, [moment.line for moment in moments]
-    stops = lines.copy()
-    if not source.lines[lines[-1]].code.lstrip().startswith("return"):
-        stops.append(END if frame.failure else events.get("choose", events["take"]))
+    has_ended = frame.failure or source.lines[lines[-1]].code.lstrip().startswith("return")
+    stops = [*lines, END if has_ended else events.get("choose", events["take"])]
     # A named statement runs only as a moment. A named test also runs when it comes out false.
     named = set(events.values()) - source.flow.tests
     return set(lines).union(*(source.flow.between(one, other, named) for one, other in pairwise(stops)))
@@ -80,6 +80,9 @@ def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[s
         yield "begin", f"Iteration {deepening.iteration} begins with only the start on the stack.", 0, 0
     if frame.step > 1:
         yield "choose", "The child with the lowest f is explored next.", 0, 0
+    if frame.stale:
+        skipped = plural(frame.stale, "node is", "nodes are")
+        yield "skip", f"First {skipped} taken and skipped, as the same board has been expanded already.", 0, 0
     yield "take", f"Take this node. {explain.reason(frame, node, options)}.", 0, 0
     no_end = (
         "It is on the goal's side, where only a meeting ends the search."
@@ -89,6 +92,8 @@ def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[s
     yield "goal test", "It is the goal." if frame.is_goal else no_end, 0, 0
     if frame.is_goal:
         yield "found", "The search ends, and the path to this node is its answer.", 0, 0
+        if node.depth:
+            yield "pass up", "Each call above this one hands the goal on.", 0, 0
     for index, child in enumerate(frame.children):
         events = list(_child_events(frame, node, child, options))
         for event, sentence in events:
@@ -100,6 +105,9 @@ def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[s
         yield *then, made, made
     elif frame.notes.get("dropped") == 0:
         yield "narrow", "This level is done, and all its children fit in the beam.", made, made
+    if frame.deepening and frame.ends_with_path and not frame.is_goal:
+        yield "take", "The goal's turn has come, and it is taken off the stack.", made, made
+        yield "found in turn", "The search ends, and the path to the goal is its answer.", made, made
 
 
 def _child_events(

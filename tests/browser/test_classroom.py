@@ -119,7 +119,9 @@ def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     page.get_by_role("link", name="Work it out step by step").click()
     page.get_by_text("Share", exact=True).click()
     press(page, "Copy link")
-    page.goto(clipboard(page))
+    link = clipboard(page)
+    page.goto("/")
+    page.goto(link)
     expect(page.locator("#summary")).to_have_text("The solution is hidden.")
     expect(page.locator(".on-path, #optimal-strip")).to_have_count(0)
     best, *_, worst = trace_of(parse_qs(page.url.partition("?")[2])["start"][0]).frame(1).frontier.items

@@ -93,6 +93,10 @@ def test_a_contest_programmer_finds_out_why_the_answer_is_wrong(page):
     press(page, "Path")
     expect(page.locator("#found-strip .card")).to_have_count(13)
     expect(page.locator("#optimal-strip .card")).to_have_count(9)
+
+
+def test_a_contest_method_shows_its_lookups(page):
+    page.goto("/search?start=152408763&preset=poj1077&step=1")
     press(page, "Lookup")
     expect(page.locator(".lookup")).to_have_count(4)
 

@@ -50,6 +50,7 @@ def test_answers_are_those_of_the_kernels_or_say_what_they_need(client):
     same = [
         *(f"api/step?start={POJ}&algorithm={name}&step=200" for name in ("bfs", "astar", "idastar", "dfs")),
         f"api/solve?start={HARDEST}&algorithm=astar&heuristic=linear-conflict",
+        f"api/solve?start={POJ}&preset=poj1077",
         "api/solve?start=5,1,3,4,9,2,7,8,0,6,10,12,13,14,11,15&algorithm=idastar",
         "api/exercise?seed=7&distance=12",
     ]
@@ -58,7 +59,7 @@ def test_answers_are_those_of_the_kernels_or_say_what_they_need(client):
         f"picture?start={POJ}&view=space",
         *(f"export?start={POJ}&format={one}" for one in ("tree", "csv")),
     ]
-    refused = [f"api/solve?start={POJ}&{more}" for more in ("heuristic=pdb", "visited=cantor")]
+    refused = [f"api/solve?start={POJ}&heuristic=pdb"]
     refused += [f"export?start={POJ}&format={form}" for form in ("png", "gif")]
     addresses = [*same, *pages, *refused]
     replies = dict(zip(addresses, in_a_browser(ASKING, *addresses), strict=True))

@@ -112,8 +112,6 @@ def _check_fit(options: Options, shape: Shape) -> None:
             f"memory: it serves up to {MOST_CANTOR_CELLS} cells. Try chained-hash or ordered-set.",
             "visited",
         )
-    if options.visited != "auto":
-        host.require_install("A choice of the visited set", "visited")
     if not host.IS_INSTALLED:
         advice = "Installed, Tilescope goes much further."
     elif not options.compiled:

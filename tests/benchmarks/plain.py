@@ -18,9 +18,9 @@ SEARCHES = {
     "astar:cost=tile": "",
     "bidirectional": "",
     "rbfs": "",
-    "bfs:undo=make": "6 Y",
-    "bfs:duplicates=visited": "6 Y",
-    "ucs:undo=make": "6 Y",
+    "bfs:undo=make": "3 Y",
+    "bfs:duplicates=visited": "3 Y",
+    "ucs:undo=make": "4 Y",
 }
 
 

@@ -19,7 +19,9 @@ DRAWN = """(start) => {
         && page.querySelector(".picture-canvas:not([data-busy])")
         && !page.querySelector("#state [data-pending]");
 }"""
-STEP = """(step) => new Promise((done) => {
+STEP = """(step) => new Promise(async (done) => {
+    // The player rests after a long jump, and that is no part of the next step's time.
+    await new Promise((rested) => setTimeout(rested, Player.RUSHING_GAP_MS));
     const began = performance.now();
     document.addEventListener("tilescope:frame", () => done((performance.now() - began) / 1000));
     document.querySelector("[data-stage]").player.seek(() => step);

@@ -39,6 +39,12 @@ def _first_visit(browser, site):
         return timed(lambda: _show(page, site, puzzle_of(POJ), "astar"))
 
 
+def _steps(page, work, steps):
+    times = [page.frame("app").evaluate(STEP, step) for step in steps]
+    report(f"{work}: the median", median(times), "33 ms")
+    report(f"{work}: p95", percentile(times), "33 ms")
+
+
 def _watch(page, site):
     page.goto(f"{site}index.html#/watch")
     app = page.frame_locator(APP_FRAME)
@@ -67,7 +73,7 @@ def run():
         boards = [relabelled(puzzle_of(HARDEST), random) for _ in range(3)]
         searches = [timed(lambda board=board: _show(page, server.url, board, "bfs")) for board in boards]
         report("The 31-move BFS with its picture", median(searches), "10 Y")
-        steps = [page.frame("app").evaluate(STEP, random.randrange(2, 181_439)) for _ in range(100)]
-        report("A step of it: the median", median(steps), "33 ms")
-        report("A step of it: p95", percentile(steps), "33 ms")
+        jumps = [random.randrange(2, 181_000) for _ in range(60)]
+        _steps(page, "A jump to any step of it", jumps)
+        _steps(page, "Its next step", range(jumps[-1] + 1, jumps[-1] + 61))
         _watch(page, server.url)

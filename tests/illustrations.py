@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from contextlib import chdir, contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -12,7 +13,7 @@ from PIL import Image
 
 from tests.benchmarks.in_browser import chromium_page
 from tests.benchmarks.picture import WATCH, settle
-from tests.programs.homework import HEAP, written
+from tests.programs.homework import HEAP, NOTE, written
 from tests.support import EASY, HARDEST, POJ, ROOT
 
 DOCS = ROOT / "docs"
@@ -30,6 +31,7 @@ def watched_homework():
         source = re.sub(r"\n *note\(.*", "", HEAP).replace("f, g, state", "_, g, state")
         command = [sys.executable, "-m", "tilescope", "watch", "--no-browser", "--algorithm=astar"]
         file = written(source, " if t != 0", "", "1, 5, 2, 4, 0, 8, 7, 6, 3", "1, 6, 2, 4, 8, 0, 7, 3, 5")
+        Path(file).write_text(Path(file).read_text().removeprefix(NOTE).lstrip())
         with subprocess.Popen(
             [*command, file], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
         ) as server:

@@ -63,6 +63,17 @@ def test_links_reload_and_back_keep_the_view(page, site):
     expect(page).to_have_url(re.compile(r"index\.html#/manual$"))
 
 
+def test_a_link_is_followed_though_the_page_on_show_writes_its_address_just_then(page, site):
+    app = visit(page, site, "/search?start=123456078")
+    shows(app.locator("#summary"), "2 moves, optimal")
+    page.evaluate("""() => {
+        location.hash = "/learn/bfs";
+        frames[0].history.replaceState(null, "", frames[0].location.href);
+    }""")
+    expect(page).to_have_url(re.compile(r"#/learn/bfs$"))
+    shows(app.locator("h1"), "Breadth-first")
+
+
 def test_home_and_lessons_show_without_python(page, site, folder):
     packages = folder / SUBFOLDER / "app/runtime/packages.zip.gzip"
     hidden = shutil.move(packages, folder)

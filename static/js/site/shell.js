@@ -68,7 +68,6 @@ function askPython({ data, ports: [port] }) {
 // The address
 
 const linkTo = (address) => new URL(`index.html#/${String(address).slice(APP.length)}`, location.href);
-const wanted = () => APP + location.hash.replace(/^#\/*/, "");
 let reloadedState = history.state;
 
 function mirror() {
@@ -107,8 +106,9 @@ addEventListener("beforeprint", () => {
 });
 addEventListener("afterprint", () => printed.replaceChildren());
 
-function follow() {
-  if (frame.contentWindow.location.href !== wanted()) frame.contentWindow.location.replace(wanted());
+function follow(link) {
+  const wanted = APP + new URL(link).hash.replace(/^#\/*/, "");
+  if (frame.contentWindow.location.href !== wanted) frame.contentWindow.location.replace(wanted);
 }
 
 async function start() {
@@ -121,7 +121,8 @@ async function start() {
   nextVersion().then(() => location.reload());
   startPython();
   workers.onmessage = askPython;
-  addEventListener("hashchange", follow);
-  follow();
+  // By the time of this event, `mirror` may have written over the link in the address bar.
+  addEventListener("hashchange", ({ newURL }) => follow(newURL));
+  follow(location.href);
 }
 start().catch(() => fail("Tilescope needs a service worker. Open it by an https address, and not in a private window."));

@@ -123,6 +123,13 @@ def settled(ask):
     return response
 
 
+def finished_page(client, address, **request):
+    """Ask again until no part of the page is still to come, however busy the machine."""
+    while b"data-pending" in (response := settled(lambda: client.get(address, **request))).data:
+        time.sleep(0.02)
+    return response
+
+
 def get_json(client, path, **query):
     return settled(lambda: client.get(path, query_string=query)).json
 

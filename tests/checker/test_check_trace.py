@@ -276,6 +276,6 @@ def test_a_board_that_never_waited_is_drawn_in_the_replay(client, algorithm):
     boards = [RIGHT[0], "283164075", "283064175", "283164075", *RIGHT[1:]]
     form = {"start": EASY, "goal": "spiral", "algorithm": algorithm, "expansions": "\n".join(boards)}
     message = settled(lambda: client.post("/api/check", data=form)).json["message"]
-    page = client.post("/replay", data=form)
+    page = settled(lambda: client.post("/replay", data=form))
     assert page.status_code == 200
     assert "Your trace" in page.text and message.partition(":")[0] in page.text

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import EASY, trace_of
+from tests.support import EASY, finished_page, trace_of
 from tilescope.course.predict import ask, mark, with_guesses
 from tilescope.work import finish
 
@@ -50,8 +50,8 @@ def test_any_node_with_the_lowest_f_is_right():
 @pytest.mark.parametrize("algorithm", ["astar", "idastar", "bfs", "greedy"])
 @pytest.mark.parametrize("step", [0, 2])
 def test_the_page_gives_nothing_away(client, algorithm, step):
-    response = client.get(
-        f"/search?start=867254301&algorithm={algorithm}&step={step}&predict=1&inspect=867254031"
+    response = finished_page(
+        client, f"/search?start=867254301&algorithm={algorithm}&step={step}&predict=1&inspect=867254031"
     )
     assert response.status_code == 200
     assert "in the order up, down, left, right." in response.text

@@ -191,6 +191,17 @@ def test_a_slow_replay_shows_its_progress_and_keeps_the_trace(monkeypatch):
     assert f'name="expansions" value="&lt;{POJ}&gt;"' in waiting.text
 
 
+def test_a_check_that_is_not_done_says_so_and_asks_again(monkeypatch):
+    def endless(*arguments, **more):
+        while True:
+            yield Progress("Checking")
+
+    monkeypatch.setattr(check, "check_text", endless)
+    client = create_app(pool=Pool(abandoned_after=0.5)).test_client()
+    waiting = client.post("/check", data={"start": POJ, "expansions": POJ})
+    assert waiting.status_code == 202 and "load delay" in waiting.text
+
+
 def test_a_kept_formula_search_holds_no_more_than_is_counted():
     pool = Pool()
     client = create_app(pool=pool).test_client()

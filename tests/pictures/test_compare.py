@@ -4,14 +4,12 @@ import re
 from html import unescape
 from urllib.parse import parse_qs, urlsplit
 
-from tests.support import EASY, HARDEST, POJ, settled, trace_of
+from tests.support import EASY, HARDEST, POJ, finished_page, trace_of
 from tilescope.pictures.charts.comparison import comparison_plots, map_scales
 
 
 def compare(client, query):
-    while "data-pending" in (response := settled(lambda: client.get(f"/compare?{query}"))).text:
-        pass
-    return response
+    return finished_page(client, f"/compare?{query}")
 
 
 def totals(page):

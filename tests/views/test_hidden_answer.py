@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from tests.pictures.node_batches import NodeBatch
-from tests.support import POJ, settled, trace_of
+from tests.support import POJ, finished_page, settled, trace_of
 from tilescope.searches.algorithms import ALGORITHMS
 
 VIEW = {"hide": "1", "present": "1", "colour": "f", "speed": "30"}
@@ -81,7 +81,7 @@ def test_a_hidden_search_leads_only_to_hidden_pages(client, algorithm):
 
 def test_a_hidden_comparison_leads_only_to_hidden_pages(client):
     first = f"compare?start={POJ}&run=astar&run=idastar&run=rbfs&step=2&align=share&{urlencode(VIEW)}"
-    ways = Ways(fetch(client, first)[2].decode()).found
+    ways = Ways(finished_page(client, f"/{first}").text).found
     assert len(ways) > 10
     for address in [first, f"{first}&view=map", *ways]:
         assert (VIEW | {"align": "share"}).items() <= dict(parse_qsl(urlsplit(address).query)).items()

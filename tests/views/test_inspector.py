@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.support import EASY, POJ, any_options, mostly_slow, random_puzzle, run_of, trace_of
+from tests.support import EASY, POJ, any_options, finished_page, mostly_slow, random_puzzle, run_of, trace_of
 from tilescope.reading.puzzles import read_board
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.trace.frame import Paging
@@ -17,7 +17,7 @@ CARD = re.compile(r'class="card (\w+)" data-inspect="([^"]+)"(?: data-node="([^"
 
 
 def inspected(client, address):
-    page = client.get(address).text
+    page = finished_page(client, address).text
     text = re.sub(r"<[^>]+>", "", page[page.index('id="inspected"') :].split("</aside>")[0])
     return " ".join(text.split())
 
@@ -64,8 +64,8 @@ def test_every_node_at_every_step(algorithm, seed):
 def test_every_card_on_the_page(client, algorithm):
     trace = trace_of(EASY, "spiral", f"{algorithm}:limit=12")
     for step in range(trace.steps + 1):
-        page = client.get(f"/search?start={EASY}&goal=spiral&algorithm={algorithm}&limit=12&step={step}").text
-        cards = CARD.findall(page)
+        address = f"/search?start={EASY}&goal=spiral&algorithm={algorithm}&limit=12&step={step}"
+        cards = CARD.findall(finished_page(client, address).text)
         assert len(cards) >= 2
         for standing, board, name in cards:
             place = trace.locate(read_board(board, None, ""), step, NodeName.read(name) if name else None)

@@ -7,7 +7,7 @@ from base64 import b64decode
 
 import pytest
 
-from tests.support import EASY, HARDEST, POJ, settled, trace_of
+from tests.support import EASY, HARDEST, POJ, finished_page, trace_of
 from tilescope.errors import InputError
 from tilescope.searches.options.presets import run_values
 from tilescope.views.export import offline_page
@@ -70,12 +70,14 @@ def test_every_jump_lands_where_the_servers_does(client, run):
     html = search_file(trace, 100, 102)
     table, offered = table_of(html), re.findall(r'data-jump="(\w+)"', html)
     asked = {"start": POJ} | run_values(run)
-    page = settled(lambda: client.get("/search", query_string=asked | {"step": trace.steps})).text
+    page = finished_page(client, "/search", query_string=asked | {"step": trace.steps}).text
     assert offered == re.findall(r'data-jump="(\w+)"', page)
     for jump in offered:
         for step in range(0, trace.steps, trace.steps // 7):
             query = asked | {"step": step, "jump": jump}
-            served = regions(client.get("/search", query_string=query, headers={"HX-Request": "true"}).text)
+            served = regions(
+                finished_page(client, "/search", query_string=query, headers={"HX-Request": "true"}).text
+            )
             target = next((target for target in table["jumps"][jump] if target > step), None)
             if target is None:
                 assert f'value="{step}"' in served["state"]

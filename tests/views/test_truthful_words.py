@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from tests.pictures.node_batches import NodeBatch
-from tests.support import EASY, KORF_1, POJ, puzzle_of, run_cli, settled, some, trace_of
+from tests.support import EASY, KORF_1, POJ, finished_page, puzzle_of, run_cli, some, trace_of
 from tilescope.course import predict
 from tilescope.pictures.constants import BY_ITS_EDGE
 from tilescope.searches.algorithms import ALGORITHMS
@@ -19,12 +19,8 @@ from tilescope.work import finish
 START = "123756804"
 
 
-def get(client, address):
-    return settled(lambda: client.get(address))
-
-
 def words(client, address):
-    return " ".join(re.sub(r"<[^>]*>", " ", get(client, address).text).split())
+    return " ".join(re.sub(r"<[^>]*>", " ", finished_page(client, address).text).split())
 
 
 @pytest.mark.parametrize("more", ["", "&undo=skip&duplicates=path"])
@@ -47,7 +43,7 @@ def test_a_move_that_annealing_accepts_is_never_passed_over(monkeypatch):
 
 @pytest.mark.parametrize("start", [START, POJ, "152408763", "123456708"])
 def test_bidirectional_search_draws_an_edge_for_each_move(client, start):
-    batch = NodeBatch(get(client, f"/picture?start={start}&algorithm=bidirectional").data)
+    batch = NodeBatch(finished_page(client, f"/picture?start={start}&algorithm=bidirectional").data)
     edges = ((batch.onPath & BY_ITS_EDGE > 0) & (batch.parent >= 0)).sum() + len(batch.about["leaps"])
     assert edges == len(trace_of(start).summary.moves)
 
@@ -71,9 +67,9 @@ def test_predict_gives_a_reason_of_the_algorithms_own(algorithm):
 
 def test_predict_does_not_tell_which_child_a_climb_keeps(client):
     query = "start=123405786&algorithm=hill-climbing&predict=1&step=1"
-    page = get(client, f"/search?{query}").text
+    page = finished_page(client, f"/search?{query}").text
     assert page.count("data-pick=") == 4 and not re.search("passed over<|best child has|joins the", page)
-    assert len(NodeBatch(get(client, f"/picture?{query}").data).frontier(1)) == 4
+    assert len(NodeBatch(finished_page(client, f"/picture?{query}").data).frontier(1)) == 4
 
 
 @pytest.mark.parametrize(
@@ -93,23 +89,21 @@ def test_predict_does_not_tell_which_child_a_climb_keeps(client):
     ],
 )
 def test_a_page_says(client, address, status, said):
-    assert get(client, address).status_code == status and said in words(client, address)
+    assert finished_page(client, address).status_code == status and said in words(client, address)
 
 
 @pytest.mark.parametrize(
     "page", ["search?", "compare?run=bfs&run=astar&edit=1&", "check?expansions=1&", "exercise?seed=1&"]
 )
 def test_a_refused_formula_stays(client, page):
-    response = get(client, f"/{page}start={START}&heuristic=formula&formula=sum(dr%2Bdx)")
+    response = finished_page(client, f"/{page}start={START}&heuristic=formula&formula=sum(dr%2Bdx)")
     assert response.status_code == 400 and 'name="formula" value="sum(dr+dx)"' in response.text
 
 
 @pytest.mark.parametrize("limit", some([3_000_000], quick=[]))
 def test_the_largest_search_gets_its_picture(client, limit):
-    assert (
-        get(client, f"/picture?start={KORF_1}&goal=blank-first&algorithm=bfs&limit={limit}").status_code
-        == 200
-    )
+    address = f"/picture?start={KORF_1}&goal=blank-first&algorithm=bfs&limit={limit}"
+    assert finished_page(client, address).status_code == 200
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")
@@ -126,12 +120,12 @@ def test_the_labs_latex_fits_an_article(tmp_path, boards):
 def test_a_csv_file_tells_excel_its_encoding_and_ends_its_lines_once(client, tmp_path):
     run_cli("lab", "--format", "csv", "--output", str(tmp_path / "lab.csv"), stdin=START)
     data = (tmp_path / "lab.csv").read_bytes()
-    assert data == get(client, f"/lab?start={START}&format=csv").data
+    assert data == finished_page(client, f"/lab?start={START}&format=csv").data
     assert data.startswith(b"\xef\xbb\xbfboard") and data.count(b"\r") == data.count(b"\n") == 4
 
 
 def test_with_tile_costs_the_best_path_known_is_the_cheapest(client):
-    answer = get(client, f"/api/solve?start={POJ}&algorithm=ucs&cost=tile&limit=50").json
+    answer = finished_page(client, f"/api/solve?start={POJ}&algorithm=ucs&cost=tile&limit=50").json
     assert (answer["optimal_length"], answer["best_length"]) == (23, 23)  # The shortest has 19 moves.
 
 
@@ -178,7 +172,7 @@ def test_a_heuristic_that_is_barely_too_high_is_seen_to_be(client):
     ],
 )
 def test_a_search_with_no_heuristic_does_not_speak_of_f(client, algorithm, page):
-    html = get(client, f"/{page}&start={EASY}&goal=spiral&algorithm={algorithm}&limit=9").text
+    html = finished_page(client, f"/{page}&start={EASY}&goal=spiral&algorithm={algorithm}&limit=9").text
     html = re.sub(r'(?s)<form action="(search|compare)".*?</form>', "", html)  # They offer other methods.
     said = " ".join([re.sub(r"<[^>]*>", " ", html), *re.findall(r'aria-label="([^"]*)"', html)])
     assert "frontier" in said or "export" in page
@@ -193,7 +187,7 @@ def test_a_race_by_tile_costs_is_summed_up_in_them(client):
 
 
 def test_the_menus_lead_with_what_a_course_uses_and_keep_the_rest(client):
-    html = get(client, f"/search?start={EASY}&goal=spiral").text
+    html = finished_page(client, f"/search?start={EASY}&goal=spiral").text
     for name, leading in [
         ("algorithm", "astar bfs dfs ucs greedy iddfs idastar"),
         ("heuristic", "manhattan misplaced"),

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.support import EASY, HARDEST, POJ, get_json, puzzle_of, settled
+from tests.support import EASY, HARDEST, POJ, finished_page, get_json, puzzle_of, settled
 from tilescope.puzzle.board import Shape
 from tilescope.puzzle.goals import named_goal
 from tilescope.puzzle.shuffle import random_board
@@ -62,9 +62,9 @@ def test_a_very_long_path_is_paged(client):
     address = (
         "/search?start=6,1,8/4,0,2/7,3,5&goal=blank-first&algorithm=dfs&step=51016&found_at=46120&tab=path"
     )
-    page = client.get(address, headers=FRAGMENT).text
+    page = finished_page(client, address, headers=FRAGMENT).text
     assert re.search(r'class="card current" data-inspect="0,1,2/3,4,5/6,7,8" aria-label="[^"]*46142 ', page)
-    assert "46,142 moves; the shortest is 20" in client.get(address).text
+    assert "46,142 moves; the shortest is 20" in finished_page(client, address).text
 
 
 def grid(start, goal, **more):

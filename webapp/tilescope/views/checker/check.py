@@ -128,7 +128,7 @@ def page() -> tuple[str, int]:
             error.field = "expansions" if error.field == "moves" else error.field
             shown, status = {"error": error}, status_of(error)
         except StillRunningError as waiting:
-            shown = {"progress": waiting.progress}
+            shown, status = {"progress": waiting.progress}, 202
     elif "start" not in values:
         values |= {"start": FIRST_EXAMPLE.start, "goal": FIRST_EXAMPLE.goal}
     template = "checker/content.html" if wants_fragment() else "checker/page.html"

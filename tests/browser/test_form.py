@@ -111,6 +111,7 @@ def type_keys(page, keys):
         page.keyboard.press(name) if name else page.keyboard.type(character)
 
 
+@pytest.mark.slow
 def test_every_habit_of_typing_gives_the_same_board(page):
     page.goto("/")
     for keys in [
@@ -270,6 +271,7 @@ def test_tiles_typed_while_a_button_is_answered_stay(page, intercept):
     assert grid(page, "start") == "283164705"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "typed",
     ["1 2 3 8 o 4 7 6 5", "1238#4765", "[[1,2,3],[8,-1,4],[7,6,5]]", "1 2 3 8 blank 4 7 6 5", "123/8-4/765"],

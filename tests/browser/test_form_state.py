@@ -100,6 +100,7 @@ def test_undo_calls_off_a_slow_reply(page, intercept):
     expect_search_of(page, "4,1,3/7,2,6/5,8,0")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiles", [[8, 6, 7, 2, 5, 4, 3, 0, 1], [12, 1, 0, *range(2, 12), 15, 14, 13]])
 def test_tiles_may_be_padded_and_parted_by_any_key(page, tiles):
     page.goto(f"/?start={','.join(map(str, sorted(tiles)))}")

@@ -63,6 +63,7 @@ def test_a_saved_search_steps_plays_jumps_and_zooms(page, save):
     expect(page.locator("#current")).to_contain_text("goal")
 
 
+@pytest.mark.slow
 def test_a_large_run_keeps_its_picture_beyond_the_steps_that_it_carries(page, save):
     page.goto(f"/search?start={HARDEST}&algorithm=bfs&step=5")
     save(first="90000", last="90020")
@@ -171,6 +172,7 @@ def shown_after(page, actions, regions):
     return shown
 
 
+@pytest.mark.slow
 def test_the_controls_of_a_saved_long_run_do_what_the_pages_do(page, save):
     address = f"/search?start={POJ}&algorithm=bfs&step=15000"
     actions = [
@@ -192,6 +194,7 @@ def test_the_controls_of_a_saved_long_run_do_what_the_pages_do(page, save):
     assert shown_after(page, actions, regions) == served
 
 
+@pytest.mark.slow
 def test_a_saved_race_keeps_its_counts_and_results_at_every_step(page, save):
     address = f"/compare?start={POJ}&run=bfs&run=astar&step=15000"
     actions = ["First difference", 200, 315, 5000, 6000, 100, "Last step"]

@@ -185,6 +185,7 @@ def test_comparing(page):
     expect(page.locator("#totals tbody tr")).to_have_count(3)
 
 
+@pytest.mark.slow
 def test_playing_stays_within_webkits_ration_and_outlives_a_refusal(page):
     page.add_init_script("""
         window.writes = [];
@@ -202,6 +203,7 @@ def test_playing_stays_within_webkits_ration_and_outlives_a_refusal(page):
     assert min(later - sooner for sooner, later in pairwise(page.evaluate("writes"))) > 30_000 / 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("status", "words"), [(502, "Lost the connection"), (413, "error 413"), (200, "not from Tilescope")]
 )

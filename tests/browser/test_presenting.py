@@ -118,6 +118,7 @@ def test_escape_leaves_find(page):
     expect_step(page, 3)
 
 
+@pytest.mark.slow
 def test_on_a_phone_a_figure_lets_the_page_scroll_and_a_moved_tree_has_a_way_back(browser, tmp_path):
     (tmp_path / "figure.html").write_text(search_file(trace_of(EASY, "spiral")), "utf-8")
     frame = '<iframe src="figure.html#step=5&figure=1" width="360" height="480"></iframe>'

@@ -36,6 +36,7 @@ def test_a_request_that_a_proxy_could_not_pass_on_is_made_again(page, intercept,
     assert grid(page, "goal") == start
 
 
+@pytest.mark.slow
 def test_a_proxys_page_does_not_answer_the_main_button(page, intercept):
     page.goto("/?start=283164705&goal=spiral&run=bfs&run=dfs")
     answer_once(intercept, 413)

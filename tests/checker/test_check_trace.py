@@ -109,6 +109,7 @@ STYLES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("echo", ["", f"Start:\n{grid(RIGHT[0])}\nGoal:\n{grid(GOAL)}\n\n"], ids=["", "echo"])
 def test_printed_figures_are_checked_wherever_they_stand(check, style, echo):
@@ -263,10 +264,7 @@ def test_a_wrong_trace_is_replayed_beside_a_run_that_is_right(run):
     ids=["bad", "another start"],
 )
 def test_a_bad_paste_gets_a_message_and_stays(client, expansions, status, said):
-    while (
-        "progress" in (response := client.post("/check", data={"start": POJ, "expansions": expansions})).text
-    ):
-        pass
+    response = settled(lambda: client.post("/check", data={"start": POJ, "expansions": expansions}))
     assert response.status_code == status
     assert said in response.text and expansions in response.text
 

@@ -89,6 +89,7 @@ def test_every_step_is_read(search, dress):
         assert (len(report.steps), report.right) == (len(paths), True), (start, banner, report.message)
 
 
+@pytest.mark.slow
 @every_search_in_every_dress
 def test_a_slip_is_blamed_on_the_same_step_in_any_dress(search, dress):
     algorithm, paths_from = SEARCHES[search]

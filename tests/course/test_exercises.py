@@ -89,6 +89,7 @@ def test_greedy_search_and_bfs_fail_every_astar_exercise(client, query, tries):
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "distance"), [("3x3", 0), ("3x3", 31), ("2x3", 9), ("4x4", 3), ("7x7", 20)])
 def test_boards_at_an_exact_distance(client, size, distance):
     made = puzzles(client, range(1, 6), size=size, distance=distance)

@@ -171,6 +171,7 @@ def test_one_slip_costs_one_step_and_strictness_holds_the_order(client):
     assert (strictly["outcome"], strictly["first_mistake"]) == ("wrong", 2) and strictly["score"] < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_any_jumble_gets_a_score_and_only_right_work_gets_all(algorithm):
     random = Random(algorithm)
@@ -193,6 +194,7 @@ def test_any_jumble_gets_a_score_and_only_right_work_gets_all(algorithm):
             assert row["outcome"] == "unjudged" if row["score"] is None else 0 <= row["score"] <= 1, row
 
 
+@pytest.mark.slow
 def test_a_goal_that_is_only_assumed_makes_no_work_wrong(client):
     rows = graded({str(at): text for at, text in enumerate(key(client, first=1, last=6, vary=1))})
     assert {row["outcome"] for row in rows} == {"unjudged"} and "Nothing says" in rows[0]["message"]

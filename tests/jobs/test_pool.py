@@ -363,6 +363,7 @@ def test_a_full_server_answers_503_but_serves_short_searches(monkeypatch):
     assert get_json(client, "/api/solve", start=POJ, algorithm="astar")["length"] == 19
 
 
+@pytest.mark.slow
 def test_early_steps_are_served_while_a_long_search_runs():
     client = create_app(pool=Pool(abandoned_after=0.2)).test_client()
     query = {"start": KORF_88, "goal": "blank-first", "algorithm": "idastar"}

@@ -6,7 +6,7 @@ import pytest
 
 from tests.checker.students import oracle
 from tests.programs.composed import compose, shows
-from tests.support import puzzle_of
+from tests.support import puzzle_of, some
 from tilescope.checker.printed_work import check_expansions
 from tilescope.programs.feeding import Program
 from tilescope.programs.judging import judge_all
@@ -20,9 +20,8 @@ from tilescope.work import finish
 ALWAYS_SEEN = {"wrapping_move", "length_too_great", "path_stops_short", "path_not_reversed"}
 
 
-def seeds(quick, full):
-    marked = [pytest.param(seed, marks=pytest.mark.exhaustive) for seed in range(quick, full)]
-    return pytest.mark.parametrize("seed", [*range(quick), *marked])
+def seeds(quick, slow, full):
+    return pytest.mark.parametrize("seed", some(range(full), range(quick), range(slow)))
 
 
 def method_of(program):
@@ -64,7 +63,7 @@ def printed(program, judged):
     return finish(check_expansions(findings.puzzle, judged.watched.finished.output, findings.options))
 
 
-@seeds(24, 300)
+@seeds(8, 24, 300)
 def test_no_right_program_is_condemned(seed):
     program = compose(seed, buggy=False)
     judged = watched(program, method_of(program))
@@ -78,7 +77,7 @@ def test_no_right_program_is_condemned(seed):
         assert text.right and text.complete, (program.choices, text.message)
 
 
-@seeds(30, 300)
+@seeds(10, 30, 300)
 def test_no_bug_passes_where_it_shows_and_the_cause_is_where_it_is(seed):
     program = compose(seed, buggy=True)
     judged = watched(program, method_of(program))
@@ -100,7 +99,7 @@ def on_every_board(program):
     return finish(run_tests(Program(saved(program), "", seconds=3), method_of(program)))
 
 
-@seeds(1, 60)
+@seeds(1, 1, 60)
 def test_a_right_program_passes_on_every_board(seed):
     program = compose(seed, buggy=False)
     tested = on_every_board(program)
@@ -110,7 +109,7 @@ def test_a_right_program_passes_on_every_board(seed):
     assert tested.method_checked and not wrong, (program.choices, wrong[0].message)
 
 
-@seeds(1, 60)
+@seeds(1, 1, 60)
 def test_every_bug_fails_on_some_board(seed):
     program = compose(seed, buggy=True)
     smallest = on_every_board(program).smallest

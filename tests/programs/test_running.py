@@ -69,6 +69,7 @@ def test_it_dies_when_the_terminal_closes():
         os.kill(program, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("gcc"), reason="There is no C compiler.")
 def test_a_binary_with_address_sanitizer_starts():
     Path("main.c").write_text('#include <stdio.h>\nint main() { puts("here"); }')

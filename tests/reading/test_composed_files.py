@@ -166,6 +166,7 @@ def test_tiles_that_count_from_a_or_zero_are_renumbered_with_a_note(seeds):
         assert f"{marks[1].upper()} is read as 1" in read.notes[0], text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeds", SEEDS)
 def test_the_steps_are_found_among_prompts_children_and_a_path(seeds):
     for seed in seeds:

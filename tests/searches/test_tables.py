@@ -32,6 +32,7 @@ def contents():
     return {path.name: path.read_bytes() for path in files.table_files()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

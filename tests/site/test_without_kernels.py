@@ -46,6 +46,7 @@ def in_a_browser(script, *arguments, folder=None):
     return list(map(json.loads, subprocess.check_output(command, cwd=folder).splitlines()))
 
 
+@pytest.mark.slow
 def test_answers_are_those_of_the_kernels_or_say_what_they_need(client):
     same = [
         *(f"api/step?start={POJ}&algorithm={name}&step=200" for name in ("bfs", "astar", "idastar", "dfs")),

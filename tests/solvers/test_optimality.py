@@ -85,6 +85,7 @@ def test_admissible_heuristics_that_no_kernel_knows(name):
         assert heuristic(Board.of(EIGHT.shape, tiles)) <= distance
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in ADMISSIBLE if HEURISTICS[name].compiled])
 def test_admissible_heuristics_on_every_eight_puzzle_board(name):
     values = assert_admissible_and_consistent(name, EIGHT)

@@ -200,6 +200,7 @@ def valid_request(seed):
 REFUSALS = ("whole space", "give the answers away", "no path to draw", "view must be", "answer is hidden")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, settings.default.max_examples * 2, 100))
 def test_valid_options_work_in_any_combination(client, first):
     for path, query, headers in map(valid_request, range(first, first + 100)):

@@ -12,6 +12,8 @@ from tilescope.searches.cache.folder import cache_folder
 
 SUBFOLDER = "a course/search"
 APP_FRAME = "iframe[name=app]"
+PATIENCE = 120_000
+"""A test waits so many milliseconds, since the site searches with no kernels."""
 _FINDERS = ("locator", "frame_locator", "get_by_label", "get_by_role", "get_by_text", "get_by_title")
 
 
@@ -51,6 +53,7 @@ def look_into_frame(page, site):
     def in_frame(name):
         return lambda *arguments, **options: getattr(page.frame("app"), name)(*arguments, **options)
 
+    page.set_default_timeout(PATIENCE)
     page.on("popup", lambda popup: look_into_frame(popup, site))
     page.goto = go_to_address
     page.reload = lambda: (reload(), wait_for_app())

@@ -6,13 +6,12 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.static_site import APP_FRAME, SUBFOLDER, served_site
+from tests.browser.static_site import APP_FRAME, PATIENCE, SUBFOLDER, served_site
 from tests.browser.steps import press
 from tests.programs import homework
 from tests.support import HARDEST
 
 pytestmark = pytest.mark.slow
-PATIENCE = 120_000
 FIFTEEN = "14,13,15,7,11,12,9,5,6,0,2,1,4,8,10,3&goal=blank-first"
 
 

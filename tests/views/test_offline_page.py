@@ -26,7 +26,7 @@ def regions(fragment):
 
 def frame_of(table, tab, name):
     parts = (table["parts"][part] for part in table["frames"][tab][str(name)])
-    return regions("".join(table["pieces"][index] for part in parts for index in part))
+    return regions("".join(table["lines"][index] for part in parts for index in part))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,6 @@ def frame_of(table, tab, name):
     ["bfs", "bfs:visited=cantor:goal_test=generate", "astar", "idastar", "dfs:limit=12", "rbfs", "beam"],
 )
 def test_every_frame_is_the_servers(client, run):
-    """A file renders a region again only if it expects a change, so it must know all that can change one."""
     trace = trace_of(EASY, "spiral", run=run)
     table = table_of(search_file(trace, 1, 15))
     for tab, frames in table["frames"].items():

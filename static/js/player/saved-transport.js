@@ -20,12 +20,12 @@ class SavedTransport {
   }
 
   async frame(view) {
-    const { frames, standIns, parts, pieces, jumps } = await this.table;
+    const { frames, standIns, parts, lines, jumps } = await this.table;
     const asked = Number(view.get("step"));
     const step = jumps[view.get("jump")]?.find((target) => target > asked) ?? asked;
     const askedTab = Number(view.get("code")) ? "code" : view.get("tab");
     const tab = askedTab in frames ? askedTab : "lists";
-    const htmlOf = (frame) => frame.flatMap((part) => parts[part]).map((index) => pieces[index]).join("");
+    const htmlOf = (frame) => frame.flatMap((part) => parts[part]).map((index) => lines[index]).join("");
     if (step in frames[tab]) return htmlOf(frames[tab][step]);
     const [, standIn] = standIns[tab].findLast(([since]) => since <= step);
     return htmlOf(standIn).replaceAll("{step}", step.toLocaleString("en"));

@@ -130,6 +130,7 @@ def templates() -> Environment:
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         auto_reload=False,
+        cache_size=-1,  # Keeping them all needs no lock, and a page includes dozens.
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -153,14 +153,13 @@ def _add_steps(file: SavedFile, trace: Trace, answer: Answer, tabs: list[str]) -
     """Add each step's frame for every tab. The regions that all tabs share are rendered only once."""
     for step in file.frame_steps:
         of_step = frame_context(trace, answer, answer.shortest, ViewState(step))
-        shared = file.add_part(file.render("player/search/step_regions.html", **of_step))
+        shared = file.add_part("player/search/step_regions.html", **of_step)
         for tab in tabs:
             context = of_step | tab_context(trace, of_step["frame"], tab)
-            own = file.add_part(file.render("player/search/tab_regions.html", **context))
-            file.add_frame(tab, step, shared, own)
+            file.add_frame(tab, step, shared, file.add_part("player/search/tab_regions.html", **context))
         yield _A_PAUSE
     for tab in tabs:
-        file.add_stand_in(tab, 0, file.render("player/search/uncarried.html", tab=tab))
+        file.add_stand_in(tab, 0, file.add_part("player/search/uncarried.html", tab=tab))
 
 
 def _landings(trace: Trace, jump: str, path: str | None, carried: range) -> Generator[str, None, list[int]]:
@@ -204,14 +203,12 @@ def _write_comparison(
         if shortfall:
             file.shortfalls.append(f"The picture of {trace.options.name} has {shortfall}.")
     for step in file.frame_steps:
-        frame = file.render(
-            "player/compare/fragment.html", **step_context(traces, state._replace(step=step), path)
-        )
-        file.add_frame("lists", step, file.add_part(frame))
+        shown = step_context(traces, state._replace(step=step), path)
+        file.add_frame("lists", step, file.add_part("player/compare/fragment.html", **shown))
         yield _A_PAUSE
     for since in [0, *ends[:-1]]:  # A run that has ended keeps its result.
         shown = step_context(traces, state._replace(step=since), path)
-        file.add_stand_in("lists", since, file.render("player/compare/uncarried.html", **shown))
+        file.add_stand_in("lists", since, file.add_part("player/compare/uncarried.html", **shown))
     context = step_context(traces, file.state, path) | totals
     context["verdict"] = headline or context["verdict"]
     yield file.render("player/compare/page.html", **context)

@@ -37,7 +37,11 @@ def content_policy() -> str:
 
 
 class SavedFile:
-    """Templates know it as `saved`. A frame is made of parts, and a part of pieces. Each is kept once."""
+    """This collects the frames of one file. Templates know it as `saved`.
+
+    A frame is made of parts, and a part of lines of HTML. Most lines, such as a board's card, are in many
+    frames, and each is stored only once.
+    """
 
     source = staticmethod(_source)
 
@@ -57,7 +61,7 @@ class SavedFile:
         # A node stays in the lists for many steps.
         node_cards = partial(markup.node_cards, draw=cache(markup.node_card))
         self._shared = shared | {"saved": self, "state": self.state, "jumps": jumps, "node_cards": node_cards}
-        self._pieces: dict[str, int] = {}
+        self._lines: dict[str, int] = {}
         self._parts: list[list[int]] = []
         self._frames: dict[str, dict[int, list[int]]] = defaultdict(dict)
         self._stand_ins: dict[str, list[tuple[int, list[int]]]] = defaultdict(list)
@@ -69,24 +73,23 @@ class SavedFile:
     def render(self, template: str, **context: Any) -> str:
         return markup.templates().get_template(template).render(self._shared | context)
 
-    def add_part(self, html: str) -> int:
-        """Keep a part of a frame, and give the number by which frames name it."""
-        # Lines and cards are what parts have in common.
-        pieces = html.replace("\n", "\0\n").replace("<button", "\0<button").split("\0")
-        self._parts.append([self._pieces.setdefault(piece, len(self._pieces)) for piece in pieces])
+    def add_part(self, template: str, **context: Any) -> int:
+        """Render a part of a frame and keep it. Give the number by which frames name it."""
+        lines = self.render(template, **context).splitlines(keepends=True)
+        self._parts.append([self._lines.setdefault(line, len(self._lines)) for line in lines])
         return len(self._parts) - 1
 
     def add_frame(self, tab: str, step: int, *parts: int) -> None:
         self._frames[tab][step] = list(parts)
 
-    def add_stand_in(self, tab: str, since: int, html: str) -> None:
+    def add_stand_in(self, tab: str, since: int, part: int) -> None:
         """Give the frame for the steps from `since` on that have none. The reader fills in each `{step}`."""
-        self._stand_ins[tab].append((since, [self.add_part(html)]))
+        self._stand_ins[tab].append((since, [part]))
 
     @property
     def table(self) -> str:
         table = {
-            "pieces": list(self._pieces),
+            "lines": list(self._lines),
             "parts": self._parts,
             "frames": self._frames,
             "standIns": self._stand_ins,

@@ -16,31 +16,35 @@ _OPENS_ADMITS = r'<button type="button" data-toggle="admits" title="Show or hide
 
 
 class CodePanel(NamedTuple):
-    lines: list[Markup]
+    listing: Markup
+    """This has a list item for each line. They are written here, as a template would be too slow."""
     moments: list[Moment]
     """static/js/player/lines.js walks through these moments of the step."""
-    ran: frozenset[int]
-    admits: list[Markup]
-    """The reader can open these lines of `admits`, if the algorithm calls it."""
-    ran_in_admits: frozenset[int]
 
 
 def code_panel(frame: Frame, options: Options) -> CodePanel:
-    source = source_of(options)
+    """List the algorithm's lines, and after them those of `admits` if it calls that."""
+    source, work = source_of(options), options.algorithm_row.work
     moments = walk(frame, options, source)
-    calls_admits = not options.algorithm_row.work and source.line_with(".admits(") is not None
-    admits = source_of_admits(options.duplicate_rule).lines if calls_admits else []
-    return CodePanel(
-        [_highlighted(line, calls_admits) for line in source.lines],
-        moments,
-        frozenset(lines_run(frame, moments, source)),
-        [_highlighted(line) for line in admits],
-        frozenset(line for moment in moments for line in moment.inside),
-    )
+    marks = dict.fromkeys(lines_run(frame, moments, source), "ran")
+    if work and work.verdict:
+        marks[work.verdict.site.line - 1] = "site cause" if work.verdict.cause else "site"
+    calls_admits = not work and source.line_with(".admits(") is not None
+    items = [_item(line, marks.get(index), calls_admits) for index, line in enumerate(source.lines)]
+    if calls_admits:
+        ran = {index for moment in moments for index in moment.inside}
+        for index, line in enumerate(source_of_admits(options.duplicate_rule).lines):
+            items.append(_item(line, "admits ran" if index in ran else "admits"))
+    return CodePanel(Markup("".join(items)), moments)
 
 
 @lru_cache(maxsize=1024)
-def _highlighted(line: SourceLine, opens_admits: bool = False) -> Markup:
+def _item(line: SourceLine, classes: str | None, opens_admits: bool = False) -> str:
+    attribute = f' class="{classes}"' if classes else ""
+    return f"<li{attribute}>{_highlighted(line, opens_admits)}</li>\n"
+
+
+def _highlighted(line: SourceLine, opens_admits: bool) -> Markup:
     def bold(word: Match[str]) -> str:
         return f"<b>{word[0]}</b>" if iskeyword(word[0]) else word[0]
 

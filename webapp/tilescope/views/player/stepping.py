@@ -10,7 +10,6 @@ from tilescope.puzzle.board import OPPOSITE, Board, Puzzle, Shape
 from tilescope.puzzle.parity import mending_swap, parity, reachable_goals
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import Paging
-from tilescope.trace.node_status import Standing
 from tilescope.views.common.asking import flag, wants_fragment
 from tilescope.views.common.markup import card
 from tilescope.views.common.view_state import asked_view
@@ -29,13 +28,7 @@ class Strip(NamedTuple):
     parameter: str
     offset: int
     page_length: int
-    stops: list[Stop]
-    standings: list[Standing]
-
-    @property
-    def cards(self) -> Markup:
-        pairs = zip(self.stops, self.standings, strict=True)
-        return Markup("".join(card(*stop, standing) for stop, standing in pairs))
+    cards: Markup
 
 
 def page_length(shape: Shape) -> int:
@@ -48,7 +41,8 @@ def path_strip(trace: Trace, moves: str, step: int, parameter: str, offset: int)
     offset = Paging(length=length).clamp(offset, len(moves) + 1)
     stops = _stops(trace.puzzle.start, moves[: offset + length - 1], offset)
     standings = trace.standings(moves, [stop.board for stop in stops], step)
-    return Strip(moves, parameter, offset, length, stops, standings)
+    cards = [card(*stop, standing) for stop, standing in zip(stops, standings, strict=True)]
+    return Strip(moves, parameter, offset, length, Markup("\n".join(cards)))
 
 
 @lru_cache(maxsize=32)

@@ -36,7 +36,7 @@ def test_every_node_at_every_step(algorithm, seed):
     for frame in frames[1:]:
         routes[frame.node.name] = describe(
             trace, frame.step, frame.node.board, NodeName(frame.step, "")
-        ).place.route
+        ).status.route
     for frame in frames:
         shown = [(node, spec.holds) for spec, _, listing in frame.lists for node in listing.items]
         shown = [(node, "current" if node == frame.node else holds) for node, holds in shown]
@@ -44,16 +44,16 @@ def test_every_node_at_every_step(algorithm, seed):
         for node, standing in shown:
             name = NodeName.read(node.name)
             found = describe(trace, frame.step, node.board, name)
-            assert (found.place.standing, len(found.place.route)) == (standing, node.depth)
-            assert trace.puzzle[node.side].after(found.place.route) == node.board
+            assert (found.status.standing, len(found.status.route)) == (standing, node.depth)
+            assert trace.puzzle[node.side].after(found.status.route) == node.board
             assert all(event.to_come == event.words.startswith("Will be") for event in found.history)
             assert all(event.to_come == (event.step > frame.step) for event in found.history)
-            if (taken := found.place.life.taken) is not None:
+            if (taken := found.status.life.taken) is not None:
                 assert frames[taken].node[:3] == node[:3]
             # The picture names a node by its moves. Annealing stands on one of those many times.
-            by_route = NodeName(None, found.place.route, node.side)
+            by_route = NodeName(None, found.status.route, node.side)
             if algorithm != "annealing":
-                assert describe(trace, frame.step, node.board, by_route).place == found.place
+                assert describe(trace, frame.step, node.board, by_route).status == found.status
         for other in frames[1:]:
             place = trace.locate(other.node.board, frame.step, NodeName(other.step, ""))
             is_listed = any(node.name == other.node.name for node in frame.visited.items)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # Traces need NumPy, and an answer to a small puzzle does not
 
 _COUNTERS = ("steps", "expanded", "generated", "max_frontier", "max_depth")
 _MOST_HOPEFUL_MOVES = 60
+"""No search is suggested for a large board that needs more moves than this, as none is likely to end."""
 
 
 class Answer(NamedTuple):
@@ -46,13 +47,14 @@ class Answer(NamedTuple):
         return self.optimum.moves if self.optimum else None
 
     def as_json(self, notes: Sequence[str] = ()) -> dict[str, Any]:
+        length = None if self.moves is None else len(self.moves)
         body = {
             "status": self.status,
             "start": str(self.puzzle.start),
             "goal": str(self.puzzle.goal),
-            "length": None if self.moves is None else len(self.moves),
+            "length": length,
             "moves": self.moves,
-            "cost": self.summary.cost if self.summary else None if self.moves is None else len(self.moves),
+            "cost": self.summary.cost if self.summary else length,
             "optimal": self.optimal,
             "optimal_length": None if self.shortest is None else len(self.shortest),
             **{name: getattr(self.summary, name, None) for name in _COUNTERS},
@@ -82,12 +84,8 @@ class Answer(NamedTuple):
         known = ""
         by_tile = self.options is not None and self.options.cost != "unit"
         if self.optimum and not self.optimal and not by_tile:
-            least = self.optimum.lower_bound
-            known = (
-                f"; the shortest is at least {least}"
-                if self.shortest is None
-                else f"; the shortest is {least}"
-            )
+            hedge = "at least " if self.shortest is None else ""
+            known = f"; the shortest is {hedge}{self.optimum.lower_bound}"
         if self.summary and self.summary.failure:
             return f"No path found: {self.summary.failure}{known}."
         if self.moves is not None:
@@ -138,6 +136,7 @@ def _within_reach(puzzle: Puzzle) -> list[Options]:
 
 
 def needs_reference(trace: Trace) -> bool:
+    """Say whether the optimal path must come from another solver, as this run does not prove one."""
     return trace.options.doubt is not None or trace.summary.moves is None
 
 
@@ -152,6 +151,7 @@ def reference_for(puzzle: Puzzle, cost: str) -> Work[Optimum]:
 
 
 def from_trace(trace: Trace, reference: Optimum | None) -> Answer:
+    """Make a run's answer, with the most that the run and the reference together prove of the optimum."""
     summary, trusted = trace.summary, trace.options.doubt is None
     optimum = reference
     if trusted and summary.moves is not None:

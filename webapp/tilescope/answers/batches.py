@@ -10,6 +10,7 @@ from tilescope.solvers.optimal import Solver
 from tilescope.work import Progress, Work, reporting_as
 
 _MOST_CELLS_TO_PROVE = 16
+"""Proving a larger board's path shortest can take hours."""
 
 
 def solve_batch(works: Sequence[Work[Answer]]) -> Work[list[Answer]]:

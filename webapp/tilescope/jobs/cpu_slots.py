@@ -11,6 +11,7 @@ _TURN_SECONDS = 0.01
 _SENIOR_SECONDS = 3.0
 """All work that has had this much time counts as equally old."""
 _SHORT_OVERSTAY_SECONDS = 0.3
+"""A slice that keeps the short slot for this long loses it."""
 _RECHECK_SECONDS = 0.1
 
 

@@ -12,6 +12,7 @@ from tilescope.work import Progress, Work
 T = TypeVar("T")
 
 _STALLED_SECONDS = 0.3
+"""A job that has not reported for this long is taken to wait for the compiler."""
 
 
 class Job(Generic[T]):
@@ -69,7 +70,8 @@ class Job(Generic[T]):
         return monotonic() < self.wanted_until
 
     @property
-    def place(self) -> tuple[float, float]:
+    def rank(self) -> tuple[float, float]:
+        """Give a value that is lower for a job that was asked for earlier."""
         return self.queued, self.created
 
     @property

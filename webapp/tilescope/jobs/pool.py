@@ -20,12 +20,16 @@ T = TypeVar("T")
 
 MEMORY_BUDGET = 550_000_000
 MOST_LONG_JOBS = 256
+"""Each has a thread, so a server refuses more."""
 ABANDONED_SECONDS = 4.0
+"""A job stops if nobody has asked for it for this long. A waiting page asks well within that."""
 _LETTING_GO_SECONDS = 0.5
 """This is long enough for anybody else who is watching the job to ask for it again."""
 _RECHECK_SECONDS = 0.25
 _JOB_OVERHEAD = 400_000
+"""These bytes stand for all that a job holds beside its result's arrays."""
 _GROWTH_WHEN_READ = 30
+"""A pasted text takes about this many times its size once it is read into boards."""
 _SECONDS_TO_READ_A_BYTE = 2e-6
 
 

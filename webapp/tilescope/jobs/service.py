@@ -22,6 +22,7 @@ from tilescope.work import Progress, Work
 T = TypeVar("T")
 
 _GLANCE_SECONDS = 0.2
+"""A waiting request looks this often whether its client is still there."""
 
 
 class StillRunningError(Exception):
@@ -45,6 +46,15 @@ class RunSoFar(NamedTuple):
     """The search goes on, so asking again will show more."""
     reached: int | None = None
     """An unfinished search can show the steps up to this one, if it can show any."""
+
+
+class KnownResult(NamedTuple):
+    """This is what is known so far of how a run ends."""
+
+    answer: Answer | None
+    optimal_path: str | None
+    pending: bool
+    """More is on its way."""
 
 
 def _approaches(job: Job[Trace], step: int | None) -> bool:
@@ -147,9 +157,9 @@ class Service:
         return run.trace
 
     def reference(self, puzzle: Puzzle, cost: str = "unit") -> Optimum:
-        return self._outcome(
-            self._job(("reference", puzzle, cost), lambda: answers.reference_for(puzzle, cost))
-        )
+        """Give an optimal path to set beside a run, if a fixed effort finds one."""
+        job = self._job(("reference", puzzle, cost), lambda: answers.reference_for(puzzle, cost))
+        return self._outcome(job)
 
     def answer_of(self, trace: Trace) -> Answer:
         puzzle, options = trace.puzzle, trace.options
@@ -160,10 +170,20 @@ class Service:
         key = "expanded_range", puzzle, options.heuristic, options.cost
         return answer._replace(expanded_range=self.result(key, lambda: expanded_range(puzzle, options)))
 
+    def known_result(self, trace: Trace, paused: bool = False) -> KnownResult:
+        try:
+            if trace.running:
+                return KnownResult(None, self.reference(trace.puzzle).moves, pending=not paused)
+            answer = self.answer_of(trace)
+        except StillRunningError:
+            return KnownResult(None, None, pending=True)
+        return KnownResult(answer, answer.shortest, pending=False)
+
     def fastest(self, puzzle: Puzzle) -> Answer:
+        """Solve the puzzle optimally by the fastest means."""
         return self.result(("fastest", puzzle), lambda: answers.solve(puzzle, None, self._solver))
 
     def path_range(self, puzzle: Puzzle) -> PathRange:
-        return self.result(
-            ("path_range", puzzle), lambda: narrow_range(puzzle, self._solver, keep_shortening=True)
-        )
+        """Give the best path that can be found, and a bound on the shortest."""
+        key = "path_range", puzzle
+        return self.result(key, lambda: narrow_range(puzzle, self._solver, keep_shortening=True))

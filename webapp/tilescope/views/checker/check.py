@@ -102,6 +102,19 @@ def check_link(puzzle: Puzzle, options: Options | None, **work: Any) -> str | No
     return link if len(link) < limits.ADDRESS.most else None
 
 
+def _verdict_context(asked: Asked, text: str) -> dict[str, Any]:
+    result = _judged(asked, text)
+    work = {name: request.values.get(name) or None for name in ("reading", "graded", "strict")}
+    field = "moves" if "moves" in request.values else "expansions"
+    view = asked_view().carried(step=None)
+    link = check_link(asked.puzzle, asked.options, **{field: text}, **work, **view)
+    shown: dict[str, Any] = {"asked": asked, "result": result, "link": link}
+    if isinstance(result, CheckedText):
+        shown |= {"result": result.findings, "checked": result, "marked": marked_lines(text, result)}
+        shown["can_step"] = can_replay(result.findings)
+    return shown
+
+
 @routes.route("/check", methods=["GET", "POST"])
 def page() -> tuple[str, int]:
     values = request.values.to_dict()
@@ -113,17 +126,7 @@ def page() -> tuple[str, int]:
     if text is not None:
         values["expansions"] = text
         try:
-            asked = asked_search(values)
-            result = _judged(asked, text)
-            work = {
-                "moves" if "moves" in values else "expansions": text,
-                **{name: values.get(name) or None for name in ("reading", "graded", "strict")},
-            }
-            link = check_link(asked.puzzle, asked.options, **work, **asked_view().carried(step=None))
-            shown = {"asked": asked, "result": result, "link": link}
-            if isinstance(result, CheckedText):
-                shown |= {"result": result.findings, "checked": result, "marked": marked_lines(text, result)}
-                shown["can_step"] = can_replay(result.findings)
+            shown = _verdict_context(asked_search(values), text)
         except InputError as error:
             error.field = "expansions" if error.field == "moves" else error.field
             shown, status = {"error": error}, status_of(error)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tilescope.checker.printed_work import CheckedText
 
 _LINES_BEFORE, _MOST_LINES, _WIDTH = 60, 300, 160
+"""The page shows only this much of a long text, so that it stays quick to draw."""
 
 
 class MarkedLine(NamedTuple):
@@ -29,9 +30,12 @@ def marked_lines(text: str, checked: CheckedText) -> list[MarkedLine]:
     for at, board in enumerate(reading.output.boards):
         line = board.first + 1
         if line in shown and not board.position:
-            role = "step" if line in numbers else "path" if at in reading.path else "other"
+            if line in numbers:
+                role, note = "step", f"step {numbers[line]:,}"
+            else:
+                role, note = ("path", "path") if at in reading.path else ("other", "no step")
             marks |= dict.fromkeys(range(line, board.last + 2), (role, ""))
-            marks[line] = role, {"path": "path", "other": "no step"}.get(role) or f"step {numbers[line]:,}"
+            marks[line] = role, note
     if report.slip and report.slip.line in marks:
         marks[report.slip.line] = "wrong", marks[report.slip.line][1]
     lines = enumerate(text.splitlines()[shown.start - 1 : shown.stop - 1], first)

@@ -40,19 +40,19 @@ def _graded(values: dict[str, str], roster_text: str | None) -> tuple[Assignment
     return assignment, service().result(key, lambda: grading.grade_class(assignment, uploads), _WAIT_SECONDS)
 
 
-def _csv(assignment: Assignment, grades: list[Grade], site: str) -> str:
-    """Write our own table, or the file that a course site imports."""
-    if site:
-        return as_csv(gradebook(site, assignment.roster, grades, assignment.points))
+def _csv(assignment: Assignment, grades: list[Grade], platform: str) -> str:
+    """Write our own table, or the file that a teaching platform imports."""
+    if platform:
+        return as_csv(gradebook(platform, assignment.roster, grades, assignment.points))
     return as_csv(grading.grade_table(assignment, grades))
 
 
 def _results(assignment: Assignment, grades: list[Grade]) -> dict[str, Any]:
     # Each file travels in its link, since the server keeps nothing.
-    sites = ["", *GRADEBOOKS] if assignment.roster else [""]
+    platforms = ["", *GRADEBOOKS] if assignment.roster else [""]
     files = {
-        site: "data:text/csv;charset=utf-8," + quote(for_excel(_csv(assignment, grades, site)))
-        for site in sites
+        platform: "data:text/csv;charset=utf-8," + quote(for_excel(_csv(assignment, grades, platform)))
+        for platform in platforms
     }
     return {
         "assignment": assignment,

@@ -19,10 +19,11 @@ from tilescope.views.export.packing import SavedFile, content_policy
 from tilescope.views.player.compare import runs_context, step_context, totals_context
 from tilescope.views.player.picture import picture_offer, saved_picture
 from tilescope.views.player.search import JUMPS, frame_context, landing, run_context, tab_context, tabs_for
-from tilescope.views.player.stepping import page_length
+from tilescope.views.player.stepping import list_lengths
 from tilescope.work import Progress, Work, finish
 
 _WHOLE_UP_TO, _STRETCH = 1_000, 500
+"""A file carries all the steps of a short run, and a stretch of a longer one."""
 _MOST_LANDINGS = 200
 """One kind of jump may lead to so many steps outside the carried ones. Each needs a frame."""
 _A_PAUSE = ""
@@ -80,12 +81,12 @@ def page_response(html: str) -> Response:
 def export_file(state: ViewState) -> Response:
     """Answer /export?format=html."""
     puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
-    comparing, runs = "run" in request.args, asking.service()
+    comparing, service = "run" in request.args, asking.service()
     methods = (
         asking.asked_runs(with_preset(request.args), puzzle.start, USUAL_RUNS) if comparing else [options]
     )
-    traces = [runs.trace(puzzle, method) for method in methods]
-    found = [runs.answer_of(trace) for trace in traces]
+    traces = [service.trace(puzzle, method) for method in methods]
+    found = [service.answer_of(trace) for trace in traces]
 
     first, last = number("first", 0, 1, "The first step"), number("last", 0, 1, "The last step")
     state = _as_saved(state._replace(step=number("step", 1)))
@@ -138,7 +139,7 @@ def _write_search(trace: Trace, answer: Answer, carried: range, state: ViewState
         run=RunSoFar(trace),
         trace=trace,
         tabs=tabs,
-        page_length=page_length(trace.puzzle.shape),
+        page_length=list_lengths(trace.puzzle.shape).in_list,
         offer=picture_offer(trace.puzzle, [trace], saved_on=state.view),
     )
     file.files, shortfall = saved_picture(trace, path, state.view, carried)

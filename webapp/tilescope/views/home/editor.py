@@ -26,12 +26,16 @@ from tilescope.work import Progress, Work
 
 SIDES = ("start", "goal")
 _MOST_CELLS_TO_SEARCH = 12  # On most larger boards the usual search would stop at its limit.
-_MOVES_AFTER_RESIZE = 14
-_NEW_START = ("resize", "swap", "shuffle", "example")
+_MOVES_AFTER_RESIZE = 14  # A start this near its goal is quickly searched at any size.
+_NEW_START = ("resize", "swap", "shuffle", "example")  # These buttons replace the start.
 
 
 def _cells(board: Board) -> list[str]:
     return [str(tile or "") for tile in board.tiles]
+
+
+def _grids(puzzle: Puzzle) -> dict[str, list[str]]:
+    return {"start": _cells(puzzle.start), "goal": _cells(puzzle.goal)}
 
 
 def _read(start: str, goal: str, judge: str, shape: Shape) -> Work[Pairs]:
@@ -63,8 +67,7 @@ class Editor:
     @classmethod
     def fresh(cls, values: Mapping[str, str], runs: list[str]) -> "Editor":
         puzzle, _ = read_puzzle(FIRST_EXAMPLE.start, FIRST_EXAMPLE.goal)
-        cells = dict(zip(SIDES, map(_cells, puzzle), strict=True))
-        return cls(puzzle.shape, cells, dict(values), [run for run in runs if run.strip()])
+        return cls(puzzle.shape, _grids(puzzle), dict(values), [run for run in runs if run.strip()])
 
     @classmethod
     def posted(cls, values: Mapping[str, str], cells: dict[str, list[str]], runs: list[str]) -> "Editor":
@@ -72,11 +75,13 @@ class Editor:
         if "size" in values:
             editor.shape = read_shape(values["size"])
             count = editor.shape.cells
-            editor.cells = {side: [*cells[side], *[""] * count][:count] for side in SIDES}
+            for side in SIDES:
+                typed = cells[side][:count]
+                editor.cells[side] = typed + [""] * (count - len(typed))
         return editor
 
     def show(self, puzzle: Puzzle) -> None:
-        self.shape, self.cells = puzzle.shape, dict(zip(SIDES, map(_cells, puzzle), strict=True))
+        self.shape, self.cells = puzzle.shape, _grids(puzzle)
 
     def board(self, side: str) -> Board:
         cells, cols = [cell.strip() or "0" for cell in self.cells[side]], self.shape.cols

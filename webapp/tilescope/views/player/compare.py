@@ -1,5 +1,7 @@
 """Runs side by side under one player."""
 
+from fractions import Fraction
+from math import ceil
 from typing import Any, NamedTuple
 
 from flask import Blueprint, make_response, redirect, request
@@ -26,13 +28,14 @@ from tilescope.views.common.attachments import svg_download
 from tilescope.views.common.view_state import ViewState, asked_view
 from tilescope.views.home.form import back_to_form
 from tilescope.views.player.picture import picture_offer
-from tilescope.views.player.search import known_result
-from tilescope.views.player.stepping import impossible_page, render_stepping, wants_whole
+from tilescope.views.player.stepping import impossible_page, list_lengths, render_stepping, wants_whole
 
 routes = Blueprint("compare", __name__)
 DIFFERENCE_STEPS = 2_000_000
+"""Two runs are searched this far for the first step at which they differ."""
 _SPARE_RUNS = ["astar:misplaced", "greedy:manhattan", *USUAL_RUNS]
 _MAP_SIZES = {1: (560, 420), 2: (560, 420), 3: (420, 440), 4: (330, 440)}
+"""These are the width and height of each map, by the number of runs."""
 
 
 class Column(NamedTuple):
@@ -59,9 +62,11 @@ def runs_context(puzzle: Puzzle, options: list[Options], names: list[str] | None
 def step_context(traces: list[Trace], state: ViewState, path: str | None) -> dict[str, Any]:
     """Gather what the columns show of one step. It needs no request, so a saved file can use it too."""
     steps = max(trace.steps for trace in traces)
-    step, paging = min(state.step, steps), Paging(length=5 if traces[0].puzzle.shape.cells <= 25 else 2)
-    by_share = state.align == "share"
-    frames = [trace.frame(-(-step * trace.steps // steps) if by_share else step, paging) for trace in traces]
+    step, paging = min(state.step, steps), Paging(length=list_lengths(traces[0].puzzle.shape).in_column)
+    if state.align == "share":
+        frames = [trace.frame(ceil(Fraction(step, steps) * trace.steps), paging) for trace in traces]
+    else:
+        frames = [trace.frame(step, paging) for trace in traces]
     maps = _maps(traces, frames, state, path) if state.view == "map" else [None for _ in traces]
     columns = [
         Column(
@@ -110,10 +115,10 @@ def _asked_context(runs: list[RunSoFar], service: Service, state: ViewState) -> 
         return {"step": state.step, "pending": any(run.driven for run in runs), "secret": state.hide}
     if request.args.get("jump") == "end":
         state = state._replace(step=max(trace.steps for trace in traces))
-    results = [known_result(trace, service, state.paused) for trace in traces]
-    paths = [path for _, path, _ in results]
+    results = [service.known_result(trace, state.paused) for trace in traces]
+    paths = [result.optimal_path for result in results]
     context = step_context(traces, state, next((path for path in paths if path is not None), None))
-    context |= {"pending": any(pending for _, _, pending in results), "secret": state.is_secret(traces)}
+    context |= {"pending": any(result.pending for result in results), "secret": state.is_secret(traces)}
     if wants_whole() and not context["secret"] and not any(trace.running for trace in traces):
         context |= totals_context(traces, paths)
     return context

@@ -18,6 +18,7 @@ from tilescope.views.common import asking
 from tilescope.views.common.view_state import ViewState
 
 _MOST_CELLS_FOR_DISTANCE = 12
+"""On a larger board, finding a true distance could hold up the page."""
 _ENDINGS = {
     "replaced": "replaced by a cheaper path",
     "stale": "skipped as stale",
@@ -36,7 +37,7 @@ class Happening(NamedTuple):
 class Inspection(NamedTuple):
     board: Board | None = None
     error: str | None = None
-    place: NodeStatus | None = None
+    status: NodeStatus | None = None
     """This is None if the board cannot be reached at all."""
     iteration: Iteration | None = None
     """This is the node's iteration, in a search that has them."""
@@ -54,7 +55,7 @@ class Inspection(NamedTuple):
     beaten: str = ""
 
 
-def history(life: Life | None, step: int) -> tuple[Happening, ...]:
+def _history(life: Life | None, step: int) -> tuple[Happening, ...]:
     if life is None:
         return ()
     events = [("generated", life.born), ("visited", life.taken), (_ENDINGS.get(life.ending), life.dropped)]
@@ -65,13 +66,13 @@ def history(life: Life | None, step: int) -> tuple[Happening, ...]:
     )
 
 
-def _node_at(trace: Trace, board: Board, place: NodeStatus, step: int) -> FrameNode | None:
+def _node_at(trace: Trace, board: Board, status: NodeStatus, step: int) -> FrameNode | None:
     """Find a node's g, h and f: those that the search gave it, or else those of its route."""
-    if place.life and place.life.taken and place.life.was_taken_by(step):
-        return trace.frame(place.life.taken, Paging(length=1)).node
-    if place.route is None or place.side:
+    if status.life and status.life.taken and status.life.was_taken_by(step):
+        return trace.frame(status.life.taken, Paging(length=1)).node
+    if status.route is None or status.side:
         return None
-    g, h = trace.path_costs(place.route)[-1], trace.heuristic(board)
+    g, h = trace.path_costs(status.route)[-1], trace.heuristic(board)
     return FrameNode(board, g, trace.shown_h(h), trace.options.f(g, h), "")
 
 
@@ -98,6 +99,12 @@ def _name_on_path(start: Board, board: Board, paths: Iterable[str]) -> NodeName 
     return None
 
 
+def _status_before(trace: Trace, step: int, board: Board) -> NodeStatus | None:
+    """Find how the board ended the iteration before this step's, or None if the search cannot tell yet."""
+    end_of_previous = trace.iteration_at(step).first_step - 1
+    return trace.locate(board, end_of_previous) if trace.can_place([board], end_of_previous) else None
+
+
 def describe(
     trace: Trace,
     step: int,
@@ -115,32 +122,33 @@ def describe(
         return Inspection(board)
     if not trace.can_place([board], step):
         return Inspection(board, pending=True)
-    now = trace.locate(board, step)
-    if not name and now.standing != "unreached" and trace.options.duplicate_rule in ("keep", "path"):
+    status = now = trace.locate(board, step)
+    is_reached = now.standing != "unreached"
+    if not name and is_reached and trace.options.duplicate_rule in ("keep", "path"):
         name = _name_on_path(trace.puzzle.start, board, paths)
-    place = trace.locate(board, step, name) if name else now
-    is_new = trace.has_iterations and not name and now.standing == "unreached"
-    if is_new and (before := trace.iteration_at(step).first_step - 1):
-        if not trace.can_place([board], before):
+    if name:
+        status = trace.locate(board, step, name)
+    elif not is_reached and trace.has_iterations and trace.iteration_at(step).first_step > 1:
+        earlier = _status_before(trace, step, board)
+        if earlier is None:
             return Inspection(board, pending=True)
-        earlier = trace.locate(board, before)
         if earlier.life:
-            place = earlier._replace(standing=earlier.life.standing(step))
-    if secret and place.standing == "unreached":
-        place = NodeStatus("unreached")
-    life, heuristic = _life_in_memory(trace, place.life), trace.heuristic
-    node, queue_place, beaten = _node_at(trace, board, place, step), None, ""
-    if life and place.standing == "frontier" and (queued := trace.place_in_queue(board, life.born, step)):
+            status = earlier._replace(standing=earlier.life.standing(step))
+    if secret and status.standing == "unreached":
+        status = NodeStatus("unreached")
+    life, heuristic = _life_in_memory(trace, status.life), trace.heuristic
+    node, queue_place, beaten = _node_at(trace, board, status, step), None, ""
+    if life and status.standing == "frontier" and (queued := trace.place_in_queue(board, life.born, step)):
         queue_place, node = queued
         current = trace.frame(step, Paging(length=1)).node
         if current and life.born < step and not trace.options.algorithm_row.work:
             beaten = why_beaten(node, current, trace.options)
     return Inspection(
         board,
-        place=place,
+        status=status,
         iteration=trace.iteration_at(life.taken or life.born) if life and trace.has_iterations else None,
-        board_now=now.standing if now.standing != place.standing else None,
-        history=tuple(event for event in history(life, step) if not (secret and event.to_come)),
+        board_now=now.standing if now.standing != status.standing else None,
+        history=tuple(event for event in _history(life, step) if not (secret and event.to_come)),
         node=node,
         queue_place=queue_place,
         beaten=beaten,
@@ -150,30 +158,38 @@ def describe(
     )
 
 
-def inspect(trace: Trace, state: ViewState, runs: Service, moves: str | None) -> Inspection | None:
-    secret, name = state.is_secret([trace]), state.node.strip()
-    try:
-        board = asking.board("inspect", trace.puzzle)
-        if board is None:
-            return None
-        own_moves = None if secret or trace.running else trace.summary.moves
-        paths = filter(None, [moves, own_moves])
-        found = describe(trace, state.step, board, NodeName.read(name) if name else None, secret, paths)
-        if state.predict and trace.options.discipline.keeps_one_child and trace.frame(state.step).children:
-            is_child = any(child.node.board == board for child in trace.frame(state.step).children)
-            found = Inspection(board, place=NodeStatus("frontier")) if is_child else found
-    except InputError as error:
-        return Inspection(error=str(error))
-    # With tile costs a distance in moves would be set beside an h that counts cost.
-    if found.place is None or secret or trace.options.cost != "unit":
-        return found
-    path = [] if moves is None else list(trace.puzzle.start.walk(moves))
+def _with_distance(
+    found: Inspection, board: Board, puzzle: Puzzle, service: Service, optimal_path: str | None
+) -> Inspection:
+    """Add how many moves the board is from the goal, where that is quick to find."""
+    path = [] if optimal_path is None else list(puzzle.start.walk(optimal_path))
     if board in path:
         return found._replace(distance=len(path) - 1 - path.index(board))
     if board.shape.cells > _MOST_CELLS_FOR_DISTANCE:
         return found
     try:
-        moves = runs.reference(Puzzle(board, trace.puzzle.goal)).moves
+        moves = service.reference(Puzzle(board, puzzle.goal)).moves
     except StillRunningError:
         return found._replace(pending=True)
     return found._replace(distance=None if moves is None else len(moves))
+
+
+def inspect(trace: Trace, state: ViewState, service: Service, optimal_path: str | None) -> Inspection | None:
+    """Describe the board that the request asks to inspect, if there is one."""
+    secret, name = state.is_secret([trace]), state.node.strip()
+    try:
+        board = asking.board("inspect", trace.puzzle)
+        if board is None:
+            return None
+        own_path = None if secret or trace.running else trace.summary.moves
+        paths = filter(None, [optimal_path, own_path])
+        found = describe(trace, state.step, board, NodeName.read(name) if name else None, secret, paths)
+    except InputError as error:
+        return Inspection(error=str(error))
+    is_choosing_a_child = state.predict and trace.options.discipline.keeps_one_child
+    if is_choosing_a_child and any(child.node.board == board for child in trace.frame(state.step).children):
+        return Inspection(board, status=NodeStatus("frontier"))  # Its true standing would be the answer.
+    # With tile costs a distance in moves would be set beside an h that counts cost.
+    if found.status is None or secret or trace.options.cost != "unit":
+        return found
+    return _with_distance(found, board, trace.puzzle, service, optimal_path)

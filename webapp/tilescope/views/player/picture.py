@@ -22,8 +22,11 @@ from tilescope.work import Progress, finish
 
 routes = Blueprint("picture", __name__)
 _REJECTED_UNASKED_STEPS = 100
-_FIRST_HORIZON, _HORIZON_GROWTH = 1 << 21, 4
+"""A deepening run this short has room to show its cut-off children from the first."""
+_FIRST_HORIZON, _HORIZON_GROWTH = 2**21, 4
 _MOST_PIXELS = 2400
+"""No window is sampled more finely than this along either side, which bounds the size of a reply."""
+_LARGEST_COORDINATE = 1e12
 _SECONDS_A_NODE = 5e-8
 """Packing a batch takes this long. Past a million nodes, that is long work."""
 
@@ -31,7 +34,7 @@ _SECONDS_A_NODE = 5e-8
 class Offer(NamedTuple):
     """This says what a page's picture can show. templates/player/picture.html draws its toolbar from it."""
 
-    forms: list[str]
+    views: list[str]
     can_show_rejected: bool
     shows_rejected: bool
     """The dropped children are shown unless the address says otherwise."""
@@ -44,15 +47,15 @@ def picture_offer(
 
     A saved file holds the space only if it is saved on that view.
     """
-    forms = ["tree"]
+    views = ["tree"]
     if has_space(puzzle.start) and saved_on in (None, "space"):
-        forms.append("space")
+        views.append("space")
     # The map sorts the frontier by g and h, which is what a prediction asks for.
     if saved_on is None and not predicting:
-        forms.append("map")
+        views.append("map")
     steps = max(trace.steps if trace and not trace.running else math.inf for trace in traces)
     deepening = all(trace and trace.options.discipline.deepens for trace in traces)
-    return Offer(forms, steps <= limits.REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
+    return Offer(views, steps <= limits.REJECTED_STEPS.most, deepening and steps <= _REJECTED_UNASKED_STEPS)
 
 
 class SavedPicture(NamedTuple):
@@ -66,7 +69,7 @@ def saved_picture(trace: Trace, path: str | None, view: str, carried: range) -> 
     offer, wanted_by_query = picture_offer(trace.puzzle, [trace], saved_on=view), {"": PictureRequest()}
     if offer.can_show_rejected:
         wanted_by_query["&rejected=1"] = PictureRequest(rejected=True)
-    if "space" in offer.forms:
+    if "space" in offer.views:
         wanted_by_query["&view=space"] = PictureRequest(space=True)
     files, shortfall = {}, None
     for query, wanted in wanted_by_query.items():
@@ -91,17 +94,17 @@ def _horizon(trace: Trace, step: int) -> int | None:
     horizon = _FIRST_HORIZON
     while horizon < step:
         horizon *= _HORIZON_GROWTH
-    last_power_of_two = 1 << trace.steps.bit_length() >> 1
+    last_power_of_two = 2 ** trace.steps.bit_length() // 2
     return min(horizon, max(step, last_power_of_two))
 
 
-def asked_tree(trace: Trace, runs: Service, state: ViewState, rejected: bool) -> Tree:
+def asked_tree(trace: Trace, service: Service, state: ViewState, rejected: bool) -> Tree:
     if rejected:
         limits.REJECTED_STEPS.check(trace.steps, "rejected")
     space, step = state.view == "space", min(state.step, trace.steps)
     until = step if state.predict else _horizon(trace, step)
     wanted = PictureRequest(space, rejected and not space, until, state.predict)
-    plan = runs.result(("tree", trace.puzzle, trace.options, wanted), lambda: plan_tree(trace, wanted))
+    plan = service.result(("tree", trace.puzzle, trace.options, wanted), lambda: plan_tree(trace, wanted))
     return plan.tree(trace)
 
 
@@ -110,7 +113,7 @@ def _numbers(name: str, count: int) -> list[float]:
         numbers = [float(text) for text in request.args.get(name, "").split(",")]
     except ValueError:
         numbers = []
-    if len(numbers) != count or not all(abs(value) < 1e12 for value in numbers):
+    if len(numbers) != count or not all(abs(value) < _LARGEST_COORDINATE for value in numbers):
         raise InputError(f"{name} must be {count} numbers with commas between them.", name)
     return numbers
 
@@ -126,30 +129,20 @@ def _asked_batch(tree: Tree, path: str | None, provisional: bool) -> bytes:
     return node_batch.overview_batch(tree, path, provisional)
 
 
-def shortest_path(trace: Trace, runs: Service) -> tuple[str | None, bool]:
-    """Give a shortest path if one is known, and say whether more may become known."""
-    try:
-        if trace.running:
-            return runs.reference(trace.puzzle).moves, True
-        return runs.answer_of(trace).shortest, False
-    except StillRunningError:
-        return None, True
-
-
 @routes.get("/picture")
 def data() -> Response:
     puzzle, options, *_ = asking.asked_search(request.args).require_solvable()
-    runs, state = asking.service(), asked_view()
-    run = runs.run(puzzle, options, state.step, state.paused)
+    service, state = asking.service(), asked_view()
+    run = service.run(puzzle, options, state.step, state.paused)
     if run.trace is None:
         raise StillRunningError(run.progress or Progress("Searching"))
-    tree = asked_tree(run.trace, runs, state, flag("rejected"))
-    path, provisional = shortest_path(run.trace, runs)
+    tree = asked_tree(run.trace, service, state, flag("rejected"))
+    _, path, provisional = service.known_result(run.trace)
     headers = {"Content-Encoding": "gzip"} if request.accept_encodings["gzip"] else {}
 
     def packed() -> bytes:
         batch = _asked_batch(tree, None if state.hide else path, provisional)
         return gzip.compress(batch, compresslevel=1) if headers else batch
 
-    body = runs.in_turn(packed, len(tree.nodes) * _SECONDS_A_NODE, asking.client_watch())
+    body = service.in_turn(packed, len(tree.nodes) * _SECONDS_A_NODE, asking.client_watch())
     return Response(body, mimetype="application/octet-stream", headers=headers)

@@ -27,7 +27,7 @@ from tilescope.views.player.inspector import inspect
 from tilescope.views.player.picture import picture_offer
 from tilescope.views.player.stepping import (
     impossible_page,
-    page_length,
+    list_lengths,
     path_strip,
     render_stepping,
     wants_whole,
@@ -35,17 +35,8 @@ from tilescope.views.player.stepping import (
 
 routes = Blueprint("search", __name__)
 JUMPS = ("level", "path", "reopening")
-
-
-def known_result(trace: Trace, runs: Service, paused: bool = False) -> tuple[Answer | None, str | None, bool]:
-    """Fetch the run's answer and an optimal path, and tell whether more is on its way."""
-    try:
-        if trace.running:
-            return None, runs.reference(trace.puzzle).moves, not paused
-        answer = runs.answer_of(trace)
-    except StillRunningError:
-        return None, None, True
-    return answer, answer.shortest, False
+_COMPARED_RUNS = 3
+"""The link to a comparison names this run and the usual ones, so many in all."""
 
 
 def landing(trace: Trace, jump: str, step: int, path: str | None) -> int:
@@ -72,8 +63,8 @@ def tabs_for(options: Options, predicting: bool = False) -> list[str]:
 
 def frame_context(trace: Trace, answer: Answer | None, path: str | None, state: ViewState) -> dict[str, Any]:
     """Gather what the regions show of one step. It needs no request, so a saved file can use it too."""
-    paging = Paging(state.frontier_at, state.visited_at, page_length(trace.puzzle.shape), state.other_at)
-    frame = trace.frame(state.step, paging)
+    length = list_lengths(trace.puzzle.shape).in_list
+    frame = trace.frame(state.step, Paging(state.frontier_at, state.visited_at, length, state.other_at))
     why = why_taken(frame, trace.options, state.predict)
     context: dict[str, Any] = {"answer": answer, "frame": frame, "why": why}
     if path is not None:
@@ -98,8 +89,8 @@ def run_context(trace: Trace, answer: Answer | None) -> dict[str, Any]:
     }
 
 
-def _step_context(trace: Trace, runs: Service, state: ViewState) -> dict[str, Any]:
-    answer, path, pending = known_result(trace, runs, state.paused)
+def _step_context(trace: Trace, service: Service, state: ViewState) -> dict[str, Any]:
+    answer, path, pending = service.known_result(trace, state.paused)
     jump = asking.choice("jump", ("", *JUMPS, "end"), "")
     step = landing(trace, jump, min(state.step, trace.steps), None if state.is_secret([trace]) else path)
     state = state._replace(step=step)
@@ -109,14 +100,14 @@ def _step_context(trace: Trace, runs: Service, state: ViewState) -> dict[str, An
         path, pending = None, True
     context = frame_context(trace, answer, path, state)
     context |= {"state": state, "secret": secret}
-    inspection = context["inspection"] = inspect(trace, state, runs, path)
+    inspection = context["inspection"] = inspect(trace, state, service, path)
     context["pending"] = pending or bool(inspection and inspection.pending)
     if state.view == "map" and not state.predict:
         scale = scale_so_far(trace, step) if secret else map_scale([trace], path)
         context["map"] = draw_map(trace, context["frame"], scale, path)
     if state.predict:
         try:
-            context["question"] = _question(trace, runs, state)
+            context["question"] = _question(trace, service, state)
         except StillRunningError:
             context |= {"question": predict.ask(trace, step), "pending": True}
     elif wants_whole() and not secret:
@@ -124,12 +115,12 @@ def _step_context(trace: Trace, runs: Service, state: ViewState) -> dict[str, An
     return context
 
 
-def _question(trace: Trace, runs: Service, state: ViewState) -> predict.Question | None:
+def _question(trace: Trace, service: Service, state: ViewState) -> predict.Question | None:
     question, pick = predict.ask(trace, state.step), asking.board("pick", trace.puzzle)
     if question is None or pick is None:
         return question
     key = ("prediction", trace.puzzle, trace.options, state.step, pick)
-    marked = runs.result(key, lambda: predict.mark(trace, state.step, question, pick))
+    marked = service.result(key, lambda: predict.mark(trace, state.step, question, pick))
     return predict.with_guesses(trace, marked, state.f)
 
 
@@ -138,8 +129,8 @@ def _page(asked: Asked) -> str:
     tabs = tabs_for(options, state.predict)
     if state.open_tab not in tabs:
         state = state._replace(tab="lists", code=False)
-    runs = asking.service()
-    run = runs.run(puzzle, options, state.step, state.paused)
+    service = asking.service()
+    run = service.run(puzzle, options, state.step, state.paused)
     waiting = {
         "tab": state.open_tab,
         "pending": run.driven,
@@ -148,7 +139,7 @@ def _page(asked: Asked) -> str:
     }
     return render_stepping(
         "search",
-        **(_step_context(run.trace, runs, state) if run.trace else waiting),
+        **(_step_context(run.trace, service, state) if run.trace else waiting),
         puzzle=puzzle,
         options=options,
         notes=notes,
@@ -157,8 +148,8 @@ def _page(asked: Asked) -> str:
         offer=picture_offer(puzzle, [run.trace], predicting=state.predict),
         tabs=tabs,
         jumps=JUMPS if run.trace and run.trace.next_reopening(0) else ("level", "path"),
-        page_length=page_length(puzzle.shape),
-        rivals=list(dict.fromkeys([run_text(options), *USUAL_RUNS]))[:3],
+        page_length=list_lengths(puzzle.shape).in_list,
+        rivals=list(dict.fromkeys([run_text(options), *USUAL_RUNS]))[:_COMPARED_RUNS],
         STEP_FORMATS=STEP_FORMATS,
     )
 

@@ -14,8 +14,12 @@ from tilescope.views.common.asking import flag, wants_fragment
 from tilescope.views.common.markup import card
 from tilescope.views.common.view_state import asked_view
 
+_MOST_TILES_IN_A_STRIP = 1000
+
 
 class Stop(NamedTuple):
+    """A stop is one board of a path, with the tile that has just moved."""
+
     board: Board
     moved: int | None
     caption: str
@@ -31,13 +35,27 @@ class Strip(NamedTuple):
     cards: Markup
 
 
-def page_length(shape: Shape) -> int:
-    return 20 if shape.cells <= 16 else 10 if shape.cells <= 25 else 4
+class ListLengths(NamedTuple):
+    """So many boards are shown at once."""
+
+    in_list: int
+    in_column: int
+    """A column of a comparison is narrower than a list of the stepping page."""
+    in_strip: int
+
+
+def list_lengths(shape: Shape) -> ListLengths:
+    """Decide how many boards of this shape fit. The longest solution of a 3×3 or a 4×4 fits one strip."""
+    if shape.cells <= 9:
+        return ListLengths(20, 5, 40)
+    if shape.cells <= 16:
+        return ListLengths(20, 5, 84)
+    in_strip = _MOST_TILES_IN_A_STRIP // shape.cells
+    return ListLengths(10, 5, in_strip) if shape.cells <= 25 else ListLengths(4, 2, in_strip)
 
 
 def path_strip(trace: Trace, moves: str, step: int, parameter: str, offset: int) -> Strip:
-    cells = trace.puzzle.shape.cells
-    length = 40 if cells <= 9 else 84 if cells <= 16 else 1000 // cells
+    length = list_lengths(trace.puzzle.shape).in_strip
     offset = Paging(length=length).clamp(offset, len(moves) + 1)
     stops = _stops(trace.puzzle.start, moves[: offset + length - 1], offset)
     standings = trace.standings(moves, [stop.board for stop in stops], step)
@@ -48,12 +66,14 @@ def path_strip(trace: Trace, moves: str, step: int, parameter: str, offset: int)
 @lru_cache(maxsize=32)
 def _stops(start: Board, moves: str, offset: int) -> list[Stop]:
     """List the boards of a path from this offset on. They are the same at every step."""
-    return [
-        Stop(board, board.moved_tile(OPPOSITE[moves[made - 1]]), f"{made} {moves[made - 1]}")
-        if made
-        else Stop(board, None, "start")
-        for made, board in enumerate(start.after(moves[:offset]).walk(moves[offset:]), offset)
-    ]
+    stops = []
+    for made, board in enumerate(start.after(moves[:offset]).walk(moves[offset:]), offset):
+        if made:
+            move = moves[made - 1]
+            stops.append(Stop(board, board.moved_tile(OPPOSITE[move]), f"{made} {move}"))
+        else:
+            stops.append(Stop(board, None, "start"))
+    return stops
 
 
 def wants_whole() -> bool:

@@ -31,12 +31,12 @@ _spooling = threading.Lock()
 
 
 class Download:
-    """A download yields a response's pieces, and holds one of the `places` until all are made."""
+    """A download yields a response's pieces, and holds one of the `permits` until all are made."""
 
-    def __init__(self, pieces: Iterable[str | bytes], places: threading.Semaphore, slots: CpuSlots) -> None:
-        if not places.acquire(blocking=False):
+    def __init__(self, pieces: Iterable[str | bytes], permits: threading.Semaphore, slots: CpuSlots) -> None:
+        if not permits.acquire(blocking=False):
             raise BusyError("Too many downloads are being written.")
-        self._places, self._slots, self._claim = places, slots, Claim()
+        self._permits, self._slots, self._claim = permits, slots, Claim()
         self._is_awaited = client_watch()
         self._pieces: Iterator[str | bytes] | None = iter(pieces)
         self._file: IO[bytes] | None = None
@@ -91,7 +91,7 @@ class Download:
     def _stop_making(self) -> None:
         if self._pieces is not None:
             self._pieces = None
-            self._places.release()
+            self._permits.release()
             self._all_made.set()
 
     def _spool_when_impatient(self) -> None:
@@ -128,7 +128,7 @@ def _with_signs_of_life(pieces: Iterable[str | bytes]) -> Iterator[str | bytes]:
 
 
 def install(app: Flask, slots: CpuSlots) -> None:
-    places = threading.Semaphore(MOST_IN_THE_MAKING)
+    permits = threading.Semaphore(MOST_IN_THE_MAKING)
 
     @app.after_request
     def manage_stream(response: Response) -> Response:
@@ -136,7 +136,7 @@ def install(app: Flask, slots: CpuSlots) -> None:
             is_page = response.mimetype == "text/html"
             pieces = _with_signs_of_life(response.response) if is_page else response.response
             try:
-                response.response = Download(pieces, places, slots)
+                response.response = Download(pieces, permits, slots)
             except BusyError as error:
                 return app.make_response(app.handle_user_exception(error))
         return response

@@ -4,7 +4,7 @@
 const page = {
   // The player replaces this, as the address bar can lag behind it during playback.
   address: () => new URL(location.href),
-  // The link by which others reach an address. The shell of a static site replaces this.
+  // Gives the link by which others reach an address. The shell of a static site replaces this.
   linkTo: (address) => address,
 
   on(type, selector, handle) {

@@ -131,13 +131,13 @@ class SlideBoard extends HTMLElement {
     return this.made ? `Done, in ${all} ${this.made > 1 ? "moves" : "move"}` : "The start";
   }
 
-  // The board on show, written as in an address.
+  // Writes the board on show as an address has it.
   get current() {
     const separator = (cell) => (cell % this.cols ? "," : "/");
     return this.tiles.map((tile, cell) => separator(cell) + tile).join("").slice(1);
   }
 
-  // The path as the numbers of the tiles that slide.
+  // Lists the tiles that slide along the path.
   get slidTiles() {
     const tiles = SlideBoard.#parse(this.dataset.start);
     let blank = tiles.indexOf(0);
@@ -180,7 +180,7 @@ class SlideBoard extends HTMLElement {
 }
 customElements.define("slide-board", SlideBoard);
 
-// Buttons that open the board in its dialog.
+// Connects the buttons that open the board in its dialog.
 {
   function open(title, start, moves, optimum) {
     const dialog = document.getElementById("slide");

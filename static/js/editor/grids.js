@@ -8,7 +8,7 @@
   const CELL_END = /[\s,|/;]/;
   const WRAPPING = /[[\](){}"']/;
 
-  // What typing has done so far. A tile that is complete moves the focus on by itself, so the
+  // This says what typing has done so far. A tile that is complete moves the focus on by itself, so the
   // space, Tab or arrow that follows it from habit must not move it again.
   //   arrived: nothing yet · partial: a digit that may get another · movedOn: the last tile brought us here
   //   word: letters or signs, which stay for the server to read · erased: Backspace has emptied this cell

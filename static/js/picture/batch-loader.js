@@ -39,12 +39,12 @@ class BatchLoader {
     this.#ask("overview", asked);
   }
 
-  // Called once the page has all that it waited for. A batch made before then may lack steps, or the path.
+  // Call this once the page has all that it waited for. A batch made before then may lack steps, or the path.
   recheck() {
     this.#doubted = true;
   }
 
-  // The batch that shows this view best. A better one is asked for if there could be any.
+  // Gives the batch that shows this view best, and asks for a better one if there could be any.
   forView(view, width, height, step) {
     const { overview, window: detail } = this.batches;
     const [across, down] = [view.right - view.left, view.bottom - view.top];
@@ -65,7 +65,7 @@ class BatchLoader {
     return share > 0.6 ? detail : overview;
   }
 
-  // A batch that is sure to hold the node of this step with its children, if one has come.
+  // Gives a batch that is sure to hold the node of this step with its children, if one has come.
   forStep(step, mayAsk) {
     if (this.overview.about.whole || step <= this.overview.about.wholeUntil) return this.overview;
     if (this.transport.saved) return this.#savedDetail();

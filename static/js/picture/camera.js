@@ -14,7 +14,7 @@ class Camera {
   height = 1;
   unit = 1; // Grows with the page's type, as on a projector.
 
-  // The edges of a view as shares of a box, and back.
+  // Gives the edges of a view as shares of a box. The next method turns them back.
   static shares(view, { left, right, top, bottom }) {
     const [across, down] = [(x) => (x - left) / (right - left || 1), (y) => (y - top) / (bottom - top || 1)];
     return { left: across(view.left), right: across(view.right), top: down(view.top), bottom: down(view.bottom) };
@@ -25,13 +25,13 @@ class Camera {
     return { left: x(shares.left), right: x(shares.right), top: y(shares.top), bottom: y(shares.bottom) };
   }
 
-  // `about` comes from the batch.
+  // Takes on the shape of the boards and of the tree, which a batch tells in its `about`.
   adapt(about) {
     this.about = about;
     this.round = about.form === "space";
     this.gutter = about.form === "tree" ? 26 * this.unit : 0;
     this.largestBoard = this.unit * Math.min(30 * about.cols, 220);
-    // The height of a level over the width of a node, when neither axis is squeezed.
+    // This is the height of a level over the width of a node, when neither axis is squeezed.
     this.aspect = this.round ? 1 : (DRAWING.BOARD_WIDTH / DRAWING.BOARD_HEIGHT) * (about.rows / about.cols);
   }
 
@@ -51,7 +51,7 @@ class Camera {
     return (y - this.view.top) * this.scaleY;
   }
 
-  // The width of the widest board that a level has room for.
+  // Gives the width of the widest board that a level has room for.
   widestBoard(scaleY = this.scaleY) {
     const level = scaleY / this.about.rows;
     const bare = Math.min(level * Camera.#BARE_BOARD_HEIGHT, Pen.captionCell(this.about) - 0.1);
@@ -64,7 +64,7 @@ class Camera {
     return { left: x - across, right: x + across, top: y - down, bottom: y + down };
   }
 
-  // The view that just holds this box of nodes, with boards no wider than `board`.
+  // Gives the view that just holds this box of nodes, with boards no wider than `board`.
   fitting(box, board = this.largestBoard) {
     const margin = 10 * this.unit;
     const [across, down] = [box.right - box.left, box.bottom - box.top];
@@ -85,7 +85,7 @@ class Camera {
     return { ...view, top: view.top + rise, bottom: view.bottom + rise };
   }
 
-  // A view with readable boards that holds this box, and moves no more than it must.
+  // Gives a view that holds this box with readable boards, and moves no more than it must.
   following(box) {
     const slot = (this.unit * Math.min(15 * this.about.cols, 150)) / DRAWING.BOARD_WIDTH;
     const [across, down] = [box.right - box.left, box.bottom - box.top];
@@ -117,7 +117,7 @@ class Camera {
     return { left, right: left + this.width / scaleX, top, bottom: top + this.height / scaleY };
   }
 
-  // The view moved by this many pixels, with its middle kept over the `whole` view.
+  // Moves a view by this many pixels, but keeps its middle over the `whole` view.
   panned(view, byX, byY, whole) {
     const shift = (low, high, pixels, side, from, to) => {
       const middle = (low + high) / 2;
@@ -137,7 +137,7 @@ class Camera {
     if (atOnce || !this.view || Camera.#STILLNESS.matches) this.view = target;
   }
 
-  // Go part of the way to the target, and say whether there is further to go.
+  // Goes part of the way to the target, and says whether there is further to go.
   glide(elapsed) {
     const { view, target } = this;
     const pixels = (edge, index) => Math.abs(view[edge] - target[edge]) * (index < 2 ? this.scaleX : this.scaleY);

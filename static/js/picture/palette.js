@@ -26,12 +26,12 @@ class Palette {
     return Math.min(Math.max(Math.floor(share * DRAWING.TONES), 0), DRAWING.TONES - 1);
   }
 
-  // The ink of one value of f, for its nodes and for its band in the legend.
+  // Gives the ink of one value of f, for its nodes and for its band in the legend.
   ofF(f, range) {
     return this.ramp[Palette.#tone((f - range[0]) / (range[1] - range[0] || 1))];
   }
 
-  // A function from a node and its standing to its ink. Nodes taken in the last `glow` steps are still warm.
+  // Makes a function that gives the ink for a node and its standing. Nodes taken in the last `glow` steps are still warm.
   chooser(batch, { step, colour, glow }) {
     const { states, ages, justTaken, ramp } = this;
     const { taken, f } = batch;

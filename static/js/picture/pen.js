@@ -5,7 +5,7 @@ class Pen {
   static #MOVE_FONT = '"DejaVu Sans Mono", Consolas, monospace'; // Its l is not just a stroke.
   largestDot = 5;
 
-  // A caption that tells only the depth gives way to larger boards for longer.
+  // Gives the least size of a tile at which boards get captions. It is larger if they would tell only the depth.
   static captionCell(about) {
     return about.form === "tree" && about.gIsDepth && !about.weights ? 2 * DRAWING.LABELLED_CELL : DRAWING.LABELLED_CELL;
   }
@@ -28,7 +28,7 @@ class Pen {
     return Math.min(Math.max(size * 0.42, 1.4), this.largestDot);
   }
 
-  // From a node's middle to its top.
+  // Gives the distance from a node's middle to its top.
   reach(size) {
     return this.isBoard(size) ? (size * this.rows) / this.cols / 2 : this.radius(size);
   }
@@ -92,7 +92,7 @@ class Pen {
     this.stroke(colour, width, dashes);
   }
 
-  // The letter of the move, halfway along its edge.
+  // Writes the letter of the move halfway along its edge.
   move(letter, from, to) {
     if (!this.curved || from.y === to.y || Math.min(from.size, to.size) < 2 * DRAWING.LABELLED_CELL * this.cols) return;
     const [x, size] = [(from.x + to.x) / 2, this.#labelSize(to.size)];
@@ -103,7 +103,7 @@ class Pen {
     this.text(letter, x, y, 0.9 * size, this.palette.muted, 600, Pen.#MOVE_FONT);
   }
 
-  // Edges that stand out from whatever they cross.
+  // Draws edges so that they stand out from whatever they cross.
   ribbon(pairs, colour, width) {
     this.context.beginPath();
     for (const [from, to] of pairs) this.#addEdge(from, to);

@@ -73,7 +73,7 @@ class PictureGroup {
   }
 
   // Gives the box that a picture fits to. Trees side by side share their scale of depth, and the one that has taken
-  // fewer steps is narrower. Only by a root of the ratio, or A* would be a hair beside BFS.
+  // fewer steps is narrower. It is so only by a root of the ratio, or A* would be a hair beside BFS.
   framed(picture) {
     const trees = this.pictures.filter((one) => one.ready && one.camera.about?.form === "tree");
     const box = picture.reached;

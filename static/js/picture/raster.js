@@ -43,7 +43,7 @@ class Raster {
   }
 
   // Most edges of a large tree fall straight down, within one column of pixels.
-  // A third in one place is left out, which saves time and keeps a dense level from going flat.
+  // A third edge in one place is left out, which saves time and keeps a dense level from going flat.
   #drop(column, from, to, ink, strength) {
     const { pixels, width } = this;
     this.#repeats = column === this.#lastColumn && to === this.#lastEnd ? this.#repeats + 1 : 0;
@@ -59,7 +59,7 @@ class Raster {
     }
   }
 
-  // One pixel at a time along the longer axis, shared between two pixels across it.
+  // Draws a line one pixel at a time along its longer axis, and shares the ink between two pixels across it.
   #sweep(from, to, fromAcross, toAcross, length, breadth, stride, strideAcross, ink, strength) {
     const { pixels } = this;
     const first = Math.max(Math.round(Math.min(from, to)), 0) | 0;

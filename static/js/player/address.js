@@ -18,7 +18,7 @@ function connectAddress({ root, player, on }) {
     try {
       history.replaceState(null, "", address());
     } catch {
-      // Refused: it is tried again after the rest.
+      // The browser has refused, so it is tried again after the rest.
     }
   }
   // A page inside a notebook has no address of its own. One that was posted would lose its form by getting one.

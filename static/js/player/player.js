@@ -11,7 +11,7 @@ class Player {
   static ONLY_FOR_ONE_STEP = ["line", "frontier_at", "visited_at", "other_at", "pick", "f"];
   static NOT_IN_A_FRAME = ["line", "camera", "colour", "rejected", "present", "speed", "frontier", "admits"];
   static POLL_MS = 400;
-  // The least time from one frame to the next. What is left belongs to the picture,
+  // This is the least time from one frame to the next. What is left belongs to the picture,
   // which is all that anyone can follow while many steps rush by.
   static GAP_MS = 90;
   static RUSHING_GAP_MS = 250;

@@ -11,7 +11,7 @@ function sealedFrame(html, title) {
   return frame;
 }
 
-// One Python, in a worker inside such a frame. It is used for one run, and `end` stops it wherever it is.
+// A sandbox is one Python, in a worker inside such a frame. It serves one run, and `end` stops it wherever it is.
 class Sandbox {
   static #files;
 

@@ -35,6 +35,7 @@ class Lists(NamedTuple):
 
 
 def _letters(index: int) -> str:
+    """Count from 0 in letters, as a spreadsheet names its columns: A to Z, then AA."""
     return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
@@ -61,7 +62,7 @@ def open_and_closed(trace: Trace, steps: range) -> Lists:
         return f"{name(node)} ({shown(node.f)})"
 
     rows = []
-    for step in [0] * (steps[0] == 1) + list(steps):
+    for step in [0, *steps] if steps[0] == 1 else steps:
         frame = trace.frame(step, Paging(length=limits.LIST_LENGTH.most))
         longest = max(frame.frontier.size, frame.visited.size)
         limits.LIST_LENGTH.check(longest, "last", "Choose earlier steps.")

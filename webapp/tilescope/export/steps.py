@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # The command line lists the formats before it needs numba.
     from tilescope.trace.base import Trace
 
 _ROWS_A_PIECE = 2048
+"""A download gives other work a turn after each piece."""
 
 
 def _pieces(rows: Iterator[Any]) -> Iterator[list[Any]]:
@@ -38,13 +39,12 @@ def _json_lines(trace: Trace, steps: range) -> Iterator[str]:
 def _dot(trace: Trace, steps: range) -> Iterator[str]:
     """Write the tree of the nodes taken, each named by its step."""
     yield 'digraph search {\n  ordering=out;\n  node [shape=box, style=rounded, fontname="monospace"];\n'
-    width = len(str(trace.puzzle.shape.cells - 1))
+    tiles = range(trace.puzzle.shape.cells)
+    cells = [str(tile or "_").rjust(len(str(tiles[-1])), "\N{NO-BREAK SPACE}") for tile in tiles]
     for piece in _pieces(trace.records(steps[0], steps[-1])):
         lines = []
         for step, board, move, parent, g, h, f, *_ in piece:
-            grid = "\\n".join(
-                " ".join(str(tile or "_").rjust(width, "\u00a0") for tile in row) for row in board.rows
-            )
+            grid = "\\n".join(" ".join(cells[tile] for tile in row) for row in board.rows)
             values = f"g={g}" if h is None else f"g={g} h={shown(h)} f={shown(f)}"
             bold = ", penwidth=3" if board == trace.puzzle.goal else ""
             lines.append(f'  {step} [label="step {step}\\n{grid}\\n{values}", tooltip="{board}"{bold}];\n')
@@ -67,8 +67,9 @@ def write_steps(trace: Trace, form: str, first: int, last: int | None) -> Iterat
 
 
 def step_rows(trace: Trace, steps: range) -> Iterator[dict[str, Any]]:
+    columns = trace.columns
     for step, board, *rest in trace.records(steps[0], steps[-1]):
-        yield dict(zip(trace.columns, (step, str(board), *rest), strict=True))
+        yield dict(zip(columns, (step, str(board), *rest), strict=True))
 
 
 def step_range(trace: Trace, first: int, last: int | None, limit: limits.Limit) -> range:

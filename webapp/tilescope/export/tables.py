@@ -50,6 +50,7 @@ def _shown(cell: Cell) -> str:
 
 
 def _for_a_spreadsheet(cell: Cell) -> Cell:
+    """Put a quote before text that a spreadsheet would run as a formula."""
     if not isinstance(cell, str):
         return cell
     text = _printable(cell)

@@ -1,4 +1,4 @@
-"""What every trace can tell."""
+"""Defines a trace: a search that can be asked about any of its steps."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +16,10 @@ from tilescope.searches.values import Number
 from tilescope.trace.frame import Census, Frame, FrameChild, FrameNode, Paging, Summary, Timeline
 from tilescope.trace.node_status import NodeName, NodeStatus, Standing, child_name
 
-TIMELINE_POINTS = 240
+_TIMELINE_POINTS = 240
+"""The timeline is sampled at this many steps, which is one for every few pixels."""
+_FEWEST_COMPARED, _MOST_COMPARED = 64, 1 << 16
+"""Two runs are compared in stretches of steps. These are short at first, as most runs part early."""
 _FIRST_PAGE = Paging()
 T = TypeVar("T")
 
@@ -53,7 +56,7 @@ class Trace(ABC):
         return 0 if self.options.informed or self.options.discipline.deepens else None
 
     def offspring(self, node: FrameNode) -> list[FrameNode]:
-        """Make all the children that a taken node can have, in order."""
+        """Make all the children that a taken node can have, in order, whether or not the search did."""
         parent = SearchNode(node.board.tiles, None, node.move, node.g, 0, node.f, node.side, 0)
         return [
             FrameNode(
@@ -99,8 +102,8 @@ class Trace(ABC):
             blank, last = siblings[move], move
         return untried if found else untried + len(ways[blank][last])
 
-    def timeline_steps(self) -> list[int]:
-        return sorted({self.steps * point // TIMELINE_POINTS for point in range(TIMELINE_POINTS + 1)})
+    def _timeline_steps(self) -> list[int]:
+        return sorted({self.steps * point // _TIMELINE_POINTS for point in range(_TIMELINE_POINTS + 1)})
 
     def frame(self, step: int, paging: Paging = _FIRST_PAGE) -> Frame:
         """Read all that is shown of one step. A step past the end gives the last one."""
@@ -111,10 +114,6 @@ class Trace(ABC):
     def children(self, step: int) -> list[FrameChild]:
         """List the children of one step, without the cost of its frame's lists."""
         return self.frame(step, Paging(length=1)).children
-
-    def locate(self, board: Board, step: int, name: NodeName | None = None) -> NodeStatus:
-        """Find the node of this name if it holds the board, or else the board's live or nearest node."""
-        return (name and self._locate_node(board, step, name)) or self._locate_board(board, step)
 
     @property
     def running(self) -> bool:
@@ -163,10 +162,8 @@ class Trace(ABC):
     def _frame(self, step: int, paging: Paging) -> Frame: ...
 
     @abstractmethod
-    def _locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None: ...
-
-    @abstractmethod
-    def _locate_board(self, board: Board, step: int) -> NodeStatus: ...
+    def locate(self, board: Board, step: int, name: NodeName | None = None) -> NodeStatus:
+        """Find the node of this name if it holds the board, or else the board's live or nearest node."""
 
     @abstractmethod
     def census(self, step: int) -> Census: ...
@@ -188,7 +185,8 @@ class Trace(ABC):
         """List the boards that these steps take, each as a row of tiles."""
 
     @abstractmethod
-    def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]: ...
+    def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]:
+        """Yield a row for each of these steps, with the fields that `columns` names."""
 
     def next_reopening(self, step: int) -> int | None:
         """Find the next step that puts a visited board back on the frontier."""
@@ -210,7 +208,7 @@ def first_difference(one: Trace, other: Trace, most: int) -> int | None:
     """Find the first step, up to `most`, at which two runs take different boards or just one has ended."""
     shared, first = min(one.steps, other.steps), 1
     while first <= min(shared, most):
-        last = min(8 * first + 64, first + (1 << 16), shared)
+        last = min(8 * first + _FEWEST_COMPARED, first + _MOST_COMPARED, shared)
         differs = (one.taken_tiles(first, last) != other.taken_tiles(first, last)).any(axis=1)
         if differs.any():
             return first + int(differs.argmax())

@@ -1,16 +1,19 @@
-"""What a trace hands out. Pages, JSON, the command line and the library all show these."""
+"""Defines what a trace hands out. Pages, JSON, the command line and the library all show these."""
 
 from collections.abc import Mapping, Sequence
 from math import inf
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from tilescope.puzzle.board import Board
+from tilescope.puzzle.board import MOVES, Board
 from tilescope.searches.algorithms.base import ListSpec
 from tilescope.searches.arrays import Array
 from tilescope.searches.fates import Fate
 from tilescope.searches.values import Number
 from tilescope.trace.node_status import Standing
+
+MOVE_LETTERS = (*MOVES, "")
+"""This turns the number of a move in a record into its letter. A root has no move."""
 
 
 class FrameNode(NamedTuple):
@@ -34,7 +37,7 @@ class Twin(NamedTuple):
 
     standing: Standing
     step: int
-    """When it came to stand so."""
+    """It came to stand so at this step."""
     g: int
 
 
@@ -47,6 +50,8 @@ class FrameChild(NamedTuple):
 
 
 class Listing(NamedTuple):
+    """A listing is one page of a list that has `size` nodes in all."""
+
     size: int
     offset: int
     items: list[FrameNode]
@@ -63,6 +68,8 @@ class NamedList(NamedTuple):
 
 
 class Paging(NamedTuple):
+    """This chooses a page of each list, by the offset at which it begins."""
+
     frontier: int = 0
     visited: int = 0
     length: int = 20
@@ -98,7 +105,7 @@ class Frame(NamedTuple):
     frontier: Listing
     visited: Listing
     lists: list[NamedList]
-    """The lists that fit this algorithm."""
+    """These are the lists that this algorithm shows."""
     expanded: int
     generated: int
     is_goal: bool = False
@@ -160,12 +167,18 @@ class Summary(NamedTuple):
 
 
 class Census(NamedTuple):
-    """Node counts by g (rows) and h (columns). A bin spans 2 to the power of its binning."""
+    """A census counts nodes by g (rows) and h (columns). A bin spans 2 to the power of its binning."""
 
     visited: Array
     frontier: Array
     g_binning: int
     h_binning: int
+
+    @property
+    def ceilings(self) -> tuple[int, int]:
+        """Give the first g and the first h past all the bins that hold a node."""
+        gs, hs = (self.visited + self.frontier).nonzero()
+        return (int(gs.max(initial=0)) + 1) << self.g_binning, (int(hs.max(initial=0)) + 1) << self.h_binning
 
 
 class Timeline(NamedTuple):
@@ -176,6 +189,9 @@ class Timeline(NamedTuple):
     """This is f, or the bound in a search that has one."""
     held: list[int]
     """The algorithm itself must keep this many nodes in memory."""
-    sampled: bool
     rises: list[tuple[int, Number]]
     """These steps reach a new f, depth or bound. Each comes with that value."""
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.steps) <= self.steps[-1]

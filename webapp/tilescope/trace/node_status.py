@@ -9,10 +9,11 @@ from tilescope.searches.fates import Departure
 Ending = Departure | Literal["seen", "cutoff", "passed"]
 Standing = Literal["current", "visited", "frontier", "unreached"] | Ending
 _LIVE_FIRST = {"current": 0, "visited": 1, "frontier": 2, "goal": 3, "seen": 5, "unreached": 6}
+_OTHER_ENDINGS = 4
 
 
 class NodeName(NamedTuple):
-    """`46` is the node that step 46 takes, and `46u` its child by the move u.
+    """A name picks out a node: `46` is the one that step 46 takes, and `46u` its child by the move u.
 
     With no number the moves lead from the start (`.` alone is the start), or after `~` from the goal.
     """
@@ -53,9 +54,9 @@ class Life(NamedTuple):
     def was_taken_by(self, step: int) -> bool:
         return self.taken is not None and self.taken <= step
 
-    def claim(self, step: int) -> tuple[int, int]:
-        """Rank the nodes of one board. The lowest speaks for the board: a live one, and then the nearest."""
-        return _LIVE_FIRST.get(self.standing(step), 4), abs(step - self.born)
+    def relevance(self, step: int) -> tuple[int, int]:
+        """Give a key that sorts the nodes of one board: live ones first, and then those born nearest."""
+        return _LIVE_FIRST.get(self.standing(step), _OTHER_ENDINGS), abs(step - self.born)
 
 
 class NodeStatus(NamedTuple):

@@ -1,4 +1,4 @@
-"""From a puzzle and options to a trace, by whichever writer suits them.
+"""Runs a search with whichever writer suits its options, and returns its trace.
 
 The kernels are imported only when one is to run, since numba is slow to import and a browser has none.
 """
@@ -16,14 +16,14 @@ from tilescope.trace.base import Trace
 from tilescope.trace.recorded.record_trace import RecordTrace
 from tilescope.work import Work
 
-_STEPS_WHILE_COMPILING = 200_000
-_STEPS_WHILE_COLD = 3_000
+_STEPS_WHILE_COMPILING, _STEPS_WHILE_COLD = 200_000, 3_000
+"""The plain writer may try this many steps, which costs less than waiting to compile or to load a kernel."""
 _loaded_kernels: set[bool] = set()
-"""Holds True once the depth-first kernel has run in this process, and False once the other has."""
+"""This holds True once the depth-first kernel has run in this process, and False once the other has."""
 
 
 def run_search(puzzle: Puzzle, options: Options, plain_steps: int = 0) -> Work[Trace]:
-    """Search a solvable puzzle. A compiled depth-first run offers its steps so far as it goes."""
+    """Search a solvable puzzle. A kernel is used only if the search takes more than `plain_steps`."""
     if (work := options.algorithm_row.work) and work.trace:
         shown: Trace = yield from work.trace()
         if shown.puzzle != puzzle:
@@ -57,6 +57,7 @@ def run_plain(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Tr
 
 
 def run_compiled(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Trace]:
+    """Run a search in a kernel. A deepening search offers its steps so far as it goes."""
     from tilescope.searches.compiled.deepening_search import DeepeningSearch
     from tilescope.searches.compiled.frontier_search import FrontierSearch
     from tilescope.trace.deepening.deepening_trace import DeepeningTrace

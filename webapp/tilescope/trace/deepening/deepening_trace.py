@@ -1,17 +1,17 @@
 """Shows any step of IDA* or IDDFS by replaying it from the nearest checkpoint."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from tilescope.puzzle.board import MOVES, OPPOSITE, Board, child_moves, neighbours
+from tilescope.puzzle.board import MOVES, OPPOSITE, Board, child_moves
 from tilescope.searches.arrays import Array
 from tilescope.searches.compiled.deepening_search import LOG_LENGTH, DeepeningSearch, Position, unpack
 from tilescope.searches.kernels import deepening_loop as loop
 from tilescope.searches.record.record import Iteration
-from tilescope.searches.values import tenths
+from tilescope.searches.values import Number, tenths
 from tilescope.trace.base import Trace
 from tilescope.trace.deepening.ida_visits import IdaVisits, entry_step
 from tilescope.trace.frame import (
@@ -29,14 +29,19 @@ from tilescope.trace.frame import (
 from tilescope.trace.node_status import Life, NodeName, NodeStatus, Standing, child_name
 
 _RECENT_STEPS = LOG_LENGTH // 2
+"""A replay logs this many of its last steps, which serves the first pages of the visited list."""
 _VISITS_KEPT = 24
+"""This is enough for a path and a board in each of a dozen iterations."""
 _PATIENCE_SECONDS = 0.4
 _REPLAYED_INTERVALS = 4
 """This many stretches between checkpoints can be replayed while a user waits."""
 
 
-def _visits(search: DeepeningSearch, path: tuple[Board, ...], iteration_number: int) -> IdaVisits:
-    return IdaVisits(search, search.iterations[iteration_number - 1], path)
+@lru_cache(maxsize=4096)
+def _read_tag(tag: int) -> tuple[int, int, Number, str]:
+    """Give a node's g, h, f and move. Many nodes have the same."""
+    g, h, f, move = unpack(tag)
+    return g, h, tenths(f), move
 
 
 class DeepeningTrace(Trace):
@@ -44,7 +49,7 @@ class DeepeningTrace(Trace):
         super().__init__(search.puzzle, search.options, search.heuristic)
         self.search, self.encoding = search, search.encoding
         self._latest: Position | None = None
-        self._visits = lru_cache(_VISITS_KEPT)(partial(_visits, search))
+        self._visits = lru_cache(_VISITS_KEPT)(partial(IdaVisits, search))
         self._path = lru_cache(2)(lambda moves: tuple(search.puzzle.start.walk(moves)))
 
     @property
@@ -70,17 +75,17 @@ class DeepeningTrace(Trace):
             position = self._latest = self.search.replay(step, _RECENT_STEPS)
         return position
 
-    def _listed(self, states: Array, tags: Array, name: Callable[[int, int, str], str]) -> list[FrameNode]:
-        """Turn states and tags into nodes. `name` is given a node's place in the list, its g and its move."""
-        rows = enumerate(zip(self.encoding.decode(states), map(unpack, tags.tolist()), strict=True))
-        return [
-            FrameNode(board, g, self.shown_h(h), tenths(f), move, g, name(place, g, move))
-            for place, (board, (g, h, f, move)) in rows
-        ]
+    def _node(self, board: Board, tag: int, name: str) -> FrameNode:
+        g, h, f, move = _read_tag(tag)
+        return FrameNode(board, g, self.shown_h(h), f, move, g, name)
 
     def _waiting(self, position: Position, states: Array, tags: Array) -> list[FrameNode]:
-        line = position.line[:, 0].tolist()
-        return self._listed(states, tags, lambda _, g, move: child_name(line[g - 1], move))
+        """Turn some of the frontier's states and tags into nodes. Their parents are on the current path."""
+        nodes, path_steps = [], position.line[:, 0].tolist()
+        for board, tag in zip(self.encoding.decode(states), tags.tolist(), strict=True):
+            g, _, _, move = _read_tag(tag)
+            nodes.append(self._node(board, tag, child_name(path_steps[g - 1], move)))
+        return nodes
 
     def _pending(self, position: Position) -> tuple[Array, Array]:
         """Give the frontier's states and tags, the next first. A goal past the bound is no part of it."""
@@ -100,7 +105,7 @@ class DeepeningTrace(Trace):
         return Summary(
             moves=position.path_found,
             steps=position.step,
-            expanded=position.step - bool(totals[loop.FOUND] == loop.GOAL_ENTERED),
+            expanded=position.step - 1 if totals[loop.FOUND] == loop.GOAL_ENTERED else position.step,
             generated=self._generated(position),
             max_frontier=int(totals[loop.PEAK]),
             max_depth=self._max_depth(position),
@@ -116,45 +121,41 @@ class DeepeningTrace(Trace):
 
     def _frame(self, step: int, paging: Paging) -> Frame:
         position = self._at(step)
-        iteration, route = position.iteration, position.route
+        frontier, visited = self._frontier(position, paging), self._visited(position, paging)
+        keys, listings = ("frontier", "visited"), (frontier, visited)
+        lists = list(map(NamedList, self.options.algorithm_row.lists, keys, listings))
+        deepening = self._deepening(position)
+        if not step:
+            return Frame(step, None, [], frontier, visited, lists, 0, 1, deepening=deepening)
+        (node,) = self._entered(position, 0, 1)
+        is_goal = node.board == self.puzzle.goal
+        children = [] if is_goal else [self._child(child, deepening.bound) for child in self.offspring(node)]
+        expanded, generated = step - 1 if is_goal else step, self._generated(position)
+        return Frame(
+            step, node, children, frontier, visited, lists, expanded, generated, is_goal, deepening=deepening
+        )
+
+    def _frontier(self, position: Position, paging: Paging) -> Listing:
         states, tags = self._pending(position)
         offset = paging.clamp(paging.frontier, len(tags))
         page = slice(offset, offset + paging.length)
-        frontier = Listing(len(tags), offset, self._waiting(position, states[page], tags[page]))
-        size = step - iteration.first_step + 1
-        offset = paging.clamp(paging.visited, size)
-        visited = Listing(size, offset, self._entered(position, offset, min(paging.length, size - offset)))
-        recent = (
-            visited.items if not offset and paging.length > 1 else self._entered(position, 0, min(size, 2))
-        )
-        next_bound = position.next_bound
-        deepening = Deepening(
-            iteration.number,
-            tenths(iteration.bound),
-            None if next_bound is None else tenths(next_bound),
-            route,
-            iteration.first_step,
-            recent[1].g + 1 - recent[0].g if size > 1 else 0,
-        )
-        lists = list(
-            map(NamedList, self.options.algorithm_row.lists, ("frontier", "visited"), (frontier, visited))
-        )
-        frame = Frame(step, None, [], frontier, visited, lists, 0, 1, deepening=deepening)
-        if not step:
-            return frame
-        node = recent[0]
-        is_goal = node.board == self.puzzle.goal
-        children = [] if is_goal else [self._child(child, position) for child in self.offspring(node)]
-        return frame._replace(
-            node=node,
-            children=children,
-            expanded=step - is_goal,
-            generated=self._generated(position),
-            is_goal=is_goal,
-        )
+        return Listing(len(tags), offset, self._waiting(position, states[page], tags[page]))
 
-    def _child(self, node: FrameNode, position: Position) -> FrameChild:
-        within = node.f <= tenths(position.iteration.bound)
+    def _visited(self, position: Position, paging: Paging) -> Listing:
+        size = position.step - position.iteration.first_step + 1
+        offset = paging.clamp(paging.visited, size)
+        return Listing(size, offset, self._entered(position, offset, min(paging.length, size - offset)))
+
+    def _deepening(self, position: Position) -> Deepening:
+        (number, bound, first_step, _), route, backtracked = position.iteration, position.route, 0
+        if position.step > first_step:
+            (before,) = self._entered(position, 1, 1)
+            backtracked = before.depth + 1 - len(route)
+        next_bound = None if position.next_bound is None else tenths(position.next_bound)
+        return Deepening(number, tenths(bound), next_bound, route, first_step, backtracked)
+
+    def _child(self, node: FrameNode, bound: Number) -> FrameChild:
+        within = node.f <= bound
         if self._is_early_goal(node.board):
             return FrameChild(node, "goal", None, "frontier" if within else "goal")
         return FrameChild(node, "new") if within else FrameChild(node, "cutoff", None, "cutoff")
@@ -164,12 +165,13 @@ class DeepeningTrace(Trace):
         newest = position.step - skip
         if skip + count > _RECENT_STEPS:
             position = self.search.replay(newest, count)
-        entries = (newest - np.arange(count)) % len(position.log.tags)
-        log = position.log
-        return self._listed(log.states[entries], log.tags[entries], lambda age, *_: str(newest - age))
+        log, steps = position.log, range(newest, newest - count, -1)
+        entries = np.array([step % len(log.tags) for step in steps], int)
+        boards, tags = self.encoding.decode(log.states[entries]), log.tags[entries].tolist()
+        return list(map(self._node, boards, tags, map(str, steps)))
 
     def _visits_of(self, path: Iterable[Board], position: Position) -> IdaVisits:
-        return self._visits(tuple(path), position.iteration.number)
+        return self._visits(position.iteration.number, tuple(path))
 
     def can_place(self, path: Iterable[Board], step: int) -> bool:
         position = self._at(step)
@@ -177,18 +179,18 @@ class DeepeningTrace(Trace):
 
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
         position = self._at(step)
-        sighted = self._visits_of(self._path(moves), position)
-        entered = sighted.entered_by(position) if step else set()
+        visits = self._visits_of(self._path(moves), position)
+        entered = visits.entered_by(position) if step else set()
         waiting = set(self.encoding.decode(self._pending(position)[0]))
         current = self._entered(position, 0, 1)[0].board if step else None
-        expanded = {board.tiles for board in entered - {self.puzzle.goal}}
+        expanded = entered - {self.puzzle.goal}
 
         def standing(board: Board) -> Standing:
             if board in entered:
                 return "current" if board == current else "visited"
             if board in waiting:
                 return "frontier"
-            if expanded.isdisjoint(neighbours(board.tiles, board.shape)):
+            if expanded.isdisjoint(visits.neighbours[board]):
                 return "unreached"
             return "goal" if self._is_early_goal(board) else "cutoff"
 
@@ -208,25 +210,30 @@ class DeepeningTrace(Trace):
         starts = (iteration.first_step for iteration in self.search.iterations)
         return next((start for start in starts if step < start <= self.steps), None)
 
-    def _locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None:
+    def locate(self, board: Board, step: int, name: NodeName | None = None) -> NodeStatus:
+        status = self._named(board, step, name) if name else None
+        if status is None and (latest := self._latest_node(board, self._at(step))):
+            status = self._named(board, step, latest)
+        return status or NodeStatus("unreached")
+
+    def _named(self, board: Board, step: int, name: NodeName) -> NodeStatus | None:
+        """Tell how the node of this name stands, if there is one and it holds this board."""
         if name.side or (name.step or 0) > self.steps:
             return None
-        anchor = self.search.replay(name.step) if name.step else self._at(step)
-        route, iteration = anchor.route + name.moves if name.step else name.moves, anchor.iteration
+        near = self.search.replay(name.step) if name.step else self._at(step)
+        route = near.route + name.moves if name.step else name.moves
         if not self._is_route_to(board, route):
             return None
-        taken = self._entry(route, anchor)
-        born = (
-            self._entry(route[:-1], anchor) if route else iteration.first_step if iteration.number > 1 else 0
-        )
+        number, bound, first_step, _ = near.iteration
+        root_born = first_step if number > 1 else 0
+        born = self._entry(route[:-1], near) if route else root_born
         if born is None:
             return None
-        if self.options.f(len(route), self.heuristic(board)) > tenths(iteration.bound):
+        if self.options.f(len(route), self.heuristic(board)) > tenths(bound):
             life = Life(born, None, born, "goal" if self._is_early_goal(board) else "cutoff")
         else:
-            following = self.search.iterations[iteration.number : iteration.number + 1]
-            forgotten = following[0].first_step if following else None
-            life = Life(born, taken, forgotten, "forgotten")
+            later = self.search.iterations[number:]
+            life = Life(born, self._entry(route, near), later[0].first_step if later else None, "forgotten")
         return NodeStatus(life.standing(step), life, route)
 
     def _is_route_to(self, board: Board, route: str) -> bool:
@@ -243,10 +250,6 @@ class DeepeningTrace(Trace):
         if near.step and near.route.startswith(route):
             return int(near.line[len(route), 0])
         return entry_step(self.search, near.iteration, route)
-
-    def _locate_board(self, board: Board, step: int) -> NodeStatus:
-        name = self._latest_node(board, self._at(step))
-        return (name and self._locate_node(board, step, name)) or NodeStatus("unreached")
 
     def _latest_node(self, board: Board, position: Position) -> NodeName | None:
         """Name the board's last entry in this iteration, else its waiting node, else its last cut-off."""
@@ -265,10 +268,10 @@ class DeepeningTrace(Trace):
         return max((NodeName(entry, move) for move, entry in entries.items() if entry), default=None)
 
     def _timeline(self) -> Timeline:
-        search, steps = self.search, self.timeline_steps()
+        search, steps = self.search, self._timeline_steps()
         if steps[-1] <= _REPLAYED_INTERVALS * search.first_interval:
             positions = search.tour(steps)
-        else:
+        else:  # The nearest checkpoint stands in for each step.
             positions = (search.restore(search.checkpoint_before(step + 1)) for step in steps)
         frontier, depths = zip(*((len(p.pending), len(p.line)) for p in positions), strict=True)
         iterations = [search.iteration_at(step) for step in steps]
@@ -276,19 +279,13 @@ class DeepeningTrace(Trace):
         bounds = [tenths(iteration.bound) for iteration in iterations]
         held = [pending + depth for pending, depth in zip(frontier, depths, strict=True)]
         rises = [(iteration.first_step, tenths(iteration.bound)) for iteration in search.iterations]
-        return Timeline(steps, list(frontier), visited, bounds, held, len(steps) <= steps[-1], rises)
+        return Timeline(steps, list(frontier), visited, bounds, held, rises)
 
     def _extent(self) -> tuple[int, int]:
-        search = self.search
-        before = search.iteration_at(self.steps).first_step - 1
-        censuses = [self._census(position) for position in (search.replay(self.steps), search.replay(before))]
-        reach = [
-            ((np.argwhere(c.visited + c.frontier).max(axis=0, initial=0) + 1) << [c.g_binning, c.h_binning])
-            - 1
-            for c in censuses
-        ]
-        g, h = np.max(reach, axis=0).tolist()
-        return g, h
+        # The last iteration may have only begun, so the one before it counts too.
+        ends = self.steps, self.search.iteration_at(self.steps).first_step - 1
+        gs, hs = zip(*(self._census(self.search.replay(end)).ceilings for end in ends), strict=True)
+        return max(gs) - 1, max(hs) - 1
 
     def census(self, step: int) -> Census:
         return self._census(self._at(step))
@@ -296,33 +293,20 @@ class DeepeningTrace(Trace):
     def _census(self, position: Position) -> Census:
         sweep, visited = position.iteration.sweep, position.cursor.tally.reshape(-1, loop.TALLY_SIDE)
         frontier = np.zeros_like(visited)
-        for g, h, *_ in map(unpack, self._pending(position)[1].tolist()):
+        for g, h, _, _ in map(_read_tag, self._pending(position)[1].tolist()):
             frontier[g >> sweep.g_binning, h >> sweep.h_binning] += 1
         return Census(visited, frontier, sweep.g_binning, sweep.h_binning)
 
     def taken_tiles(self, first: int, last: int) -> Array:
-        return np.concatenate(
-            [self.encoding.tiles(states) for _, states, _ in self.search.entered(first, last)]
-        )
+        chunks = self.search.entered(first, last)
+        return np.concatenate([self.encoding.tiles(states) for _, states, _ in chunks])
 
     def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]:
-        line = self.search.replay(first).line[:, 0].tolist()
+        path_steps = self.search.replay(first).line[:, 0].tolist()
         for start, states, tags in self.search.entered(first, last):
-            iteration = self.search.iteration_at(start)
-            number, bound, before = iteration.number, tenths(iteration.bound), iteration.first_step - 1
-            for step, (board, g, h, f, move, *_) in enumerate(
-                self._listed(states, tags, lambda *_: ""), start
-            ):
-                line[g:] = [step]
-                yield (
-                    step,
-                    board,
-                    move or None,
-                    line[g - 1] if g else None,
-                    g,
-                    h,
-                    f,
-                    number,
-                    bound,
-                    step - before,
-                )
+            number, first_step, bound = self.iteration_at(start)
+            nodes = zip(self.encoding.decode(states), map(_read_tag, tags.tolist()), strict=True)
+            for step, (board, (g, h, f, move)) in enumerate(nodes, start):
+                path_steps[g:] = [step]
+                way = (move, path_steps[g - 1]) if g else (None, None)
+                yield step, board, *way, g, self.shown_h(h), f, number, bound, step - first_step + 1

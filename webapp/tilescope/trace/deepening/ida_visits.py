@@ -9,6 +9,7 @@ iteration.
 import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import chain
 from time import monotonic
 
 import numpy as np
@@ -21,20 +22,23 @@ from tilescope.trace.deepening.route_finder import RouteFinder, deepest_by_h, ra
 from tilescope.work import Work, finish
 
 _TRIAL_STEPS = 200_000
-"""So many steps are looked through with no guide."""
+"""An iteration is looked through with no guide for this many steps. Only a longer one is worth a guide."""
 _MOST_PATTERN_CELLS = 16
-"""Up to here, the tables for any target are built in a moment."""
+"""On boards up to this size, the pattern tables for any target are built in a moment."""
 
 
 class IdaVisits:
     """This serves one iteration. It looks only as far as it is asked to, and goes on from there next time."""
 
-    def __init__(self, search: DeepeningSearch, iteration: CompiledIteration, path: Sequence[Board]) -> None:
+    def __init__(self, search: DeepeningSearch, iteration_number: int, path: Sequence[Board]) -> None:
+        iteration = search.iterations[iteration_number - 1]
         self._search, self._iteration, self._path = search, iteration, path
-        boards = list(dict.fromkeys(near for board in path for near in _with_neighbours(board)))
+        self.neighbours = {board: list(map(board.slide, board.exits)) for board in path}
+        boards = list(dict.fromkeys(chain(path, *self.neighbours.values())))
         tables = search.tables
         self._states = tables.encode(tables.encoding(wide=True), boards)
         self._routes: dict[Board, list[bytes]] = {board: [] for board in boards}
+        """These ranked routes, in order, are known so far to lead to each board."""
         self._finders = [self._finder("zero", search.puzzle.goal, iteration.deepest)]
         self._tried_guides = False
         self._looked_to = iteration.first_step - 1
@@ -71,6 +75,7 @@ class IdaVisits:
         return ranked(position.route, self._search.options.order)
 
     def _look_to(self, position: Position) -> bytes:
+        """Find the routes up to this position, however long it takes, and return its own ranked route."""
         while not self.catch_up(position, seconds=1):
             pass
         return self._ranked(position)
@@ -85,6 +90,7 @@ class IdaVisits:
         self._looked_to = max(self._looked_to, position.step)
 
     def _try_guides(self, trial_end: Position) -> None:
+        """Run a guided finder for each target up to this position, and go on with those if they pay."""
         name = "pdb" if self._search.puzzle.shape.cells <= _MOST_PATTERN_CELLS else "linear-conflict"
         finders = [self._finder(name, *target) for target in self._targets()]
         for finder in finders:
@@ -105,7 +111,8 @@ class IdaVisits:
         search, targets = self._search, []
         deepest, covered = deepest_by_h(search, self._iteration), -len(self._path)
         for index, board in reversed(list(enumerate(self._path))):
-            itself, *beside = (int(deepest[int(search.heuristic(near))]) for near in _with_neighbours(board))
+            nearby = [board, *self.neighbours[board]]
+            itself, *beside = (int(deepest[int(search.heuristic(near))]) for near in nearby)
             most_moves = max(itself, max(beside) + 1)
             if most_moves - index > covered and most_moves >= least_moves(Puzzle(search.puzzle.start, board)):
                 targets.append((board, most_moves))
@@ -118,28 +125,24 @@ def _guides_pay(finders: list[RouteFinder]) -> bool:
     return sum(finder.entered for finder in finders) < _TRIAL_STEPS
 
 
-def _with_neighbours(board: Board) -> list[Board]:
-    return [board, *map(board.slide, board.exits)]
-
-
 def entry_step(search: DeepeningSearch, iteration: CompiledIteration, route: str) -> int | None:
     """Find the step at which the iteration enters the node of a route, if it has."""
-    order, checkpoints = search.options.order, search.checkpoints
-    last = search.last_step(iteration)
-    # An iteration's first checkpoint comes before its first step.
-    first, end = (bisect_left(checkpoints, s, key=lambda p: p.step) for s in (iteration.first_step - 1, last))
-    after = bisect_left(
-        checkpoints,
-        ranked(route, order),
-        first + 1,
-        end,
-        key=lambda p: ranked(search.restore(p).route, order),
-    )
-    stretch = checkpoints[after - 1].step + 1, checkpoints[after].step if after < end else last
     wanted = search.tables.encode(search.encoding, [search.puzzle.start.after(route)])
-    sighted = [
+    same_board = [
         start + int(offset)
-        for start, states, _ in search.entered(*stretch)
+        for start, states, _ in search.entered(*_stretch_of(search, iteration, route))
         for offset in np.flatnonzero((states == wanted).reshape(len(states), -1).all(axis=1))
     ]
-    return next((position.step for position in search.tour(sighted) if position.route == route), None)
+    return next((position.step for position in search.tour(same_board) if position.route == route), None)
+
+
+def _stretch_of(search: DeepeningSearch, iteration: CompiledIteration, route: str) -> tuple[int, int]:
+    """Find the first and the last step between the two checkpoints whose routes lie around this one."""
+    order, points, last = search.options.order, search.checkpoints, search.last_step(iteration)
+    # An iteration's first checkpoint comes before its first step.
+    first, end = (
+        bisect_left(points, step, key=lambda p: p.step) for step in (iteration.first_step - 1, last)
+    )
+    key = ranked(route, order)
+    after = bisect_left(points, key, first + 1, end, key=lambda p: ranked(search.restore(p).route, order))
+    return points[after - 1].step + 1, points[after].step if after < end else last

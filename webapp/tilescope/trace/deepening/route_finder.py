@@ -1,4 +1,4 @@
-"""Runs the route loop towards one target."""
+"""Runs the kernel that finds the routes by which an iteration comes to some boards."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -16,8 +16,8 @@ from tilescope.searches.kernels.route_loop import Pruning, Walk
 from tilescope.searches.values import TENTHS
 from tilescope.work import Progress, Work
 
-_SLICE_NODES = 200_000
-_HITS_A_SLICE = 512
+_SLICE_NODES, _HITS_A_SLICE = 200_000, 512
+"""The kernel returns after entering this many nodes, or after finding this many routes."""
 
 
 def ranked(route: str, order: str) -> bytes:
@@ -40,7 +40,7 @@ def deepest_by_h(search: DeepeningSearch, iteration: CompiledIteration) -> Array
 
 
 class RouteFinder:
-    """Finds the routes to the wanted boards that could go on to the guide's goal within `most_moves`."""
+    """This finds the routes to the wanted boards that could reach the guide's goal within `most_moves`."""
 
     def __init__(
         self,
@@ -53,17 +53,17 @@ class RouteFinder:
         # The kernel reads pattern tables by their raw addresses, so their owner must outlive the walk.
         self._guide_owner = guide
         start, order, rows = search.puzzle.start, search.options.order, 2 * iteration.deepest + 6
-        self._own = _estimate(search.heuristic, start, order, deepest_by_h(search, iteration), rows)
-        self._guide = _estimate(guide, start, order, most_moves - _every_h(search), rows)
+        self._own = _pruning(search.heuristic, start, order, deepest_by_h(search, iteration), rows)
+        self._guide = _pruning(guide, start, order, most_moves - _every_h(search), rows)
         self._walk = Walk(
-            np.array([1, 0, 0]),
-            np.tile([start_arrival(start), 0], (rows, 1)),
-            np.zeros(iteration.deepest, np.uint8),
-            np.array(list(ranked(MOVES, order))),
-            wanted,
-            np.zeros(8 << len(wanted).bit_length(), np.int32),
-            np.empty(_HITS_A_SLICE, np.int32),
-            np.empty((_HITS_A_SLICE, iteration.deepest), np.uint8),
+            totals=np.array([1, 0, 0]),  # The stack holds the start.
+            stack=np.tile([start_arrival(start), 0], (rows, 1)),
+            route=np.zeros(iteration.deepest, np.uint8),
+            ranks=np.array(list(ranked(MOVES, order))),
+            wanted=wanted,
+            slots=np.zeros(8 << len(wanted).bit_length(), np.int32),  # Mostly empty, so a miss is quick.
+            hit_boards=np.empty(_HITS_A_SLICE, np.int32),
+            hit_routes=np.empty((_HITS_A_SLICE, iteration.deepest), np.uint8),
         )
         loop.index_states(wanted, self._walk.slots)
 
@@ -88,15 +88,15 @@ class RouteFinder:
 
 
 def _add_once(routes: list[bytes], route: bytes) -> None:
+    """Put a route in its place in a sorted list, unless another finder has found it already."""
     if not routes or routes[-1] < route:
         routes.append(route)
     elif routes[place := bisect_left(routes, route)] != route:
         routes.insert(place, route)
 
 
-def _estimate(heuristic: Heuristic, start: Board, order: str, deepest: Array, rows: int) -> Pruning:
+def _pruning(heuristic: Heuristic, start: Board, order: str, deepest: Array, rows: int) -> Pruning:
     tables = Tables(heuristic)
     states = np.repeat(tables.encode(tables.encoding(wide=True), [start]), rows, axis=0)
-    return Pruning(
-        tables.moves(order), tables.refinement(), deepest, states, np.full(rows, int(heuristic(start)))
-    )
+    h = np.full(rows, int(heuristic(start)))
+    return Pruning(tables.moves(order), tables.refinement(), deepest, states, h)

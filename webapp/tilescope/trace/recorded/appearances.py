@@ -9,7 +9,7 @@ import numpy as np
 from tilescope.puzzle.board import MOVES, OPPOSITE, Board
 from tilescope.searches.fates import CUTOFF, DEPARTURES, NEVER, PASSED, SEEN
 from tilescope.searches.record.record import Record
-from tilescope.trace.frame import Twin
+from tilescope.trace.frame import MOVE_LETTERS, Twin
 from tilescope.trace.node_status import Ending, Life, NodeName, NodeStatus, Standing
 
 _REMEMBERED_BOARDS = 2000
@@ -17,6 +17,8 @@ _REJECTIONS: dict[int, Ending] = {SEEN: "seen", CUTOFF: "cutoff", PASSED: "passe
 
 
 class Appearance(NamedTuple):
+    """An appearance of a board is a node that holds it."""
+
     life: Life
     row: int
     """A child that was never queued has no row of its own, so it gives its parent's."""
@@ -24,9 +26,9 @@ class Appearance(NamedTuple):
     """If the row is the parent's, this move leads from it."""
 
 
-def _speaker(found: list[Appearance], step: int) -> Appearance:
+def _most_relevant(found: list[Appearance], step: int) -> Appearance:
     """Choose the node whose standing is shown as its board's."""
-    return min(found, key=lambda appearance: appearance.life.claim(step))
+    return found[0] if len(found) == 1 else min(found, key=lambda one: one.life.relevance(step))
 
 
 class Appearances:
@@ -58,29 +60,35 @@ class Appearances:
         earlier = [holder for holder in self.queued([board])[board] if holder.row < older]
         if not earlier:
             return None
-        life, row, _ = _speaker(earlier, step - 1)
+        life, row, _ = _most_relevant(earlier, step - 1)
         g, standing = int(self._record.g[row]), life.standing(step - 1)
         if life.taken and life.taken < step:
             return Twin("visited", life.taken, g)
         return Twin(standing, life.born if standing == "frontier" else life.dropped or 0, g)
 
-    def locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None:
-        found = self._all([board])[board]
-        found = found if name.step else self._in_iteration(found, step)
-        named = [one for one in found if self._answers_to(one, name)]
-        # Of an algorithm's several goes at one path, the latest is the one on show.
-        if made := [one for one in named if one.life.born <= step]:
-            return self._status(max(made, key=lambda one: one.row), step)
-        return self._status(_speaker(named, step), step) if named else None
-
-    def locate_board(self, board: Board, step: int) -> NodeStatus:
-        found = self._in_iteration(self._all([board], duplicates=False)[board], step)
-        return self._status(_speaker(found, step), step) if found else NodeStatus("unreached")
+    def locate(self, board: Board, step: int, name: NodeName | None) -> NodeStatus:
+        chosen = self._named(board, step, name) if name else None
+        if chosen is None:
+            found = self._in_iteration(self._telling([board])[board], step)
+            if not found:
+                return NodeStatus("unreached")
+            chosen = _most_relevant(found, step)
+        side = int(self._record.side[chosen.row])
+        return NodeStatus(chosen.life.standing(step), chosen.life, self._route(chosen), side)
 
     def standings(self, boards: Sequence[Board], step: int) -> list[Standing]:
-        by_board = self._all(boards, duplicates=False)
+        by_board = self._telling(boards)
         found = (self._in_iteration(by_board[board], step) for board in boards)
-        return [_speaker(some, step).life.standing(step) if some else "unreached" for some in found]
+        return [_most_relevant(some, step).life.standing(step) if some else "unreached" for some in found]
+
+    def _named(self, board: Board, step: int, name: NodeName) -> Appearance | None:
+        found = self._with_rejected([board])[board]
+        found = found if name.step else self._in_iteration(found, step)
+        named = [one for one in found if self._has_name(one, name)]
+        # An algorithm may follow one route several times. The latest of those nodes is the one on show.
+        if made := [one for one in named if one.life.born <= step]:
+            return max(made, key=lambda one: one.row)
+        return _most_relevant(named, step) if named else None
 
     def _in_iteration(self, found: list[Appearance], step: int) -> list[Appearance]:
         """Keep the nodes of this step's iteration, since a deepening search starts afresh in each."""
@@ -90,18 +98,13 @@ class Appearances:
         iteration = events.iteration_at(step)
         return [one for one in found if events.iteration_at(one.life.born) == iteration]
 
-    def _status(self, appearance: Appearance, step: int) -> NodeStatus:
-        life, side = appearance.life, int(self._record.side[appearance.row])
-        return NodeStatus(life.standing(step), life, self._route(appearance), side)
+    def _telling(self, boards: Iterable[Board]) -> dict[Board, list[Appearance]]:
+        """List the nodes that can tell how each board stands. A duplicate tells no more than its twin."""
+        return self._with_rejected(boards) if self._rejects_new_boards else self.queued(boards)
 
-    def _all(self, boards: Iterable[Board], duplicates: bool = True) -> dict[Board, list[Appearance]]:
-        """List each board's nodes, with the children that were turned away.
-
-        Without `duplicates`, those are looked for only in a run where they can tell something new.
-        """
+    def _with_rejected(self, boards: Iterable[Board]) -> dict[Board, list[Appearance]]:
+        """List for each board the nodes that have a row, and then the children that were never queued."""
         found = self.queued(boards)
-        if not duplicates and not self._turns_strangers_away:
-            return found
         ways = {board: {OPPOSITE[move]: board.slide(move) for move in board.exits} for board in found}
         parents = self.queued(neighbour for by_move in ways.values() for neighbour in by_move.values())
         for board, by_move in ways.items():
@@ -112,29 +115,30 @@ class Appearances:
         return found
 
     @cached_property
-    def _turns_strangers_away(self) -> bool:
+    def _rejects_new_boards(self) -> bool:
         """Say whether any child is cut off or passed over. Such a child may have no twin with a row."""
-        # Side by side, they compare far faster.
+        # A copy has the fates side by side in memory, where they compare far faster.
         fates = self._record.steps.fates.view("u4").copy().view("u1")
         return bool(np.any(fates == CUTOFF) or np.any(fates == PASSED))
 
     def _rejected(self, parent: Appearance, move: str) -> Appearance | None:
+        """Give the parent's child by this move, if it was made but never queued."""
         step = parent.life.taken
-        ending = step and _REJECTIONS.get(self._record.steps.fates[step, MOVES.index(move)])
-        return Appearance(Life(step, None, step, ending), parent.row, move) if step and ending else None
+        if step is None:
+            return None
+        ending = _REJECTIONS.get(self._record.steps.fates[step, MOVES.index(move)])
+        return Appearance(Life(step, None, step, ending), parent.row, move) if ending else None
 
     def _route(self, appearance: Appearance) -> str:
         return self._record.route(appearance.row) + appearance.move
 
-    def _answers_to(self, appearance: Appearance, name: NodeName) -> bool:
+    def _has_name(self, appearance: Appearance, name: NodeName) -> bool:
         record, (life, row, move) = self._record, appearance
         if name.step is None:
-            depth = record.depth[row] + len(move)
-            return (record.side[row], depth) == (name.side, len(name.moves)) and (
-                self._route(appearance) == name.moves
-            )
+            is_as_deep = record.depth[row] + len(move) == len(name.moves)  # Quicker to tell than a route.
+            return is_as_deep and record.side[row] == name.side and self._route(appearance) == name.moves
         if not name.moves:
             return life.taken == name.step
         parent = row if move else record.parent[row]
-        own_move = move or MOVES[record.move[row] :][:1]
+        own_move = move or MOVE_LETTERS[record.move[row]]
         return bool(parent >= 0 and record.taken[parent] == name.step and own_move == name.moves)

@@ -1,4 +1,4 @@
-"""A recorded search whose duplicates a kernel looked up, in a structure that can be shown."""
+"""Shows a search that a kernel recorded, and how the kernel looked up its duplicates."""
 
 from tilescope.searches.compiled.frontier_search import FrontierSearch
 from tilescope.searches.kernels.frontier_loop import KEEP, PROBES

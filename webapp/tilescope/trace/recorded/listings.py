@@ -35,13 +35,15 @@ class FrontierRows:
         self._record, self._step = record, step
         self._rows = record.waiting(step)
         self._places = record.places(self._rows)
+        self._is_queue = self._places is self._rows
+        """In a queue the oldest goes first, so the rows are in order already."""
 
     def page(self, offset: int, paging: Paging, side: int | None = None) -> RowPage:
         rows, places = self._rows, self._places
         if side is not None:
             on_side = self._record.side[rows] == side
             rows, places = rows[on_side], places[on_side]
-        if places is rows:  # The oldest goes first, so they are in order.
+        if self._is_queue:
             return _page(rows, offset, paging)
         size, offset = len(rows), paging.clamp(offset, len(rows))
         end = offset + paging.length
@@ -62,7 +64,7 @@ class FrontierRows:
         rows, depth = self._rows, self._record.depth
         if not len(rows):
             return []
-        if self._places is rows:  # A queue holds at most two depths, in order.
+        if self._is_queue:  # It holds at most two depths, in order.
             least = int(depth[rows[0]])
             upper = bisect_right(rows, least, key=depth.__getitem__)
             return [level for level in ((least, upper), (least + 1, len(rows) - upper)) if level[1]]
@@ -82,12 +84,14 @@ class FrontierRows:
         older = record.count(step - 1)
         count = int(self._rows.searchsorted(older))
         f, places = self._f[:count], self._places[:count]
-        if count + 1 < record.steps.frontier[step - 1]:
+        if count + 1 < record.steps.frontier[step - 1]:  # Some others left the frontier in this step.
             left = np.flatnonzero(record.dropped[:older] == step)
             left = left[(record.taken[left] > step) & (record.departure[left] != DEPARTURES.index("stale"))]
             f, places = np.append(f, record.f[left]), np.append(places, record.places(left))
         tied = f == record.f[row]
-        alike = tied & (places >> AGE_BITS == record.places(np.array([row])).item() >> AGE_BITS)
+        # The places that differ from this node's only in age lie in one range.
+        lowest = record.places(np.array([row])).item() >> AGE_BITS << AGE_BITS
+        alike = tied & (places >= lowest) & (places < lowest + (1 << AGE_BITS))
         return Rivals(int(np.count_nonzero(tied)), int(np.count_nonzero(alike)))
 
 
@@ -95,7 +99,7 @@ def visited(record: Record, step: int, offset: int, paging: Paging) -> RowPage:
     """Give a page of the visited nodes, newest first."""
     size, rows = int(record.steps.visited[step]), record.steps.node[step:0:-1]
     offset = paging.clamp(offset, size)
-    if gone := step - size:
+    if gone := step - size:  # So many were taken, but have been reopened or forgotten since.
         rows = rows[: offset + paging.length + gone]
         rows = rows[record.dropped[rows] > step]
     return RowPage(size, offset, rows[offset : offset + paging.length])

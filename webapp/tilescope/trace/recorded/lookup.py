@@ -1,6 +1,7 @@
 """Retraces one lookup in the visited set, as the structure stood when only some nodes existed."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tilescope.puzzle.board import Board
@@ -34,17 +35,17 @@ class Lookup(NamedTuple):
 
 
 def look_up(search: FrontierSearch, board: Board, node_count: int) -> Lookup:
+    """Look for a board among the first `node_count` nodes, as the search did."""
     if search.visited.kind == visited.ORDERED_SET:
-        return _descend(search, board, node_count)
-    structure = search.visited
-    bucket = visited.bucket_for(structure, search.tables.encode(search.encoding, [board]))
-    passed, node = [], int(structure.buckets[bucket]) - 1
-    while node >= 0:
-        if node < node_count:
-            passed.append(_board(search, node))
-            if passed[-1] == board:
-                return Lookup(board, bucket, passed, node)
-        node = int(structure.chains[node]) - 1
+        bucket, nodes = None, _down_the_tree(search, board, node_count)
+    else:
+        bucket = visited.bucket_for(search.visited, search.tables.encode(search.encoding, [board]))
+        nodes = _along_the_chain(search, bucket, node_count)
+    passed = []
+    for node in nodes:
+        passed.append(_board(search, node))
+        if passed[-1] == board:
+            return Lookup(board, bucket, passed, node)
     return Lookup(board, bucket, passed, None)
 
 
@@ -52,22 +53,25 @@ def _board(search: FrontierSearch, node: int) -> Board:
     return search.encoding.decode(search.ledger.states[node : node + 1])[0]
 
 
-def _descend(search: FrontierSearch, board: Board, node_count: int) -> Lookup:
-    """Go down the ordered set's tree, undoing the changes that later nodes made to it."""
+def _along_the_chain(search: FrontierSearch, bucket: int, node_count: int) -> Iterator[int]:
+    link = int(search.visited.buckets[bucket])  # A link is a node plus one, so that 0 means none.
+    while link:
+        if link <= node_count:
+            yield link - 1
+        link = int(search.visited.chains[link - 1])
+
+
+def _down_the_tree(search: FrontierSearch, board: Board, node_count: int) -> Iterator[int]:
+    """Yield the nodes on the way down the ordered set's tree, undoing the changes that later nodes made."""
     tree, journal = search.visited.tree, search.visited.journal
-
-    def child(row: int, side: int) -> int:
-        linked, change = int(tree[row, side]), journal[tree[row, avl.LAST_CHANGE]]
-        pending = tree[row, avl.LAST_CHANGE] != 0
-        while pending and change[avl.CAUSE] >= node_count:
-            linked = int(change[avl.OLD_CHILD]) if change[avl.SIDE] == side else linked
-            pending, change = change[avl.EARLIER] != 0, journal[change[avl.EARLIER]]
-        return linked if linked <= node_count else 0
-
-    passed, row = [], child(0, avl.RIGHT)
-    while row:
-        passed.append(_board(search, row - 1))
-        if passed[-1] == board:
-            return Lookup(board, None, passed, row - 1)
-        row = child(row, avl.RIGHT if board.tiles > passed[-1].tiles else avl.LEFT)
-    return Lookup(board, None, passed, None)
+    row, side = 0, avl.RIGHT
+    while True:
+        child, change = int(tree[row, side]), tree[row, avl.LAST_CHANGE]
+        while change and journal[change, avl.CAUSE] >= node_count:
+            if journal[change, avl.SIDE] == side:
+                child = int(journal[change, avl.OLD_CHILD])
+            change = journal[change, avl.EARLIER]
+        if not 0 < child <= node_count:
+            return
+        yield child - 1
+        row, side = child, avl.RIGHT if board.tiles > _board(search, child - 1).tiles else avl.LEFT

@@ -12,6 +12,7 @@ from tilescope.searches.values import whole
 from tilescope.trace.frame import Census, Timeline
 
 _MAP_BINS = 64
+"""A census has this many bins each way, which is more than a map can show."""
 
 
 class Overview:
@@ -19,6 +20,7 @@ class Overview:
         self._record, self._options = record, options
 
     def _levels(self, rows: Array) -> Array:
+        """Give the depth or the f of each row, whichever the algorithm goes by."""
         column = self._record.depth if self._options.algorithm_row.level_name == "depth" else self._record.f
         levels: Array = column[rows]
         return levels
@@ -50,11 +52,10 @@ class Overview:
         else:
             levels = [whole(level) for level in self._levels(rows).tolist()]
         held = frontier + (record.depth[rows] + 1 if options.holds_only_path else visited)
-        stride = 1 + len(self._rises[0]) // len(steps)
+        stride = 1 + len(self._rises[0]) // len(steps)  # It keeps no more rises than steps.
         rising, reached = (column[::stride].tolist() for column in self._rises)
         rises = list(zip(rising, map(whole, reached), strict=True))
-        sampled = len(steps) <= steps[-1]
-        return Timeline(steps, frontier.tolist(), visited.tolist(), levels, held.tolist(), sampled, rises)
+        return Timeline(steps, frontier.tolist(), visited.tolist(), levels, held.tolist(), rises)
 
     @cached_property
     def extent(self) -> tuple[int, int]:
@@ -66,7 +67,7 @@ class Overview:
 
     @cached_property
     def _bins(self) -> Array:
-        """Give each row's place on the map."""
+        """Number the bin of the census in which each row is counted."""
         g_binning, h_binning = self._binning
         heights = np.maximum(self._record.h, 0).astype(np.int32) >> h_binning
         bins: Array = ((self._record.g >> g_binning) * _MAP_BINS + heights).astype(np.uint16)

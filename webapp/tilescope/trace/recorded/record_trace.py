@@ -15,6 +15,7 @@ from tilescope.searches.record.record import Record
 from tilescope.searches.values import whole
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import (
+    MOVE_LETTERS,
     Census,
     Deepening,
     Frame,
@@ -32,9 +33,9 @@ from tilescope.trace.recorded import listings
 from tilescope.trace.recorded.appearances import Appearances
 from tilescope.trace.recorded.overview import Overview
 
-_RECORD_CHUNK = 1 << 13
+_STEPS_A_CHUNK = 1 << 13
+"""An export reads this many steps at a time, so that a long one needs little memory."""
 _REMEMBERED_NODES, _NODE_BYTES = 1000, 400
-_LETTERS = (*MOVES, "")
 _WITH_TWIN = ("seen", "better", "reopened", "met")
 
 
@@ -64,24 +65,19 @@ class RecordTrace(Trace):
 
     def _read_node(self, row: int, was_taken: bool) -> FrameNode:
         record = self.record
-        move, side = _LETTERS[record.move.item(row)], record.side.item(row)
-        return FrameNode(
-            record.boards(slice(row, row + 1))[0],
-            record.g.item(row),
-            self.shown_h(whole(record.h.item(row))),
-            whole(record.f.item(row)),
-            move,
-            record.depth.item(row),
-            str(record.taken.item(row))
-            if was_taken
-            else child_name(record.taken.item(record.parent.item(row)), move, side),
-            side,
-        )
+        move, side = MOVE_LETTERS[record.move.item(row)], record.side.item(row)
+        if was_taken:
+            name = str(record.taken.item(row))
+        else:
+            name = child_name(record.taken.item(record.parent.item(row)), move, side)
+        (board,) = record.boards(slice(row, row + 1))
+        h, f = self.shown_h(whole(record.h.item(row))), whole(record.f.item(row))
+        return FrameNode(board, record.g.item(row), h, f, move, record.depth.item(row), name, side)
 
     @cached_property
     def _idle_steps(self) -> Array:
         """List the steps that expanded nothing. Every node has a child to make, so these have no fates."""
-        return np.flatnonzero(self.record.steps.fates.view("u4") == 0)
+        return np.flatnonzero(self.record.steps.fates.view("u4") == 0)  # Four fates as one number.
 
     def _expanded(self, step: int) -> int:
         return step + 1 - int(self._idle_steps.searchsorted(step, "right"))
@@ -95,18 +91,17 @@ class RecordTrace(Trace):
         return made - self._untried(record.route(record.steps.node[step]), found=False)
 
     def _summary(self) -> Summary:
-        record, events, expanded = self.record, self.record.events, self._expanded(self.steps)
+        record, events, last = self.record, self.record.events, self.steps
+        last_f = events.iteration_at(last).bound if events.iterations else record.f_of(record.steps.node[-1])
         return Summary(
             moves=events.moves,
-            steps=self.steps,
-            expanded=expanded,
-            generated=self._generated(self.steps),
+            steps=last,
+            expanded=self._expanded(last),
+            generated=self._generated(last),
             max_frontier=max(int(record.steps.frontier.max()), 1),
             max_depth=self._max_depth(),
             seconds=record.seconds,
-            last_f=events.iteration_at(self.steps).bound
-            if events.iterations
-            else record.f_of(record.steps.node[-1]),
+            last_f=last_f,
             cost=self.cost_of(events.moves),
             failure=events.failure,
         )
@@ -119,7 +114,8 @@ class RecordTrace(Trace):
             return int(record.depth[record.steps.node[1:-1]].max(initial=-1)) + 1
         deepest = int(record.depth.max())
         steps = record.taken[record.depth == deepest]
-        return deepest + bool(record.steps.fates[steps[steps != NEVER]].any())
+        has_children = record.steps.fates[steps[steps != NEVER]].any()
+        return deepest + 1 if has_children else deepest
 
     # One step
 
@@ -168,7 +164,7 @@ class RecordTrace(Trace):
         queued: dict[str, list[int]] = {}
         for row in range(record.count(step - 1), record.count(step)):
             if record.parent.item(row) == taken:
-                queued.setdefault(_LETTERS[record.move.item(row)], []).append(row)
+                queued.setdefault(MOVE_LETTERS[record.move.item(row)], []).append(row)
         fates = dict(zip(MOVES, map(FATES.get, record.steps.fates[step].tolist()), strict=True))
         children = []
         for move in self.options.order:
@@ -196,11 +192,8 @@ class RecordTrace(Trace):
 
     # Where boards are
 
-    def _locate_node(self, board: Board, step: int, name: NodeName) -> NodeStatus | None:
-        return self._appearances.locate_node(board, step, name)
-
-    def _locate_board(self, board: Board, step: int) -> NodeStatus:
-        return self._appearances.locate_board(board, step)
+    def locate(self, board: Board, step: int, name: NodeName | None = None) -> NodeStatus:
+        return self._appearances.locate(board, step, name)
 
     def standings(self, moves: str, boards: Sequence[Board], step: int) -> list[Standing]:
         return self._appearances.standings(boards, step)
@@ -236,7 +229,7 @@ class RecordTrace(Trace):
         return int(ahead.sum()) + 1, self._node(own.item(), step)
 
     def _timeline(self) -> Timeline:
-        return self._overview.timeline(self.timeline_steps())
+        return self._overview.timeline(self._timeline_steps())
 
     def _extent(self) -> tuple[int, int]:
         return self._overview.extent
@@ -249,16 +242,16 @@ class RecordTrace(Trace):
 
     def records(self, first: int, last: int) -> Iterator[tuple[Any, ...]]:
         record, steps = self.record, self.record.steps
-        for start in range(first, last + 1, _RECORD_CHUNK):
-            span = slice(start, min(start + _RECORD_CHUNK, last + 1))
+        for start in range(first, last + 1, _STEPS_A_CHUNK):
+            span = slice(start, min(start + _STEPS_A_CHUNK, last + 1))
             rows = steps.node[span]
-            parents = record.taken[np.maximum(record.parent[rows], 0)]
-            columns = (record.move[rows], parents, record.g[rows], record.h[rows], record.f[rows])
-            columns += (steps.frontier[span], steps.visited[span], steps.generated[span])  # type: ignore[assignment]
+            parent_steps = record.taken[np.maximum(record.parent[rows], 0)]
+            columns = [record.move[rows], parent_steps, record.g[rows], record.h[rows], record.f[rows]]
+            columns += [steps.frontier[span], steps.visited[span], steps.generated[span]]
             values = zip(record.boards(rows), *(column.tolist() for column in columns), strict=True)
             for step, (board, move, parent, g, h, f, *totals) in enumerate(values, start):
                 if record.events.iterations:
                     number, _, bound = record.events.iteration_at(step)
                     totals = [number, bound, totals[1]]
-                way = (_LETTERS[move], parent) if _LETTERS[move] else (None, None)
+                way = (MOVE_LETTERS[move], parent) if MOVE_LETTERS[move] else (None, None)
                 yield step, board, *way, g, self.shown_h(whole(h)), whole(f), *totals

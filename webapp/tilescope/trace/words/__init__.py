@@ -1,1 +1,1 @@
-"""A step in sentences and in lines of code."""
+"""Tells a step in sentences and in lines of code."""

@@ -1,6 +1,7 @@
-"""One step, line by line. It follows from the step's frame, so it serves a compiled run too."""
+"""Tells one step line by line. That follows from the step's frame, so it serves a compiled run too."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from tilescope.trace.words.flow import END
 from tilescope.trace.words.source import Source, source_of_admits
 from tilescope.wording import plural
 
-_UNKNOWN = {
+Events = Iterator[tuple[str, str]]
+"""Each event has the name that a comment gives its line in the source, and a sentence."""
+_NO_TWIN = {
     "keep": "Nothing is looked up: this is tree search.",
     "path": "It is none of its own ancestors.",
     "visited": "Its board has not been expanded before.",
@@ -43,9 +46,13 @@ def walk(frame: Frame, options: Options, source: Source) -> list[Moment]:
     moments, is_taken = [], False
     for event, sentence, made, settled in _events(frame, frame.node, options):
         is_taken = is_taken or event == "take"
-        inside = _lines_of_admits(frame.children[made - 1], options) if event == "duplicate test" else []
-        if event in source.events:
-            moments.append(Moment(source.events[event], sentence, made, settled, is_taken, inside))
+        if event not in source.events:
+            continue
+        inside = []
+        if event == "duplicate test":
+            child = frame.children[made - 1]
+            inside = _lines_of_admits(options.duplicate_rule, child.fate == "seen", child.twin is not None)
+        moments.append(Moment(source.events[event], sentence, made, settled, is_taken, inside))
     return moments
 
 
@@ -56,63 +63,69 @@ def lines_run(frame: Frame, moments: list[Moment], source: Source) -> set[int]:
     events, lines = source.events, [moment.line for moment in moments]
     has_ended = frame.failure or source.lines[lines[-1]].code.lstrip().startswith("return")
     stops = [*lines, END if has_ended else events.get("choose", events["take"])]
-    # A named statement runs only as a moment. A named test also runs when it comes out false.
-    named = set(events.values()) - source.flow.tests
-    return set(lines).union(*(source.flow.between(one, other, named) for one, other in pairwise(stops)))
+    return set(lines).union(*(source.lines_between(one, other) for one, other in pairwise(stops)))
 
 
-def _lines_of_admits(child: FrameChild, options: Options) -> list[int]:
-    """List the lines of `admits` that run for this child, which follow from its fate."""
-    source = source_of_admits(options.duplicate_rule)
-    refusal = source.line_with("return False") if child.fate == "seen" else None
-    replacement = source.line_with(".drop(") if child.twin and not refusal else None
+@cache
+def _lines_of_admits(duplicate_rule: str, is_refused: bool, has_twin: bool) -> list[int]:
+    """List the lines of `admits` that run for a child, which follow from its fate."""
+    source = source_of_admits(duplicate_rule)
+    refusal = source.line_with("return False") if is_refused else None
+    replacement = source.line_with(".drop(") if has_twin and not refusal else None
     stops = [0, *filter(None, [replacement]), refusal or len(source.lines) - 1]
     return [line for one, other in pairwise(stops) for line in (*source.flow.between(one, other), other)]
 
 
 def _events(frame: Frame, node: FrameNode, options: Options) -> Iterator[tuple[str, str, int, int]]:
-    if (deepening := frame.deepening) and frame.step == deepening.first_step:
-        bound = shown(deepening.bound)
-        if deepening.iteration == 1:
-            yield "first bound", f"The first bound is the start's own {options.measure}, {bound}.", 0, 0
-        else:
-            yield "raise the bound", f"The stack is empty, so the bound rises to {bound}.", 0, 0
-        yield "begin", f"Iteration {deepening.iteration} begins with only the start on the stack.", 0, 0
-    if frame.step > 1:
-        yield "choose", "The child with the lowest f is explored next.", 0, 0
-    if frame.stale:
-        skipped = plural(frame.stale, "node is", "nodes are")
-        yield "skip", f"First {skipped} taken and skipped, as the same board has been expanded already.", 0, 0
-    yield "take", f"Take this node. {explain.reason(frame, node, options)}.", 0, 0
-    no_end = (
-        "It is on the goal's side, where only a meeting ends the search."
-        if node.side
-        else "It is not the goal."
-    )
-    yield "goal test", "It is the goal." if frame.is_goal else no_end, 0, 0
-    if frame.is_goal:
-        yield "found", "The search ends, and the path to this node is its answer.", 0, 0
-        if node.depth:
-            yield "pass up", "Each call above this one hands the goal on.", 0, 0
+    """Yield each event of a step with its sentence, and how many children are made and settled by then."""
+    for event, sentence in _events_before_children(frame, node, options):
+        yield event, sentence, 0, 0
     for index, child in enumerate(frame.children):
         events = list(_child_events(frame, node, child, options))
         for event, sentence in events:
+            settled = index + 1 if event == events[-1][0] else index
             # A climb decides on its children only when it has seen them all.
-            settled = 0 if options.discipline.keeps_one_child else index + (event == events[-1][0])
-            yield event, sentence, index + 1, settled
-    made = len(frame.children)
+            yield event, sentence, index + 1, 0 if options.discipline.keeps_one_child else settled
+    for event, sentence in _events_after_children(frame, options):
+        yield event, sentence, len(frame.children), len(frame.children)
+
+
+def _events_before_children(frame: Frame, node: FrameNode, options: Options) -> Events:
+    if (deepening := frame.deepening) and frame.step == deepening.first_step:
+        bound = shown(deepening.bound)
+        if deepening.iteration == 1:
+            yield "first bound", f"The first bound is the start's own {options.measure}, {bound}."
+        else:
+            yield "raise the bound", f"The stack is empty, so the bound rises to {bound}."
+        yield "begin", f"Iteration {deepening.iteration} begins with only the start on the stack."
+    if frame.step > 1:
+        yield "choose", "The child with the lowest f is explored next."
+    if frame.stale:
+        skipped = plural(frame.stale, "node is", "nodes are")
+        yield "skip", f"First {skipped} taken and skipped, as the same board has been expanded already."
+    yield "take", f"Take this node. {explain.reason(frame, node, options)}."
+    if frame.is_goal:
+        yield "goal test", "It is the goal."
+        yield "found", "The search ends, and the path to this node is its answer."
+        if node.depth:
+            yield "pass up", "Each call above this one hands the goal on."
+    elif node.side:
+        yield "goal test", "It is on the goal's side, where only a meeting ends the search."
+    else:
+        yield "goal test", "It is not the goal."
+
+
+def _events_after_children(frame: Frame, options: Options) -> Events:
     if then := explain.sequel(frame, options):
-        yield *then, made, made
+        yield then
     elif frame.notes.get("dropped") == 0:
-        yield "narrow", "This level is done, and all its children fit in the beam.", made, made
+        yield "narrow", "This level is done, and all its children fit in the beam."
     if frame.deepening and frame.ends_with_path and not frame.is_goal:
-        yield "take", "The goal's turn has come, and it is taken off the stack.", made, made
-        yield "found in turn", "The search ends, and the path to the goal is its answer.", made, made
+        yield "take", "The goal's turn has come, and it is taken off the stack."
+        yield "found in turn", "The search ends, and the path to the goal is its answer."
 
 
-def _child_events(
-    frame: Frame, node: FrameNode, child: FrameChild, options: Options
-) -> Iterator[tuple[str, str]]:
+def _child_events(frame: Frame, node: FrameNode, child: FrameChild, options: Options) -> Events:
     move, (_, meaning) = child.node.move, explain.fate_words(child)
     values = explain.score(child.node, options)
     yield "child", f"The blank goes {DIRECTION[move]} ({describe_move(node.board, move)}): {values}."
@@ -136,7 +149,7 @@ def _child_events(
     if child.twin:
         yield "duplicate test", f"Its board was {meaning}, but this path is cheaper, and takes its place."
     else:
-        yield "duplicate test", _UNKNOWN.get(options.duplicate_rule, "Its board has not been reached before.")
+        yield "duplicate test", _NO_TWIN.get(options.duplicate_rule, "Its board has not been reached before.")
     if frame.deepening:
         side = "over" if child.fate == "cutoff" else "within"
         f, bound = explain.told_apart(child.node.f, frame.deepening.bound)

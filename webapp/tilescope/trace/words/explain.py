@@ -1,4 +1,4 @@
-"""A step in plain words."""
+"""Puts a step into plain words."""
 
 from tilescope.puzzle.board import OPPOSITE
 from tilescope.searches.algorithms.base import FRONTIER, ListSpec, StepFacts
@@ -22,14 +22,24 @@ STANDINGS: dict[str, str] = {
     "goal": "generated, which ended the search",
 }
 _LONGEST_CAPTION = 13
+"""This many characters fit under a small board."""
 _TWINS = {"visited": "visited", "frontier": "queued"}
+_FATES_WITH_NO_TWIN = {
+    "goal": ("goal", "the search ends as soon as it is generated"),
+    "cutoff": ("cut off", "over the bound"),
+    "passed": ("passed over", "not kept"),
+    "seen": ("seen", "a duplicate"),
+}
+
+
+def _fraction(value: Number, decimals: int) -> Number:
+    return round(value % 1, decimals) % 1
 
 
 def told_apart(one: Number, other: Number) -> tuple[str, str]:
     """Write two values that are compared, with more decimals if two would hide a part of their difference."""
-    is_real = round(one - other, DECIMALS) % 1 != 0
-    decimals = 2
-    while is_real and decimals < DECIMALS and round(one % 1, decimals) % 1 == round(other % 1, decimals) % 1:
+    decimals, fractions_differ = 2, round(one - other, DECIMALS) % 1 != 0
+    while fractions_differ and decimals < DECIMALS and _fraction(one, decimals) == _fraction(other, decimals):
         decimals += 1
     first, second = (f"{value:,.{decimals}f}".rstrip("0").rstrip(".") for value in (one, other))
     return first, second
@@ -95,13 +105,10 @@ def list_meaning(spec: ListSpec, options: Options) -> str:
 
 
 def _facts(frame: Frame, node: FrameNode, options: Options) -> StepFacts:
-    facts = StepFacts(
-        options, frame.step, node.depth, node.h or 0, node.f, node.side, frame.notes, *frame.rivals
-    )
-    if not frame.deepening:
-        return facts
-    iteration, bound, *_, backtracked = frame.deepening
-    return facts._replace(iteration=iteration, bound=bound, backtracked=backtracked)
+    facts = (options, frame.step, node.depth, node.h or 0, node.f, node.side, frame.notes, *frame.rivals)
+    if deepening := frame.deepening:
+        return StepFacts(*facts, deepening.iteration, deepening.bound, deepening.backtracked)
+    return StepFacts(*facts)
 
 
 def reason(frame: Frame, node: FrameNode, options: Options) -> str:
@@ -136,11 +143,10 @@ def why_taken(frame: Frame, options: Options, predicting: bool = False) -> str:
             sentences.append(f"The board visited at step {child.twin.step:,} is reopened: {falls}.")
     if any(child.fate == "met" for child in frame.children):
         sentences.append("A child is known to the other side: the two meet there, and the search ends.")
-    if frame.failure:
-        is_cut_off = options.algorithm_row.work is not None
-        sentences.append(
-            f"{frame.failure.capitalize()}." if is_cut_off else f"The search fails: {frame.failure}."
-        )
+    if frame.failure and options.algorithm_row.work:  # Somebody's own work ends, and need not have failed.
+        sentences.append(f"{frame.failure.capitalize()}.")
+    elif frame.failure:
+        sentences.append(f"The search fails: {frame.failure}.")
     return " ".join(sentences)
 
 
@@ -150,12 +156,14 @@ def why_beaten(waiting: FrameNode, taken: FrameNode, options: Options, it: str =
         return f"{it.capitalize()} had waited longer."
     if not options.discipline.takes_lowest_f:
         return f"{it.capitalize()} was generated later." if options.discipline.takes_newest else ""
-    deciding = {"f": ranked_by(options)}
-    if options.heeds("ties") and options.ties in ("low-h", "low-g"):
-        deciding[options.ties[-1]] = options.ties[-1]
-    for field, name in deciding.items():
-        if (ours := getattr(taken, field)) != (theirs := getattr(waiting, field)):
-            tie = "" if field == "f" else f"Both have f {shown(taken.f)}. "
+    deciding = [(ranked_by(options), taken.f, waiting.f)]
+    if options.heeds("ties") and options.ties == "low-h":
+        deciding.append(("h", taken.h or 0, waiting.h or 0))
+    if options.heeds("ties") and options.ties == "low-g":
+        deciding.append(("g", taken.g, waiting.g))
+    tie = f"Both have f {shown(taken.f)}. " if taken.f == waiting.f else ""
+    for name, ours, theirs in deciding:
+        if ours != theirs:
             return f"{tie}{it.capitalize()} had a lower {name}: {' against '.join(told_apart(ours, theirs))}."
     rules = {"lifo": "was generated later", "low-board": "is the smaller board"}
     return f"They tie, and {it} {rules.get(options.ties, 'had waited longer')}."
@@ -167,15 +175,11 @@ def fate_words(child: FrameChild) -> tuple[str, str]:
     if child.fate == "new" and child.standing in ("pruned", "forgotten"):
         return "new", f"then {STANDINGS[child.standing]}"
     if twin is None:
-        return {
-            "goal": ("goal", "the search ends as soon as it is generated"),
-            "cutoff": ("cut off", "over the bound"),
-            "passed": ("passed over", "not kept"),
-            "seen": ("seen", "a duplicate"),
-        }.get(child.fate, ("new", "joins the frontier"))
-    earlier = f"{_TWINS.get(twin.standing, 'dropped')} at step {twin.step:,}"
+        return _FATES_WITH_NO_TWIN.get(child.fate, ("new", "joins the frontier"))
+    verb = _TWINS.get(twin.standing, "dropped")
     if child.fate == "met":
-        return "they meet", f"the other side {earlier}".replace(" at", " it at")
+        return "they meet", f"the other side {verb} it at step {twin.step:,}"
+    earlier = f"{verb} at step {twin.step:,}"
     if child.fate == "seen":
         return "seen", earlier + (f", where it cost more (g {twin.g})" if child.node.g < twin.g else "")
     return ("reopened" if child.fate == "reopened" else "better path"), f"{earlier} with g {twin.g}"

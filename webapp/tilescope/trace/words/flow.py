@@ -1,11 +1,11 @@
-"""The flow of control in a piece of source, which tells what must have run between two of its lines."""
+"""Follows the flow of control in some source, to tell what must have run between two of its lines."""
 
 import ast
 from collections import deque
 from collections.abc import Container
 
 END = -1
-"""Stands for the line after the outermost function has returned."""
+"""This stands for the line after the outermost function has returned."""
 
 
 class Flow:
@@ -14,7 +14,7 @@ class Flow:
     def __init__(self, code: list[str]) -> None:
         self.following: dict[int, list[int]] = {}
         self.tests: set[int] = set()
-        """The lines that open a block, such as an `if` or a loop."""
+        """These lines open a block, such as an `if` or a loop."""
         try:
             statements = ast.parse("\n".join(code)).body
         except SyntaxError:  # Leaving out comments and idle lines can spoil a user's source.

@@ -1,10 +1,10 @@
-"""An algorithm's own source, as the code panel shows it."""
+"""Reads an algorithm's own source, as the code panel shows it."""
 
 import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from tilescope.searches.options.options import Options
@@ -27,8 +27,12 @@ class Source:
         yields = [("take", index) for index, line in last_first if "yield" in line.code]
         named = [(line.comment, index) for index, line in last_first if line.comment[:1].islower()]
         self.events = dict(yields + named)
-        """For each event, the index of the first line on which it happens."""
+        """This gives the index of the first line on which each event happens."""
         self.flow = Flow([line.code for line in lines] if has_events else [])
+        # A named statement runs only at its event. A named test also runs when it comes out false.
+        named_statements = set(self.events.values()) - self.flow.tests
+        self.lines_between = cache(partial(self.flow.between, avoiding=named_statements))
+        """This lists the lines that run between the lines of two events in a row."""
 
     def line_with(self, code: str) -> int | None:
         """Find the first line that holds this piece of code."""
@@ -53,15 +57,12 @@ def source_of(options: Options) -> Source:
 @cache
 def source_of_admits(duplicate_rule: str) -> Source:
     """Read the source of a rule's `admits` method, without what it only notes in the journal."""
-    return Source(
-        [
-            line._replace(
-                code=line.code.replace("self._journal.refuse(child)", "False").replace("_journal.", "")
-            )
-            for line in _lines(RULES[duplicate_rule].admits, ())
-            if "_journal.judge" not in line.code
-        ]
-    )
+    lines = []
+    for line in _lines(RULES[duplicate_rule].admits, ()):
+        if "_journal.judge" not in line.code:
+            code = line.code.replace("self._journal.refuse(child)", "False").replace("_journal.", "")
+            lines.append(line._replace(code=code))
+    return Source(lines)
 
 
 @lru_cache(maxsize=64)
@@ -79,27 +80,23 @@ def _source(run: Callable[..., Any], idle: tuple[str, ...]) -> Source:
 def _with_its_helpers(function: Callable[..., Any]) -> list[Callable[..., Any]]:
     """List the function, and then the generators to which it hands the search."""
     called = (function.__globals__.get(name) for name in function.__code__.co_names)
-    return [
-        function,
-        *(other for other in called if inspect.isgeneratorfunction(other) and other is not function),
-    ]
+    helpers = [other for other in called if inspect.isgeneratorfunction(other) and other is not function]
+    return [function, *helpers]
 
 
 def _lines(function: Callable[..., Any], idle: tuple[str, ...]) -> Iterator[SourceLine]:
+    """Yield a function's lines, without each `if` whose test makes one of the `idle` calls."""
     written, first = inspect.getsourcelines(function)
     text = textwrap.dedent("".join(written))
     definition = ast.parse(text).body[0]
     if not isinstance(definition, ast.FunctionDef):
         raise TypeError
-    hidden = set(range(1, definition.lineno + 1))
-    hidden |= set(range(definition.lineno, (definition.returns or definition).lineno + 1))
+    hidden = set(range(1, (definition.returns or definition).lineno + 1))
     for node in ast.walk(definition):
-        if (
-            isinstance(node, ast.If)
-            and not node.orelse
-            and any(call in ast.unparse(node.test) for call in idle)
-        ):
-            hidden |= set(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+        if isinstance(node, ast.If) and not node.orelse:
+            test = ast.unparse(node.test)
+            if any(call in test for call in idle):
+                hidden |= set(range(node.lineno, (node.end_lineno or node.lineno) + 1))
     # Types are left out of the first line, as a textbook leaves them out.
     parameters = ", ".join(parameter.arg for parameter in definition.args.args)
     file = function.__code__.co_filename

@@ -1,1 +1,1 @@
-"""Layouts and drawings."""
+"""Lays out a search, and draws it."""

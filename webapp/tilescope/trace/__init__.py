@@ -1,1 +1,1 @@
-"""A recorded search, and how it stood at any step."""
+"""Tells how a search stood at any of its steps."""

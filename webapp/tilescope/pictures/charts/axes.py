@@ -15,6 +15,8 @@ def compact(number: float) -> str:
 
 
 class Scale(NamedTuple):
+    """A scale maps the values from `low` to `high` to the positions from `start` to `end`."""
+
     low: float
     high: float
     start: float

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,12 @@ from tilescope.searches.values import TENTHS, shown
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import Census, Frame
 
-SHADES = 6
+_SHADES = 6
+"""The style sheet has this many shades for a bin."""
 _MOST_BINS = 48
+"""Along an axis that would have more, neighbouring bins are merged, so that each can be seen."""
 _AXIS_GROWTH = 8
+"""An axis that follows the search grows by this much at a time, so that it seldom moves."""
 _DARKEST_BIN = 12
 """A bin gets the darkest shade when it holds one in this many of the steps."""
 
@@ -38,47 +42,42 @@ def map_scale(traces: list[Trace], path: str | None) -> MapScale:
 
 def scale_so_far(trace: Trace, step: int) -> MapScale:
     """Scale the map to the search so far, since full axes would give a hidden answer's length away."""
-    census = trace.census(step)
-    g, h = (np.argwhere(census.visited + census.frontier).max(axis=0, initial=0) + 1).tolist()
-    reaches = g << census.g_binning, h << census.h_binning
-    g, h = (math.ceil(reach / _AXIS_GROWTH) * _AXIS_GROWTH for reach in reaches)
+    g, h = (math.ceil(ceiling / _AXIS_GROWTH) * _AXIS_GROWTH for ceiling in trace.census(step).ceilings)
     return MapScale(g, h, step // _DARKEST_BIN)
 
 
-def _bins(counts: Array, binning: tuple[int, int], coarser: tuple[int, int]) -> dict[tuple[int, int], int]:
+def _merged(counts: Array, g_shift: int, h_shift: int) -> dict[tuple[int, int], int]:
+    """Give the count of each occupied bin, after halving the numbers of bins by g and h so many times."""
     bins: dict[tuple[int, int], int] = defaultdict(int)
     gs, hs = counts.nonzero()
     for g, h, count in zip(gs.tolist(), hs.tolist(), counts[gs, hs].tolist(), strict=True):
-        bins[g << binning[0] >> coarser[0], h << binning[1] >> coarser[1]] += count
+        bins[g >> g_shift, h >> h_shift] += count
     return bins
 
 
 def _marks(census: Census, scale: MapScale, x: Scale, y: Scale) -> str:
     """Draw each bin's visited nodes as a shaded square, and its frontier nodes as a ring."""
-    binning = census.g_binning, census.h_binning
-    g_shift, h_shift = (
-        max(own, (most // _MOST_BINS).bit_length()) for own, most in zip(binning, scale[:2], strict=True)
-    )
-    width, height = x(1 << g_shift) - x(0), y(0) - y(1 << h_shift)
-    room = min(width, height)
-    visited, frontier = (_bins(counts, binning, (g_shift, h_shift)) for counts in census[:2])
+    g_binning = max(census.g_binning, (scale.g // _MOST_BINS).bit_length())
+    h_binning = max(census.h_binning, (scale.h // _MOST_BINS).bit_length())
+    width, height = x(1 << g_binning) - x(0), y(0) - y(1 << h_binning)
+    log_fullest = math.log(max(scale.fullest, 8))
 
-    def weight(count: int) -> float:
-        return min(math.log(count) / math.log(max(scale.fullest, 8)), 1)
+    def bins(counts: Array) -> Iterator[tuple[float, float, int, float]]:
+        """Yield each occupied bin's centre on the page, its count, and its fullness from 0 to 1."""
+        merged = _merged(counts, g_binning - census.g_binning, h_binning - census.h_binning)
+        for (g, h), count in merged.items():
+            across, up = x((g << g_binning) - 0.5) + width / 2, y((h << h_binning) - 0.5) - height / 2
+            yield across, up, count, min(math.log(count) / log_fullest, 1)
 
-    def centre(g: int, h: int) -> tuple[float, float]:
-        return x((g << g_shift) - 0.5) + width / 2, y((h << h_shift) - 0.5) - height / 2
-
+    sides = f"h{width - 1:.1f}v{height - 1:.1f}h{1 - width:.1f}z"
     shades, rings, labels = defaultdict(list), [], []
-    for g_and_h, count in visited.items():
-        (across, up), shade = centre(*g_and_h), round(weight(count) * (SHADES - 1))
-        side = f"h{width - 1:.1f}v{height - 1:.1f}h{1 - width:.1f}z"
-        shades[shade].append(f"M{across - width / 2 + 0.5:.1f} {up - height / 2 + 0.5:.1f}{side}")
-        if width >= 30 and height >= 24 and count > 1:
-            left, top = across - width / 2, up - height / 2
+    for across, up, count, fullness in bins(census.visited):
+        left, top, shade = across - width / 2, up - height / 2, round(fullness * (_SHADES - 1))
+        shades[shade].append(f"M{left + 0.5:.1f} {top + 0.5:.1f}{sides}")
+        if width >= 30 and height >= 24 and count > 1:  # There is room for the count.
             labels.append(text(left + 4, top + 12, compact(count), f"count on{shade}"))
-    for g_and_h, count in frontier.items():
-        (across, up), radius = centre(*g_and_h), max(min(room, 30) * (0.2 + 0.26 * weight(count)), 1.6)
+    for across, up, _, fullness in bins(census.frontier):
+        radius = max(min(width, height, 30) * (0.2 + 0.26 * fullness), 1.6)
         arcs = "".join(f"a{radius:.1f} {radius:.1f} 0 1 0 {way * radius:.1f} 0" for way in (2, -2))
         rings.append(f"M{across - radius:.1f} {up:.1f}{arcs}")
     squares = [f'<path class="bins shade{shade}" d="{"".join(cells)}"/>' for shade, cells in shades.items()]
@@ -102,7 +101,8 @@ def _contour(trace: Trace, frame: Frame, x: Scale, y: Scale) -> str:
         reach = np.clip([level - per_h * y.high, level - per_h * y.low], x.low, x.high).tolist()
         ends = [(g, (level - g) / per_h) for g in reach]
     points = [(x(g), y(h)) for g, h in ends]
-    (across, up), side = points[0], "end" if points[0][0] > x.end - 80 else "start"
+    across, up = points[0]
+    side = "end" if across > x.end - 80 else "start"  # The label must stay inside the map.
     if side == "start":
         across += -8 if across > x.start + 30 else 10
     return line(points, "contour") + text(across, up - 6, f"{name} {shown(level)}", f"halo {side}")

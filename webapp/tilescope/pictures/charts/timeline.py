@@ -1,4 +1,4 @@
-"""The run from first step to last, drawn behind the slider."""
+"""Draws the run from first step to last, to stand behind the slider."""
 
 from itertools import pairwise
 

@@ -1,6 +1,5 @@
 """Draws a tree at one step for a slide or a page, as the canvas draws it for the screen."""
 
-from tilescope.pictures.poster.drawing import Poster
 from tilescope.pictures.poster.palette import Look
 
-__all__ = ["Look", "Poster"]
+__all__ = ["Look"]

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from tilescope.pictures import constants
-from tilescope.pictures.constants import AT_GOAL, BY_ITS_EDGE, LABELLED_CELL
+from tilescope.pictures.constants import CURRENT, CUTOFF, DUPLICATE, FRONTIER, GHOST, UNREACHED, VISITED
 from tilescope.pictures.poster import stamps
-from tilescope.pictures.poster.page import Page
+from tilescope.pictures.poster.page import Page, Spots
 from tilescope.pictures.poster.palette import WHITE, Look, Palette, standings_at
 from tilescope.pictures.poster.pens import Paint, Pen
 from tilescope.pictures.tree.tree import Tree
@@ -17,15 +17,15 @@ from tilescope.searches.values import shown, whole
 from tilescope.trace.frame import FrameNode
 from tilescope.trace.words.explain import caption
 
-MOST_NAMED = 5000
+_MOST_NAMED = 5000
 """A tree of up to this many nodes has an element for each, which names its board."""
 _KEY = {
-    constants.VISITED: "visited",
-    constants.FRONTIER: "frontier",
-    constants.CUTOFF: "cut off",
-    constants.DUPLICATE: "duplicate",
-    constants.GHOST: "no longer held",
-    constants.UNREACHED: "not reached",
+    VISITED: "visited",
+    FRONTIER: "frontier",
+    CUTOFF: "cut off",
+    DUPLICATE: "duplicate",
+    GHOST: "no longer held",
+    UNREACHED: "not reached",
 }
 _ROOMY = 6
 """A node with this much room gets a dot and a bold, curved edge even in a crowd."""
@@ -57,18 +57,18 @@ class Poster:
         standings = standings_at(self._nodes, rows, step)
         colours = self._palette.of(rows, standings)
         roomy = (self.page.spots(rows).room >= _ROOMY) | (len(rows) <= _MOST_UNCROWDED)
-        faint = standings <= constants.GHOST
+        faint = standings <= GHOST
         for layer in (faint, ~faint):  # The faint edges go underneath.
             for colour in np.unique(colours[layer]).tolist():
                 alike = layer & (colours == colour)
                 self._edges(pen, rows[alike & ~roomy], colour, _FINE_EDGE, curved=False)
                 self._edges(pen, rows[alike & roomy], colour, _BOLD_EDGE, curved=True)
         if self._form == "thread":
-            self._thread(pen, rows[standings == constants.VISITED], colours[standings == constants.VISITED])
+            self._thread(pen, rows[standings == VISITED], colours[standings == VISITED])
         self._optimal_path(pen, step)
-        named = (roomy & (standings != constants.UNREACHED)) | (len(rows) <= MOST_NAMED)
+        named = (roomy & (standings != UNREACHED)) | (len(rows) <= _MOST_NAMED)
         self._each_node(pen, rows[named], standings[named], colours[named])
-        self._marks(pen, step, rows[standings == constants.CURRENT])
+        self._marks(pen, step, rows[standings == CURRENT])
         self._words(pen, step)
         self._key(pen, set(standings.tolist()), step < self._look.secret_until)
 
@@ -78,12 +78,12 @@ class Poster:
         Several nodes can have the same spot. The current node hides all others there, and a ghost, which is a
         node that the search no longer holds, is hidden by any later node.
         """
-        rows, (_, x, y, _, _) = self._rows, self._tree.layout
+        rows, x, y = self._rows, self._tree.layout.x, self._tree.layout.y
         if self._form != "space":
             rows = rows[self._nodes.born[rows] <= step]
         for current in rows[self._nodes.taken[rows] == step].tolist():
             rows = rows[(rows == current) | (x[rows] != x[current]) | (y[rows] != y[current])]
-        ghosts = standings_at(self._nodes, rows, step) == constants.GHOST
+        ghosts = standings_at(self._nodes, rows, step) == GHOST
         if ghosts.any():
             newest_first = np.flatnonzero(self._nodes.born[rows] <= step)[::-1]
             spots = x[rows[newest_first]] + 1j * y[rows[newest_first]]  # One number each, for `unique`.
@@ -95,7 +95,7 @@ class Poster:
     def _caption_size(self, board: Array | float) -> Array:
         """Give the type size of the caption under a board this wide, or 0 if it is too small for one."""
         return np.where(
-            board >= LABELLED_CELL * self._shape.cols,
+            board >= constants.LABELLED_CELL * self._shape.cols,
             np.minimum(constants.LABEL_SHARE * board, constants.LARGEST_LABEL),
             0,
         )
@@ -103,22 +103,21 @@ class Poster:
     def _half_height(self, board: Array) -> Array:
         return np.asarray(board * self._shape.rows / self._shape.cols / 2)
 
+    def _edge_end(self, nodes: Spots, other_y: Array) -> Array:
+        """Give the y at which an edge meets each node: below the upper one's caption, or atop the lower."""
+        way, half = np.sign(other_y - nodes.y), self._half_height(nodes.board)
+        y: Array = nodes.y + way * np.where(way > 0, half + 1.25 * self._caption_size(nodes.board), half)
+        return y
+
     def _edges(self, pen: Pen, rows: Array, colour: str, width: float, curved: bool) -> None:
         """Draw the edge to each of these nodes from its parent."""
         rows = rows[self._nodes.parent[rows] >= 0]
         if self._is_far_thread:  # Its winding line makes the turns.
             rows = rows[self._tree.layout.y[rows] != self._tree.layout.y[self._nodes.parent[rows]]]
         start, end = self.page.spots(self._nodes.parent[rows]), self.page.spots(rows)
-        start_y, end_y = start.y, end.y
+        start_y, end_x, end_y = start.y, end.x, end.y
         if self._form == "tree":
-            # An edge runs from below the upper node's caption to the top of the lower node.
-            way = np.sign(end.y - start.y)
-            below = [
-                self._half_height(one.board) + 1.25 * self._caption_size(one.board) for one in (start, end)
-            ]
-            start_y = start.y + way * np.where(way > 0, below[0], self._half_height(start.board))
-            end_y = end.y - way * np.where(way > 0, self._half_height(end.board), below[1])
-        end_x = end.x
+            start_y, end_y = self._edge_end(start, end.y), self._edge_end(end, start.y)
         if self._is_far_thread:  # The winding line would hide a shorter edge.
             across = end.x - start.x
             end_x = start.x + np.sign(across) * np.maximum(np.abs(across), constants.SHORTEST_FRINGE)
@@ -127,16 +126,17 @@ class Poster:
 
     def _thread(self, pen: Pen, taken: Array, colours: Array) -> None:
         """Write the depth over every second lane of a long branch. Seen from far, draw it as one line."""
-        page, (_, x, y, _, guides) = self.page, self._tree.layout
-        levels, pitch = guides["lanes"]["levels"], guides["lanes"]["pitch"]
+        page, layout = self.page, self._tree.layout
+        levels, pitch = layout.guides["lanes"]["levels"], layout.guides["lanes"]["pitch"]
         lanes = self._nodes.depth[taken] // levels
         bend = np.linspace(0, np.pi, 17)
         for lane in np.unique(lanes).tolist():
-            along = np.flatnonzero((lanes == lane) & (x[taken] == lane * pitch))
+            along = np.flatnonzero((lanes == lane) & (layout.x[taken] == lane * pitch))
             if not len(along):
                 continue
             first, last, way = (levels - 1, 0, -1) if lane % 2 else (0, levels - 1, 1)
-            across, down = page.place(np.full(2, lane * pitch), np.array([first, y[taken[along[-1]]]]))
+            reached = layout.y[taken[along[-1]]]
+            across, down = page.place(np.full(2, lane * pitch), np.array([first, reached]))
             if not lane % 2:
                 self._label(pen, across[0], down[0] - 1.7 * page.type_size, f"{lane * levels:,}")
             if not self._is_far_thread:
@@ -149,17 +149,15 @@ class Poster:
 
     def _live_path(self, step: int) -> tuple[Array, Array]:
         """Give the rows and marks of the optimal path's nodes that may be shown at this step."""
-        live = standings_at(self._nodes, self._path.rows, step) > constants.GHOST
+        live = standings_at(self._nodes, self._path.rows, step) > GHOST
         live &= step >= self._look.secret_until
         return self._path.rows[live], self._path.marks[live]
 
     def _optimal_path(self, pen: Pen, step: int) -> None:
         (rows, marks), colour = self._live_path(step), self._look.colours["path"]
         for ink, width in ((WHITE, _PATH_HALO), (colour, _PATH_EDGE)):
-            self._edges(pen, rows[marks & BY_ITS_EDGE > 0], ink, width, curved=True)
-        leap = (
-            Paint(None, colour, 2, dashed=True) if self._form == "space" else Paint(None, colour, _PATH_EDGE)
-        )
+            self._edges(pen, rows[marks & constants.BY_ITS_EDGE > 0], ink, width, curved=True)
+        leap = Paint(None, colour, 2, dashed=True)
         for since, points in self._path.leaps:
             if max(since, self._look.secret_until) <= step:
                 pen.line(np.stack(self.page.place(*np.array(points).T), axis=1), leap)
@@ -167,9 +165,8 @@ class Poster:
     def _each_node(self, pen: Pen, rows: Array, standings: Array, colours: Array) -> None:
         """Draw each node as a dot, or as a board with its caption and the step that took it."""
         columns = (rows, *self.page.spots(rows), standings, colours, self._nodes.tiles(rows))
-        for row, x, y, room, width, standing, ink, tiles in zip(
-            *map(np.ndarray.tolist, columns), strict=True
-        ):
+        nodes = zip(*(column.tolist() for column in columns), strict=True)
+        for row, x, y, room, width, standing, ink, tiles in nodes:
             board = Board.of(self._shape, tiles)
             with pen.group({"board": str(board), "state": _STANDINGS[standing]}):
                 if not width:
@@ -177,25 +174,22 @@ class Poster:
                     continue
                 stamps.board(pen, x, y, width, board, standing, ink, self._look)
                 size, half = float(self._caption_size(width)), float(self._half_height(width))
-                if size and standing > constants.GHOST and (score := self._score(row, board, standing)):
-                    colour = ink if standing == constants.CUTOFF else self._look.colours["ink"]
+                if size and standing > GHOST and (score := self._score(row, board, standing)):
+                    colour = ink if standing == CUTOFF else self._look.colours["ink"]
                     pen.text(x, y + half + 0.75 * size, score, min(size, 1.8 * width / len(score)), colour)
-                if size and standing in (constants.VISITED, constants.CURRENT):
-                    stamps.badge(
-                        pen, x - width / 2 - 2, y - half + 2, f"{self._nodes.taken[row]:,}", 0.85 * size, ink
-                    )
+                if size and standing in (VISITED, CURRENT):
+                    taken = f"{self._nodes.taken[row]:,}"
+                    stamps.badge(pen, x - width / 2 - 2, y - half + 2, taken, 0.85 * size, ink)
 
     def _score(self, row: int, board: Board, standing: int) -> str:
         """Write the caption under a node's board."""
         nodes = self._nodes
-        if standing == constants.DUPLICATE:
+        if standing == DUPLICATE:
             return "seen"
         if math.isnan(nodes.f[row]):
             return ""
         h, f = whole(float(nodes.h[row])), whole(float(nodes.f[row]))
-        return caption(
-            FrameNode(board, int(nodes.g[row]), h, f, "", int(nodes.depth[row])), self._tree.trace.options
-        )
+        return caption(FrameNode(board, int(nodes.g[row]), h, f, ""), self._tree.trace.options)
 
     def _marks(self, pen: Pen, step: int, current: Array) -> None:
         """Put a diamond on the current node, and stars on the optimal path."""
@@ -203,7 +197,7 @@ class Poster:
             stamps.diamond(pen, x - board / 2, y + float(self._half_height(board)), 9, self._look)
         rows, marks = self._live_path(step)
         for x, y, _, board, mark in zip(*self.page.spots(rows), marks, strict=True):
-            if board or mark & AT_GOAL:
+            if board or mark & constants.AT_GOAL:
                 radius = min(board / 6 + 1, 11) if board else 15
                 stamps.star(pen, x + board / 2, y - float(self._half_height(board)), radius, self._look)
 
@@ -252,14 +246,12 @@ class Poster:
         for tone in self._palette.ramp:
             pen.box(x, y, size / 2, 0.7 * size, 0, Paint(tone))
             x += size / 3
-        measure = self._tree.trace.options.measure
-        if secret:
-            say(
-                f"{measure} from low to high"
-                if self._look.colouring == "f"
-                else "expanded from first to last"
+        say(self._meaning_of_tones(secret))
+
+    def _meaning_of_tones(self, secret: bool) -> str:
+        if self._look.colouring != "f":
+            return "expanded " + (
+                "from first to last" if secret else f"at step 1 to {self._nodes.last_step:,}"
             )
-        elif self._look.colouring == "f":
-            say("{} from {} to {}".format(measure, *map(shown, self._tree.f_range())))
-        else:
-            say(f"expanded at step 1 to {self._nodes.last_step:,}")
+        lowest, highest = ("low", "high") if secret else map(shown, self._tree.f_range())
+        return f"{self._tree.trace.options.measure} from {lowest} to {highest}"

@@ -8,7 +8,8 @@ import numpy as np
 
 from tilescope.export.formats import FileFormat
 from tilescope.host import require_install
-from tilescope.pictures.poster import Look, Poster
+from tilescope.pictures.poster.drawing import Poster
+from tilescope.pictures.poster.palette import Look
 from tilescope.pictures.poster.pens import SvgPen
 from tilescope.pictures.tree.sampling import overview
 from tilescope.pictures.tree.tree import Tree
@@ -18,14 +19,14 @@ from tilescope.work import Progress, Work
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_IN_SVG = 400_000
-"""Past this many nodes, an SVG has only one for each spot that print can tell apart."""
-_MOST_IN_PNG, _MOST_IN_GIF = 80_000, 20_000
+_MOST_IN_SVG, _MOST_IN_PNG, _MOST_IN_GIF = 400_000, 80_000, 20_000
+"""Past this many nodes, a file has only one for each spot that its pixels can tell apart."""
 _WIDEST_GIF_PAGE, _GIF_COLOURS = 1800, 128
 _PRINT_PIXELS, _PRINT_DPI = (3300, 2400), 300
 _SLIDE_PIXELS = (1280, 720)
 _MOST_FRAMES = 60
 _STEP_MS, _FRAME_MS, _LAST_FRAME_MS = 600, 100, 3000
+"""An animation that shows every step is slower than one that skips some, and both rest at the end."""
 _PAINTING_BYTES = 130_000_000
 """The pool is told that drawing needs this much memory."""
 
@@ -48,7 +49,7 @@ def _painted(poster: Poster, step: int, pixels: tuple[int, int]) -> "Image":
 
 def svg_file(tree: Tree, step: int, look: Look) -> Work[memoryview]:
     yield Progress("Drawing", nbytes=_PAINTING_BYTES)
-    poster = Poster(tree, _rows(tree, step, _PRINT_PIXELS, MOST_IN_SVG), step, look)
+    poster = Poster(tree, _rows(tree, step, _PRINT_PIXELS, _MOST_IN_SVG), step, look)
     pen = SvgPen(poster.page.width, poster.page.height, poster.title(step), look.colours["font"])
     poster.draw(pen, step)
     return memoryview(pen.document().encode())

@@ -42,12 +42,9 @@ class ImagePen(Pen):
             self._draw.line(line, colour, pixels, "curve" if curved else None)
 
     def box(self, x: float, y: float, width: float, height: float, radius: float, paint: Paint) -> None:
-        corners = [
-            self._scale * edge for edge in (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
-        ]
-        self._draw.rounded_rectangle(
-            corners, radius * self._scale, paint.fill, paint.stroke, self._pixels(paint.width)
-        )
+        corners = (x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+        scaled, outline = [edge * self._scale for edge in corners], self._pixels(paint.width)
+        self._draw.rounded_rectangle(scaled, radius * self._scale, paint.fill, paint.stroke, outline)
 
     def polygon(self, points: Sequence[Point], paint: Paint) -> None:
         scaled = [(x * self._scale, y * self._scale) for x, y in points]
@@ -56,12 +53,10 @@ class ImagePen(Pen):
             self._draw.line([*scaled, scaled[0]], paint.stroke, self._pixels(paint.width))
 
     def line(self, points: Array, paint: Paint) -> None:
-        self._draw.line(
-            (points * self._scale).ravel().tolist(), paint.stroke, self._pixels(paint.width), "curve"
-        )
+        scaled = (points * self._scale).ravel().tolist()
+        self._draw.line(scaled, paint.stroke, self._pixels(paint.width), "curve")
 
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
         place = x * self._scale, (y + BASELINE_DROP * size) * self._scale
-        self._draw.text(
-            place, words.translate(_PLAIN_SIGNS), colour, _font(self._pixels(size)), "ls" if left else "ms"
-        )
+        anchor = "ls" if left else "ms"  # On the baseline, at the left or in the middle.
+        self._draw.text(place, words.translate(_PLAIN_SIGNS), colour, _font(self._pixels(size)), anchor)

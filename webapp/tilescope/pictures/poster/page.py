@@ -39,8 +39,9 @@ class Page:
 
     def __init__(self, tree: Tree, rows: Array, widest: float) -> None:
         self._layout, shape = tree.layout, tree.trace.puzzle.shape
-        _, x, y, room, _ = tree.layout
-        x, y, room = (column[rows].astype(float) for column in (x, y, room))
+        x, y, room = (
+            column[rows].astype(float) for column in (tree.layout.x, tree.layout.y, tree.layout.room)
+        )
         full_board, levels = _FULL_CELL * shape.cols, np.ptp(y) + 1
         if tree.layout.form == "space":
             width, height = float(_DISC_WIDTH), _DISC_WIDTH * levels / (np.ptp(x) + 1)
@@ -70,6 +71,6 @@ class Page:
         return self._left + self.scale_x * x.astype(float), self._top + self.scale_y * y.astype(float)
 
     def spots(self, rows: Array) -> Spots:
-        _, x, y, room, _ = self._layout
-        room = np.minimum(room[rows].astype(float) * self.scale_x * BOARD_WIDTH, self._largest)
-        return Spots(*self.place(x[rows], y[rows]), room, np.where(room < self._least, 0, room))
+        x, y = self.place(self._layout.x[rows], self._layout.y[rows])
+        room = np.minimum(self._layout.room[rows].astype(float) * self.scale_x * BOARD_WIDTH, self._largest)
+        return Spots(x, y, room, np.where(room < self._least, 0, room))

@@ -39,7 +39,7 @@ def mixed(colour: str, other: str, share: float) -> str:
 
 def _tones(stops: list[str]) -> Array:
     """Blend a few colours into a smooth scale."""
-    places = np.linspace(0, len(stops) - 1.001, TONES).tolist()
+    places = np.linspace(0, len(stops) - 1.001, TONES).tolist()  # The last must have a stop after it.
     return np.array([mixed(stops[int(place)], stops[int(place) + 1], place % 1) for place in places])
 
 
@@ -67,9 +67,8 @@ class Palette:
             return np.where(coloured, _along(self.ramp, nodes.f[rows], *self._tree.f_range()), by_state)
         if self._colouring == "step":
             by_step = _along(self.ramp, nodes.taken[rows], 0, nodes.last_step)
-            return np.where(
-                np.isin(standings, (VISITED, CURRENT)), by_step, self.states[np.minimum(standings, GHOST)]
-            )
+            faint = self.states[np.minimum(standings, GHOST)]
+            return np.where(np.isin(standings, (VISITED, CURRENT)), by_step, faint)
         first = max((step for step in nodes.first_steps if step <= self._last_step), default=0)
         shaded = (standings == VISITED) & (self._last_step - first > constants.UNSHADED_STEPS)
         colours = np.where(shaded, _along(self._ages, nodes.taken[rows], first, self._last_step), by_state)

@@ -79,9 +79,8 @@ class SvgPen(Pen):
         self._add(f'polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}"', paint)
 
     def text(self, x: float, y: float, words: str, size: float, colour: str, left: bool = False) -> None:
-        place = (
-            f'x="{x:.1f}" y="{y + BASELINE_DROP * size:.1f}" text-anchor="{"start" if left else "middle"}"'
-        )
+        anchor = "start" if left else "middle"
+        place = f'x="{x:.1f}" y="{y + BASELINE_DROP * size:.1f}" text-anchor="{anchor}"'
         self._parts.append(f'<text {place} font-size="{size:.1f}" fill="{colour}">{escape(words)}</text>')
 
     @contextmanager

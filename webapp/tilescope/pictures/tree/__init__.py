@@ -1,1 +1,1 @@
-"""The whole search as a tree: its nodes, their places, and the part that a browser is sent."""
+"""Makes a tree of the whole search: its nodes, their places, and the part that a browser is sent."""

@@ -1,4 +1,4 @@
-"""Where each node of a finished tree stands. A node needs a width of 1, and a level is 1 high.
+"""Works out where each node of a finished tree stands. A node needs a width of 1, and a level is 1 high.
 
 Trees come as a column of parents and a column of depths. Row 0 is the root, a parent comes before its
 children, and siblings lie together, from left to right.
@@ -132,10 +132,11 @@ def spread(parent: Array, levels: list[Array], claims: Array) -> tuple[Array, Ar
     x = np.zeros(len(parent), np.float32)
     for level in levels[1:]:
         above, own = parent[level], width[level]
-        # A node's distance from the left edge of its first sibling.
+        is_first_sibling = np.diff(above, prepend=np.int32(-1)) != 0
+        # Each node's left edge is measured along the level, and then from that of its first sibling.
         edge = own.cumsum(dtype=np.float64)
         edge -= own
-        edge -= np.maximum.accumulate(edge * (np.diff(above, prepend=np.int32(-1)) != 0))
+        edge -= np.maximum.accumulate(edge * is_first_sibling)
         x[level] = x[above] + (edge.astype(np.float32) + (own - below[above]) / 2)
     return x, width
 
@@ -148,8 +149,8 @@ def _wound(parent: Array, depth: Array) -> Layout:
     parents, spine = np.ascontiguousarray(parent).data, [int(depth.argmax())]
     while spine[-1]:
         spine.append(parents[spine[-1]])
-    across -= across[spine[::-1]][depth]
-    pitch = int(np.ptp(across)) + 2
+    across -= across[spine[::-1]][depth]  # Each node stands so far to the side of the long branch.
+    pitch = int(np.ptp(across)) + 2  # The lanes are this far apart.
     lanes = min(max(math.sqrt(_LANES_ASPECT * len(sizes) / pitch), 1), _MOST_LANES)
     # A lane holds a round number of levels, so that the depths along its top are round too.
     roundness = 5 * 10 ** max(int(math.log10(len(sizes) / lanes)) - 1, 0)

@@ -19,7 +19,11 @@ from tilescope.searches.arrays import Array
 from tilescope.searches.values import tenths
 
 _STEPS_BEFORE, _STEPS_AFTER = 16, 64
-_MOST_HOLDERS, _MOST_BANDS = 256, 12
+"""A step's nodes come with those of the steps around it, so that stepping seldom has to ask again."""
+_MOST_HOLDERS = 256
+"""Of all the nodes that hold one board, only so many of the latest are sent."""
+_MOST_BANDS = 12
+"""The key lists each f if there are no more than this."""
 
 
 def overview_batch(tree: Tree, path: str | None, provisional: bool = False) -> bytes:
@@ -55,29 +59,27 @@ def carried_batch(tree: Tree, path: str | None, steps: range) -> bytes:
 
 
 def board_batch(tree: Tree, path: str | None, board: Board) -> bytes:
-    return _batch(
-        tree,
-        Sample(np.array(tree.holding([board])[board][-_MOST_HOLDERS:], np.int64)),
-        path,
-        board=str(board),
-    )
+    rows = np.array(tree.holding([board])[board][-_MOST_HOLDERS:], np.int64)
+    return _batch(tree, Sample(rows), path, board=str(board))
 
 
 def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
+    """Gather what the browser needs to know of the tree as a whole, for the header."""
     trace, asked, nodes, layout, _ = tree
-    options, f_levels = trace.options, tree.f_levels()
-    kinds = nodes.kind[sample.rows]
-    has = {"ghost": nodes.dropped[sample.rows] < nodes.never, "duplicate": kinds == DUPLICATE}
-    has["ghost"] |= nodes.holds_only_path
-    has["cutoff"] = kinds == CUTOFF
-    has["copy"] = nodes.born[sample.rows] > nodes.taken[np.maximum(nodes.parent[sample.rows], 0)]
+    options, f_levels, rows = trace.options, tree.f_levels(), sample.rows
+    has = {
+        "ghost": nodes.holds_only_path | (nodes.dropped[rows] < nodes.never),
+        "duplicate": nodes.kind[rows] == DUPLICATE,
+        "cutoff": nodes.kind[rows] == CUTOFF,
+        "copy": nodes.born[rows] > nodes.taken[np.maximum(nodes.parent[rows], 0)],
+    }
     return {
         "form": layout.form,
         **layout.guides,
         **bounds_of(layout, tree.overview.rows)._asdict(),
         **trace.puzzle.shape._asdict(),
         "leastRoom": float(layout.room[tree.overview.rows].min()),
-        "whole": len(sample.rows) == len(nodes) and not any(sample.grain),
+        "whole": len(rows) == len(nodes) and not any(sample.grain),
         "wholeUntil": sample.whole_until,
         "grain": sample.grain,
         "since": asked.until if asked.predicting else 0,
@@ -93,7 +95,7 @@ def _about(tree: Tree, sample: Sample) -> dict[str, Any]:
         "fLevels": f_levels if len(f_levels) <= _MOST_BANDS else [],
         "fromBothEnds": options.discipline == FROM_BOTH_ENDS,
         "holdsOnlyPath": nodes.holds_only_path,
-        "has": [name for name, rows in has.items() if rows.any()],
+        "has": [name for name, is_one in has.items() if is_one.any()],
     }
 
 
@@ -112,6 +114,7 @@ def _batch(tree: Tree, sample: Sample, path: str | None, **more: Any) -> bytes:
 
 
 def _narrowest(column: Array) -> Array:
+    """Give a column the smallest type that JavaScript has for its numbers."""
     if column.dtype.kind == "f" and not (column == column.round()).all():
         return column.astype("<f4")
     low, high = column.min(initial=0), column.max(initial=0)

@@ -13,7 +13,7 @@ from tilescope.searches.fates import NEVER as NEVER_IN_A_RECORD
 from tilescope.searches.record.record import Record
 from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
-from tilescope.trace.frame import FrameNode
+from tilescope.trace.frame import MOVE_LETTERS, FrameNode
 from tilescope.work import Progress, Work
 
 NO_MOVE = len(MOVES)
@@ -89,9 +89,10 @@ class NodeTable:
     def along(self, moves: str) -> Array:
         """Find the rows on this path from the start to the goal, whichever end they have grown from."""
         backward = "".join(OPPOSITE[move] for move in reversed(moves))
-        # By side and depth, the move that leads on along the path. Past its end, none does.
+        # A node on the path was made by the move `wanted[side][depth]`. Past the end, no move will do.
         wanted = np.array([[NO_MOVE, *map(MOVES.index, way), -1] for way in (moves, backward)], np.int8)
         on_path = np.append(self.move == wanted[self.side, np.minimum(self.depth, len(moves) + 1)], True)
+        # The spare True is where a root's parent of -1 leads. A node is off the path if its parent is.
         rows = np.flatnonzero(on_path[:-1])
         while (off_path := ~on_path[self.parent[rows]]).any():
             on_path[rows[off_path]] = False
@@ -186,8 +187,8 @@ def with_all_choices(nodes: NodeTable, trace: Trace, step: int) -> NodeTable:
 
 def with_rejected(nodes: NodeTable, trace: Trace) -> Work[NodeTable]:
     """Add the children that were dropped as duplicates or cut off, as each step's frame lists them."""
-    additions, letters = [], [*MOVES, ""]
-    held = {(parent, letters[move]) for parent, move in zip(nodes.parent.tolist(), nodes.move, strict=True)}
+    additions = []
+    held = {(up, MOVE_LETTERS[move]) for up, move in zip(nodes.parent.tolist(), nodes.move, strict=True)}
     for count, row in enumerate(np.flatnonzero(nodes.taken <= nodes.last_step).tolist(), 1):
         children = [c for c in trace.children(int(nodes.taken[row])) if (row, c.node.move) not in held]
         additions += [Addition(row, c.node, _KINDS[c.fate]) for c in children if c.fate in _KINDS]

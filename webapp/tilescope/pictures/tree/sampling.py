@@ -8,8 +8,10 @@ from tilescope.pictures.tree.layout import Layout
 from tilescope.pictures.tree.nodes import NodeTable
 from tilescope.searches.arrays import Array
 
-MOST_SENT = 40_000
+_MOST_SENT = 40_000
+"""A browser is sent about this many nodes at most, and draws them all at each step."""
 _EARLY_NODES = 2000
+"""So many of the first nodes are always kept, so that the first steps are shown in full."""
 
 
 class Window(NamedTuple):
@@ -36,7 +38,7 @@ def overview(
     nodes: NodeTable,
     layout: Layout,
     pixels: tuple[int, int],
-    most: int = MOST_SENT,
+    most: int = _MOST_SENT,
     rows: Array | None = None,
 ) -> Sample:
     """Choose the nodes to draw at this size, from the given rows or else from the whole tree."""
@@ -60,20 +62,15 @@ def overview(
 
 def in_window(nodes: NodeTable, layout: Layout, window: Window, pixels: tuple[int, int]) -> Sample:
     """Choose the nodes in the window, and those whose edges may cross it."""
-    beyond = (
-        layout.x < window.left,
-        layout.x > window.right,
-        layout.y < window.top,
-        layout.y > window.bottom,
-    )
+    x, y = layout.x, layout.y
+    beyond = (x < window.left, x > window.right, y < window.top, y > window.bottom)
+    # Each node gets a bit for each side that it lies beyond. An edge misses the window if its ends share one.
     sides = sum(outside.view(np.uint8) << bit for bit, outside in enumerate(beyond))
-    seen = (np.take(sides, nodes.parent) & sides == 0) | (nodes.parent < 0)
-    rows = np.flatnonzero(seen)
+    rows = np.flatnonzero((np.take(sides, nodes.parent) & sides == 0) | (nodes.parent < 0))
     sample = Sample(rows)
-    if len(rows) > MOST_SENT // 2:
-        sample = _thinned(
-            nodes, layout, _oldest_first(nodes, layout, rows), window, pixels, MOST_SENT * 2 // 3
-        )
+    if len(rows) > _MOST_SENT // 2:  # Their ancestors need room too.
+        rows = _oldest_first(nodes, layout, rows)
+        sample = _thinned(nodes, layout, rows, window, pixels, _MOST_SENT * 2 // 3)
     return sample._replace(rows=with_ancestors(nodes, layout, sample.rows))
 
 
@@ -87,7 +84,7 @@ def with_ancestors(nodes: NodeTable, layout: Layout, rows: Array) -> Array:
     if layout.form == "thread":
         parents = np.maximum(nodes.parent[rows], 0)
         turns = layout.y[parents] == layout.y[rows]
-        chosen[parents if len(rows) <= MOST_SENT // 2 else parents[turns]] = True
+        chosen[parents if len(rows) <= _MOST_SENT // 2 else parents[turns]] = True
         return np.flatnonzero(chosen)
     while len(rows):
         parents = nodes.parent[rows]

@@ -19,7 +19,7 @@ def _rings(parent: Array, depth: Array) -> Layout:
 
 
 def arc(start: tuple[float, float], end: tuple[float, float]) -> list[tuple[float, float]]:
-    """Draw the short way round between two boards, for a move that is not one of the space's edges."""
+    """List points on the short way round between two boards, for a move that is no edge of the space."""
     one, other = complex(*start), complex(*end)
     turn, shares = np.angle(other / one), np.linspace(0, 1, 48)
     points = (abs(one) + shares * (abs(other) - abs(one))) * np.exp(1j * (np.angle(one) + shares * turn))
@@ -35,7 +35,7 @@ def in_space(nodes: NodeTable, start: Board) -> tuple[NodeTable, Layout]:
     (parent, move), depth = known.tree, known.depths.astype(np.int32)
     boards = known.indices(nodes.tiles(np.arange(len(nodes))))
     first = np.full(len(depth), -1)
-    first[boards[::-1]] = np.arange(len(nodes))[::-1]
+    first[boards[::-1]] = np.arange(len(nodes))[::-1]  # The last one written stays, so go backwards.
     later = np.flatnonzero(first[boards] != np.arange(len(nodes)))
     rows, places = np.concatenate([first, later]), np.concatenate([np.arange(len(first)), boards[later]])
 

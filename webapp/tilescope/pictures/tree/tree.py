@@ -1,6 +1,7 @@
 """Turns a trace into its whole tree, in which every node keeps one place at every step."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +27,10 @@ from tilescope.trace.base import Trace
 from tilescope.trace.recorded.record_trace import RecordTrace
 from tilescope.work import Progress, Work
 
-OVERVIEW_PIXELS = (1400, 700)
+_OVERVIEW_PIXELS = (1400, 700)
 _WORKING_BYTES_PER_NODE = 45
 _MOST_MARKS = 5000
+"""An algorithm may make a path's nodes again and again. Only so many of the latest are marked."""
 
 
 class PictureRequest(NamedTuple):
@@ -72,26 +74,32 @@ class Tree(NamedTuple):
         return found
 
     def path(self, moves: str | None) -> Path:
-        nodes, (_, x, y, _, _) = self.nodes, self.layout
         if moves is None or self.asked.predicting:
             return Path(np.zeros(0, int), np.zeros(0, int), [])
         if self.asked.space:
-            holders = list(self.holding(list(self.trace.puzzle.start.walk(moves))).values())
-            stops = np.array([rows[0] for rows in holders])
-            follows = nodes.parent[stops] == np.append(-1, stops[:-1])
-            leaps = [
-                (int(nodes.born[[before, row]].max()), space.arc((x[before], y[before]), (x[row], y[row])))
-                for before, row in zip(stops[:-1][~follows[1:]], stops[~follows], strict=True)
-            ]
-            rows, by_edge = np.concatenate(holders), np.repeat(follows, list(map(len, holders)))
-        else:
-            rows = nodes.along(moves)[-_MOST_MARKS:]
-            by_edge = np.ones(len(rows), bool)
-            leaps = []
-        at_goal = (nodes.tiles(rows) == list(self.trace.puzzle.goal.tiles)).all(axis=1)
-        return Path(rows, ON_PATH + np.where(by_edge, BY_ITS_EDGE, 0) + np.where(at_goal, AT_GOAL, 0), leaps)
+            return self._path_in_space(moves)
+        rows = self.nodes.along(moves)[-_MOST_MARKS:]
+        return Path(rows, self._marks(rows) + BY_ITS_EDGE, [])
+
+    def _path_in_space(self, moves: str) -> Path:
+        nodes, x, y = self.nodes, self.layout.x, self.layout.y
+        holders = list(self.holding(list(self.trace.puzzle.start.walk(moves))).values())
+        stops = np.array([rows[0] for rows in holders])
+        by_edge = nodes.parent[stops] == np.append(-1, stops[:-1])
+        leaps = [
+            (int(nodes.born[[before, row]].max()), space.arc((x[before], y[before]), (x[row], y[row])))
+            for before, row in pairwise(stops)
+            if nodes.parent[row] != before
+        ]
+        rows, edge_marks = np.concatenate(holders), np.where(by_edge, BY_ITS_EDGE, 0)
+        return Path(rows, self._marks(rows) + np.repeat(edge_marks, list(map(len, holders))), leaps)
+
+    def _marks(self, rows: Array) -> Array:
+        at_goal = (self.nodes.tiles(rows) == list(self.trace.puzzle.goal.tiles)).all(axis=1)
+        return np.where(at_goal, ON_PATH + AT_GOAL, ON_PATH)
 
     def f_levels(self) -> list[Number]:
+        """List the values of f in the overview, lowest first."""
         rows = self.overview.rows
         known = self.nodes.f[rows[self.nodes.born[rows] < self.nodes.never]].astype(float)
         return list(map(whole, np.unique(known[~np.isnan(known)].round(2)).tolist())) or [0]
@@ -168,10 +176,11 @@ def plan_tree(trace: Trace, asked: PictureRequest) -> Work[Plan]:
         layout = yield from _hanging(nodes, trace.options.order)
     yield working
     own_nodes = None if _shares_record(trace, asked) else nodes
-    return Plan(asked, own_nodes, layout, overview(nodes, layout, OVERVIEW_PIXELS))
+    return Plan(asked, own_nodes, layout, overview(nodes, layout, _OVERVIEW_PIXELS))
 
 
 def _hanging(nodes: NodeTable, order: str) -> Work[Layout]:
+    """Lay out a tree downward from its root."""
     parent, ranks = np.ascontiguousarray(nodes.parent), sibling_ranks(nodes.move, order)
     if has_tidy_rows(parent, ranks):
         return lay_out(parent, nodes.depth)
@@ -190,7 +199,7 @@ def _facing(nodes: NodeTable, order: str) -> Work[Layout]:
     for met in np.flatnonzero((nodes.kind == GOAL) & (nodes.parent >= 0)).tolist():
         holders = np.flatnonzero((nodes.tiles(slice(None)) == nodes.tiles(slice(met, met + 1))).all(axis=1))
         twin = holders[nodes.side[holders] != nodes.side[met]][0]
-        if x[met] * x[twin] < 0:
+        if x[met] * x[twin] < 0:  # Mirrored, the lower tree has less far to move.
             x[lower] *= -1
         x[lower] += (x[met] - x[twin]) * (1 if nodes.side[twin] else -1)
         y[met], room[met] = y[twin], room[twin]

@@ -83,6 +83,7 @@ class RecordTrace(Trace):
         return step + 1 - int(self._idle_steps.searchsorted(step, "right"))
 
     def _generated(self, step: int) -> int:
+        """Count the nodes made so far. A deepening search counts a child only when it tries it."""
         record, made = self.record, int(self.record.steps.generated[step])
         if not self.options.discipline.deepens or not step or self.options.algorithm_row.work:
             return made
@@ -129,7 +130,7 @@ class RecordTrace(Trace):
         visited = listed(listings.visited(record, step, paging.visited, paging))
         lists = []
         for index, spec in enumerate(self.options.algorithm_row.lists):
-            key = "visited" if spec.holds == "visited" else "other" if index else "frontier"
+            key = "visited" if spec.holds == "visited" else "frontier" if index == 0 else "other"
             if spec.holds == "pruned":
                 listing = listed(listings.pruned(record, step, getattr(paging, key), paging))
             elif spec.side is not None:

@@ -1,5 +1,1 @@
 """Draws a tree at one step for a slide or a page, as the canvas draws it for the screen."""
-
-from tilescope.pictures.poster.palette import Look
-
-__all__ = ["Look"]

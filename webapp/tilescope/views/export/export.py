@@ -10,8 +10,8 @@ from tilescope.export.steps import STEP_FORMATS, step_range, write_steps
 from tilescope.jobs.service import Service
 from tilescope.pictures.charts.search_map import draw_map, map_scale, scale_so_far
 from tilescope.pictures.charts.solution import draw_path
-from tilescope.pictures.poster import Look
 from tilescope.pictures.poster.files import TREE_FORMATS, slide_png_file
+from tilescope.pictures.poster.palette import Look
 from tilescope.pictures.tree.tree import PictureRequest, plan_tree
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.options.options import Options

@@ -13,18 +13,13 @@ from tilescope.searches.values import Number
 from tilescope.trace.base import Trace
 from tilescope.trace.frame import FrameNode, Paging
 from tilescope.trace.node_status import Life, NodeName, NodeStatus
-from tilescope.trace.words.explain import why_beaten
+from tilescope.trace.words.explain import STANDINGS, why_beaten
 from tilescope.views.common import asking
 from tilescope.views.common.view_state import ViewState
 
 _MOST_CELLS_FOR_DISTANCE = 12
 """On a larger board, finding a true distance could hold up the page."""
-_ENDINGS = {
-    "replaced": "replaced by a cheaper path",
-    "stale": "skipped as stale",
-    "pruned": "dropped from the beam",
-    "forgotten": "forgotten",
-}
+_ENDINGS = ("replaced", "stale", "pruned", "forgotten")
 
 
 class Happening(NamedTuple):
@@ -58,7 +53,8 @@ class Inspection(NamedTuple):
 def _history(life: Life | None, step: int) -> tuple[Happening, ...]:
     if life is None:
         return ()
-    events = [("generated", life.born), ("visited", life.taken), (_ENDINGS.get(life.ending), life.dropped)]
+    ending = STANDINGS[life.ending] if life.ending in _ENDINGS else None
+    events = [("generated", life.born), ("visited", life.taken), (ending, life.dropped)]
     return tuple(
         Happening(f"Will be {verb}" if when > step else verb.capitalize(), when, when > step)
         for verb, when in events

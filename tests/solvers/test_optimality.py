@@ -26,7 +26,7 @@ from tilescope.puzzle.shuffle import random_board, wander
 from tilescope.searches.heuristics import HEURISTICS, load_heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
-from tilescope.searches.patterns.catalogue import open_catalogue
+from tilescope.searches.patterns.database import open_database
 from tilescope.searches.patterns.layouts import MANY
 from tilescope.solvers import pattern_solver
 from tilescope.solvers.heuristic_proof import board_graph, values_on
@@ -111,8 +111,8 @@ def test_pattern_tables_on_random_fifteen_puzzles(name):
         heuristic = finish(load_heuristic(name, goal))
         moves = trace_of(str(start), str(goal), "idastar:linear-conflict").summary.moves
         assert all(heuristic(board) <= len(moves) - made for made, board in enumerate(start.walk(moves)))
-        catalogue = finish(open_catalogue(name, goal))
-        assert len(finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves) == len(moves)
+        database = finish(open_database(name, goal))
+        assert len(finish(solve_with_patterns(start, database, 0, 10**9)).moves) == len(moves)
         for board in (random_board(goal, random) for _ in range(20)):
             h = heuristic(board)
             assert h >= reference.estimate("manhattan", tuple(board.tiles), tuple(goal.tiles), 4)
@@ -123,10 +123,10 @@ def test_pattern_tables_on_random_fifteen_puzzles(name):
 def test_the_pattern_solver_agrees_with_plain_ida_star(shape):
     random, shape = Random(6), Shape(*shape)
     goal = named_goal("blank-last", shape)
-    catalogue = finish(open_catalogue("pdb", goal))
+    database = finish(open_database("pdb", goal))
     for _ in range(10):
         start = wander(goal, 36, random)
-        moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
+        moves = finish(solve_with_patterns(start, database, 0, 10**9)).moves
         assert follows_to_goal(Puzzle(start, goal), moves)
         assert len(moves) == len(trace_of(str(start), run="idastar").summary.moves)
 
@@ -173,10 +173,10 @@ def test_the_pattern_solver_against_true_distances_with_the_blank_anywhere(shape
     random = Random(10)
     for _ in range(3):
         goal = random_puzzle(random, [shape]).goal
-        catalogue, distances = finish(open_catalogue("pdb", goal)), true_distances(goal)
+        database, distances = finish(open_database("pdb", goal)), true_distances(goal)
         for tiles in [*list(distances)[-20:], *random.sample(list(distances), 100)]:
             start = Board.of(goal.shape, tiles)
-            moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
+            moves = finish(solve_with_patterns(start, database, 0, 10**9)).moves
             assert len(moves) == distances[tiles] and follows_to_goal(Puzzle(start, goal), moves)
 
 
@@ -186,8 +186,8 @@ def test_several_cores_find_the_published_optimum_and_always_the_same_path(monke
     monkeypatch.setattr(pattern_solver, "_SLICE_NODES", 3000)
     for row in table("korf100.tsv")[:8]:
         puzzle = puzzle_of(row["tiles"], "blank-first")
-        catalogue = finish(open_catalogue("pdb", puzzle.goal))
-        one, again = (finish(solve_with_patterns(puzzle.start, catalogue, 0, 10**9, cores)) for _ in "ab")
+        database = finish(open_database("pdb", puzzle.goal))
+        one, again = (finish(solve_with_patterns(puzzle.start, database, 0, 10**9, cores)) for _ in "ab")
         assert one == again and len(one.moves) == int(row["optimal"])
         assert follows_to_goal(puzzle, one.moves)
 
@@ -198,9 +198,9 @@ def test_more_partitions_change_no_length(blank):
     random = Random(blank)
     tiles = random.sample(range(1, 25), 24)
     goal = Board.of(Shape(5, 5), [*tiles[:blank], 0, *tiles[blank:]])
-    catalogue = finish(open_catalogue(MANY, goal))
+    database = finish(open_database(MANY, goal))
     for start in (wander(goal, 50, random) for _ in range(10)):
-        moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
+        moves = finish(solve_with_patterns(start, database, 0, 10**9)).moves
         assert follows_to_goal(Puzzle(start, goal), moves)
         assert len(moves) == len(trace_of(str(start), str(goal), "idastar:linear-conflict").summary.moves)
 
@@ -209,8 +209,8 @@ def test_more_partitions_change_no_length(blank):
 @pytest.mark.parametrize(("tables", "start", "length"), [("pdb-large", KORF_88, 65), (MANY, KORF_24_38, 96)])
 def test_the_largest_tables_give_the_published_optimum(tables, start, length):
     puzzle = puzzle_of(start, "blank-first")
-    catalogue = finish(open_catalogue(tables, puzzle.goal))
-    moves = finish(solve_with_patterns(puzzle.start, catalogue, 0, 10**10, 2)).moves
+    database = finish(open_database(tables, puzzle.goal))
+    moves = finish(solve_with_patterns(puzzle.start, database, 0, 10**10, 2)).moves
     assert len(moves) == length and follows_to_goal(puzzle, moves)
 
 
@@ -227,8 +227,8 @@ def test_the_five_easiest_of_korf_and_felners_boards():
 def test_dropping_a_partition_changes_no_length(monkeypatch):
     monkeypatch.setattr(pattern_solver, "_PARTITIONS_KEPT", 1)
     monkeypatch.setattr(pattern_solver, "_NODES_BEFORE_TRIALS", 100)
-    random, catalogue = Random(11), finish(open_catalogue("pdb", EIGHT))
+    random, database = Random(11), finish(open_database("pdb", EIGHT))
     for tiles, distance in random.sample(list(true_distances(EIGHT).items())[-20_000:], 100):
         start = Board.of(EIGHT.shape, tiles)
-        moves = finish(solve_with_patterns(start, catalogue, 0, 10**9)).moves
+        moves = finish(solve_with_patterns(start, database, 0, 10**9)).moves
         assert len(moves) == distance and follows_to_goal(Puzzle(start, EIGHT), moves)

@@ -57,6 +57,12 @@ class Encoding(NamedTuple):
         return data.hex().encode().translate(_FROM_HEX), MOST_PACKED_CELLS
 
 
+def wide_state(board: Board) -> Array:
+    """Turn one board into a wide state, sooner than an `Encoding` can."""
+    padding = bytes(-len(board.tiles) % 8)
+    return np.frombuffer(board.tiles + padding, ">i8").astype(np.int64)
+
+
 def start_arrival(board: Board) -> int:
     return board.blank * WAYS_IN + NO_MOVE
 

@@ -11,7 +11,7 @@ from tilescope.searches.compiled.deepening_search import DeepeningSearch
 from tilescope.searches.heuristics import load_heuristic
 from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
 from tilescope.searches.options.options import Options
-from tilescope.searches.patterns.catalogue import is_built, is_open, open_catalogue
+from tilescope.searches.patterns.database import is_built, is_open, open_database
 from tilescope.searches.patterns.layouts import MANY
 from tilescope.searches.values import TENTHS
 from tilescope.solvers.bounds import least_moves
@@ -82,5 +82,5 @@ def _with_tables(puzzle: Puzzle, name: str, so_far: Optimum, budget: int, cores:
     """Go on from the bound so far with these tables, unless the path has been found already."""
     if so_far.moves is not None:
         return so_far
-    catalogue = yield from open_catalogue(name, puzzle.goal)
-    return (yield from solve_with_patterns(puzzle.start, catalogue, so_far.lower_bound, budget, cores))
+    database = yield from open_database(name, puzzle.goal)
+    return (yield from solve_with_patterns(puzzle.start, database, so_far.lower_bound, budget, cores))

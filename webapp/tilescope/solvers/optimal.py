@@ -96,7 +96,6 @@ def _looked_up(puzzle: Puzzle, order: str) -> Optimum:
 
 def warm_solvers() -> None:
     """Do a tiny piece of work with each of the solvers' kernels, the one for quick answers first."""
-    from tilescope.searches.patterns.catalogue import unsaved_catalogue
     from tilescope.searches.patterns.database import unsaved_database
     from tilescope.solvers.pattern_solver import solve_with_patterns
     from tilescope.solvers.quick.beam import beam_path
@@ -104,5 +103,4 @@ def warm_solvers() -> None:
     goal = named_goal("blank-last", Shape(2, 3))
     puzzle = Puzzle(goal.after("ul"), goal)
     finish(beam_path(puzzle, width=2, most_moves=2))
-    unsaved_database("pdb", goal).places(puzzle.start)
-    finish(solve_with_patterns(puzzle.start, unsaved_catalogue("pdb", goal), 0, 100))
+    finish(solve_with_patterns(puzzle.start, unsaved_database("pdb", goal), 0, 100))

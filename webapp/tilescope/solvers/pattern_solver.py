@@ -7,11 +7,11 @@ import numpy as np
 
 from tilescope.puzzle.board import MOVES, Board
 from tilescope.searches.arrays import Array, zeros
-from tilescope.searches.encoding import Encoding, move_letters, move_table, start_arrival
+from tilescope.searches.encoding import move_letters, move_table, start_arrival, wide_state
 from tilescope.searches.kernels import solver_loop as loop
-from tilescope.searches.kernels.pattern_lookup import DISTANCE_SHIFT, PATTERNS
-from tilescope.searches.kernels.solver_loop import Bounds, Catalogue, Workspace
-from tilescope.searches.patterns.catalogue import OpenCatalogue, narrowed
+from tilescope.searches.kernels.pattern_lookup import DISTANCE_SHIFT, PATTERNS, Patterns, measure_placements
+from tilescope.searches.kernels.solver_loop import Bounds, Workspace
+from tilescope.searches.patterns.database import Database
 from tilescope.solvers.outcome import ACTIVITY, Optimum
 from tilescope.work import Progress, Work
 
@@ -25,11 +25,10 @@ _NODES_A_RECENT = 4
 
 
 def solve_with_patterns(
-    start: Board, catalogue: OpenCatalogue, lower_bound: int, budget: int, cores: int = 1
+    start: Board, database: Database, lower_bound: int, budget: int, cores: int = 1
 ) -> Work[Optimum]:
-    start = Board(start.shape, start.tiles.translate(catalogue.renumbering))
     with ThreadPoolExecutor(cores) as workers:
-        search = _Search(start, catalogue.arrays, workers, cores)
+        search = _Search(start, database.patterns, workers, cores)
         if not search.estimate:
             return Optimum("", 0)
         bound = trial_bound = max(lower_bound, search.estimate)
@@ -69,17 +68,17 @@ def _sweeps(bound: int, estimate: int) -> tuple[Bounds, Bounds]:
 class _Search:
     """This search has a stack for each core. The cores keep in step, so no race decides the answer."""
 
-    def __init__(self, start: Board, catalogue: Catalogue, workers: Executor, cores: int) -> None:
-        self._start, self._whole_catalogue = start, catalogue
+    def __init__(self, start: Board, patterns: Patterns, workers: Executor, cores: int) -> None:
+        self._start, self._all_patterns = start, patterns
         self._moves, self._workers, self._cores = move_table(start.shape, MOVES), workers, cores
         self.generated = 0
-        self._use(list(range(len(catalogue.slots))))
+        self._use(list(range(len(patterns.slots))))
         distances = self._root[loop.PLACEMENTS :] >> DISTANCE_SHIFT
         self.estimate = int(distances.reshape(-1, PATTERNS).sum(axis=1).max())
 
     def _use(self, partitions: list[int]) -> None:
-        self.partitions, self._catalogue = partitions, narrowed(self._whole_catalogue, partitions)
-        self._root = _root(self._start, self._catalogue)
+        self.partitions, self._patterns = partitions, _narrowed(self._all_patterns, partitions)
+        self._root = _root(self._start, self._patterns)
         self._spaces = [_workspace(len(self._root))]
 
     def drop_weakest_partition(self, bound: int) -> None:
@@ -91,7 +90,7 @@ class _Search:
             self._use([partition for partition in partitions if partition != left_out])
             self.begin()
             space = _with_memory_for(_TRIAL_NODES, self._spaces[0])
-            loop.sweep_tree(space, self._catalogue, self._moves, sweep, _SLICE_NODES)
+            loop.sweep_tree(space, self._patterns, self._moves, sweep, _SLICE_NODES)
             return int(space.totals[loop.GENERATED])
 
         # The strongest goes first, where it spares the others most lookups.
@@ -119,7 +118,7 @@ class _Search:
         nodes = _SLICE_NODES if all(space.totals[loop.DEPTH] for space in spaces) else _NODES_TO_SHARE
 
         def run(space: Workspace) -> bool:
-            return loop.sweep_tree(space, self._catalogue, self._moves, sweep, nodes)
+            return loop.sweep_tree(space, self._patterns, self._moves, sweep, nodes)
 
         elsewhere = self._workers.map(run, spaces[1:]) if spaces[1:] else ()
         found = [run(spaces[0]), *elsewhere]
@@ -127,12 +126,22 @@ class _Search:
         return _route(spaces[found.index(True)]) if any(found) else None
 
 
-def _root(start: Board, catalogue: Catalogue) -> Array:
+def _narrowed(patterns: Patterns, kept: list[int]) -> Patterns:
+    """Copy the database with only these of its partitions."""
+    if len(kept) == len(patterns.slots):
+        return patterns
+    slots = [PATTERNS * partition + pattern for partition in kept for pattern in range(PATTERNS)]
+    tables, cells, sources, labels, _ = patterns
+    renumbered = patterns.slots[kept] % PATTERNS + PATTERNS * np.arange(len(kept), dtype=np.uint8)[:, None]
+    return Patterns(tables[slots], cells[slots], sources[slots], labels[slots], renumbered)
+
+
+def _root(start: Board, patterns: Patterns) -> Array:
     """Pack the start as the kernel's first node, with its entry in each table."""
-    root = np.zeros(loop.PLACEMENTS + len(catalogue.tables), np.int64)
-    state = Encoding(start.shape, wide=True).encode([start])[0]
+    root = np.zeros(loop.PLACEMENTS + len(patterns.tables), np.int64)
+    state = wide_state(start)
     root[: len(state)], root[loop.ARRIVAL] = state, start_arrival(start)
-    loop.measure_node(catalogue, root, start.shape.cells)
+    measure_placements(patterns, state, start.blank, root[loop.PLACEMENTS :])
     return root
 
 

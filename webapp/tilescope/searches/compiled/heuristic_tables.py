@@ -10,9 +10,10 @@ from tilescope.searches.heuristics.pattern_sum import PatternSum
 from tilescope.searches.heuristics.refined import LinearConflict
 from tilescope.searches.heuristics.tile_sums import TileSum
 from tilescope.searches.kernels.children import WAYS_IN, Moves
-from tilescope.searches.kernels.pattern_lookup import SLOTS
 from tilescope.searches.kernels.refinement import LINEAR_CONFLICT, PATTERN_SUM, TILE_SUM, Refinement
-from tilescope.searches.patterns.database import NO_PATTERNS
+from tilescope.searches.patterns.database import blank_patterns
+
+_NO_PATTERNS = blank_patterns(0, 0)
 
 
 class Tables:
@@ -53,5 +54,5 @@ class Tables:
 
     def refinement(self) -> Refinement:
         rows, cols = self._goal.shape
-        patterns = self._database.patterns if self._database else NO_PATTERNS
-        return Refinement(self._kind, rows, cols, self._homes, patterns, np.empty(SLOTS, np.int64))
+        patterns = self._database.patterns if self._database else _NO_PATTERNS
+        return Refinement(self._kind, rows, cols, self._homes, patterns)

@@ -13,7 +13,7 @@ from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import WAYS_IN, Moves
 from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
-from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
+from tilescope.searches.kernels.refinement import Refinement, refined_change
 from tilescope.searches.kernels.states import same, store, store_child, wide_tile
 
 # From its low end, a tag holds the arrival, the last move, h, g, and f in tenths.
@@ -142,7 +142,6 @@ def search_wide_depth_first(
             break
         arrival, blank = at(tag & ARRIVAL_MASK), (tag & ARRIVAL_MASK) // WAYS_IN
         previewed += moves.counts[arrival]
-        begin_expansion(states, refinement, state)
         for index in range(i64(moves.counts[arrival]) - 1, -1, -1):
             cell = i64(moves.cells[arrival, at(index)])
             tile, made = wide_tile(state, cell), states[at(depth)]

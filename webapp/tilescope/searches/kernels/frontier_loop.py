@@ -13,7 +13,7 @@ from tilescope.searches.kernels.children import WAYS_IN, Moves
 from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
 from tilescope.searches.kernels.queue import NodeQueue, Ranking, peek, pop, push
-from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
+from tilescope.searches.kernels.refinement import Refinement, refined_change
 from tilescope.searches.kernels.states import same, store_child, tile_at
 from tilescope.searches.kernels.visited import AUTO, CHAINED_HASH, VisitedSet, expect, find_or_insert
 
@@ -83,7 +83,6 @@ def search_frontier(
             goal_node, children = node, 0
         if looks_ahead and frontier:
             _expect_children(ledger, visited, moves, peek(queue, rules.ranking), count)
-        begin_expansion(states, refinement, state)
 
         fates = 0
         for index in range(children):

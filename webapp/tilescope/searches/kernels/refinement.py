@@ -5,15 +5,8 @@ from typing import NamedTuple
 from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.jit import inline
 from tilescope.searches.kernels.machine import at, count_ones, i64
-from tilescope.searches.kernels.pattern_index import next_distance
-from tilescope.searches.kernels.pattern_lookup import (
-    PATTERNS,
-    SLOT,
-    VIEWS,
-    Patterns,
-    move_in_view,
-    read_placements,
-)
+from tilescope.searches.kernels.pattern_index import index_of, next_distance
+from tilescope.searches.kernels.pattern_lookup import PATTERNS, Patterns, read_pattern
 from tilescope.searches.kernels.states import State, wide_tile
 
 TILE_SUM, LINEAR_CONFLICT, PATTERN_SUM = range(3)
@@ -28,8 +21,7 @@ class Refinement(NamedTuple):
     homes: Array
     """`homes[tile]` gives a tile's goal row and goal column."""
     patterns: Patterns
-    placements: Array
-    """This is scratch space for the placements of the node being expanded."""
+    """A heuristic has two partitions, so each slot's distance is one byte of a state's last word."""
 
 
 @inline
@@ -50,14 +42,6 @@ def line_conflicts(refinement: Refinement, state: Array, axis: int, line: int) -
 
 
 @inline
-def begin_expansion(states: Array, refinement: Refinement, parent: State) -> None:
-    if states.ndim == 1:
-        return
-    if refinement.kind == PATTERN_SUM:
-        read_placements(refinement.patterns, parent, refinement.rows * refinement.cols, refinement.placements)
-
-
-@inline
 def refined_change(
     states: Array, refinement: Refinement, parent: State, child: State, tile: int, cell: int, blank: int
 ) -> int:
@@ -65,7 +49,7 @@ def refined_change(
     if states.ndim == 1:
         return 0
     if refinement.kind == PATTERN_SUM:
-        return _pattern_change(refinement, parent, child, tile, cell, blank)
+        return _pattern_change(refinement.patterns, child, tile, cell)
     if refinement.kind == TILE_SUM:
         return 0
     # Only the tile's own goal line can change, and only if the tile enters or leaves it.
@@ -80,21 +64,20 @@ def refined_change(
 
 
 @inline
-def _pattern_change(
-    refinement: Refinement, parent: Array, child: Array, tile: int, cell: int, blank: int
-) -> int:
-    """Update the distances in the child's last word, a byte for each slot, and return the change in h."""
-    patterns, last = refinement.patterns, len(parent) - 1
-    for view in range(VIEWS):
-        slot = i64(patterns.views[view, SLOT, at(tile)])
-        _, index = move_in_view(patterns, view, slot, refinement.placements[at(slot)], cell, blank)
-        distance = (parent[last] >> (8 * slot)) & 255
-        child[last] += (next_distance(patterns.tables[at(slot)], index, distance) - distance) << (8 * slot)
-    return _larger_sum(child[last]) - _larger_sum(parent[last])
+def _pattern_change(patterns: Patterns, child: Array, tile: int, blank: int) -> int:
+    """Update the distances that a child has copied from its parent, and return the change in h."""
+    before = child[-1]
+    for partition in range(2):
+        slot = i64(patterns.slots[partition, at(tile)])
+        table, distance = patterns.tables[at(slot)], (before >> (8 * slot)) & 255
+        occupied, labels = read_pattern(patterns, slot, child)
+        index = index_of(table, occupied, labels, i64(patterns.cells[at(slot), at(blank)]))
+        child[-1] += (next_distance(table, index, distance) - distance) << (8 * slot)
+    return _larger_sum(child[-1]) - _larger_sum(before)
 
 
 @inline
 def _larger_sum(distances: int) -> int:
-    """Add up each view's four bytes by one multiplication, and return the larger sum."""
+    """Add up each partition's four bytes by one multiplication, and return the larger sum."""
     sums = distances * 0x01010101
     return max((sums >> 24) & 255, (((distances >> (8 * PATTERNS)) * 0x01010101) >> 24) & 255)

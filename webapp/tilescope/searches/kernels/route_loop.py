@@ -10,7 +10,7 @@ from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import WAYS_IN, Moves
 from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
-from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
+from tilescope.searches.kernels.refinement import Refinement, refined_change
 from tilescope.searches.kernels.states import same, scramble, store, store_child, wide_tile
 
 ARRIVAL, G = range(2)
@@ -101,7 +101,6 @@ def _comes_after(route: Array, other: Array) -> bool:
 def _take(estimate: Pruning, row: int) -> int:
     states = estimate.states
     store(states, len(states) - 1, states[at(row)])
-    begin_expansion(states, estimate.refinement, states[-1])
     return estimate.h[at(row)]
 
 

@@ -13,20 +13,13 @@ from typing import NamedTuple
 from tilescope.searches.arrays import Array
 from tilescope.searches.kernels.children import WAYS_IN, Moves
 from tilescope.searches.kernels.jit import inline, kernel
-from tilescope.searches.kernels.machine import GOLDEN, at, copy_row, count_ones, i64, prefetch
-from tilescope.searches.kernels.pattern_index import (
-    BITS,
-    LABEL_BITS,
-    TILES,
-    carry,
-    distance_of,
-    next_distance,
-)
+from tilescope.searches.kernels.machine import GOLDEN, at, copy_row, i64, prefetch
+from tilescope.searches.kernels.pattern_index import BITS, next_distance
 from tilescope.searches.kernels.pattern_lookup import (
     PATTERNS,
+    Patterns,
     after_slide,
     distance_in,
-    placement_of,
     with_distance,
 )
 from tilescope.searches.kernels.states import wide_slide, wide_tile
@@ -43,18 +36,6 @@ CANDIDATE_WORDS = _CHANGED + MOST_PARTITIONS
 DEPTH, GENERATED = range(2)
 BATCH = 16
 STACK_ROWS = 3 * BATCH * LONGEST_ROUTE
-
-
-class Catalogue(NamedTuple):
-    """A catalogue holds several partitions. Each has `PATTERNS` slots, some of which may be unused."""
-
-    tables: Array
-    """This holds each slot's descriptor."""
-    cells: Array
-    """A cell appears at `cells[slot][cell]` when the board is turned to suit that slot's table."""
-    slots: Array
-    labels: Array
-    """A tile has the label `labels[partition][tile]` in the slot `slots[partition][tile]`."""
 
 
 class Bounds(NamedTuple):
@@ -77,27 +58,8 @@ class Workspace(NamedTuple):
 
 
 @kernel
-def measure_node(catalogue: Catalogue, node: Array, cells: int) -> None:
-    """Fill in the placements of a node that has its state and arrival."""
-    for slot in range(len(catalogue.tables)):
-        partition, shown = slot // PATTERNS, catalogue.cells[slot]
-        occupied = labels = 0
-        for cell in range(cells):
-            tile = wide_tile(node, cell)
-            if tile and catalogue.slots[partition, tile] == slot:
-                # Labels are kept in the order in which their tiles appear.
-                ahead = count_ones(occupied & ((1 << shown[cell]) - 1))
-                labels = carry(labels << LABEL_BITS | catalogue.labels[partition, tile], 0, ahead)
-                occupied |= 1 << shown[cell]
-        if catalogue.tables[slot, TILES]:
-            blank = i64(shown[node[ARRIVAL] // WAYS_IN])
-            distance = distance_of(catalogue.tables[slot], occupied, labels, blank)
-            node[PLACEMENTS + slot] = with_distance(placement_of(occupied, labels), distance)
-
-
-@kernel
 def sweep_tree(
-    space: Workspace, catalogue: Catalogue, moves: Moves, sweep: Bounds, most_generated: int
+    space: Workspace, patterns: Patterns, moves: Moves, sweep: Bounds, most_generated: int
 ) -> bool:
     """Search for a while, and say whether the goal was found. It is then the stack's top row."""
     totals, stack, batch, candidates, alive, _ = space
@@ -109,11 +71,11 @@ def sweep_tree(
         depth -= size
         count = _list_children(space, moves, depth, size, sweep.thoroughness)
         generated += count
-        for partition in range(len(catalogue.slots)):
-            count = _keep_within(space, catalogue, partition, count, sweep.deepest)
+        for partition in range(len(patterns.slots)):
+            count = _keep_within(space, patterns, partition, count, sweep.deepest)
         for index in range(count):
             child, row = candidates[at(alive[index])], stack[at(depth)]
-            _make_node(row, batch[at(child[_PARENT])], child, catalogue)
+            _make_node(row, batch[at(child[_PARENT])], child, patterns)
             prefetch(i64(space.recent.ctypes.data) + 8 * STATE_WORDS * _recent_row(space.recent, row))
             depth += 1
             if not _sum(row, 0):
@@ -161,13 +123,13 @@ def _remember(recent: Array, node: Array, how_well: int) -> bool:
 
 
 @inline
-def _keep_within(space: Workspace, catalogue: Catalogue, partition: int, count: int, deepest: Array) -> int:
+def _keep_within(space: Workspace, patterns: Patterns, partition: int, count: int, deepest: Array) -> int:
     """Drop the candidates that this partition puts past the bound, and return how many are left."""
     candidates, alive = space.candidates, space.alive
     for index in range(count):
         child = candidates[at(alive[index])]
-        slot = at(catalogue.slots[partition, at(child[_TILE])])
-        table, shown = catalogue.tables[slot], catalogue.cells[slot]
+        slot = at(patterns.slots[partition, at(child[_TILE])])
+        table, shown = patterns.tables[slot], patterns.cells[slot]
         placement = space.batch[at(child[_PARENT]), at(PLACEMENTS) + slot]
         placement, entry = after_slide(table, placement, shown[at(child[_CELL])], shown[at(child[_BLANK])])
         prefetch(table[BITS] + (entry >> 3))
@@ -177,7 +139,7 @@ def _keep_within(space: Workspace, catalogue: Catalogue, partition: int, count: 
         child = candidates[at(alive[index])]
         node, slot = space.batch[at(child[_PARENT])], at(child[_SLOT])
         before = distance_in(node[at(PLACEMENTS) + slot])
-        after = next_distance(catalogue.tables[slot], child[_ENTRY], before)
+        after = next_distance(patterns.tables[slot], child[_ENTRY], before)
         child[_CHANGED + partition] = with_distance(child[_CHANGED + partition], after)
         alive[at(within)] = alive[index]
         within += node[G] < deepest[at(_sum(node, partition) + after - before)]
@@ -193,12 +155,12 @@ def _sum(node: Array, partition: int) -> int:
 
 
 @inline
-def _make_node(row: Array, parent: Array, child: Array, catalogue: Catalogue) -> None:
+def _make_node(row: Array, parent: Array, child: Array, patterns: Patterns) -> None:
     copy_row(row, parent, len(parent))
     g, move = parent[G], child[_ARRIVAL] - child[_CELL] * WAYS_IN
     wide_slide(row, child[_TILE], child[_CELL], child[_BLANK])
     row[at(ROUTE + (g >> 5))] |= move << (2 * (g & 31))
     row[ARRIVAL], row[G] = child[_ARRIVAL], g + 1
-    for partition in range(len(catalogue.slots)):
-        slot = catalogue.slots[partition, at(child[_TILE])]
+    for partition in range(len(patterns.slots)):
+        slot = patterns.slots[partition, at(child[_TILE])]
         row[at(PLACEMENTS + slot)] = child[_CHANGED + partition]

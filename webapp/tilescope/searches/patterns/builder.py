@@ -1,7 +1,7 @@
 """Builds one pattern table."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, permutations
 from typing import NamedTuple
@@ -46,10 +46,6 @@ def build_table(spec: TableSpec, report: Callable[[int], None]) -> Array:
     by_order = np.empty((spec.geometry.orders, spec.geometry.words_per_order), np.int64)
     pattern_build.transpose_bits(by_block, by_order, np.empty(64, np.int64))
     return by_order.reshape(-1).view(np.uint8)
-
-
-def unsaved_tables(specs: Iterable[TableSpec]) -> dict[TableSpec, Array]:
-    return {spec: build_table(spec, lambda reached: None) for spec in set(specs)}
 
 
 def _search_from_goal(spec: TableSpec, report: Callable[[int], None]) -> Array:

@@ -27,7 +27,9 @@ def partition(name: str, shape: Shape, blank: int) -> list[list[int]]:
     tiles = shape.cells - 1
     count = -(-tiles // MOST_SMALL_PATTERN)
     even_sizes = [(tiles + index) // count for index in range(count)]
-    cells, sizes = _CHOSEN.get((name, shape), (list(range(shape.cells)), even_sizes))
+    cells, sizes = _CHOSEN.get(
+        ("pdb" if name == MANY else name, shape), (list(range(shape.cells)), even_sizes)
+    )
     rest = (cell for cell in cells if cell != blank)
     return [sorted(next(rest) for _ in range(size)) for size in sizes]
 
@@ -65,17 +67,13 @@ def turnings(shape: Shape) -> list[tuple[Shape, list[int]]]:
     ]
 
 
-def heuristic_of(name: str) -> str:
-    return "pdb" if name == MANY else name
-
-
 def partitions(name: str, shape: Shape, blank: int) -> list[list[list[int]]]:
     """List the partitions, each followed by its mirror image, as the home cells of their patterns."""
     found = []
     for drawing in [None, *_MORE] if name == MANY else [None]:
         for turned, sources in views(shape, blank):
             seen_at = sources.index(blank)
-            patterns = _drawn(drawing, seen_at) if drawing else partition(heuristic_of(name), turned, seen_at)
+            patterns = _drawn(drawing, seen_at) if drawing else partition(name, turned, seen_at)
             found.append([[sources[cell] for cell in pattern] for pattern in patterns])
     return found
 

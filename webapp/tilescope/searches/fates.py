@@ -1,22 +1,13 @@
 """What can become of a child, as the small numbers that a record holds."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 Fate = Literal["new", "seen", "better", "reopened", "cutoff", "goal", "met", "passed"]
 NOT_MADE, NEW, SEEN, BETTER, REOPENED, CUTOFF, GOAL, MET, PASSED = range(9)
-FATES: dict[int, Fate] = {
-    NEW: "new",
-    SEEN: "seen",
-    BETTER: "better",
-    REOPENED: "reopened",
-    CUTOFF: "cutoff",
-    GOAL: "goal",
-    MET: "met",
-    PASSED: "passed",
-}
+FATES: dict[int, Fate] = dict(enumerate(get_args(Fate), NEW))
 
 Departure = Literal["replaced", "stale", "pruned", "forgotten", "goal"]
-DEPARTURES: tuple[Departure, ...] = ("replaced", "stale", "pruned", "forgotten", "goal")
+DEPARTURES: tuple[Departure, ...] = get_args(Departure)
 """Why a node was dropped from the frontier or the visited set. A goal that ends the search as it is made
 never joins the frontier, which is recorded as being dropped at birth."""
 

@@ -8,6 +8,7 @@ DECIMALS = 9
 
 
 def tenths(value: Number) -> Number:
+    """Turn a count of tenths into the number that it stands for."""
     return whole(value / TENTHS)
 
 
@@ -17,7 +18,7 @@ def whole(value: Number) -> Number:
 
 
 class Values:
-    """Gives equal values one and the same float, so that they tie without having been rounded."""
+    """This gives equal values one and the same float, so that they tie without having been rounded."""
 
     def __init__(self, g_weight: int, h_weight: int) -> None:
         self._g_weight, self._h_weight = g_weight, h_weight

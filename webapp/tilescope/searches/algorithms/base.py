@@ -29,9 +29,11 @@ class StepFacts(NamedTuple):
     tied: int = 0
     """This many other nodes waited with the same f."""
     tied_but_for_age: int = 0
+    """This many of those also tied under the `ties` option."""
     iteration: int = 0
     bound: Number = 0
     backtracked: int = 0
+    """A deepening search went back up this many levels to reach the node."""
 
 
 class ListSpec(NamedTuple):
@@ -47,6 +49,7 @@ FRONTIER = ListSpec("Frontier", "Nodes that wait to be expanded. The next is fir
 VISITED = ListSpec("Visited", "Nodes that have been expanded. The newest is first.", "visited")
 
 
+# These defaults are no lambdas, because a user's row must pickle.
 def _chosen(facts: StepFacts) -> str:
     return "The algorithm chooses this node"
 
@@ -64,11 +67,11 @@ class Handiwork:
     """This is what the pages say of a search that somebody made."""
 
     is_theirs: bool = True
-    """False for the correct run that is set beside it."""
+    """This is false for the correct run that is set beside it."""
     caveat: str = ""
     """This says which of its parts were not seen."""
     trace: Callable[[], Any] | None = None
-    """Gives the work that writes its trace."""
+    """This gives the work that writes its trace."""
     verdict: Any = None
     """A watched program has this, with its findings, its source and the line to mend."""
 

@@ -7,10 +7,12 @@ from tilescope.searches.values import TENTHS, tenths
 
 
 def never(reason: str) -> Callable[[Settings], list[str]]:
+    """Make the guarantee of an algorithm whose path is never called optimal, for this reason."""
     return lambda options: [reason]
 
 
 def fewest_moves(options: Settings) -> list[str]:
+    """List the reasons to doubt the path of an algorithm that goes level by level."""
     return ["it counts the moves, not their cost"] if options.cost != "unit" else []
 
 

@@ -42,6 +42,8 @@ class CompiledRecord(Record):
         made = [column for column in vars(self).copy().values() if isinstance(column, np.ndarray)]
         return self._ledger_bytes + sum(column.nbytes for column in made if column.base is None)
 
+    # These three read one row, so that an answer need not wait for a whole column to be made.
+
     def route(self, row: int) -> str:
         return move_letters(self._nodes["arrival"][self.lineage(row)[1:]] % WAYS_IN)
 
@@ -61,17 +63,15 @@ class CompiledRecord(Record):
         return super().waiting(step)
 
     def places(self, rows: Array) -> Array:
-        if self._options.discipline.takes_oldest:
-            return rows
-        return self._places.take(rows)
+        return rows if self._options.discipline.takes_oldest else super().places(rows)
 
     @cached_property
-    def _places(self) -> Array:
+    def order(self) -> Array:  # type: ignore[override]
         per_g, per_h, age_flip = self._ranking
-        places: Array = self.g * np.int64(per_g << AGE_BITS)
-        places += self.h * np.int64(per_h << AGE_BITS)
-        places += self._rows ^ age_flip
-        return places
+        order: Array = self.g * np.int64(per_g << AGE_BITS)
+        order += self.h * np.int64(per_h << AGE_BITS)
+        order += self._rows ^ age_flip
+        return order
 
     @cached_property
     def move(self) -> Array:  # type: ignore[override]
@@ -99,7 +99,7 @@ class CompiledRecord(Record):
     @cached_property
     def dropped(self) -> Array:  # type: ignore[override]
         last = len(self.steps.node) - 1
-        if len(self) == self.steps.frontier[last] + self.steps.visited[last]:
+        if len(self) == self.steps.frontier[last] + self.steps.visited[last]:  # No node was dropped.
             return np.broadcast_to(np.int32(NEVER), len(self))
         dropped, replacements = np.full(len(self), NEVER, np.int32), self._nodes["replacement"]
         rows = np.flatnonzero(replacements != NEVER)

@@ -64,6 +64,7 @@ class Options:
 
     @cached_property
     def g_weight(self) -> int:
+        """Give the weight of g in f. Like that of h, it is in tenths."""
         return TENTHS if self.algorithm_row.counts_g else 0
 
     @cached_property
@@ -79,7 +80,9 @@ class Options:
     @property
     def measure(self) -> str:
         """Give the name that f goes by in this run."""
-        return "f" if self.informed else "depth" if self.cost == "unit" else "g"
+        if self.informed:
+            return "f"
+        return "depth" if self.cost == "unit" else "g"
 
     @property
     def duplicate_rule(self) -> str:
@@ -120,11 +123,7 @@ class Options:
     def values(self) -> dict[str, Any]:
         """Give the options that this algorithm heeds, as users write them."""
         written = {name: getattr(self, name) for name in OPTIONS} | {"weight": tenths(self.weight)}
-        return {
-            name: value
-            for name, value in written.items()
-            if self.algorithm_row.heeds(name) and value is not None
-        }
+        return {name: value for name, value in written.items() if self.heeds(name) and value is not None}
 
     def changes(self) -> dict[str, Any]:
         """Give the algorithm, and the options that differ from their defaults."""
@@ -135,12 +134,11 @@ class Options:
     @property
     def name(self) -> str:
         """Name the algorithm with any number that sets it apart, as in "Beam (width 5)"."""
+        label = self.algorithm_row.label
         if self.weight != TENTHS:
-            return f"Weighted {self.algorithm_row.label} (×{tenths(self.weight)})"
-        sizes = [
-            f"{name} {getattr(self, name):,}" for name in ("depth", "width") if self.algorithm_row.heeds(name)
-        ]
-        return f"{self.algorithm_row.label} ({', '.join(sizes)})" if sizes else self.algorithm_row.label
+            return f"Weighted {label} (×{tenths(self.weight)})"
+        sizes = [f"{name} {getattr(self, name):,}" for name in ("depth", "width") if self.heeds(name)]
+        return f"{label} ({', '.join(sizes)})" if sizes else label
 
     @property
     def title(self) -> str:

@@ -6,7 +6,7 @@ from tilescope.searches.problem.node import SearchNode
 
 
 class Reached:
-    """`keep`: tree search, which remembers nothing."""
+    """Under the rule `keep`, nothing is remembered, as in tree search. The other rules build on this one."""
 
     def __init__(self, journal: Journal, start: SearchNode) -> None:
         self._journal = journal
@@ -21,7 +21,7 @@ class Reached:
 
 
 class FirstPath(Reached):
-    """`first`: the first path to a board stays."""
+    """Under the rule `first`, the first path to a board stays."""
 
     def admits(self, child: SearchNode) -> bool:
         if child.tiles in self._nodes:
@@ -31,7 +31,7 @@ class FirstPath(Reached):
 
 
 class CheapestPath(Reached):
-    """`best`: a cheaper path replaces a queued node, and reopens a visited one."""
+    """Under the rule `best`, a cheaper path replaces a queued node, and reopens a visited one."""
 
     def admits(self, child: SearchNode) -> bool:
         twin = self._nodes.get(child.tiles)
@@ -45,7 +45,7 @@ class CheapestPath(Reached):
 
 
 class VisitedOnly(Reached):
-    """`visited`: only the boards that were taken are remembered, so a board may wait twice."""
+    """Under the rule `visited`, only the boards that were taken are remembered, so a board may wait twice."""
 
     def admits(self, child: SearchNode) -> bool:
         return self._journal.refuse(child) if child.tiles in self._nodes else True
@@ -59,7 +59,7 @@ class VisitedOnly(Reached):
 
 
 class OwnPath(Reached):
-    """`path`: only a node's own ancestors are avoided."""
+    """Under the rule `path`, only a node's own ancestors are avoided."""
 
     def admits(self, child: SearchNode) -> bool:
         self._follow(child.parent)

@@ -13,17 +13,21 @@ MOVE_NUMBERS = {move: number for number, move in enumerate((*MOVES, ""))}
 
 
 class Journal:
+    """A journal lists the nodes that were queued and taken, and what became of each child."""
+
     def __init__(self, start: SearchNode) -> None:
         self.step = 0
         self.most_between_steps = inf
         self._expanded_since_step = 0
         self.nodes: list[SearchNode] = []
+        """These are the nodes that will have a row in the record."""
         self.taken: list[SearchNode] = []
         self.fates = bytearray(4)
         """There are four to a step, one for each move. The recorder adds NEW for each child with a row."""
         self.ranks: list[Any] = []
-        """By row, what its frontier orders it by; None if it joined none."""
-        self.departures: dict[int, Departure] = {}
+        """Each node's frontier orders it by its rank, which is None if it joined no frontier."""
+        self.departures: dict[SearchNode, Departure] = {}
+        # The rest become the record's `Events`, which says what they hold.
         self.notes: dict[int, dict[str, Any]] = {}
         self.iterations: list[tuple[int, Number]] = []
         self.lowest_cuts: list[tuple[int, Number]] = []
@@ -42,6 +46,7 @@ class Journal:
             )
 
     def judge(self, child: SearchNode, fate: int) -> None:
+        """Note what became of a child."""
         self.fates[4 * child.born + MOVE_NUMBERS[child.move]] = fate
 
     def refuse(self, child: SearchNode) -> bool:
@@ -59,6 +64,7 @@ class Journal:
         self.ranks.append(rank)
 
     def take(self, node: SearchNode) -> None:
+        """Begin the next step, which takes this node."""
         if node.taken != NEVER or node.dropped != NEVER:
             raise InputError(
                 f"At step {self.step + 1} the algorithm takes a node that it has taken or dropped before. "
@@ -76,4 +82,4 @@ class Journal:
         """Take the node off the frontier or out of the visited set, by default in the current step."""
         if node.row >= 0 and node.dropped == NEVER:
             node.dropped = self.step if step is None else step
-            self.departures[node.row] = why
+            self.departures[node] = why

@@ -32,6 +32,7 @@ class Problem:
         return node.tiles == self._goal_tiles and node.side == FROM_START
 
     def moves(self, node: SearchNode) -> dict[str, int]:
+        """Give the moves that make a node's children, each with the cell that the blank goes to."""
         return self._moves[node.tiles.index(0)][node.move]
 
     def children(self, node: SearchNode, moves: dict[str, int] | None = None) -> Iterator[SearchNode]:

@@ -1,6 +1,5 @@
 """An algorithm is handed a `Search`, which has the problem, frontiers, and ways to say what it does."""
 
-from collections.abc import Callable
 from operator import attrgetter
 from random import Random
 from typing import Any
@@ -15,7 +14,7 @@ from tilescope.searches.problem.problem import Problem
 from tilescope.searches.problem.settings import Settings
 from tilescope.searches.values import Number
 
-_TIE_BREAKS: dict[str, Callable[[SearchNode], Any]] = {
+_TIE_BREAKS: dict[str, Key] = {
     "low-h": attrgetter("h"),
     "low-g": attrgetter("g"),
     "low-board": attrgetter("tiles"),
@@ -89,6 +88,7 @@ class Search(Problem):
         return SearchNode(node.tiles, node.parent, node.move, node.g, node.h, f, node.side, self.journal.step)
 
     def forget(self, node: SearchNode) -> None:
+        """Say that the algorithm no longer holds the node."""
         self.journal.drop(node, "forgotten")
 
     def begin_iteration(self, bound: Number) -> PriorityQueue:
@@ -98,7 +98,7 @@ class Search(Problem):
             for node in journal.taken[self._iteration_began - 1 :]:
                 journal.drop(node, "forgotten", journal.step + 1)
             start = self.again(start)
-            start.born += 1
+            start.born += 1  # It appears with the new iteration's first step.
         self._iteration_began = journal.step + 1
         journal.iterations.append((self._iteration_began, bound))
         stack.add(start)

@@ -20,7 +20,10 @@ from tilescope.searches.values import Number, whole
 Rows = Array | Sequence[int] | slice
 AGE_BITS = 24
 _MIXER = -0x61C8864680B583EB
+"""This is 2⁶⁴ over the golden ratio. Multiplying by it mixes a word into its high bits."""
 _FEW_BOARDS = 6
+"""Up to this many boards are found sooner one by one than all at once."""
+_BYTES_A_NOTE = 300
 
 
 class StepColumns(NamedTuple):
@@ -28,6 +31,7 @@ class StepColumns(NamedTuple):
 
     node: Array
     nodes: Array
+    """This counts the rows that exist."""
     generated: Array
     frontier: Array
     visited: Array
@@ -92,8 +96,14 @@ class Record:
     born: Array
     taken: Array
     dropped: Array
+    """These three hold the step at which each happened to the node, or NEVER."""
     departure: Array
     """This index into DEPARTURES says why the node was dropped."""
+    order: Array
+    """Of two nodes that wait together, the one with the lower number here is taken first.
+
+    The low AGE_BITS of a number tell apart the nodes that tie on all but age.
+    """
     steps: StepColumns
     events: Events
     seconds: float
@@ -103,14 +113,12 @@ class Record:
 
     @property
     def nbytes(self) -> int:
-        raise NotImplementedError
+        columns = [column for column in (*vars(self).values(), *self.steps) if isinstance(column, np.ndarray)]
+        return sum(column.nbytes for column in columns) + _BYTES_A_NOTE * len(self.events.notes)
 
     def places(self, rows: Array) -> Array:
-        """Number these rows so that of two that wait together, the one with the lower place is taken first.
-
-        The low AGE_BITS of a place tell apart the nodes that tie on all but age.
-        """
-        raise NotImplementedError
+        """Give the `order` of these rows."""
+        return self.order.take(rows)
 
     def birth(self, row: int) -> int:
         return int(self.born[row])
@@ -157,7 +165,8 @@ class Record:
         if len(found) <= _FEW_BOARDS:
             likely = np.logical_or.reduce([self._digests == digest for digest in wanted])
         else:
-            likely = np.isin(np.arange(1 << 16), wanted).take(self._digests)
+            is_wanted = np.isin(np.arange(1 << 16), wanted)
+            likely = is_wanted.take(self._digests)
         rows = np.flatnonzero(likely)
         for row, board in zip(rows.tolist(), self.boards(rows), strict=True):
             if board in found:
@@ -172,6 +181,7 @@ class Record:
         """Hash each board to sixteen bits, which are far quicker to look through than the boards."""
         if self.encoding.wide:
             words = self.encoding.board_words
-            states = states[:, :words] @ (2 * np.arange(words) + 1) ** 9
-        digests: Array = (states * _MIXER).view("<u2")[3::4].copy()
+            odd_factors = (2 * np.arange(words) + 1) ** 9
+            states = states[:, :words] @ odd_factors
+        digests: Array = (states * _MIXER).view("<u2")[3::4].copy()  # These are the highest bits of each.
         return digests

@@ -27,22 +27,8 @@ _SLICE_ROWS = 4_000
 _BYTES_A_NODE = 420
 _LOOKAHEAD_NODES = 10_000
 """However low its limit, an algorithm may expand so many between two steps."""
-_PLAIN_COLUMNS = {"depth": "i4", "g": "i4", "h": "f8", "f": "f8", "side": "u1"}
-_STEP_COLUMNS = {"born": "i4", "taken": "i4", "dropped": "i4"}
-
-
-class PlainRecord(Record):
-    order: Array
-    """This gives each row's place in the order of taking."""
-
-    @property
-    def nbytes(self) -> int:
-        columns = [column for column in (*vars(self).values(), *self.steps) if isinstance(column, np.ndarray)]
-        return sum(column.nbytes for column in columns) + 300 * len(self.events.notes)
-
-    def places(self, rows: Array) -> Array:
-        places: Array = self.order[rows]
-        return places
+_COLUMNS_BY_TYPE = {"i4": ("depth", "g", "born", "taken", "dropped"), "f8": ("h", "f"), "u1": ("side",)}
+"""These columns are copied straight from the nodes."""
 
 
 def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Work[Record]:
@@ -54,7 +40,6 @@ def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Wor
         raise InputError(
             "An algorithm must be a generator, which yields each node that it takes.", "algorithm"
         )
-    node_bytes = _BYTES_A_NODE + puzzle.shape.cells
     found, seconds, began = None, 0.0, perf_counter()
     try:
         # A step is complete only when the algorithm comes back for the next one.
@@ -62,11 +47,12 @@ def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Wor
             journal.take(node)
             if journal.step % _SLICE_STEPS == 0:
                 seconds += perf_counter() - began
-                yield Progress("Searching", journal.step, nbytes=len(journal.nodes) * node_bytes)
+                yield _progress("Searching", search)
                 began = perf_counter()
         if not isinstance(node, SearchNode):
             raise InputError(f"The algorithm must yield nodes, not {type(node).__name__}.", "algorithm")
-        journal.enlist(node, journal.ranks[node.row] if node.row >= 0 else None)
+        if node.row < 0:  # The limit came before its turn, so it shows as waiting.
+            journal.enlist(node)
     except StopIteration as end:
         found = end.value
         _check_ending(search, found)
@@ -74,6 +60,11 @@ def record_search(puzzle: Puzzle, options: Options, heuristic: Heuristic) -> Wor
         journal.failure = "it went deeper than Python's recursion allows"
     seconds += perf_counter() - began
     return (yield from write_record(search, heuristic, found, seconds))
+
+
+def _progress(activity: str, search: Search) -> Progress:
+    node_bytes = _BYTES_A_NODE + search.puzzle.shape.cells
+    return Progress(activity, search.journal.step, nbytes=len(search.journal.nodes) * node_bytes)
 
 
 def _check_ending(search: Search, found: SearchNode | None) -> None:
@@ -87,6 +78,7 @@ def _check_ending(search: Search, found: SearchNode | None) -> None:
 
 
 def _note_goal(journal: Journal, found: SearchNode) -> None:
+    """Note the path, and give the goal a row even if the search ended before it could be queued."""
     journal.moves = found.route if journal.moves is None else journal.moves
     beyond_bound = bool(journal.iterations) and found.f > journal.iterations[-1][1]
     if found.row < 0 or beyond_bound:
@@ -98,22 +90,24 @@ def write_record(
     search: Search, heuristic: Heuristic, found: SearchNode | None, seconds: float = 0
 ) -> Work[Record]:
     """Turn the journal of a search that has ended into a record."""
-    journal, shape, record = search.journal, search.puzzle.shape, PlainRecord()
+    journal, shape, record = search.journal, search.puzzle.shape, Record()
     if found:
         _note_goal(journal, found)
-    progress = Progress("Recording", journal.step, nbytes=len(journal.nodes) * (_BYTES_A_NODE + shape.cells))
-    nodes, departures, ranks = _in_order_of_birth(journal)
+    _sort_by_birth(journal)
+    # A search that stops at its limit may have made nodes for the step after.
+    nodes = journal.nodes[: bisect_right(journal.nodes, journal.step, key=attrgetter("born"))]
     record.encoding, record.seconds = Encoding(shape, wide=shape.cells > MOST_PACKED_CELLS), seconds
     parts = []
     for first in range(0, len(nodes), _SLICE_ROWS):
         if first:
-            yield progress
+            yield _progress("Recording", search)
         parts.append(_columns(nodes[first : first + _SLICE_ROWS], record.encoding, search, heuristic))
     for name in parts[0]:
         setattr(record, name, np.concatenate([part[name] for part in parts]))
     record.departure = np.zeros(len(nodes), np.uint8)
-    record.departure[list(departures)] = [DEPARTURES.index(why) for why in departures.values()]
-    record.order = _places(ranks, record, newest_first=search.options.ties == "lifo")
+    dropped_rows = [node.row for node in journal.departures]
+    record.departure[dropped_rows] = [DEPARTURES.index(why) for why in journal.departures.values()]
+    record.order = _order(journal.ranks[: len(nodes)], record, newest_first=search.options.ties == "lifo")
     record.steps = _steps(journal, record)
     iterations = [iteration for iteration in journal.iterations if iteration[0] <= journal.step]
     goal = found.row if found else None
@@ -123,21 +117,16 @@ def write_record(
     return record
 
 
-def _in_order_of_birth(journal: Journal) -> tuple[list[SearchNode], dict[int, Any], list[Any]]:
-    """Sort the nodes, with their departures and ranks, by the step that made them.
+def _sort_by_birth(journal: Journal) -> None:
+    """Put the rows in the order of the steps that made their nodes.
 
     An algorithm that keeps its own frontier shows a node only on taking it, long after it was made.
     """
-    nodes, departures, ranks = journal.nodes, journal.departures, journal.ranks
-    births = [node.born for node in nodes]
-    if births != sorted(births):
-        nodes = sorted(nodes, key=attrgetter("born"))
-        ranks = [ranks[node.row] for node in nodes]
-        departures = {row: departures[node.row] for row, node in enumerate(nodes) if node.row in departures}
+    nodes = sorted(journal.nodes, key=attrgetter("born"))
+    if nodes != journal.nodes:
+        journal.nodes, journal.ranks = nodes, [journal.ranks[node.row] for node in nodes]
         for row, node in enumerate(nodes):
             node.row = row
-    count = bisect_right(nodes, journal.step, key=attrgetter("born"))
-    return nodes[:count], departures, ranks[:count]
 
 
 def _columns(
@@ -145,7 +134,8 @@ def _columns(
 ) -> dict[str, Array]:
     columns = {
         name: np.fromiter(map(attrgetter(name), nodes), kind, len(nodes))
-        for name, kind in (_PLAIN_COLUMNS | _STEP_COLUMNS).items()
+        for kind, names in _COLUMNS_BY_TYPE.items()
+        for name in names
     }
     tiles = np.frombuffer(b"".join([node.tiles for node in nodes]), np.uint8).reshape(len(nodes), -1)
     if not search.options.guided:
@@ -157,13 +147,13 @@ def _columns(
     }
 
 
-def _places(ranks: list[Any], record: Record, newest_first: bool) -> Array:
-    """Work out `Record.places`. Nodes that joined no frontier go in the order in which they were taken."""
+def _order(ranks: list[Any], record: Record, newest_first: bool) -> Array:
+    """Work out `Record.order`. Nodes that joined no frontier go in the order in which they were taken."""
     numbers = {None: -1} | {rank: number for number, rank in enumerate(sorted(set(ranks) - {None}))}
     ranked = np.fromiter(map(numbers.__getitem__, ranks), np.int64, len(ranks))
     ages = np.arange(len(ranks))
-    places: Array = np.where(ranked < 0, record.taken, ranked) << AGE_BITS
-    return places | (ages[::-1] if newest_first else ages)
+    order: Array = np.where(ranked < 0, record.taken, ranked) << AGE_BITS
+    return order | (ages[::-1] if newest_first else ages)
 
 
 def _fates(journal: Journal, record: Record) -> Array:

@@ -68,6 +68,7 @@ class Estimate(NamedTuple):
     sees_last_move: bool = False
     """This promises that h is above 0 on every board but the goal."""
     flaw: str = "its h is not known to be admissible"
+    """Where it is not admissible, this says why a path is not called optimal."""
     compiled: bool = False
     """This says that the kernels can work h out. They hold whole numbers only."""
     misfit: Callable[[Shape], str | None] = _fits_all

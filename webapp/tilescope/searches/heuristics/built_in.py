@@ -1,8 +1,6 @@
 """Lists the heuristics that have names. A new one needs only a row here."""
 
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
 
 from tilescope.puzzle.board import Board
 from tilescope.searches.heuristics import pattern_sum, tile_sums
@@ -13,14 +11,8 @@ from tilescope.searches.values import Number
 from tilescope.work import Work
 
 OVERESTIMATES = "its h is inadmissible (it can overestimate)"
-
-
-def _sound(label: str, help: str, make: Callable[..., Any], **more: Any) -> Estimate:
-    return Estimate(label, help, make, admissible=True, consistent=True, sees_last_move=True, **more)
-
-
-def _flawed(label: str, help: str, make: Callable[..., Any], **more: Any) -> Estimate:
-    return Estimate(label, help, make, flaw=OVERESTIMATES, **more)
+_sound = partial(Estimate, admissible=True, consistent=True, sees_last_move=True)
+_flawed = partial(Estimate, flaw=OVERESTIMATES)
 
 
 class OnlyInCorners(Heuristic):

@@ -12,7 +12,7 @@ from tilescope.puzzle.board import Board, Shape
 from tilescope.searches.heuristics.base import Estimate, Heuristic, Part
 from tilescope.searches.heuristics.built_in import HEURISTICS, make_heuristic
 from tilescope.searches.heuristics.formula_text import TILE_NAMES, Term, read_formula, refuse
-from tilescope.searches.heuristics.tile_sums import TileSum, Way
+from tilescope.searches.heuristics.tile_sums import TileSum
 from tilescope.searches.values import Number
 from tilescope.work import Work
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tilescope.searches.arrays import Array
 
 LARGEST_H = 1_000_000
+_LARGEST_TERM = LARGEST_H**2
 _FUNCTIONS: dict[str | Number, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -47,20 +48,20 @@ def _evaluate(text: str, term: Term, known: Mapping[Any, Number]) -> Number:
         return term.head
     if term.head not in _FUNCTIONS:
         return known[term.head if term.head in TILE_NAMES else term.offset]
-    try:
-        value: Number = _FUNCTIONS[term.head](*(_evaluate(text, one, known) for one in term.arguments))
-    except ZeroDivisionError:
+    arguments = [_evaluate(text, argument, known) for argument in term.arguments]
+    if term.head == "/" and arguments[1] == 0:
         refuse(text, term.offset, "this divides by zero on some boards")
-    except ValueError as error:
-        if term.head != "sqrt" or type(error) is not ValueError:
-            raise
+    if term.head == "sqrt" and arguments[0] < 0:
         refuse(text, term.offset, "this takes the root of a negative number on some boards")
-    if abs(value) > LARGEST_H**2:
+    value: Number = _FUNCTIONS[term.head](*arguments)
+    if abs(value) > _LARGEST_TERM:
         refuse(text, term.offset, "this grows too large")
     return value
 
 
 class Formula(Heuristic):
+    """This h combines the values of its leaves, each a heuristic that is known by its offset in the text."""
+
     def __init__(self, goal: Board, cost: str, text: str, tree: Term, leaves: dict[int, Heuristic]) -> None:
         super().__init__(goal, cost)
         self._text, self._tree, self._leaves = text, tree, leaves
@@ -94,12 +95,15 @@ class Formula(Heuristic):
             if term.head not in functions:
                 return np.full(boards, known[term.offset] if isinstance(term.head, str) else term.head, float)
             values = functions[term.head](*map(evaluate, term.arguments))
-            return np.where(abs(values) <= LARGEST_H**2, values, np.nan)
+            return np.where(abs(values) <= _LARGEST_TERM, values, np.nan)
 
         with np.errstate(all="ignore"):
             h = evaluate(self._tree)
-        for board in np.flatnonzero(~(abs(h) <= LARGEST_H))[:1]:
-            self._combine(*(column[board].item() for column in columns))  # It refuses, and says why.
+        is_sound = abs(h) <= LARGEST_H
+        if not is_sound.all():
+            self._combine(
+                *(column[is_sound.argmin()].item() for column in columns)
+            )  # It refuses, and says why.
         return h
 
     @property
@@ -111,32 +115,33 @@ class Formula(Heuristic):
         return [Part(names[offset], (), leaf(board)) for offset, leaf in self._leaves.items()]
 
 
+def _tile_sum(text: str, term: Term, goal: Board, cost: str) -> TileSum:
+    """Make the heuristic that sums this term over the tiles."""
+
+    @cache
+    def share(tile: int, rows: int, cols: int) -> Number:
+        return _evaluate(text, term, {"tile": tile, "dr": rows, "dc": cols}) if tile else 0
+
+    return TileSum(goal, cost, lambda tile, way: share(tile, way.rows, way.cols))
+
+
 @lru_cache(maxsize=64)
 def formula_estimate(text: str) -> Estimate:
     """Make the row for a formula that `tidy` has cleaned. It promises nothing until that is proven."""
     tree = read_formula(text, HEURISTICS)
     named = [HEURISTICS[str(term.head)] for term in _leaves(tree) if term.head != "sum"]
 
-    def tile_sum(term: Term, goal: Board, cost: str) -> TileSum:
-        @cache
-        def share(tile: int, rows: int, cols: int) -> Number:
-            return _evaluate(text, term, {"tile": tile, "dr": rows, "dc": cols}) if tile else 0
-
-        def by_way(tile: int, way: Way) -> Number:
-            return share(tile, way.rows, way.cols)
-
-        return TileSum(goal, cost, by_way)
-
     def make(goal: Board, cost: str) -> Work[Heuristic]:
         leaves: dict[int, Heuristic] = {}
         for term in _leaves(tree):
             if term.head == "sum":
-                leaves[term.offset] = tile_sum(term.arguments[0], goal, cost)
+                leaves[term.offset] = _tile_sum(text, term.arguments[0], goal, cost)
             else:
                 leaves[term.offset] = yield from make_heuristic(HEURISTICS[str(term.head)], goal, cost)
-        whole = leaves.get(tree.offset) if tree.head == "sum" else None
-        if isinstance(whole, TileSum) and sum(max(map(abs, cell)) for cell in whole.shares) <= LARGEST_H:
-            return whole
+        # A formula that is just one sum needs no combining, unless it could grow too large.
+        alone = leaves[tree.offset] if tree.head == "sum" else None
+        if isinstance(alone, TileSum) and sum(max(map(abs, cell)) for cell in alone.shares) <= LARGEST_H:
+            return alone
         return Formula(goal, cost, text, tree, leaves)
 
     def misfit(shape: Shape) -> str | None:

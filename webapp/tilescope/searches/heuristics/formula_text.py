@@ -16,6 +16,7 @@ _ONE_ARGUMENT, _SEVERAL_ARGUMENTS = ("abs", "sqrt", "sum"), ("max", "min")
 _LOOKALIKES = str.maketrans("×·−–÷\t\n\r", "**--/   ")
 _TOKEN = re.compile(r"(?P<number>\d+\.?\d*|\.\d+)|(?P<name>[a-z_]\w*)|[-+*/(),]|(?P<other>\S)", re.ASCII)
 _LARGEST_NUMBER = 1_000_000
+_QUOTED = 24  # An error quotes this many characters on each side of the fault.
 
 
 class Term(NamedTuple):
@@ -29,11 +30,13 @@ class Term(NamedTuple):
 def refuse(text: str, offset: int, fault: str) -> NoReturn:
     """Raise an InputError that quotes the formula, with an arrow in front of the fault."""
     before, after = text[:offset], text[offset:]
-    quoted = f"{'…' if len(before) > 24 else ''}{before[-24:]}▸{after[:24]}{'…' if len(after) > 24 else ''}"
-    raise InputError(f"In the formula, at character {offset + 1} (“{quoted}”): {fault}.", "heuristic")
+    before = f"…{before[-_QUOTED:]}" if len(before) > _QUOTED else before
+    after = f"{after[:_QUOTED]}…" if len(after) > _QUOTED else after
+    raise InputError(f"In the formula, at character {offset + 1} (“{before}▸{after}”): {fault}.", "heuristic")
 
 
 def tidy(text: str) -> str:
+    """Put a formula in lower case, with the plain operators in place of their look-alikes."""
     return text.lower().translate(_LOOKALIKES).strip()
 
 
@@ -52,6 +55,7 @@ def read_formula(text: str, heuristics: Container[str]) -> Term:
 
 
 def _check_tokens(text: str, heuristics: Container[str]) -> None:
+    """Refuse what Python's parser would misread, or would explain badly."""
     for words in re.finditer(r"[a-z]+(?:-[a-z]+)+", text):
         if words[0] in heuristics:
             refuse(text, words.start(), f"write {words[0].replace('-', '_')}, as - means minus here")
@@ -66,6 +70,8 @@ def _check_tokens(text: str, heuristics: Container[str]) -> None:
 
 
 class _Reader(NamedTuple):
+    """This turns Python's tree into terms, and refuses all that a formula may not hold."""
+
     text: str
     heuristics: Container[str]
 

@@ -1,4 +1,4 @@
-"""Pattern databases as heuristics."""
+"""Turns a pattern database into a heuristic."""
 
 from __future__ import annotations
 
@@ -19,10 +19,12 @@ MOST_PATTERN_CELLS = 25
 
 
 class PatternSum(Heuristic):
+    """This h sums its patterns' costs, for the board and for its mirror image, and takes the larger sum."""
+
     def __init__(self, database: Database, cost: str) -> None:
         super().__init__(database.goal, cost)
         self.database = database
-        self._distances = summing(manhattan)(database.goal, "unit")
+        self._manhattan = summing(manhattan)(database.goal, "unit")
 
     def of_tiles(self, tiles: bytes) -> Number:
         return sum(part.cost for part in self.parts(Board(self.goal.shape, tiles)))
@@ -41,7 +43,7 @@ class PatternSum(Heuristic):
         """
         if self.cost == "unit":
             return moves
-        way_home = dict(zip(board.tiles, self._distances.tile_costs(board), strict=True))
+        way_home = dict(zip(board.tiles, self._manhattan.tile_costs(board), strict=True))
         detours = moves - sum(way_home[tile] for tile in tiles)
         return sum(tile * way_home[tile] for tile in tiles) + min(tiles) * detours
 

@@ -21,6 +21,8 @@ _NILSSON_NEEDS = "nilsson serves 3×3 boards whose goal has the blank in the cen
 
 
 class AboveManhattan(Heuristic):
+    """This h is Manhattan distance plus the `parts` that a subclass finds."""
+
     def __init__(self, goal: Board, cost: str) -> None:
         super().__init__(goal, cost)
         self.manhattan = summing(manhattan)(goal, cost)

@@ -57,11 +57,11 @@ def ways(shape: Shape) -> list[list[Way]]:
 
 class TileSum(Heuristic):
     def __init__(self, goal: Board, cost: str, share: Callable[[int, Way], Number]) -> None:
-        """`share` gives the cost of one tile, from its number and its way home. The blank is tile 0."""
+        """Tabulate `share`, which gives a tile's cost from its number and its way home. The blank is 0."""
         super().__init__(goal, cost)
-        self.homes = [goal.tiles.index(tile) for tile in range(goal.shape.cells)]
+        homes = [goal.tiles.index(tile) for tile in range(goal.shape.cells)]
         self.shares = [
-            [share(tile, from_cell[home]) for tile, home in enumerate(self.homes)]
+            [share(tile, from_cell[home]) for tile, home in enumerate(homes)]
             for from_cell in ways(goal.shape)
         ]
         """A tile on a cell adds `shares[cell][tile]` to h."""

@@ -9,7 +9,7 @@ from collections import OrderedDict
 import pytest
 
 from tests.support import KORF_1, puzzle_of, run_cli
-from tilescope.searches.patterns import files, store
+from tilescope.searches.patterns import database, files, store
 from tilescope.searches.patterns.geometry import geometry
 from tilescope.solvers import pattern_solver
 from tilescope.solvers.optimal import Solver
@@ -86,6 +86,14 @@ def test_a_folder_that_cannot_be_made_leaves_the_table_in_memory(caplog):
 def test_an_easy_board_builds_nothing():
     assert len(finish(Solver().solve(puzzle_of("1,2,3,4/5,6,7,8/0,10,11,12/9,13,14,15"))).moves) == 4
     assert contents() == {}
+
+
+@pytest.mark.parametrize("start", ["1,2/3,4/5,6/0,7", "1,2,3,4/5,6,0,7"])
+def test_tables_are_found_on_disk_whichever_way_their_shape_is_turned(start):
+    goal = puzzle_of(start).goal
+    assert not database.is_built("pdb", goal) and not database.is_open("pdb", goal)
+    finish(database.open_database("pdb", goal))
+    assert database.is_built("pdb", goal) and database.is_open("pdb", goal)
 
 
 def test_two_processes_may_build_at_once(tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -16,13 +17,15 @@ _TO_LETTERS = bytes.maketrans(bytes(range(4)), MOVES.encode())
 
 
 class Encoding(NamedTuple):
+    """An encoding is packed, with a board in one word, or wide, with a byte a tile and maybe spare words."""
+
     shape: Shape
     wide: bool
     spare_words: int = 0
 
     @property
     def board_words(self) -> int:
-        return -(-self.shape.cells // 8)
+        return ceil(self.shape.cells / 8)
 
     def empty(self, rows: int) -> Array:
         return np.empty((rows, self.board_words + self.spare_words) if self.wide else rows, np.int64)
@@ -73,6 +76,7 @@ def arrival_move(arrival: int) -> str:
 
 
 def move_letters(numbers: Array) -> str:
+    """Spell a path whose moves are given as indices into "udlr"."""
     return numbers.astype(np.uint8).tobytes().translate(_TO_LETTERS).decode()
 
 

@@ -40,8 +40,8 @@ class PathRange(NamedTuple):
 
 def quick_solution(puzzle: Puzzle) -> Work[PathRange]:
     """Find a good path for any solvable puzzle. Each report of progress carries the best so far."""
-    ends = _Narrowing(puzzle)
-    return (yield from ends.until_closed(ends.quickly()))
+    narrowing = _Narrowing(puzzle)
+    return (yield from narrowing.until_closed(narrowing.quickly()))
 
 
 def narrow_range(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) -> Work[PathRange]:
@@ -58,8 +58,8 @@ def narrow_range(puzzle: Puzzle, solver: Solver, keep_shortening: bool = False) 
             if end.value.moves is not None:
                 return PathRange(end.value.moves, end.value.lower_bound)
             proof = reference_path(puzzle)  # The solver has given up already.
-    ends = _Narrowing(puzzle)
-    return (yield from ends.until_closed(ends.patiently(proof, keep_shortening)))
+    narrowing = _Narrowing(puzzle)
+    return (yield from narrowing.until_closed(narrowing.patiently(proof, keep_shortening)))
 
 
 class _Narrowing:
@@ -82,6 +82,7 @@ class _Narrowing:
         return self.path_range
 
     def quickly(self) -> Iterator[Progress]:
+        """Give the proof a small fixed effort, and then run the narrow beams."""
         yield from self._raise_bound(reference_path(self._puzzle, _QUICK_NODES))
         yield from self._shorten_quickly()
 
@@ -97,11 +98,14 @@ class _Narrowing:
             yield progress._replace(nbytes=progress.nbytes + nbytes)
             # Waiting for tables takes no set number of slices, so it earns no turns.
             if progress.bound is not None:
-                nbytes = sum(beam.nbytes for beam in islice(shortening, 1))
+                beam = next(shortening, None)
+                nbytes = beam.nbytes if beam else 0
         if (keep_shortening or proof_first) and not self.path_range.closed:
             yield from shortening
 
     def _raise_bound(self, proof: Work[Optimum]) -> Iterator[Progress]:
+        """Run a proof, and keep each bound that it reaches and any path that it finds."""
+
         def note(progress: Progress) -> Progress:
             self._lower_bound = max(self._lower_bound, int(progress.bound or 0))
             return progress

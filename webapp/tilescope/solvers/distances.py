@@ -24,6 +24,7 @@ def _rank(cells: Sequence[Any]) -> Any:
 
 
 def _ranks(tiles: Array) -> Array:
+    """Rank each row of tiles."""
     ranks: Array = _rank(list(np.ascontiguousarray(tiles.T)))
     return ranks
 
@@ -85,16 +86,10 @@ class Distances:
         self._inward = bytes.maketrans(goal.tiles, self._all_boards.goal.tiles)
         self._outward = bytes.maketrans(self._all_boards.goal.tiles, goal.tiles)
         self._shape = goal.shape
-
-    @property
-    def depths(self) -> Array:
-        """Give the distance of each board, nearest first."""
-        return self._all_boards.depths
-
-    @property
-    def tree(self) -> tuple[Array, Array]:
-        """Give each board's parent in a breadth-first tree, by index, and the move from there."""
-        return self._all_boards.parents, self._all_boards.moves
+        self.depths = self._all_boards.depths
+        """This has the distance of each board, nearest first."""
+        self.tree = self._all_boards.parents, self._all_boards.moves
+        """This has each board's parent in a breadth-first tree, by index, and the move from there."""
 
     def indices(self, tiles: Array) -> Array:
         """Find the index of each row of tiles."""

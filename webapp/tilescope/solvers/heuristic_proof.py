@@ -21,6 +21,8 @@ from tilescope.solvers.distances import Distances
 from tilescope.work import Progress, Work, finish
 
 _SLICE_BOARDS = 4_000
+_SUM_DECIMALS = DECIMALS + 3
+"""Rounding to these removes the errors of summing, and leaves digits to spare for a formula to work on."""
 _UNREACHED_COST = 10_000
 """This is more than any board costs, and small enough to add to in 16 bits."""
 
@@ -85,8 +87,7 @@ def values_on(graph: BoardGraph, heuristic: Heuristic) -> Work[Array]:
     for first in range(0, len(graph.tiles), _SLICE_BOARDS):
         parts.append(heuristic.of_all(graph.tiles[first : first + _SLICE_BOARDS]))
         yield Progress("Trying the heuristic on every board", first, "boards", len(graph.tiles))
-    # This rounds away the errors of summing, so that values that are equal on paper stay equal.
-    return np.concatenate(parts).round(DECIMALS + 3)
+    return np.concatenate(parts).round(_SUM_DECIMALS)
 
 
 def judge(graph: BoardGraph, h: Array) -> Failures:

@@ -70,6 +70,7 @@ def solve_large(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Wo
 
 
 def _without_tables(puzzle: Puzzle, steps: int) -> Work[Optimum]:
+    """Run IDA* for at most this many steps, with a heuristic that needs no table."""
     name = "manhattan" if puzzle.shape.cells <= _MOST_CHEAP_CELLS else "linear-conflict"
     heuristic = yield from load_heuristic(name, puzzle.goal)
     search = DeepeningSearch(puzzle, Options("idastar", name, limit=steps), heuristic, drawn=False)

@@ -34,12 +34,8 @@ class _Allowance:
 
 def reference_path(puzzle: Puzzle, nodes: int = _REFERENCE_NODES) -> Work[Optimum]:
     """Try for a shortest path with a fixed effort, whatever tables are on disk. Pages show this one."""
-    if optimum := (yield from _plainly(puzzle, MOVES)):
+    if optimum := (yield from _without_kernels(puzzle, MOVES, batch=1)):
         return optimum
-    if puzzle.shape.cells <= MOST_LISTED_CELLS:
-        return _looked_up(puzzle, MOVES)
-    if not IS_INSTALLED:
-        return (yield from _without_kernels(puzzle))
     from tilescope.solvers.large_boards import solve_modestly
 
     return (yield from solve_modestly(puzzle, nodes))
@@ -58,40 +54,32 @@ class Solver:
 
     def solve(self, puzzle: Puzzle) -> Work[Optimum]:
         """Find a shortest path. Whenever its progress has a bound, no path is shorter than that."""
-        if self._batch <= _MOST_PLAIN_BATCH and (optimum := (yield from _plainly(puzzle, self._order))):
+        if optimum := (yield from _without_kernels(puzzle, self._order, self._batch)):
             return optimum
-        if puzzle.shape.cells <= MOST_LISTED_CELLS:
-            return _looked_up(puzzle, self._order)
-        if not IS_INSTALLED:
-            return (yield from _without_kernels(puzzle))
         from tilescope.solvers.large_boards import solve_large
 
         return (yield from solve_large(puzzle, self._nodes_spent, self._cores))
 
 
-def _plainly(puzzle: Puzzle, order: str) -> Work[Optimum | None]:
-    """Solve a small job in plain Python, or return None if it is better left to the kernels."""
-    small = puzzle.shape.cells <= MOST_LISTED_CELLS
-    affordable = _Allowance.boards > 0 or readiness.compiling.is_set()
-    if not affordable or not (small or least_moves(puzzle) <= _NEAR_MOVES):
+def _without_kernels(puzzle: Puzzle, order: str, batch: int) -> Work[Optimum | None]:
+    """Answer as well as can be done without numba, or return None if the puzzle is better left to it."""
+    is_small = puzzle.shape.cells <= MOST_LISTED_CELLS
+    affordable = batch <= _MOST_PLAIN_BATCH and (_Allowance.boards > 0 or readiness.compiling.is_set())
+    if affordable and (is_small or least_moves(puzzle) <= _NEAR_MOVES):
+        most_boards = _MOST_PLAIN_BOARDS if is_small else _MOST_NEAR_BOARDS
+        moves, boards = yield from meet_in_the_middle(puzzle, order, most_boards)
+        _Allowance.boards -= boards
+        if moves is not None:
+            return Optimum(moves, len(moves))
+    if is_small:
+        from tilescope.solvers.distances import Distances
+
+        moves = Distances(puzzle.goal).shortest_path(puzzle.start, order)
+        return Optimum(moves, len(moves))
+    if IS_INSTALLED:
         return None
-    moves, boards = yield from meet_in_the_middle(
-        puzzle, order, _MOST_PLAIN_BOARDS if small else _MOST_NEAR_BOARDS
-    )
-    _Allowance.boards -= boards
-    return None if moves is None else Optimum(moves, len(moves))
-
-
-def _without_kernels(puzzle: Puzzle) -> Work[Optimum]:
     moves, _ = yield from meet_in_the_middle(puzzle, MOVES, _MOST_BOARDS_IN_A_BROWSER)
     return Optimum(moves, least_moves(puzzle) if moves is None else len(moves))
-
-
-def _looked_up(puzzle: Puzzle, order: str) -> Optimum:
-    from tilescope.solvers.distances import Distances
-
-    moves = Distances(puzzle.goal).shortest_path(puzzle.start, order)
-    return Optimum(moves, len(moves))
 
 
 def warm_solvers() -> None:

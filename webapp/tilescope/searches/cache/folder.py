@@ -1,9 +1,13 @@
-"""Finds the folder in which compiled kernels and pattern tables are kept between runs."""
+"""Finds the folder in which compiled kernels and pattern tables are kept between runs, and writes there."""
 
 import os
 import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -25,3 +29,15 @@ def writable(folder: Path) -> bool:
     except OSError:
         return False
     return True
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[BinaryIO]:
+    """Open a new file, which takes this path's place only once all of it has been written."""
+    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

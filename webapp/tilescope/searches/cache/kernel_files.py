@@ -7,7 +7,6 @@ import os
 import shutil
 import sys
 import time
-import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -15,7 +14,7 @@ from pathlib import Path
 
 import xxhash
 
-from tilescope.searches.cache.folder import cache_folder
+from tilescope.searches.cache.folder import cache_folder, written_whole
 
 UNUSED_SECONDS = 7 * 24 * 3600
 _DIGEST_BYTES = 16
@@ -69,11 +68,7 @@ def read_checked(path: Path) -> bytes | None:
 
 def write_checked(path: Path, content: bytes) -> None:
     """Write the content with its checksum. A failure is ignored, as it only means compiling again."""
-    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(content + _digest(path, content))
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with written_whole(path) as file:
+            file.write(content + _digest(path, content))

@@ -27,10 +27,13 @@ _PACKED_INTERVAL, _WIDE_INTERVAL = 1 << 18, 1 << 14
 _PACKED_SLICE, _WIDE_SLICE = 1 << 18, 1 << 14
 _CHECKPOINT_BYTES = 24_000_000
 _CHECKPOINT_OVERHEAD = 400  # These bytes are for the Python objects around a checkpoint's words.
-_NOTHING_OVER = 1 << 62
+_NOTHING_OVER = 1 << 62  # This is the overshoot until a child is cut off.
+_BIN_BITS = 16  # In a checkpoint, the number of a tally's bin has these bits, and its count the rest.
 
 
 class Tag(NamedTuple):
+    """This is all that the loop holds of a node but its board. Here f is in tenths."""
+
     g: int
     h: int
     f: int
@@ -51,6 +54,7 @@ class CompiledIteration(NamedTuple):
 
     @property
     def deepest(self) -> int:
+        """Give a depth that no node of this iteration exceeds."""
         return self.bound // TENTHS + 1
 
 
@@ -77,6 +81,11 @@ class Position(NamedTuple):
         return int(self.cursor.totals[loop.STEPS])
 
     @property
+    def waiting(self) -> int:
+        """Count the nodes on the stack. With none, the iteration is over."""
+        return int(self.cursor.totals[loop.WAITING])
+
+    @property
     def line(self) -> Array:
         """Give the step and the tag of each node on the current path, the start first."""
         by_move = self.cursor.trail.reshape(-1, 4, 2)
@@ -92,12 +101,12 @@ class Position(NamedTuple):
     @property
     def deepest(self) -> int:
         """Find the greatest depth entered since the iteration began, or since this was restored."""
-        return int(np.flatnonzero(self.cursor.trail).max(initial=0)) // 8
+        return int(np.flatnonzero(self.cursor.trail).max(initial=0)) // loop.TRAIL_WORDS
 
     @property
     def pending(self) -> Array:
         """Give the tags on the stack, the next one last."""
-        return self.cursor.tags[: self.cursor.totals[loop.DEPTH]]
+        return self.cursor.tags[: self.waiting]
 
     @property
     def path_found(self) -> str | None:
@@ -115,7 +124,14 @@ class Position(NamedTuple):
         return over if overshoot < loop.NO_CHILD // 2 else None
 
 
+def _used_parts(cursor: Cursor, waiting: int, levels: int) -> list[Array]:
+    """Give flat views of all that a checkpoint keeps of a cursor, but for its tally."""
+    states, trail = cursor.states[:waiting].reshape(-1), cursor.trail[: loop.TRAIL_WORDS * levels]
+    return [cursor.totals, states, cursor.tags[:waiting], trail]
+
+
 def _shortcuts(moves: Moves, rises: Array) -> Shortcuts:
+    """Make the tables that `Shortcuts` describes. A packed tile lies 60 bits up, less 4 for each cell."""
     tile_shifts = 60 - 4 * moves.cells.astype(np.int64)
     blank_shifts = 60 - 4 * (np.arange(len(moves.cells))[:, None] // WAYS_IN)
     shifts = (tile_shifts << 8 * np.arange(4)).sum(axis=1) | moves.counts.astype(np.int64) << loop.COUNT_SHIFT
@@ -160,6 +176,7 @@ class DeepeningSearch:
         """Tabulate what a move adds to a node's tag, as `rises[arrival][child][tile]`."""
 
         def way_in(arrivals: Array) -> Array:
+            """Give the low part of a tag, which holds the arrival and the last move."""
             packed: Array = arrivals + ((arrivals % WAYS_IN % 4) << loop.MOVE_SHIFT)
             return packed
 
@@ -183,7 +200,7 @@ class DeepeningSearch:
             self.path = position.path_found
             if self.path is not None or self.steps == self.limit:
                 break
-            if not position.cursor.totals[loop.DEPTH]:
+            if not position.waiting:
                 previewed, peak = position.cursor.totals[[loop.PREVIEWED, loop.PEAK]].tolist()
                 position = self._begin_iteration(position.next_bound or 0, previewed, peak)
             elif self.steps % self.interval == 0:
@@ -199,6 +216,7 @@ class DeepeningSearch:
         deepest = bound // TENTHS + 1
         start_h = unpack(self._start_tag).h
         highest = bound // self.options.h_weight if self.options.guided else start_h + deepest
+        # Each figure is halved until all its values fit in the tally.
         g_binning, h_binning = ((most // loop.TALLY_SIDE).bit_length() for most in (deepest, highest))
         ceiling = (bound + 1) << loop.F_SHIFT
         early = self.options.goal_test == "generate"
@@ -213,12 +231,12 @@ class DeepeningSearch:
         return position
 
     def _blank_position(self, iteration: CompiledIteration, log_length: int = LOG_LENGTH) -> Position:
-        rows = 2 * iteration.deepest + 6
+        rows = 2 * iteration.deepest + 6  # Each level leaves two siblings waiting, and the ends a few more.
         cursor = Cursor(
             np.zeros(6, np.int64),
             self.encoding.empty(rows),
             np.empty(rows, np.int64),
-            np.zeros(8 * (iteration.deepest + 1), np.int64),
+            np.zeros(loop.TRAIL_WORDS * (iteration.deepest + 1), np.int64),
             np.zeros(((iteration.deepest >> iteration.sweep.g_binning) + 1) * loop.TALLY_SIDE, np.int64),
         )
         return Position(iteration, cursor, self._blank_log(log_length))
@@ -236,6 +254,7 @@ class DeepeningSearch:
             self.top_levels.add(log.steps[entries], log.tags[entries])
 
     def _advance(self, position: Position, step: int) -> int:
+        """Run the loop up to this step or the iteration's end, and return its last log entry."""
         cursor, log, sweep, goal = position.cursor, position.log, position.iteration.sweep, self._goal[0]
         if self._shortcuts:
             shortcuts = self._shortcuts._replace(stack=np.empty_like(cursor.tags))
@@ -244,11 +263,10 @@ class DeepeningSearch:
         return loop.search_wide_depth_first(cursor, log, self._moves, refinement, sweep, goal, step)
 
     def _save(self, position: Position) -> None:
-        totals, states, tags, trail, tally = position.cursor
-        depth, levels, bins = totals[loop.DEPTH], len(position.line), np.flatnonzero(tally)
-        # A bin's number and its count share a word.
+        waiting, levels, tally = position.waiting, len(position.line), position.cursor.tally
+        bins = np.flatnonzero(tally)
         words = np.concatenate(
-            [totals, states[:depth].ravel(), tags[:depth], trail[: 8 * levels], tally[bins] << 16 | bins]
+            [*_used_parts(position.cursor, waiting, levels), tally[bins] << _BIN_BITS | bins]
         )
         self.checkpoints.append(Checkpoint(position.step, position.iteration, levels, self._deepest, words))
         self._checkpoint_bytes += words.nbytes + _CHECKPOINT_OVERHEAD
@@ -268,11 +286,10 @@ class DeepeningSearch:
 
     def restore(self, checkpoint: Checkpoint, log_length: int = LOG_LENGTH) -> Position:
         position = self._blank_position(checkpoint.iteration, log_length)
-        totals, states, tags, trail, tally = position.cursor
-        depth, words = checkpoint.words[loop.DEPTH], checkpoint.words
-        for part in (totals, states[:depth].reshape(-1), tags[:depth], trail[: 8 * checkpoint.levels]):
+        words = checkpoint.words
+        for part in _used_parts(position.cursor, words[loop.WAITING], checkpoint.levels):
             part[:], words = words[: len(part)], words[len(part) :]
-        tally[words & 0xFFFF] = words >> 16
+        position.cursor.tally[words % (1 << _BIN_BITS)] = words >> _BIN_BITS
         return position
 
     def checkpoint_before(self, step: int) -> Checkpoint:
@@ -312,7 +329,7 @@ class DeepeningSearch:
         """Yield the nodes of steps `first` to `last` in chunks, each as its first step, states and tags."""
         position = None
         while first <= last:
-            if position is None or not position.cursor.totals[loop.DEPTH]:
+            if position is None or not position.waiting:
                 position = self.restore(self.checkpoint_before(first), chunk)
                 self._advance(position, first - 1)
             self._advance(position, min(last, first | (chunk - 1)))

@@ -21,8 +21,11 @@ from tilescope.work import Progress, Work
 
 # The arrays grow to hold a short search, then the whole 8-puzzle, then the limit. Untouched room is free.
 _ROOM_STAGES = (12_288, 196_608)
+_ROOM_A_STEP = 4  # A step writes at most this many nodes.
 _SLICE_STEPS = 200_000
-_QUEUE_BYTES = 8
+_WIDE_SLOWDOWN = 8  # A step with wide states may take so much longer, so their slices have fewer.
+# Each node takes this many bytes in these structures. A tree's history is kept only for the page.
+_QUEUE_BYTES, _CHAIN_BYTES, _TREE_BYTES, _TREE_WITH_HISTORY_BYTES = 8, 4, 9, 48
 _H_RANGE, _G_RANGE = 1 << 13, 1 << 23  # These exceed any h and g, so that a tie-break never outweighs f.
 _DUPLICATES = {"best": frontier_loop.BEST, "first": frontier_loop.FIRST, "keep": frontier_loop.KEEP}
 _STRUCTURES = {
@@ -34,6 +37,7 @@ _STRUCTURES = {
 
 
 def _ranking(options: Options) -> Ranking:
+    """Weigh g and h so that the lowest sum goes first, the tie-break included."""
     if options.discipline.takes_newest:
         return Ranking(-1, 0, 0)  # Deepest first, and siblings in order, is a stack.
     per_g, per_h = options.g_weight, options.h_weight
@@ -45,15 +49,15 @@ def _ranking(options: Options) -> Ranking:
     return Ranking(per_g, per_h, queue.NODE_MASK if options.ties == "lifo" else 0)
 
 
-def _rules(options: Options) -> Rules:
-    return Rules(_ranking(options), _DUPLICATES[options.duplicate_rule], options.goal_test == "generate")
-
-
 class FrontierSearch:
+    """This runs one search in the frontier loop. Its arrays begin with room for the start alone."""
+
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.limit = options.step_limit(puzzle.shape)
-        self.rules, self.tables = _rules(options), Tables(heuristic)
+        duplicates = _DUPLICATES[options.duplicate_rule]
+        self.rules = Rules(_ranking(options), duplicates, options.goal_test == "generate")
+        self.tables = Tables(heuristic)
         self.encoding = self.tables.encoding()
         self.seconds, self.visited_bytes = 0.0, 0
         h = heuristic(puzzle.start)
@@ -76,29 +80,25 @@ class FrontierSearch:
         return int(self.ledger.steps["nodes"][self.steps])
 
     @property
-    def goal_node(self) -> int | None:
-        node = int(self.ledger.totals[GOAL_NODE])
-        return None if node < 0 else node
-
-    @property
     def _ended(self) -> bool:
         exhausted = not self.ledger.steps["frontier"][self.steps]
-        return self.goal_node is not None or self.steps == self.limit or exhausted
+        return self.ledger.totals[GOAL_NODE] >= 0 or self.steps == self.limit or exhausted
 
     def _measure_visited(self) -> int:
         """Count the bytes that the visited set holds beyond the boards themselves."""
         if self.rules.duplicates == frontier_loop.KEEP:
             return 0
         if self.visited.kind == visited.ORDERED_SET:
-            return 9 * self.node_count  # Two links and a balance; the journal is only for the page.
-        chains = 0 if self.visited.kind == visited.CANTOR else 4 * self.node_count
+            return _TREE_BYTES * self.node_count
+        chains = 0 if self.visited.kind == visited.CANTOR else _CHAIN_BYTES * self.node_count
         return self.visited.buckets.nbytes + chains
 
     def structure_bytes(self, nodes: int) -> int:
         """Count the bytes of a visited set of this many nodes, with all that the page needs to show it."""
         if not len(self.visited.chains):
             return 0
-        return nodes * (48 if self.visited.kind == visited.ORDERED_SET else 4) + self.visited.buckets.nbytes
+        per_node = _TREE_WITH_HISTORY_BYTES if self.visited.kind == visited.ORDERED_SET else _CHAIN_BYTES
+        return nodes * per_node + self.visited.buckets.nbytes
 
     def _bytes_by(self, step: int) -> int:
         """Work out the most bytes that the search, with its queue, can hold after this step."""
@@ -112,14 +112,15 @@ class FrontierSearch:
         goal = self.encoding.encode([self.puzzle.goal])
         no_tails = np.full(queue.TAIL_SLOTS, np.iinfo(np.int64).min)
         pending = NodeQueue(np.array([1, self.rules.ranking.age_flip]), np.zeros(1, np.int32), no_tails)
-        slice_steps = _SLICE_STEPS // (8 if self.encoding.wide else 1)
+        slice_steps = _SLICE_STEPS // _WIDE_SLOWDOWN if self.encoding.wide else _SLICE_STEPS
         while not self._ended:
             last = min(self.limit, self.steps + slice_steps)
-            if self.node_count + 4 >= _ROOM_STAGES[-1] or self.steps >= slice_steps:
+            # A search that is still small and short goes on without a report.
+            if self.node_count + _ROOM_A_STEP >= _ROOM_STAGES[-1] or self.steps >= slice_steps:
                 self.seconds += perf_counter() - began
                 yield Progress("Searching", self.steps, nbytes=self._bytes_by(last))
                 began = perf_counter()
-            if self.node_count + 4 >= len(self.ledger.nodes):
+            if self.node_count + _ROOM_A_STEP >= len(self.ledger.nodes):
                 pending = self._make_room(pending)
             frontier_loop.search_frontier(
                 self.ledger, pending, self.visited, moves, refinement, self.rules, goal, last
@@ -142,8 +143,9 @@ class FrontierSearch:
         )
 
     def _make_room(self, pending: NodeQueue) -> NodeQueue:
-        count, steps, most = self.node_count, self.steps, 3 * self.limit + 8
-        room = min(next((stage for stage in _ROOM_STAGES if stage > count + 4), most), most)
+        count, steps = self.node_count, self.steps
+        most = 3 * self.limit + 2 * _ROOM_A_STEP  # Only the start has more than three children.
+        room = min(next((stage for stage in _ROOM_STAGES if stage > count + _ROOM_A_STEP), most), most)
         self.ledger = Ledger(
             regrown(self.ledger.states, room, count),
             regrown(self.ledger.nodes, room, count),
@@ -165,7 +167,7 @@ class FrontierSearch:
             journal = regrown(journal, avl.CHANGES_PER_INSERT * room, int(journal[0, 0]) + 1)
         else:
             chains = regrown(chains, room, count)
-            buckets = zeros(_bucket_count(kind, cells, room), np.dtype(np.int32)) if afresh else buckets
+            buckets = zeros((_bucket_count(kind, cells, room),), np.int32) if afresh else buckets
         self.visited = VisitedSet(kind, cells, buckets, chains, tree, journal)
         if afresh:
             visited.insert_nodes(self.visited, self.ledger.states, count)
@@ -176,4 +178,5 @@ def _bucket_count(kind: int, cells: int, room: int) -> int:
         return math.factorial(cells)
     if kind == visited.CHAINED_HASH:
         return visited.HASH_MODULUS
+    # Spare buckets shorten the chains, but a large search cannot afford them.
     return 3 * room if room <= _ROOM_STAGES[-1] else room

@@ -17,6 +17,8 @@ _NO_PATTERNS = blank_patterns(0, 0)
 
 
 class Tables:
+    """This splits a heuristic into a sum over tiles, which `moves` tabulates, and a `refinement`."""
+
     def __init__(self, heuristic: Heuristic) -> None:
         self._goal, self._database = heuristic.goal, None
         cells = self._goal.shape.cells
@@ -49,8 +51,9 @@ class Tables:
     def moves(self, order: str) -> Moves:
         table = move_table(self._goal.shape, order)
         blanks = np.arange(len(table.cells))[:, None] // WAYS_IN
-        slid = self._shares[blanks] - self._shares[table.cells]
-        return table._replace(h_changes=np.ascontiguousarray(slid - slid[:, :, :1]))
+        of_tile = self._shares[blanks] - self._shares[table.cells]
+        of_blank = -of_tile[:, :, :1]  # It goes the other way, and some heuristics count it.
+        return table._replace(h_changes=np.ascontiguousarray(of_tile + of_blank))
 
     def refinement(self) -> Refinement:
         rows, cols = self._goal.shape

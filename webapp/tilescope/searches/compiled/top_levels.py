@@ -28,6 +28,7 @@ class Levels(NamedTuple):
 
     @property
     def cut_at(self) -> int | None:
+        """Give the deepest level that is kept, or None if they all are."""
         return self.depth if self.depth < loop.G_MASK else None
 
 
@@ -54,6 +55,7 @@ class TopLevels:
             self._prune()
 
     def _prune(self) -> None:
+        """Cut the deepest level off whichever iteration is largest, until half of the room is free."""
         sizes, pruned = self._sizes, {}
         while sum(sizes) > max(MOST_NODES // 2, len(sizes)):
             largest = sizes.index(max(sizes))

@@ -47,6 +47,7 @@ def find_or_insert(tree: Array, journal: Array, states: Array, node: int) -> tup
 
 @inline
 def _rebalance(tree: Array, journal: Array, states: Array, node: int, pivot: int, parent: int) -> None:
+    """Update the balances from the pivot, the last row on the way that leaned, and rotate if it tips over."""
     row = pivot
     while row != node + 1:
         side = i64(follows(states, states[at(node)], states[at(row - 1)]))

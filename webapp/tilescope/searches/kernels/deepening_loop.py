@@ -21,9 +21,10 @@ MOVE_SHIFT, H_SHIFT, G_SHIFT, F_SHIFT = 9, 11, 24, 41
 ARRIVAL_MASK, H_MASK, G_MASK = (1 << MOVE_SHIFT) - 1, (1 << 13) - 1, (1 << 17) - 1
 NO_CHILD = 1 << 61
 """A child that does not exist raises the tag by this, which no bound admits."""
-STEPS, DEPTH, PREVIEWED, OVERSHOOT, FOUND, PEAK = range(6)
+STEPS, WAITING, PREVIEWED, OVERSHOOT, FOUND, PEAK = range(6)
 NO_GOAL, GOAL_ENTERED, GOAL_ON_STACK = range(3)
 TALLY_SIDE = 128
+TRAIL_WORDS = 8  # Each depth has a step and a tag for each of the four moves.
 COUNT_SHIFT = 32
 SHIFTS, SLIDER, CHILD_WORDS = 16, 17, 18
 
@@ -32,7 +33,8 @@ class Cursor(NamedTuple):
     """A cursor holds all that a search needs in order to go on from where it stands."""
 
     totals: Array
-    """This holds the STEPS, the stack's DEPTH and PEAK, children PREVIEWED, least OVERSHOOT, and FOUND."""
+    """This counts the STEPS, the nodes WAITING and their PEAK, and the children PREVIEWED. It also has the
+    least OVERSHOOT of a tag past the ceiling, and says how the goal was FOUND."""
     states: Array
     tags: Array
     trail: Array
@@ -78,6 +80,7 @@ class Sweep(NamedTuple):
     """This is the lowest tag that is past the bound."""
     g_binning: int
     h_binning: int
+    """The tally leaves out this many low bits of g and of h."""
     test_on_generation: bool
 
 
@@ -87,14 +90,14 @@ def search_depth_first(
 ) -> int:
     """Search packed states until the goal, `last_step` or the iteration's end. Return the last log entry."""
     totals, states, tags, _, _ = cursor
-    step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
+    step, waiting, previewed, peak = totals[STEPS], totals[WAITING], totals[PREVIEWED], totals[PEAK]
     overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step
     shifts, children = shortcuts.stack, shortcuts.children
-    for row in range(depth):
+    for row in range(waiting):
         shifts[row] = shortcuts.shifts[tags[row] & ARRIVAL_MASK]
-    while depth and step < last_step:
-        depth, step = depth - 1, step + 1
-        state, tag, shift = states[at(depth)], tags[at(depth)], shifts[at(depth)]
+    while waiting and step < last_step:
+        waiting, step = waiting - 1, step + 1
+        state, tag, shift = states[at(waiting)], tags[at(waiting)], shifts[at(waiting)]
         if (tag >> G_SHIFT) & G_MASK <= log.depth:
             logged += 1
             entry = at(logged & (len(log.tags) - 1))
@@ -112,12 +115,12 @@ def search_depth_first(
                 continue
             child, tile = first_child + CHILD_WORDS * index, (state >> ((shift >> 8 * index) & 63)) & 15
             rise = children[at(child + tile)]
-            states[at(depth)] = state ^ tile * children[at(child + SLIDER)]
-            tags[at(depth)], shifts[at(depth)] = tag + rise, children[at(child + SHIFTS)]
-            overshoot = min(overshoot, np.uint64(rise - room))
-            depth += rise < room
-        peak = max(peak, depth)
-    totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
+            states[at(waiting)] = state ^ tile * children[at(child + SLIDER)]
+            tags[at(waiting)], shifts[at(waiting)] = tag + rise, children[at(child + SHIFTS)]
+            overshoot = min(overshoot, np.uint64(rise - room))  # Unsigned, one within the bound is huge.
+            waiting += rise < room
+        peak = max(peak, waiting)
+    totals[STEPS], totals[WAITING], totals[PREVIEWED] = step, waiting, previewed
     totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
     return logged
 
@@ -128,12 +131,12 @@ def search_wide_depth_first(
 ) -> int:
     """Do as `search_depth_first` does, but for wide states, any heuristic and either goal test."""
     totals, states, tags, _, _ = cursor
-    step, depth, previewed, peak = totals[STEPS], totals[DEPTH], totals[PREVIEWED], totals[PEAK]
+    step, waiting, previewed, peak = totals[STEPS], totals[WAITING], totals[PREVIEWED], totals[PEAK]
     overshoot, found, logged = np.uint64(totals[OVERSHOOT]), NO_GOAL, step
-    while depth and step < last_step:
-        depth, step = depth - 1, step + 1
-        tag, entry = tags[at(depth)], (logged + 1) & (len(log.tags) - 1)
-        store(log.states, entry, states[at(depth)])
+    while waiting and step < last_step:
+        waiting, step = waiting - 1, step + 1
+        tag, entry = tags[at(waiting)], (logged + 1) & (len(log.tags) - 1)
+        store(log.states, entry, states[at(waiting)])
         state, log.tags[at(entry)], log.steps[at(entry)] = log.states[at(entry)], tag, step
         logged += (tag >> G_SHIFT) & G_MASK <= log.depth
         _note_entry(cursor, sweep, step, tag)
@@ -144,26 +147,27 @@ def search_wide_depth_first(
         previewed += moves.counts[arrival]
         for index in range(i64(moves.counts[arrival]) - 1, -1, -1):
             cell = i64(moves.cells[arrival, at(index)])
-            tile, made = wide_tile(state, cell), states[at(depth)]
-            store_child(states, depth, state, tile, cell, blank)
+            tile, made = wide_tile(state, cell), states[at(waiting)]
+            store_child(states, waiting, state, tile, cell, blank)
             child = tag + sweep.rises[arrival, at(index), at(tile)]
             child += sweep.h_unit * refined_change(states, refinement, state, made, tile, cell, blank)
             wanted = sweep.test_on_generation and same(states, made, goal)
-            tags[at(depth)] = child
+            tags[at(waiting)] = child
             overshoot = min(overshoot, np.uint64(child - sweep.ceiling))
-            depth += wanted | (child < sweep.ceiling)
-        peak = max(peak, depth)
-        if sweep.test_on_generation and depth and same(states, states[depth - 1], goal):
+            waiting += wanted | (child < sweep.ceiling)
+        peak = max(peak, waiting)
+        if sweep.test_on_generation and waiting and same(states, states[waiting - 1], goal):
             found = GOAL_ON_STACK
             break
-    totals[STEPS], totals[DEPTH], totals[PREVIEWED] = step, depth, previewed
+    totals[STEPS], totals[WAITING], totals[PREVIEWED] = step, waiting, previewed
     totals[OVERSHOOT], totals[FOUND], totals[PEAK] = overshoot, found, peak
     return logged
 
 
 @inline
 def _note_entry(cursor: Cursor, sweep: Sweep, step: int, tag: int) -> None:
+    """Put a node that is entered on the trail, and count it in the tally."""
     g, h = (tag >> G_SHIFT) & G_MASK, (tag >> H_SHIFT) & H_MASK
-    mark = at(8 * g + 2 * ((tag >> MOVE_SHIFT) & 3))
+    mark = at(TRAIL_WORDS * g + 2 * ((tag >> MOVE_SHIFT) & 3))
     cursor.trail[mark], cursor.trail[mark + at(1)] = step, tag
     cursor.tally[at((g >> (sweep.g_binning & 63)) * TALLY_SIDE + (h >> (sweep.h_binning & 63)))] += 1

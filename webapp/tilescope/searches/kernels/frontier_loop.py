@@ -1,4 +1,4 @@
-"""Runs BFS, DFS, A* and greedy search in one loop, which records all that it does.
+"""Runs BFS, DFS, uniform cost, greedy search and A* in one loop, which records all that it does.
 
 Nodes are numbered in the order in which they are queued, so the nodes that exist after any step are a prefix.
 """
@@ -93,7 +93,8 @@ def search_frontier(
             h += refined_change(states, refinement, state, states[at(count)], tile, cell, blank)
             _write_node(nodes, count, node, g, h, moves.arrivals[arrival, index])
             generated += 1
-            fate, shift = NEW, 8 * (moves.arrivals[arrival, index] - cell * WAYS_IN) & 31
+            move = moves.arrivals[arrival, index] - cell * WAYS_IN
+            fate, shift = NEW, 8 * move & 31
             if rules.test_on_generation and same(states, states[at(count)], goal[0]):
                 goal_node, fates = count, fates | GOAL << shift
                 break

@@ -24,6 +24,8 @@ _I32, _BYTE_POINTER = ir.IntType(32), ir.IntType(8).as_pointer()
 
 
 def _instruction(signature: Any, arity: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a decorator that turns a function which emits LLVM's code into one that kernels can call."""
+
     def define(emit: Callable[..., Any]) -> Any:
         typed = signature, lambda context, builder, _, args: emit(builder, *args)
         return intrinsic((lambda typer, a: typed) if arity == 1 else (lambda typer, a, b: typed))
@@ -44,6 +46,7 @@ def lowest_one(builder: Any, word: Any) -> Any:
 
 @_instruction(types.void(types.int64), 1)
 def prefetch(builder: Any, address: Any) -> Any:
+    """Ask the processor to start loading the memory at this address, without waiting for it."""
     declared = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _I32, _I32, _I32])
     function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
     builder.call(function, [builder.inttoptr(address, _BYTE_POINTER), _I32(0), _I32(3), _I32(1)])

@@ -28,29 +28,21 @@ class NodeQueue(NamedTuple):
     heap: Array
     """Entry 0 is the size."""
     behind: Array
+    """The next node of the same priority is `behind[node]`."""
     tails: Array
     """These are the keys of the latest node of each recent priority."""
 
 
 @inline
-def priority_of(ranking: Ranking, g: int, h: int) -> int:
-    return g * ranking.per_g + h * ranking.per_h
-
-
-@inline
-def key_of(ranking: Ranking, g: int, h: int, node: int) -> int:
-    return (priority_of(ranking, g, h) << NODE_BITS) | (node ^ ranking.age_flip)
-
-
-@inline
 def push(queue: NodeQueue, ranking: Ranking, g: int, h: int, node: int) -> None:
-    key = key_of(ranking, g, h, node)
+    priority = g * ranking.per_g + h * ranking.per_h
+    key = (priority << NODE_BITS) | (node ^ ranking.age_flip)
     queue.behind[at(node)] = LAST
     if not ranking.age_flip:
-        slot = at(_tail_slot(key))
+        slot = at(((priority * GOLDEN) >> 56) & (TAIL_SLOTS - 1))  # This hashes the priority.
         tail = queue.tails[slot]
         queue.tails[slot] = key
-        if tail >> NODE_BITS == key >> NODE_BITS and queue.behind[at(tail & NODE_MASK)] == LAST:
+        if tail >> NODE_BITS == priority and queue.behind[at(tail & NODE_MASK)] == LAST:
             queue.behind[at(tail & NODE_MASK)] = node
             return
     heap = queue.heap
@@ -60,11 +52,6 @@ def push(queue: NodeQueue, ranking: Ranking, g: int, h: int, node: int) -> None:
         heap[at(position)] = heap[at(position >> 1)]
         position >>= 1
     heap[at(position)] = key
-
-
-@inline
-def _tail_slot(key: int) -> int:
-    return (((key >> NODE_BITS) * GOLDEN) >> 56) & (TAIL_SLOTS - 1)
 
 
 @inline

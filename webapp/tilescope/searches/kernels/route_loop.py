@@ -14,7 +14,7 @@ from tilescope.searches.kernels.refinement import Refinement, refined_change
 from tilescope.searches.kernels.states import same, scramble, store, store_child, wide_tile
 
 ARRIVAL, G = range(2)
-DEPTH, ENTERED, HITS = range(3)
+WAITING, ENTERED, HITS = range(3)
 
 
 class Pruning(NamedTuple):
@@ -30,7 +30,10 @@ class Pruning(NamedTuple):
 
 
 class Walk(NamedTuple):
+    """A walk holds all that the search needs in order to go on, and the routes that it has found."""
+
     totals: Array
+    """This counts the nodes WAITING and ENTERED, and the HITS on wanted boards."""
     stack: Array
     """This holds the ARRIVAL and G of each waiting node."""
     route: Array
@@ -52,6 +55,7 @@ def index_states(wanted: Array, slots: Array) -> None:
 
 @inline
 def _slot(wanted: Array, slots: Array, state: Array) -> int:
+    """Find the slot that holds this state, or else the empty one where it would go."""
     slot = scramble(wanted, state) & (len(slots) - 1)
     while slots[at(slot)] and not same(wanted, state, wanted[slots[at(slot)] - 1]):
         slot = (slot + 1) & (len(slots) - 1)
@@ -63,7 +67,7 @@ def walk_routes(walk: Walk, own: Pruning, guide: Pruning, until: Array, most_nod
     """Search on for a while, or until the hits are full. Say whether all routes up to `until` are seen."""
     totals, stack, route = walk.totals, walk.stack, walk.route
     for _ in range(most_nodes):
-        top = totals[DEPTH] - 1
+        top = totals[WAITING] - 1
         if top < 0:
             return True
         arrival, g = stack[top, ARRIVAL], stack[top, G]
@@ -84,7 +88,7 @@ def walk_routes(walk: Walk, own: Pruning, guide: Pruning, until: Array, most_nod
             if _make(own, top, arrival, child, own_h) > g and _make(guide, top, arrival, child, guide_h) > g:
                 stack[top, ARRIVAL], stack[top, G] = own.moves.arrivals[arrival, child], g + 1
                 top += 1
-        totals[DEPTH] = top
+        totals[WAITING] = top
         totals[ENTERED] += 1
     return False
 
@@ -98,20 +102,20 @@ def _comes_after(route: Array, other: Array) -> bool:
 
 
 @inline
-def _take(estimate: Pruning, row: int) -> int:
-    states = estimate.states
-    store(states, len(states) - 1, states[at(row)])
-    return estimate.h[at(row)]
+def _take(pruning: Pruning, row: int) -> int:
+    """Copy a node to the last row, since its children will overwrite it, and return its h."""
+    store(pruning.states, len(pruning.states) - 1, pruning.states[at(row)])
+    return pruning.h[at(row)]
 
 
 @inline
-def _make(estimate: Pruning, row: int, arrival: int, child: int, parent_h: int) -> int:
+def _make(pruning: Pruning, row: int, arrival: int, child: int, parent_h: int) -> int:
     """Write a child to this row, and return the highest g at which it is let in."""
-    states, parent = estimate.states, estimate.states[-1]
-    cell, blank = i64(estimate.moves.cells[at(arrival), at(child)]), arrival // WAYS_IN
+    states, parent = pruning.states, pruning.states[-1]
+    cell, blank = i64(pruning.moves.cells[at(arrival), at(child)]), arrival // WAYS_IN
     tile = wide_tile(parent, cell)
     store_child(states, row, parent, tile, cell, blank)
-    h = parent_h + estimate.moves.h_changes[at(arrival), at(child), at(tile)]
-    h += refined_change(states, estimate.refinement, parent, states[at(row)], tile, cell, blank)
-    estimate.h[at(row)] = h
-    return estimate.deepest[at(h)]
+    h = parent_h + pruning.moves.h_changes[at(arrival), at(child), at(tile)]
+    h += refined_change(states, pruning.refinement, parent, states[at(row)], tile, cell, blank)
+    pruning.h[at(row)] = h
+    return pruning.deepest[at(h)]

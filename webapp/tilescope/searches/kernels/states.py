@@ -71,6 +71,7 @@ def same(states: Array, state: State, other: State) -> bool:
 
 @inline
 def follows(states: Array, state: State, other: State) -> Any:
+    """Say whether this board comes after the other in lexicographic order."""
     if states.ndim == 1:
         return np.uint64(state) > np.uint64(other)
     word = _first_difference(state, other)

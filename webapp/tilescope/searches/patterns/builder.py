@@ -1,9 +1,10 @@
 """Builds one pattern table."""
 
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, permutations
+from itertools import count, permutations, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ _WORDS_PER_TASK = 1 << 18
 
 
 class TableSpec(NamedTuple):
+    """This tells one table from all others."""
+
     shape: Shape
     homes: int
     """This has a bit set for each home cell of the pattern."""
@@ -48,19 +51,28 @@ def build_table(spec: TableSpec, report: Callable[[int], None]) -> Array:
     return by_order.reshape(-1).view(np.uint8)
 
 
-def _search_from_goal(spec: TableSpec, report: Callable[[int], None]) -> Array:
+def _tabulate_moves(spec: TableSpec) -> tuple[Array, Array, Array]:
+    """Give each block's neighbours and parity, and the order that each rotation makes of each order."""
     space = spec.geometry
-    words = -(-space.orders // 64)
     table, blocks = space.descriptor(spec.homes), len(space.block_sets)
     edges, parities = np.empty((blocks, 4 * space.tiles + 1), np.int32), np.empty(blocks, np.uint8)
     pattern_build.list_edges(table, space.block_sets, edges, parities)
     rotations = np.empty((space.tiles**2, space.orders), np.uint16)
     labels = np.fromiter(map(pack_labels, permutations(range(space.tiles))), np.int64)
     pattern_build.fill_rotations(table, labels, rotations)
-    settled, bits = (zeros(blocks * words, np.dtype(np.int64)).reshape(blocks, words) for _ in range(2))
+    return edges, parities, rotations
+
+
+def _search_from_goal(spec: TableSpec, report: Callable[[int], None]) -> Array:
+    """Search breadth first on all cores, and give a row of bits for each block."""
+    edges, parities, rotations = _tabulate_moves(spec)
+    blocks, words = len(edges), math.ceil(spec.geometry.orders / 64)
+    settled, bits = zeros((blocks, words), np.int64), zeros((blocks, words), np.int64)
     flood = pattern_build.Flood(settled, bits, np.zeros((blocks, 2), np.int64))
     bits[spec.goal_block, 0] = flood.tallies[spec.goal_block] = reached = 1
-    tasks = [np.array_split(np.flatnonzero(parities == p), 1 + bits.size // _WORDS_PER_TASK) for p in (0, 1)]
+    # The entries at one distance all lie in blocks of that distance's parity.
+    task_count = 1 + bits.size // _WORDS_PER_TASK
+    tasks = [np.array_split(np.flatnonzero(parities == parity), task_count) for parity in (0, 1)]
 
     def spread(some_blocks: Array, distance: int) -> int:
         marks = np.zeros(64 * words, np.uint8)
@@ -68,8 +80,7 @@ def _search_from_goal(spec: TableSpec, report: Callable[[int], None]) -> Array:
 
     with ThreadPoolExecutor(os.cpu_count()) as workers:
         for distance in count(1):
-            level = tasks[distance % 2]
-            for found in workers.map(spread, level, [distance] * len(level)):
+            for found in workers.map(spread, tasks[distance % 2], repeat(distance)):
                 reached += found
                 report(reached)
             if not flood.tallies[:, 0].any():

@@ -5,7 +5,6 @@ So a file is never changed: it is only deleted or replaced, which leaves its map
 """
 
 import mmap
-import os
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +14,7 @@ import xxhash
 
 from tilescope.puzzle.board import Shape
 from tilescope.searches.arrays import Array, prefer_huge_pages
-from tilescope.searches.cache.folder import cache_folder
+from tilescope.searches.cache.folder import cache_folder, written_whole
 from tilescope.searches.cache.kernel_files import source_digest
 from tilescope.searches.patterns.builder import TableSpec
 
@@ -91,11 +90,6 @@ def read_table(spec: TableSpec) -> Array | None:
 
 def write_table(spec: TableSpec, bits: Array) -> None:
     """Write a table, whose lock the caller holds. No sync is needed, as a torn file fails its check."""
-    partial = table_path(spec).with_suffix(f".{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(bits.data)
-            file.write(_digest(spec, bits))
-        partial.replace(table_path(spec))
-    finally:
-        partial.unlink(missing_ok=True)
+    with written_whole(table_path(spec)) as file:
+        file.write(bits.data)
+        file.write(_digest(spec, bits))

@@ -17,7 +17,7 @@ def pack_labels(labels: tuple[int, ...]) -> int:
 
 
 class Geometry:
-    """Descriptors point into this object's arrays, so it must outlive them."""
+    """Descriptors point into the arrays that a geometry holds, so it must outlive them."""
 
     def __init__(self, shape: Shape, tiles: int) -> None:
         self.tiles, self.orders = tiles, math.factorial(tiles)
@@ -26,7 +26,7 @@ class Geometry:
         self._descriptor[[index.COLS, index.CELLS, index.TILES]] = shape.cols, shape.cells, tiles
         self._rank_orders()
         self.block_sets = self._number_blocks(self._rank_sets(shape.cells), shape.cells)
-        self.words_per_order = -(-len(self.block_sets) // 64)
+        self.words_per_order = math.ceil(len(self.block_sets) / 64)
         self._descriptor[index.STRIDE] = 64 * self.words_per_order
         self._descriptor[list(self._arrays)] = [array.ctypes.data for array in self._arrays.values()]
 
@@ -48,6 +48,7 @@ class Geometry:
         low_ranks = np.zeros(len(lows), np.uint16)
         for group in by_size:
             low_ranks[group] = np.arange(len(group))
+        # Each set of high cells has a run of sets, one for each way to place the other tiles on low cells.
         runs = [
             by_size[self.tiles - high.bit_count()] | (high << index.LOW_CELLS)
             if high.bit_count() <= self.tiles

@@ -1,6 +1,7 @@
 """Decides which tiles form each pattern."""
 
 from functools import cache
+from math import ceil
 
 from tilescope.puzzle.board import Shape
 
@@ -25,7 +26,7 @@ _MORE = [".aaaa aabbc bbbbc dddcc dddcc", ".aabb aabbb aacdb cccdd ccddd"]
 def partition(name: str, shape: Shape, blank: int) -> list[list[int]]:
     """List the home cells of each pattern's tiles, for a blank in the top left quarter."""
     tiles = shape.cells - 1
-    count = -(-tiles // MOST_SMALL_PATTERN)
+    count = ceil(tiles / MOST_SMALL_PATTERN)
     even_sizes = [(tiles + index) // count for index in range(count)]
     cells, sizes = _CHOSEN.get(
         ("pdb" if name == MANY else name, shape), (list(range(shape.cells)), even_sizes)

@@ -27,16 +27,20 @@ class _Opening:
     def __init__(self, spec: TableSpec) -> None:
         self.spec = spec
         self.reached = 0
+        """A build has reached this many entries."""
         self.stamp: tuple[int, ...] | None = None
         self.bits: Future[Array] = Future()
         threading.Thread(target=self._run, daemon=True).start()
 
     @property
     def spoiled(self) -> bool:
+        """Say whether the table must be opened again, because that failed or its file has since changed."""
         if not self.bits.done():
             return False
-        if self.bits.exception() or self.stamp is None:
-            return bool(self.bits.exception())
+        if self.bits.exception():
+            return True
+        if self.stamp is None:  # It is only in memory.
+            return False
         now = files.file_stamp(self.spec)
         # Where another version has put its own file, ours is still mapped, and two servers need not fight.
         replaced = now is not None and now[0] != self.stamp[0]

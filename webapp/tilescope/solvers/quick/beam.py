@@ -6,6 +6,7 @@ from tilescope.puzzle.board import MOVES, Puzzle
 from tilescope.searches.arrays import zeros
 from tilescope.searches.kernels import beam_loop as loop
 from tilescope.searches.kernels.beam_loop import Beam
+from tilescope.searches.kernels.children import NO_MOVE
 from tilescope.solvers.quick.scoring import score, scoring_for
 from tilescope.work import Progress, Work
 
@@ -13,13 +14,14 @@ ACTIVITY = "Shortening the path"
 _PATIENCE = 60
 """A beam counts as stuck after this many levels without a better board."""
 _SLICE_NODES = 400_000
-_NO_MOVE = len(MOVES)
+_LEVELS_SEEN = 8  # There is room to remember the boards of at least this many levels.
 _MOST_BYTES = 120_000_000
 _BYTES_A_NODE = 200
 """A node takes this much memory, apart from its tiles and its links."""
 
 
 def widest_beam(cells: int, levels: int) -> int:
+    """Give the greatest width at which a beam of this many levels fits in its memory."""
     return _MOST_BYTES // (_BYTES_A_NODE + 2 * cells + 4 * levels)
 
 
@@ -28,7 +30,7 @@ def beam_path(puzzle: Puzzle, width: int, most_moves: int) -> Work[str]:
     start, goal = puzzle
     scoring, beam = scoring_for(goal), _empty_beam(start.shape.cells, width, most_moves)
     best_score, best_level, best_row = score(scoring, start), 0, 0
-    beam.nodes[0, 0, : loop.TILES] = best_score, -1, start.blank, _NO_MOVE
+    beam.nodes[0, 0, : loop.TILES] = best_score, -1, start.blank, NO_MOVE
     beam.node_bytes[0, 0, loop.FIRST_TILE :][: len(start.tiles)] = list(start.tiles)
     nbytes = sum(array.nbytes for array in beam) - beam.node_bytes.nbytes
     level, count, unreported = 0, 1, 0
@@ -45,16 +47,15 @@ def beam_path(puzzle: Puzzle, width: int, most_moves: int) -> Work[str]:
 
 
 def _empty_beam(cells: int, width: int, levels: int) -> Beam:
-    words = loop.TILES + cells // 8 + 1
-    nodes = zeros(2 * width * words, np.dtype(np.int64)).reshape(2, width, words)
+    nodes = zeros((2, width, loop.TILES + cells // 8 + 1), np.int64)
     return Beam(
-        nodes,
-        nodes.view(np.uint8),
-        zeros(levels * width, np.dtype(np.uint32)).reshape(levels, width),
-        zeros(4 * width, np.dtype(np.int64)),
-        np.empty(loop.BINS, np.int32),
-        np.empty(cells, np.int64),
-        zeros(1 << (8 * width).bit_length(), np.dtype(np.int32)),
+        nodes=nodes,
+        node_bytes=nodes.view(np.uint8),
+        links=zeros((levels, width), np.uint32),
+        candidates=zeros((len(MOVES) * width,), np.int64),
+        bins=np.empty(loop.BINS, np.int32),
+        handicaps=np.empty(cells, np.int64),
+        seen=zeros((1 << (_LEVELS_SEEN * width).bit_length(),), np.int32),
     )
 
 

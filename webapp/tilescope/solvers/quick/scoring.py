@@ -31,6 +31,7 @@ _SEAM = 0.65
 
 @lru_cache(maxsize=16)
 def _geometry(shape: Shape) -> tuple[Array, Array, Array]:
+    """Make the `exits`, `keys` and `lines` of a `Scoring`, which are the same for every goal."""
     ways = np.array([[ways.get(move, -1) for move in MOVES] for ways in exits(shape)], np.int8)
     keys = np.random.default_rng(0).integers(1 << 63, size=(shape.cells, shape.cells))
     positions = [divmod(cell, shape.cols) for cell in range(shape.cells)]
@@ -51,12 +52,15 @@ def scoring_for(goal: Board) -> Scoring:
     weights[0] = pairs[0] = pairs[:, 0] = 0  # The blank is no tile.
     np.fill_diagonal(pairs, 0)  # A tile that slides is, for a moment, its own neighbour.
 
+    # Each tile's distance from each cell
     apart = abs(homes[:, :, None] - positions[:, None, :])
     distances = apart.sum(axis=0) * (1 - _STRAIGHTNESS) + np.hypot(*apart) * _STRAIGHTNESS
 
+    # Tiles that are reversed in their home line
     gaps = homes[:, :, None] - homes[:, None, :]
     conflicts = (gaps == 0) * pairs * _CONFLICT * (1 + _MORE_ON_EDGE * on_edge[:, :, None])
 
+    # Neighbours, in each direction
     neighbours = []
     for axis, way in ((0, -1), (0, 1), (1, -1), (1, 1)):
         ahead, aside = -way * gaps[axis], gaps[1 - axis]
@@ -64,16 +68,16 @@ def scoring_for(goal: Board) -> Scoring:
         neighbours.append(pairs * (_DRIFT * drift + _CROSSING * (ahead < 0)))
     seams = (ways >= 0) * pairs[tiles[:, None], tiles[ways]] * _SEAM
     return Scoring(
-        ways,
-        keys,
-        np.where(ways < 0, len(tiles), ways).astype(np.uint8),
-        np.append(np.where(tiles, tiles, _NO_TILE), _NO_TILE).astype(np.uint8),
-        _whole(weights[:, None] * distances**_POWER),
-        lines,
-        np.ascontiguousarray(homes, np.uint8),
-        _whole(np.stack([conflicts * (gaps[::-1] > 0), conflicts * (gaps[::-1] < 0)], axis=2)),
-        _whole(np.array(neighbours)),
-        _whole(np.stack([seams, -seams], axis=2)),
+        exits=ways,
+        keys=keys,
+        around=np.where(ways < 0, len(tiles), ways).astype(np.uint8),
+        goal=np.append(np.where(tiles, tiles, _NO_TILE), _NO_TILE).astype(np.uint8),
+        distances=_whole(weights[:, None] * distances**_POWER),
+        lines=lines,
+        homes=np.ascontiguousarray(homes, np.uint8),
+        conflicts=_whole(np.stack([conflicts * (gaps[::-1] > 0), conflicts * (gaps[::-1] < 0)], axis=2)),
+        pairs=_whole(np.array(neighbours)),
+        seams=_whole(np.stack([seams, -seams], axis=2)),
     )
 
 
@@ -82,6 +86,7 @@ def _whole(values: Array) -> Array:
 
 
 def score(scoring: Scoring, board: Board) -> int:
+    """Score a whole board. The kernel works out only the change that each move makes."""
     tiles = np.frombuffer(board.tiles, np.uint8)
     total = scoring.distances[tiles, np.arange(len(tiles))].sum()
     for axis in range(2):

@@ -6,7 +6,10 @@ from tilescope.solvers.quick.beam import ACTIVITY, beam_path, widest_beam
 from tilescope.solvers.quick.stages import solve_in_stages
 from tilescope.work import Progress, Work
 
+_OPENINGS = ((1, True), (0.66, False), (0.4, True))
+"""These shares of the path are solved again in turn, each backward or not."""
 _STRETCH, _OVERLAP = 120, 20
+_NARROWER = 8  # A stretch is short, so its beam can be this many times narrower.
 _UNDOING = str.maketrans(OPPOSITE)
 
 
@@ -23,10 +26,10 @@ class Shortener:
         A beam wastes most as it ends, so each opening is solved from the other side. The first beam goes
         backward, because it ends more neatly with the blank amid the board than in a corner.
         """
-        for share, backward in ((1, True), (0.66, False), (0.4, True)):
+        for share, backward in _OPENINGS:
             yield from self._redo(0, int(share * len(self.moves)), width, backward)
         for last in range(len(self.moves), _STRETCH // 2, _OVERLAP - _STRETCH):
-            yield from self._redo(max(last - _STRETCH, 0), last, width // 8, backward=False)
+            yield from self._redo(max(last - _STRETCH, 0), last, width // _NARROWER, backward=False)
 
     def _redo(self, first: int, last: int, width: int, backward: bool) -> Work[None]:
         """Look for a shorter way between the boards before move `first` and after move `last`."""

@@ -58,8 +58,8 @@ def _passes(bound: int, start_h: int) -> tuple[Bounds, Bounds]:
     """Give the bounds of two passes: a quick probe, and then the whole iteration.
 
     Far from the goal h nearly always falls short, so a solution has moves to spare there. The probe lets in
-    only such nodes: it asks for nothing up to three fifths of the start's h, and for more from
-    there up. It is a small part of an iteration, and often spares the last and largest one.
+    only such nodes: it asks for nothing up to three fifths of the start's h, and for more from there up.
+    It is a small part of an iteration, and often spares the last and largest one.
     """
     h = np.arange(2 * loop.LONGEST_ROUTE)
     to_spare = np.maximum(h - 3 * start_h // 5, 0) // _MOVES_FOR_A_SPARE

@@ -49,7 +49,7 @@ FRONTIER = ListSpec("Frontier", "Nodes that wait to be expanded. The next is fir
 VISITED = ListSpec("Visited", "Nodes that have been expanded. The newest is first.", "visited")
 
 
-# These defaults are no lambdas, because a user's row must pickle.
+# These defaults are not lambdas, because a user's row must pickle.
 def _chosen(facts: StepFacts) -> str:
     return "The algorithm chooses this node"
 

@@ -63,6 +63,8 @@ def _shared_table(shape: Shape, homes: list[int], blank: int) -> tuple[TableSpec
 
 
 class Database:
+    """A database holds the open tables of some partitions of the tiles, for one goal."""
+
     def __init__(self, goal: Board, plan: _Plan, tables: dict[TableSpec, Array]) -> None:
         self.goal = goal
         # Descriptors hold raw addresses, which keep nothing alive.

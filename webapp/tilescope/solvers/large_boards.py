@@ -11,7 +11,7 @@ from tilescope.searches.compiled.deepening_search import DeepeningSearch
 from tilescope.searches.heuristics import load_heuristic
 from tilescope.searches.heuristics.pattern_sum import MOST_PATTERN_CELLS
 from tilescope.searches.options.options import Options
-from tilescope.searches.patterns.catalogue import is_built, is_open, open_catalogue
+from tilescope.searches.patterns.database import is_built, is_open, open_database
 from tilescope.searches.patterns.layouts import MANY
 from tilescope.searches.values import TENTHS
 from tilescope.solvers.bounds import least_moves
@@ -70,6 +70,7 @@ def solve_large(puzzle: Puzzle, nodes_spent: dict[Shape, int], cores: int) -> Wo
 
 
 def _without_tables(puzzle: Puzzle, steps: int) -> Work[Optimum]:
+    """Run IDA* for at most this many steps, with a heuristic that needs no table."""
     name = "manhattan" if puzzle.shape.cells <= _MOST_CHEAP_CELLS else "linear-conflict"
     heuristic = yield from load_heuristic(name, puzzle.goal)
     search = DeepeningSearch(puzzle, Options("idastar", name, limit=steps), heuristic, drawn=False)
@@ -82,5 +83,5 @@ def _with_tables(puzzle: Puzzle, name: str, so_far: Optimum, budget: int, cores:
     """Go on from the bound so far with these tables, unless the path has been found already."""
     if so_far.moves is not None:
         return so_far
-    catalogue = yield from open_catalogue(name, puzzle.goal)
-    return (yield from solve_with_patterns(puzzle.start, catalogue, so_far.lower_bound, budget, cores))
+    database = yield from open_database(name, puzzle.goal)
+    return (yield from solve_with_patterns(puzzle.start, database, so_far.lower_bound, budget, cores))

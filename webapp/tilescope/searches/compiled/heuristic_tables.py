@@ -10,12 +10,15 @@ from tilescope.searches.heuristics.pattern_sum import PatternSum
 from tilescope.searches.heuristics.refined import LinearConflict
 from tilescope.searches.heuristics.tile_sums import TileSum
 from tilescope.searches.kernels.children import WAYS_IN, Moves
-from tilescope.searches.kernels.pattern_lookup import SLOTS
 from tilescope.searches.kernels.refinement import LINEAR_CONFLICT, PATTERN_SUM, TILE_SUM, Refinement
-from tilescope.searches.patterns.database import NO_PATTERNS
+from tilescope.searches.patterns.database import blank_patterns
+
+_NO_PATTERNS = blank_patterns(0, 0)
 
 
 class Tables:
+    """This splits a heuristic into a sum over tiles, which `moves` tabulates, and a `refinement`."""
+
     def __init__(self, heuristic: Heuristic) -> None:
         self._goal, self._database = heuristic.goal, None
         cells = self._goal.shape.cells
@@ -48,10 +51,11 @@ class Tables:
     def moves(self, order: str) -> Moves:
         table = move_table(self._goal.shape, order)
         blanks = np.arange(len(table.cells))[:, None] // WAYS_IN
-        slid = self._shares[blanks] - self._shares[table.cells]
-        return table._replace(h_changes=np.ascontiguousarray(slid - slid[:, :, :1]))
+        of_tile = self._shares[blanks] - self._shares[table.cells]
+        of_blank = -of_tile[:, :, :1]  # It goes the other way, and some heuristics count it.
+        return table._replace(h_changes=np.ascontiguousarray(of_tile + of_blank))
 
     def refinement(self) -> Refinement:
         rows, cols = self._goal.shape
-        patterns = self._database.patterns if self._database else NO_PATTERNS
-        return Refinement(self._kind, rows, cols, self._homes, patterns, np.empty(SLOTS, np.int64))
+        patterns = self._database.patterns if self._database else _NO_PATTERNS
+        return Refinement(self._kind, rows, cols, self._homes, patterns)

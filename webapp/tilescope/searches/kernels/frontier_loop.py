@@ -1,4 +1,4 @@
-"""Runs BFS, DFS, A* and greedy search in one loop, which records all that it does.
+"""Runs BFS, DFS, uniform cost, greedy search and A* in one loop, which records all that it does.
 
 Nodes are numbered in the order in which they are queued, so the nodes that exist after any step are a prefix.
 """
@@ -13,7 +13,7 @@ from tilescope.searches.kernels.children import WAYS_IN, Moves
 from tilescope.searches.kernels.jit import inline, kernel
 from tilescope.searches.kernels.machine import at, i64
 from tilescope.searches.kernels.queue import NodeQueue, Ranking, peek, pop, push
-from tilescope.searches.kernels.refinement import Refinement, begin_expansion, refined_change
+from tilescope.searches.kernels.refinement import Refinement, refined_change
 from tilescope.searches.kernels.states import same, store_child, tile_at
 from tilescope.searches.kernels.visited import AUTO, CHAINED_HASH, VisitedSet, expect, find_or_insert
 
@@ -83,7 +83,6 @@ def search_frontier(
             goal_node, children = node, 0
         if looks_ahead and frontier:
             _expect_children(ledger, visited, moves, peek(queue, rules.ranking), count)
-        begin_expansion(states, refinement, state)
 
         fates = 0
         for index in range(children):
@@ -94,7 +93,8 @@ def search_frontier(
             h += refined_change(states, refinement, state, states[at(count)], tile, cell, blank)
             _write_node(nodes, count, node, g, h, moves.arrivals[arrival, index])
             generated += 1
-            fate, shift = NEW, 8 * (moves.arrivals[arrival, index] - cell * WAYS_IN) & 31
+            move = moves.arrivals[arrival, index] - cell * WAYS_IN
+            fate, shift = NEW, 8 * move & 31
             if rules.test_on_generation and same(states, states[at(count)], goal[0]):
                 goal_node, fates = count, fates | GOAL << shift
                 break

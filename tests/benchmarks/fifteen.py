@@ -16,14 +16,14 @@ from tilescope.pictures.tree.tree import PictureRequest, plan_tree
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.shuffle import random_board
 from tilescope.searches.cache.folder import cache_folder
-from tilescope.searches.patterns.catalogue import open_catalogue
+from tilescope.searches.patterns.database import open_database
 from tilescope.solvers.optimal import Solver
 from tilescope.work import finish
 
 
 def _solving_alone(puzzles):
     for puzzle in puzzles:
-        finish(open_catalogue("pdb-large", puzzle.goal))
+        finish(open_database("pdb-large", puzzle.goal))
     return min(
         timed(lambda: [finish(Solver().solve(p)) for p in puzzles], time.process_time) for _ in range(3)
     )

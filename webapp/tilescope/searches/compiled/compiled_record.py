@@ -83,8 +83,9 @@ class CompiledRecord(Record):
         per_g, per_h = self._options.g_weight, self._options.h_weight
         if per_g and not per_h:
             return self.g
-        in_tenths: Array = self.g * per_g + self.h * np.int32(per_h)
-        return in_tenths / TENTHS if per_h % TENTHS else in_tenths // TENTHS
+        if per_h % TENTHS:
+            return np.asarray((self.g * per_g + self.h * np.int32(per_h)) / TENTHS)
+        return np.asarray(self.g * (per_g // TENTHS) + self.h * np.int32(per_h // TENTHS))
 
     @cached_property
     def born(self) -> Array:  # type: ignore[override]

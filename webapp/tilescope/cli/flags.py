@@ -10,6 +10,11 @@ from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.presets import PRESETS, with_preset
 
 Command = Callable[..., Any]
+FOLDER = click.Path(file_okay=False, path_type=Path)
+goal_option = click.option("--goal", help="A board, or blank-last (the default), blank-first or spiral.")
+output_option = click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file to write, in place of printing."
+)
 
 
 def search_options(command: Command) -> Command:
@@ -19,14 +24,6 @@ def search_options(command: Command) -> Command:
         listed = f" One of: {', '.join(option.choices)}." if option.choices and name != "order" else ""
         command = click.option(f"--{name.replace('_', '-')}", help=option.help + listed)(command)
     return command
-
-
-goal_option = click.option("--goal", help="A board, or blank-last (the default), blank-first or spiral.")
-
-
-output_option = click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="A file to write, in place of printing."
-)
 
 
 def given_options(values: dict[str, str | None]) -> dict[str, str]:

@@ -2,19 +2,20 @@
 
 import gc
 import os
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from tilescope.answers.judges import JUDGES
-from tilescope.cli import course_commands, program_commands
-from tilescope.cli.console import tolerate_any_encoding
-from tilescope.cli.flags import given_options, goal_option, output_option, search_options
+from tilescope.cli import program_commands
+from tilescope.cli.check import check
+from tilescope.cli.lab import lab
+from tilescope.cli.publishing import learn, site
+from tilescope.cli.solve import solve
+from tilescope.cli.tables import tables
+from tilescope.cli.terminal import BAD_INPUT, INTERRUPTED, tolerate_any_encoding
+from tilescope.cli.trace import trace
 from tilescope.errors import InputError
-from tilescope.export.steps import STEP_FORMATS
 
-BAD_INPUT, INTERRUPTED = 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 """Importing numba makes a great many objects and no garbage, so collecting often only slows the start."""
 
@@ -61,75 +62,8 @@ def serve(host: str, port: int, no_browser: bool) -> None:
     serve_app(host, port, open_browser=not no_browser)
 
 
-@tilescope.command()
-@click.argument("file", type=click.File("rb"), required=False)
-@click.option("--start", help="A board, in place of a file.")
-@goal_option
-@search_options
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a puzzle.")
-@click.option("--judge", type=click.Choice(list(JUDGES)), help="Read and write as this judge does.")
-@click.option("--quick", is_flag=True, help="Give a good path at once, and how short the best could be.")
-def solve(file: BinaryIO | None, as_json: bool, judge: str | None, quick: bool, **values: str | None) -> None:
-    """Solve the boards in FILE, or on standard input. With no search option, optimally and fast."""
-    from tilescope.cli.solve import solve_all
-
-    raise SystemExit(solve_all(file, given_options(values), values["start"], as_json, judge, quick))
-
-
-@tilescope.command()
-@click.option("--start", required=True, help="A board.")
-@goal_option
-@search_options
-@click.option(
-    "--format", "form", type=click.Choice([*STEP_FORMATS, "html"]), default="csv", show_default=True
-)
-@click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
-@click.option("--last", type=click.IntRange(1), help="The last step to write.")
-@output_option
-def trace(form: str, first: int, last: int | None, output: Path | None, **values: str | None) -> None:
-    """Write a search, one record a step, or as one page that plays without a server."""
-    from tilescope.cli.trace import write_trace
-
-    raise SystemExit(write_trace(given_options(values), form, first, last, output))
-
-
-for command in (*course_commands.COMMANDS, *program_commands.COMMANDS):
+for command in (solve, trace, check, lab, learn, site, tables, *program_commands.COMMANDS):
     tilescope.add_command(command)
-
-
-@tilescope.group(invoke_without_command=True)
-@click.pass_context
-def tables(ctx: click.Context) -> None:
-    """List, build or clear the pattern tables."""
-    if ctx.invoked_subcommand is None:
-        ctx.invoke(list_tables)
-
-
-@tables.command("list")
-def list_tables() -> None:
-    """Show the tables on disk."""
-    from tilescope.cli.tables import show_tables
-
-    show_tables()
-
-
-@tables.command()
-@click.argument("heuristic", type=click.Choice(["pdb", "pdb-large"]), required=False)
-@click.option("--size", default="4x4", show_default=True, help="Rows x columns.")
-@goal_option
-def build(heuristic: str | None, size: str, goal: str | None) -> None:
-    """Build tables ahead of need. With no HEURISTIC, all that serve the size."""
-    from tilescope.cli.tables import build_tables
-
-    build_tables(heuristic, size, goal or "")
-
-
-@tables.command()
-def clear() -> None:
-    """Delete every table. They are built again when needed."""
-    from tilescope.cli.tables import delete_tables
-
-    delete_tables()
 
 
 def main() -> None:

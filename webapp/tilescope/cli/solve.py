@@ -1,15 +1,15 @@
-"""Solves one puzzle or a batch for `tilescope solve`."""
+"""Defines `tilescope solve`, which solves one puzzle or a batch."""
 
 import json
 import os
 import sys
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from tilescope.answers.answers import Answer, refuse_options_when_quick, solve, solve_quickly
 from tilescope.answers.judges import JUDGES
+from tilescope.cli.flags import given_options, goal_option, search_options
 from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, read_text
 from tilescope.errors import InputError
 from tilescope.limits import MOST_LISTED_CELLS
@@ -17,21 +17,25 @@ from tilescope.puzzle.board import MOVES, Puzzle
 from tilescope.reading.puzzles import read_puzzles
 from tilescope.reading.roles import PASSED_OVER
 from tilescope.searches.options.parsing import named_options
-from tilescope.solvers.optimal import Solver
+
+if TYPE_CHECKING:
+    from tilescope.answers.answers import Answer
 
 _MOST_CORES = 6
 """Each core may need 150 MB for its beam and its table of recent boards."""
 
 
-def solve_all(
-    file: BinaryIO | None,
-    given: dict[str, str],
-    start: str | None,
-    as_json: bool,
-    judge: str | None,
-    quick: bool,
-) -> int:
-    """Read the puzzles, print each answer as it is found, and return the exit status."""
+@click.command()
+@click.argument("file", type=click.File("rb"), required=False)
+@click.option("--start", help="A board, in place of a file.")
+@goal_option
+@search_options
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a puzzle.")
+@click.option("--judge", type=click.Choice(list(JUDGES)), help="Read and write as this judge does.")
+@click.option("--quick", is_flag=True, help="Give a good path at once, and how short the best could be.")
+def solve(file: BinaryIO | None, as_json: bool, judge: str | None, quick: bool, **values: str | None) -> None:
+    """Solve the boards in FILE, or on standard input. With no search option, optimally and fast."""
+    given, start = given_options(values), values["start"]
     if file and start is not None:
         raise InputError("Give a file or --start, not both.")
     if judge and "goal" in given:
@@ -67,7 +71,7 @@ def solve_all(
             gap, label = "\n" if case > 1 else "", f"{name}: " if name else ""
             print(f"{gap}{label}{answer.puzzle.start}\n{answer}")
     sys.stdout.flush()
-    return status
+    raise SystemExit(status)
 
 
 def _read_boards(file: BinaryIO | None) -> str:
@@ -76,16 +80,21 @@ def _read_boards(file: BinaryIO | None) -> str:
     return read_text(file or sys.stdin.buffer)
 
 
-def _answers(puzzles: list[Puzzle], given: dict[str, str], order: str, quick: bool) -> Iterator[Answer]:
+def _answers(puzzles: list[Puzzle], given: dict[str, str], order: str, quick: bool) -> Iterator["Answer"]:
     """Yield the answers in the order of the puzzles. A batch of large boards is shared among the cores."""
+    from tilescope.answers import answers
+    from tilescope.solvers.optimal import Solver
+
     options = {shape: named_options(given, shape) for shape in {puzzle.shape for puzzle in puzzles}}
     if quick:
-        refuse_options_when_quick(options[puzzles[0].shape])
+        answers.refuse_options_when_quick(options[puzzles[0].shape])
     cores = min(os.cpu_count() or 1, _MOST_CORES)
     runner, solver = Runner(), Solver(order, len(puzzles), cores=max(cores // len(puzzles), 1))
 
-    def answer(puzzle: Puzzle) -> Answer:
-        return runner.finish(solve_quickly(puzzle) if quick else solve(puzzle, options[puzzle.shape], solver))
+    def answer(puzzle: Puzzle) -> "Answer":
+        if quick:
+            return runner.finish(answers.solve_quickly(puzzle))
+        return runner.finish(answers.solve(puzzle, options[puzzle.shape], solver))
 
     # Small boards are too quick to gain from threads, and recorded searches too large to run side by side.
     all_small = all(shape.cells <= MOST_LISTED_CELLS for shape in options)

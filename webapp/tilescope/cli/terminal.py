@@ -1,5 +1,7 @@
 """Reads and writes the commands' files, and shows progress on a terminal."""
 
+import codecs
+import io
 import sys
 import threading
 from collections.abc import Iterable
@@ -17,10 +19,29 @@ from tilescope.reading.files import decode
 from tilescope.work import Progress, Work, finish, watching
 
 T = TypeVar("T")
-ANSWERED, WRONG, LIMIT_REACHED = 0, 1, 3
+ANSWERED, WRONG, BAD_INPUT, LIMIT_REACHED, INTERRUPTED = 0, 1, 2, 3, 130
+"""These are the exit statuses."""
 _REDRAW_SECONDS = 0.2
 _CLEAR_LINE = f"\r{' ' * 79}\r"
 """A line is cleared with spaces, since an older Windows console prints escape codes as they are."""
+_PLAINER = str.maketrans(
+    {"×": "x", "−": "-", "–": "-", "—": "-", "·": "*", "≤": "<=", "≥": ">=", "→": "->", "…": "..."}
+    | {"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " "}
+)
+
+
+def _spell_plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    plainer = error.object[error.start : error.end].translate(_PLAINER)
+    return plainer.encode("ascii", "backslashreplace").decode(), error.end
+
+
+def tolerate_any_encoding() -> None:
+    """Spell in ASCII any sign that the console's encoding lacks, where Python would raise an error."""
+    codecs.register_error("plainly", _spell_plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plainly")
 
 
 def read_text(file: BinaryIO, limit: limits.Limit = limits.BATCH) -> str:

@@ -1,42 +1,53 @@
-"""Writes the steps of a search for `tilescope trace`."""
+"""Defines `tilescope trace`, which writes the steps of a search."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from tilescope.answers.answers import impossible
-from tilescope.cli.terminal import ANSWERED, LIMIT_REACHED, Runner, write_file
-from tilescope.export.steps import write_steps
+from tilescope.cli.flags import given_options, goal_option, output_option, search_options
+from tilescope.cli.terminal import LIMIT_REACHED, Runner, write_file
+from tilescope.export.steps import STEP_FORMATS, write_steps
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.puzzles import read_puzzle
 from tilescope.searches.options.parsing import parse_options
 
 
-def write_trace(given: dict[str, str], form: str, first: int, last: int | None, output: Path | None) -> int:
-    puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
+@click.command()
+@click.option("--start", required=True, help="A board.")
+@goal_option
+@search_options
+@click.option(
+    "--format", "form", type=click.Choice([*STEP_FORMATS, "html"]), default="csv", show_default=True
+)
+@click.option("--first", type=click.IntRange(1), default=1, help="The first step to write.")
+@click.option("--last", type=click.IntRange(1), help="The last step to write.")
+@output_option
+def trace(form: str, first: int, last: int | None, output: Path | None, **values: str | None) -> None:
+    """Write a search, one record a step, or as one page that plays without a server."""
+    given = given_options(values)
+    puzzle, notes = read_puzzle(given["start"], given.get("goal", ""))
     options = parse_options(given, puzzle.shape)
     for note in notes:
         click.echo(note, err=True)
     if not solvable(puzzle):
+        from tilescope.answers.answers import impossible
+
         click.echo(impossible(puzzle), err=True)
-        return ANSWERED
+        return
     from tilescope.trace.tracing import run_cold  # Only now, so that a refusal does not wait for numba.
 
     limit = options.step_limit(puzzle.shape)
-    trace = Runner().finish(run_cold(puzzle, replace(options, limit=min(limit, last or limit))))
+    run = Runner().finish(run_cold(puzzle, replace(options, limit=min(limit, last or limit))))
     if form == "html":
         from tilescope.views.export.offline_page import search_file
 
-        pieces: Iterable[str] = [search_file(trace, first, last)]
+        write_file([search_file(run, first, last)], output)
     else:
-        pieces = write_steps(trace, form, first, last)
-    write_file(pieces, output)
-    if trace.summary.failure:
-        click.echo(f"The search failed: {trace.summary.failure}.", err=True)
-        return LIMIT_REACHED
-    if trace.summary.moves is None and trace.steps != last:
+        write_file(write_steps(run, form, first, last), output)
+    if run.summary.failure:
+        click.echo(f"The search failed: {run.summary.failure}.", err=True)
+        raise SystemExit(LIMIT_REACHED)
+    if run.summary.moves is None and run.steps != last:
         click.echo(f"The search stopped at its limit of {limit:,} steps.", err=True)
-        return LIMIT_REACHED
-    return ANSWERED
+        raise SystemExit(LIMIT_REACHED)

@@ -7,7 +7,8 @@ from itertools import permutations
 from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.puzzle.board import DIRECTION, MOVES, OPPOSITE, Board, Puzzle
-from tilescope.reading.lines import MOST_UNSPACED, is_counting
+from tilescope.reading.lines import MOST_UNSPACED
+from tilescope.reading.tiles import is_counting
 
 NOT_A_MOVE = "?"
 """This stands in a string of moves where no legal slide does what was written or drawn."""

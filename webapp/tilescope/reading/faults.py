@@ -13,9 +13,9 @@ from tilescope.reading.lines import (
     MOST_UNSPACED,
     SPREADSHEET_ERROR,
     Line,
-    is_permutation,
     unspaced_cells,
 )
+from tilescope.reading.tiles import is_permutation
 from tilescope.wording import listed, plural
 
 _NEARLY_ALL = 0.7

@@ -1,16 +1,13 @@
 """Describes a board that was found in a text, and where it stands there."""
 
-from collections.abc import Iterable
-from itertools import count
-from math import isqrt
 from typing import NamedTuple
 
 from tilescope import limits
 from tilescope.puzzle.board import Board, Shape
+from tilescope.reading.lines import Line
 
 LINES_PER_ROW = 3  # A row of a drawn board may have a border and padding.
 TALLEST_BOARD = LINES_PER_ROW * limits.BOARD_SIDE.most
-_NO_CELLS = range(0)
 
 
 class Found(NamedTuple):
@@ -20,6 +17,7 @@ class Found(NamedTuple):
     spans: list[range]
     """For each of its lines, this gives the cells that belong to the board."""
     doubt: str = ""
+    """This is a note for the user, if the reading rests on a guess."""
 
     @classmethod
     def of(cls, shape: Shape, cells: list[int], first: int, spans: list[range]) -> "Found":
@@ -36,7 +34,7 @@ class Found(NamedTuple):
     @classmethod
     def on_lines(cls, shape: Shape, cells: list[int], taken: dict[int, range]) -> "Found":
         """Make a board from the cells `taken` on each line. The lines between may be drawn borders."""
-        spans = [taken.get(at, _NO_CELLS) for at in range(min(taken), max(taken) + 1)]
+        spans = [taken.get(at, range(0)) for at in range(min(taken), max(taken) + 1)]
         return cls.of(shape, cells, min(taken), spans)
 
     @property
@@ -44,15 +42,19 @@ class Found(NamedTuple):
         return self.first + len(self.spans)
 
 
-def most_cells(cells: Iterable[int]) -> int:
-    """Count the cells of the largest board that these could hold, which is the first missing tile."""
-    present = set(cells)
-    return next(tile for tile in count(1) if tile not in present)
+def texts_around(lines: list[Line], band: list[Found], in_plain_rows: bool = True) -> list[list[str]]:
+    """List the text in front of each board of a band, and then behind the last, line by line.
 
-
-def flat_shape(size: int, known: Shape | None) -> Shape | None:
-    """Choose a shape for tiles that come with no rows: the known one if it fits, or else a square."""
-    if known and known.cells == size:
-        return known
-    side = isqrt(size)
-    return Shape(side, side) if side * side == size and 2 <= side <= limits.BOARD_SIDE.most else None
+    A band is the boards that stand side by side. A plain row has only spaces and brackets around it.
+    """
+    parts: list[list[str]] = [[] for _ in range(len(band) + 1)]
+    for row, line in enumerate(lines[band[0].first : band[0].end]):
+        if not in_plain_rows and line.plain and len(band[0].spans[row]) == len(line.cells):
+            continue
+        end = 0
+        for part, found in zip(parts, band, strict=False):
+            if span := found.spans[row]:
+                part.append(line.text[end : line.tokens[span[0]].start])
+                end = line.tokens[span[-1]].end
+        parts[-1].append(line.text[end:])
+    return parts

@@ -1,12 +1,13 @@
 """Finds the boards that stand on several lines."""
 
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, pairwise
 
 from tilescope import limits
 from tilescope.puzzle.board import Shape
-from tilescope.reading.found import TALLEST_BOARD, Found, flat_shape, most_cells
-from tilescope.reading.lines import EMPTY, MARK, WORD, Line, delimiter, is_permutation, sets_apart
+from tilescope.reading.found import TALLEST_BOARD, Found
+from tilescope.reading.lines import EMPTY, MARK, WORD, Line, delimiter
+from tilescope.reading.tiles import flat_shape, is_permutation, most_cells
 
 _LONGEST_SIDE = limits.BOARD_SIDE.most
 
@@ -14,51 +15,52 @@ AlignedRow = list[int]
 """This gives the index of a line's cell in each column of a grid, or EMPTY or WORD where it has none."""
 
 
-def _possible_rows(lines: list[Line], index: int) -> dict[int, Line]:
-    """Collect the lines from here on that could be the rows of one grid, skipping drawn borders."""
-    possible: dict[int, Line] = {}
+def _possible_rows(lines: list[Line], index: int) -> Iterator[tuple[int, Line]]:
+    """Yield the lines from here on that could be the rows of one grid, each with its index."""
     for at, line in enumerate(lines[index : index + TALLEST_BOARD], index):
-        if len(possible) == _LONGEST_SIDE or (not line.cells and line.is_prose):
-            break
         if line.cells:
-            possible[at] = line
-    return possible
+            yield at, line
+        elif line.is_prose:
+            return
 
 
 def board_of_whole_lines(lines: list[Line], index: int) -> list[Found]:
     """Find the tallest board that begins on this line and has whole lines for its rows."""
-    width, is_spaced = len(lines[index].cells), any(lines[index].gaps())
+    top, width = lines[index], len(lines[index].cells)
+    if not 2 <= width <= _LONGEST_SIDE:
+        return []
     cells: list[int] = []
     taken, found = {}, []
-    for at, line in _possible_rows(lines, index).items() if 2 <= width <= _LONGEST_SIDE else ():
-        if len(line.cells) != width or line.cells[0] in cells or any(line.gaps()) != is_spaced:
+    for at, line in islice(_possible_rows(lines, index), _LONGEST_SIDE):
+        if len(line.cells) != width or line.cells[0] in cells:
             break
-        cells, taken[at] = cells + line.cells, range(width)
+        if line is not top and any(line.gaps()) != any(top.gaps()):
+            break  # "12" is two tiles or one, but not both in one board.
+        cells += line.cells
+        taken[at] = range(width)
         if len(taken) > 1 and is_permutation(cells):
             found = [Found.on_lines(Shape(len(taken), width), cells, taken)]
     return found
 
 
 def boards_in_columns(
-    lines: list[Line], index: int, heights: Iterable[int], fewest_cells: int = 4
+    lines: list[Line], index: int, heights: Sequence[int], fewest_cells: int = 4
 ) -> list[Found]:
     """Find the grids that begin on this line and share their lines with margins, labels or each other."""
-    possible = list(_possible_rows(lines, index).items())
-    most = most_cells(chain.from_iterable(line.cells for _, line in possible))
-    are_spaced_alike = len({"" in line.gaps() for _, line in possible[:2]}) == 1
-    if len(possible) < 2 or most < fewest_cells or not are_spaced_alike:
-        return []
-    for height in (height for height in heights if height <= len(possible) and 2 * height <= most):
+    possible = list(islice(_possible_rows(lines, index), min(max(heights), _LONGEST_SIDE)))
+    # most[n] is the size of the largest board that the first n + 1 lines could hold.
+    most = [most_cells(cells) for cells in accumulate(line.cells for _, line in possible)]
+    for height in heights:
+        if height > len(possible) or (widest := most[height - 1] // height) < 2:
+            continue
         rows = dict(possible[:height])
-        widest = most_cells([cell for line in rows.values() for cell in line.cells]) // height
-        narrowest_line = min(len(line.cells) for line in rows.values())
-        # The numbers of the rows can look like one more column of tiles.
-        shapes = [
-            Shape(height, cols)
-            for cols in (widest, widest - 1)
-            if 2 <= cols <= min(_LONGEST_SIDE, narrowest_line + 1) and height * cols >= fewest_cells
-        ]
-        for columns in _alignments(list(rows.values())) if shapes else ():
+        # One row may lack its blank, and the numbers of the rows can look like one more column of tiles.
+        most_cols = min(_LONGEST_SIDE, min(len(line.cells) for line in rows.values()) + 1)
+        widths = [cols for cols in (widest, widest - 1) if 2 <= cols <= most_cols]
+        shapes = [Shape(height, cols) for cols in widths if height * cols >= fewest_cells]
+        if not shapes or ("" in possible[0][1].gaps()) != ("" in possible[1][1].gaps()):
+            continue
+        for columns in _alignments(list(rows.values())):
             for shape in shapes:
                 if found := _grids(rows, columns, shape):
                     return found
@@ -82,7 +84,7 @@ def _by_position(rows: list[Line]) -> list[AlignedRow]:
     fields = [_fields(line) for line in rows]
     if all(fields):
         return [[row.get(field, WORD) for field in range(max(map(max, fields)) + 1)] for row in fields]
-    columns: list[range] = []
+    columns: list[range] = []  # Tokens that overlap are in one column.
     for start, end, _ in sorted(token for line in rows for token in line.tokens):
         if columns and start < columns[-1].stop:
             columns[-1] = range(columns[-1].start, max(end, columns[-1].stop))
@@ -134,24 +136,28 @@ def _grids(rows: dict[int, Line], columns: list[AlignedRow], shape: Shape) -> li
 
 
 def _are_labels(rows: list[Line], spare: list[set[int]]) -> bool:
-    """Say whether the spare numbers beside a grid number its rows or the grid, or stand apart from it."""
-    if all(unused == {0} for unused in spare):
+    """Say whether the cells that a grid leaves over, given by their indexes in each row, are no tiles."""
+    if all(unused == {0} for unused in spare):  # They may number the rows.
         return all(below.cells[0] == above.cells[0] + 1 for above, below in pairwise(rows))
     if spare[0] == {0} and not any(spare[1:]) and all(line.cells[0] == EMPTY for line in rows[1:]):
-        return True
+        return True  # It numbers the grid, in a column of its own.
     return all(map(_are_set_apart, rows, spare))
 
 
 def _are_set_apart(line: Line, spare: set[int]) -> bool:
+    """Say whether the spare cells of a row belong to a word, or stand further off than its tiles do."""
     if not spare or (spare == {0} and line.follows_word()):
         return True
     gaps = line.gaps()
     tiles = [at for at, cell in enumerate(line.cells) if cell != EMPTY and at not in spare]
     usual = gaps[tiles[0]] if len(tiles) > 1 else " "
-    edges = [
-        gap for at, gap in enumerate(gaps) if (at in spare) != (at + 1 in spare) and {at, at + 1} & {*tiles}
-    ]
-    return bool(edges) and all(sets_apart(gap, usual) for gap in edges)
+    beside_tiles = [at for at in range(len(gaps)) if at in tiles or at + 1 in tiles]
+    edges = [gaps[at] for at in beside_tiles if at in spare or at + 1 in spare]
+    return bool(edges) and all(_is_wider(gap, usual) for gap in edges)
+
+
+def _is_wider(gap: str, usual: str) -> bool:
+    return gap.replace(" ", "") not in usual.replace(" ", "") or len(gap) > len(usual) + 1
 
 
 def boards_in_stream(lines: list[Line], index: int, known: Shape | None) -> list[Found]:
@@ -160,11 +166,12 @@ def boards_in_stream(lines: list[Line], index: int, known: Shape | None) -> list
     taken: dict[int, range] = {}
     largest: list[Found] = []
     for at, line in enumerate(lines[index : index + _LONGEST_SIDE**2], index):
-        number = line.lone_number
+        number = line.lone_number  # Alone on its line, "12" was split into two cells.
         row = [number] if number is not None and len(line.cells) < 3 else line.cells
         if line.words or not row or (len(row) > 1 and not known) or not set(row).isdisjoint(cells):
             break
-        cells, taken[at] = cells + row, range(len(line.cells))
+        cells += row
+        taken[at] = range(len(line.cells))
         shape = flat_shape(len(cells), known)
         if shape and (shape == known or len(cells) == len(taken)) and is_permutation(cells):
             largest = [Found.on_lines(shape, cells, taken)]
@@ -185,6 +192,7 @@ def same_again(lines: list[Line], last: Found) -> Iterator[Found]:
                 return
             cells += line.cells
         below = lines[first + height].cells if first + height < len(lines) else None
-        if not is_permutation(cells) or (below and below[0] > len(cells)):
+        may_be_taller = below and below[0] > len(cells)
+        if may_be_taller or not is_permutation(cells):
             return
         yield Found.of(shape, cells, first, last.spans)

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from copy import copy
 from functools import cache
 from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from tilescope import limits
+from tilescope.reading.tiles import is_permutation
 
 MARK, EMPTY, WORD = -1, -2, -3
 """These stand where a tile's number would: for a sign for the blank, an empty field, and anything else."""
@@ -21,16 +21,16 @@ _VALUES = {f"{tile:0{width}}": tile for tile in range(100) for width in (1, 2)} 
 )
 FEWEST_UNSPACED, MOST_UNSPACED = 6, 10
 """A board with no spaces has one digit a cell, so ten at most. Fewer than six may as well be a number."""
-_COUNTING = list(range(limits.BOARD_SIDE.most**2 + 1))
 _HEX_DIGITS = {digit: int(digit, 16) for digit in "0123456789abcdef"}
 
 SPREADSHEET_ERROR = re.compile(r"#(?:n/a|[a-z/0]{3,8}[!?])|\berr:\d{3}")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _BARS = str.maketrans("│┃║&、", "||||,")
+# A plain line holds only tiles and single separators, as "[1, 2, x]" does, or no separators, as "12x" does.
 _PLAIN = re.compile(r" *[\[(]?(?:\d\d?|x)(?:(?: +|[,;/\t] ?)(?:\d\d?|x))+[\])]? *", re.ASCII)
-_PLAIN_CELL, _PLAIN_GAP = re.compile(r"\w+"), re.compile(r"\b\W+\b")
 _PLAIN_UNSPACED = re.compile(r"(?=.{1,10}$)\d*x?\d*", re.ASCII)
+_PLAIN_CELL, _UNSPACED_CELL, _PLAIN_GAP = re.compile(r"\w+"), re.compile(r"\w"), re.compile(r"\b\W+\b")
 _SHORT_ROWS = re.compile(r"[\dx]{2}(?:/[\dx]{2})+")
 _TALL_LIST = re.compile(r"\[[ \t]*\n(?:[ \t]*[^\s\[\],]+,?[ \t]*\n){1,100}[ \t]*\],?")
 # A # is a comment in front of words, or in front of a board that has a blank of its own.
@@ -71,23 +71,22 @@ class Line:
 
     def __init__(self, number: int, text: str, after_gap: bool) -> None:
         self.number, self.text, self.after_gap = number, text, after_gap
-        self._tokens: list[Token] | None = None
+        self._tokens: list[Token] = []
         self.words: tuple[str, ...] = ()
-        # Most lines of a large batch hold nothing but tiles, so their tokens are made only on demand.
-        self.plain = True
-        if _PLAIN_UNSPACED.fullmatch(text):
-            self.cells = list(map(_VALUES.__getitem__, text))
-        elif _PLAIN.fullmatch(text) and not ("/" in text and _SHORT_ROWS.fullmatch(text)):
-            self.cells = list(map(_VALUES.__getitem__, _PLAIN_CELL.findall(text)))
+        is_unspaced = _PLAIN_UNSPACED.fullmatch(text)
+        self.plain = bool(is_unspaced or (_PLAIN.fullmatch(text) and not _SHORT_ROWS.fullmatch(text)))
+        if self.plain:
+            self.cells = list(map(_VALUES.__getitem__, text if is_unspaced else _PLAIN_CELL.findall(text)))
         else:
-            self.plain = False
             self._tokens, self.words = _split(text)
             self.cells = [token.value for token in self._tokens]
 
     @property
     def tokens(self) -> list[Token]:
-        if self._tokens is None:
-            self._tokens = _split(self.text)[0]
+        """List the cells with their positions. A large batch of plain lines never needs these."""
+        if self.plain and not self._tokens:
+            cell = _UNSPACED_CELL if self.text.isalnum() else _PLAIN_CELL
+            self._tokens = [Token(*found.span(), _VALUES[found[0]]) for found in cell.finditer(self.text)]
         return self._tokens
 
     @property
@@ -96,6 +95,7 @@ class Line:
 
     @property
     def lone_number(self) -> int | None:
+        """Give the number that the line holds, if it holds nothing else but a comment."""
         text = self.text.partition("#")[0].strip(" \t,;\"'")
         return int(float(text)) if re.fullmatch(r"\d{1,7}(?:\.0+)?", text) else None
 
@@ -124,10 +124,12 @@ def without_colour(text: str) -> str:
 
 
 def normalise(text: str) -> str:
+    """Put the text in lower case and ordinary characters, without colours or invisible marks."""
     return unicodedata.normalize("NFKC", without_colour(text)).lower().translate(_INVISIBLE)
 
 
 def clean_lines(text: str) -> list[str]:
+    """Normalise the text, and split it into as many lines as it has."""
     text = "\n".join(normalise(text).translate(_BARS).splitlines())
     # A list printed with one item a line is one row. The lines after it keep their numbers.
     text = _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text)
@@ -135,6 +137,7 @@ def clean_lines(text: str) -> list[str]:
 
 
 def split_lines(text: str) -> list[Line]:
+    """Read the lines of a text, leaving out those that are empty or drawn borders."""
     texts = clean_lines(text)
     limits.LINE.check_size(max(map(len, texts)))
     lines, after_gap = [], False
@@ -158,52 +161,48 @@ def delimiter(text: str) -> str:
 
 @cache
 def _chunk_pattern(bar: str) -> re.Pattern[str]:
+    """Compile the pattern that cuts a line into chunks, where `bar` is the line's delimiter."""
     empty_field = rf"""
           (?:^|(?<=[{bar}]))[ ]*(?=[{bar}/]) | (?<=/)[ ]*(?=[{bar}])    # in front of a delimiter
         | (?<=[{bar}])(?<![\])}}].)[ ]*$                                # behind the last one
         | (?<=[\[({{])[ ]+(?=[{bar}]) | (?<=[{bar}])(?<![\])}}].)[ ]+(?=[\])}}])  # just inside a bracket
     """
-    return re.compile(f"{empty_field} | {_CHUNK}", re.VERBOSE)
-
-
-def sets_apart(gap: str, usual: str) -> bool:
-    """Say whether this gap is plainly more than the usual one between two tiles."""
-    return gap.replace(" ", "") not in usual.replace(" ", "") or len(gap) > len(usual) + 1
+    # A short number is a chunk like any other, but the commonest, so it is tried first.
+    return re.compile(rf"\d\d?(?=[\s,;|]) | {empty_field} | {_CHUNK}", re.VERBOSE)
 
 
 def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
     """Split a line into its cells and its words."""
-    text = _COMMENT.sub("", text)
+    # A backquote parts chunks as a space does, but is never taken for an empty field.
+    if "#" in text or "//" in text:
+        text = _COMMENT.sub("", text)
     text = _SPACING.sub(lambda found: "`" * len(found[0]), text)
-    text = _HYPHENATED.sub(lambda found: found[0].replace("-", "`"), text)
-    chunks = [
-        Token(*found.span(), _value(found[0])) for found in _chunk_pattern(delimiter(text)).finditer(text)
-    ]
-    # Spaces before a delimiter match once as spaces and once more as nothing.
-    chunks = [
-        chunk
-        for before, chunk in pairwise([Token(-1, -1, WORD), *chunks])
-        if not (chunk.value == before.value == EMPTY and chunk.start == before.end == chunk.end)
-    ]
-    tokens = list(_split_unspaced(text, chunks))
-    words = tuple(text[start:end] for start, end, value in tokens if value == WORD)
-    fields = [field for field in text.split(delimiter(text)) if field.strip()]
-    if words and delimiter(text) in text and all(map(_TITLE.fullmatch, fields)):
+    if "-" in text:
+        text = _HYPHENATED.sub(lambda found: found[0].replace("-", "`"), text)
+    bar = delimiter(text)
+    tokens = [Token(*found.span(), _value(found[0])) for found in _chunk_pattern(bar).finditer(text)]
+    if unspaced := _unspaced_chunks(text, bar, tokens):
+        tokens = [token for chunk in tokens for token in _spread(chunk, unspaced.get(chunk))]
+    words = tuple([text[start:end] for start, end, value in tokens if value == WORD])
+    if not words:
+        values = [token.value for token in tokens]
+        return tokens if values == [MARK] or max(values, default=MARK) >= 0 else [], words
+    if bar in text and all(_TITLE.fullmatch(field) for field in text.split(bar) if field.strip()):
         return [], words  # A sheet's row of titles, such as "Week 3,,".
-    return _without_lone_numbers(tokens, has_words=bool(words)), words
+    return _without_lone_numbers(tokens), words
 
 
-def _without_lone_numbers(tokens: list[Token], has_words: bool) -> list[Token]:
-    """Keep the runs of cells between words. Among words a run needs three cells, or two if none has more."""
-    runs = [list(run) for is_word, run in groupby(tokens, lambda token: token.value == WORD) if not is_word]
-    runs = [run for run in runs if any(token.value >= 0 for token in run) or len(tokens) == 1]
-    sizes = [sum(token.value != EMPTY for token in run) + _has_inner_gap(run) for run in runs]
-    least = min(max([*sizes, 2]), 3) if has_words else 1
-    return [token for run, size in zip(runs, sizes, strict=True) if size >= least for token in run]
-
-
-def _has_inner_gap(run: list[Token]) -> bool:
-    return len(run) > 2 and any(token.value == EMPTY for token in run[1:-1])
+def _without_lone_numbers(tokens: list[Token]) -> list[Token]:
+    """Keep the runs of cells between words that have three cells, or two if no run has more."""
+    runs = []
+    for _, group in groupby(tokens, lambda token: token.value == WORD):
+        run = list(group)
+        values = [token.value for token in run]
+        if max(values) >= 0:
+            # Empty fields are margins, but one of those in the middle may be the blank.
+            runs.append((len(values) - values.count(EMPTY) + (EMPTY in values[1:-1]), run))
+    fewest = 3 if any(size >= 3 for size, _ in runs) else 2
+    return [token for size, run in runs if size >= fewest for token in run]
 
 
 def _value(chunk: str) -> int:
@@ -230,64 +229,48 @@ def unspaced_cells(chunk: str) -> list[int]:
     return []
 
 
-def _split_unspaced(text: str, chunks: list[Token]) -> Iterator[Token]:
-    unspaced = _unspaced_chunks(text, [chunk for chunk in chunks if chunk.value != EMPTY])
-    for chunk in chunks:
-        if cells := unspaced.get(chunk):
-            ends = [*range(chunk.start + 1, chunk.start + len(cells)), chunk.end]
-            yield from map(Token, range(chunk.start, chunk.end), ends, cells)
-        else:
-            yield chunk
+def _spread(chunk: Token, cells: list[int] | None) -> list[Token]:
+    """Make a token of each of the chunk's cells, or leave the chunk whole if it has none."""
+    if not cells:
+        return [chunk]
+    ends = [*range(chunk.start + 1, chunk.start + len(cells)), chunk.end]
+    return list(map(Token, range(chunk.start, chunk.end), ends, cells))
 
 
-def _unspaced_chunks(text: str, chunks: list[Token]) -> dict[Token, list[int]]:
+def _unspaced_chunks(text: str, bar: str, tokens: list[Token]) -> dict[Token, list[int]]:
     """Choose the chunks to read as one cell a character: whole boards, or else rows that begin the line."""
-    texts = {chunk: text[chunk.start : chunk.end] for chunk in chunks}
-    stands_alone = len(chunks) == 1 and delimiter(text) not in text.strip("|")
-    are_short_rows = stands_alone or ("/" in text and all(len(part) == 2 for part in texts.values()))
-    spread = {
+    chunks = [token for token in tokens if token.value != EMPTY]
+    parts = [text[start:end] for start, end, _ in chunks]
+    # Two digits are one tile, unless they are all of the line, or of each row as in "12/30".
+    stands_alone = len(chunks) == 1 and bar not in text.strip("|")
+    are_short_rows = stands_alone or ("/" in text and all(len(part) == 2 for part in parts))
+    possible = {
         chunk: cells
-        for chunk, part in texts.items()
+        for chunk, part in zip(chunks, parts, strict=True)
         if (len(part) > 2 or (are_short_rows and part != "-1")) and (cells := unspaced_cells(part))
     }
-    long = {chunk: cells for chunk, cells in spread.items() if len(cells) >= FEWEST_UNSPACED}
+    if not possible:
+        return {}
+    if boards := _unspaced_boards(chunks, possible):
+        return boards
+    rows = list(takewhile(possible.__contains__, chunks))
+    is_padded = len(possible) > 1 and all(part.startswith("0") for part in parts)
+    if is_padded or not 0 < len(rows) <= limits.BOARD_SIDE.most:
+        return {}
+    ends_there = re.match(r"\W*$|  |\t", text[rows[-1].end :])
+    is_followed_by_tiles = len(rows) < len(chunks) and chunks[len(rows)].value != WORD
+    return {chunk: possible[chunk] for chunk in rows} if ends_there and not is_followed_by_tiles else {}
+
+
+def _unspaced_boards(chunks: list[Token], possible: dict[Token, list[int]]) -> dict[Token, list[int]]:
+    """Pick the chunks that are a board each, as 283164705 is, or a board in three, as 283 164 705 are."""
+    long = {chunk: cells for chunk, cells in possible.items() if len(cells) >= FEWEST_UNSPACED}
     boards = {chunk: cells for chunk, cells in long.items() if is_permutation(cells)}
-    for at in range(len(chunks) - 2) if spread else ():
-        rows = {chunk: spread.get(chunk, []) for chunk in chunks[at : at + 3]}
+    for at in range(len(chunks) - 2):
+        rows = {chunk: possible.get(chunk, []) for chunk in chunks[at : at + 3]}
         if all(len(row) == 3 for row in rows.values()) and is_permutation([*chain(*rows.values())]):
             boards |= rows
-    is_padded = len(spread) > 1 and all(part.startswith("0") for part in texts.values())
-    leading = [*takewhile(spread.__contains__, chunks)]
-    ends_there = (
-        leading
-        and re.match(r"\W*$|  |\t", text[leading[-1].end :])
-        and len(leading) <= limits.BOARD_SIDE.most
-    )
-    is_followed_by_tiles = len(leading) < len(chunks) and chunks[len(leading)].value != WORD
-    if boards or is_padded or not ends_there or is_followed_by_tiles:
-        return boards
-    return {chunk: spread[chunk] for chunk in leading}
-
-
-def is_permutation(cells: list[int], needs_blank: bool = False) -> bool:
-    """Say whether the cells hold each tile once, and one blank, for which the highest tile may stand."""
-    size = len(cells)
-    if not 1 < size < len(_COUNTING):
-        return False
-    tiles = sorted(cells)
-    if tiles[0] <= 0:
-        return tiles[1:] == _COUNTING[1:size]
-    return not needs_blank and tiles == _COUNTING[1 : size + 1]
-
-
-def permutations_in(cells: list[int], size: int, needs_blank: bool) -> Iterator[int]:
-    """Yield the index of each run of `size` cells that holds each tile once."""
-    last_seen: dict[int, int] = {}
-    first = 0  # From here on, no cell has come twice.
-    for at, cell in enumerate(cells):
-        first, last_seen[cell] = max(first, last_seen.get(cell, -1) + 1), at
-        if at - first + 1 >= size and is_permutation(cells[at - size + 1 : at + 1], needs_blank):
-            yield at - size + 1
+    return boards
 
 
 def cell_value(text: str) -> int:
@@ -297,8 +280,3 @@ def cell_value(text: str) -> int:
 
 def is_one_cell(text: str) -> bool:
     return text.isdecimal() or cell_value(text) == MARK
-
-
-def is_counting(numbers: list[int]) -> bool:
-    """Say whether there are two or more numbers, and they count up from 0 or from 1."""
-    return len(numbers) > 1 and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])

@@ -5,7 +5,7 @@ Such a line is a size or a count, or is refused because it holds tiles, or is pa
 
 import re
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -17,8 +17,9 @@ from tilescope.reading.faults import shape_fault
 from tilescope.reading.found import TALLEST_BOARD, Found
 from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream, same_again
 from tilescope.reading.in_line import boards_in_line
-from tilescope.reading.lines import FEWEST_UNSPACED, Line, is_counting, split_lines
+from tilescope.reading.lines import FEWEST_UNSPACED, Line, split_lines
 from tilescope.reading.numbering import renumberings
+from tilescope.reading.tiles import is_counting
 from tilescope.reading.unread_lines import refuse_stray_tiles
 from tilescope.wording import plural
 
@@ -33,14 +34,17 @@ _SIDES = re.compile(r"(?:size)?\W{0,9}(\d\d?)(?: ?[x×*] ?|[\s,;\"]{1,9})(\d\d?)
 
 @dataclass
 class Reading:
+    """This is a text with the boards that were found in it."""
+
     text: str
     lines: list[Line]
     boards: list[Found] = field(default_factory=list)
     others: list[int] = field(default_factory=list)
     """These are the indexes of the lines that hold no board, size or count."""
     count: int | None = None
+    """This is the number of puzzles, if a line above the boards gives it."""
 
-    def number(self, found: Found) -> int:
+    def line_number(self, found: Found) -> int:
         return self.lines[found.first].number
 
     def bands(self) -> Iterator[list[Found]]:
@@ -54,20 +58,6 @@ class Reading:
         if self.others or not all(line.plain for line in lines):
             return False
         return sum(len(line.cells) for line in lines) == sum(len(found.board.tiles) for found in self.boards)
-
-    def beside(self, band: list[Found]) -> list[list[str]]:
-        """List the text in front of each board of the band, and then behind the last, line by line."""
-        parts: list[list[str]] = [[] for _ in range(len(band) + 1)]
-        for row, line in enumerate(self.lines[band[0].first : band[0].end]):
-            if line.plain and len(band[0].spans[row]) == len(line.cells):
-                continue
-            end = 0
-            for part, found in zip(parts, band, strict=False):
-                if row < len(found.spans) and (span := found.spans[row]):
-                    part.append(line.text[end : line.tokens[span[0]].start])
-                    end = line.tokens[span[-1]].end
-            parts[-1].append(line.text[end:])
-        return parts
 
 
 def read_boards(text: str, shape: Shape | None = None, limit: limits.Limit | None = None) -> Reading:
@@ -109,9 +99,9 @@ def _find_boards(text: str, lines: list[Line], given: Shape | None, limit: limit
     reading, shape, index = Reading(text, lines), given, 0
     strays, stray_cells, patience = [], 0, _PATIENCE
     while index < len(lines):
-        is_settled = reading.boards or len(reading.others) > _LONGEST_PREAMBLE
-        likely_heights = [shape.rows, *_USUAL_HEIGHTS] if shape else _USUAL_HEIGHTS
-        heights = dict.fromkeys(likely_heights) if is_settled else _EVERY_HEIGHT
+        heights: Sequence[int] = _EVERY_HEIGHT
+        if reading.boards or len(reading.others) > _LONGEST_PREAMBLE:
+            heights = [*dict.fromkeys([shape.rows, *_USUAL_HEIGHTS])] if shape else _USUAL_HEIGHTS
         found = (
             _under_size_line(lines, index)
             or _boards_at(lines, index, shape, heights)
@@ -122,30 +112,29 @@ def _find_boards(text: str, lines: list[Line], given: Shape | None, limit: limit
             shape, index = found[-1].board.shape, reading.boards[-1].end
             if limit and index < len(lines) and len(reading.boards) > 2 * limit.most:
                 raise TooLargeError(f"At least {limit.refusal((len(reading.boards) + 1) // 2)}", "start")
-        else:
-            # A number alone may be a size or a count, but not two in a row.
-            follows_number = index and lines[index - 1].plain and reading.others[-1:] == [index - 1]
-            if len(lines[index].cells) > 1 or follows_number:
-                strays.append(index)
-                stray_cells += len(lines[index].cells)
-            reading.others.append(index)
-            index += 1
-            if stray_cells > patience:
-                refuse_stray_tiles(lines[: index + TALLEST_BOARD], reading.boards, strays, given)
-                patience *= 4
+            continue
+        # A number alone may be a size or a count, but not two in a row.
+        follows_number = reading.others[-1:] == [index - 1] and lines[index - 1].plain
+        if len(lines[index].cells) > 1 or follows_number:
+            strays.append(index)
+            stray_cells += len(lines[index].cells)
+        reading.others.append(index)
+        index += 1
+        if stray_cells > patience:
+            refuse_stray_tiles(lines[: index + TALLEST_BOARD], reading.boards, strays, given)
+            patience *= 4  # The strays were harmless, so they are looked at less and less often.
     return reading
 
 
-def _boards_at(
-    lines: list[Line], index: int, shape: Shape | None, heights: Iterable[int] = ()
-) -> list[Found]:
+def _boards_at(lines: list[Line], index: int, shape: Shape | None, heights: Sequence[int]) -> list[Found]:
     """Find the boards that begin on this line. `shape` settles tiles that come with no rows."""
     if not lines[index].cells:
         return []
     if found := board_of_whole_lines(lines, index):
         # The top rows of 1 2 3 / 4 5 6 / 7 8 _ are a board too, with 6 for its blank.
-        is_cut_short = shape and found[0].doubt and found[0].board.shape.rows < shape.rows
-        return (shape and is_cut_short and boards_in_columns(lines, index, [shape.rows])) or found
+        if shape and found[0].doubt and found[0].board.shape.rows < shape.rows:
+            return boards_in_columns(lines, index, [shape.rows]) or found
+        return found
     in_line = boards_in_line(lines, index, shape)
     if in_line and in_line[0].board.shape.cells > 4:
         return in_line
@@ -161,7 +150,7 @@ def _under_size_line(lines: list[Line], index: int) -> list[Found]:
     if sides := _SIDES.fullmatch(line.text):
         shape = Shape(int(sides[1]), int(sides[2]))
     elif index == 0 and (side := line.lone_number) and len(lines) == side * side + 1:
-        shape = Shape(side, side)
+        shape = Shape(side, side)  # The side stands above a column of tiles.
     else:
         return []
     if shape_fault(shape):
@@ -182,23 +171,25 @@ def _take_lone_numbers(reading: Reading) -> Line | None:
     """
     lines, boards, wrong_count = reading.lines, reading.boards, None
     if not boards:
+        # A count above a broken board is not to be blamed for it.
         if len(lines) > 1 and _may_be_count(lines[0]) and len(lines[1].cells) > len(lines[0].cells):
             reading.others.remove(0)
         return None
     above_last = (at for at in reading.others if at < boards[-1].first)
     numbers = {at: number for at in above_last if (number := lines[at].lone_number) is not None}
-    are_cases = is_counting(list(numbers.values()))
-    taken = set(numbers) if are_cases else set()
-    for at, number in () if are_cases else numbers.items():
-        shape = boards[bisect(boards, at, key=lambda found: found.first)].board.shape
-        is_side, is_first = (number, number) == shape, at < boards[0].first and reading.count is None
-        if is_first and (len(boards) == number or (len(boards) == 2 * number and not is_side)):
-            reading.count = number
-        elif not is_side and number not in (shape.cells - 1, shape.cells):
-            if not (is_first and _may_be_count(lines[at])):
+    taken = set(numbers)
+    if not is_counting(list(numbers.values())):
+        for at, number in numbers.items():
+            shape = boards[bisect(boards, at, key=lambda found: found.first)].board.shape
+            is_side, is_first = (number, number) == shape, at < boards[0].first and reading.count is None
+            if is_first and (len(boards) == number or (len(boards) == 2 * number and not is_side)):
+                reading.count = number
+            elif is_side or number in (shape.cells - 1, shape.cells):
                 continue
-            wrong_count = wrong_count or lines[at]
-        taken.add(at)
+            elif is_first and _may_be_count(lines[at]):
+                wrong_count = wrong_count or lines[at]
+            else:
+                taken.remove(at)
     reading.others = [at for at in reading.others if at not in taken]
     return wrong_count
 

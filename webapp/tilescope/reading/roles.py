@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Board, Shape
 from tilescope.puzzle.goals import GOALS, named_goal
-from tilescope.reading.found import Found
+from tilescope.reading.found import Found, texts_around
 from tilescope.reading.labels import GOAL, START, column_roles, goal_named_in, is_only_label, role_of
 from tilescope.reading.lines import Line, delimiter
 from tilescope.reading.reader import Reading
@@ -45,7 +45,7 @@ class Roles:
         self._row = 0
         self._announced: str | None = None
         if reading.is_only_boards:
-            self.entries = [Entry(found.board, reading.number(found)) for found in reading.boards]
+            self.entries = [Entry(found.board, reading.line_number(found)) for found in reading.boards]
             return
         others = reading.others[::-1]
         # In a batch, "Easy (near goal)" is a title. Between a start and a goal it would be a label.
@@ -123,8 +123,8 @@ class Roles:
             self._pass_over(text, number)
 
     def _read_band(self, band: list[Found]) -> None:
-        number = self._reading.number(band[0])
-        *in_front, behind = (" ".join(parts) for parts in self._reading.beside(band))
+        number = self._reading.line_number(band[0])
+        *in_front, behind = map(" ".join, texts_around(self._reading.lines, band, in_plain_rows=False))
         columns: list[str | None] = [None] * len(band)
         if self._columns and len(band) == 2:
             columns, self.is_table = [*self._columns], True

@@ -7,9 +7,9 @@ from math import isqrt
 from typing import NamedTuple
 
 from tilescope.puzzle.board import Shape
-from tilescope.reading.found import most_cells
 from tilescope.reading.labels import is_heading
-from tilescope.reading.lines import WORD, cell_value, is_permutation, permutations_in
+from tilescope.reading.lines import WORD, cell_value
+from tilescope.reading.tiles import is_permutation, most_cells, permutations_in
 
 _FEWEST_TILES = 6
 """Fewer numbers in a row than this are too often a board by chance."""

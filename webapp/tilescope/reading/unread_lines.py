@@ -9,14 +9,8 @@ from tilescope.errors import InputError
 from tilescope.puzzle.board import Shape
 from tilescope.reading.faults import explain, word_fault
 from tilescope.reading.found import TALLEST_BOARD, Found
-from tilescope.reading.lines import (
-    EMPTY,
-    FEWEST_UNSPACED,
-    MOST_UNSPACED,
-    SPREADSHEET_ERROR,
-    Line,
-    is_counting,
-)
+from tilescope.reading.lines import EMPTY, FEWEST_UNSPACED, MOST_UNSPACED, SPREADSHEET_ERROR, Line
+from tilescope.reading.tiles import is_counting
 from tilescope.wording import listed
 
 _MOST_NAMED = 10

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from tilescope import limits
 from tilescope.puzzle.board import Shape
-from tilescope.reading.found import LINES_PER_ROW, Found
+from tilescope.reading.found import LINES_PER_ROW, Found, texts_around
 from tilescope.reading.in_grids import board_of_whole_lines, boards_in_columns, boards_in_stream
 from tilescope.reading.in_line import boards_in_line
-from tilescope.reading.lines import EMPTY, Line, clean_lines, is_permutation, is_rule, permutations_in
+from tilescope.reading.lines import EMPTY, Line, clean_lines, is_rule
+from tilescope.reading.tiles import is_permutation, permutations_in
 
 _DIGITS_ALIKE = str.maketrans("123456789", "000000000")
 _SHORT_LINE = 200
@@ -110,18 +111,16 @@ def _any_boards(texts: list[str], at: int, shape: Shape) -> list[Printed]:
         yield boards_in_stream(lines, 0, shape) if len(first.cells) == 1 else []
 
     band = next((found for found in attempts() if found and found[0].board.shape == shape), [])
-    boards, ends = [], [0] * len(lines)
-    for position, found in enumerate(band):
-        in_front = []
-        for row, span in enumerate(found.spans):
-            if span:
-                in_front.append(lines[row].text[ends[row] : lines[row].tokens[span[0]].start])
-                ends[row] = lines[row].tokens[span[-1]].end
-        rest = (line.text[end:] for line, end in zip(lines[: found.end], ends, strict=False))
-        after = "\n".join(rest) if found is band[-1] else ""
-        last = numbers[found.end - 1]
-        boards.append(Printed(found.board.tiles, at, last, "\n".join(in_front), after, position))
-    return boards
+    if not band:
+        return []
+    *in_front, behind = map("\n".join, texts_around(lines, band))
+    last = numbers[band[0].end - 1]
+    return [
+        Printed(
+            found.board.tiles, at, last, in_front[position], behind if found is band[-1] else "", position
+        )
+        for position, found in enumerate(band)
+    ]
 
 
 def _plain_grid(texts: list[str], at: int, shape: Shape) -> list[Printed]:

@@ -351,6 +351,11 @@ def test_two_whole_readings_are_both_named():
     )
 
 
+def test_a_slash_among_tiles_of_two_digits_does_not_split_them():
+    (puzzle,) = read_puzzles("1 2 3 4   20\n5 6 7 8\n9 10 12 0\n13 14/11 15").items
+    assert str(puzzle.start) == "1,2,3,4/5,6,7,8/9,10,12,0/13,14,11,15"
+
+
 def test_a_chosen_size_settles_tiles_with_no_rows():
     fifteen = " ".join(map(str, range(15)))
     assert read_puzzles(fifteen, shape=Shape(3, 5)).items[0].shape == (3, 5)

@@ -34,6 +34,7 @@ _ASIDES = re.compile(
     r"^\s*(?:\d+[.)]\s|step ?\d+)|\b[fgh](?:\(n\))? ?[=:] ?[\d.]+"
     r"|\b(?:cost|depth|length) ?[=:]? ?\d+|\b\d{1,9} (?:moves|steps)\b|: \d{1,9}>"
 )
+_MOST_FOREIGN_LINES = 10_000  # Only the end of a long output is searched for moves in unknown words.
 _RUN_LENGTH = re.compile(r"\d[udlr]|\b[udlr]+\d")
 _HEADING = re.compile(r".*[:=](?!>)")
 _HEADING_OF_TILES = re.compile(r"\W*(?:(?:move \d+|\d+|solution|path|tiles)\W*)?")
@@ -64,10 +65,9 @@ def written_moves(lines: list[str], start: Board) -> str:
 
 def moves_in_any_words(lines: list[str], puzzle: Puzzle) -> str | None:
     """Read moves in an unknown language, by trying each meaning of its words until one reaches the goal."""
-    rows = [
-        re.findall(r"[^\W\d_]+", _ASIDES.sub("", line).rpartition(":")[2])
-        for line in lines[-limits.LINE.most :]
-    ]
+    endings = (_ASIDES.sub("", line).rpartition(":")[2] for line in lines[-_MOST_FOREIGN_LINES:])
+    rows = [re.findall(r"[^\W\d_]+", ending) for ending in endings]
+    # The moves may all be on one line, or be the last word of every line.
     for words in [*reversed(rows), [row[-1] for row in rows if row]]:
         names = list(dict.fromkeys(words))
         is_own_language = len(names) < len(words) and not any(map(_KNOWN.fullmatch, names))
@@ -99,9 +99,8 @@ def _move_lines(lines: list[str]) -> list[list[str]]:
         if unknown and (directions >= len(unknown) or (len(unknown) == 1 and _is_misspelt(unknown[0]))):
             before = [word for row in [*rows, words[: words.index(unknown[0])]] for word in row]
             raise InputError(_not_a_move(number, unknown[0], len(_as_udlr(before))))
-        is_counter = (
-            heading and len(words) == 1 and not directions and not _HEADING_OF_TILES.fullmatch(heading[0])
-        )
+        is_lone_number = len(words) == 1 and not directions
+        is_counter = is_lone_number and heading and not _HEADING_OF_TILES.fullmatch(heading[0])
         if unknown:
             prose = prose or (number, unknown[0])
         elif words and not is_counter:
@@ -122,6 +121,7 @@ def _not_a_move(line: int, word: str, made: int) -> str:
 
 
 def _as_udlr(words: list[str]) -> str:
+    """Spell the directions among these words in the letters u, d, l and r, and drop the numbers."""
     split = (_DIRECTION.findall(word) if word.strip(MOVES) else [word] for word in words)
     return "".join(_NAMES.get(name, name) for names in split for name in names)
 
@@ -135,16 +135,17 @@ def _directions(words: list[str], start: Board, is_numbered: bool) -> str:
         return letters
     if len(numbers) != len(letters):
         return _expand_run_lengths(words)
+    # Each direction has a number, as in "6 down". That is a tile if sliding it agrees with the direction.
     by_tile, opposites = _slide(numbers, start), "".join(OPPOSITE[letter] for letter in letters)
     if by_tile in (opposites, letters):
         return by_tile
     if is_numbered and is_counting(numbers):
         return letters
-    if NOT_A_MOVE in by_tile and (max(numbers) < max(start.shape) or max(numbers) >= start.shape.cells):
+    may_be_tiles = max(start.shape) <= max(numbers) < start.shape.cells
+    if NOT_A_MOVE in by_tile and not may_be_tiles:
         return _expand_run_lengths(words)
-    return "".join(
-        move if move == said else NOT_A_MOVE for move, said in zip(by_tile, opposites, strict=False)
-    )
+    pairs = zip(by_tile, opposites, strict=False)
+    return "".join(move if move == said else NOT_A_MOVE for move, said in pairs)
 
 
 def _expand_run_lengths(words: list[str]) -> str:
@@ -165,6 +166,7 @@ def _expand_run_lengths(words: list[str]) -> str:
 
 
 def _moves_of_tiles(rows: list[list[str]], start: Board) -> str:
+    """Read a list of the tiles that slide, which may lack spaces, or stand under its length."""
     words = [word for row in rows for word in row]
     if len(words) == 1 and len(words[0]) > 2 and start.shape.cells <= MOST_UNSPACED:
         words = list(words[0])

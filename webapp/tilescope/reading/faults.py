@@ -23,6 +23,7 @@ _NEARLY_ALL = 0.7
 
 
 def shape_fault(shape: Shape) -> str | None:
+    """Say why no board can have this shape, or return None if one can."""
     if min(shape) < 2:
         return f"a board needs at least 2 rows and 2 columns, and this is {shape}"
     if max(shape) > limits.BOARD_SIDE.most:
@@ -48,7 +49,8 @@ def tile_faults(shape: Shape, cells: list[int]) -> str:
     faults += [f"{tile} is too large for a {shape} board" for tile in strangers[:3]]
     if missing:
         faults.append(f"{_first_few(missing)} {'is' if len(missing) == 1 else 'are'} missing")
-    for suspect in [*repeated, *strangers][:1]:
+    if repeated or strangers:
+        suspect = (repeated or strangers)[0]
         where = [divmod(cell, shape.cols) for cell, tile in enumerate(tiles) if tile == suspect]
         faults[-1] += f" (look at {_first_few([f'row {row + 1} column {col + 1}' for row, col in where])})"
     return "; ".join(faults) or "these tiles do not stand as one board does"
@@ -66,8 +68,7 @@ def word_fault(line: Line, word: str, shape: Shape | None) -> InputError:
     if word.isdecimal() and len(word) > MOST_UNSPACED:
         return InputError(f"Line {line.number}: tiles above 9 need spaces or commas between them.")
     if word.isdecimal() and len(cells) >= FEWEST_UNSPACED:
-        fault = _flat_fault(line, cells, shape)
-        return InputError(_sentence(fault if fault.startswith("line") else f"line {line.number}: {fault}"))
+        return _error(_flat_fault(line, cells, shape), line.number)
     if re.fullmatch(r"[-−–]\d[\d.]*", word):
         fault = "is negative; tiles count from 1, and the blank is 0"
     elif re.fullmatch(r"\d*\.\d+", word):
@@ -96,21 +97,24 @@ def explain(block: list[Line], shape: Shape | None, is_among_others: bool) -> In
         fault = _grid_fault({f"row {number}": row for number, row in enumerate(rows, 1)}, shape)
     else:
         fault = _flat_fault(first, _without_margins(first), shape)
-    if (is_among_others or first.number > 1) and not fault.startswith("line"):
-        fault = f"line {first.number}: {fault}"
-    return InputError(_sentence(fault))
+    return _error(fault, first.number if is_among_others or first.number > 1 else None)
 
 
-def _sentence(fault: str) -> str:
-    return f"{fault[:1].upper()}{fault[1:]}."
+def _error(fault: str, line: int | None) -> InputError:
+    """Make a sentence of the fault, with the line's number in front unless it names a line itself."""
+    if line and not fault.startswith("line"):
+        fault = f"line {line}: {fault}"
+    return InputError(f"{fault[:1].upper()}{fault[1:]}.")
 
 
 def _is_meant_as_whole_board(block: list[Line], shape: Shape | None) -> bool:
+    """Say whether the first line is a board on its own, and not the top row of one."""
     cells, below = _without_margins(block[0]), [line for line in block[1:] if line.cells]
     if not cells or not below or len(_rows_within(block[0])) > 1:
         return True
     if shape and len(cells) > max(shape.cols + 1, _NEARLY_ALL * shape.cells):
         return True
+    # The rows of one board share no tiles, where two boards share them all.
     return len(cells) > 4 and len(set(cells) & set(below[0].cells)) > _NEARLY_ALL * len(cells)
 
 
@@ -147,6 +151,7 @@ def _rows_within(line: Line) -> list[list[int]]:
 
 
 def _flat_fault(line: Line, cells: list[int], shape: Shape | None) -> str:
+    """Say what is wrong with a board whose tiles come with no rows."""
     side = isqrt(len(cells))
     if shape and len(cells) > shape.cells:
         cells = _likeliest_board(cells, shape.cells)

@@ -6,7 +6,6 @@ from io import BytesIO
 
 from tilescope import limits
 from tilescope.errors import InputError
-from tilescope.reading.documents import text_of_html
 
 _ZIP, _OLD_OFFICE, _PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
 _WORD_TEXT = re.compile(r"word/document\d*\.xml")
@@ -41,6 +40,7 @@ def _office_text(data: bytes) -> str:
     from openpyxl import load_workbook
 
     from tilescope.reading.archives import read_member, stored_copy
+    from tilescope.reading.documents import text_of_html
 
     lines, cells = [], 0
     try:

@@ -1,6 +1,7 @@
 """Recognises the words that say which board is a start and which a goal."""
 
 import re
+from functools import lru_cache
 
 from tilescope.puzzle.goals import GOALS
 from tilescope.reading.lines import normalise
@@ -20,6 +21,7 @@ _HEADING = re.compile(rf"(?:{_NOUNS}|name|id|no|number|case|test|student)s?|#")
 _GOAL_NAME = re.compile("|".join(name.replace("-", "[-_ ]?") for name in GOALS))
 
 
+@lru_cache(256)  # Each text is asked about several times, and a batch repeats its labels.
 def _words(text: str) -> list[str]:
     """List a text's words, without those that any label may hold, such as the "state" of goalState."""
     return re.findall(r"[^\W\d_]+", _FILLER.sub(" ", re.sub(r"[\d_]", " ", normalise(text))))
@@ -40,6 +42,7 @@ def is_only_label(text: str) -> bool:
 
 
 def is_heading(cell: str) -> bool:
+    """Say whether a cell is a usual heading for a column of boards or of names."""
     return bool(_HEADING.fullmatch(normalise(cell).strip(" .:")))
 
 
@@ -49,13 +52,13 @@ def column_roles(header: str) -> list[str]:
         roles = list(dict.fromkeys(labels[word] for word in _words(header) if word in labels))
         if len(roles) == 2:
             return roles
-    fields = re.split(r"[,;|\t]|  ", header)
-    named = [
-        role_of(field) or (START if re.search(_NOUNS, field) and not _words(field) else None)
-        for field in fields
-    ]
-    roles = list(dict.fromkeys(filter(None, named)))
+    roles = list(dict.fromkeys(filter(None, map(_column_role, re.split(r"[,;|\t]|  ", header)))))
     return roles if len(roles) == 2 else []
+
+
+def _column_role(heading: str) -> str | None:
+    """Give the role of a column. One that is headed only "board" or "puzzle" holds starts."""
+    return START if re.search(_NOUNS, heading) and not _words(heading) else role_of(heading)
 
 
 def goal_name(text: str) -> str | None:

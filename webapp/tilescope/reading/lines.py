@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, groupby, pairwise, takewhile
 from typing import NamedTuple
 
@@ -205,6 +205,7 @@ def _without_lone_numbers(tokens: list[Token]) -> list[Token]:
     return [token for size, run in runs if size >= fewest for token in run]
 
 
+@lru_cache(256)
 def _value(chunk: str) -> int:
     if chunk in _VALUES:
         return _VALUES[chunk]

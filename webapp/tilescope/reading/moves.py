@@ -24,31 +24,34 @@ def read_moves(text: str, puzzle: Puzzle) -> str | None:
     with blaming("moves"):
         limits.OUTPUT.check_size(len(text))
         lines, boards, _ = find_printed(text, puzzle.shape)
-        others = {board.tiles for board in boards} - {board.tiles for board in puzzle}
+        shown = {board.tiles for board in boards}
+        others = shown - {puzzle.start.tiles, puzzle.goal.tiles}
         # A list of the tiles that slide can hold each once, and pass for a board.
-        is_one_list = len(boards) == 1 and {"0", "x"}.isdisjoint(lines[boards[0].first])
-        if others and not is_one_list:
+        is_list_of_tiles = len(boards) == 1 and {"0", "x"}.isdisjoint(lines[boards[0].first])
+        if others and not is_list_of_tiles:
             return _moves_of_boards(text, puzzle)
         if NO_SOLUTION.search(normalise(text)):
             return None
-        one_move = puzzle.start.move_to(puzzle.goal)
-        if one_move and not others and any(board.tiles == puzzle.goal.tiles for board in boards):
-            return one_move
-        for board in boards if not others else ():
+        echoes = [] if others else boards
+        if puzzle.goal.tiles in shown and (only_move := puzzle.start.move_to(puzzle.goal)):
+            return only_move
+        for board in echoes:
             lines[board.first : board.last + 1] = [board.after, *[""] * (board.last - board.first)]
         try:
             moves = written_moves(lines, puzzle.start)
         except InputError as error:
-            if moves := moves_in_any_words(lines, puzzle) or "":
-                return moves
+            if in_other_words := moves_in_any_words(lines, puzzle):
+                return in_other_words
             if not (boards and isinstance(error, NoMovesError)):
                 raise
-        if boards and not others and not moves.strip(NOT_A_MOVE):
-            return moves_along([puzzle.start.tiles, boards[-1].tiles], puzzle)
+            moves = ""
+        if echoes and not moves.strip(NOT_A_MOVE):
+            return moves_along([puzzle.start.tiles, echoes[-1].tiles], puzzle)
         return moves
 
 
 def _moves_of_boards(text: str, puzzle: Puzzle) -> str:
+    """Read the moves along the boards that the text draws."""
     try:
         reading = read_output(text, puzzle)
     except InputError as error:

@@ -22,6 +22,8 @@ Pair = tuple[Board, Board | None]
 
 
 class Puzzles(NamedTuple):
+    """These are the puzzles of a text, with notes on how it was read, and their names if they have any."""
+
     items: list[Puzzle]
     notes: list[str]
     names: Sequence[str] = ()
@@ -94,6 +96,7 @@ def read_pairs(
     listed: bool = False,
     limit: limits.Limit | None = None,
 ) -> Pairs:
+    """Read every start of a text with its goal. A `goal` that is given here replaces those in the text."""
     given, notes = _goal_apart(goal, text, shape) if goal.strip() else (None, [])
     shape = given.board.shape if given and not given.name else shape
     with blaming("start"):
@@ -132,12 +135,13 @@ def _name_two_puzzles(first: str, second: str) -> bool:
 def _typed_pairs(
     text: str, shape: Shape | None, listed: bool, has_goal: bool, limit: limits.Limit | None
 ) -> Pairs:
+    """Pair the boards of a text that is no table. If it `has_goal` apart, every board may be a start."""
     reading = read_boards(text, shape, limit)
     roles = Roles(reading)
     entries, notes = roles.entries, roles.notes
     starts = [entry for entry in entries if entry.role != GOAL]
     goals = [entry for entry in entries if entry.role == GOAL]
-    if not starts:
+    if not starts:  # A text with nothing but goals is taken for starts.
         starts, goals = [entry for entry in entries if not entry.name], []
     names = [start.title for start in starts]
     if has_goal:
@@ -145,16 +149,13 @@ def _typed_pairs(
         return Pairs([(start.board, goal.board if goal else None) for start, goal in pairs], notes, names)
     if len(goals) == 1 and not roles.is_table:
         return Pairs([(start.board, _goal_for(start, goals[0])) for start in starts], notes, names)
-    count = reading.count or (len(starts) if listed and _are_on_own_lines(starts) else None)
+    are_on_own_lines = len({start.line for start in starts}) == len(starts)
+    count = reading.count or (len(starts) if listed and are_on_own_lines else None)
     if goals or _are_pairs(starts, count):
         if [entry.role for entry in entries] == [START, None]:
             notes.append("The second board is read as the goal.")
         return Pairs([*pair_up(entries)], notes, [entry.title for entry in entries[::2]])
     return Pairs([(start.board, None) for start in starts], notes, names)
-
-
-def _are_on_own_lines(entries: list[Entry]) -> bool:
-    return len({entry.line for entry in entries}) == len(entries)
 
 
 def _are_pairs(entries: list[Entry], count: int | None) -> bool:
@@ -165,6 +166,7 @@ def _are_pairs(entries: list[Entry], count: int | None) -> bool:
 
 
 def _goal_for(start: Entry, goal: Entry) -> Board:
+    """Give the goal as a board of the start's shape, or refuse it if it has another."""
     shape = start.board.shape
     if goal.name:
         return named_goal(goal.name, shape)
@@ -193,6 +195,7 @@ def _goal_apart(goal: str, starts: str, shape: Shape | None) -> tuple[Entry, lis
 
 
 def pair_up(entries: list[Entry]) -> list[Puzzle]:
+    """Make a puzzle of every two entries. The start is the first, unless their roles say otherwise."""
     puzzles = []
     for first, second in zip_longest(entries[::2], entries[1::2]):
         if second is None or (first.role and first.role == second.role):

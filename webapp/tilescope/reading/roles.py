@@ -1,7 +1,9 @@
 """Reads the text around the boards, to learn which of them are goals and what is left unread."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from tilescope.errors import InputError
@@ -18,11 +20,12 @@ _MOST_QUOTES, _LONGEST_QUOTE = 4, 40
 _FIRST_LINES = 40  # A large batch is not searched to its end for labels.
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
 _INITIAL = re.compile(r"\s*(s0?|s?g) ?[:=][\s\[(]*")
+_LEFT_ARROW = re.compile("<[-=](?![-=]*>)|←")
 _ASKS_FOR_GOAL = re.compile(r"[\s,;\"\]]*(?:goal|target|目标)[\w ]{0,8}\"?(?:[:=]|$)")
 
 
 class Entry(NamedTuple):
-    """An entry is a board of the text, or a goal that the text gives by its `name`."""
+    """An entry is a board of the text, or a goal that is given by its `name`, and so fits any shape."""
 
     board: Board
     line: int
@@ -33,38 +36,42 @@ class Entry(NamedTuple):
 
 
 class Roles:
-    """Reads the text from top to bottom. A label holds for the next board, a header for all below it."""
+    """This gives each board its role, from the top down.
+
+    A label holds for the next board, and a header for all the boards below it.
+    """
 
     def __init__(self, reading: Reading) -> None:
         self.entries: list[Entry] = []
         self.is_table = False
         self._reading = reading
         self._typed = reading.text.splitlines()
-        self._passed: dict[int, str] = {}
-        self._columns: list[str] = []
-        self._row = 0
-        self._announced: str | None = None
+        self._passed: dict[int, str] = {}  # The text that is passed over, by its line number.
+        self._columns: list[str] = []  # The roles in the latest header.
+        self._row = 0  # The line number of the latest boards.
+        self._announced: str | None = None  # The role of the next board.
         if reading.is_only_boards:
             self.entries = [Entry(found.board, reading.line_number(found)) for found in reading.boards]
             return
-        others = reading.others[::-1]
+        others = deque(reading.lines[at] for at in reading.others)
         # In a batch, "Easy (near goal)" is a title. Between a start and a goal it would be a label.
-        roles = {role_of(reading.lines[at].text) for at in others[-_FIRST_LINES:]}
+        roles = {role_of(line.text) for line in islice(others, _FIRST_LINES)}
         self._is_pair = len(reading.boards) <= 2 or {START, GOAL} <= roles
         for band in reading.bands():
-            while others and others[-1] < band[0].first:
-                self._read_line(reading.lines[others.pop()])
+            while others and others[0].number < reading.line_number(band[0]):
+                self._read_line(others.popleft())
             self._read_band(band)
-        for index in reversed(others):
-            self._read_line(reading.lines[index])
+        for line in others:
+            self._read_line(line)
         if others and len(self.entries) == 2:
-            self._heed_labels_below(reading.lines[others[-1]].text)
+            self._heed_labels_below(others[0].text)
         self._pair_rows()
         if len(self.entries) == 1 and self._announced == GOAL:
             raise InputError(f"A goal is announced, but no board follows, nor one of {', '.join(GOALS)}.")
 
     @property
     def notes(self) -> list[str]:
+        """List what the user should be told: guesses, boards of different sizes, and unread text."""
         doubts = dict.fromkeys(found.doubt for found in self._reading.boards if found.doubt)
         notes = list(doubts)[:_MOST_QUOTES]
         sizes: dict[Shape, int] = {}
@@ -98,6 +105,7 @@ class Roles:
             self.entries, self.is_table = [entry for pair in zip(*rows, strict=True) for entry in pair], True
 
     def _read_line(self, line: Line) -> None:
+        """Read a line that holds no board, and may be a header."""
         if columns := column_roles(line.text):
             self._columns, self._announced = columns, None
             if delimiter(line.text) not in line.text and not is_only_label(line.text):
@@ -114,32 +122,26 @@ class Roles:
             self._announced = START if role_of(text.rpartition(name)[2]) == START else None
             return
         role = role_of(text) if self._is_pair or is_only_label(text) else None
-        if len(self._reading.boards) == 2 and (letter := _INITIAL.fullmatch(text)):
+        letter = _INITIAL.fullmatch(text)
+        if letter and len(self._reading.boards) == 2:
             role = GOAL if "g" in letter[1] else START
-        is_after_all = len(self.entries) >= len(self._reading.boards)
-        if role and (not is_after_all or _ASKS_FOR_GOAL.match(text)):
+        # Below the last board, "END" is no label, but "goal:" still promises a goal.
+        is_below_all = len(self.entries) >= len(self._reading.boards)
+        if role and (not is_below_all or _ASKS_FOR_GOAL.match(text)):
             self._announced = role
-        if not (role and (is_only_label(text) or _INITIAL.fullmatch(text))):
+        if not (role and (letter or is_only_label(text))):
             self._pass_over(text, number)
 
     def _read_band(self, band: list[Found]) -> None:
-        number = self._reading.line_number(band[0])
+        """Make an entry of each of the boards that stand side by side, and read the text around them."""
+        number = self._row = self._reading.line_number(band[0])
         *in_front, behind = map(" ".join, texts_around(self._reading.lines, band, in_plain_rows=False))
-        columns: list[str | None] = [None] * len(band)
-        if self._columns and len(band) == 2:
-            columns, self.is_table = [*self._columns], True
-        elif self._columns and len(band) == 1 and self._is_row(band[0], in_front[0] + behind):
-            if not (goal_named_in(in_front[0]) or goal_named_in(behind)):
-                raise InputError(f"Line {number}: this row of the table holds one board, not two.")
-            columns, self.is_table = [START], True
-        elif len(band) == 2 and re.search("<[-=](?![-=]*>)|←", in_front[1]):
-            columns = [GOAL, START]
-        self._row = number
-        for found, text, column in zip(band, in_front, columns, strict=False):
+        columns = self._roles_by_layout(band, in_front, behind)
+        for found, text, column in zip(band, in_front, columns, strict=True):
             title = ""
             begins_row_of_batch = len(self._reading.boards) > 2 and found is band[0]
-            if begins_row_of_batch and not role_of(text) and not goal_named_in(text):
-                title = _quoted(text.strip(" \t:.)=(|,;"), self._typed[number - 1]) if text else ""
+            if text and begins_row_of_batch and not role_of(text) and not goal_named_in(text):
+                title = _quoted(text.strip(" \t:.)=(|,;"), self._typed[number - 1])
             elif text:
                 self._read_words(text, number)
             role = self._announced or column
@@ -153,13 +155,25 @@ class Roles:
             if len(self._reading.boards) > 1:
                 self._announced = None
 
+    def _roles_by_layout(self, band: list[Found], in_front: list[str], behind: str) -> Sequence[str | None]:
+        """Give the boards of a band the roles that a header above them, or an arrow between them, implies."""
+        if self._columns and len(band) == 2:
+            self.is_table = True
+            return self._columns
+        if self._columns and len(band) == 1 and self._is_row(band[0], in_front[0] + behind):
+            if not (goal_named_in(in_front[0]) or goal_named_in(behind)):
+                raise InputError(f"Line {self._row}: this row of the table holds one board, not two.")
+            self.is_table = True
+            return [START]
+        return [GOAL, START] if len(band) == 2 and _LEFT_ARROW.search(in_front[1]) else [None] * len(band)
+
     def _is_row(self, found: Found, beside: str) -> bool:
         """Say whether a board under a header has a field beside it, where the other board should be."""
         return len(found.spans) == 1 and (self.is_table or bool(re.search(r"[,;|\t]", beside)))
 
     def _pass_over(self, text: str, number: int) -> None:
         if self.is_table and number == self._row:
-            return
+            return  # A table's other columns need no note.
         earlier = self._passed.get(number, "")[:_LONGEST_QUOTE]
         self._passed[number] = f"{earlier.strip(' ,;|')} … {text.strip(' ,;|')}" if earlier else text
 

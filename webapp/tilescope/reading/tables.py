@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from tilescope.errors import InputError
@@ -18,6 +17,7 @@ from tilescope.reading.unread_lines import with_later_lines
 
 _FIRST_ROWS, _FIRST_COLUMNS, _FIRST_CHARACTERS = 30, 50, 20_000
 """Only this much of a table decides how it is laid out, so that a large one stays quick."""
+# A cell is worth reading if it has five digits, a row that ends in a slash, or tiles that are letters.
 _MAY_BE_BOARD = re.compile(r"(?:\D{0,6}\d){5}|\D*\d\D+\d\D*/|(?:[\W_]{0,6}[A-Z]\b){5}|(?i:[a-hx0_]{9}$)")
 
 
@@ -36,6 +36,7 @@ class PuzzleTable(NamedTuple):
 
 
 def _board(cell: str, shape: Shape | None) -> Found | None:
+    """Read a cell that holds one board, and at most one more number."""
     try:
         reading = read_boards(cell, shape) if _MAY_BE_BOARD.match(cell) else None
     except InputError:
@@ -53,8 +54,11 @@ def _rows(text: str, delimiter: str) -> list[Row]:
 
 
 def _board_columns(rows: list[Row], shape: Shape | None) -> list[int]:
-    hits = [[at for at, cell in enumerate(row.cells[:_FIRST_COLUMNS]) if _board(cell, shape)] for row in rows]
-    body = [(row, columns) for row, columns in zip(rows, hits, strict=False) if columns]
+    """Find the columns in which most rows have a board, or the name of a goal."""
+    body = []
+    for row in rows:
+        if own := [at for at, cell in enumerate(row.cells[:_FIRST_COLUMNS]) if _board(cell, shape)]:
+            body.append((row, own))
     # Boards beside labels, such as "goal,123804765", are typed puzzles.
     if not body or any(len(row.cells) < 2 or any(map(_is_label, row.cells)) for row, _ in body):
         return []
@@ -99,6 +103,7 @@ def _is_known_header(row: Row) -> bool:
 
 
 def _start_and_goal_columns(header: Row | None, columns: list[int]) -> tuple[int, int | None]:
+    """Choose the columns by their headings, or failing that take the start from the left."""
     roles = [role_of(normalise(cell)) for cell in header.cells] if header else []
     goal = roles.index(GOAL) if GOAL in roles and columns != [roles.index(GOAL)] else None
     others = [at for at in columns if at != goal]
@@ -106,28 +111,32 @@ def _start_and_goal_columns(header: Row | None, columns: list[int]) -> tuple[int
     return start, goal if goal is not None else next((at for at in others if at != start), None)
 
 
-def _puzzle(row: Row, start: int, goal: int | None, shape: Shape | None, name: str) -> TablePuzzle:
-    def board(column: int, like: Shape | None) -> Found:
-        if found := _board(cell := row.cell(column), like):
-            return found
-        try:
-            read_boards(cell, like)
-        except InputError as error:
-            if re.search(r"\d.*\d|#", cell):
-                fault = re.sub(r"^Line 1:? ?", "", str(error))
-                joint = " " if fault.startswith("has") else ": "
-                raise InputError(f"Line {row.line}{joint}{fault}") from None
-        lack = "one board, not two" if column == goal else "no board"
-        raise InputError(f"Line {row.line}: this row of the table holds {lack}.")
+def _required_board(row: Row, column: int, shape: Shape | None, lack: str) -> Found:
+    """Read the board in this column, or say what is wrong with it. If it has no tiles, name the `lack`."""
+    cell = row.cell(column)
+    if found := _board(cell, shape):
+        return found
+    try:
+        read_boards(cell, shape)
+    except InputError as error:
+        if re.search(r"\d.*\d|#", cell):
+            fault = re.sub(r"^Line 1:? ?", "", str(error))
+            joint = " " if fault.startswith("has") else ": "
+            raise InputError(f"Line {row.line}{joint}{fault}") from None
+    raise InputError(f"Line {row.line}: this row of the table holds {lack}.")
 
-    found = board(start, shape)
-    first, last = found.board, None
-    if goal is not None:
-        named = goal_name(row.cell(goal))
-        last = named_goal(named, first.shape) if named else board(goal, first.shape).board
-    if last and last.shape != first.shape:
-        raise InputError(f"Line {row.line}: the start is {first.shape} and the goal {last.shape}.")
-    return TablePuzzle(first, last, name, found.doubt)
+
+def _puzzle(row: Row, start: int, goal: int | None, shape: Shape | None, name: str) -> TablePuzzle:
+    """Read one row. `start` and `goal` are columns."""
+    found = _required_board(row, start, shape, "no board")
+    shape, end = found.board.shape, None
+    if goal is not None and (named := goal_name(row.cell(goal))):
+        end = named_goal(named, shape)
+    elif goal is not None:
+        end = _required_board(row, goal, shape, "one board, not two").board
+    if end and end.shape != shape:
+        raise InputError(f"Line {row.line}: the start is {shape} and the goal {end.shape}.")
+    return TablePuzzle(found.board, end, name, found.doubt)
 
 
 def _puzzles(
@@ -143,12 +152,9 @@ def _puzzles(
             puzzles[row.line] = _puzzle(row, start, goal, shape, name)
         except InputError as error:
             faults[row.line] = error
-    doubts = Counter(bool(puzzle.doubt) for puzzle in puzzles.values())
-    for line, puzzle in puzzles.items():
-        if puzzle.doubt and doubts[False] >= doubts[True]:
-            faults[line] = InputError(
-                f"Line {line}: the tiles are not numbered as those of the other rows are."
-            )
+    doubted = [line for line, puzzle in puzzles.items() if puzzle.doubt]
+    for line in doubted if 2 * len(doubted) <= len(puzzles) else ():
+        faults[line] = InputError(f"Line {line}: the tiles are not numbered as those of the other rows are.")
     if faults:
         first, *later = sorted(faults)
         raise with_later_lines(faults[first], later)
@@ -156,6 +162,7 @@ def _puzzles(
 
 
 def _table(rows: list[Row], columns: list[int], shape: Shape | None) -> PuzzleTable | None:
+    """Read the table whose boards are in these columns, or return None if the rows are no table."""
     first = next(at for at, row in enumerate(rows) if any(_board(row.cell(c), shape) for c in columns))
     header, top = _header_and_body(rows, first, columns)
     body, start = rows[top:], _start_and_goal_columns(header, columns)[0]

@@ -87,7 +87,7 @@ def _spans_of_flat_boards(rows: list[Row], shape: Shape | None) -> list[range]:
 
 
 def _ballots(rows: list[list[int]], shape: Shape | None) -> list[list[range]]:
-    """List the possible spans of each row that has any."""
+    """List the possible spans of each row that has any. The row votes for all of them."""
     return [spans for values in rows if (spans := _board_spans(values, shape))]
 
 
@@ -107,9 +107,8 @@ def _heading_row(rows: list[Row], span: range) -> Row | None:
     filled = [row for row in rows if sum(bool(row.cell(at)) for at in span) >= len(span) - 1]
     first, *body = filled
     values = _values(first, span)
-    if values == list(range(1, len(span) + 1)) and any(
-        is_permutation(_values(row, span), needs_blank=True) for row in body
-    ):
+    have_blanks = any(is_permutation(_values(row, span), needs_blank=True) for row in body)
+    if have_blanks and values == list(range(1, len(span) + 1)):
         return first
     counts_up = values == list(range(values[0], values[0] + len(span)))
     has_heading = not first.cells[0] or any(map(is_heading, first.cells))

@@ -30,14 +30,15 @@ def refuse_stray_tiles(
     last, error = first
     height = max((len(found.spans) for found in boards), default=len(lines))
     later = []
-    for index, _ in islice(faults, 3 * _MOST_NAMED):
-        if index >= last + height:
+    for index, _ in islice(faults, _USUAL.rows * _MOST_NAMED):
+        if index >= last + height:  # The rows of one broken board are named once.
             last = index
             later.append(lines[index].number)
     raise with_later_lines(error, later)
 
 
 def with_later_lines(error: InputError, lines: list[int]) -> InputError:
+    """Add to the error the numbers of some more lines that are at fault."""
     if not lines:
         return error
     named = f"lines {listed(map(str, lines[:_MOST_NAMED]))}" if len(lines) > 1 else f"line {lines[0]}"
@@ -50,8 +51,10 @@ def _faults(
     """Yield an error for each sign of a broken board, with the index of its line."""
     shapes = Counter(found.board.shape for found in boards)
     shape = _commonest(shapes) or given
+    sure = Counter({own: count for own, count in shapes.items() if not _is_odd(own, shapes, given)})
     unread = set(others)
-    ends = {found.end: found for found in boards if found.end in unread}
+    # The top rows of a broken board can be a smaller board. These are such boards, by the line under each.
+    tops = {found.end: found for found in boards if len(found.spans) > 1 and found.board.shape not in sure}
     in_line = {found.first: found.board.shape for found in boards if len(found.spans) == 1}
     for index, line in enumerate(lines):
         if line.plain and index not in unread:
@@ -65,20 +68,16 @@ def _faults(
                 yield index, word_fault(line, word, shape)
         if index not in unread:
             continue
-        above = ends.get(index) if not line.after_gap else None
-        # The top rows of a broken board can be a smaller board.
-        if above and not (len(above.spans) > 1 and _is_odd(above.board.shape, shapes, given)):
-            above = None
+        top = None if line.after_gap else tops.get(index)
         models = [lines[at] for at in (index - 1, index + 1) if at in in_line]
-        if _holds_tiles(lines, index, shape or _USUAL) or any(_are_alike(line, m) for m in models):
-            sure = Counter({own: count for own, count in shapes.items() if not _is_odd(own, shapes, given)})
-            block = _block(lines, above.first if above else index, in_line)
+        if _holds_tiles(lines, index, shape or _USUAL) or any(_are_alike(line, model) for model in models):
+            block = _block(lines, top.first if top else index, in_line)
             yield index, explain(block, _commonest(sure) or given, is_among_others=bool(sure))
-        is_next_row = above and len(_FIELD.findall(line.text)) == above.board.shape.cols
-        if is_next_row and line.words and ":" not in line.words:
-            yield index, word_fault(line, line.words[0], shape)
-        elif is_next_row and not (line.words or line.cells) and "?" in line.text:
-            yield index, InputError(f"Line {line.number}: this row of the board holds no tiles.")
+        if top and len(_FIELD.findall(line.text)) == top.board.shape.cols:  # The line is its next row.
+            if line.words and ":" not in line.words:
+                yield index, word_fault(line, line.words[0], shape)
+            elif not (line.words or line.cells) and "?" in line.text:
+                yield index, InputError(f"Line {line.number}: this row of the board holds no tiles.")
 
 
 def _is_odd(shape: Shape, shapes: Counter[Shape], given: Shape | None) -> bool:
@@ -112,6 +111,7 @@ def _are_alike(line: Line, model: Line) -> bool:
 
 
 def _missing(cells: list[int], shape: Shape) -> int:
+    """Count the tiles of this shape, the blank included, that are not among the cells."""
     return len(set(range(shape.cells)).difference(max(cell, 0) for cell in cells))
 
 
@@ -125,6 +125,7 @@ def _is_damaged_board(word: str, shape: Shape) -> bool:
 
 
 def _holds_tiles(lines: list[Line], index: int, shape: Shape) -> bool:
+    """Say whether the numbers on this line are meant as tiles, and not as a title, a date or a comment."""
     line = lines[index]
     cells = [cell for cell in line.cells if cell != EMPTY]
     if _numbers_columns(cells, lines[index + 1 : index + 3]):
@@ -145,11 +146,13 @@ def _holds_tiles(lines: list[Line], index: int, shape: Shape) -> bool:
 
 
 def _is_nearly_a_board(lines: list[Line], shape: Shape) -> bool:
+    """Say whether the first line, or the grid that it begins, lacks at most a quarter of the tiles."""
     line = lines[0]
     rows = lines if len(line.cells) == shape.cols else [line]
     cells = [cell for row in rows for cell in row.cells]
-    if len(cells) < shape.cells - 1 or shape.cells < 6:
+    if len(cells) < shape.cells - 1 or shape == (2, 2):
         return False
+    # A long number has many of the digits by chance, so without spaces only one tile may be missing.
     return _missing(cells, shape) <= (1 if "" in line.gaps() else shape.cells // 4)
 
 

@@ -9,6 +9,7 @@ DEFAULT_GOAL = "blank-last"
 
 
 def _spiral(shape: Shape) -> list[int]:
+    """Number the cells clockwise from the top left, by peeling off the top row and turning the rest."""
     grid = [list(range(first, first + shape.cols)) for first in range(0, shape.cells, shape.cols)]
     cells: list[int] = []
     while grid:

@@ -7,7 +7,7 @@ from tilescope.puzzle.goals import named_goals
 
 
 class Parity(NamedTuple):
-    """A move never changes whether `total` is even or odd."""
+    """This counts a board's inversions. A move never changes whether `total` is even or odd."""
 
     tiles: bytes
     inversions_by_tile: list[int]

@@ -57,10 +57,11 @@ def _moves_of_boards(text: str, puzzle: Puzzle) -> str:
     except InputError as error:
         error.field = "moves"
         raise
-    boards, steps = reading.output.boards, reading.places[0].steps
-    moves = reading.path_moves(puzzle) or moves_along([boards[at].tiles for at in steps], puzzle)
+    tiles = reading.output.tiles
+    of_path = moves_along([tiles[at] for at in reading.path], puzzle) if reading.path else ""
+    moves = of_path or moves_along([tiles[at] for at in reading.places[0].steps], puzzle)
     if NOT_A_MOVE in moves:  # The boards may be those that were expanded, with the moves below them.
         with suppress(InputError):
-            ending = reading.output.texts(reading.output.above(len(boards)))
+            ending = reading.output.texts(reading.output.above(len(tiles)))
             return written_moves(ending, puzzle.start).strip(NOT_A_MOVE) or moves
     return moves

@@ -20,6 +20,7 @@ def are_near(board: bytes, other: bytes) -> bool:
 
 
 def near_boards(board: bytes) -> list[bytes]:
+    """List the boards in which the blank has changed places with one tile, for a board of any shape."""
     return [board.translate(swap) for swap in SWAPS[1 : len(board)]]
 
 
@@ -37,7 +38,7 @@ class Taking:
 
 
 class StepReading:
-    """Sorts the sightings into steps, children and strays, supposing that the steps are at this place.
+    """This sorts sightings into steps, children and strays, supposing that the steps are at one place.
 
     A board that is shown belongs to the step of the nearest call around it, as recursion needs. `callers`
     gives the caller of each call.
@@ -56,9 +57,9 @@ class StepReading:
         self.makers: Counter[Hashable] = Counter()
         """This counts the children that each place was the first to show."""
         self._strays: list[tuple[int, Hashable, bytes]] = []
-        self._nearness: Counter[Hashable] = Counter()
-        self._held: dict[int, Taking] = {}
-        self._repeated_at: int | None = None
+        self._nearness: Counter[Hashable] = Counter()  # Each place's neighbours of a step, less its others.
+        self._held: dict[int, Taking] = {}  # The latest taking of each call.
+        self._repeated_at: int | None = None  # Where the latest taking was shown again, and in which call.
         self._repeated_in = OUTERMOST
 
     def holder(self, call: int) -> Taking | None:
@@ -79,7 +80,8 @@ class StepReading:
         self.seen.add(board)
         if not are_near(taking.board, board):
             self._nearness[place] -= 1
-            self._strays += [(at, place, board)] * is_new
+            if is_new:
+                self._strays.append((at, place, board))
             return None
         self._nearness[place] += 1
         if is_new:

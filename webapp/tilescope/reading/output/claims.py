@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from tilescope.errors import InputError
 from tilescope.puzzle.board import OPPOSITE, Puzzle
 from tilescope.reading.directions import NO_SOLUTION, moves_in_any_words, solves, written_moves
-from tilescope.reading.output.printed import Output
+from tilescope.reading.output.printed import Output, masked
 
 _MOVE = r"(?:\b(?:up|down|left|right)+\b|\b[udlr]+\b|[↑↓←→⬆⬇⬅➡])"
 _RUN_OF_MOVES = re.compile(rf"{_MOVE}(?:[\s,;'\"()\[\]>=|-]*{_MOVE})*")
@@ -31,6 +32,8 @@ _MOST_LINES, _LONGEST_LINE, _MOST_TRIES = 2000, 2000, 20
 
 
 class Length(NamedTuple):
+    """This is a number that may be the length of the solution, with its line."""
+
     value: int
     line: int
     is_sure: bool = True
@@ -61,14 +64,18 @@ def read_answer(output: Output, first_line: int, puzzle: Puzzle) -> Said:
     A number that stands alone on its line is surely the length only if it is all that is printed.
     """
     lines = _without_boards(output)
-    ending = {at + 1: text for at, text in enumerate(lines[first_line:], first_line) if text.strip()}
-    ending = dict(list(ending.items())[-_MOST_LINES:])
-    times = Counter(_form(text) for text in lines if text.strip())
+    written = [(at + 1, text) for at, text in enumerate(lines[first_line:], first_line) if text.strip()]
+    ending = dict(written[-_MOST_LINES:])
+    if not ending:
+        return Said()
+    # Most lines differ only in their digits, so each form is worked out once.
+    forms = list(map(cache(_form), map(masked, lines)))
+    times = Counter(form for form, text in zip(forms, lines, strict=True) if text.strip())
     is_only_line = len(ending) == 1 and not output.boards
     numbers, lengths, expanded = {}, [], None
     counts: Counter[str] = Counter()
     for line, text in ending.items():
-        form = _form(text)
+        form = forms[line - 1]
         for value, before, after in _numbers_in(text):
             numbers[form, counts[form]] = Length(value, line)
             counts[form] += 1
@@ -80,14 +87,15 @@ def read_answer(output: Output, first_line: int, puzzle: Puzzle) -> Said:
             if is_sure is not None:
                 lengths.append(Length(value, line, is_sure))
     # A line that came with the steps too is about the last step.
-    earlier = set(map(_form, lines[:first_line]))
-    fresh = {line: text for line, text in ending.items() if _form(text) not in earlier}
+    earlier = set(forms[:first_line])
+    fresh = {line: text for line, text in ending.items() if forms[line - 1] not in earlier}
     moves, line = _moves_in(fresh, puzzle)
     is_impossible = any(NO_SOLUTION.search(text) or _NONE.search(text) for text in ending.values())
     return Said(moves, tuple(lengths), is_impossible, numbers, line, expanded)
 
 
 def _without_boards(output: Output) -> list[str]:
+    """Copy the lines with the boards cut out. The words beside a board on one line stay."""
     lines = list(output.lines)
     for board in output.boards:
         lines[board.first : board.last + 1] = [""] * (board.last + 1 - board.first)
@@ -118,7 +126,9 @@ def _names_length(before: str, after: str) -> bool | None:
             return False
     if _OF_THE_SEARCH.search(label):
         return None
-    return True if _LENGTH.search(label) else False if _PERHAPS_LENGTH.search(label) else None
+    if _LENGTH.search(label):
+        return True
+    return False if _PERHAPS_LENGTH.search(label) else None
 
 
 def _moves_in(lines: dict[int, str], puzzle: Puzzle) -> tuple[str | None, int]:
@@ -128,10 +138,11 @@ def _moves_in(lines: dict[int, str], puzzle: Puzzle) -> tuple[str | None, int]:
     """
     texts, first = list(lines.values()), next(iter(lines), 0)
     runs = [(run[0], line) for line, text in lines.items() for run in _RUN_OF_MOVES.finditer(text)]
+    # The moves may be one to a line, or one run of them, or all of the lines, or all of one line.
     one_a_line = [run for run, _ in runs] if len(runs) == len({line for _, line in runs}) else []
-    spellings = [(one_a_line, runs[0][1] if runs else 0), *(([run], line) for run, line in reversed(runs))]
-    loose = [(texts, first), *(([text], line) for line, text in reversed(lines.items()))]
-    for part, line in spellings[:_MOST_TRIES] + loose[:_MOST_TRIES]:
+    in_runs = [(one_a_line, runs[0][1] if runs else 0), *(([run], line) for run, line in reversed(runs))]
+    in_lines = [(texts, first), *(([text], line) for line, text in reversed(lines.items()))]
+    for part, line in in_runs[:_MOST_TRIES] + in_lines[:_MOST_TRIES]:
         moves = _moves_if_any(part, puzzle)
         # Programs differ on whether a word is the way of the blank or of the tile.
         for meant in (moves, moves.translate(str.maketrans(OPPOSITE))):

@@ -21,6 +21,7 @@ _NAMES_THEN_VALUES = re.compile(r"\b([ghf](?: ?[,/] ?[ghf]){1,2})\)? ?[=:] ?[(\[
 _OF_THE_SEARCH = re.compile(
     r"\b(?:bound|limit|threshold|cutoff|max|min)\w*\W{1,3}(?:(?:is|to|on|of) )?\S+ *\S? *$"
 )
+_OPERATORS = ("+", "*", "·", "×")
 _SAMPLE = 300
 """Only this many numbers of a column are compared with the true figures, so a long output stays quick."""
 _ENOUGH_STEPS, MOSTLY = 5, 0.75
@@ -28,6 +29,8 @@ _ENOUGH_STEPS, MOSTLY = 5, 0.75
 
 
 class Figure(NamedTuple):
+    """This is a g, h or f as it was written, since its decimals tell how it may be rounded."""
+
     text: str
     line: int = 0
 
@@ -69,10 +72,7 @@ Column = dict[int, Figure]
 
 @lru_cache(maxsize=1 << 12)
 def _slots(form: str, side: str) -> list[Slot]:
-    """Name each slot of a line whose numbers were replaced by NUL.
-
-    The terms of a sum are named "left" and "right", because either of them may be g.
-    """
+    """Name each slot of a line whose numbers were replaced by NUL."""
     gaps = _SUM_BY_NAME.sub("f", form).split("\0")
     names: list[str] = []
     slots, words, count = [], "", 0
@@ -83,15 +83,21 @@ def _slots(form: str, side: str) -> list[Slot]:
             names = re.findall("[ghf]", listed[1])
         elif (named := _NAMED.search(gap)) and not _OF_THE_SEARCH.search(gap):
             names = [named[1] or "h"]
-        signs = [sign.strip() for sign in gaps[at + 1 : at + 4]]
+        signs = [sign.strip() for sign in gaps[at + 1 : at + 3]]
         if signs[0] == "+" and names in ([], ["f"]) and not gap.strip().endswith(("+", "*")):
-            is_two_terms = signs[1:2] not in (["*"], ["·"], ["×"], ["+"]) and (names or signs[1:2] == ["="])
-            names = ["left", "right", "f" * (signs[1:2] == ["="])] if is_two_terms else []
-        elif signs[0] in ("+", "*", "·", "×"):
+            names = _names_in_sum(signs[1] if signs[1:] else "", is_named_f=bool(names))
+        elif signs[0] in _OPERATORS:
             names = []
         slots.append(Slot(side + words, count, names.pop(0) if names else ""))
         count += 1
     return slots
+
+
+def _names_in_sum(after_second: str, is_named_f: bool) -> list[str]:
+    """Name the numbers of "2 + 5 = 7" or "f = 2 + 5", given what follows the second. Either term may be g."""
+    if after_second == "=":
+        return ["left", "right", "f"]
+    return ["left", "right", ""] if is_named_f and after_second not in _OPERATORS else []
 
 
 def _numbers(text: str, side: str = "") -> list[tuple[Slot, str]]:
@@ -109,18 +115,20 @@ def _fields(text: str, heading: str) -> list[str]:
 def _in_table(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
     """Collect the columns that are headed g, h and f, if the boards stand in a table."""
     heading = next((text for text in reversed(output.texts(output.above(steps[0]))) if not is_rule(text)), "")
-    titles = _fields(heading, heading) if len(_fields(heading, heading)) > 1 else heading.split()
+    if len(titles := _fields(heading, heading)) == 1:
+        titles = heading.split()
     names = [(named[1] or "h") if (named := _NAMED.search(title.strip(' "'))) else "" for title in titles]
     columns: dict[Slot, Column] = defaultdict(dict)
     for at in steps if any(names) else ():
         board = output.boards[at]
         sides = zip(board.before.split("\n"), board.after.split("\n"), strict=False)
-        for row, (front, back) in enumerate(sides):
-            text = f"{front}#{back}"
-            cells = _fields(text, heading) if len(_fields(text, heading)) == len(names) else text.split()
+        for line, (front, back) in enumerate(sides, board.first + 1):
+            row = f"{front}#{back}"
+            if len(cells := _fields(row, heading)) != len(names):
+                cells = row.split()
             for name, cell in zip(names, cells, strict=True) if len(cells) == len(names) else ():
                 if name and _NUMBER.fullmatch(number := cell.strip(' "')):
-                    columns[Slot("<", 0, name)][at] = Figure(number, board.first + row + 1)
+                    columns[Slot("<", 0, name)][at] = Figure(number, line)
     return columns
 
 
@@ -129,10 +137,12 @@ def _beside(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
     columns: dict[Slot, Column] = defaultdict(dict)
     for at in steps:
         board = output.boards[at]
-        following = output.boards[at + 1].before if output.boards[at + 1 : at + 2] and not board.after else ""
-        behind = board.after or (following if following and output.boards[at + 1].position else "")
-        for side, text in (("<", "" if board.position else board.before), (">", behind)):
-            for line, part in enumerate(text.split("\n"), board.first + 1) if text else ():
+        # The text between two boards on a line is about the first.
+        in_front, behind = "" if board.position else board.before, board.after
+        if at + 1 < len(output.boards) and output.boards[at + 1].position:
+            behind = output.boards[at + 1].before
+        for side, text in (("<", in_front), (">", behind)):
+            for line, part in enumerate(text.split("\n"), board.first + 1) if _NUMBER.search(text) else ():
                 for slot, number in _numbers(part, side):
                     columns[slot].setdefault(at, Figure(number, line))
     return columns
@@ -154,9 +164,9 @@ def _between(output: Output, steps: Sequence[int]) -> dict[Slot, Column]:
     return {slot: column for slot, column in columns.items() if not twice[slot]}
 
 
-def _agreement(column: Column, truths: Truths, last: int) -> Counter[str]:
+def _agreement(column: Column, truths: Truths) -> Counter[str]:
     """Count, for each kind of true value, the boards on which the column agrees with it."""
-    sample = [(at, figure.text) for at, figure in islice(column.items(), _SAMPLE) if 0 <= at <= last]
+    sample = [(at, figure.text) for at, figure in islice(column.items(), _SAMPLE)]
     return Counter([name for at, text in sample for name, true in truths(at).items() if _fits(text, true)])
 
 
@@ -166,7 +176,7 @@ def _minority(column: Column, boards: Collection[int]) -> int:
     return min(having, len(boards) - having)
 
 
-def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, last: int) -> Column:
+def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths) -> Column:
     """Decide whether a line between two boards is about the one above or the one below.
 
     The right way gives such a line to every step or to none, and likewise to the boards between the steps.
@@ -176,7 +186,7 @@ def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, l
     below = {at - 1: figure for at, figure in above.items()}
 
     def merit(column: Column) -> tuple[int, int]:
-        agreed = _agreement(column, truths, last)
+        agreed = _agreement(column, truths)
         relevant = [count for name, count in agreed.items() if name[0] == slot.name or len(slot.name) != 1]
         best = max(relevant, default=0)
         odd_ones = _minority(column, steps) + _minority(column, children)
@@ -185,37 +195,45 @@ def _attached(slot: Slot, above: Column, steps: Sequence[int], truths: Truths, l
     return max(above, below, key=merit)
 
 
-def name_by_agreement(column: Column, truths: Truths, last: int) -> str:
+def _name_by_agreement(column: Column, truths: Truths) -> str:
     """Name a column g, h or f if its numbers agree with that figure, or else return ""."""
     values = [figure.value for figure in column.values()]
     is_counter = all(later - earlier == 1 for earlier, later in pairwise(values))
     if is_counter or len(values) < _ENOUGH_STEPS or len(set(values)) < 3:
         return ""
-    name, count = max(_agreement(column, truths, last).items(), key=itemgetter(1), default=("?", 0))
+    name, count = max(_agreement(column, truths).items(), key=itemgetter(1), default=("?", 0))
     share = count / min(len(values), _SAMPLE)
-    return name[0] if share >= (MOSTLY if len(name) == 1 else 1) else ""
+    is_wrong_heuristic = len(name) > 1  # To be taken for one of those, it must agree on every step.
+    return name[0] if share >= (1 if is_wrong_heuristic else MOSTLY) else ""
 
 
 def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> list[dict[str, Figure]]:
     """Give each step the figures that were printed for it, by the names g, h and f."""
-    last = len(output.boards) - 1
+
+    def known(at: int) -> dict[str, float]:
+        # A line above the first board, or below the last, may be tried with a board that is not there.
+        return truths(at) if 0 <= at < len(output.boards) else {}
+
     columns = list((_in_table(output, steps) or _beside(output, steps)).items())
-    columns += [
-        (slot, _attached(slot, one, steps, truths, last)) for slot, one in _between(output, steps).items()
-    ]
+    columns += [(slot, _attached(slot, one, steps, known)) for slot, one in _between(output, steps).items()]
     named: dict[str, list[Column]] = defaultdict(list)
+    guessed: dict[str, list[Column]] = defaultdict(list)
     for slot, column in columns:
         own = {at: column[at] for at in steps if at in column}
-        # A value that most steps lack comes from a prompt or a summary.
-        if 2 * len(own) > len(steps) or (slot.name and slot.words[:1] in ("<", ">")):
-            named[slot.name or f"{name_by_agreement(own, truths, last)}?"].append(own)
+        is_with_most = 2 * len(own) > len(
+            steps
+        )  # A value that most steps lack is from a prompt or a summary.
+        if slot.name and (is_with_most or slot.words.startswith(("<", ">"))):
+            named[slot.name].append(own)
+        elif is_with_most:
+            guessed[_name_by_agreement(own, truths)].append(own)
     chosen = {}
     for name in ("left", "right", "g", "h", "f"):
-        if rivals := named[name] or named[f"{name}?"]:
-            if len(rivals) > 1:
-                rivals.sort(key=lambda column: _agreement(column, truths, last)[name])
+        if rivals := named[name] or guessed[name]:
+            if len(rivals) > 1:  # Where several have a number for a step, the truest column wins.
+                rivals.sort(key=lambda column: _agreement(column, truths)[name])
             chosen[name] = {at: figure for column in rivals for at, figure in column.items()}
     if (left := chosen.pop("left", None)) and (right := chosen.pop("right", None)):
-        is_h_first = _agreement(right, truths, last)["g"] > _agreement(left, truths, last)["g"]
-        chosen = dict(zip("hg" if is_h_first else "gh", (left, right), strict=True)) | chosen
+        is_h_first = _agreement(right, truths)["g"] > _agreement(left, truths)["g"]
+        chosen = ({"h": left, "g": right} if is_h_first else {"g": left, "h": right}) | chosen
     return [{name: column[at] for name, column in chosen.items() if at in column} for at in steps]

@@ -8,7 +8,7 @@ from tilescope.puzzle.board import Board, Puzzle, Shape, by_columns, neighbours
 from tilescope.reading.faults import explain
 from tilescope.reading.found import LINES_PER_ROW
 from tilescope.reading.lines import Line
-from tilescope.reading.output.paths import is_faulty_path, is_solution, moves_along
+from tilescope.reading.output.paths import is_faulty_path, is_solution
 from tilescope.reading.output.places import (
     Habits,
     PrintPlace,
@@ -27,6 +27,7 @@ _CRASH = re.compile(
 )
 _SMALL_SAMPLE, _LARGE_SAMPLE = 50, 1000
 """A question about a whole output is asked of only its first boards or lines, so a long one stays quick."""
+_SOON = 3  # A board comes soon after another if it is one of the next so many. Echoes may stand between.
 _FIRST_STEPS = 12
 """Children that are taken for steps go wrong within a few families, so by this step at the latest."""
 _ONLY_CHILDREN = (
@@ -36,10 +37,12 @@ _ONLY_CHILDREN = (
 
 
 class NoBoardsError(InputError):
-    pass
+    """The text holds no board of the puzzle's shape."""
 
 
 class OtherStartError(InputError):
+    """The text begins with another board, which the page offers as the `start`."""
+
     def __init__(self, message: str, field: str | None = None, start: Board | None = None) -> None:
         super().__init__(message, field)
         self.start = start
@@ -56,10 +59,6 @@ class OutputReading(NamedTuple):
     remarks: list[str]
     lacks_start: bool = False
 
-    def path_moves(self, puzzle: Puzzle) -> str | None:
-        tiles = [self.output.boards[at].tiles for at in self.path]
-        return moves_along(tiles, puzzle) if tiles else None
-
     @property
     def crash(self) -> int | None:
         """Find the line after the last board on which the program dies, if it does."""
@@ -70,16 +69,17 @@ class OutputReading(NamedTuple):
 def likely_start(output: Output, shape: Shape, goal: bytes = b"") -> Board | None:
     """Guess the start: the first board that a neighbour soon follows, as none does an example in a prompt."""
     tiles = [board.tiles for board in output.boards[:_SMALL_SAMPLE] if board.tiles != goal]
-    followed = (one for at, one in enumerate(tiles) if {*tiles[at + 1 : at + 4]} & {*neighbours(one, shape)})
-    return Board(shape, next(followed, tiles[0])) if tiles else None
+    for at, board in enumerate(tiles):
+        if any(later in neighbours(board, shape) for later in tiles[at + 1 : at + 1 + _SOON]):
+            return Board(shape, board)
+    return Board(shape, tiles[0]) if tiles else None
 
 
 def _with_start(output: Output, puzzle: Puzzle, habits: Habits) -> tuple[Output, list[str], bool]:
     """Make sure that the start is among the boards. Also return any remarks, and whether it was added."""
-    start, shape = puzzle.start.tiles, puzzle.shape
-    tiles = [board.tiles for board in output.boards]
+    start, shape, tiles = puzzle.start.tiles, puzzle.shape, output.tiles
     first = likely_start(output, shape, puzzle.goal.tiles) or puzzle.goal
-    comes_early = start in tiles[: tiles.index(first.tiles) + 4]
+    comes_early = start in tiles[: tiles.index(first.tiles) + 1 + _SOON]
     is_printed = comes_early or (start in tiles and is_solution(tiles, puzzle))
     # An early start may be that of the second iteration.
     is_left_out = habits.miscopies and habits.restarts and tiles[0] in neighbours(start, shape)
@@ -101,25 +101,30 @@ def _path_at_end(output: Output, puzzle: Puzzle, second: int, restarts: bool) ->
 
     `second` is the first board after the start. In a search that `restarts`, the start is a step again.
     """
-    tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
+    tiles, start, goal = output.tiles, puzzle.start.tiles, puzzle.goal.tiles
+    # The path begins at the last start or goal that other boards follow, and ends one past those boards.
     last = max(at for at, board in enumerate(tiles) if at <= second or board not in (start, goal))
     end = min(last + 2, len(tiles))
     heads = [at for at in range(second, last) if tiles[at] in (start, goal)]
     if not heads:
         return range(0)
     head = heads[-1]
-    boards, is_over = tiles[head:end], goal in tiles[second : head + 1]
+    boards, is_after_goal = tiles[head:end], goal in tiles[second : head + 1]
     if tiles[head] == goal and boards[1] in neighbours(start, puzzle.shape) and boards[-1] != start:
         head, boards = head + 1, boards[1:]  # The goal was the last step, and the path lacks its start.
     if is_solution(boards, puzzle):
-        earlier = {wording(label_above(output, at)) for at in range(0 if restarts else 1, head)}
-        label = label_above(output, head)
-        is_titled = wording(label) not in earlier and len(re.findall(r"\d", label)) < puzzle.shape.cells - 1
         is_repeat = not restarts and {*boards} - {goal} <= {*tiles[:head]}
-        is_apart = is_over or is_titled or is_repeat
+        is_apart = is_after_goal or is_repeat or _has_new_title(output, head, puzzle.shape, restarts)
     else:
-        is_apart = is_over and tiles[head] == start and is_faulty_path(boards, puzzle)
+        is_apart = is_after_goal and tiles[head] == start and is_faulty_path(boards, puzzle)
     return range(head, end) if is_apart else range(0)
+
+
+def _has_new_title(output: Output, at: int, shape: Shape, restarts: bool) -> bool:
+    """Say whether the line above this board has words that no earlier step had, and is no miscopied board."""
+    label = label_above(output, at)
+    earlier = {wording(label_above(output, other)) for other in range(0 if restarts else 1, at)}
+    return wording(label) not in earlier and len(re.findall(r"\d", label)) < shape.cells - 1
 
 
 def _until_goal(place: PrintPlace, output: Output, puzzle: Puzzle) -> PrintPlace:
@@ -133,6 +138,7 @@ def _until_goal(place: PrintPlace, output: Output, puzzle: Puzzle) -> PrintPlace
 
 
 def _is_start_miscopied(output: Output, puzzle: Puzzle) -> bool:
+    """Say whether the first board has nothing to do with the puzzle, though the second follows the start."""
     first, *later = (board.tiles for board in output.boards[:2])
     near = neighbours(puzzle.start.tiles, puzzle.shape)
     is_stranger = first not in (puzzle.start.tiles, puzzle.goal.tiles, *near)
@@ -170,10 +176,11 @@ def _are_numbered(output: Output, earlier: int, later: int) -> bool:
 
 def _second_board(tiles: list[bytes], puzzle: Puzzle, habits: Habits) -> tuple[int, bool]:
     """Find where the search first leaves the start, and say whether any child of the start follows it."""
-    start, goal = (board.tiles for board in puzzle)
+    start, goal = puzzle.start.tiles, puzzle.goal.tiles
     children, after_start = {*neighbours(start, puzzle.shape)}, range(tiles.index(start) + 1, len(tiles))
     children_at = [at for at in after_start if tiles[at] in children]
-    second = next((at for at in children_at if tiles[at] != goal), next(reversed(children_at), len(tiles)))
+    last = children_at[-1] if children_at else len(tiles)
+    second = next((at for at in children_at if tiles[at] != goal), last)  # An early goal may be an echo.
     if habits.miscopies and habits.restarts:  # A first iteration that lacks its second step is no echo.
         second = next((at for at in after_start if tiles[at] not in (start, goal)), second)
     return second, bool(children_at)
@@ -187,21 +194,23 @@ def read_output(text: str, puzzle: Puzzle, habits: Habits | None = None) -> Outp
     if habits.miscopies and _is_start_miscopied(output, puzzle):
         output = output._replace(boards=output.boards[1:])
     output, remarks, lacks_start = _with_start(output, puzzle, habits)
-    tiles, (start, goal) = [board.tiles for board in output.boards], (board.tiles for board in puzzle)
+    tiles, start, goal = output.tiles, puzzle.start.tiles, puzzle.goal.tiles
     second, has_children = _second_board(tiles, puzzle, habits)
     *echoes, first = (at for at in range(second) if tiles[at] == start)
     while echoes and _are_numbered(output, echoes[-1], first):
         first = echoes.pop()
     if not has_children and len(tiles) > 2 and is_solution(tiles[: first + 1], puzzle):
         # This is only a path, printed from the goal back to the start.
-        backward = [at for at in range(first, -1, -1) if at == 0 or tiles[at] != tiles[at - 1]]
-        return OutputReading(output, [PrintPlace(backward[:1], "")], [], range(first + 1), remarks)
+        return OutputReading(output, [PrintPlace([tiles.index(start)], "")], [], range(first + 1), remarks)
     path = _path_at_end(output, puzzle, second, habits.restarts) if second < len(tiles) else range(0)
-    end = path.start + (tiles[path.start] == goal) if path else len(tiles)
+    end = path.start if path else len(tiles)
+    if path and tiles[end] == goal:
+        end += 1  # A path that is drawn backward begins with the last step.
     keeps_goal = habits.also_from_goal or len(tiles) == 2
     body = [at for at in range(first + 1, end) if at >= second or tiles[at] != goal or keeps_goal]
     places = places_of_steps(output, puzzle, habits, first, body)
-    places = places if habits.also_from_goal else [_until_goal(place, output, puzzle) for place in places]
+    if not habits.also_from_goal:
+        places = [_until_goal(place, output, puzzle) for place in places]
     if fault := _broken_board(output, [*echoes, *places[0].steps], shape):
         if not habits.miscopies:
             raise InputError(fault, "expansions")

@@ -9,7 +9,7 @@ from tilescope.reading.directions import NOT_A_MOVE
 
 def moves_along(boards: Sequence[bytes], puzzle: Puzzle) -> str:
     """Give the moves of a path that is drawn. Its boards may run in either direction, and lack the start."""
-    start, goal = (board.tiles for board in puzzle)
+    start, goal = puzzle.start.tiles, puzzle.goal.tiles
     if boards[0] == goal or (boards[-1] == start and boards[0] != start):
         boards = boards[::-1]
     path = [Board(puzzle.shape, tiles) for tiles, _ in groupby([start, *boards])]
@@ -28,8 +28,9 @@ def is_faulty_path(boards: Sequence[bytes], puzzle: Puzzle) -> bool:
     earlier, gaps = {puzzle.start.tiles}, 0
     for before, board in pairwise([puzzle.start.tiles, *boards]):
         near = neighbours(board, puzzle.shape)
-        if board != before and before not in near and not earlier.isdisjoint(near):
-            return False
-        gaps += board != before and before not in near
+        if board != before and before not in near:
+            if not earlier.isdisjoint(near):
+                return False
+            gaps += 1
         earlier.add(board)
     return len(earlier) > 2 and 2 * gaps < len(earlier)

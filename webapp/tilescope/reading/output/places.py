@@ -14,7 +14,7 @@ from tilescope.reading.output.printed import Output, masked
 from tilescope.reading.sightings import StepReading
 
 OFFERED_PLACES = 3
-_SAMPLE, _MOST_KEYS, _MOST_PLACES = 300, 20, 6
+_SAMPLE, _MOST_LOOKS, _MOST_PLACES = 300, 20, 6
 """These bound the work: the boards that are scored, those whose looks are tried, and the places kept."""
 _RIVAL_SHARE = 0.8  # A place that scores this share of the best is left for the checker to decide on.
 _ENOUGH_FAMILIES, _FAMILIES_A_STRAY = 3, 20  # Real steps can follow a sibling by chance, but not so steadily.
@@ -40,15 +40,26 @@ class PrintPlace(NamedTuple):
     """A rival explains the boards nearly as well as the best place does."""
 
 
+class _Group(NamedTuple):
+    """A group is the boards that have one look, in one of the ways of telling boards apart."""
+
+    way: int
+    look: Hashable
+    steps: tuple[int, ...]
+
+
 def wording(text: str) -> str:
+    """Strip a text of its numbers and spaces."""
     return _NUMBERS.sub("", text)
 
 
 def label_above(output: Output, index: int) -> str:
+    """Give the last line of text between this board and the one before, if there is any."""
     return next(reversed(output.texts(output.above(index))), "")
 
 
 def _looks(output: Output, at: int) -> list[Hashable]:
+    """List each way of telling this board from others by the text around it, the coarsest first."""
     board, above = output.boards[at], output.above(at)
     below = output.texts(output.above(at + 1)) or [""]
     around = [board.before.partition("\n")[0], board.after, below[0], *output.texts(above)]
@@ -57,7 +68,7 @@ def _looks(output: Output, at: int) -> list[Hashable]:
 
 @lru_cache(maxsize=256)
 def _looks_amid(around: str, lines_above: int, *layout: bool) -> list[Hashable]:
-    """List each way of telling a board by the text around it, the coarsest first."""
+    """Work out the looks from the masked texts around a board, which are joined by NUL."""
     in_front, behind, below, *above = around.split("\0")
     label = above[-1] if above else ""
     parts = [
@@ -82,17 +93,17 @@ def reading_of(output: Output, steps: Collection[int], boards: Iterable[int]) ->
 
 
 def _score(
-    output: Output, steps: list[int], boards: list[int], puzzle: Puzzle, habits: Habits
+    output: Output, steps: set[int], boards: list[int], puzzle: Puzzle, habits: Habits
 ) -> tuple[int, int, int]:
     """Score how well the boards are explained if these are the steps.
 
     Ties go to the reading that takes more boards, and then to the one that passes over more repeats.
     Those are no better evidence, because a tree search takes a board again too.
     """
-    start, goal = (board.tiles for board in puzzle)
+    start, goal = puzzle.start.tiles, puzzle.goal.tiles
     # The goal may be printed anywhere, but at the very end it has to be explained.
     counted = [at for at in boards if at in steps or output.boards[at].tiles != goal or at == boards[-1]]
-    reading = reading_of(output, {*steps}, counted)
+    reading = reading_of(output, steps, counted)
     roots = [goal] if habits.also_from_goal else []
     merit = reading.merit(lambda tiles: [*neighbours(tiles, puzzle.shape), *roots])
     printed, since_step, repeats = {start}, set[bytes](), 0
@@ -108,6 +119,7 @@ def _score(
 
 
 def _is_listed(output: Output, at: int) -> bool:
+    """Say whether this board shares its line with another."""
     return any(board.position for board in output.boards[at : at + 2])
 
 
@@ -126,32 +138,44 @@ def _label_of(output: Output, at: int) -> str:
     return in_front or label_above(output, at).strip() or "no label"
 
 
+def _groups(
+    looks: list[list[Hashable]], output: Output, puzzle: Puzzle, sample: Sequence[int]
+) -> list[_Group]:
+    """List the distinct groups that could be the steps. `looks` are those of the start, then the sample's."""
+    groups, tried = [], set()
+    for way, (of_start, *of_sample) in enumerate(zip(*looks, strict=True)):
+        for look in dict.fromkeys([*of_sample[:_MOST_LOOKS], of_start]):
+            steps = tuple([at for at, own in zip(sample, of_sample, strict=True) if own == look])
+            if steps in tried:
+                continue
+            tried.add(steps)
+            others = [output.boards[at].tiles for at in set(sample).difference(steps)]
+            are_echoes = {*others} <= {puzzle.start.tiles, puzzle.goal.tiles}
+            # Children or lists come with nearly every step. A few odd labels are only odd labels.
+            if are_echoes or 2 * len(others) >= len(steps):
+                groups.append(_Group(way, look, steps))
+    return groups
+
+
 def places_of_steps(
     output: Output, puzzle: Puzzle, habits: Habits, start: int, body: Sequence[int]
 ) -> list[PrintPlace]:
     """List the places that may hold the steps, the likeliest first. `body` is the boards after the start."""
-    sample, boards = body[:_SAMPLE], output.boards
-    tiles, scored = [boards[at].tiles for at in sample], []
-    looks, tried = cache(partial(_looks, output)), set()
-    for way, (of_start, *keys) in enumerate(zip(*map(looks, [start, *sample]), strict=True)):
-        for key in list(dict.fromkeys([*keys[:_MOST_KEYS], of_start])):
-            is_step = tuple(other == key for other in keys)
-            if is_step in tried:
-                continue
-            tried.add(is_step)
-            steps = [at for at, chosen in zip(sample, is_step, strict=True) if chosen]
-            others = [board for board, chosen in zip(tiles, is_step, strict=True) if not chosen]
-            # Children or lists come with nearly every step. A few odd labels are only odd labels.
-            are_few = 2 * len(others) < len(steps) and not {*others} <= {board.tiles for board in puzzle}
-            if not are_few:
-                doubt = 2 * len(sample) * _are_from_lists(output, steps, start)
-                score, *tie_breaks = _score(output, [start, *steps], [start, *sample], puzzle, habits)
-                scored.append((score - doubt, tie_breaks, way, key))
+    sample, looks = body[:_SAMPLE], cache(partial(_looks, output))
+    groups = _groups([looks(at) for at in (start, *sample)], output, puzzle, sample)
+    if len(groups) == 1:
+        return [PrintPlace([start, *body], "")]
+    scored = []
+    for group in groups:
+        score, *tie_breaks = _score(output, {start, *group.steps}, [start, *sample], puzzle, habits)
+        if _are_from_lists(output, group.steps, start):
+            score -= 2 * len(sample)  # This puts it below every group that is not from lists.
+        scored.append((score, tie_breaks, group))
     best, *rest = sorted(scored, key=lambda entry: entry[:2], reverse=True)[:_MOST_PLACES]
     places: list[PrintPlace] = []
-    for rank, (score, _, way, key) in enumerate([best, *(entry for entry in rest if entry[0] > 0)]):
+    for rank, (score, _, group) in enumerate([best, *(entry for entry in rest if entry[0] > 0)]):
         if (is_rival := score >= _RIVAL_SHARE * best[0]) or rank < OFFERED_PLACES:
-            steps = [at for at in body if not way or looks(at)[way] == key]
+            steps = [at for at in body if group.look is None or looks(at)[group.way] == group.look]
             label = "" if len(steps) == len(body) else _label_of(output, next(iter(steps), start))
             # The steps' parents look like a search too, and go wrong a little later.
             places.append(PrintPlace([start, *steps], label, is_rival and "parent" not in label))
@@ -174,6 +198,7 @@ def are_only_children(boards: Iterable[bytes], start: bytes, shape: Shape) -> bo
             families += len(family) > 1
         family.discard(board)
         depths[board] = depths[parent] + 1
+    # BFS would have taken every child of the upper levels by now.
     deepest = max(depths.values())
     upper = (board for board, depth in depths.items() if depth < deepest - 1)
     skipped = {child for board in upper for child in neighbours(board, shape)} - depths.keys()

@@ -14,7 +14,6 @@ from tilescope.reading.lines import EMPTY, Line, clean_lines, is_rule
 from tilescope.reading.tiles import is_permutation, permutations_in
 
 _DIGITS_ALIKE = str.maketrans("123456789", "000000000")
-_SHORT_LINE = 200
 _PATIENCE, _BOARDS_OF_CREDIT = 3000, 10
 """After this many numbers in no board, the slow finders rest. Each board found earns some credit back."""
 _TILES = {str(tile): tile for tile in range(100)} | dict.fromkeys("_x*", 0)
@@ -22,6 +21,8 @@ _TILE = re.compile(r"\d+|[_x*]")
 
 
 class Printed(NamedTuple):
+    """This is a board of an output, with the text that stands beside it."""
+
     tiles: bytes
     first: int
     last: int
@@ -40,13 +41,18 @@ class Output(NamedTuple):
     unread: list[int]
     """These lines hold tiles, but no board."""
 
+    @property
+    def tiles(self) -> list[bytes]:
+        return [board.tiles for board in self.boards]
+
     def above(self, index: int) -> range:
         """Give the lines between this board and the one before, or past the last board the final lines."""
         first = self.boards[index - 1].last + 1 if index else 0
         return range(first, self.boards[index].first if index < len(self.boards) else len(self.lines))
 
     def texts(self, lines: range) -> list[str]:
-        return [text for text in self.lines[lines.start : lines.stop] if text.strip()]
+        """List the texts of these lines, without the empty ones."""
+        return list(filter(str.strip, self.lines[lines.start : lines.stop]))
 
 
 def masked(text: str) -> str:
@@ -54,13 +60,14 @@ def masked(text: str) -> str:
     return text.translate(_DIGITS_ALIKE)
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 13)  # The rows of small boards come again and again.
 def _line(text: str) -> Line:
     return Line(0, text[: limits.LINE.most], after_gap=False)
 
 
 @cache
 def _usual_board(shape: Shape) -> re.Pattern[str]:
+    """Compile a pattern for a board on one line: spaced, as 1,2/3,0, as 1.2.3.0, or as 1230."""
     cells, row = shape.cells, ",".join([r"\d\d?"] * shape.cols)
     in_rows = "/".join([row] * shape.rows)
     spaced = rf"(?:\d\d?|[_x*])(?:[ ,;|/\t\[\]()']{{1,7}}(?:\d\d?|[_x*])){{{cells - 1}}}"
@@ -77,7 +84,7 @@ def _usual_boards(text: str, at: int, shape: Shape) -> list[Printed]:
     for found in matches:
         cells = found[0] if len(found[0]) == size else _TILE.findall(found[0])
         tiles = bytes([_TILES.get(cell, size) for cell in cells])
-        if len(set(tiles)) < size or max(tiles) >= size:
+        if sorted(tiles) != list(range(size)):
             return []
         after = text[found.end() :] if found is matches[-1] else ""
         boards.append(Printed(tiles, at, at, text[end : found.start()], after, len(boards)))
@@ -124,6 +131,7 @@ def _any_boards(texts: list[str], at: int, shape: Shape) -> list[Printed]:
 
 
 def _plain_grid(texts: list[str], at: int, shape: Shape) -> list[Printed]:
+    """Read a grid with nothing beside its rows, which is the commonest kind and needs no search."""
     if len(_line(texts[at]).cells) != shape.cols:
         return []
     rows = [_line(text) for text in texts[at : at + shape.rows]]
@@ -134,23 +142,31 @@ def _plain_grid(texts: list[str], at: int, shape: Shape) -> list[Printed]:
     return [Printed(bytes([max(cell, 0) for cell in cells]), at, at + shape.rows - 1, indent)]
 
 
+def _never_holds_tiles(form: str, shape: Shape) -> bool:
+    """Say whether a masked line has too few digits to be a board or a row without spaces."""
+    return not form.lstrip().startswith("0" * shape.cols) and form.count("0") < shape.cells - 1
+
+
 def find_printed(text: str, shape: Shape) -> Output:
-    output, at = Output(clean_lines(text), [], []), 0
-    without_tiles, patience = {""}, _PATIENCE
-    while at < len(output.lines):
-        line = output.lines[at]
+    """Find every board of this shape in the text, trying the quickest finder first."""
+    lines = clean_lines(text)
+    output, at, patience = Output(lines, [], []), 0, _PATIENCE
+    prose = {""}  # These are masked lines, such as "step 00:", that have been seen to hold no tiles.
+    while at < len(lines):
+        line = lines[at]
         found = _usual_boards(line, at, shape) if len(line) >= shape.cells else []
-        if not found and (form := masked(line)) not in without_tiles:
+        if not found and (form := masked(line)) not in prose:
             if _line(line).cells and not is_rule(line):
-                found = _plain_grid(output.lines, at, shape)
-                found = found or (_any_boards(output.lines, at, shape) if patience > 0 else [])
+                found = _plain_grid(lines, at, shape) or (
+                    _any_boards(lines, at, shape) if patience > 0 else []
+                )
                 if not found:
                     output.unread.append(at)
                     patience -= len(_line(line).cells)
-            elif "0" * shape.cols not in form.lstrip()[: shape.cols] and form.count("0") < shape.cells - 1:
-                without_tiles.add(form[:_SHORT_LINE])
-        if found:
-            output.boards.extend(found)
+            elif _never_holds_tiles(form, shape):
+                prose.add(form)
+        output.boards.extend(found)
+        if found and patience < _PATIENCE:
             patience = min(max(patience, 0) + _BOARDS_OF_CREDIT * shape.cells, _PATIENCE)
         at = found[-1].last + 1 if found else at + 1
     return output

@@ -51,7 +51,8 @@ def boards_in_columns(
     # most[n] is the size of the largest board that the first n + 1 lines could hold.
     most = [most_cells(cells) for cells in accumulate(line.cells for _, line in possible)]
     for height in heights:
-        if height > len(possible) or (widest := most[height - 1] // height) < 2:
+        widest = most[height - 1] // height if height <= len(possible) else 0
+        if height * widest < fewest_cells:
             continue
         rows = dict(possible[:height])
         # One row may lack its blank, and the numbers of the rows can look like one more column of tiles.

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from copy import copy
 from functools import cache, lru_cache
-from itertools import chain, groupby, pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 from tilescope import limits
@@ -167,8 +167,8 @@ def _chunk_pattern(bar: str) -> re.Pattern[str]:
         | (?<=[{bar}])(?<![\])}}].)[ ]*$                                # behind the last one
         | (?<=[\[({{])[ ]+(?=[{bar}]) | (?<=[{bar}])(?<![\])}}].)[ ]+(?=[\])}}])  # just inside a bracket
     """
-    # A short number is a chunk like any other, but the commonest, so it is tried first.
-    return re.compile(rf"\d\d?(?=[\s,;|]) | {empty_field} | {_CHUNK}", re.VERBOSE)
+    # Only for speed: a simple word or number is tried first, and nothing is tried at the separator behind it.
+    return re.compile(rf"\w+(?![^\s,;|]) | (?!(?<=\w)[ ,;]) (?: {empty_field} | {_CHUNK} )", re.VERBOSE)
 
 
 def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
@@ -195,10 +195,10 @@ def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
 def _without_lone_numbers(tokens: list[Token]) -> list[Token]:
     """Keep the runs of cells between words that have three cells, or two if no run has more."""
     runs = []
-    for _, group in groupby(tokens, lambda token: token.value == WORD):
-        run = list(group)
-        values = [token.value for token in run]
-        if max(values) >= 0:
+    edges = [at for at, token in enumerate(tokens) if token.value == WORD]
+    for before, after in pairwise([-1, *edges, len(tokens)]):
+        run = tokens[before + 1 : after]
+        if run and max(values := [token.value for token in run]) >= 0:
             # Empty fields are margins, but one of those in the middle may be the blank.
             runs.append((len(values) - values.count(EMPTY) + (EMPTY in values[1:-1]), run))
     fewest = 3 if any(size >= 3 for size, _ in runs) else 2

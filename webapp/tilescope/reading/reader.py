@@ -5,10 +5,9 @@ Such a line is a size or a count, or is refused because it holds tiles, or is pa
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
 
 from tilescope import limits
 from tilescope.errors import InputError, TooLargeError
@@ -46,10 +45,6 @@ class Reading:
 
     def line_number(self, found: Found) -> int:
         return self.lines[found.first].number
-
-    def bands(self) -> Iterator[list[Found]]:
-        """Group the boards into bands. A band is the boards that stand side by side."""
-        return (list(band) for _, band in groupby(self.boards, lambda found: found.first))
 
     @property
     def is_only_boards(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from tilescope.errors import InputError
@@ -57,10 +57,10 @@ class Roles:
         # In a batch, "Easy (near goal)" is a title. Between a start and a goal it would be a label.
         roles = {role_of(line.text) for line in islice(others, _FIRST_LINES)}
         self._is_pair = len(reading.boards) <= 2 or {START, GOAL} <= roles
-        for band in reading.bands():
-            while others and others[0].number < reading.line_number(band[0]):
+        for first, band in groupby(reading.boards, lambda found: found.first):
+            while others and others[0].number < reading.lines[first].number:
                 self._read_line(others.popleft())
-            self._read_band(band)
+            self._read_band(list(band))
         for line in others:
             self._read_line(line)
         if others and len(self.entries) == 2:

@@ -59,6 +59,8 @@ _UNSPACED = re.compile(rf"\d*[{_SIGNS}xbo]?\d*")
 
 
 class Token(NamedTuple):
+    """A token is a cell or a word, with its position. A chunk is a token that may yet be several cells."""
+
     start: int
     end: int
     value: int
@@ -71,20 +73,22 @@ class Line:
 
     def __init__(self, number: int, text: str, after_gap: bool) -> None:
         self.number, self.text, self.after_gap = number, text, after_gap
-        self._tokens: list[Token] = []
+        self._tokens: list[Token] | None = None
         self.words: tuple[str, ...] = ()
-        is_unspaced = _PLAIN_UNSPACED.fullmatch(text)
-        self.plain = bool(is_unspaced or (_PLAIN.fullmatch(text) and not _SHORT_ROWS.fullmatch(text)))
-        if self.plain:
-            self.cells = list(map(_VALUES.__getitem__, text if is_unspaced else _PLAIN_CELL.findall(text)))
+        self.plain = True
+        if _PLAIN_UNSPACED.fullmatch(text):
+            self.cells = list(map(_VALUES.__getitem__, text))
+        elif _PLAIN.fullmatch(text) and not ("/" in text and _SHORT_ROWS.fullmatch(text)):
+            self.cells = list(map(_VALUES.__getitem__, _PLAIN_CELL.findall(text)))
         else:
+            self.plain = False
             self._tokens, self.words = _split(text)
             self.cells = [token.value for token in self._tokens]
 
     @property
     def tokens(self) -> list[Token]:
         """List the cells with their positions. A large batch of plain lines never needs these."""
-        if self.plain and not self._tokens:
+        if self._tokens is None:
             cell = _UNSPACED_CELL if self.text.isalnum() else _PLAIN_CELL
             self._tokens = [Token(*found.span(), _VALUES[found[0]]) for found in cell.finditer(self.text)]
         return self._tokens
@@ -129,9 +133,9 @@ def normalise(text: str) -> str:
 
 
 def clean_lines(text: str) -> list[str]:
-    """Normalise the text, and split it into as many lines as it has."""
+    """Normalise the text, and split it into lines that keep their numbers."""
     text = "\n".join(normalise(text).translate(_BARS).splitlines())
-    # A list printed with one item a line is one row. The lines after it keep their numbers.
+    # A list printed with one item a line is one row, with empty lines after it.
     text = _TALL_LIST.sub(lambda tall: " ".join(tall[0].split()) + "\n" * tall[0].count("\n"), text)
     return text.split("\n")
 
@@ -173,9 +177,9 @@ def _chunk_pattern(bar: str) -> re.Pattern[str]:
 
 def _split(text: str) -> tuple[list[Token], tuple[str, ...]]:
     """Split a line into its cells and its words."""
-    # A backquote parts chunks as a space does, but is never taken for an empty field.
     if "#" in text or "//" in text:
         text = _COMMENT.sub("", text)
+    # A backquote parts chunks as a space does, but is never taken for an empty field.
     text = _SPACING.sub(lambda found: "`" * len(found[0]), text)
     if "-" in text:
         text = _HYPHENATED.sub(lambda found: found[0].replace("-", "`"), text)

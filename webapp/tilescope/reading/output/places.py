@@ -40,7 +40,7 @@ class PrintPlace(NamedTuple):
     """A rival explains the boards nearly as well as the best place does."""
 
 
-class _Group(NamedTuple):
+class _BoardGroup(NamedTuple):
     """A group is the boards that have one look, in one of the ways of telling boards apart."""
 
     way: int
@@ -140,7 +140,7 @@ def _label_of(output: Output, at: int) -> str:
 
 def _groups(
     looks: list[list[Hashable]], output: Output, puzzle: Puzzle, sample: Sequence[int]
-) -> list[_Group]:
+) -> list[_BoardGroup]:
     """List the distinct groups that could be the steps. `looks` are those of the start, then the sample's."""
     groups, tried = [], set()
     for way, (of_start, *of_sample) in enumerate(zip(*looks, strict=True)):
@@ -153,7 +153,7 @@ def _groups(
             are_echoes = {*others} <= {puzzle.start.tiles, puzzle.goal.tiles}
             # Children or lists come with nearly every step. A few odd labels are only odd labels.
             if are_echoes or 2 * len(others) >= len(steps):
-                groups.append(_Group(way, look, steps))
+                groups.append(_BoardGroup(way, look, steps))
     return groups
 
 
@@ -169,7 +169,7 @@ def places_of_steps(
     for group in groups:
         score, *tie_breaks = _score(output, {start, *group.steps}, [start, *sample], puzzle, habits)
         if _are_from_lists(output, group.steps, start):
-            score -= 2 * len(sample)  # This puts it below every group that is not from lists.
+            score -= 2 * len(sample)  # Lists of the frontier can look like steps, so they come last.
         scored.append((score, tie_breaks, group))
     best, *rest = sorted(scored, key=lambda entry: entry[:2], reverse=True)[:_MOST_PLACES]
     places: list[PrintPlace] = []

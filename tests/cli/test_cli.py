@@ -95,6 +95,8 @@ def test_json_is_the_api_object_one_a_line(client):
         (["check", "--start", POJ, "--moves", "ullddrurdllurdruldr"], 0, "Correct"),
         (["check", "--start", POJ, "--moves", "r"], 1, "Move 1 is illegal"),
         (["check", "--start", POJ, "--moves", "uq"], 2, "is not a move"),
+        (["check", "--start", "", "--moves", "u"], 2, "There is no board here"),
+        (["trace", "--start", ""], 2, "There is no board here"),
         (["trace", "--start", POJ, "--limit", "3"], 3, "stopped at its limit"),
         (["trace", "--start", POJ, "--algorithm", "bfs", "--format", "dot"], 2, "31,873 steps is past"),
     ],

@@ -69,7 +69,7 @@ def _check_solution(given: dict[str, str], moves: str, as_json: bool) -> int:
     from tilescope.checker.solutions import check_moves
     from tilescope.reading.moves import read_moves
 
-    puzzle, notes = read_puzzle(given["start"], given.get("goal", ""))
+    puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
     cost = parse_options(given, puzzle.shape).cost
     text = read_text(sys.stdin.buffer, limits.OUTPUT) if moves == "-" else moves
     checked = Runner().finish(check_moves(puzzle, read_moves(text, puzzle), cost))

@@ -26,7 +26,7 @@ from tilescope.searches.options.parsing import parse_options
 def trace(form: str, first: int, last: int | None, output: Path | None, **values: str | None) -> None:
     """Write a search, one record a step, or as one page that plays without a server."""
     given = given_options(values)
-    puzzle, notes = read_puzzle(given["start"], given.get("goal", ""))
+    puzzle, notes = read_puzzle(given.get("start", ""), given.get("goal", ""))
     options = parse_options(given, puzzle.shape)
     for note in notes:
         click.echo(note, err=True)

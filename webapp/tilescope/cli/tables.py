@@ -35,7 +35,6 @@ def list_tables() -> None:
 @goal_option
 def build(heuristic: str | None, size: str, goal: str | None) -> None:
     """Build tables ahead of need. With no HEURISTIC, all that serve the size."""
-    from tilescope.searches.patterns.catalogue import open_catalogue
     from tilescope.searches.patterns.database import open_database
     from tilescope.solvers.large_boards import LARGEST_TABLES
 
@@ -45,7 +44,7 @@ def build(heuristic: str | None, size: str, goal: str | None) -> None:
     parse_options({"heuristic": heuristic or "pdb"}, shape)  # This refuses a size that has no such tables.
     runner.finish(open_database(heuristic or "pdb", board))
     if heuristic is None and shape in LARGEST_TABLES:
-        runner.finish(open_catalogue(LARGEST_TABLES[shape].tables, board))
+        runner.finish(open_database(LARGEST_TABLES[shape].tables, board))
     click.get_current_context().invoke(list_tables)
 
 

@@ -44,7 +44,7 @@ def assert_has_a_page(judged):
     boards = [trace.frame(step).node.board for step in range(1, trace.steps + 1)]
     assert boards[: len(judged.findings.steps)] == judged.findings.boards[: trace.steps]
     assert trace.steps >= (judged.findings.first_mistake or len(judged.findings.steps))
-    assert "homework.py" in search_file(trace, last=min(trace.steps, 150)) or not judged.books
+    assert "homework.py" in search_file(trace, last=min(trace.steps, 150)) or not judged.analysis
 
 
 def names_the_bug(cause, program):

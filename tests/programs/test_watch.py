@@ -199,7 +199,7 @@ def test_a_search_may_span_files():
     Path("solver.py").write_text(Path(written(HEAP)).read_text())
     Path("main.py").write_text("import solver\nsolver.solve((1, 2, 3, 0, 5, 6, 4, 7, 8))")
     result = judged("main.py")
-    assert result.is_right and result.books.taking_site.file.endswith("solver.py")
+    assert result.is_right and result.analysis.taking_site.file.endswith("solver.py")
     assert not Path("__pycache__").exists()
 
 

@@ -55,7 +55,7 @@ def _print_verdicts(judged: list[Judged]) -> None:
     for count, one in enumerate(judged, 1):
         title = f"Search {count} of {len(judged)}" if judged[1:] else "Its search"
         start, goal = one.findings.puzzle
-        site = one.books and one.books.taking_site
+        site = one.analysis and one.analysis.taking_site
         place = f" ({Path(site.file).name}, line {site.line})" if site else ""
         click.echo(f"\n{title}: {start} → {goal}{place}\n{one.message}")
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from functools import cache, cached_property
-from itertools import islice, pairwise
+from itertools import islice, takewhile
 
 from tilescope.checker.account import Account
 from tilescope.checker.following.steps import ListedStep, ShownChild
@@ -19,45 +19,53 @@ from tilescope.programs.figures import (
     name_numbers,
     ratings_in,
 )
-from tilescope.programs.inside.log import QUEUED, WatchLog
-from tilescope.programs.seen import SeenSearch
-from tilescope.programs.sites import origin, sites_around
-from tilescope.programs.syntax import FIRST_IN_ENTRY, Ordering, Site, ordering_of
+from tilescope.programs.inside.finding import shown_at
+from tilescope.programs.inside.log import QUEUED, Site, WatchLog
+from tilescope.programs.seen import SeenSearch, is_walk
+from tilescope.programs.syntax import FIRST_IN_ENTRY, Ordering, ordering_of, origin, sites_around
 from tilescope.reading.output.figures import Figure
-from tilescope.reading.sightings import Taking, are_near
+from tilescope.reading.sightings import Taking
 
 _SAMPLE = 300
-"""So many steps show what a number is."""
+"""The meaning of a number, a function or a queue is learnt from this many steps."""
 _UNSEEN = ShownChild()
 
 
-class Bookkeeper:
-    """Knows what the numbers, functions and queues of one search are, for one method."""
+class Analysis:
+    """An analysis finds what a search's numbers, functions and queues are, supposing that it has a method."""
 
     def __init__(self, log: WatchLog, search: SeenSearch, task: Task) -> None:
         self.log, self.search, self.task = log, search, task
         self._sample = steps = search.steps(most=_SAMPLE)
+        self.typical_step = steps[1] if len(steps) > 1 else steps[0]
+        """The start may come from a line of its own, so the second step shows best how nodes are taken."""
         self._costs = costs_along(task, [step.board for step in steps])
         self._truths = cache(self._true_figures)
         self._close_until = self._last_closely_watched()
         self._frontier = self._find_frontier([step for step in steps if step.at < self._close_until])
-        self._entries = [self._row(at) for step in steps for at in self._joinings(step).values()]
+        self._queuings = [at for step in steps for at in self._queued_children(step).values()]
+        self._entries = [self._row(at) for at in self._queuings]
         taken = [self._row(step.at) for step in steps if step.board != task.start]
         self.names = name_numbers(taken, self._truths)
-        """The keys of g, h and f among the numbers of a node that is taken."""
-        last = max([steps[-1].at, *(shown[-1] for step in steps for shown in step.children.values())])
-        ratings = ratings_in(log, range(steps[0].at, last + 1)) if task.options.guided else []
-        self.ratings = [rating for rating in ratings if not (self._is_g(rating) or self._is_key(rating))]
+        """This gives the keys of g, h and f among the numbers of a node that is taken."""
+        self.ratings = self._find_ratings() if task.options.guided else []
         found = heuristics_among(self.ratings, self._entries or taken, self._truths, task.options.heuristic)
         self.heuristic = next(found, None)
 
     def _true_figures(self, board: bytes) -> dict[str, float]:
-        task, options = self.task, self.task.options
-        truths: dict[str, float] = {"g": self._costs[board]} if board in self._costs else {}
-        if options.guided and len(board) == len(task.start):
+        task, g = self.task, self._costs.get(board)
+        truths: dict[str, float] = {} if g is None else {"g": g}
+        if task.options.guided and len(board) == len(task.start):
             truths["h"] = task.h(board)
-            truths |= {"f": task.f(self._costs[board], board)} if "g" in truths and options.g_weight else {}
+            if g is not None and task.options.g_weight:
+                truths["f"] = task.f(g, board)
         return truths
+
+    def _find_ratings(self) -> list[Rating]:
+        """Find the functions from a board to a number that could be the heuristic."""
+        last = max(at for step in self._sample for at in [step.at, *shown_at(step)])
+        ratings = ratings_in(self.log, range(self._sample[0].at, last + 1))
+        return [rating for rating in ratings if not (self._is_g(rating) or self._is_key(rating))]
 
     def _is_g(self, rating: Rating) -> bool:
         """Say whether a function gives the cost of a board, or of its child, and so is no heuristic."""
@@ -67,55 +75,61 @@ class Bookkeeper:
 
     def _is_key(self, rating: Rating) -> bool:
         """Say whether a function only hands a stored number to a sort, as `lambda node: node.f` does."""
-        file, _, line = self.log.functions[self.log.places[rating.place][0]]
+        file, _, line = self.log.function_at(rating.place)
         if not self.ordering or not self.ordering.key:
             return False
         return (file, line) == (self.ordering.site.file, self.ordering.site.line)
 
     def _row(self, at: int) -> Row:
-        _, board, _, _, numbers = self.log.sightings[at]
-        return board, numbers or {}
+        return self.log.sightings[at].board, self.log.numbers_at(at)
 
     def _last_closely_watched(self) -> int:
         """Find the sighting of the step during which close watching ended. Its children are seen in part."""
-        if (until := self.log.event("close") or self.log.event("full")) is None:
+        until = self.log.events.get("narrowed") or self.log.events.get("full")
+        if until is None:
             return len(self.log.sightings)
-        return max((one.at for one in self.search.takings if one.is_expanded and one.at < until), default=0)
+        earlier = takewhile(lambda taking: taking.at < until, self.search.takings)
+        return max((taking.at for taking in earlier if taking.is_expanded), default=0)
 
     def _find_frontier(self, steps: list[Taking]) -> int | None:
-        """Find the place of the queue that every step comes from. Of several, it is the choosiest."""
-        queued = defaultdict(list)
-        for at in (at for step in steps for shown in step.children.values() for at in shown):
-            place, board, _, _, numbers = self.log.sightings[at]
-            if self.log.places[place][2] == QUEUED:
-                queued[place].append((board, len(numbers or ())))
-        taken = {step.board for step in steps} - {self.task.start}
-        fitting = [place for place, entries in queued.items() if taken <= {board for board, _ in entries}]
-        if not fitting or not self.task.options.discipline.spreads:
-            return None
-        return max(fitting, key=lambda place: (-len(queued[place]), queued[place][0][1], place))
+        """Find the place of the queue that every step comes from.
 
-    def _joinings(self, step: Taking) -> dict[bytes, int]:
+        Of several, it is the one with the fewest entries, and then the one whose entries hold most numbers.
+        """
+        if not self.task.options.discipline.spreads:
+            return None
+        queued = defaultdict(list)
+        for at in (at for step in steps for at in shown_at(step)):
+            if self.log.places[place := self.log.sightings[at].place].how == QUEUED:
+                queued[place].append(at)
+        taken = {step.board for step in steps} - {self.task.start}
+        ranked = [
+            (-len(entries), len(self.log.numbers_at(entries[0])), place)
+            for place, entries in queued.items()
+            if taken <= {self.log.sightings[at].board for at in entries}
+        ]
+        return max(ranked)[-1] if ranked else None
+
+    def _queued_children(self, step: Taking) -> dict[bytes, int]:
         """Find the sighting at which each child joins the frontier."""
         shown = ((child, at) for child, sightings in step.children.items() for at in sightings)
-        return {child: at for child, at in shown if self.log.sightings[at][0] == self._frontier}
+        return {child: at for child, at in shown if self.log.sightings[at].place == self._frontier}
 
     @cached_property
     def taking_site(self) -> Site:
-        return next(sites_around(self.log, self._sample[:2][-1].at))
+        return next(sites_around(self.log, self.typical_step.at))
 
     @cached_property
     def queuing_sites(self) -> list[Site]:
         """Give the line that queues a child, and the one that calls it, as the queue may be a class."""
-        joinings = (at for step in self._sample for at in self._joinings(step).values())
-        return [site for at in islice(joinings, 1) for site in islice(sites_around(self.log, at), 2)]
+        return list(islice(sites_around(self.log, self._queuings[0]), 2)) if self._queuings else []
 
     @cached_property
     def ordering(self) -> Ordering | None:
         if not self.task.options.discipline.takes_lowest_f:
             return None
         has_tuples = any(FIRST_IN_ENTRY in numbers for _, numbers in self._entries[:1])
-        taking, files = origin(self.log, self._sample[:2][-1].at), [row[0] for row in self.log.functions]
+        taking, files = origin(self.log, self.typical_step.at), [site.file for site in self.log.functions]
         return ordering_of(taking, self.queuing_sites[0] if has_tuples else None, files)
 
     @cached_property
@@ -143,31 +157,37 @@ class Bookkeeper:
                 return rating
         return None
 
-    def _rated(self, board: bytes) -> dict[str, Figure]:
-        values = self.heuristic.values if self.heuristic else {}
-        return {"h": as_figure(values[board])} if board in values else {}
+    def _own_h(self, board: bytes) -> dict[str, Figure]:
+        """Give the h that the program's heuristic returned for a board, if that was seen."""
+        if self.heuristic and board in self.heuristic.values:
+            return {"h": as_figure(self.heuristic.values[board])}
+        return {}
 
     def _step(self, taking: Taking) -> ListedStep:
-        _, board, _, line, numbers = self.log.sightings[taking.at]
-        own = {name: numbers[key] for name, key in self.names.items() if numbers and key in numbers}
-        if board == self.task.start:  # Its first entry often holds any numbers at all.
-            own = {name: n for name, n in own.items() if is_same(n, self._truths(board).get(name, -1))}
-        figures = self._rated(board) | {name: as_figure(number, line) for name, number in own.items()}
+        _, board, _, line = self.log.sightings[taking.at]
+        figures, numbers = self._own_h(board), self.log.numbers_at(taking.at)
+        for name, key in self.names.items():
+            if key in numbers and not self._is_placeholder(board, name, numbers[key]):
+                figures[name] = as_figure(numbers[key], line)
         return ListedStep(self.task.board(board), line, figures, self._children(taking))
 
+    def _is_placeholder(self, board: bytes, name: str, number: float) -> bool:
+        """Say whether this is a wrong figure of the start, whose entry often holds any numbers at all."""
+        return board == self.task.start and not is_same(number, self._truths(board).get(name, -1))
+
     def _children(self, taking: Taking) -> dict[bytes, ShownChild]:
-        if not self.search.makers or taking.at >= self._close_until:
-            return dict.fromkeys(taking.children if self.search.makers else (), _UNSEEN)
-        joinings, children = self._joinings(taking), {}
+        if not self.search.shows_children:
+            return {}
+        if taking.at >= self._close_until:
+            return dict.fromkeys(taking.children, _UNSEEN)
+        queued, children = self._queued_children(taking), {}
         for board, shown in taking.children.items():
-            priority = (
-                self._row(joinings[board])[1].get(self._priority_key or "") if board in joinings else None
-            )
+            numbers = self.log.numbers_at(queued[board]) if board in queued else {}
             children[board] = ShownChild(
-                line=self.log.sightings[shown[0]][3],
-                figures=self._rated(board),
-                is_kept=None if self._frontier is None else board in joinings,
-                priority=None if priority is None else as_figure(priority),
+                line=self.log.sightings[shown[0]].line,
+                figures=self._own_h(board),
+                is_kept=None if self._frontier is None else board in queued,
+                priority=as_figure(numbers[self._priority_key]) if self._priority_key in numbers else None,
             )
         return children
 
@@ -178,13 +198,13 @@ class Bookkeeper:
             list(map(self._step, takings)),
             is_path=self._is_path(takings),
             is_whole=has_ended,
-            shows_children=bool(self.search.makers),
+            shows_children=self.search.shows_children,
         )
 
     def _is_path(self, takings: list[Taking]) -> bool:
         """Say whether the steps lead straight to the goal with no other child, as in a replay of a path."""
-        boards, goal = [taking.board for taking in takings], self.task.goal
-        if any(len(taking.children) > 1 for taking in takings) or boards[0] == goal:
+        if any(len(taking.children) > 1 for taking in takings) or not is_walk(takings):
             return False
-        is_walk = all(are_near(*pair) for pair in pairwise(boards)) and len({*boards}) == len(boards)
-        return is_walk and goal in (boards[-1], *takings[-1].children)
+        boards, goal = [taking.board for taking in takings], self.task.goal
+        ends_at_goal = boards[0] != goal and goal in (boards[-1], *takings[-1].children)
+        return ends_at_goal and len(set(boards)) == len(boards)

@@ -12,10 +12,10 @@ from tilescope.answers.answers import reference_for
 from tilescope.answers.judges import JUDGES
 from tilescope.checker.following.task import task_for
 from tilescope.errors import InputError
+from tilescope.programs.answers import read_answer
 from tilescope.programs.calls import likely_calls
 from tilescope.programs.feeding import Program, for_any_shell
 from tilescope.programs.inside.literals import literals_in
-from tilescope.programs.judging import answer_texts, read_answer
 from tilescope.programs.obstacles import obstacle
 from tilescope.programs.seen import SeenSearch, goal_in_flags, searches_in, searches_of, unsearched_puzzle
 from tilescope.programs.sources import source_of
@@ -76,7 +76,7 @@ class WayIn(NamedTuple):
     @property
     def _said(self) -> Said:
         task = finish(task_for(self.trial, Options("bfs")))
-        return read_answer(task, answer_texts(self.watched, None))[0].said
+        return read_answer(task, self.watched, None).account.said
 
 
 def goal_of(program: Program, given: Mapping[str, str]) -> Board:

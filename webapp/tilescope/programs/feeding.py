@@ -132,7 +132,9 @@ class Program(NamedTuple):
         if self.answer_file:
             # A file that is left from an earlier run is no answer to this one.
             is_new = answer_file.is_file() and answer_file.stat().st_mtime_ns != written_before
-            return watched._replace(filed=answer_file.read_text(errors="replace") if is_new else "")
+            return watched._replace(
+                answer_file_text=answer_file.read_text(errors="replace") if is_new else ""
+            )
         return watched
 
     def _input(self, puzzle: Puzzle, folder: str) -> str | None:
@@ -156,7 +158,7 @@ class Program(NamedTuple):
             call=self._filled(self.call, puzzle, folder, in_call=True),
             replace=(self.own_start.tiles, puzzle.start.tiles) if self.own_start else None,
             echo=echo,
-            is_typed=not self.judge,
+            typing="not" if self.judge else "at once",
         )
         return watch_file(launch, self.launcher)
 

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from tilescope.programs.inside.log import RATED, Numbers, WatchLog
+from tilescope.programs.inside.log import RATED, RATING, Numbers, WatchLog
 from tilescope.reading.output.figures import MOSTLY, Figure
 
 _NAME = re.compile(r"_*(?:([ghf])_?(?:score|cost|val|value|n|x)?|heuristic(?:_?val\w*)?)", re.IGNORECASE)
@@ -26,6 +27,7 @@ class Rating(NamedTuple):
     values: dict[bytes, float]
 
 
+@lru_cache(maxsize=1 << 12)  # A long search has the same few numbers at every step.
 def as_figure(number: float, line: int = 0) -> Figure:
     return Figure(str(int(number)) if number.is_integer() else f"{number:.4f}".rstrip("0"), line)
 
@@ -36,7 +38,8 @@ def is_same(number: float, true: float) -> bool:
 
 def label_of(key: str) -> str | None:
     """Say which of g, h and f a name stands for, if any."""
-    return (named[1] or "h").lower() if (named := _NAME.fullmatch(key)) else None
+    named = _NAME.fullmatch(key)
+    return (named[1] or "h").lower() if named else None
 
 
 def name_numbers(rows: Sequence[Row], truths: TruthsOf) -> dict[str, str]:
@@ -79,17 +82,20 @@ def ratings_in(log: WatchLog, stretch: range) -> list[Rating]:
     """Find the functions from a board to a number, in the order in which they first return."""
     values: dict[int, dict[bytes, float]] = defaultdict(dict)
     unsteady = set()
-    for place, board, _, _, numbers in log.sightings[stretch.start : stretch.stop]:
-        if numbers and log.places[place][2] == RATED:
-            first_value = values[place].setdefault(board, numbers[""])
-            if first_value != numbers[""]:
+    for at in stretch:
+        place, board, _, _ = log.sightings[at]
+        if log.places[place].how == RATED:
+            value = log.numbers_at(at)[RATING]
+            first_value = values[place].setdefault(board, value)
+            if value != first_value:
                 unsteady.add(place)
-    start = log.sightings[stretch.start][1]
-    for place, board, _, _, numbers in reversed(log.sightings[: stretch.start]):
-        if place in values and board == start and numbers:  # The start is rated before the search begins.
-            values[place].setdefault(board, numbers[""])
+    start = log.sightings[stretch.start].board
+    for at in reversed(range(stretch.start)):  # The start is rated before the search begins.
+        place, board, _, _ = log.sightings[at]
+        if place in values and board == start:
+            values[place].setdefault(board, log.numbers_at(at)[RATING])
     return [
-        Rating(place, log.functions[log.places[place][0]][1], table)
+        Rating(place, log.function_at(place).function, table)
         for place, table in values.items()
         if place not in unsteady and len(set(table.values())) > 1 and not _is_test_or_index(table)
     ]
@@ -124,6 +130,7 @@ def _may_be_h(column: Column) -> bool:
 
 
 def _is_added_to_g(rating: Rating, ratings: list[Rating], rows: Sequence[Row], truths: TruthsOf) -> bool:
+    """Say whether g plus this function's value is mostly among a board's numbers, for several values."""
     is_added, values = [], set()
     for board, numbers in rows:
         if board in rating.values and "g" in truths(board):

@@ -18,14 +18,14 @@ from types import SimpleNamespace
 from typing import IO, Any
 
 from tilescope.programs.inside.launch import run_traced
-from tilescope.programs.inside.log import WatchLog
+from tilescope.programs.inside.log import Event, LogWriter, WatchLog
 from tilescope.programs.inside.tracer import Tracer, is_library
 from tilescope.programs.process import Finished, limit_passed
 from tilescope.programs.watching import Launch
 
 
 class _Stopped(BaseException):
-    """Ends a run. It is no Exception, which the program might catch."""
+    """This ends a run. It is no Exception, since the program might catch those."""
 
 
 def stand_in_for_the_system() -> None:
@@ -75,7 +75,8 @@ def _own_settings(arguments: list[str]) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def _exit_status(orders: dict[str, Any], log: WatchLog, tracer: Tracer) -> int:
+def _exit_status(orders: dict[str, Any], log: LogWriter, tracer: Tracer) -> int:
+    """Run the program and end it as Python itself would, and give the status that its process would have."""
     try:
         try:
             run_traced(orders, log, tracer)
@@ -96,14 +97,15 @@ def _text_of(file: IO[bytes]) -> str:
 
 def in_this_process(launch: Launch, orders: dict[str, Any]) -> tuple[WatchLog, Finished]:
     """Run a launch. Its limits are looked at on each SIGALRM, which the host must send now and then."""
-    log, status, stopped = WatchLog(), 0, ""
+    log, status, stopped = LogWriter(), 0, ""
     began, began_by_the_calendar = monotonic(), time()
 
     def stop_if_due(*_: object) -> None:
         nonlocal stopped
         printed = max(os.fstat(file.fileno()).st_size for file in outputs)
         stopped = limit_passed(printed, monotonic() - began, launch.seconds)
-        if stopped or (log.event("full") and not launch.attention.runs_on):
+        is_full = log.sighting_count >= launch.attention.most
+        if stopped or (is_full and not launch.attention.runs_on):
             raise _Stopped
 
     tracer = Tracer(log, launch.attention.closely, launch.attention.most, stop_if_due)
@@ -118,7 +120,7 @@ def in_this_process(launch: Launch, orders: dict[str, Any]) -> tuple[WatchLog, F
         output, errors = map(_text_of, outputs)
     for file in Path().iterdir():
         if file.is_file() and file.stat().st_mtime > began_by_the_calendar:
-            log.add("events", ("file", str(file)))
+            log.add(Event, "file", str(file))
     if launch.echo:
         launch.echo.write((output + errors).encode())
-    return log, Finished(status, output, errors, stopped)
+    return log.read_back(), Finished(status, output, errors, stopped)

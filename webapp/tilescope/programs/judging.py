@@ -4,22 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tilescope.answers.answers import impossible, reference_for
+from tilescope.answers.answers import impossible
 from tilescope.checker.account import Account
 from tilescope.checker.findings import Findings, Verdict
-from tilescope.checker.following.follow import furthest
 from tilescope.checker.following.steps import ListedStep
-from tilescope.checker.following.task import Task, task_for
-from tilescope.checker.following.versions import correct_versions
+from tilescope.checker.following.task import task_for
 from tilescope.checker.judge import judge, variants_of
-from tilescope.checker.printed_work import answer_in
-from tilescope.checker.record import TheirHeuristic
-from tilescope.checker.solutions import price_of
-from tilescope.programs.accounts import Bookkeeper
+from tilescope.programs.accounts import Analysis
+from tilescope.programs.answers import Answer, read_answer
 from tilescope.programs.causes import Cause, find_cause
 from tilescope.programs.figures import Rating
-from tilescope.programs.inside.log import WatchLog
-from tilescope.programs.methods import OPENING, method_of
+from tilescope.programs.methods import guiding_function, method_of, own_heuristic
 from tilescope.programs.seen import SeenSearch, goal_in_flags, goal_of_puzzle, searches_in, unsearched_puzzle
 from tilescope.programs.watching import Watched
 from tilescope.puzzle.board import Puzzle
@@ -28,16 +23,11 @@ from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
 from tilescope.work import Work
 
-_LONGEST_ANSWER = 2_000_000
-"""An answer is looked for only in so many characters at the end of the output."""
-_NEAREST_BOARDS = 20
-"""An h that overestimates does so most plainly near the goal."""
-
 
 class Judged(NamedTuple):
     findings: Findings
     watched: Watched
-    books: Bookkeeper | None
+    analysis: Analysis | None
     """This is None if no search was seen."""
     cause: Cause | None
 
@@ -67,68 +57,49 @@ class Judged(NamedTuple):
         }
 
 
-class AnswerText(NamedTuple):
-    text: str
-    offset: int | None = None
-    """The text begins here in the program's output. This is None if it comes from elsewhere."""
+def judge_all(watched: Watched, given: Mapping[str, str], puzzle: Puzzle | None = None) -> Work[list[Judged]]:
+    """Judge each search of a run. If there is none, judge the answer alone, where its puzzle is clear."""
+    goal_for = goal_of_puzzle(puzzle) if puzzle else goal_in_flags(given)
+    judged = []
+    for search in searches_in(watched.log, goal_for):
+        judged.append((yield from _judge_as_given(watched, search, given)))
+    has_run = watched.ended == "returned" and (
+        watched.finished.output.strip() or watched.log.events.get("answer")
+    )
+    if judged or not has_run:
+        return judged
+    likely = puzzle or unsearched_puzzle(watched.log, goal_for)
+    if likely is None:
+        return []
+    alone = yield from judge_watched(watched, likely, None, parse_options(given, likely.shape))
+    return [alone] if _needs_no_search(alone, is_puzzle_known=puzzle is not None) else []
 
 
-def answer_texts(watched: Watched, search: SeenSearch | None) -> list[AnswerText]:
-    """List where a search's answer may be: what the call returned, what was printed after it, or a file."""
-    if watched.stopped and not (search and search.until):
-        return [AnswerText("")]  # All that it printed came before its answer.
-    if watched.filed is not None:
-        return [AnswerText(watched.filed)]
-    log, output = watched.log, watched.finished.output
-    begin, end = 0, len(output)
-    if search and log.prints:
-        # If the log ends before the search does, the answer must be looked for in all the output.
-        is_logged_whole = not log.event("unheard") and (search.until or not log.event("full"))
-        begin = _offset_after(log, search.ended_at, end) if is_logged_whole else 0
-        end = _offset_after(log, search.until, end) if search.until else end
-    begin = max(begin, end - _LONGEST_ANSWER)
-    texts = [AnswerText(output[begin:end], begin)]
-    if (returned := log.event("answer")) is not None:
-        texts.insert(1 if returned == "None" else 0, AnswerText(returned))
-    return [*texts, AnswerText(watched.written_file)]
+def _needs_no_search(alone: Judged, is_puzzle_known: bool) -> bool:
+    """Say whether the verdict on an answer can stand, though no search was seen."""
+    findings, (start, goal) = alone.findings, alone.findings.puzzle
+    if start == goal:
+        # If only the goal is seen, the start may be in a form that we do not know.
+        is_sure = is_puzzle_known or alone.watched.log.written.count(goal.tiles) > 1
+        return is_sure or findings.answer.standing == "right"
+    wrongly_says_unsolvable = findings.account.said.is_impossible and findings.answer.standing == "wrong"
+    return alone.is_right or wrongly_says_unsolvable
 
 
-def _offset_after(log: WatchLog, at: int, default: int) -> int:
-    """Find where in the output the first print after this sighting begins."""
-    return next((offset for seen, offset, *_ in log.prints if seen > at), default)
-
-
-def read_answer(task: Task, texts: list[AnswerText]) -> tuple[Account, AnswerText]:
-    """Read the first of the texts that holds an answer, or else the first that holds any numbers."""
-    read = [(answer_in(task, text.text), text) for text in texts]
-    with_answer = [(account, text) for account, text in read if account.said.is_answer]
-    with_numbers = [(account, text) for account, text in read if account.said.numbers]
-    return (with_answer or with_numbers or read)[0]
-
-
-def _guiding_function(books: Bookkeeper) -> Work[Rating | None]:
-    """Find a function whose values, taken as h, make the program's steps right."""
-    task = books.task
-    steps = [ListedStep(task.board(step.board)) for step in books.search.steps(most=OPENING)]
-    for rating in books.ratings:
-        guided = Task(task.puzzle, task.options, TheirHeuristic(task.heuristic, rating.values))
-        rated = [step for step in steps if step.board.tiles in rating.values or step is steps[0]]
-        if (yield from furthest(guided, correct_versions(task.options), rated)).steps == len(rated) > 2:
-            return rating
-    return None
-
-
-def own_heuristic(books: Bookkeeper) -> Work[Rating | None]:
-    """Find an h of the program's own making: it guides the steps, and is not seen to overestimate."""
-    rating, task = (yield from _guiding_function(books)), books.task
-    if rating is None:
-        return None
-    for tiles in sorted(rating.values, key=task.h)[:_NEAREST_BOARDS]:
-        board = task.board(tiles)
-        moves = (yield from reference_for(Puzzle(board, task.puzzle.goal), task.options.cost)).moves
-        if moves is not None and rating.values[tiles] > price_of(board, moves, task.options.cost):
-            return None
-    return rating
+def _judge_as_given(watched: Watched, search: SeenSearch, given: Mapping[str, str]) -> Work[Judged]:
+    """Judge by the method that was set, or else by the one that the search seems to be."""
+    puzzle = search.puzzle
+    if "algorithm" in given:
+        return (yield from judge_watched(watched, puzzle, search, parse_options(given, puzzle.shape)))
+    method, fits = yield from method_of(watched.log, search, given)
+    judged = yield from judge_watched(watched, puzzle, search, method)
+    may_have_own_h = not fits and "heuristic" not in given
+    if may_have_own_h and judged.analysis and (own := (yield from own_heuristic(judged.analysis))):
+        return judged._replace(findings=_without_judged_steps(judged.findings, own), cause=None)
+    notes = [f"No method was set, so it is held to the {'one that it follows' if fits else 'nearest one'}."]
+    if method.doubt:
+        notes.append(f"Its path may not be the shortest: {method.doubt}.")
+    return judged._replace(findings=replace(judged.findings, notes=[*judged.findings.notes, *notes]))
 
 
 def _without_judged_steps(findings: Findings, own: Rating) -> Findings:
@@ -140,17 +111,48 @@ def _without_judged_steps(findings: Findings, own: Rating) -> Findings:
     return Findings(findings.account, findings.options, verdict, answer=findings.answer, notes=[note])
 
 
+def judge_watched(
+    watched: Watched, puzzle: Puzzle, search: SeenSearch | None, method: Options, answer: Answer | None = None
+) -> Work[Judged]:
+    """Judge one search, or only the answer if none was seen.
+
+    `test` gives the `answer` as it has read it. It tries many boards, so it gets no advice about this one.
+    """
+    advise = answer is None
+    answer = answer or read_answer((yield from task_for(puzzle, method)), watched, search)
+    is_last = search is None or search.until is None
+    ending = answer.account._replace(
+        error=watched.error if is_last else None, was_stopped=bool(watched.stopped)
+    )
+    analysis = None
+    if search:
+        tried = []
+        for variant in variants_of(method):
+            analysis = Analysis(watched.log, search, (yield from task_for(puzzle, variant)))
+            tried.append(((yield from _judge_search(watched, analysis, method, ending, advise)), analysis))
+        without_slip = [(findings, analysis) for findings, analysis in tried if not findings.slip]
+        findings, analysis = (without_slip or tried)[0]
+    else:
+        steps = [ListedStep(puzzle.start)] if puzzle.start == puzzle.goal else []
+        findings = yield from judge(ending._replace(steps=steps), method)
+    if not solvable(puzzle):
+        findings = replace(findings, notes=[*findings.notes, impossible(puzzle)])
+    return Judged(findings, watched, analysis, find_cause(findings, watched, analysis, answer.offset))
+
+
 def _judge_search(
-    watched: Watched, search: SeenSearch, method: Options, variant: Options, answer: Account, advise: bool
-) -> Work[tuple[Findings, Bookkeeper]]:
-    """Judge a search's steps and answer, reading its numbers as this `variant` of the method has them."""
-    books = Bookkeeper(watched.log, search, (yield from task_for(search.puzzle, variant)))
-    has_ended = search.until is not None or (watched.ended == "returned" and not watched.log.event("full"))
+    watched: Watched, analysis: Analysis, method: Options, ending: Account, advise: bool
+) -> Work[Findings]:
+    """Judge a search's steps, together with the answer and the error in `ending`."""
+    search = analysis.search
+    has_ended = search.until is not None or (
+        watched.ended == "returned" and not watched.log.events.get("full")
+    )
 
     def judged(with_unexpanded: bool) -> Work[Findings]:
-        account = books.account(search.steps(with_unexpanded), has_ended)
-        account = account._replace(said=answer.said, path=answer.path)
-        account = account._replace(error=answer.error, was_stopped=answer.was_stopped)
+        account = analysis.account(search.steps(with_unexpanded), has_ended)._replace(
+            said=ending.said, path=ending.path, error=ending.error, was_stopped=ending.was_stopped
+        )
         return judge(account, method, advise)
 
     findings = yield from judged(with_unexpanded=False)
@@ -163,87 +165,8 @@ def _judge_search(
         if fuller.has_right_steps and not fuller.gives_up and is_plainer:
             findings = fuller
     # Steps in the wrong order may be right for the program's own h, and then that h is the mistake.
-    if findings.slip and findings.slip.kind in ("order", "priority") and not books.heuristic:
-        books.heuristic = yield from _guiding_function(books)
-        if books.heuristic:
+    if findings.slip and findings.slip.kind in ("order", "priority") and not analysis.heuristic:
+        analysis.heuristic = yield from guiding_function(analysis)
+        if analysis.heuristic:
             findings = yield from judged(with_unexpanded=False)
-    return findings, books
-
-
-def judge_watched(
-    watched: Watched,
-    puzzle: Puzzle,
-    search: SeenSearch | None,
-    method: Options,
-    answer: Account | None = None,
-) -> Work[Judged]:
-    """Judge one search, or only the answer if none was seen. `test` gives the `answer` as it has read it."""
-    task, advise = (yield from task_for(puzzle, method)), answer is None
-    read, text = read_answer(task, answer_texts(watched, search))
-    is_last = search is None or search.until is None
-    answer = (answer or read)._replace(
-        error=watched.error if is_last else None, was_stopped=bool(watched.stopped)
-    )
-    books = None
-    if search:
-        tried = []
-        for variant in variants_of(method):
-            tried.append((yield from _judge_search(watched, search, method, variant, answer, advise)))
-        findings, books = next((one for one in tried if not one[0].slip), tried[0])
-    else:
-        steps = [ListedStep(puzzle.start)] if puzzle.start == puzzle.goal else []
-        findings = yield from judge(answer._replace(steps=steps), method)
-    if not solvable(puzzle):
-        findings = replace(findings, notes=[*findings.notes, impossible(puzzle)])
-    return Judged(findings, watched, books, find_cause(findings, watched, books, text.offset))
-
-
-def _judge_as_given(
-    watched: Watched, puzzle: Puzzle, search: SeenSearch | None, given: Mapping[str, str]
-) -> Work[Judged]:
-    """Judge by the method that was set, or else by the one that the search seems to be."""
-    if "algorithm" in given or search is None:
-        return (yield from judge_watched(watched, puzzle, search, parse_options(given, puzzle.shape)))
-    method, fits = yield from method_of(watched.log, search, given)
-    judged = yield from judge_watched(watched, puzzle, search, method)
-    may_have_own_h = not fits and "heuristic" not in given
-    if may_have_own_h and judged.books and (own := (yield from own_heuristic(judged.books))):
-        return judged._replace(findings=_without_judged_steps(judged.findings, own), cause=None)
-    notes = [f"No method was set, so it is held to the {'one that it follows' if fits else 'nearest one'}."]
-    if method.doubt:
-        notes.append(f"Its path may not be the shortest: {method.doubt}.")
-    return judged._replace(findings=replace(judged.findings, notes=[*judged.findings.notes, *notes]))
-
-
-def judge_all(watched: Watched, given: Mapping[str, str], puzzle: Puzzle | None = None) -> Work[list[Judged]]:
-    """Judge each search of a run. If there is none, judge the answer alone, where its puzzle is clear."""
-    goal_for = goal_of_puzzle(puzzle) if puzzle else goal_in_flags(given)
-    judged = []
-    for search in searches_in(watched.log, goal_for):
-        judged.append((yield from _judge_as_given(watched, search.puzzle, search, given)))
-    is_given, puzzle = puzzle is not None, puzzle or unsearched_puzzle(watched.log, goal_for)
-    has_run = watched.ended == "returned" and (watched.finished.output.strip() or watched.log.event("answer"))
-    if judged or not puzzle or not has_run:
-        return judged
-    alone = yield from _judge_as_given(watched, puzzle, None, given)
-    wrongly_says_unsolvable = (
-        alone.findings.account.said.is_impossible and alone.findings.answer.standing == "wrong"
-    )
-    if puzzle.start == puzzle.goal:
-        # If only the goal is seen, the start may be in a form that we do not know.
-        is_sure = is_given or watched.log.written.count(puzzle.goal.tiles) > 1
-        return [alone] if is_sure or alone.findings.answer.standing == "right" else []
-    return [alone] if alone.is_right or wrongly_says_unsolvable else []
-
-
-def search_for(watched: Watched, searches: list[SeenSearch], given: Mapping[str, str]) -> Work[int]:
-    """Give the index of the search that follows the set method furthest, or else of the first."""
-    if "algorithm" not in given or len(searches) < 2:
-        return 0
-    followed = []
-    for search in searches:
-        task = yield from task_for(search.puzzle, parse_options(given, search.puzzle.shape))
-        steps = Bookkeeper(watched.log, search, task).account(search.steps(most=OPENING)).steps
-        allowed = (yield from furthest(task, correct_versions(task.options), steps)).steps
-        followed.append(OPENING if allowed == len(steps) else allowed)
-    return followed.index(max(followed))
+    return findings

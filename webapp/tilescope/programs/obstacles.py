@@ -31,7 +31,7 @@ def obstacle(program: Program, watched: Watched, own: Puzzle | None = None) -> s
     if watched.stopped:
         return f"The program is stopped before it is seen to expand any board. {error}"
     if error:
-        file, _, line = watched.log.event("crash") or (None, None, None)
+        file, line = watched.log.events.get("crash") or (None, None)
         where = f" on line {line} of {Path(file).name}" if file else ""
         return f"The program ends{where} before any search is seen. {error}"
     if only_defines(program.tree) and not program.call:

@@ -11,11 +11,11 @@ from tilescope.checker.following.task import task_for
 from tilescope.checker.printed_work import check_expansions
 from tilescope.checker.solutions import check_moves, price_of
 from tilescope.errors import InputError
+from tilescope.programs.answers import Answer, NumberPlace, place_of_length, read_answer, with_length_at
 from tilescope.programs.cases import Case
 from tilescope.programs.causes import TEST_PARITY, Cause
 from tilescope.programs.feeding import Program
-from tilescope.programs.judging import answer_texts, judge_watched, read_answer
-from tilescope.programs.lengths import place_of_length, with_length_at
+from tilescope.programs.judging import judge_watched
 from tilescope.programs.seen import SeenSearch, searches_of
 from tilescope.programs.watching import Attention, Watched
 from tilescope.searches.options.options import Options
@@ -62,14 +62,14 @@ class CaseRun(NamedTuple):
     case: Case
     watched: Watched
     search: SeenSearch | None
-    answer: Account
+    answer: Answer
 
 
 class Tester:
     def __init__(self, program: Program, method: Options, search: int | None, needs_search: bool) -> None:
         """Judge the steps of the program's search with the index `search`, or with None only its answers."""
         self._program, self._method, self._search, self._needs_search = program, method, search, needs_search
-        self._length_at: tuple[str, int] | None = None
+        self._length_at: NumberPlace | None = None
         self._ever_answers = self._always_draws = self.sees_method = False
 
     def run(self, case: Case) -> Work[CaseRun]:
@@ -77,7 +77,7 @@ class Tester:
         searches = [] if self._search is None else searches_of(watched.log, case.puzzle)[self._search :]
         search = next(iter(searches), None)
         task = yield from task_for(case.puzzle, self._method)
-        return CaseRun(case, watched, search, read_answer(task, answer_texts(watched, search))[0])
+        return CaseRun(case, watched, search, read_answer(task, watched, search))
 
     def judge_all(self, runs: list[CaseRun]) -> Work[list[Outcome]]:
         self._learn(runs)
@@ -94,16 +94,21 @@ class Tester:
         """Learn the program's habits: where it prints a length, and whether it draws a path or answers."""
         solved = [run for run in runs if run.case.shortest and run.watched.ended == "returned"]
         answers = [
-            (run.answer.said, price_of(run.case.puzzle.start, run.case.shortest or "", self._method.cost))
+            (
+                run.answer.account.said,
+                price_of(run.case.puzzle.start, run.case.shortest or "", self._method.cost),
+            )
             for run in solved
         ]
         self._length_at = place_of_length(answers, is_exact=self._method.doubt is None)
-        self._always_draws = all(run.answer.path for run in solved if len(run.case.shortest or "") > 1)
+        self._always_draws = all(
+            run.answer.account.path for run in solved if len(run.case.shortest or "") > 1
+        )
         self._ever_answers = bool(self._length_at) or any(said.moves or said.lengths for said, _ in answers)
 
     def _answer_of(self, run: CaseRun) -> Account:
         """Read the answer of one run in the light of the program's habits."""
-        answer, puzzle = run.answer, run.case.puzzle
+        answer, puzzle = run.answer.account, run.case.puzzle
         if self._program.judge:
             return Account(puzzle, [])  # It is held to the judge's own format.
         # Printed steps look like a path that stops short, but only on boards that are close to the goal.
@@ -129,7 +134,7 @@ class Tester:
     def judge(self, run: CaseRun) -> Work[Outcome]:
         case, watched, answer = run.case, run.watched, self._answer_of(run)
         findings, _, _, cause = yield from judge_watched(
-            watched, case.puzzle, run.search, self._method, answer
+            watched, case.puzzle, run.search, self._method, Answer(answer, run.answer.offset)
         )
         self.sees_method |= bool(run.search and findings.steps[1:] and not findings.account.is_path)
         if printed := (yield from self._mistake_in_print(run, answer)):
@@ -146,7 +151,7 @@ class Tester:
         """Decide whether a run is right, wrong or unchecked, with the reason if it is not right."""
         case, watched, parts, judge = run.case, run.watched, findings.parts, self._program.judge
         # A program may well leave with an error status when it has said that there is no solution.
-        has_failed = watched.stopped or watched.log.event("error")
+        has_failed = watched.stopped or watched.log.events.get("error")
         if case.shortest is None and parts["answer"] == "right" and not has_failed:
             return "right", ""
         if wrong := [part for part, standing in parts.items() if standing == "wrong"]:

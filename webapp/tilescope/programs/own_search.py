@@ -8,7 +8,8 @@ from tilescope.errors import InputError
 from tilescope.programs.calls import only_defines
 from tilescope.programs.entry import goal_of, trial_puzzle, way_in
 from tilescope.programs.feeding import Program
-from tilescope.programs.judging import Judged, judge_all, search_for
+from tilescope.programs.judging import Judged, judge_all
+from tilescope.programs.methods import search_for
 from tilescope.programs.obstacles import obstacle
 from tilescope.programs.watching import Attention, Watched
 from tilescope.puzzle.board import Board, Puzzle
@@ -67,5 +68,5 @@ def run_and_judge(
     finally:
         gc.freeze()
         gc.enable()
-    searches = [one.books.search for one in judged if one.books]
-    return JudgedRun(watched, judged, (yield from search_for(watched, searches, given)))
+    searches = [one.analysis.search for one in judged if one.analysis]
+    return JudgedRun(watched, judged, (yield from search_for(watched.log, searches, given)))

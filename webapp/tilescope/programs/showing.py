@@ -10,9 +10,9 @@ from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.record import trace_of_steps
 from tilescope.checker.replay import showing
 from tilescope.programs.causes import Cause
+from tilescope.programs.inside.log import Site
 from tilescope.programs.judging import Judged
 from tilescope.programs.sources import source_of
-from tilescope.programs.syntax import Site
 from tilescope.searches.algorithms.base import Handiwork
 from tilescope.searches.options.options import Options
 from tilescope.trace.base import Trace
@@ -54,9 +54,13 @@ class Verdict(NamedTuple):
 
 def options_for(judged: Judged) -> Options:
     """Make options whose algorithm replays the program's steps, and carries the verdict on them."""
-    findings, cause, books = judged.findings, judged.cause, judged.books
-    site = cause.site if cause else books.taking_site if books else None
-    taking = f"The program takes this board, on line {books.taking_site.line}" if books else "It is the start"
+    findings, cause, analysis = judged.findings, judged.cause, judged.analysis
+    site = cause.site if cause else analysis.taking_site if analysis else None
+    taking = (
+        f"The program takes this board, on line {analysis.taking_site.line}"
+        if analysis
+        else "It is the start"
+    )
 
     def trace() -> Work[Trace]:
         return trace_of_steps(
@@ -70,7 +74,7 @@ def options_for(judged: Judged) -> Options:
 
     lines = source_of(site.file).expandtabs(4).splitlines() if site else []
     right = finish(task_for(findings.puzzle, findings.options))
-    verdict = Verdict(findings, cause, judged.watched.log.event("error") or "", site, lines, right)
+    verdict = Verdict(findings, cause, judged.watched.log.events.get("error") or "", site, lines, right)
     options = showing(findings, Handiwork(trace=trace, verdict=verdict), taking)
     row = options.algorithm_row._replace(
         label=Path(site.file).name if site and Path(site.file).is_file() else "Your program",

@@ -1,23 +1,19 @@
-"""Reads a program's source around a known line, to find its function, its tests and what it sorts by."""
+"""Finds sites in a program's source: where a sighting was made, and the tests and sorts around that."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from tilescope.programs.inside.log import GIVEN, Site, WatchLog
 from tilescope.programs.sources import source_of
+from tilescope.puzzle.board import MOVES
+from tilescope.reading.sightings import OUTERMOST
 
 _ORDERING = {"sort", "sorted", "min", "max", "insort"}
-_MOVES = 4
 FIRST_IN_ENTRY = "#0.0"
 """The tracer calls the first item of a tuple by this name."""
-
-
-class Site(NamedTuple):
-    file: str
-    function: str
-    line: int
 
 
 class Ordering(NamedTuple):
@@ -30,6 +26,7 @@ class Ordering(NamedTuple):
 
 @lru_cache(maxsize=8)
 def _parsed(source: str) -> list[Any]:
+    """List the statements and expressions of a source, in the order of their lines."""
     with suppress(SyntaxError, ValueError):
         nodes = [node for node in ast.walk(ast.parse(source)) if hasattr(node, "lineno")]
         return sorted(nodes, key=lambda node: getattr(node, "lineno", 0))
@@ -52,6 +49,25 @@ def site_at(file: str, line: int) -> Site:
     """Name the function that holds a line. A comprehension or a lambda counts as a part of it."""
     around = [function.name for function in _functions(file) if _holds(function, line)]
     return Site(file, around[-1] if around else "<module>", line)
+
+
+def sites_around(log: WatchLog, at: int) -> Iterator[Site]:
+    """Give a sighting's line, and then the line of each call around it."""
+    line = log.sightings[at].line
+    for number in log.calls_around(at):
+        call = log.calls[number]
+        file, name, _ = log.functions[call.function]
+        if file != "<string>" or call.caller == OUTERMOST:  # A dataclass makes its methods from a string.
+            yield site_at(file, line) if name.startswith("<") else Site(file, name, line)
+        line = call.callers_line
+
+
+def origin(log: WatchLog, at: int) -> Site:
+    """Find the line that a sighting's board came from. For a parameter, that is the caller's."""
+    around, place = sites_around(log, at), log.sightings[at].place
+    own = next(around)
+    is_parameter = log.places[place].how == GIVEN and own.file == log.function_at(place).file
+    return next(around, own) if is_parameter else own
 
 
 def _in_same_function(site: Site) -> list[Any]:
@@ -89,14 +105,15 @@ def short_table(site: Site) -> Site | None:
         if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).rpartition(".")[2] in names
     ]
     for table in [loop.iter for loop in loops] + assigned:
-        if len(getattr(table, "elts", None) or getattr(table, "keys", ())) == _MOVES - 1:
+        entries = getattr(table, "elts", None) or getattr(table, "keys", ())
+        if len(entries) == len(MOVES) - 1:
             return site_at(site.file, table.lineno)
     return None
 
 
 def helpers_of(site: Site) -> list[Site]:
     """List the program's own functions that this one calls."""
-    called = {_called(node) for node in _in_same_function(site)} - {site.function}
+    called = _calls_beside(site) - {site.function}
     return [Site(site.file, one.name, one.lineno) for one in _functions(site.file) if one.name in called]
 
 
@@ -106,12 +123,14 @@ def _called(node: Any) -> str:
     return getattr(function, "attr", None) or getattr(function, "id", "")
 
 
+def _calls_beside(site: Site) -> set[str]:
+    return {_called(node) for node in _in_same_function(site)}
+
+
 def breaks_heap(taking: Site, queuing: Site) -> bool:
     """Say whether nodes are taken with `heappop`, but are added without keeping the heap in order."""
-    calls = {_called(node) for node in _in_same_function(queuing)}
-    return "heappop" in map(_called, _in_same_function(taking)) and calls.isdisjoint(
-        ["heappush", "heapify", *_ORDERING]
-    )
+    keeps_order = _calls_beside(queuing) & {"heappush", "heapify", *_ORDERING}
+    return "heappop" in _calls_beside(taking) and not keeps_order
 
 
 def ordering_of(taking: Site, tuple_queuing: Site | None, files: Iterable[str]) -> Ordering | None:
@@ -123,9 +142,7 @@ def ordering_of(taking: Site, tuple_queuing: Site | None, files: Iterable[str]) 
         keys = [word.value for word in getattr(node, "keywords", ()) if word.arg == "key"]
         if _called(node) in _ORDERING and keys:
             return Ordering(taking._replace(line=node.lineno), _key(getattr(keys[0], "body", None)))
-    if tuple_queuing and any(
-        _called(node) in ("heappush", "put") for node in _in_same_function(tuple_queuing)
-    ):
+    if tuple_queuing and _calls_beside(tuple_queuing) & {"heappush", "put"}:
         return Ordering(tuple_queuing, FIRST_IN_ENTRY)
     for file in dict.fromkeys([taking.file, *files]):
         for function in _functions(file):

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from tilescope.checker.following.task import task_for
 from tilescope.errors import InputError
-from tilescope.programs.accounts import Bookkeeper
+from tilescope.programs.accounts import Analysis
 from tilescope.programs.cases import Case, case_for, cases_for
 from tilescope.programs.entry import WayIn, way_in
 from tilescope.programs.feeding import Program
-from tilescope.programs.judging import own_heuristic, search_for
-from tilescope.programs.methods import method_of
+from tilescope.programs.methods import method_of, own_heuristic, search_for
 from tilescope.programs.outcomes import CaseRun, Outcome, Tester
 from tilescope.puzzle.board import Puzzle
 from tilescope.reading.puzzles import read_board
@@ -45,7 +44,7 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
     if number and number > len(way.searches):
         searches = plural(len(way.searches), "search", "searches")
         raise InputError(f"The program makes {searches} that can be seen.")
-    index = number - 1 if number else (yield from search_for(way.watched, way.searches, given))
+    index = number - 1 if number else (yield from search_for(way.watched.log, way.searches, given))
     steps_method = yield from _method_for_steps(way, given, index)
     method = steps_method or parse_options(given, way.trial.shape)
     needs_search = "algorithm" in given and bool(program.script)
@@ -75,11 +74,11 @@ def _method_for_steps(way: WayIn, given: Mapping[str, str], index: int) -> Work[
     if way.program.judge or not way.searches:
         return None
     log, search = way.watched.log, way.searches[index]
-    method, fits = yield from method_of(log, search, given, only_sound=True)
+    method, fits = yield from method_of(log, search, given, only_admissible=True)
     if fits or "heuristic" in given:
         return method
-    books = Bookkeeper(log, search, (yield from task_for(search.puzzle, method)))
-    return None if (yield from own_heuristic(books)) else method
+    analysis = Analysis(log, search, (yield from task_for(search.puzzle, method)))
+    return None if (yield from own_heuristic(analysis)) else method
 
 
 def _cases(way: WayIn, given: Mapping[str, str], method: Options, sees_steps: bool) -> Work[list[Case]]:

@@ -1,6 +1,5 @@
 """Runs a Python file or a call under the tracer."""
 
-import mmap
 import shutil
 import subprocess
 import sys
@@ -16,8 +15,8 @@ from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.programs.inside.finding import BY_HAND
 from tilescope.programs.inside.launch import note_error
-from tilescope.programs.inside.log import WatchLog
-from tilescope.programs.inside.returned import as_lines
+from tilescope.programs.inside.log import Event, LogWriter, WatchLog, make_log_files, read_log_files
+from tilescope.programs.inside.returned import as_text
 from tilescope.programs.inside.tracer import Tracer
 from tilescope.programs.process import Finished, Typing, run_command
 from tilescope.programs.sources import source_of
@@ -32,9 +31,6 @@ NO_SEARCH = (
     "board as a list of numbers."
 )
 _OLDEST_PYTHON = (3, 10)
-_LOG_BYTES = 1_000_000
-_BYTES_A_SIGHTING = 400
-"""This is far more than a sighting needs. It costs nothing, as only what is written takes room on disk."""
 _LARGEST_ANSWER_FILE = 1_000_000
 _LONGEST_ERROR = 300
 
@@ -48,7 +44,7 @@ class Attention(NamedTuple):
     """If this is set, the program then goes on unwatched. Otherwise it is stopped."""
 
 
-_WHOLE_RUN = Attention()
+WHOLE_RUN = Attention()
 
 
 class Watched(NamedTuple):
@@ -58,15 +54,15 @@ class Watched(NamedTuple):
     finished: Finished
     is_stopped_when_full: bool = True
     call: str = ""
-    filed: str | None = None
+    answer_file_text: str | None = None
     """It wrote this to the file that --answer-file names. With no such flag, this is None."""
-    written_file: str = ""
+    last_file_text: str = ""
     """It left this in the last file that it opened for writing."""
 
     @property
     def stopped(self) -> str:
         """Say why the program was stopped, or nothing if it ended by itself."""
-        if self.log.event("full") and self.is_stopped_when_full:
+        if self.log.events.get("full") and self.is_stopped_when_full:
             return "It was stopped, having made too many boards."
         return self.finished.stopped
 
@@ -76,7 +72,7 @@ class Watched(NamedTuple):
 
     @property
     def lacks_input(self) -> bool:
-        return "EOFError" in (self.log.event("error") or "")
+        return "EOFError" in (self.log.events.get("error") or "")
 
     @property
     def error(self) -> str | None:
@@ -84,10 +80,10 @@ class Watched(NamedTuple):
         if self.ended != "error":
             return self.stopped or None
         # Java ends its report with the calls, which are indented.
-        lines = (self.log.event("error") or self.finished.errors).splitlines()
-        last_line = [line for line in lines if line[:1].strip()][-1:]
-        status = [] if self.log.event("error") else [f"It exits with status {self.finished.status}."]
-        return " ".join([*status, *last_line])[:_LONGEST_ERROR]
+        lines = (self.log.events.get("error") or self.finished.errors).splitlines()
+        unindented = [line for line in lines if line[:1].strip()]
+        status = [] if self.log.events.get("error") else [f"It exits with status {self.finished.status}."]
+        return " ".join(status + unindented[-1:])[:_LONGEST_ERROR]
 
 
 @lru_cache(maxsize=4)
@@ -115,14 +111,14 @@ class Launch(NamedTuple):
     given: str | None
     """It reads this text. With None, it reads our own input."""
     seconds: float | None
-    attention: Attention = _WHOLE_RUN
+    attention: Attention = WHOLE_RUN
     python: str = ""
     call: str = ""
     """This expression is evaluated once the file is loaded."""
     replace: tuple[bytes, bytes] | None = None
     """The first of these boards is in its source, and the second takes its place."""
     echo: IO[bytes] | None = None
-    is_typed: bool = True
+    typing: Typing = "at once"
 
 
 Launcher = Callable[[Launch, dict[str, Any]], tuple[WatchLog, Finished]]
@@ -131,14 +127,12 @@ Launcher = Callable[[Launch, dict[str, Any]], tuple[WatchLog, Finished]]
 
 def in_new_process(launch: Launch, orders: dict[str, Any]) -> tuple[WatchLog, Finished]:
     executable, spare = _interpreter(shutil.which(launch.python or "python") or shutil.which("python3"))
-    with TemporaryDirectory() as folder, Path(folder, "log").open("w+b") as file:
-        file.truncate(_LOG_BYTES + launch.attention.most * _BYTES_A_SIGHTING)
-        orders = orders | {"log": file.name, "spare_packages": spare}
+    with TemporaryDirectory() as folder:
+        make_log_files(folder, launch.attention.most)
+        orders = orders | {"log": folder, "spare_packages": spare}
         command = [executable, "-c", _BOOTSTRAP, repr(orders), *launch.command]
-        typing: Typing = "at once" if launch.is_typed else "not"
-        finished = run_command(command, launch.given, launch.seconds, launch.echo, typing)
-        with mmap.mmap(file.fileno(), 0) as data:
-            return WatchLog.read(data), finished
+        finished = run_command(command, launch.given, launch.seconds, launch.echo, launch.typing)
+        return read_log_files(folder), finished
 
 
 def watch_file(launch: Launch, launcher: Launcher = in_new_process) -> Watched:
@@ -151,11 +145,13 @@ def watch_file(launch: Launch, launcher: Launcher = in_new_process) -> Watched:
             source.write_text(source_of(launch.command[0]), "utf-8")
         orders = {"source": str(source), "call": launch.call, "replace": launch.replace}
         log, finished = launcher(launch, orders | launch.attention._asdict())
-    return Watched(log, finished, not launch.attention.runs_on, launch.call, written_file=_written_text(log))
+    return Watched(
+        log, finished, not launch.attention.runs_on, launch.call, last_file_text=_last_file_text(log)
+    )
 
 
-def _written_text(log: WatchLog) -> str:
-    file = Path(log.event("file") or "")
+def _last_file_text(log: WatchLog) -> str:
+    file = Path(log.events.get("file") or "")
     may_be_answer = file.is_file() and file.stat().st_size < _LARGEST_ANSWER_FILE
     return file.read_text(errors="replace") if may_be_answer else ""
 
@@ -170,8 +166,8 @@ def watch_call(call: Callable[[], Any]) -> tuple[Watched, Any]:
     def stop() -> None:
         raise _Full
 
-    log, earlier = WatchLog(), sys.gettrace()
-    tracer = Tracer(log, _WHOLE_RUN.closely, _WHOLE_RUN.most, stop)
+    log, earlier = LogWriter(), sys.gettrace()
+    tracer = Tracer(log, WHOLE_RUN.closely, WHOLE_RUN.most, stop)
     status, stopped, returned = 0, "", None
     try:
         tracer.start()
@@ -184,5 +180,5 @@ def watch_call(call: Callable[[], Any]) -> tuple[Watched, Any]:
     finally:
         tracer.stop()
         sys.settrace(earlier)
-    log.add("events", ("answer", "\n".join(as_lines(returned)) if returned is not None else ""))
-    return Watched(log, Finished(status, "", "", stopped)), returned
+    log.add(Event, "answer", "" if returned is None else as_text(returned))
+    return Watched(log.read_back(), Finished(status, "", "", stopped)), returned

@@ -1,6 +1,5 @@
 """Finds the searches in a log: which variable holds the steps of each, and where each ends."""
 
-from bisect import bisect
 from collections import Counter
 from collections.abc import Collection, Iterator
 
@@ -19,52 +18,59 @@ class Finder:
     def __init__(self, log: WatchLog, goals: Collection[bytes] = ()) -> None:
         """Expect each search to end at one of the `goals`, or at a board that is written in the source."""
         self._log, self._goals, self._ends = log, goals, {*goals, *log.written}
-        self._callers = [caller for caller, _, _ in log.calls]
+        self._callers = [call.caller for call in log.calls]
 
     def searches(self) -> Iterator[StepReading]:
-        indexes, begin = self._without_repeats(), 0
-        while window := indexes[begin : begin + _WINDOW]:
+        begin, middle = 0, _WINDOW // 2
+        while window := self._window_from(begin):
             survey = self._choose_place(window)
             # A search that begins late in this window is seen better in the next.
-            if survey is None or (len(window) == _WINDOW and survey.steps[0].at > window[_WINDOW // 2]):
-                begin += _WINDOW // 2
-                continue
-            search = self._read_search(survey, range(survey.steps[0].at, len(self._log.sightings)))
-            yield search
-            begin = bisect(indexes, search.ends_at if search.steps[1:] else search.takings[-1].at)
+            if survey and (len(window) < _WINDOW or survey.steps[0].at <= window[middle]):
+                search = self._read_search(survey)
+                yield search
+                begin = 1 + (search.ends_at if len(search.steps) > 1 else search.takings[-1].at)
+            elif len(window) > middle:
+                begin = window[middle]
+            else:
+                return
 
-    def _without_repeats(self) -> list[int]:
-        """List the sightings by index, without long repeats, as when a helper is called for each tile."""
-        indexes = []
+    def _window_from(self, begin: int) -> list[int]:
+        """List the next sightings by index, without long repeats, as when a helper looks for each tile."""
+        window: list[int] = []
         latest: dict[int, bytes] = {}
         repeats: Counter[int] = Counter()
-        for at, (place, board, _, _, _) in enumerate(self._log.sightings):
+        for at in range(begin, len(self._log.sightings)):
+            place, board, _, _ = self._log.sightings[at]
             repeats[place] = repeats[place] + 1 if latest.get(place) == board else 0
             latest[place] = board
             if repeats[place] <= _MOST_REPEATS:
-                indexes.append(at)
-        return indexes
+                window.append(at)
+            if len(window) == _WINDOW:
+                break
+        return window
 
     def _choose_place(self, window: list[int]) -> StepReading | None:
         """Choose the variable that holds the steps of the first search in this window."""
-        rows = [(at, *self._log.sightings[at][:3]) for at in window]
+        sightings = {at: self._log.sightings[at] for at in window}
         readings = []
-        for place in dict.fromkeys(place for _, place, _, _ in rows):
-            if self._log.places[place][2] in (GIVEN, STORED):
+        for place in dict.fromkeys(sighting.place for sighting in sightings.values()):
+            if self._log.places[place].how in (GIVEN, STORED):
                 reading = StepReading(place, self._callers)
-                for row in rows:
-                    reading.see(*row)
-                if self._is_by_hand(reading):
+                for at, sighting in sightings.items():
+                    reading.see(at, sighting.place, sighting.board, sighting.call)
+                if self.is_by_hand(reading):
                     return _with_all_expanded(reading)
                 if self._looks_like_search(reading):
                     readings.append(reading)
         if not readings:
             return None
         # The first search is the one whose children appear first. Several variables may show its start.
-        first = min((reading.steps[0] for reading in readings), key=lambda step: min(_shown_at(step)))
-        rivals = [one for one in readings if one.steps[0].board == first.board]
-        rivals = [one for one in rivals if one.steps[0].at < max(_shown_at(first))]
-        known = self._ends | {board for at, _, board, _ in rows if at < min(_shown_at(first))}
+        first = min((reading.steps[0] for reading in readings), key=lambda step: min(shown_at(step)))
+        first_child, last_child = min(shown_at(first)), max(shown_at(first))
+        rivals = [
+            one for one in readings if one.steps[0].board == first.board and one.steps[0].at < last_child
+        ]
+        known = self._ends | {sighting.board for at, sighting in sightings.items() if at < first_child}
         return min(rivals, key=lambda rival: self._doubts(rival, known))
 
     def _looks_like_search(self, reading: StepReading) -> bool:
@@ -83,39 +89,42 @@ class Finder:
         made = len(reading.made - known)
         return reading.strays, len(reading.takings) == 1, -made, depth, reading.steps[0].at
 
-    def _is_by_hand(self, reading: StepReading) -> bool:
-        return isinstance(reading.place, int) and self._log.places[reading.place][1] == BY_HAND
+    def is_by_hand(self, reading: StepReading) -> bool:
+        return isinstance(reading.place, int) and self._log.places[reading.place].variable == BY_HAND
 
-    def _read_search(self, survey: StepReading, stretch: range) -> StepReading:
+    def _read_search(self, survey: StepReading) -> StepReading:
         """Read the steps at the place that the survey chose, until another search begins there."""
         search, sightings = StepReading(survey.place, self._callers, survey.bystanders), self._log.sightings
         expanded: set[bytes] = set()
-        for at in stretch:
-            place, board, call, _, _ = sightings[at]
+        for at in range(survey.steps[0].at, len(sightings)):
+            place, board, call, _ = sightings[at]
             if step := search.see(at, place, board, call):
                 if expanded and self._begins_anew(search, step, expanded):
                     search.steps.pop()
                     del search.takings[search.takings.index(step) :]
                     break
                 expanded.add(step.board)
-        return _with_all_expanded(search) if self._is_by_hand(search) else search
+        return _with_all_expanded(search) if self.is_by_hand(search) else search
 
     def _begins_anew(self, search: StepReading, step: Taking, expanded: set[bytes]) -> bool:
         """Say whether the step that was just expanded belongs to another search."""
         start, before = search.steps[0], search.steps[-2]
-        if step.board != start.board and expanded.isdisjoint(near_boards(step.board)):
+        is_start = step.board == start.board
+        is_reached = is_start or step.board in search.made or not expanded.isdisjoint(near_boards(step.board))
+        if not is_reached:
             # A search from both ends comes to the goal's side early.
             goals = {*self._goals} & {*self._log.written} or self._ends
             return step.board not in expanded and not (step.board in goals and len(expanded) <= 2)
-        call, earlier_call = (self._log.sightings[one.at][2] for one in (step, before))
-        if step.board != start.board and call == earlier_call:
+        call = self._log.sightings[step.at].call
+        is_same_call = call == self._log.sightings[before.at].call
+        if is_same_call and not is_start:
             return False
-        if call != earlier_call and search.holder(self._callers[call]):
+        if not is_same_call and search.holder(self._callers[call]):
             return False  # It is a deeper call of the same search.
         if self._has_found_goal(search, step, expanded):
             return True
         # A helper may serve a shuffle and several searches, but they call it from different functions.
-        may_be_second_step = before is start and step.board != start.board
+        may_be_second_step = before is start and not is_start
         return not may_be_second_step and self._functions_around(step) != self._functions_around(start)
 
     def _has_found_goal(self, search: StepReading, step: Taking, expanded: set[bytes]) -> bool:
@@ -128,10 +137,10 @@ class Finder:
 
     def _functions_around(self, taking: Taking) -> set[str]:
         log = self._log
-        return {log.functions[log.calls[call][1]][1] for call in log.calls_around(taking.at)}
+        return {log.functions[log.calls[call].function].function for call in log.calls_around(taking.at)}
 
 
-def _shown_at(step: Taking) -> list[int]:
+def shown_at(step: Taking) -> list[int]:
     """List every sighting of this step's children."""
     return [at for sightings in step.children.values() for at in sightings]
 

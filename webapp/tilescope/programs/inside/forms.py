@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
@@ -20,13 +20,14 @@ _HEX_TILES = _TILES | {letter: int(letter, 16) for letter in "abcdefABCDEF"}
 _SEQUENCES = (list, tuple, bytes, bytearray)
 _TOKEN = re.compile(r"[^\s,;|/\[\]()']+")
 _LONGEST_TEXT = 200
+"""A 5×5 board fits in this, even as a printed list of lists."""
 _LARGEST = 10**7
 """A larger number is no cost, but a hash, a packed board or a stand-in for infinity."""
 _MOST_PARTS, _DEEPEST = 12, 3
 """A node is a small thing, and its board is not buried deep in it."""
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 16)  # A breadth-first search meets a board again within some 50,000 others.
 def tiles_of(cells: tuple[Any, ...] | str) -> bytes | None:
     """Read cells as a board, if they hold each tile once and one other thing, which is the blank."""
     size = len(cells)
@@ -34,7 +35,7 @@ def tiles_of(cells: tuple[Any, ...] | str) -> bytes | None:
         return None
     names = _HEX_TILES if size == 16 else _TILES
     tiles = bytes([names.get(cell, 0) for cell in cells])
-    if 0 not in tiles:
+    if 0 not in tiles:  # Then the highest tile stands for the blank.
         tiles = tiles.replace(bytes([size]), b"\0")
     return tiles if len(set(tiles)) == size and max(tiles) < size else None
 
@@ -48,6 +49,7 @@ def cells_of_text(text: str) -> tuple[str, ...]:
 
 
 def _board_of_sequence(items: Any) -> bytes | None:
+    """Read a sequence of rows, of lines of text, or of cells."""
     if not items:
         return None
     if type(items[0]) in (list, tuple) or hasattr(type(items[0]), "tolist"):
@@ -120,7 +122,7 @@ def part_at(value: Any, route: Route) -> Any:
     return value
 
 
-def queues_in(value: Any, attributes: list[str], depth: int = 0) -> Iterator[Any]:
+def queues_in(value: Any, attributes: Sequence[str], depth: int = 0) -> Iterator[Any]:
     """Find the lists, deques and sets in a value, following only these attributes and a `queue.Queue`'s."""
     if isinstance(value, list | deque | set):
         if not board_of(value):
@@ -132,12 +134,14 @@ def queues_in(value: Any, attributes: list[str], depth: int = 0) -> Iterator[Any
 
 
 def as_number(value: Any) -> float | None:
-    kind = type(value)
-    is_array = kind.__module__ == "numpy" and hasattr(kind, "dtype")
-    is_scalar = is_array and value.shape == () and value.dtype.kind in "iufb"
-    if (kind in (int, float, bool) or is_scalar) and -_LARGEST < value < _LARGEST:
-        return float(value)
-    return None
+    """Read a value as a number that could be a cost, or return None if it is none."""
+    is_number = type(value) in (int, float, bool) or _is_numpy_number(value)
+    return float(value) if is_number and -_LARGEST < value < _LARGEST else None
+
+
+def _is_numpy_number(value: Any) -> bool:
+    is_array = type(value).__module__ == "numpy" and hasattr(type(value), "dtype")
+    return bool(is_array and value.shape == () and value.dtype.kind in "iufb")
 
 
 def numbers_along(value: Any, route: Route) -> dict[str, float]:

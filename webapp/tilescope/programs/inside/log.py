@@ -1,76 +1,177 @@
-"""Keeps what the tracer sees as plain rows. Each is written out at once, so a crash loses nothing."""
+"""Keeps what the tracer sees as plain rows. Each is written out at once, so a crash loses nothing.
+
+Nearly all rows are sightings. For speed they have a file of their own, in which every row is equally long.
+"""
 
 import marshal
-from collections.abc import Callable, Iterator
-from typing import Any
+import os
+from collections import Counter
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import takewhile
+from mmap import mmap
+from operator import attrgetter
+from struct import Struct
+from typing import Any, NamedTuple
 
 from tilescope.reading.sightings import OUTERMOST
 
 Numbers = dict[str, float]
-Sighting = tuple[int, bytes, int, int, "Numbers | None"]
-"""A sighting is a place, its board, the call and the line that showed it, and the numbers beside it."""
 GIVEN, STORED, CHANGED, RETURNED, RATED, QUEUED = "given", "stored", "changed", "returned", "rated", "queued"
 """A board comes to a place in one of these ways. It is rated when a function returns a number for it."""
+RATING = ""
+"""Among the numbers of a rated board, this is the key of the one that the function returned."""
+_PACKED_SIGHTING = Struct("<I26pII")
+"""This is a number, up to 25 bytes with their count, and two more numbers."""
 _LENGTH_BYTES = 4
 _EVERY_PYTHON = 2
 """Every Python reads this version of marshal's format, and the program's may differ from ours."""
+_SPARE_SIGHTINGS, _BYTES_A_SIGHTING = 10_000, 400
+"""The files get far more room than they need. Only what is written takes up the disk."""
+
+
+class Site(NamedTuple):
+    file: str
+    function: str
+    line: int
+
+
+class Place(NamedTuple):
+    function: int
+    variable: str
+    how: str
+    holds_dicts: bool
+
+
+class Call(NamedTuple):
+    caller: int
+    function: int
+    callers_line: int
+
+
+class Sighting(NamedTuple):
+    place: int
+    board: bytes
+    call: int
+    line: int
+
+
+class NumbersAt(NamedTuple):
+    sighting: int
+    numbers: Numbers
+
+
+class Print(NamedTuple):
+    sightings_before: int
+    characters_before: int
+    file: str | None
+    """This is None if a library prints."""
+    line: int
+
+
+class Event(NamedTuple):
+    """An event has one of these names, and a detail.
+
+    written: the boards in the source. error: the program's traceback. crash: the file and line of that error.
+    narrowed: close watching ends. full: all watching ends. unheard: no more prints are logged.
+    answer: what a call returned. file: a file that the program writes.
+    """
+
+    name: str
+    detail: Any
+
+
+_ROW_TYPES: list[Any] = [NumbersAt, Call, Print, Place, Site, Event]
 
 
 class WatchLog:
-    """The log of a run is several lists. Rows refer to functions, places and calls by their index."""
+    """The log of a run has a list for each type of row. One row refers to another by its index."""
 
-    def __init__(self, write: Callable[[bytes], Any] | None = None) -> None:
-        self._write = write
-        self.sightings: list[Sighting] = []
-        self.functions: list[tuple[str, str, int]] = []
-        """Each has its file, its name and its first line."""
-        self.places: list[tuple[int, str, str, bool]] = []
-        """Each has its function, its variable, how boards come to it, and whether they are dicts."""
-        self.calls: list[tuple[int, int, int]] = [(OUTERMOST, -1, 0)]
-        """Each has the call that made it, the function that was called, and the line of the call."""
-        self.prints: list[tuple[int, int, int, int]] = []
-        """Each has the counts of sightings and characters before it, and the function and line that print."""
-        self.written: list[bytes] = []
-        """These boards are written in the source."""
-        self.events: list[tuple[str, Any]] = []
-        """Each has a name and a detail.
+    def __init__(self, packed_sightings: bytes | mmap = b"", marshalled_rows: bytes | mmap = b"") -> None:
+        """Read the two files, up to the zeros that were never written over."""
+        sightings = map(Sighting._make, _PACKED_SIGHTING.iter_unpack(packed_sightings))
+        self.sightings = list(takewhile(attrgetter("line"), sightings))
+        rows = _read_rows(marshalled_rows)
+        self.calls: list[Call] = rows[Call]
+        self.prints: list[Print] = rows[Print]
+        self.places: list[Place] = rows[Place]
+        self.functions: list[Site] = rows[Site]
+        self.events: dict[str, Any] = dict(rows[Event])
+        self.written: list[bytes] = self.events.get("written", [])
+        self._numbers: dict[int, Numbers] = dict(rows[NumbersAt])
 
-        close: close watching ends. full: all watching ends. unheard: no more prints are logged.
-        error: the program's traceback. crash: the site of that error.
-        answer: what a call returned. file: a file that the program writes.
-        """
+    def numbers_at(self, at: int) -> Numbers:
+        """Give the numbers that the program kept beside a sighting's board."""
+        return self._numbers.get(at, {})
 
-    def add(self, kind: str, row: Any) -> int:
-        """Append a row to the list of this name, and return its index."""
-        rows = getattr(self, kind)
-        rows.append(row)
-        if self._write:
-            data = marshal.dumps((kind, row), _EVERY_PYTHON)
-            self._write(len(data).to_bytes(_LENGTH_BYTES, "little") + data)
-        return len(rows) - 1
+    def place_of(self, sighting: Sighting) -> Place:
+        return self.places[sighting.place]
+
+    def function_at(self, place: int) -> Site:
+        return self.functions[self.places[place].function]
 
     def calls_around(self, at: int) -> Iterator[int]:
         """Give the call in which a sighting was made, and then each call around that."""
-        call = self.sightings[at][2]
+        call = self.sightings[at].call
         while call != OUTERMOST:
             yield call
-            call = self.calls[call][0]
+            call = self.calls[call].caller
 
-    def close(self) -> None:
-        self._write = None
 
-    def event(self, name: str) -> Any:
-        return dict(self.events).get(name)
+def _read_rows(data: bytes | mmap) -> dict[type, list[Any]]:
+    rows: dict[type, list[Any]] = {row_type: [] for row_type in _ROW_TYPES}
+    at = _LENGTH_BYTES
+    while length := int.from_bytes(data[at - _LENGTH_BYTES : at], "little"):
+        try:
+            kind, fields = marshal.loads(data[at : at + length])
+        except (EOFError, ValueError, TypeError):  # The program was killed in the middle of this row.
+            break
+        rows[_ROW_TYPES[kind]].append(_ROW_TYPES[kind]._make(fields))
+        at += length + _LENGTH_BYTES
+    return rows
 
-    @classmethod
-    def read(cls, data: Any) -> "WatchLog":
-        """Read the rows from a file's bytes, up to the zeros that were never written over."""
-        log, at = cls(), _LENGTH_BYTES
-        while length := int.from_bytes(data[at - _LENGTH_BYTES : at], "little"):
-            try:
-                kind, row = marshal.loads(data[at : at + length])
-            except (EOFError, ValueError, TypeError):  # The program was killed in the middle of this row.
-                break
-            getattr(log, kind).append(row)
-            at += length + _LENGTH_BYTES
-        return log
+
+class LogWriter:
+    def __init__(self, folder: str | None = None) -> None:
+        """Write to the files that `make_log_files` has put in this folder, or else to memory."""
+        self._sightings_file: mmap | BytesIO = _mapped(folder, "sightings") if folder else BytesIO()
+        self._rows_file: mmap | BytesIO = _mapped(folder, "rows") if folder else BytesIO()
+        self._row_counts: Counter[type] = Counter()
+        self.sighting_count = 0
+        self.add(Call, OUTERMOST, -1, 0)
+
+    def add(self, row_type: type, *fields: Any) -> int:
+        """Write a row, and return its index among those of its type."""
+        data = marshal.dumps((_ROW_TYPES.index(row_type), fields), _EVERY_PYTHON)
+        self._rows_file.write(len(data).to_bytes(_LENGTH_BYTES, "little") + data)
+        self._row_counts[row_type] += 1
+        return self._row_counts[row_type] - 1
+
+    def add_sighting(self, place: int, board: bytes, call: int, line: int) -> None:
+        self._sightings_file.write(_PACKED_SIGHTING.pack(place, board, call, line))
+        self.sighting_count += 1
+
+    def leave_files(self) -> None:
+        """Write only to memory from now on."""
+        self._sightings_file, self._rows_file = BytesIO(), BytesIO()
+
+    def read_back(self) -> WatchLog:
+        files = self._sightings_file, self._rows_file
+        return WatchLog(*(file.getvalue() if isinstance(file, BytesIO) else file for file in files))
+
+
+def make_log_files(folder: str, most_sightings: int) -> None:
+    for name, row_bytes in (("sightings", _PACKED_SIGHTING.size), ("rows", _BYTES_A_SIGHTING)):
+        with open(os.path.join(folder, name), "wb") as file:
+            file.truncate((most_sightings + _SPARE_SIGHTINGS) * row_bytes)
+
+
+def read_log_files(folder: str) -> WatchLog:
+    with _mapped(folder, "sightings") as sightings, _mapped(folder, "rows") as rows:
+        return WatchLog(sightings, rows)
+
+
+def _mapped(folder: str, name: str) -> mmap:
+    """Map a file into memory. What is written there reaches the file even if the process is killed."""
+    with open(os.path.join(folder, name), "r+b") as file:
+        return mmap(file.fileno(), 0)

@@ -7,7 +7,7 @@ search is known, it watches only the variables that show its steps and their chi
 import os
 import sys
 import threading
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from itertools import islice
 from types import CodeType, FrameType
@@ -23,7 +23,17 @@ from tilescope.programs.inside.forms import (
     queues_in,
     routes_to_boards,
 )
-from tilescope.programs.inside.log import QUEUED, RATED, Numbers, WatchLog
+from tilescope.programs.inside.log import (
+    QUEUED,
+    RATED,
+    RATING,
+    Call,
+    Event,
+    LogWriter,
+    NumbersAt,
+    Place,
+    Site,
+)
 from tilescope.programs.inside.variables import ON_CALL, ON_RETURN, Variable, variables_of
 from tilescope.reading.sightings import OUTERMOST
 
@@ -36,7 +46,7 @@ _BUSY_SIGHTINGS = 12
 _SHORT_QUEUE = 200
 """A queue up to this long is read whole each time that it may have grown."""
 _AT_THE_ENDS = (-4, -3, -2, -1, 1, 2, 3)
-"""A node has at most four children. The very first entry is among those that a heap sifts through."""
+"""A node has at most four children, so they are at these indexes, or at 0, which counts as the heap's top."""
 _MOST_ROUTES = 3
 """An object may hold the start and the goal beside its own board."""
 
@@ -46,13 +56,14 @@ def is_library(file: str) -> bool:
 
 
 def _latest(queue: Any) -> Any:
-    """Give the entries that may have just joined. In a long queue they are at an end, or sifted up a heap."""
+    """Give the entries that may have just joined a queue. In a long one they are at an end, or up a heap."""
     if len(queue) <= _SHORT_QUEUE:
         return queue
     if isinstance(queue, set):
         return ()
-    sifted = [(len(queue) >> level) - 1 for level in range(1, len(queue).bit_length())]
-    return [queue[at] for at in dict.fromkeys([*_AT_THE_ENDS, *sifted])]
+    # A heap moves a new entry from the end toward the top, halving its index each time.
+    toward_top = [(len(queue) >> level) - 1 for level in range(1, len(queue).bit_length())]
+    return [queue[at] for at in dict.fromkeys([*_AT_THE_ENDS, *toward_top])]
 
 
 class _Function:
@@ -67,7 +78,7 @@ class _Function:
 
 
 class _RunningCall:
-    """This follows one call of one of the program's functions. Python calls it before each line."""
+    """This follows one call of one of the program's functions."""
 
     __slots__ = ("function", "number", "pending", "tracer")
 
@@ -76,28 +87,33 @@ class _RunningCall:
         self.number: int | None = None
         self.pending: list[Variable] | None = None
 
-    def __call__(self, frame: FrameType, event: str, value: Any) -> "_RunningCall":
-        # A line's variables have their values when the next line begins.
+    def on_event(self, frame: FrameType, event: str, value: Any) -> Any:
+        """Look at the variables of the line that has just run. Python calls this before each line."""
         if self.pending and event != "exception":
             self.tracer.look(frame, self, self.pending)
-        self.pending = self.function.lines.get(frame.f_lineno) if event == "line" else None
-        if event == "return" and value is not None and ON_RETURN in self.function.lines:
-            self.tracer.look(frame, self, self.function.lines[ON_RETURN], value)
-        return self
+        if event == "line":
+            self.pending = self.function.lines.get(frame.f_lineno)
+        else:
+            self.pending = None
+            if event == "return" and value is not None and ON_RETURN in self.function.lines:
+                self.tracer.look(frame, self, self.function.lines[ON_RETURN], value)
+        return frame.f_trace
 
 
 class Tracer:
-    def __init__(self, log: WatchLog, closely: int, most: int, when_full: Callable[[], None]) -> None:
+    def __init__(self, log: LogWriter, closely: int, most: int, when_full: Callable[[], None]) -> None:
         """Watch `closely` for so many sightings. After `most`, stop and call `when_full`."""
         self._log, self._most, self._when_full = log, most, when_full
         self._functions: dict[CodeType, _Function | None] = {}
         self._places: dict[Hashable, int] = {}
         self._queued: dict[Hashable, dict[int, Any]] = defaultdict(dict)
         self._lock = threading.RLock()
-        self._next_review, self._reviewed = closely, 0
+        self._next_review = closely
+        self._shown_since_review: dict[int, int] = defaultdict(int)
         self._is_close, self._is_on = True, True
         self._step_places: set[Hashable] = set()
         self._needed: set[Hashable] = set()
+        """These places show the steps of a search, or their children."""
 
     def start(self) -> None:
         threading.settrace(self._on_call)
@@ -108,17 +124,21 @@ class Tracer:
         threading.settrace(None)
         sys.settrace(None)
 
-    def function_of(self, code: CodeType) -> _Function | None:
+    def _function_of(self, code: CodeType) -> _Function | None:
         """Find what is known of one of the program's own functions. A library's is not looked into."""
-        if code not in self._functions:
-            row = code.co_filename, code.co_name, code.co_firstlineno
+        try:
+            return self._functions[code]
+        except KeyError:
             with self._lock:
-                is_own = not is_library(code.co_filename)
-                self._functions[code] = _Function(code, self._log.add("functions", row)) if is_own else None
-        return self._functions[code]
+                self._functions[code] = None
+                if not is_library(code.co_filename):
+                    number = self._log.add(Site, code.co_filename, code.co_name, code.co_firstlineno)
+                    self._functions[code] = _Function(code, number)
+            return self._functions[code]
 
     def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
-        function = self._functions.get(frame.f_code) or self.function_of(frame.f_code)
+        """Return the function that Python is to call before each line of this new frame, if any."""
+        function = self._function_of(frame.f_code)
         if function is None or not function.lines:
             return None
         if frame.f_trace:  # A generator goes on where it left off.
@@ -128,7 +148,7 @@ class Tracer:
             self.look(frame, call, function.lines[ON_CALL])
         if max(function.lines, default=0) <= 0:  # Only ON_CALL and ON_RETURN are left.
             frame.f_trace_lines = False
-        return call
+        return call.on_event
 
     def _number_of(self, frame: FrameType, call: _RunningCall) -> int:
         """Give the call a row in the log, after any calls around it that have none yet. Return its index."""
@@ -141,19 +161,22 @@ class Tracer:
             unnumbered.append((inner, outer.f_lineno if outer else 0))
         number: int = around.number if outer else OUTERMOST
         for inner, line in reversed(unnumbered):
-            number = inner.number = self._log.add("calls", (number, inner.function.number, line))
+            number = inner.number = self._log.add(Call, number, inner.function.number, line)
         return number
 
-    def _caller_of(self, frame: FrameType) -> tuple[FrameType | None, Any]:
+    def _caller_of(self, frame: FrameType) -> tuple[FrameType | None, _RunningCall | None]:
         """Find the nearest frame around this one that is the program's own, and the call that follows it."""
         outer = frame.f_back
-        while outer and not isinstance(outer.f_trace, _RunningCall):
-            function = self.function_of(outer.f_code)
+        while outer:
+            if isinstance(call := getattr(outer.f_trace, "__self__", None), _RunningCall):
+                return outer, call
+            function = self._function_of(outer.f_code)
             if function and not outer.f_code.co_name.startswith("<"):
-                outer.f_trace, outer.f_trace_lines = _RunningCall(self, function), False
-            else:
-                outer = outer.f_back
-        return outer, outer and outer.f_trace
+                call = _RunningCall(self, function)
+                outer.f_trace, outer.f_trace_lines = call.on_event, False
+                return outer, call
+            outer = outer.f_back
+        return None, None
 
     def look(
         self, frame: FrameType, call: _RunningCall, variables: list[Variable], returned: Any = None
@@ -165,26 +188,31 @@ class Tracer:
         with self._lock:
             for variable in variables:
                 name = variable.name
-                value = names[name] if name in names else frame.f_globals.get(name, returned)
+                held = names[name] if name in names else frame.f_globals.get(name, returned)
                 if variable.how == QUEUED:
-                    values = self._new_entries(call.function, variable, value)
+                    values = self._new_entries(call.function, variable, held)
+                elif variable.how != RATED or as_number(returned) is not None:
+                    values = [held]
                 else:
-                    values = [] if variable.how == RATED and as_number(returned) is None else [value]
-                if values and not variable.places:
+                    continue
+                if not variable.places and values:
                     self._learn(call.function, variable, values[0])
                 for value in values:
                     for place, route in variable.places:
                         if board := board_of(part_at(value, route) if route else value):
-                            numbers = self._numbers(variable, place, value, route, names, returned)
-                            number = call.number or self._number_of(frame, call)
-                            line = variable.line if name else frame.f_lineno
-                            self._log.add("sightings", (place, board, number, line, numbers))
-            if len(self._log.sightings) >= self._next_review:
+                            if self._is_close or place in self._step_places or variable.how == RATED:
+                                self._note_numbers(variable, value, route, names, returned)
+                            line = variable.line if name else frame.f_lineno or variable.line
+                            self._log.add_sighting(
+                                place, board, call.number or self._number_of(frame, call), line
+                            )
+                            self._shown_since_review[place] += 1
+            if self._log.sighting_count >= self._next_review:
                 self._review()
 
     def _new_entries(self, function: _Function, variable: Variable, value: Any) -> list[Any]:
         """List the entries that have joined a queue since it was last looked at."""
-        queue = next(queues_in(value, variable.beside), None)
+        queue = next(queues_in(value, variable.attributes), None)
         if queue is None:
             self._miss(function, variable)
             return []
@@ -199,8 +227,10 @@ class Tracer:
         for route in islice(routes_to_boards(value), _MOST_ROUTES):
             key = function.number, variable.name, variable.how, route, variable.queue_name
             if key not in self._places:
-                row = *key[:3], isinstance(part_at(value, route), dict)
-                self._places[key] = self._log.add("places", row)
+                is_dict = isinstance(part_at(value, route), dict)
+                self._places[key] = self._log.add(
+                    Place, function.number, variable.name, variable.how, is_dict
+                )
             variable.places.append((self._places[key], route))
         if not variable.places:
             self._miss(function, variable)
@@ -210,34 +240,32 @@ class Tracer:
         if variable.misses == _MOST_MISSES:
             function.keep(lambda other: other is not variable)
 
-    def _numbers(
-        self, variable: Variable, place: int, value: Any, route: Route, names: Any, returned: Any
-    ) -> Numbers | None:
-        """Collect the numbers that go with a sighting, of which some may be g, h and f."""
+    def _note_numbers(self, variable: Variable, value: Any, route: Route, names: Any, returned: Any) -> None:
+        """Log the numbers that go with the next sighting, of which some may be g, h and f."""
         if variable.how == RATED:
-            return {"": as_number(returned) or 0.0}
-        if not self._is_close and place not in self._step_places:
-            return None
-        numbers = numbers_along(value, route)
-        for name in variable.beside if variable.how != QUEUED else ():
+            numbers = {RATING: as_number(returned) or 0.0}
+        else:
+            numbers = numbers_along(value, route)
+        for name in variable.beside:
             if (number := as_number(names.get(name))) is not None:
                 numbers[name] = number
-        return numbers
+        if numbers:
+            self._log.add(NumbersAt, self._log.sighting_count, numbers)
 
     def _review(self) -> None:
         """Stop if the log is full. Otherwise drop the busy places that show neither steps nor children."""
-        sightings = self._log.sightings
-        if len(sightings) >= self._most:
-            self._log.add("events", ("full", len(sightings)))
+        seen = self._log.sighting_count
+        if seen >= self._most:
+            self._log.add(Event, "full", seen)
             self.stop()
             self._when_full()
             return
-        counts = Counter(row[0] for row in sightings[self._reviewed :])
-        busy = {place for place, count in counts.items() if count > _BUSY_SIGHTINGS}
-        self._reviewed, self._next_review = len(sightings), min(2 * len(sightings), self._most)
+        busy = {place for place, count in self._shown_since_review.items() if count > _BUSY_SIGHTINGS}
+        self._shown_since_review.clear()
+        self._next_review = min(2 * seen, self._most)
         if busy <= self._needed:
             return
-        for search in Finder(self._log).searches():
+        for search in Finder(self._log.read_back()).searches():
             self._step_places.add(search.place)
             self._needed |= {search.place, *search.makers}
         if self._needed:
@@ -254,7 +282,7 @@ class Tracer:
             return bool(variable.places) or not had_places
 
         if self._is_close:
-            self._log.add("events", ("close", len(self._log.sightings)))
+            self._log.add(Event, "narrowed", self._log.sighting_count)
         self._is_close = False
         for function in filter(None, self._functions.values()):
             function.keep(is_wanted)

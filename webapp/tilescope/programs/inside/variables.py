@@ -2,6 +2,7 @@
 
 import dis
 from collections import defaultdict
+from collections.abc import Sequence
 from types import CodeType
 
 from tilescope.programs.inside.forms import Route
@@ -19,12 +20,15 @@ _COMPARISONS = {"__lt__", "__le__", "__gt__", "__ge__", "__eq__", "__ne__", "__h
 class Variable:
     """A variable is a name that the tracer looks at whenever one line has run."""
 
-    def __init__(self, name: str, line: int, how: str, beside: list[str]) -> None:
+    def __init__(
+        self, name: str, line: int, how: str, beside: Sequence[str] = (), attributes: Sequence[str] = ()
+    ) -> None:
         self.name, self.line, self.how = name, line, how
         self.beside = beside
-        """These names get their values with it. For a queue, they are the attributes that may lead to it."""
-        self.queue_name = beside[0] if how == QUEUED and beside else ""
-        """This tells `self.open` from `self.closed`."""
+        """These names get their values with it."""
+        self.attributes = attributes
+        """These may lead from it to a queue. The first tells `self.open` from `self.closed`."""
+        self.queue_name = attributes[0] if attributes else ""
         self.places: list[tuple[int, Route]] = []
         self.misses = 0
 
@@ -40,10 +44,8 @@ def variables_of(code: CodeType) -> dict[int, list[Variable]]:
     changed = {one.name for on_line in variables.values() for one in on_line if one.how == CHANGED}
     shared = sorted(changed - {*code.co_varnames, *code.co_cellvars}) if code.co_name != "<module>" else []
     variables[ON_CALL] = [Variable(name, first, GIVEN, parameters) for name in parameters + shared]
-    variables[ON_RETURN] = [
-        Variable("", first, RETURNED, []),
-        *(Variable(name, first, RATED, []) for name in parameters),
-    ]
+    rated = [Variable(name, first, RATED) for name in parameters]
+    variables[ON_RETURN] = [Variable("", first, RETURNED), *rated]
     return {line: found for line, found in variables.items() if found}
 
 
@@ -61,13 +63,15 @@ def _set_on(line: int, instructions: list[dis.Instruction]) -> list[Variable]:
     attributes = _names(instructions, ("LOAD_ATTR", "LOAD_METHOD"))
     found = [Variable(name, line, STORED, stored) for name in stored]
     if any(one.opname in ("STORE_SUBSCR", "STORE_ATTR") for one in instructions):
-        found += [Variable(name, line, CHANGED, []) for name in loaded]
-    if not _ADDS.isdisjoint(loaded + attributes) or not set(stored).isdisjoint(loaded):
-        found += [Variable(name, line, QUEUED, attributes) for name in loaded]
+        found += [Variable(name, line, CHANGED) for name in loaded]
+    is_rebuilt = not set(stored).isdisjoint(loaded)  # As in `queue = queue + children`.
+    if is_rebuilt or not _ADDS.isdisjoint(loaded + attributes):
+        found += [Variable(name, line, QUEUED, attributes=attributes) for name in loaded]
     return found
 
 
 def _names(instructions: list[dis.Instruction], kinds: tuple[str, ...]) -> list[str]:
+    """List the names that the instructions of these kinds work on, each once."""
     names: list[str] = []
     for instruction in instructions:
         if instruction.opname.startswith(kinds):

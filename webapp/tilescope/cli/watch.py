@@ -37,14 +37,12 @@ def watch_and_judge(
         # Piped input can be read only once, so it is kept for every run.
         program = program._replace(template=sys.stdin.read())
     echo = (sys.stderr if as_json else sys.stdout).buffer
-    watched, judged, index = Runner().finish(
-        run_and_judge(program, given, echo, partial(click.echo, err=True))
-    )
+    judged, index = Runner().finish(run_and_judge(program, given, echo, partial(click.echo, err=True)))
     if number and number > len(judged):
         raise InputError(f"The program makes only {plural(len(judged), 'search', 'searches')}.")
     index = number - 1 if number else index
     if as_json:
-        call = {"call": watched.call or None, "searches": len(judged)}
+        call = {"call": judged[index].watched.call or None, "searches": len(judged)}
         click.echo(json.dumps(judged[index].as_json() | call))
     else:
         _print_verdicts(judged)
@@ -53,11 +51,11 @@ def watch_and_judge(
 
 def _print_verdicts(judged: list[Judged]) -> None:
     for count, one in enumerate(judged, 1):
-        title = f"Search {count} of {len(judged)}" if judged[1:] else "Its search"
+        title = f"Search {count} of {len(judged)}" if len(judged) > 1 else "Its search"
         start, goal = one.findings.puzzle
         site = one.analysis and one.analysis.taking_site
-        place = f" ({Path(site.file).name}, line {site.line})" if site else ""
-        click.echo(f"\n{title}: {start} → {goal}{place}\n{one.message}")
+        where = f" ({Path(site.file).name}, line {site.line})" if site else ""
+        click.echo(f"\n{title}: {start} → {goal}{where}\n{one.message}")
 
 
 def save(judged: Judged, path: Path) -> None:

@@ -5,8 +5,7 @@ from typing import Any
 
 from tilescope import limits
 from tilescope.errors import InputError
-from tilescope.puzzle.board import Board, Puzzle
-from tilescope.reading.puzzles import read_puzzle
+from tilescope.puzzle.board import Board
 
 BoardLike = str | Iterable[Any]
 """A board may be any text that the reader knows, a list of rows, a flat list, or an array."""
@@ -38,6 +37,7 @@ def _items(given: Any, field: str) -> list[Any] | None:
 
 
 def board_text(given: BoardLike | None, field: str) -> str:
+    """Write a board in any form as text for the reader. An error names the `field`."""
     if given is None or isinstance(given, str):
         return given or ""
     items = _items(given, field)
@@ -52,10 +52,6 @@ def board_text(given: BoardLike | None, field: str) -> str:
 
 def _row_text(cells: list[Any]) -> str:
     return ",".join(str(cell).strip() or "0" for cell in cells)
-
-
-def read(start: BoardLike, goal: BoardLike | None) -> tuple[Puzzle, list[str]]:
-    return read_puzzle(board_text(start, "start"), board_text(goal, "goal"))
 
 
 def lines_of(given: str | Iterable[Any], field: str) -> str:

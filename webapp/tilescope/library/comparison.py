@@ -80,7 +80,7 @@ class Comparison:
         """Show the race in a notebook, open at `step`, or else at its end."""
         end = max(run.steps for run in self.runs)
         step = end if step is None else min(step, end)
-        page = self.html(*notebook.carried(first, last, step, end), step)
+        page = self.html(*notebook.steps_in_full(first, last, step, end), step)
         pictures = [run._picture("png", min(step, run.steps), small=True) for run in self.runs]
         return notebook.Player(page, pictures, " against ".join(self.names), height)
 

@@ -16,7 +16,7 @@ from tilescope.limits import MOST_LISTED_CELLS
 from tilescope.puzzle.board import Puzzle
 from tilescope.puzzle.parity import solvable
 from tilescope.reading.moves import read_moves
-from tilescope.reading.puzzles import read_goal, read_shape
+from tilescope.reading.puzzles import read_goal, read_puzzle, read_shape
 from tilescope.searches.heuristics import make_heuristic
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import USUAL_RUNS, run_values, with_preset
@@ -30,14 +30,19 @@ _solver = cache(Solver)
 def _asked(
     start: BoardLike, goal: BoardLike | None, options: Mapping[str, Any], number: int = 1
 ) -> tuple[Puzzle, Options, list[str]]:
+    """Read a call's arguments as a puzzle, its options, and any notes on how the boards were read."""
     texts = with_preset(methods.as_text(options) | {"goal": boards.board_text(goal, "goal")})
-    puzzle, notes = boards.read(start, texts.get("goal"))
+    puzzle, notes = read_puzzle(boards.board_text(start, "start"), texts.get("goal", ""))
     return puzzle, methods.options_from(options, texts, puzzle.shape, number), notes
 
 
-def _run(puzzle: Puzzle, options: Options, notes: list[str]) -> Run:
+def _require_solvable(puzzle: Puzzle) -> None:
     if not solvable(puzzle):
         raise InputError(answers.impossible(puzzle), "start")
+
+
+def _run(puzzle: Puzzle, options: Options, notes: list[str]) -> Run:
+    _require_solvable(puzzle)
     return Run(puzzle, options, notes)
 
 
@@ -123,8 +128,7 @@ def check(
         return MovesCheck(**finish(check_moves(puzzle, claim, chosen.cost)).as_json())
     if moves is not None or expansions is None:
         raise InputError("Give either moves or expansions.")
-    if not solvable(puzzle):
-        raise InputError(answers.impossible(puzzle), "start")
+    _require_solvable(puzzle)
     text = boards.lines_of(expansions, "expansions")
     return TraceCheck(**finish(check_expansions(puzzle, text, chosen, advise=True)).as_json())
 
@@ -147,9 +151,10 @@ def examine(
     h = finish(make_heuristic(options.estimate, target, options.cost))
     values = finish(heuristic_proof.values_on(graph, h))
     too_high, falls_too_fast, _ = heuristic_proof.judge(graph, values)
-    nearest = [
-        Grid.of(graph.known.boards(fails.nonzero()[0][:1])[0]) if fails.any() else None
-        for fails in (too_high, falls_too_fast)
-    ]
-    admissible, consistent = not too_high.any(), not falls_too_fast.any()
-    return Examination(len(values), admissible, consistent, int(too_high.sum()), *nearest)
+
+    def nearest(fails: Any) -> Grid | None:
+        """Find the first board that fails. The boards are listed by their distance from the goal."""
+        return Grid.of(graph.known.boards(fails.nonzero()[0][:1])[0]) if fails.any() else None
+
+    admissible, consistent, count = not too_high.any(), not falls_too_fast.any(), int(too_high.sum())
+    return Examination(len(values), admissible, consistent, count, nearest(too_high), nearest(falls_too_fast))

@@ -56,7 +56,7 @@ def _takes_goal(function: Callable[..., Any]) -> bool:
     raise InputError("A heuristic is a function of (board), or of (board, goal).", "heuristic")
 
 
-def function_estimate(function: Any) -> Estimate:
+def _function_estimate(function: Any) -> Estimate:
     make = partial(FunctionHeuristic, function=function, takes_goal=_takes_goal(function))
     return Estimate(_name_of(function), "Your own function.", make)
 
@@ -80,7 +80,7 @@ def options_from(
     """Make a run's options. `number` tells apart compared runs, whose functions may share a name."""
     own: dict[str, Any] = {}
     if _is_own("heuristic", heuristic := given.get("heuristic")):
-        own |= {"heuristic": f"function-{number}", "own_estimate": function_estimate(heuristic)}
+        own |= {"heuristic": f"function-{number}", "own_estimate": _function_estimate(heuristic)}
     if _is_own("algorithm", algorithm := given.get("algorithm")):
         own |= {"algorithm": f"generator-{number}", "own_algorithm": _algorithm_row(algorithm, texts)}
     return parse_options(texts, shape, **own)

@@ -5,6 +5,8 @@ from html import escape
 from io import BytesIO
 
 HEIGHT, _PICTURE_WIDTH = 720, 1200
+_COLOURS = 64
+"""So few are enough for a tree, and they keep the notebook small."""
 STEPS = 500
 """A cell tells this many steps in full unless asked, since every player is saved inside the notebook."""
 
@@ -19,7 +21,7 @@ def _side_by_side(pictures: list[bytes]) -> bytes:
     whole = Image.new("RGB", (_PICTURE_WIDTH, max(image.height for image in images)), "white")
     for index, image in enumerate(images):
         whole.paste(image, (index * width, 0))
-    whole.quantize(64).save(file, "PNG")
+    whole.quantize(_COLOURS).save(file, "PNG")
     return file.getvalue()
 
 
@@ -49,7 +51,7 @@ class Player:
         return f"<player: {self._title}>"
 
 
-def carried(first: int | None, last: int | None, step: int, end: int) -> tuple[int | None, int | None]:
+def steps_in_full(first: int | None, last: int | None, step: int, end: int) -> tuple[int | None, int | None]:
     """Choose the steps that a cell tells in full: those asked for, or else some that include `step`.
 
     A page always has the last step, so a cell that opens there carries the first ones.

@@ -146,7 +146,7 @@ class Run(Sequence[Step]):
     ) -> notebook.Player:
         """Show the player in a notebook, open at `step`, or else at the last step."""
         step = self[-1 if step is None else step].step
-        page = self.html(*notebook.carried(first, last, step, self.steps), step)
+        page = self.html(*notebook.steps_in_full(first, last, step, self.steps), step)
         return notebook.Player(page, [self._picture("png", step, small=True)], self.name, height)
 
     def _repr_html_(self) -> str:

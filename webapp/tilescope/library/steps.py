@@ -15,8 +15,8 @@ if TYPE_CHECKING:  # `import tilescope` does not wait for NumPy and numba.
 
     Frames = Callable[[int, frame.Paging], frame.Frame]
 
-_PAGE = 20
-_LONG_PAGE = 20_000
+_PAGE, _LONGEST_PAGE, _GROWTH = 20, 20_000, 4
+"""Nodes are fetched a page at a time. Pages grow while they are read in order, so a long list is quick."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,8 @@ class Nodes(Sequence[Node]):
     def _turn_to(self, index: int) -> None:
         from tilescope.trace.frame import Paging
 
-        # Pages grow while they are read in order.
         in_order = index == self._page.offset + len(self._page.items)
-        length = min(4 * len(self._page.items), _LONG_PAGE) if in_order else _PAGE
+        length = min(_GROWTH * len(self._page.items), _LONGEST_PAGE) if in_order else _PAGE
         paging = Paging(length=length)._replace(**{self._which: index})
         self._page = getattr(self._frames(self._step, paging), self._which)
 

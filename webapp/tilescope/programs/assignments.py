@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import tomli  # Gradescope's Python is older than tomllib.
 
 from tilescope.errors import InputError
-from tilescope.programs.feeding import Program
+from tilescope.programs.feeding import SECONDS_A_BOARD, Program
 from tilescope.programs.reports import as_text
 from tilescope.programs.testing import Tested, run_tests
 from tilescope.reading.puzzles import read_goal, read_shape
@@ -82,7 +82,7 @@ def run_parts(parts: Sequence[AssignedPart], command: Sequence[str], seed: str |
             call=given.get("call", ""),
             blank=given.get("blank", ""),
             answer_file=given.get("answer_file", ""),
-            seconds=float(given.get("timeout", 10)),
+            seconds=float(given.get("timeout", SECONDS_A_BOARD)),
         )
         try:
             tested = yield from run_tests(program, given)
@@ -97,18 +97,15 @@ def _score(tested: Tested, points: float) -> float:
     share = tested.passes / len(tested.outcomes)
     if any(outcome.has_wrong_step for outcome in tested.outcomes):
         share /= 2  # A wrong method passes the easy boards by luck.
-    return points if share == 1 else floor(100 * points * share) / 100
+    return points if share == 1 else floor(100 * points * share) / 100  # Rounding never gives full marks.
 
 
 def _handed_in(path: str, name: str) -> str:
     """Find the program in a folder: the file of this name, wherever it is, or else the only program there."""
     if not Path(path).is_dir():
         return path
-    programs = sorted(
-        one
-        for one in Path(path).rglob("*")
-        if one.suffix in (".py", ".ipynb") and "__MACOSX" not in one.parts
-    )
+    files = (one for one in Path(path).rglob("*") if "__MACOSX" not in one.parts)  # A Mac's zip adds these.
+    programs = sorted(one for one in files if one.suffix in (".py", ".ipynb"))
     named = [one for one in programs if one.name.lower() == name.lower()]
     found = named[:1] or (programs if len(programs) == 1 else [])
     return str(found[0] if found else Path(path, name or "homework.py"))

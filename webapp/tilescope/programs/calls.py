@@ -27,9 +27,9 @@ class _Solver(NamedTuple):
 
 def only_defines(tree: ast.Module) -> bool:
     """Say whether a module has no statement that could run a search."""
-    runs = (ast.If, ast.For, ast.While, ast.Try, ast.With)
-    calls = (node for node in tree.body if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
-    return not any(calls) and not any(isinstance(node, runs) for node in tree.body)
+    parts = (node.value if isinstance(node, ast.Expr) else node for node in tree.body)
+    runs = (ast.Call, ast.If, ast.For, ast.While, ast.Try, ast.With)
+    return not any(isinstance(part, runs) for part in parts)
 
 
 def _is_named_for(name: str, option: str) -> bool:
@@ -119,15 +119,15 @@ def likely_calls(tree: ast.Module, method: Options) -> Iterator[str]:
     for (function, owner), wrapper, spelling in product(_solvers(tree, method), wrappers, _spellings(tree)):
         boards = [f"{{{name}{spelling}}}" for name in ("start", "goal")]
         boards = [f"{wrapper}({board})" for board in boards] if wrapper else boards
-        own = _arguments(_required(function), boards, settings)
-        owners = _arguments(constructors.get(owner, []), boards, settings)
-        if own is None or owners is None:
+        arguments = _arguments(_required(function), boards, settings)
+        for_owner = _arguments(constructors.get(owner, []), boards, settings)
+        if arguments is None or for_owner is None:
             continue
-        if "{start" not in own + owners or (owner and wrapper == owner):
+        if "{start" not in arguments + for_owner or (owner and wrapper == owner):
             continue
         if not owner:
-            yield f"{function.name}({own})"
+            yield f"{function.name}({arguments})"
         elif function.name == "__init__":
-            yield f"{owner}({own})"
+            yield f"{owner}({arguments})"
         else:
-            yield f"{owner}({owners}).{function.name}({own})"
+            yield f"{owner}({for_owner}).{function.name}({arguments})"

@@ -31,11 +31,14 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.work import finish
 
 _BRIEFLY = Attention(closely=6000, most=6000)
+"""A trial has only to show a search's first hundred steps or so."""
 _TRIAL_MOVES = 10
 """A board so far from the goal tells methods apart, and the slowest program solves it at once."""
 _PROBE_MOVES = 2
 """Even a breadth-first search of such a board ends while it is watched."""
 _MOST_TRIES, _TRIAL_SECONDS = 40, 3
+"""Each try is a run of the program, so these bound the wait for one that takes no board at all."""
+_TRIAL_SEED = 3
 _BOARD_FILE_CHARACTERS = 1000
 _BLANKS = ("_", "x", "X", "b", "B", "*", "-", "#")
 _TYPED = ("{start}", "{start:rows}", "{start:commas}", "{start:digits}", "{start:lines}")
@@ -102,7 +105,7 @@ def _square_literals(program: Program) -> Iterator[Board]:
 
 def trial_puzzle(goal: Board, moves: int = _TRIAL_MOVES) -> Puzzle:
     """Make the puzzle on which a way in is tried. It is always the same, so that verdicts repeat."""
-    return Puzzle(wander(goal, moves, Random(3)), goal)
+    return Puzzle(wander(goal, moves, Random(_TRIAL_SEED)), goal)
 
 
 def _tried(program: Program, puzzle: Puzzle) -> WayIn:
@@ -127,7 +130,7 @@ def way_in(program: Program, given: Mapping[str, str], own_run: Watched | None =
     if way.watched.lacks_input and not way.searches:
         raise InputError(obstacle(way.program, way.watched))
     way = _followed_to_end(way, may_have_other_goal="goal" not in given)
-    if way.program._replace(own_start=None) == program:
+    if way.program._replace(own_start=None) == program:  # There is no flag or argument to tell of.
         return way
     command = way.program.command if way.program.command != program.command else ()
     return way._replace(remark=f"The board is given with: {for_any_shell([*way.program.flags, *command])}")
@@ -197,6 +200,7 @@ def _with_argument(program: Program, old: str, new: str) -> Program:
 
 
 def _respelt(program: Program) -> Iterator[Program]:
+    """Suggest other spellings of the board, for a program that fails on the one that the user gave."""
     if "{start}" in program.command:
         yield _with_argument(program, "{start}", "{start:tiles}")
     yield from _with_each_blank(program)

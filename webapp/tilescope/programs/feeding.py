@@ -17,6 +17,7 @@ from tilescope.puzzle.board import Board, Puzzle
 from tilescope.wording import listed
 
 Rows = list[list[Any]]
+SECONDS_A_BOARD = 10
 _PLACEHOLDER = re.compile(r"\{(start|goal)(?::(\w*))?\}")
 _PYTHON = re.compile(r"(?:python[\d.]*|py)(?:\.exe)?", re.IGNORECASE)
 
@@ -66,7 +67,7 @@ class Program(NamedTuple):
     answer_file: str = ""
     own_start: Board | None = None
     """This board is written in its source, and each run puts another in its place."""
-    seconds: float | None = 10
+    seconds: float | None = SECONDS_A_BOARD
     launcher: Launcher = in_new_process
 
     @property
@@ -184,7 +185,8 @@ class Program(NamedTuple):
 
 def for_any_shell(words: Sequence[str]) -> str:
     """Join words into a command, quoting with double quotes, which sh, cmd and PowerShell all take."""
-    quoted = (
-        word if re.fullmatch(r"[\w./=-]+", word) else '"{}"'.format(word.replace('"', "'")) for word in words
-    )
-    return " ".join(quoted)
+
+    def quoted(word: str) -> str:
+        return word if re.fullmatch(r"[\w./=-]+", word) else '"' + word.replace('"', "'") + '"'
+
+    return " ".join(map(quoted, words))

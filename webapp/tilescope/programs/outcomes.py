@@ -25,6 +25,7 @@ from tilescope.work import Work
 _FIRST_STEPS = Attention(closely=3000, most=6000, runs_on=True)
 """Some hundreds of steps are watched. Each bug has a board on which it shows by then."""
 _JUDGED_CHARACTERS = 200_000
+"""Of printed steps too, only the first are judged."""
 _SHOWN_LINES, _SHOWN_CHARACTERS = 4, 400
 _NO_ANSWER = (
     "No answer was found. Print the moves, the boards of the path or its length, or name the file that holds "
@@ -34,6 +35,8 @@ _NO_SEARCH = "Its search was not seen, so nothing shows that it is {}. `tilescop
 
 
 class Outcome(NamedTuple):
+    """An outcome is how the program did on one board."""
+
     case: Case
     standing: Standing
     message: str = ""
@@ -67,7 +70,10 @@ class CaseRun(NamedTuple):
 
 class Tester:
     def __init__(self, program: Program, method: Options, search: int | None, needs_search: bool) -> None:
-        """Judge the steps of the program's search with the index `search`, or with None only its answers."""
+        """Judge the steps of the program's search with the index `search`, or with None only its answers.
+
+        With `needs_search`, a right answer earns nothing unless the search is seen.
+        """
         self._program, self._method, self._search, self._needs_search = program, method, search, needs_search
         self._length_at: NumberPlace | None = None
         self._ever_answers = self._always_draws = self.sees_method = False
@@ -133,19 +139,19 @@ class Tester:
 
     def judge(self, run: CaseRun) -> Work[Outcome]:
         case, watched, answer = run.case, run.watched, self._answer_of(run)
-        findings, _, _, cause = yield from judge_watched(
+        judged = yield from judge_watched(
             watched, case.puzzle, run.search, self._method, Answer(answer, run.answer.offset)
         )
-        self.sees_method |= bool(run.search and findings.steps[1:] and not findings.account.is_path)
+        findings, cause = judged.findings, judged.cause
+        self.sees_method |= bool(run.search and len(findings.steps) > 1 and not findings.account.is_path)
         if printed := (yield from self._mistake_in_print(run, answer)):
             findings, cause = printed, None
         standing, message = yield from self._standing(run, findings)
         if standing == "right":
             return Outcome(case, standing)
         ending = watched.finished.output[-_SHOWN_CHARACTERS:].strip().splitlines()[-_SHOWN_LINES:]
-        return Outcome(
-            case, standing, message, "\n".join(ending), cause, bool(watched.stopped), bool(findings.slip)
-        )
+        is_slow, has_wrong_step = bool(watched.stopped), bool(findings.slip)
+        return Outcome(case, standing, message, "\n".join(ending), cause, is_slow, has_wrong_step)
 
     def _standing(self, run: CaseRun, findings: Findings) -> Work[tuple[Standing, str]]:
         """Decide whether a run is right, wrong or unchecked, with the reason if it is not right."""
@@ -174,7 +180,7 @@ def _what_went_wrong(findings: Findings, case: Case) -> str:
     said = [*findings.answer.sentences] if findings.answer.standing == "wrong" else []
     if findings.crash:
         said.append(findings.crash if findings.crash.startswith("It ") else f"It fails with {findings.crash}")
-    if findings.crash and findings.has_right_steps and findings.steps[1:]:
+    if findings.crash and findings.has_right_steps and len(findings.steps) > 1:
         said.append("Its steps are right until then.")
     if case.shortest is None and findings.account.was_stopped and not findings.steps:
         said.append(TEST_PARITY)

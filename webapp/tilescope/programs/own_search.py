@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Mapping
-from typing import IO, NamedTuple
+from typing import IO
 
 from tilescope.errors import InputError
 from tilescope.programs.calls import only_defines
@@ -11,19 +11,13 @@ from tilescope.programs.feeding import Program
 from tilescope.programs.judging import Judged, judge_all
 from tilescope.programs.methods import search_for
 from tilescope.programs.obstacles import obstacle
-from tilescope.programs.watching import Attention, Watched
+from tilescope.programs.watching import WHOLE_RUN
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.reading.puzzles import read_board, require_shape
 from tilescope.work import Work
 
 SECONDS = 30
-
-
-class JudgedRun(NamedTuple):
-    watched: Watched
-    searches: list[Judged]
-    chosen: int
-    """The search with this index follows the set method furthest."""
+"""A program is stopped after this long, unless the user says otherwise or may have to type its input."""
 
 
 def _puzzle(goal: Board, given: Mapping[str, str]) -> Puzzle:
@@ -36,37 +30,41 @@ def _puzzle(goal: Board, given: Mapping[str, str]) -> Puzzle:
 
 def _run(
     program: Program, given: Mapping[str, str], echo: IO[bytes] | None, tell: Callable[[str], None]
-) -> Work[tuple[Watched, list[Judged]]]:
+) -> Work[list[Judged]]:
     """Run the program as it is. If that shows no search, find a way to give it a board and run it again."""
     own_run = None
     if not program.is_fed and "start" not in given:
-        own_run = program.run(_puzzle(goal_of(program, given), given), Attention(), echo)
+        own_run = program.run(_puzzle(goal_of(program, given), given), WHOLE_RUN, echo)
         if judged := (yield from judge_all(own_run, given)):
-            return own_run, judged
+            return judged
         has_run = own_run.finished.output.strip() and not own_run.error and not only_defines(program.tree)
         if has_run or own_run.stopped:
             raise InputError(obstacle(program, own_run))
-    entry = way_in(program, given, own_run)
-    if entry.remark:
-        tell(entry.remark)
-    puzzle = _puzzle(entry.trial.goal, given)
-    watched = entry.program.run(puzzle, Attention(), echo)
+    way = way_in(program, given, own_run)
+    if way.remark:
+        tell(way.remark)
+    puzzle = _puzzle(way.trial.goal, given)
+    watched = way.program.run(puzzle, WHOLE_RUN, echo)
     if judged := (yield from judge_all(watched, given, puzzle)):
-        return watched, judged
-    raise InputError(obstacle(entry.program, watched))
+        return judged
+    raise InputError(obstacle(way.program, watched))
 
 
 def run_and_judge(
     program: Program, given: Mapping[str, str], echo: IO[bytes] | None, tell: Callable[[str], None]
-) -> Work[JudgedRun]:
-    """Judge the program's searches. Its output goes to `echo`, and `tell` hears how it got its board."""
+) -> Work[tuple[list[Judged], int]]:
+    """Judge the program's searches, and give the index of the one that follows the set method furthest.
+
+    Its output goes to `echo`, and `tell` hears how it got its board.
+    """
     if "start" in given and "size" not in given:
-        given = {**given, "size": "{}x{}".format(*read_board(given["start"], None, "start").shape)}
+        rows, cols = read_board(given["start"], None, "start").shape
+        given = {**given, "size": f"{rows}x{cols}"}
     gc.disable()  # It would go through millions of sightings again and again, and find no garbage.
     try:
-        watched, judged = yield from _run(program, given, echo, tell)
+        judged = yield from _run(program, given, echo, tell)
     finally:
         gc.freeze()
         gc.enable()
     searches = [one.analysis.search for one in judged if one.analysis]
-    return JudgedRun(watched, judged, (yield from search_for(watched.log, searches, given)))
+    return judged, (yield from search_for(judged[0].watched.log, searches, given))

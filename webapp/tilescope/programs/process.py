@@ -20,6 +20,7 @@ from tilescope.errors import InputError
 _CHECK_SECONDS = 0.1
 """A running program is held to its limits this often."""
 _KEY_SECONDS = 0.005
+"""The typist looks this often whether its line has been read."""
 _END_OF_INPUT = b"\x04" * 16
 """Each Ctrl-D ends a terminal's input only once, and a program may go on asking."""
 Typing = Literal["not", "at once", "slowly"]
@@ -103,7 +104,7 @@ def _type(pieces: list[bytes], keyboard: int, terminal: int, has_ended: threadin
 @contextmanager
 def _leaving_on_hangup() -> Iterator[None]:
     """Turn a closed terminal or a `kill` into an exit, on which the program is killed too."""
-    is_main = threading.current_thread() is threading.main_thread()
+    is_main = threading.current_thread() is threading.main_thread()  # No other thread may handle signals.
     signals = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if is_main and hasattr(signal, name)]
     earlier = {number: signal.signal(number, lambda number, _: sys.exit(128 + number)) for number in signals}
     try:
@@ -116,7 +117,8 @@ def _leaving_on_hangup() -> Iterator[None]:
 def _memory_of(process: subprocess.Popen[bytes]) -> int:
     """Measure the memory in use, on Linux. A limit on what is reserved would stop AddressSanitizer."""
     with suppress(OSError):
-        return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        resident_pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+        return resident_pages * os.sysconf("SC_PAGE_SIZE")
     return 0
 
 
@@ -164,10 +166,8 @@ def run_command(
         except OSError as error:
             raise InputError(f"Cannot run {command[0]}: {error.strerror}.") from None
         try:
-            collectors = [
-                _Collector(process.stdout, echo),
-                _Collector(process.stderr, echo and sys.stderr.buffer),
-            ]
+            errors_echo = sys.stderr.buffer if echo else None
+            collectors = [_Collector(process.stdout, echo), _Collector(process.stderr, errors_echo)]
             stopped = _wait(process, collectors, seconds)
         except KeyboardInterrupt:
             if given is not None:

@@ -54,23 +54,13 @@ def gradescope_test(name: str, score: float, most: float, output: str) -> dict[s
 
 def gradescope_results(tests: list[dict[str, Any]], output: str) -> dict[str, Any]:
     score = round(sum(test["score"] for test in tests), 2)
-    return {
-        "score": score,
-        "output": output,
-        "output_format": "text",
-        "test_output_format": "text",
-        "tests": tests,
-    }
+    formats = {"output_format": "text", "test_output_format": "text"}
+    return {"score": score, "output": output, **formats, "tests": tests}
 
 
 def for_gradescope(tested: Tested) -> dict[str, Any]:
-    tests = [
-        gradescope_test(
-            one.case.name.capitalize(),
-            int(one.passed),
-            1,
-            "" if one.passed else _describe_failure(tested, one),
-        )
-        for one in tested.outcomes
-    ]
+    tests = []
+    for outcome in tested.outcomes:
+        output = "" if outcome.passed else _describe_failure(tested, outcome)
+        tests.append(gradescope_test(outcome.case.name.capitalize(), int(outcome.passed), 1, output))
     return gradescope_results(tests, as_text(tested))

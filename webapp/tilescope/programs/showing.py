@@ -21,7 +21,7 @@ from tilescope.trace.words.explain import caption
 from tilescope.work import Work, finish
 
 
-class Verdict(NamedTuple):
+class ShownVerdict(NamedTuple):
     """The page of a watched program shows this beside its search."""
 
     findings: Findings
@@ -63,6 +63,7 @@ def options_for(judged: Judged) -> Options:
     )
 
     def trace() -> Work[Trace]:
+        """Write the record. This runs only later, when `options` has its final value."""
         return trace_of_steps(
             finish(task_for(findings.puzzle, options)),
             findings.version,
@@ -74,7 +75,7 @@ def options_for(judged: Judged) -> Options:
 
     lines = source_of(site.file).expandtabs(4).splitlines() if site else []
     right = finish(task_for(findings.puzzle, findings.options))
-    verdict = Verdict(findings, cause, judged.watched.log.events.get("error") or "", site, lines, right)
+    verdict = ShownVerdict(findings, cause, judged.watched.log.events.get("error") or "", site, lines, right)
     options = showing(findings, Handiwork(trace=trace, verdict=verdict), taking)
     row = options.algorithm_row._replace(
         label=Path(site.file).name if site and Path(site.file).is_file() else "Your program",

@@ -56,8 +56,7 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
         runs.append((yield from tester.run(case)))
     outcomes = yield from tester.judge_all(runs)
     wrong = [outcome for outcome in outcomes if outcome.standing == "wrong"]
-    unpassed = (outcome for outcome in outcomes if not outcome.passed)
-    smallest = next(unpassed, None)
+    smallest = next((outcome for outcome in outcomes if not outcome.passed), None)
     if wrong:
         smallest = _with_best_cause((yield from _shrunk(tester, wrong[0], method)), wrong)
     remarks = _remarks(way, method, runs, tester.sees_method, is_set="algorithm" in given)
@@ -93,8 +92,8 @@ def _cases(way: WayIn, given: Mapping[str, str], method: Options, sees_steps: bo
 def _shrunk(tester: Tester, failure: Outcome, method: Options) -> Work[Outcome]:
     """Look for a smaller failure among the boards on the failing one's own way to the goal."""
     start, goal = failure.case.puzzle
-    nearer = [] if failure.is_slow else list(start.walk(failure.case.shortest or ""))[-2:0:-1]
-    for board in nearer[:_MOST_SHRINKS]:
+    between = [] if failure.is_slow else list(start.walk(failure.case.shortest or ""))[1:-1]
+    for board in reversed(between[-_MOST_SHRINKS:]):
         case = yield from case_for("on the way from a larger failure", Puzzle(board, goal), method.cost)
         outcome = yield from tester.judge((yield from tester.run(case)))
         if outcome.standing == "wrong":

@@ -1,1 +1,1 @@
-"""The files from which a browser starts Python: Pyodide, NumPy, and Tilescope with its libraries."""
+"""Provides the files from which a browser starts Python: Pyodide, NumPy, and Tilescope with its libraries."""

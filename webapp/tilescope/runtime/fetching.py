@@ -18,10 +18,14 @@ class PinnedFile(NamedTuple):
     command: list[str]
     """It saves the file in the current folder."""
     needs: str
+    """This names what must be installed for that command."""
 
     @property
     def path(self) -> Path:
         return runtime_folder() / self.name
+
+    def matches(self, data: bytes) -> bool:
+        return sha256(data).hexdigest() == self.checksum
 
 
 PYODIDE = PinnedFile(
@@ -57,31 +61,25 @@ def keep(path: Path, data: bytes) -> None:
 
 def fetch(source: Path | None = None) -> None:
     """Fill the cache, from a folder that holds the two files, or else through npm and pip."""
-    for download in (PYODIDE, NUMPY):
-        if download.path.exists() and _is_genuine(download, download.path.read_bytes()):
+    for file in (PYODIDE, NUMPY):
+        if file.path.exists() and file.matches(file.path.read_bytes()):
             continue
-        if source and not (source / download.name).is_file():
-            raise InputError(f"{source} does not hold {download.name}.")
-        data = (source / download.name).read_bytes() if source else _downloaded(download)
-        if not _is_genuine(download, data):
-            raise InputError(f"{download.name} is damaged: it does not have the hash that it should.")
-        keep(download.path, data)
+        if source and not (source / file.name).is_file():
+            raise InputError(f"{source} does not hold {file.name}.")
+        data = (source / file.name).read_bytes() if source else _downloaded(file)
+        if not file.matches(data):
+            raise InputError(f"{file.name} is damaged: it does not have the hash that it should.")
+        keep(file.path, data)
 
 
-def _is_genuine(download: PinnedFile, data: bytes) -> bool:
-    return sha256(data).hexdigest() == download.checksum
-
-
-def _downloaded(download: PinnedFile) -> bytes:
-    program, *arguments = download.command
+def _downloaded(file: PinnedFile) -> bytes:
+    program, *arguments = file.command
     advice = f"Or put {PYODIDE.name} and {NUMPY.name} in a folder, and name it with --runtime."
     if not (found := shutil.which(program)):
-        raise InputError(f"To fetch {download.name}, install {download.needs}. {advice}")
+        raise InputError(f"To fetch {file.name}, install {file.needs}. {advice}")
     with TemporaryDirectory() as folder:
         done = subprocess.run([found, *arguments], cwd=folder, capture_output=True, check=False)
         if done.returncode:
             said = done.stderr.decode(errors="replace").strip()
-            raise InputError(
-                f"{said}\nFetching {download.name} needs a network and {download.needs}. {advice}"
-            )
-        return Path(folder, download.name).read_bytes()
+            raise InputError(f"{said}\nFetching {file.name} needs a network and {file.needs}. {advice}")
+        return Path(folder, file.name).read_bytes()

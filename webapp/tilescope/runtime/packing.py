@@ -43,22 +43,26 @@ def runtime_files(precompile: bool = False) -> dict[str, bytes]:
     if cached.exists():
         with ZipFile(cached) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
-    with tarfile.open(PYODIDE.path) as download, TemporaryDirectory() as folder:
-        download.extractall(folder, filter="data")
-        pyodide = Path(folder, "package")
-        (pyodide / "packages.zip").write_bytes(packages)
-        (pyodide / "for-programs.zip").write_bytes(extras)
-        if node := precompile and shutil.which("node"):
-            _precompile(node, pyodide)
-        files = {
-            f"{name}.gzip": gzip.compress((pyodide / name).read_bytes(), mtime=0)
-            for name in (*_PYODIDE_FILES, *_ARCHIVES, "for-programs.zip")
-        }
+    node = shutil.which("node") if precompile else None
+    files = _with_pyodide(packages, extras, node)
     if node:
         for stale in runtime_folder().glob("compiled-*"):
             stale.unlink(missing_ok=True)
         keep(cached, _zipped(files))
     return files
+
+
+def _with_pyodide(packages: bytes, extras: bytes, node: str | None) -> dict[str, bytes]:
+    """Put our two archives among Pyodide's own files, and compress each."""
+    with tarfile.open(PYODIDE.path) as download, TemporaryDirectory() as folder:
+        download.extractall(folder, filter="data")
+        pyodide = Path(folder, "package")
+        (pyodide / "packages.zip").write_bytes(packages)
+        (pyodide / "for-programs.zip").write_bytes(extras)
+        if node:
+            _precompile(node, pyodide)
+        names = (*_PYODIDE_FILES, *_ARCHIVES, "for-programs.zip")
+        return {f"{name}.gzip": gzip.compress((pyodide / name).read_bytes(), mtime=0) for name in names}
 
 
 def _precompile(node: str, pyodide: Path) -> None:

@@ -1,1 +1,1 @@
-"""The app as static files: the command that writes them, and what runs in the browser's workers."""
+"""Writes the app as static files, and holds what runs in the browser's workers."""

@@ -11,6 +11,7 @@ from zipfile import ZipFile, ZipInfo
 
 _PACKAGES = Path(site.getsitepackages()[0])
 _HOMES = {"python_stdlib.zip": Path(sys.path[1]), "packages.zip": _PACKAGES}
+"""The modules of each archive are imported from this path."""
 _SHOWN_IN_THE_CODE_TAB = ("tilescope/searches/algorithms/", "tilescope/searches/problem/")
 
 
@@ -43,13 +44,11 @@ def main() -> None:
     for archive, home in _HOMES.items():
         with ZipFile(archive) as sources, ZipFile(f"compiled-{archive}", "w") as compiled:
             for name in sources.namelist():
-                if (
-                    str(home / name) in imported
-                    and name.endswith(".py")
-                    and not name.startswith(_SHOWN_IN_THE_CODE_TAB)
-                ):
+                is_imported = name.endswith(".py") and str(home / name) in imported
+                if is_imported and not name.startswith(_SHOWN_IN_THE_CODE_TAB):
                     compiled.writestr(ZipInfo(f"{name}c"), _bytecode(sources.read(name), home / name))
                 else:
                     compiled.writestr(ZipInfo(name), sources.read(name))
-            for template in sorted(_PACKAGES.glob("tilescope/*.cache")) if home == _PACKAGES else ():
-                compiled.writestr(ZipInfo(f"tilescope/{template.name}"), template.read_bytes())
+    with ZipFile("compiled-packages.zip", "a") as compiled:
+        for template in sorted(_PACKAGES.glob("tilescope/*.cache")):
+            compiled.writestr(ZipInfo(f"tilescope/{template.name}"), template.read_bytes())

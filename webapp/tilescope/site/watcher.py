@@ -1,4 +1,4 @@
-"""What /watch does with a program: all that `tilescope watch` and `tilescope test` do, in a worker.
+"""Watches and tests a program for the page /watch, in a browser's worker.
 
 It tells the page each part of the result as soon as that is known. static/js/site/watch.js shows them.
 """
@@ -27,13 +27,13 @@ from tilescope.views.export.offline_page import search_file
 from tilescope.work import Progress, Work, finish, watching
 
 T = TypeVar("T")
-_SHOWN_OUTPUT = 20_000
+_SHOWN_BYTES = 20_000
 _PROGRESS_SECONDS = 0.2
 
 
 class Watcher:
     def __init__(self, tell: Callable[[dict[str, Any]], None]) -> None:
-        self._tell, self._told = tell, 0.0
+        self._tell, self._told_at = tell, 0.0
 
     def read_notebook(self, name: str) -> None:
         """Tell the code of a notebook in the current folder, for the editor. None of it is run."""
@@ -54,7 +54,7 @@ class Watcher:
             try:
                 self._watch(program._replace(seconds=SECONDS), given, output)
             finally:
-                self._tell({"output": output.getvalue()[-_SHOWN_OUTPUT:].decode(errors="replace")})
+                self._tell({"output": output.getvalue()[-_SHOWN_BYTES:].decode(errors="replace")})
             given.pop("start", None)
             self._test(program, given)
         except InputError as error:
@@ -66,8 +66,8 @@ class Watcher:
 
     def _finish(self, work: Work[T]) -> T:
         def show(progress: Progress) -> Progress:
-            if monotonic() > self._told + _PROGRESS_SECONDS:
-                self._told = monotonic()
+            if monotonic() > self._told_at + _PROGRESS_SECONDS:
+                self._told_at = monotonic()
                 self._tell({"progress": str(progress)})
             return progress
 
@@ -75,26 +75,26 @@ class Watcher:
 
     def _watch(self, program: Program, given: Mapping[str, str], output: BytesIO) -> None:
         remarks: list[str] = []
-        run = self._finish(run_and_judge(program, given, output, remarks.append))
-        judged = run.searches[run.chosen]
-        if run.searches[1:]:
-            remarks.append(
-                f"This is search {run.chosen + 1} of {len(run.searches)}. The method chooses which."
-            )
-        standing = "good" if judged.is_right else "bad" if "wrong" in judged.findings.parts.values() else ""
-        verdict = {"text": "\n".join([judged.message, *remarks]), "standing": standing}
-        self._tell({"verdict": verdict | _place(judged.cause)})
+        searches, index = self._finish(run_and_judge(program, given, output, remarks.append))
+        judged = searches[index]
+        if len(searches) > 1:
+            remarks.append(f"This is search {index + 1} of {len(searches)}. The method chooses which.")
+        text, is_wrong = "\n".join([judged.message, *remarks]), "wrong" in judged.findings.parts.values()
+        self._tell({"verdict": _finding(text, judged.is_right, is_wrong, judged.cause)})
         trace = self._finish(run_search(judged.findings.puzzle, options_for(judged)))
         self._tell({"search": search_file(trace, step=min(judged.opening_step, trace.steps))})
 
     def _test(self, program: Program, given: Mapping[str, str]) -> None:
         tested = self._finish(run_tests(program, given))
-        told: dict[str, Any] = {"text": reports.as_text(tested, with_command=False), "standing": "good"}
-        if smallest := tested.smallest:
-            told |= {"standing": "bad" if smallest.standing == "wrong" else "", **_place(smallest.cause)}
-            told["fields"] = fields(smallest.case.puzzle, tested.method)
-        self._tell({"tests": told})
+        text, smallest = reports.as_text(tested, with_command=False), tested.smallest
+        if smallest:
+            finding = _finding(text, False, smallest.standing == "wrong", smallest.cause)
+            self._tell({"tests": finding | {"fields": fields(smallest.case.puzzle, tested.method)}})
+        else:
+            self._tell({"tests": _finding(text, is_right=True)})
 
 
-def _place(cause: Cause | None) -> dict[str, Any]:
-    return {"file": Path(cause.site.file).name, "line": cause.site.line} if cause else {}
+def _finding(text: str, is_right: bool, is_wrong: bool = False, cause: Cause | None = None) -> dict[str, Any]:
+    """Describe a result as the page shows it: its words, its colour and the line to mend."""
+    finding: dict[str, Any] = {"text": text, "standing": "good" if is_right else "bad" if is_wrong else ""}
+    return finding | ({"file": Path(cause.site.file).name, "line": cause.site.line} if cause else {})

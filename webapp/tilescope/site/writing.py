@@ -22,8 +22,9 @@ _READY = re.compile(r"learn(/.*)?|bundle\?.*")
 def _ready_pages() -> Iterator[tuple[str, Reply]]:
     """Yield the home page and the lessons, with their figures, styles and scripts."""
     app, addresses = create_app(), [""]
-    for address in addresses:
-        yield address, (reply := ask(app, "GET", address))
+    for address in addresses:  # The list grows as links are found.
+        reply = ask(app, "GET", address)
+        yield address, reply
         for link in re.findall(r'(?:href|src)="([^"]*)"', reply.body.decode()):
             linked = urldefrag(urljoin(f"/{address}", unescape(link))).url.removeprefix("/")
             if _READY.fullmatch(linked) and linked not in addresses:
@@ -35,17 +36,17 @@ def write_site(folder: Path) -> None:
     files |= {f"app/runtime/{name}": data for name, data in runtime_files(precompile=True).items()}
     for path in STATIC.rglob("*.*"):
         files[f"app/static/{path.relative_to(STATIC).as_posix()}"] = path.read_bytes()
-    files |= {
-        f"app/manual/{path.name}": path.read_bytes() for path in MANUAL.iterdir() if path.suffix != ".md"
-    }
+    for path in MANUAL.iterdir():
+        if path.suffix != ".md":
+            files[f"app/manual/{path.name}"] = path.read_bytes()
     pages = {}
     for number, (address, reply) in enumerate(_ready_pages()):
-        files[name := f"ready/{number}.txt"] = reply.body
+        name = f"ready/{number}.txt"
+        files[name] = reply.body
         pages[f"app/{address}"] = {"file": name, "headers": reply.headers}
     # With every file's checksum in it, this script changes whenever the site does. Browsers notice that.
     checksums = {name: sha256(data).hexdigest()[:16] for name, data in files.items()}
+    site = json.dumps({"checksums": checksums, "pages": pages})
     script = (STATIC / "js/site/service-worker.js").read_text("utf-8")
-    files["service-worker.js"] = (
-        f"const SITE = {json.dumps({'checksums': checksums, 'pages': pages})};\n{script}".encode()
-    )
+    files["service-worker.js"] = f"const SITE = {site};\n{script}".encode()
     write_files(folder, files)

@@ -72,8 +72,8 @@ def board_of(value: Any) -> bytes | None:
         if type(value) is int:  # A 3×3 has nine digits, or eight if the blank comes first.
             return tiles_of(f"{value:09}") if 10**7 < value < 10**9 else None
         if isinstance(value, dict) and len(value) in SIZES:  # It maps cells to tiles, or tiles to cells.
-            by_place = tiles_of(tuple(value[place] for place in sorted(value, key=str)))
-            return by_place or tiles_of(tuple(sorted(value, key=value.__getitem__)))
+            by_cell = tiles_of(tuple(value[cell] for cell in sorted(value, key=str)))
+            return by_cell or tiles_of(tuple(sorted(value, key=value.__getitem__)))
         if type(value).__module__ in ("numpy", "array") and len(value) <= max(SIZES):
             return _board_of_sequence(value.tolist())
     except Exception:  # The program's own objects can fail in any way when they are hashed or compared.

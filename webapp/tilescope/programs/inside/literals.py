@@ -12,7 +12,7 @@ _OF_THE_BLANK = re.compile(r"blank|empty|zero|space|start|init|^\(?x, y\b", re.I
 _OF_THE_GOAL = re.compile("goal|final|target", re.IGNORECASE)
 
 
-def _written(node: ast.AST) -> bytes | None:
+def _board_in(node: ast.AST) -> bytes | None:
     if isinstance(node, ast.List | ast.Tuple | ast.Constant):
         with suppress(ValueError, TypeError):
             return board_of(ast.literal_eval(node))
@@ -22,16 +22,16 @@ def _written(node: ast.AST) -> bytes | None:
 def literals_in(tree: ast.AST) -> Iterator[tuple[ast.AST, bytes]]:
     """Yield each literal that is a board, with its tiles."""
     for node in ast.iter_child_nodes(tree):
-        if board := _written(node):
+        if board := _board_in(node):
             yield node, board
         else:
             yield from literals_in(node)
 
 
-def _cells(node: ast.AST) -> list[tuple[list[ast.expr], int]]:
+def _slots(node: ast.AST) -> list[tuple[list[ast.expr], int]]:
     """Find where each cell of a flat or nested literal stands, as a list and an index into it."""
     items = getattr(node, "elts", [])
-    return [place for at, item in enumerate(items) for place in _cells(item) or [(items, at)]]
+    return [slot for at, item in enumerate(items) for slot in _slots(item) or [(items, at)]]
 
 
 def _rearranged(text: str, old: bytes, new: bytes) -> str:
@@ -52,9 +52,9 @@ def put_board(tree: ast.AST, old: bytes, new: bytes) -> None:
                 node.value = int(_rearranged(f"{node.value:09}", old, new))
             else:
                 node.value = _rearranged(str(node.value), old, new)
-        elif len(places := _cells(node)) >= len(old):
-            cells = [items[at] for items, at in places]
-            for (items, at), tile in zip(places, new, strict=False):
+        elif len(slots := _slots(node)) >= len(old):
+            cells = [items[at] for items, at in slots]
+            for (items, at), tile in zip(slots, new, strict=False):
                 items[at] = cells[old.index(tile)]
     _put_blank(tree, old.index(0), new.index(0), isqrt(len(old)))
 
@@ -63,8 +63,8 @@ def _put_blank(tree: ast.AST, old: int, new: int, side: int) -> None:
     """Update the row and column of the start's blank, which some programs write down beside the board."""
     for node, name in _assignments(tree):
         pair: list[ast.Constant] = getattr(node.value, "elts", [])
-        is_old_place = tuple(getattr(item, "value", None) for item in pair) == divmod(old, side)
-        if is_old_place and _OF_THE_BLANK.search(name) and not _OF_THE_GOAL.search(name):
+        is_old_cell = tuple(getattr(item, "value", None) for item in pair) == divmod(old, side)
+        if is_old_cell and _OF_THE_BLANK.search(name) and not _OF_THE_GOAL.search(name):
             pair[0].value, pair[1].value = divmod(new, side)
 
 

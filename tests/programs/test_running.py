@@ -13,6 +13,7 @@ import pytest
 
 from tests.programs.homework import HEAP, written
 from tests.programs.test_watch import judged, watch
+from tilescope.programs.inside.log import LogWriter, make_log_files, read_log_files
 from tilescope.programs.process import run_command
 
 ANSWER = '    print("no solution" if path is None else " ".join(path))'
@@ -84,3 +85,13 @@ def test_a_reader_that_takes_all_there_is_gets_one_line():
     greedy += "    print(got.decode().strip(), bool(select.select([0], [], [], 0)[0]))"
     finished = run_command([sys.executable, "-c", greedy], "2\n1 2 3\n", 30, typing="slowly")
     assert finished.output.splitlines()[0] == "2 False"
+
+
+def test_a_sighting_that_is_only_half_written_is_left_out():
+    make_log_files(".", 10)
+    writer, largest = LogWriter("."), bytes(range(25))
+    writer.add("numbers", 0, {"g": 2.0})
+    writer.add_sighting(3, largest, 1, 7)
+    writer.add_sighting(3, largest[:4], 0, 0)
+    log = read_log_files(".")
+    assert log.sightings == [(3, largest, 1, 7)] and log.numbers_at(0) == {"g": 2.0}

@@ -10,7 +10,17 @@ from pathlib import Path
 import pytest
 
 import tilescope
-from tests.programs.homework import HEAP, OBJECTS, PLACES, PROGRAMS, QUEUE, SHARED_HELPER, expanded, written
+from tests.programs.homework import (
+    ARRAYS,
+    HEAP,
+    OBJECTS,
+    PLACES,
+    PROGRAMS,
+    QUEUE,
+    SHARED_HELPER,
+    expanded,
+    written,
+)
 from tilescope.programs.judging import judge_all
 from tilescope.programs.seen import searches_in
 from tilescope.programs.showing import options_for
@@ -266,3 +276,9 @@ shy, function = Shy(), lifted((1, 2, 3, 4, 5, 6, 7, 0, 8))
     Path("odd.py").write_text(odd + HEAP.replace("note(state)", "pass"))
     (judged,) = finish(judge_all(watch_file(Launch(["odd.py"], "", 60)), {}))
     assert judged.is_right, judged.message
+
+
+def test_a_node_may_be_a_dict_whose_keys_are_members_of_an_enum():
+    keys = 'import enum\nclass Key(str, enum.Enum):\n    COST = "cost"\n'
+    result = judged(written(keys + ARRAYS.replace('"cost"', "Key.COST")), algorithm="bfs")
+    assert result.is_right, result.message

@@ -29,18 +29,15 @@ def report_tests(program: Program, given: dict[str, str], number: int | None, fo
 
 def report_assignment(file: Path, command: tuple[str, ...], seed: str | None, form: str) -> int:
     marks = Runner().finish(run_parts(read_parts(file), command, seed))
-    score, total = sum(mark.score for mark in marks), sum(mark.part.points for mark in marks)
+    score, total = sum(mark.score for mark in marks), sum(mark.max_score for mark in marks)
     summary = f"{score:g} of {total:g} points."
-    tests = [
-        reports.gradescope_test(mark.part.name, mark.score, mark.part.points, mark.report) for mark in marks
-    ]
     if form == "gradescope":
-        click.echo(json.dumps(reports.gradescope_results(tests, summary)))
+        click.echo(json.dumps(reports.gradescope_results(marks, summary)))
     elif form == "json":
-        click.echo(json.dumps({"passed": score == total, "score": score / total, "parts": tests}))
+        parts = [mark.as_json() for mark in marks]
+        click.echo(json.dumps({"passed": score == total, "score": score / total, "parts": parts}))
     else:
-        parts = [
-            f"{mark.part.name}: {mark.score:g} of {mark.part.points:g}\n{mark.report}\n" for mark in marks
-        ]
-        click.echo("\n".join([*parts, summary]))
+        for mark in marks:
+            click.echo(f"{mark.name}: {mark.score:g} of {mark.max_score:g}\n{mark.output}\n")
+        click.echo(summary)
     return ANSWERED if score == total else WRONG

@@ -37,7 +37,7 @@ class Analysis:
     def __init__(self, log: WatchLog, search: SeenSearch, task: Task) -> None:
         self.log, self.search, self.task = log, search, task
         self._sample = steps = search.steps(most=_SAMPLE)
-        self.typical_step = steps[1] if len(steps) > 1 else steps[0]
+        self._typical_step = steps[1] if len(steps) > 1 else steps[0]
         """The start may come from a line of its own, so the second step shows best how nodes are taken."""
         self._costs = costs_along(task, [step.board for step in steps])
         self._truths = cache(self._true_figures)
@@ -117,7 +117,7 @@ class Analysis:
 
     @cached_property
     def taking_site(self) -> Site:
-        return next(sites_around(self.log, self.typical_step.at))
+        return next(sites_around(self.log, self._typical_step.at))
 
     @cached_property
     def queuing_sites(self) -> list[Site]:
@@ -129,7 +129,7 @@ class Analysis:
         if not self.task.options.discipline.takes_lowest_f:
             return None
         has_tuples = any(FIRST_IN_ENTRY in numbers for _, numbers in self._entries[:1])
-        taking, files = origin(self.log, self.typical_step.at), [site.file for site in self.log.functions]
+        taking, files = origin(self.log, self._typical_step.at), [site.file for site in self.log.functions]
         return ordering_of(taking, self.queuing_sites[0] if has_tuples else None, files)
 
     @cached_property

@@ -9,7 +9,7 @@ import tomli  # Gradescope's Python is older than tomllib.
 
 from tilescope.errors import InputError
 from tilescope.programs.feeding import SECONDS_A_BOARD, Program
-from tilescope.programs.reports import as_text
+from tilescope.programs.reports import Mark, as_text
 from tilescope.programs.testing import Tested, run_tests
 from tilescope.reading.puzzles import read_goal, read_shape
 from tilescope.searches.options.choices import OPTIONS
@@ -26,12 +26,6 @@ class AssignedPart(NamedTuple):
     points: float
     given: dict[str, str]
     """These settings give its method, goal and seed, and say how a board reaches the program."""
-
-
-class Mark(NamedTuple):
-    part: AssignedPart
-    score: float
-    report: str
 
 
 def read_parts(file: Path) -> list[AssignedPart]:
@@ -87,9 +81,9 @@ def run_parts(parts: Sequence[AssignedPart], command: Sequence[str], seed: str |
         try:
             tested = yield from run_tests(program, given)
         except InputError as error:
-            marks.append(Mark(part, 0, str(error)))
+            marks.append(Mark(part.name, 0, part.points, str(error)))
         else:
-            marks.append(Mark(part, _score(tested, part.points), as_text(tested)))
+            marks.append(Mark(part.name, _score(tested, part.points), part.points, as_text(tested)))
     return marks
 
 

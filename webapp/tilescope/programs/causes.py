@@ -8,19 +8,12 @@ from tilescope.checker.common_bugs import FIRST_PATH
 from tilescope.checker.findings import Findings, h_by_tiles
 from tilescope.checker.following.steps import WrongFigure
 from tilescope.checker.slips import Slip
+from tilescope.programs import syntax
 from tilescope.programs.accounts import Analysis
 from tilescope.programs.figures import Rating, is_same
 from tilescope.programs.inside.finding import shown_at
 from tilescope.programs.inside.log import CHANGED, GIVEN, RATED, RATING, Site, WatchLog
-from tilescope.programs.syntax import (
-    breaks_heap,
-    helpers_of,
-    last_test,
-    origin,
-    short_table,
-    site_at,
-    sites_around,
-)
+from tilescope.programs.syntax import origin, site_at, sites_around
 from tilescope.programs.watching import Watched
 from tilescope.puzzle.board import Board
 from tilescope.puzzle.parity import solvable
@@ -32,7 +25,6 @@ TEST_PARITY = "No moves lead to the goal from here: test the parity before you s
 _ORDERED = "The frontier is put in order there."
 _TAKEN = "The node is taken there."
 _SEARCHED = "The answer comes from this search."
-_NOT_PUSHED = "A node joins the heap there without `heappush`, which alone keeps its order."
 _Blame = tuple[Site, str]
 """This is a line of the source, with what to say about it."""
 _EDGE_TESTS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -100,23 +92,20 @@ def _of_slip(findings: Findings, slip: Slip, analysis: Analysis) -> _Blame:
     steps = analysis.search.steps(with_unexpanded=len(findings.steps) > len(analysis.search.steps()))
     if slip.child and slip.kind in ("illegal child", "missing child"):
         return _of_move(slip, slip.child, analysis, steps)
-    if (
-        slip.wrong_name == "h"
-        and analysis.heuristic
-        and (found := _of_heuristic(analysis.heuristic, analysis))
-    ):
+    heuristic, queuing = analysis.heuristic, analysis.queuing_sites
+    if slip.wrong_name == "h" and heuristic and (found := _of_heuristic(heuristic, analysis)):
         return found
     if slip.wrong_figure:
         return _of_number(slip, slip.wrong_figure, analysis, steps)
     # A child that is lost late in a search is not seen being lost, but the order of the steps shows it.
-    if analysis.queuing_sites and (slip.kind == "lost child" or findings.diagnosis.bug == FIRST_PATH):
-        test = next(filter(None, map(last_test, analysis.queuing_sites)), analysis.queuing_sites[0])
+    if queuing and (slip.kind == "lost child" or findings.diagnosis.bug == FIRST_PATH):
+        test = next(filter(None, map(syntax.last_test, queuing)), queuing[0])
         return test, f"This test keeps {slip.child or 'a cheaper path'} off the frontier."
-    likely = None if analysis.heuristic else analysis.likely_heuristic()
+    likely = None if heuristic else analysis.likely_heuristic()
     if likely and (found := _of_heuristic(likely, analysis)):
         return found
-    if analysis.queuing_sites and breaks_heap(analysis.taking_site, analysis.queuing_sites[0]):
-        return analysis.queuing_sites[0], _NOT_PUSHED
+    if queuing and syntax.breaks_heap(analysis.taking_site, queuing[0]):
+        return queuing[0], "A node joins the heap there without `heappush`, which alone keeps its order."
     if analysis.ordering:
         return analysis.ordering.site, _ORDERED
     if analysis.task.options.discipline.takes_newest:
@@ -138,9 +127,9 @@ def _of_move(slip: Slip, child: Board, analysis: Analysis, steps: list[Taking]) 
     around = list(sites_around(analysis.log, (same_moves or shown_at(step))[0]))
     calls_deeper = len(around) - len(list(sites_around(analysis.log, step.at)))
     within_step = around[: max(calls_deeper, 0) + 1]
-    suspects = [] if same_moves else [short_table(site) for site in within_step]
-    suspects += [last_test(site, _EDGE_TESTS) for site in within_step]
-    suspects += [last_test(site) for site in within_step]
+    suspects = [] if same_moves else [syntax.short_table(site) for site in within_step]
+    suspects += [syntax.last_test(site, _EDGE_TESTS) for site in within_step]
+    suspects += [syntax.last_test(site) for site in within_step]
     site = next(filter(None, suspects), around[0])
     if slip.kind == "missing child":
         return site, f"It never makes {child} from {slip.board}."
@@ -158,7 +147,7 @@ def _of_heuristic(rating: Rating, analysis: Analysis) -> _Blame | None:
     given, right = shown(round(rating.values[tiles], 2)), shown(task.h(tiles))
     said = [f"`{site.function}` gives {given} for {board}, and it should give {right}."]
     said += h_by_tiles(task.options, task.puzzle.goal, board)
-    if helpers := helpers_of(site):
+    if helpers := syntax.helpers_of(site):
         said.append(f"It calls {listed(map(_mention, helpers))}.")
     return site, " ".join(said)
 

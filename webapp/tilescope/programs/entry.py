@@ -31,7 +31,7 @@ from tilescope.searches.options.parsing import parse_options
 from tilescope.work import finish
 
 _BRIEFLY = Attention(closely=6000, most=6000)
-"""A trial has only to show a search's first hundred steps or so."""
+"""A trial has only to show the first steps of a search."""
 _TRIAL_MOVES = 10
 """A board so far from the goal tells methods apart, and the slowest program solves it at once."""
 _PROBE_MOVES = 2

@@ -185,8 +185,5 @@ class Program(NamedTuple):
 
 def for_any_shell(words: Sequence[str]) -> str:
     """Join words into a command, quoting with double quotes, which sh, cmd and PowerShell all take."""
-
-    def quoted(word: str) -> str:
-        return word if re.fullmatch(r"[\w./=-]+", word) else '"' + word.replace('"', "'") + '"'
-
-    return " ".join(map(quoted, words))
+    plain = re.compile(r"[\w./=-]+")
+    return " ".join(word if plain.fullmatch(word) else '"' + word.replace('"', "'") + '"' for word in words)

@@ -38,8 +38,7 @@ def is_same(number: float, true: float) -> bool:
 
 def label_of(key: str) -> str | None:
     """Say which of g, h and f a name stands for, if any."""
-    named = _NAME.fullmatch(key)
-    return (named[1] or "h").lower() if named else None
+    return (named[1] or "h").lower() if (named := _NAME.fullmatch(key)) else None
 
 
 def name_numbers(rows: Sequence[Row], truths: TruthsOf) -> dict[str, str]:

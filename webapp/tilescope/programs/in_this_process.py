@@ -18,7 +18,7 @@ from types import SimpleNamespace
 from typing import IO, Any
 
 from tilescope.programs.inside.launch import run_traced
-from tilescope.programs.inside.log import Event, LogWriter, WatchLog
+from tilescope.programs.inside.log import LogWriter, WatchLog
 from tilescope.programs.inside.tracer import Tracer, is_library
 from tilescope.programs.process import Finished, limit_passed
 from tilescope.programs.watching import Launch
@@ -120,7 +120,7 @@ def in_this_process(launch: Launch, orders: dict[str, Any]) -> tuple[WatchLog, F
         output, errors = map(_text_of, outputs)
     for file in Path().iterdir():
         if file.is_file() and file.stat().st_mtime > began_by_the_calendar:
-            log.add(Event, "file", str(file))
+            log.add("events", "file", str(file))
     if launch.echo:
         launch.echo.write((output + errors).encode())
     return log.read_back(), Finished(status, output, errors, stopped)

@@ -35,8 +35,6 @@ _NO_SEARCH = "Its search was not seen, so nothing shows that it is {}. `tilescop
 
 
 class Outcome(NamedTuple):
-    """An outcome is how the program did on one board."""
-
     case: Case
     standing: Standing
     message: str = ""
@@ -98,18 +96,13 @@ class Tester:
 
     def _learn(self, runs: list[CaseRun]) -> None:
         """Learn the program's habits: where it prints a length, and whether it draws a path or answers."""
-        solved = [run for run in runs if run.case.shortest and run.watched.ended == "returned"]
-        answers = [
-            (
-                run.answer.account.said,
-                price_of(run.case.puzzle.start, run.case.shortest or "", self._method.cost),
-            )
-            for run in solved
-        ]
+        answers, self._always_draws = [], True
+        for case, watched, _, (answer, _) in runs:
+            if case.shortest and watched.ended == "returned":
+                answers.append((answer.said, price_of(case.puzzle.start, case.shortest, self._method.cost)))
+                if len(case.shortest) > 1 and not answer.path:
+                    self._always_draws = False
         self._length_at = place_of_length(answers, is_exact=self._method.doubt is None)
-        self._always_draws = all(
-            run.answer.account.path for run in solved if len(run.case.shortest or "") > 1
-        )
         self._ever_answers = bool(self._length_at) or any(said.moves or said.lengths for said, _ in answers)
 
     def _answer_of(self, run: CaseRun) -> Account:

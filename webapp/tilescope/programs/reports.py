@@ -1,7 +1,7 @@
 """Writes the result of a test in words, as JSON, and as Gradescope wants it."""
 
 import textwrap
-from typing import Any
+from typing import Any, NamedTuple
 
 from tilescope.programs.outcomes import Outcome
 from tilescope.programs.testing import Tested
@@ -47,20 +47,27 @@ def as_json(tested: Tested) -> dict[str, Any]:
     }
 
 
-def gradescope_test(name: str, score: float, most: float, output: str) -> dict[str, Any]:
-    status = "passed" if score == most else "failed"
-    return {"name": name, "score": score, "max_score": most, "status": status, "output": output}
+class Mark(NamedTuple):
+    """A mark is what one board, or one part of an assignment, has earned. Its fields are Gradescope's."""
+
+    name: str
+    score: float
+    max_score: float
+    output: str
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"status": "passed" if self.score == self.max_score else "failed"}
 
 
-def gradescope_results(tests: list[dict[str, Any]], output: str) -> dict[str, Any]:
-    score = round(sum(test["score"] for test in tests), 2)
+def gradescope_results(marks: list[Mark], output: str) -> dict[str, Any]:
+    score, tests = round(sum(mark.score for mark in marks), 2), [mark.as_json() for mark in marks]
     formats = {"output_format": "text", "test_output_format": "text"}
     return {"score": score, "output": output, **formats, "tests": tests}
 
 
 def for_gradescope(tested: Tested) -> dict[str, Any]:
-    tests = []
+    marks = []
     for outcome in tested.outcomes:
         output = "" if outcome.passed else _describe_failure(tested, outcome)
-        tests.append(gradescope_test(outcome.case.name.capitalize(), int(outcome.passed), 1, output))
-    return gradescope_results(tests, as_text(tested))
+        marks.append(Mark(outcome.case.name.capitalize(), int(outcome.passed), 1, output))
+    return gradescope_results(marks, as_text(tested))

@@ -55,12 +55,9 @@ class ShownVerdict(NamedTuple):
 def options_for(judged: Judged) -> Options:
     """Make options whose algorithm replays the program's steps, and carries the verdict on them."""
     findings, cause, analysis = judged.findings, judged.cause, judged.analysis
-    site = cause.site if cause else analysis.taking_site if analysis else None
-    taking = (
-        f"The program takes this board, on line {analysis.taking_site.line}"
-        if analysis
-        else "It is the start"
-    )
+    taking_site = analysis.taking_site if analysis else None
+    site = cause.site if cause else taking_site
+    taking = f"The program takes this board, on line {taking_site.line}" if taking_site else "It is the start"
 
     def trace() -> Work[Trace]:
         """Write the record. This runs only later, when `options` has its final value."""

@@ -15,7 +15,7 @@ from tilescope import limits
 from tilescope.errors import InputError
 from tilescope.programs.inside.finding import BY_HAND
 from tilescope.programs.inside.launch import note_error
-from tilescope.programs.inside.log import Event, LogWriter, WatchLog, make_log_files, read_log_files
+from tilescope.programs.inside.log import LogWriter, WatchLog, make_log_files, read_log_files
 from tilescope.programs.inside.returned import as_text
 from tilescope.programs.inside.tracer import Tracer
 from tilescope.programs.process import Finished, Typing, run_command
@@ -180,5 +180,5 @@ def watch_call(call: Callable[[], Any]) -> tuple[Watched, Any]:
     finally:
         tracer.stop()
         sys.settrace(earlier)
-    log.add(Event, "answer", "" if returned is None else as_text(returned))
+    log.add("events", "answer", "" if returned is None else as_text(returned))
     return Watched(log.read_back(), Finished(status, "", "", stopped)), returned

@@ -151,6 +151,6 @@ def numbers_along(value: Any, route: Route) -> dict[str, float]:
         parts = parts_of(value)
         for name, part in parts.items():
             if (number := as_number(part)) is not None:
-                numbers[name if isinstance(name, str) else f"#{depth}.{name}"] = number
+                numbers[name if type(name) is str else f"#{depth}.{name}"] = number
         value = parts.get(key)
     return numbers

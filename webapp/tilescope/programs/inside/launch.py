@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from tilescope.programs.inside.literals import literals_in, put_board
-from tilescope.programs.inside.log import Event, LogWriter, Print
+from tilescope.programs.inside.log import LogWriter
 from tilescope.programs.inside.returned import as_text
 from tilescope.programs.inside.tracer import Tracer, is_library
 
@@ -23,11 +23,11 @@ def note_error(log: LogWriter, error: BaseException) -> str:
     own = [frame for frame in told.stack if not is_library(frame.filename)]
     told.stack[:] = told.stack[told.stack.index(own[0]) :] if own else []
     if isinstance(error, SyntaxError):
-        log.add(Event, "crash", (error.filename, error.lineno))
+        log.add("events", "crash", (error.filename, error.lineno))
     elif own:
-        log.add(Event, "crash", (own[-1].filename, own[-1].lineno))
+        log.add("events", "crash", (own[-1].filename, own[-1].lineno))
     text = "".join(told.format())
-    log.add(Event, "error", text)
+    log.add("events", "error", text)
     return text
 
 
@@ -40,10 +40,12 @@ def _note_prints(log: LogWriter, most: int) -> None:
         frame = sys._getframe().f_back or sys._getframe()  # `atexit` prints from no frame.
         if text.strip() and prints < most:
             file = frame.f_code.co_filename
-            log.add(Print, log.sighting_count, characters, None if is_library(file) else file, frame.f_lineno)
+            log.add(
+                "prints", log.sighting_count, characters, None if is_library(file) else file, frame.f_lineno
+            )
             prints += 1
             if prints == most:
-                log.add(Event, "unheard", True)
+                log.add("events", "unheard", True)
         characters += len(text)
         return write(text)
 
@@ -56,7 +58,7 @@ def _note_written_file(log: LogWriter) -> None:
     def on_event(event: str, details: tuple[Any, ...]) -> None:
         is_written = event == "open" and isinstance(details[0], str) and "w" in (details[1] or "")
         if is_written and not is_library(sys._getframe(1).f_code.co_filename):
-            log.add(Event, "file", os.path.abspath(details[0]))
+            log.add("events", "file", os.path.abspath(details[0]))
 
     sys.addaudithook(on_event)
 
@@ -66,7 +68,7 @@ def _compiled(orders: dict[str, Any], log: LogWriter) -> Any:
         tree = ast.parse(file.read(), sys.argv[0])
     if orders["replace"]:
         put_board(tree, *orders["replace"])
-    log.add(Event, "written", [board for _, board in literals_in(tree)])
+    log.add("events", "written", [board for _, board in literals_in(tree)])
     return compile(tree, sys.argv[0], "exec", dont_inherit=True)
 
 
@@ -86,7 +88,7 @@ def _run(orders: dict[str, Any], log: LogWriter, tracer: Tracer) -> None:
         tracer.start()
         returned = eval(call, vars(module))
         tracer.stop()
-        log.add(Event, "answer", as_text(returned))
+        log.add("events", "answer", as_text(returned))
 
 
 def run_traced(orders: dict[str, Any], log: LogWriter, tracer: Tracer) -> None:

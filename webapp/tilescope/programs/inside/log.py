@@ -5,7 +5,7 @@ Nearly all rows are sightings. For speed they have a file of their own, in which
 
 import marshal
 import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import takewhile
@@ -22,7 +22,7 @@ GIVEN, STORED, CHANGED, RETURNED, RATED, QUEUED = "given", "stored", "changed", 
 RATING = ""
 """Among the numbers of a rated board, this is the key of the one that the function returned."""
 _PACKED_SIGHTING = Struct("<I26pII")
-"""This is a number, up to 25 bytes with their count, and two more numbers."""
+"""A board has up to 25 bytes. The line comes last and is never 0, so it shows that a row is whole."""
 _LENGTH_BYTES = 4
 _EVERY_PYTHON = 2
 """Every Python reads this version of marshal's format, and the program's may differ from ours."""
@@ -56,11 +56,6 @@ class Sighting(NamedTuple):
     line: int
 
 
-class NumbersAt(NamedTuple):
-    sighting: int
-    numbers: Numbers
-
-
 class Print(NamedTuple):
     sightings_before: int
     characters_before: int
@@ -69,36 +64,27 @@ class Print(NamedTuple):
     line: int
 
 
-class Event(NamedTuple):
-    """An event has one of these names, and a detail.
-
-    written: the boards in the source. error: the program's traceback. crash: the file and line of that error.
-    narrowed: close watching ends. full: all watching ends. unheard: no more prints are logged.
-    answer: what a call returned. file: a file that the program writes.
-    """
-
-    name: str
-    detail: Any
-
-
-_ROW_TYPES: list[Any] = [NumbersAt, Call, Print, Place, Site, Event]
-
-
 class WatchLog:
-    """The log of a run has a list for each type of row. One row refers to another by its index."""
+    """The log of a run is several lists of rows. Rows refer to places, calls and functions by index."""
 
     def __init__(self, packed_sightings: bytes | mmap = b"", marshalled_rows: bytes | mmap = b"") -> None:
         """Read the two files, up to the zeros that were never written over."""
         sightings = map(Sighting._make, _PACKED_SIGHTING.iter_unpack(packed_sightings))
         self.sightings = list(takewhile(attrgetter("line"), sightings))
         rows = _read_rows(marshalled_rows)
-        self.calls: list[Call] = rows[Call]
-        self.prints: list[Print] = rows[Print]
-        self.places: list[Place] = rows[Place]
-        self.functions: list[Site] = rows[Site]
-        self.events: dict[str, Any] = dict(rows[Event])
+        self.calls = list(map(Call._make, rows["calls"]))
+        self.prints = list(map(Print._make, rows["prints"]))
+        self.places = list(map(Place._make, rows["places"]))
+        self.functions = list(map(Site._make, rows["functions"]))
+        self._numbers: dict[int, Numbers] = dict(rows["numbers"])
+        self.events: dict[str, Any] = dict(rows["events"])
+        """These give a detail for each thing that has happened, by its name.
+
+        narrowed: close watching ends. full: all watching ends. unheard: no more prints are logged.
+        error: the program's traceback. crash: the file and line of that error.
+        answer: what a call returned. file: a file that the program writes. written: the boards in its source.
+        """
         self.written: list[bytes] = self.events.get("written", [])
-        self._numbers: dict[int, Numbers] = dict(rows[NumbersAt])
 
     def numbers_at(self, at: int) -> Numbers:
         """Give the numbers that the program kept beside a sighting's board."""
@@ -118,15 +104,15 @@ class WatchLog:
             call = self.calls[call].caller
 
 
-def _read_rows(data: bytes | mmap) -> dict[type, list[Any]]:
-    rows: dict[type, list[Any]] = {row_type: [] for row_type in _ROW_TYPES}
-    at = _LENGTH_BYTES
+def _read_rows(data: bytes | mmap) -> dict[str, list[Any]]:
+    """Read rows that each have their length in front, and sort them by kind."""
+    rows, at = defaultdict(list), _LENGTH_BYTES
     while length := int.from_bytes(data[at - _LENGTH_BYTES : at], "little"):
         try:
             kind, fields = marshal.loads(data[at : at + length])
         except (EOFError, ValueError, TypeError):  # The program was killed in the middle of this row.
             break
-        rows[_ROW_TYPES[kind]].append(_ROW_TYPES[kind]._make(fields))
+        rows[kind].append(fields)
         at += length + _LENGTH_BYTES
     return rows
 
@@ -136,16 +122,16 @@ class LogWriter:
         """Write to the files that `make_log_files` has put in this folder, or else to memory."""
         self._sightings_file: mmap | BytesIO = _mapped(folder, "sightings") if folder else BytesIO()
         self._rows_file: mmap | BytesIO = _mapped(folder, "rows") if folder else BytesIO()
-        self._row_counts: Counter[type] = Counter()
+        self._row_counts: dict[str, int] = defaultdict(int)
         self.sighting_count = 0
-        self.add(Call, OUTERMOST, -1, 0)
+        self.add("calls", OUTERMOST, -1, 0)
 
-    def add(self, row_type: type, *fields: Any) -> int:
-        """Write a row, and return its index among those of its type."""
-        data = marshal.dumps((_ROW_TYPES.index(row_type), fields), _EVERY_PYTHON)
+    def add(self, kind: str, *fields: Any) -> int:
+        """Write a row for the log's list of this name, and return its index there."""
+        data = marshal.dumps((kind, fields), _EVERY_PYTHON)
         self._rows_file.write(len(data).to_bytes(_LENGTH_BYTES, "little") + data)
-        self._row_counts[row_type] += 1
-        return self._row_counts[row_type] - 1
+        self._row_counts[kind] += 1
+        return self._row_counts[kind] - 1
 
     def add_sighting(self, place: int, board: bytes, call: int, line: int) -> None:
         self._sightings_file.write(_PACKED_SIGHTING.pack(place, board, call, line))

@@ -13,27 +13,9 @@ from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 
+from tilescope.programs.inside import forms
 from tilescope.programs.inside.finding import Finder
-from tilescope.programs.inside.forms import (
-    Route,
-    as_number,
-    board_of,
-    numbers_along,
-    part_at,
-    queues_in,
-    routes_to_boards,
-)
-from tilescope.programs.inside.log import (
-    QUEUED,
-    RATED,
-    RATING,
-    Call,
-    Event,
-    LogWriter,
-    NumbersAt,
-    Place,
-    Site,
-)
+from tilescope.programs.inside.log import QUEUED, RATED, RATING, LogWriter
 from tilescope.programs.inside.variables import ON_CALL, ON_RETURN, Variable, variables_of
 from tilescope.reading.sightings import OUTERMOST
 
@@ -46,7 +28,7 @@ _BUSY_SIGHTINGS = 12
 _SHORT_QUEUE = 200
 """A queue up to this long is read whole each time that it may have grown."""
 _AT_THE_ENDS = (-4, -3, -2, -1, 1, 2, 3)
-"""A node has at most four children, so they are at these indexes, or at 0, which counts as the heap's top."""
+"""A node has at most four children. Index 0 is left out, since it is also the top of a heap."""
 _MOST_ROUTES = 3
 """An object may hold the start and the goal beside its own board."""
 
@@ -126,19 +108,16 @@ class Tracer:
 
     def _function_of(self, code: CodeType) -> _Function | None:
         """Find what is known of one of the program's own functions. A library's is not looked into."""
-        try:
-            return self._functions[code]
-        except KeyError:
+        if code not in self._functions:
+            site = code.co_filename, code.co_name, code.co_firstlineno
             with self._lock:
-                self._functions[code] = None
-                if not is_library(code.co_filename):
-                    number = self._log.add(Site, code.co_filename, code.co_name, code.co_firstlineno)
-                    self._functions[code] = _Function(code, number)
-            return self._functions[code]
+                is_own = not is_library(code.co_filename)
+                self._functions[code] = _Function(code, self._log.add("functions", *site)) if is_own else None
+        return self._functions[code]
 
     def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
         """Return the function that Python is to call before each line of this new frame, if any."""
-        function = self._function_of(frame.f_code)
+        function = self._functions.get(frame.f_code) or self._function_of(frame.f_code)
         if function is None or not function.lines:
             return None
         if frame.f_trace:  # A generator goes on where it left off.
@@ -161,7 +140,7 @@ class Tracer:
             unnumbered.append((inner, outer.f_lineno if outer else 0))
         number: int = around.number if outer else OUTERMOST
         for inner, line in reversed(unnumbered):
-            number = inner.number = self._log.add(Call, number, inner.function.number, line)
+            number = inner.number = self._log.add("calls", number, inner.function.number, line)
         return number
 
     def _caller_of(self, frame: FrameType) -> tuple[FrameType | None, _RunningCall | None]:
@@ -188,31 +167,31 @@ class Tracer:
         with self._lock:
             for variable in variables:
                 name = variable.name
-                held = names[name] if name in names else frame.f_globals.get(name, returned)
+                value = names[name] if name in names else frame.f_globals.get(name, returned)
                 if variable.how == QUEUED:
-                    values = self._new_entries(call.function, variable, held)
-                elif variable.how != RATED or as_number(returned) is not None:
-                    values = [held]
-                else:
-                    continue
-                if not variable.places and values:
-                    self._learn(call.function, variable, values[0])
-                for value in values:
-                    for place, route in variable.places:
-                        if board := board_of(part_at(value, route) if route else value):
-                            if self._is_close or place in self._step_places or variable.how == RATED:
-                                self._note_numbers(variable, value, route, names, returned)
-                            line = variable.line if name else frame.f_lineno or variable.line
-                            self._log.add_sighting(
-                                place, board, call.number or self._number_of(frame, call), line
-                            )
-                            self._shown_since_review[place] += 1
+                    for entry in self._new_entries(call.function, variable, value):
+                        self._note_boards(frame, call, variable, entry, names, returned)
+                elif variable.how != RATED or forms.as_number(returned) is not None:
+                    self._note_boards(frame, call, variable, value, names, returned)
             if self._log.sighting_count >= self._next_review:
                 self._review()
 
+    def _note_boards(
+        self, frame: FrameType, call: _RunningCall, variable: Variable, value: Any, names: Any, returned: Any
+    ) -> None:
+        if not variable.places and variable.how != QUEUED:
+            self._learn(call.function, variable, value)
+        for place, route in variable.places:
+            if board := forms.board_of(forms.part_at(value, route) if route else value):
+                if self._is_close or place in self._step_places or variable.how == RATED:
+                    self._note_numbers(variable, value, route, names, returned)
+                line = variable.line if variable.name else frame.f_lineno or variable.line
+                self._log.add_sighting(place, board, call.number or self._number_of(frame, call), line)
+                self._shown_since_review[place] += 1
+
     def _new_entries(self, function: _Function, variable: Variable, value: Any) -> list[Any]:
         """List the entries that have joined a queue since it was last looked at."""
-        queue = next(queues_in(value, variable.attributes), None)
+        queue = next(forms.queues_in(value, variable.attributes), None)
         if queue is None:
             self._miss(function, variable)
             return []
@@ -220,17 +199,18 @@ class Tracer:
         new = [entry for entry in _latest(queue) if id(entry) not in known]
         # The entries are kept alive, so that no later one gets the same id.
         known.update((id(entry), entry) for entry in new)
+        if new and not variable.places:
+            self._learn(function, variable, new[0])
         return new
 
     def _learn(self, function: _Function, variable: Variable, value: Any) -> None:
         """Find where the variable's value holds boards, and make each such part a place."""
-        for route in islice(routes_to_boards(value), _MOST_ROUTES):
-            key = function.number, variable.name, variable.how, route, variable.queue_name
+        for route in islice(forms.routes_to_boards(value), _MOST_ROUTES):
+            fields = function.number, variable.name, variable.how
+            key = fields, route, variable.queue_name
             if key not in self._places:
-                is_dict = isinstance(part_at(value, route), dict)
-                self._places[key] = self._log.add(
-                    Place, function.number, variable.name, variable.how, is_dict
-                )
+                is_dict = isinstance(forms.part_at(value, route), dict)
+                self._places[key] = self._log.add("places", *fields, is_dict)
             variable.places.append((self._places[key], route))
         if not variable.places:
             self._miss(function, variable)
@@ -240,23 +220,25 @@ class Tracer:
         if variable.misses == _MOST_MISSES:
             function.keep(lambda other: other is not variable)
 
-    def _note_numbers(self, variable: Variable, value: Any, route: Route, names: Any, returned: Any) -> None:
+    def _note_numbers(
+        self, variable: Variable, value: Any, route: forms.Route, names: Any, returned: Any
+    ) -> None:
         """Log the numbers that go with the next sighting, of which some may be g, h and f."""
         if variable.how == RATED:
-            numbers = {RATING: as_number(returned) or 0.0}
+            numbers = {RATING: forms.as_number(returned) or 0.0}
         else:
-            numbers = numbers_along(value, route)
+            numbers = forms.numbers_along(value, route)
         for name in variable.beside:
-            if (number := as_number(names.get(name))) is not None:
+            if (number := forms.as_number(names.get(name))) is not None:
                 numbers[name] = number
         if numbers:
-            self._log.add(NumbersAt, self._log.sighting_count, numbers)
+            self._log.add("numbers", self._log.sighting_count, numbers)
 
     def _review(self) -> None:
         """Stop if the log is full. Otherwise drop the busy places that show neither steps nor children."""
         seen = self._log.sighting_count
         if seen >= self._most:
-            self._log.add(Event, "full", seen)
+            self._log.add("events", "full", seen)
             self.stop()
             self._when_full()
             return
@@ -282,7 +264,7 @@ class Tracer:
             return bool(variable.places) or not had_places
 
         if self._is_close:
-            self._log.add(Event, "narrowed", self._log.sighting_count)
+            self._log.add("events", "narrowed", self._log.sighting_count)
         self._is_close = False
         for function in filter(None, self._functions.values()):
             function.keep(is_wanted)

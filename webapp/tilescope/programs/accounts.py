@@ -112,6 +112,8 @@ class Analysis:
 
     def _queued_children(self, step: Taking) -> dict[bytes, int]:
         """Find the sighting at which each child joins the frontier."""
+        if self._frontier is None:
+            return {}
         shown = ((child, at) for child, sightings in step.children.items() for at in sightings)
         return {child: at for child, at in shown if self.log.sightings[at].place == self._frontier}
 

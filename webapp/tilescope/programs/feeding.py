@@ -17,6 +17,7 @@ from tilescope.puzzle.board import Board, Puzzle
 from tilescope.wording import listed
 
 Rows = list[list[Any]]
+SECONDS_A_BOARD = 10
 _PLACEHOLDER = re.compile(r"\{(start|goal)(?::(\w*))?\}")
 _PYTHON = re.compile(r"(?:python[\d.]*|py)(?:\.exe)?", re.IGNORECASE)
 
@@ -66,7 +67,7 @@ class Program(NamedTuple):
     answer_file: str = ""
     own_start: Board | None = None
     """This board is written in its source, and each run puts another in its place."""
-    seconds: float | None = 10
+    seconds: float | None = SECONDS_A_BOARD
     launcher: Launcher = in_new_process
 
     @property
@@ -132,7 +133,9 @@ class Program(NamedTuple):
         if self.answer_file:
             # A file that is left from an earlier run is no answer to this one.
             is_new = answer_file.is_file() and answer_file.stat().st_mtime_ns != written_before
-            return watched._replace(filed=answer_file.read_text(errors="replace") if is_new else "")
+            return watched._replace(
+                answer_file_text=answer_file.read_text(errors="replace") if is_new else ""
+            )
         return watched
 
     def _input(self, puzzle: Puzzle, folder: str) -> str | None:
@@ -156,7 +159,7 @@ class Program(NamedTuple):
             call=self._filled(self.call, puzzle, folder, in_call=True),
             replace=(self.own_start.tiles, puzzle.start.tiles) if self.own_start else None,
             echo=echo,
-            is_typed=not self.judge,
+            typing="not" if self.judge else "at once",
         )
         return watch_file(launch, self.launcher)
 
@@ -182,7 +185,5 @@ class Program(NamedTuple):
 
 def for_any_shell(words: Sequence[str]) -> str:
     """Join words into a command, quoting with double quotes, which sh, cmd and PowerShell all take."""
-    quoted = (
-        word if re.fullmatch(r"[\w./=-]+", word) else '"{}"'.format(word.replace('"', "'")) for word in words
-    )
-    return " ".join(quoted)
+    plain = re.compile(r"[\w./=-]+")
+    return " ".join(word if plain.fullmatch(word) else '"' + word.replace('"', "'") + '"' for word in words)

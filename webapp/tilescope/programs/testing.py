@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from tilescope.checker.following.task import task_for
 from tilescope.errors import InputError
-from tilescope.programs.accounts import Bookkeeper
+from tilescope.programs.accounts import Analysis
 from tilescope.programs.cases import Case, case_for, cases_for
 from tilescope.programs.entry import WayIn, way_in
 from tilescope.programs.feeding import Program
-from tilescope.programs.judging import own_heuristic, search_for
-from tilescope.programs.methods import method_of
+from tilescope.programs.methods import method_of, own_heuristic, search_for
 from tilescope.programs.outcomes import CaseRun, Outcome, Tester
 from tilescope.puzzle.board import Puzzle
 from tilescope.reading.puzzles import read_board
@@ -45,7 +44,7 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
     if number and number > len(way.searches):
         searches = plural(len(way.searches), "search", "searches")
         raise InputError(f"The program makes {searches} that can be seen.")
-    index = number - 1 if number else (yield from search_for(way.watched, way.searches, given))
+    index = number - 1 if number else (yield from search_for(way.watched.log, way.searches, given))
     steps_method = yield from _method_for_steps(way, given, index)
     method = steps_method or parse_options(given, way.trial.shape)
     needs_search = "algorithm" in given and bool(program.script)
@@ -57,8 +56,7 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
         runs.append((yield from tester.run(case)))
     outcomes = yield from tester.judge_all(runs)
     wrong = [outcome for outcome in outcomes if outcome.standing == "wrong"]
-    unpassed = (outcome for outcome in outcomes if not outcome.passed)
-    smallest = next(unpassed, None)
+    smallest = next((outcome for outcome in outcomes if not outcome.passed), None)
     if wrong:
         smallest = _with_best_cause((yield from _shrunk(tester, wrong[0], method)), wrong)
     remarks = _remarks(way, method, runs, tester.sees_method, is_set="algorithm" in given)
@@ -75,11 +73,11 @@ def _method_for_steps(way: WayIn, given: Mapping[str, str], index: int) -> Work[
     if way.program.judge or not way.searches:
         return None
     log, search = way.watched.log, way.searches[index]
-    method, fits = yield from method_of(log, search, given, only_sound=True)
+    method, fits = yield from method_of(log, search, given, only_admissible=True)
     if fits or "heuristic" in given:
         return method
-    books = Bookkeeper(log, search, (yield from task_for(search.puzzle, method)))
-    return None if (yield from own_heuristic(books)) else method
+    analysis = Analysis(log, search, (yield from task_for(search.puzzle, method)))
+    return None if (yield from own_heuristic(analysis)) else method
 
 
 def _cases(way: WayIn, given: Mapping[str, str], method: Options, sees_steps: bool) -> Work[list[Case]]:
@@ -94,8 +92,8 @@ def _cases(way: WayIn, given: Mapping[str, str], method: Options, sees_steps: bo
 def _shrunk(tester: Tester, failure: Outcome, method: Options) -> Work[Outcome]:
     """Look for a smaller failure among the boards on the failing one's own way to the goal."""
     start, goal = failure.case.puzzle
-    nearer = [] if failure.is_slow else list(start.walk(failure.case.shortest or ""))[-2:0:-1]
-    for board in nearer[:_MOST_SHRINKS]:
+    between = [] if failure.is_slow else list(start.walk(failure.case.shortest or ""))[1:-1]
+    for board in reversed(between[-_MOST_SHRINKS:]):
         case = yield from case_for("on the way from a larger failure", Puzzle(board, goal), method.cost)
         outcome = yield from tester.judge((yield from tester.run(case)))
         if outcome.standing == "wrong":

@@ -129,8 +129,9 @@ def test_a_program_is_mended_at_the_line_that_is_named(page, site):
     app = visit(page, site, "/watch")
     run(app, right.replace(" if t != 0", ""))
     shows(app.locator("#tests"), "counts the blank")
+    shows(app.locator("#verdict .outcome:not(.good)"), "nearly always a bug")
     app.locator("#tests [data-start]").click()
-    shows(app.locator("#verdict"), "`estimate` gives")
+    shows(app.locator("#verdict"), "estimate gives")
     app.locator("#verdict [data-line]").click()
     selected = "box => box.value.slice(box.selectionStart, box.selectionEnd)"
     assert app.locator("#source").evaluate(selected) == "def estimate(state):"

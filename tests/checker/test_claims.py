@@ -144,7 +144,9 @@ def test_the_range_of_expansions_is_that_of_a_plain_count_of_boards(client, star
     for ties in ("low-h", "low-g", "fifo", "lifo"):
         said = get_json(client, "/api/solve", start=start, algorithm="astar", ties=ties)
         assert said["expanded_range"] == [least, most] and least <= said["expanded"] <= most
-    assert f"ties allow {max(least, depths[goal])}–{most}" in client.get(f"/search?start={start}").text
+    least = max(least, depths[goal])
+    words = f"ties allow {least}–{most}" if least < most else "with any ties"
+    assert words in client.get(f"/search?start={start}").text
 
 
 @pytest.mark.parametrize("method", [{"algorithm": "bfs"}, {"weight": 2}, {"heuristic": "inconsistent"}])

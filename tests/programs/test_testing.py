@@ -53,7 +53,7 @@ tested.__test__ = False
 def test_a_right_program_passes(flags):
     said = tested(*flags, written(HEAP))
     assert said["passed"], said["smallest_failure"]
-    assert {"already solved", "one move", "unsolvable"} <= {case["name"] for case in said["cases"]}
+    assert {"already solved", "next to the goal", "unsolvable"} <= {case["name"] for case in said["cases"]}
 
 
 @pytest.mark.slow

@@ -60,6 +60,12 @@ def test_the_steps_are_those_that_the_program_expands(style):
     assert trace.summary.moves is not None
 
 
+def test_with_no_method_set_an_h_that_counts_the_blank_is_called_a_likely_bug():
+    file = written(HEAP, " if t != 0", "")
+    assert "nearly always a bug" in judged(file).message
+    assert "nearly always a bug" not in judged(file, heuristic="manhattan-with-blank").message
+
+
 def test_the_replay_has_the_programs_own_figures_frontier_and_source():
     sizes = "heapq.heappop(heap)", "heapq.heappop(heap); print(len(heap) + 1, file=open('sizes', 'a'))"
     result = judged(written(HEAP, " if t != 0", "", *sizes), algorithm="astar")

@@ -90,7 +90,9 @@
 
   function showFinding(section, finding) {
     const [outcome, lineButton, boardButton] = section.querySelectorAll(".outcome, button");
-    outcome.textContent = finding.text;
+    // A name from the program stands between backticks.
+    const asCode = (textContent) => Object.assign(document.createElement("code"), { textContent });
+    outcome.replaceChildren(...finding.text.split(/`([^`\n]+)`/).map((text, index) => (index % 2 ? asCode(text) : text)));
     outcome.className = `outcome ${finding.standing}`;
     Object.assign(lineButton, { hidden: !finding.line, textContent: `Go to line ${finding.line}` });
     lineButton.onclick = () => goToLine(finding);

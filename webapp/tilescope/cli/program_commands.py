@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tilescope.answers.judges import JUDGES
-from tilescope.cli.flags import Command, given_options, search_options
+from tilescope.cli.flags import FOLDER, Command, given_options, search_options
 from tilescope.errors import InputError
 
 _PASSES_ON = {"ignore_unknown_options": True, "allow_interspersed_args": False}
@@ -110,7 +110,7 @@ def test(
 
 
 @click.command()
-@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", type=FOLDER)
 def kit(folder: Path) -> None:
     """Write a programming assignment: a starter file, its parts, and an autograder for Gradescope."""
     from tilescope.programs.kit import write_kit

@@ -76,7 +76,7 @@ def _with_blank_at(goal: Board, cell: int, random: Random) -> Board:
 
 def _nearest_starts(goal: Board, random: Random) -> Iterator[tuple[str, Board]]:
     yield "already solved", goal
-    yield from (("one move", goal.slide(move)) for move in goal.exits)
+    yield from (("next to the goal", goal.slide(move)) for move in goal.exits)
     for cell in range(goal.shape.cells):
         row, col = divmod(cell, goal.shape.cols)
         yield f"the blank in row {row + 1}, column {col + 1}", _with_blank_at(goal, cell, random)

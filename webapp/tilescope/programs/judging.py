@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tilescope.answers.answers import impossible
 from tilescope.checker.account import Account
+from tilescope.checker.common_bugs import WITH_BLANK
 from tilescope.checker.findings import Findings, Verdict
 from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import task_for
@@ -22,6 +23,11 @@ from tilescope.puzzle.parity import solvable
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.parsing import parse_options
 from tilescope.work import Work
+
+_COUNTS_THE_BLANK = (
+    "But its h counts the blank as a tile, which is nearly always a bug: its path may not be the shortest. "
+    "Set the algorithm to see the line to mend."
+)
 
 
 class Judged(NamedTuple):
@@ -97,7 +103,9 @@ def _judge_as_given(watched: Watched, search: SeenSearch, given: Mapping[str, st
     if may_have_own_h and judged.analysis and (own := (yield from own_heuristic(judged.analysis))):
         return judged._replace(findings=_without_judged_steps(judged.findings, own), cause=None)
     notes = [f"No method was set, so it is held to the {'one that it follows' if fits else 'nearest one'}."]
-    if method.doubt:
+    if method.heuristic in WITH_BLANK.values() and "heuristic" not in given:
+        notes.append(_COUNTS_THE_BLANK)
+    elif method.doubt:
         notes.append(f"Its path may not be the shortest: {method.doubt}.")
     return judged._replace(findings=replace(judged.findings, notes=[*judged.findings.notes, *notes]))
 

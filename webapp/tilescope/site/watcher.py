@@ -80,7 +80,9 @@ class Watcher:
         if len(searches) > 1:
             remarks.append(f"This is search {index + 1} of {len(searches)}. The method chooses which.")
         text, is_wrong = "\n".join([judged.message, *remarks]), "wrong" in judged.findings.parts.values()
-        self._tell({"verdict": _finding(text, judged.is_right, is_wrong, judged.cause)})
+        # To follow some doubtful method that nobody asked for earns no green.
+        is_good = judged.is_right and ("algorithm" in given or not judged.findings.options.doubt)
+        self._tell({"verdict": _finding(text, is_good, is_wrong, judged.cause)})
         trace = self._finish(run_search(judged.findings.puzzle, options_for(judged)))
         self._tell({"search": search_file(trace, step=min(judged.opening_step, trace.steps))})
 

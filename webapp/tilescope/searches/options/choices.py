@@ -60,7 +60,7 @@ OPTIONS = {
     "heuristic": Option("Heuristic", "h, the estimate of the cost left: a name, or a formula.", HEURISTICS),
     "depth": Option("Depth limit", "How deep depth-limited search goes."),
     "width": Option("Beam width", "How many nodes of each level beam search keeps."),
-    "seed": Option("Seed", "Fixes the random choices of annealing."),
+    "seed": Option("Seed", "Fixes the random choices, such as those of annealing."),
     "weight": Option("Weight", "f = g + weight·h, from 1 to 10 in tenths."),
     "cost": Option("Cost of a move", "What g adds up.", COSTS),
     "order": Option("Order of children", "The blank's moves in the order tried, such as udlr.", ORDERS),

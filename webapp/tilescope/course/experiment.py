@@ -1,4 +1,4 @@
-"""The textbook's experiment: the mean cost of each run on random 8-puzzles of each depth."""
+"""Runs the textbook's experiment, which finds the mean cost of each run on random 8-puzzles of each depth."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -13,17 +13,19 @@ from tilescope.answers.comparison import short_names
 from tilescope.course.lab import MEASURES, Lab, LabResult, measure_search, run_lab
 from tilescope.errors import InputError
 from tilescope.export.tables import Cell, Table
-from tilescope.puzzle.board import Board, Puzzle
+from tilescope.puzzle.board import MOVES, Board, Puzzle
 from tilescope.searches.arrays import Array
 from tilescope.searches.options.options import Options
 from tilescope.searches.options.presets import run_text
 from tilescope.solvers.distances import Distances
 from tilescope.work import Progress, Work, watching
 
-_PLAIN_BFS = Options("bfs")
+_USUAL_BFS = Options("bfs")
 
 
 class Design(NamedTuple):
+    """A design asks for each run on this many random boards at each depth."""
+
     goal: Board
     runs: tuple[Options, ...]
     depths: range
@@ -53,6 +55,8 @@ class Design(NamedTuple):
 
 
 class Means(NamedTuple):
+    """These are the mean costs of one run at one depth."""
+
     generated: float
     expanded: float
     branching: float
@@ -69,41 +73,63 @@ Results = dict[int, list[Means]]
 def effective_branching(generated: float, depth: int) -> float:
     """Find the b, to two decimals, for which a uniform tree of this depth has this many nodes."""
 
-    def nodes(half_hundredths: int) -> float:
+    def nodes(half_hundredths: int) -> float:  # With halves, the result can be rounded.
         return sum((half_hundredths / 200) ** level for level in range(depth + 1))
 
     return bisect_left(range(200 * int(generated) + 200), generated, key=nodes) // 2 / 100
 
 
-def _bfs_totals(boards: Distances) -> tuple[Array, Array]:
-    """Count, after each number of expansions by BFS, the nodes generated and the largest frontier so far."""
-    everyone = np.arange(len(boards.depths))
-    children = (boards.neighbours() != everyone).sum(axis=0) - (everyone > 0)  # No move is undone.
-    queued = np.bincount(boards.tree[0][1:], minlength=len(everyone))
-    generated, frontier = np.cumsum(np.r_[1, children]), np.cumsum(np.r_[1, queued - 1])
-    return generated, np.maximum.accumulate(frontier)
+class _WholeBfs:
+    """This is one BFS through all the boards, from which the cost of reaching any goal can be read.
 
-
-class _Measurer:
-    """Measures searches, and reads those of BFS from one run for each cell of the blank.
-
-    BFS is blind to the tiles' names, so it does the same work from all starts whose blank is in one cell.
+    BFS is blind to the tiles' names, so it serves every start that has its blank in the same cell.
     """
 
-    def __init__(self) -> None:
-        self._totals_by_blank: dict[int, tuple[Array, Array]] = {}
+    def __init__(self, known: Distances, start: Board) -> None:
+        self._known, self._start = known, start
+        neighbours = known.neighbours()
+        levels, queued = _levels_from(self._index_of(start.tiles), neighbours.T.copy())
+        queue, everyone = np.concatenate(levels), np.arange(len(queued), dtype=np.int32)
+        self._turns = np.empty_like(queue)
+        """The turn of a board is the number of nodes that are expanded before it."""
+        self._turns[queue] = everyone
+        children = (neighbours != everyone).sum(axis=0, dtype=np.int8).take(queue)
+        children[1:] -= 1  # No move is undone.
+        # These three have an entry for each turn.
+        self._depths = np.arange(len(levels)).repeat([len(level) for level in levels])
+        self._generated = np.cumsum(np.r_[1, children])
+        self._max_frontier = np.maximum.accumulate(np.cumsum(np.r_[1, queued - 1]))
 
-    def __call__(self, puzzle: Puzzle, options: Options) -> Work[LabResult]:
-        if options != _PLAIN_BFS:
-            return (yield from measure_search(puzzle, options))
-        start, queue = puzzle.start, Distances(puzzle.start)
-        if start.blank not in self._totals_by_blank:
-            self._totals_by_blank[start.blank] = _bfs_totals(queue)
-        # The goal's place in the queue is the number of nodes expanded before it.
-        expanded = int(queue.indices(np.array([list(puzzle.goal.tiles)]))[0])
-        generated, max_frontier = (int(totals[expanded]) for totals in self._totals_by_blank[start.blank])
-        length, max_depth = int(queue.depths[expanded]), int(queue.depths[expanded - 1]) + 1
+    def _index_of(self, tiles: bytes) -> int:
+        return int(self._known.indices(np.frombuffer(tiles, np.uint8)))
+
+    def result(self, puzzle: Puzzle) -> LabResult:
+        renaming = bytes.maketrans(puzzle.start.tiles, self._start.tiles)
+        expanded = self._turns.item(self._index_of(puzzle.goal.tiles.translate(renaming)))
+        generated, max_frontier = self._generated.item(expanded), self._max_frontier.item(expanded)
+        length, max_depth = self._depths.item(expanded), self._depths.item(expanded - 1) + 1
         return LabResult("optimal", length, length, expanded, generated, max_frontier, max_depth)
+
+
+def _levels_from(start: int, neighbours: Array) -> tuple[list[Array], Array]:
+    """List the boards of each level in the order of BFS, and count the new children of each board in turn.
+
+    A board is given by its index, and `neighbours[board][move]` is where a move leads.
+    """
+    levels, queued = [], []
+    level, made = np.array([start]), 1
+    # Children are numbered as they are made. A child is new if no lower number was given to its board.
+    first_made = np.full(len(neighbours), neighbours.size + 1, np.int32)
+    first_made[start] = 0
+    while len(level):
+        children = neighbours.take(level, axis=0).ravel()
+        numbers = np.arange(made, made + len(children), dtype=np.int32)
+        np.minimum.at(first_made, children, numbers)
+        new = np.flatnonzero(first_made.take(children) == numbers)
+        levels.append(level)
+        queued.append(np.bincount(new // len(MOVES), minlength=len(level)))
+        level, made = children.take(new), made + len(children)
+    return levels, np.concatenate(queued)
 
 
 def _means(entries: Sequence[LabResult], depth: int) -> Means:
@@ -114,8 +140,16 @@ def _means(entries: Sequence[LabResult], depth: int) -> Means:
 
 def run_experiment(design: Design) -> Work[Results]:
     """Make a lab table of random boards for each depth, and keep its means."""
-    known, measure = Distances(design.goal), _Measurer()
+    known = Distances(design.goal)
     results: Results = {}
+    bfs_by_blank: dict[int, _WholeBfs] = {}
+
+    def measure(puzzle: Puzzle, options: Options) -> Work[LabResult]:
+        if options != _USUAL_BFS:
+            return (yield from measure_search(puzzle, options))
+        if puzzle.start.blank not in bfs_by_blank:
+            bfs_by_blank[puzzle.start.blank] = _WholeBfs(known, puzzle.start)
+        return bfs_by_blank[puzzle.start.blank].result(puzzle)
 
     def overall(progress: Progress) -> Progress:
         done = len(results) * design.boards * len(design.runs) + progress.done

@@ -1,10 +1,11 @@
-"""Judges the answer of a piece of work: its path, the figures on that path, and its length."""
+"""Judges the answer of a piece of work: its path, the figures on that path, its length and its counts."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from tilescope.answers.answers import reference_for
+from tilescope.answers.expanded_range import expanded_range, has_range
 from tilescope.checker.account import Account
 from tilescope.checker.children import right_figures
 from tilescope.checker.following.steps import WrongFigure
@@ -34,9 +35,10 @@ def judge_answer(task: Task, account: Account, method: Options, may_fail: bool) 
     if not solvable(puzzle):
         if said.is_impossible:
             return AnswerFinding("right", ["It rightly says that there is no solution."])
-        claimed = next((length for length in said.lengths if length.is_sure and length.value), None)
-        sentence = f"It gives the length as {claimed and claimed.value}, but there is no solution."
-        return AnswerFinding("wrong", [sentence], line=claimed.line) if claimed else AnswerFinding()
+        if claimed := next((length for length in said.lengths if length.is_sure and length.value), None):
+            sentence = f"It gives the length as {claimed.value}, but there is no solution."
+            return AnswerFinding("wrong", [sentence], line=claimed.line)
+        return AnswerFinding()
     if may_fail and said.is_impossible:
         return AnswerFinding("right", ["It rightly finds no solution."])
     if may_fail:
@@ -86,12 +88,11 @@ def _wrong_on_path(task: Task, account: Account, moves: str) -> tuple[str, int] 
 def _wrong_length(account: Account, right: set[int]) -> Length | None:
     """Find a number that is wrongly given as the length. There is none if a right one is given as surely."""
     lengths = account.said.lengths
-    if any(length.value in right for length in lengths if length.is_sure):
+    sure = [length for length in lengths if length.is_sure]
+    if any(length.value in right for length in sure or lengths):
         return None
-    if sure := [length for length in lengths if length.is_sure]:
+    if sure:
         return sure[0]
-    if any(length.value in right for length in lengths):
-        return None
     # "Steps" may be moves or expansions. One more than the moves, and no count of expansions, counts boards.
     counts = range(len(account.steps) - 1, len(account.steps) + 2)
     near = (length for length in lengths if length.value - 1 in right and length.value not in counts)
@@ -106,10 +107,29 @@ def _judge_length(account: Account, best: str, method: Options) -> AnswerFinding
         possible = (length.value for length in lengths if length.is_sure and length.value > len(best))
         right |= {value for value in possible if method.cost != "unit" or value % 2 == least % 2}
     if wrong := _wrong_length(account, right):
-        measure = "shortest path has" if method.cost == "unit" else "cheapest path costs"
-        truth = plural(least, "move") if method.cost == "unit" else f"{least:,}"
-        sentence = f"It gives the length as {wrong.value:,}, but the {measure} {truth}."
+        shortest, cheapest = f"shortest path has {plural(least, 'move')}", f"cheapest path costs {least:,}"
+        truth = shortest if method.cost == "unit" else cheapest
+        sentence = f"It gives the length as {wrong.value:,}, but the {truth}."
         return AnswerFinding("wrong", [sentence], line=wrong.line)
     if given := next((length for length in lengths if length.value in right), None):
         return AnswerFinding("right", [f"Its answer, {given.value:,}, is right."], line=given.line)
     return AnswerFinding()
+
+
+def remark_on_count(account: Account, method: Options) -> Work[str | None]:
+    """Remark on a printed count of expansions. Programs count in many ways, so it is never a mistake."""
+    count = account.said.expanded
+    if count is None or not has_range(method) or not solvable(account.puzzle):
+        return None
+    if not (bounds := (yield from expanded_range(account.puzzle, method))):
+        return None
+    # Whatever its ties, it also expands each board of its path but the goal.
+    path = (yield from reference_for(account.puzzle, method.cost)).moves or ""
+    least, most = max(bounds[0], len(path)), bounds[1]
+    allowed = f"ties allow {least:,} to {most:,}"
+    if least <= count <= most:
+        return f"Its count of {count:,} expanded is no sign of a bug: {allowed}."
+    counted = f"It counts {count:,} expanded, where {allowed}."
+    if count > most:
+        return f"{counted} Perhaps it counts the goal, duplicates or children too."
+    return f"{counted} Check how it counts."

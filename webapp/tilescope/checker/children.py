@@ -39,6 +39,7 @@ def first_fault(task: Task, account: Account, order_slip: Slip | None) -> Slip |
     if not any(step.children for step in steps):
         return None
     needed = {node.board.tiles: node.g for node in order_slip.due} if order_slip else {}
+    never_shown = set(needed).difference(*((step.board.tiles, *step.children) for step in steps))
     for family in _families(task, steps):
         fault = _illegal_child(task, family) or _wrong_figure(task, family)
         is_last = family.number >= len(account.steps) - 1  # A search may stop at the goal child.
@@ -46,17 +47,13 @@ def first_fault(task: Task, account: Account, order_slip: Slip | None) -> Slip |
             fault = _missing_child(task, family, set(family.legal) - family.known) or fault
         if order_slip and not fault:
             fault = (
-                _missing_child(task, family, set(needed) - _shown_by(steps))
+                _missing_child(task, family, never_shown)
                 or _wrong_priority(task, family)
                 or _lost_child(task, family, needed)
             )
         if fault:
             return fault
     return None
-
-
-def _shown_by(steps: Sequence[ListedStep]) -> set[bytes]:
-    return {tiles for step in steps for tiles in (step.board.tiles, *step.children)}
 
 
 def _families(task: Task, steps: Sequence[ListedStep]) -> Iterator[_Family]:
@@ -99,6 +96,7 @@ def _illegal_child(task: Task, family: _Family) -> Slip | None:
 
 
 def _missing_child(task: Task, family: _Family, wanted: set[bytes]) -> Slip | None:
+    """Find a wanted child that the step lacks, though it shows others."""
     for tiles, child in family.legal.items() if family.step.children else ():
         if tiles in wanted and tiles not in family.step.children:
             reason = f"it lacks {_named(child)}, {task.board(tiles)}"
@@ -112,12 +110,16 @@ def right_figures(task: Task, tiles: bytes, costs: Sequence[int]) -> dict[str, l
     if task.options.guided:
         h = task.h(tiles)
         right["h"] = [h, h * task.options.weight / TENTHS]
-        right |= {"f": [*(task.f(g, tiles) for g in costs), *(g + h for g in costs)]} if costs else {}
+        if costs:
+            right["f"] = [task.f(g, tiles) for g in costs] + [g + h for g in costs]
     return right
 
 
 def _new_children(family: _Family) -> Iterator[tuple[Successor, ShownChild, list[int]]]:
-    """Yield the legal children that are seen for the first time. Others may be older nodes in a list."""
+    """Yield each legal child that is seen for the first time, with the values of g that it can have.
+
+    A board that was seen before may be an older node, in a list of the whole frontier.
+    """
     for tiles, shown_child in family.step.children.items():
         if tiles in family.legal and tiles not in family.known:
             child = family.legal[tiles]

@@ -1,6 +1,7 @@
 """Finds the common bugs that a right trace would not have shown, and boards that would show them."""
 
 from dataclasses import replace
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -12,17 +13,18 @@ from tilescope.checker.following.versions import correct_versions, needs_cheaper
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.puzzle.shuffle import wander
 from tilescope.searches.options.options import Options
-from tilescope.searches.problem.search import Search
 from tilescope.work import Progress, Work
 
 BLANK_COUNTED = "your h counts the blank as a tile"
 FIRST_PATH = "a cheaper path to a board that is already known is ignored"
 G_MISSING = "g is missing from f"
 _SHOWN_BY = {BLANK_COUNTED: {"h", "f"}, G_MISSING: {"f"}, FIRST_PATH: set()}
+"""Each bug would be plain from one of these figures, if that were printed."""
 WITH_BLANK = {"manhattan": "manhattan-with-blank", "misplaced": "misplaced-with-blank"}
-_NEAREST, _TRIES_A_DISTANCE = 4, 5
 _TRIES, _MOST_STEPS = 120, 300
 """The hunt for a telling board tries this many boards, and runs each for this many steps."""
+_NEAREST, _TRIES_A_DISTANCE = 4, 5
+"""It begins this far from the goal, and goes one move further after this many tries."""
 
 
 class HiddenBug(NamedTuple):
@@ -46,8 +48,7 @@ def common_bugs(options: Options) -> dict[str, Options]:
 def shows_on(puzzle: Puzzle, options: Options, buggy: Options) -> Work[bool]:
     """Say whether the first steps of the buggy method are a mistake for the method that was set."""
     task, wrong = (yield from task_for(puzzle, options)), (yield from task_for(puzzle, buggy))
-    nodes = buggy.algorithm_row.run(Search(puzzle, buggy, wrong.heuristic))
-    steps = [ListedStep(task.board(node.tiles)) for _, node in zip(range(_MOST_STEPS), nodes, strict=False)]
+    steps = [ListedStep(task.board(node.tiles)) for node in islice(wrong.run(), _MOST_STEPS)]
     if (yield from agreement(task, options, [step.board.tiles for step in steps])).steps == len(steps):
         return False
     return (yield from furthest(task, correct_versions(options), steps)).steps < len(steps)

@@ -20,7 +20,6 @@ from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import Task
 from tilescope.searches.options.choices import OPTIONS
 from tilescope.searches.options.options import Options
-from tilescope.searches.problem.search import Search
 from tilescope.work import Progress, Work
 
 CONVENTIONS = ("order", "ties", "goal_test", "duplicates", "undo")
@@ -36,10 +35,13 @@ _TRYING = Progress("Trying conventions", unit="so far")
 
 
 class _Pass(NamedTuple):
+    """A pass follows the trace once, under one rule on ties and one on duplicates."""
+
     follower: Follower
     before_goal: frozenset[str]
     """These orders of children take all the boards, but perhaps not a goal at the end."""
     whole: frozenset[str]
+    """These take every board."""
 
 
 @lru_cache(maxsize=8)
@@ -71,6 +73,7 @@ def _ranking(task: Task, ties: str) -> Ranking:
 
 
 def follower_with(task: Task, version: versions.Version, ties: str) -> Follower:
+    """Make a follower that obeys this tie rule, and leaves only the order of children to the trace."""
     if task.options.discipline.takes_newest:
         return StackFollower(task, version)
     return FrontierFollower(task, version, _ranking(task, ties))
@@ -103,11 +106,12 @@ def _allows_goal_test_on_generating(follower: Follower) -> bool:
     return (
         isinstance(follower, StackFollower)
         and follower.task.options.discipline.deepens
-        and not follower.cut_off_goal
+        and not follower.has_cut_off_goal
     )
 
 
 def _by_following(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
+    """Find the matching runs by one pass for each rule on ties and duplicates."""
     exact: list[Options] = []
     but_for_the_goal: list[Options] = []
     ends_with_goal = boards[-1] == task.goal
@@ -127,6 +131,7 @@ def _by_following(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
 
 
 def _by_running(task: Task, boards: Sequence[bytes]) -> Work[list[Options]]:
+    """Find the matching runs by trying each, for methods that have few settings and no one frontier."""
     matches = []
     agrees: dict[Options, bool] = {}
     for options in _settings(task.options, CONVENTIONS):
@@ -149,10 +154,11 @@ class Agreement(NamedTuple):
 def agreement(
     task: Task, options: Options, boards: Sequence[bytes], progress: Progress = _TRYING
 ) -> Work[Agreement]:
+    """Run a search with these options for as long as it takes the same boards as the trace."""
     done = 0
     # A recursive search ends where Python's recursion does.
     with suppress(RecursionError):
-        for node in options.algorithm_row.run(Search(task.puzzle, options, task.heuristic)):
+        for node in task.run(options):
             if done == len(boards) or node.tiles != boards[done]:
                 return Agreement(done, node.tiles)
             done += 1

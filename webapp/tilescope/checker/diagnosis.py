@@ -9,18 +9,18 @@ from tilescope.checker.conventions import matching_runs
 from tilescope.checker.following import versions
 from tilescope.checker.following.follow import Followed, follow, follower_of, furthest
 from tilescope.checker.following.stack import StackFollower
-from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.steps import ListedStep, given_h, has_figures
 from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.slips import Slip
 from tilescope.errors import InputError
 from tilescope.puzzle.board import DIRECTION, Board, Puzzle
-from tilescope.puzzle.goals import GOALS, named_goal
+from tilescope.puzzle.goals import named_goals
 from tilescope.searches.algorithms import ALGORITHMS
 from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.values import TENTHS
 from tilescope.work import Work
 
-_BY_HAND = ("manhattan", "misplaced", "euclidean", "linear-conflict", "index-distance")
+_USUAL_HEURISTICS = ("manhattan", "misplaced", "euclidean", "linear-conflict", "index-distance")
 _COMMON_VERSIONS = 5  # Many methods are tried, so each is tried only in its commonest versions.
 _TELLING_STEPS = 200
 """Heuristics that agree on so many steps cannot be told apart by more."""
@@ -37,17 +37,29 @@ class Diagnosis(NamedTuple):
     """This harmless way of printing would explain the trace, though there is too little evidence for it."""
 
 
-def _other_heuristics(options: Options) -> Iterator[tuple[Options, str]]:
-    if options.informed:
-        if options.heuristic in WITH_BLANK:
-            yield replace(options, heuristic=WITH_BLANK[options.heuristic], own_estimate=None), BLANK_COUNTED
-        for name in (*_BY_HAND, *WITH_BLANK.values()):
-            if name not in (options.heuristic, WITH_BLANK.get(options.heuristic)):
-                other = replace(options, heuristic=name, own_estimate=None)
-                yield other, f"your h is {other.estimate.label}, not {options.estimate.label}"
+def _other_heuristics(options: Options) -> list[tuple[Options, str]]:
+    """List the method under each other heuristic, with its bug. Counting the blank comes first."""
+    if not options.informed:
+        return []
+    with_blank = WITH_BLANK.get(options.heuristic)
+    others = []
+    for name in (*_USUAL_HEURISTICS, *WITH_BLANK.values()):
+        other = replace(options, heuristic=name, own_estimate=None)
+        if name == with_blank:
+            others.insert(0, (other, BLANK_COUNTED))
+        elif name != options.heuristic:
+            others.append((other, f"your h is {other.estimate.label}, not {options.estimate.label}"))
+    return others
+
+
+def _other_goals(task: Task) -> dict[str, Board]:
+    """Name the goals that a student's h may measure the way to by mistake."""
+    goals = named_goals(task.puzzle.shape) if task.options.heuristic in _USUAL_HEURISTICS else {}
+    return {name: goal for name, goal in goals.items() if goal != task.puzzle.goal}
 
 
 def _what_differs(chosen: Options, other: Options) -> str | None:
+    """Name the bug that turns the chosen algorithm into the other, if a small one does."""
     if chosen.guided and chosen.algorithm_row.counts_g and not other.algorithm_row.counts_g:
         return G_MISSING
     if other.guided and other.algorithm_row.counts_g and not chosen.algorithm_row.counts_g:
@@ -68,7 +80,7 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
     """Yield the methods that the trace may really be, each with its bug, the smallest bugs first."""
     kind = chosen.algorithm_row
     may_keep_first = versions.needs_cheaper_paths(chosen)
-    heuristics = list(_other_heuristics(chosen))
+    heuristics = _other_heuristics(chosen)
     if may_keep_first:
         yield replace(chosen, duplicates="first"), FIRST_PATH
     if chosen.weight != TENTHS:
@@ -79,8 +91,9 @@ def _other_methods(chosen: Options, followed: Followed) -> Iterator[tuple[Option
     for name, row in ALGORITHMS.items():
         if row is kind or row.work or not row.discipline.has_one_frontier:
             continue
-        heuristic = {"heuristic": chosen.heuristic, "own_estimate": chosen.own_estimate}
-        other = Options(name, cost=chosen.cost, **(heuristic if row.heeds("heuristic") else {}))  # type: ignore[arg-type]
+        other = Options(name, cost=chosen.cost)
+        if row.heeds("heuristic"):
+            other = Options(name, chosen.heuristic, cost=chosen.cost, own_estimate=chosen.own_estimate)
         if not row.heeds("depth"):
             yield other, _what_differs(chosen, other)
         elif isinstance(followed.follower, StackFollower) and (last := followed.follower.last):
@@ -99,6 +112,7 @@ def _any_follows(task: Task, tried: Sequence[versions.Version], steps: Sequence[
 
 
 def _allows(task: Task, steps: Sequence[ListedStep]) -> Work[bool]:
+    """Say whether a common version of this method allows all the steps."""
     common = [v for v in versions.correct_versions(task.options)[:_COMMON_VERSIONS] if not v.unusual]
     tried = [versions.FIRST] if task.options.duplicates == "first" else common
     return _any_follows(task, tried, steps)
@@ -108,7 +122,7 @@ def _other_method(task: Task, followed: Followed, slip: Slip, steps: Sequence[Li
     """Find another method that the whole trace fits, preferring one that fits under fixed conventions."""
     loosely = Diagnosis()
     for options, bug in _other_methods(task.options, followed):
-        if slip.wrong_figure and slip.wrong_figure.name == "h" and not options.informed:
+        if slip.wrong_name == "h" and not options.informed:
             continue  # It would only overlook the wrong h.
         try:
             other = yield from task_for(task.puzzle, options)
@@ -123,31 +137,25 @@ def _other_method(task: Task, followed: Followed, slip: Slip, steps: Sequence[Li
     return loosely
 
 
-def _other_goal(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
-    for name in GOALS if task.options.guided else ():
-        goal = named_goal(name, task.puzzle.shape)
-        if goal != task.puzzle.goal and task.options.heuristic in _BY_HAND:
-            heuristic = yield from heuristic_for(task.options, goal)
-            if (yield from _allows(Task(task.puzzle, task.options, heuristic), steps)):
-                return f"your h measures the way to the {name} goal, {goal}, which is not this puzzle's"
+def _wrong_goal(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
+    """Name the other goal whose h would make all the steps right."""
+    for name, goal in _other_goals(task).items() if task.options.guided else ():
+        heuristic = yield from heuristic_for(task.options, goal)
+        if (yield from _allows(Task(task.puzzle, task.options, heuristic), steps)):
+            return f"your h measures the way to the {name} goal, {goal}, which is not this puzzle's"
     return None
 
 
 def _wrong_h(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
     """Name the mistaken heuristic that every printed h agrees with, whatever else is wrong."""
-    options, (start, goal) = task.options, task.puzzle
-    suspects = [(task.puzzle, other, bug) for other, bug in _other_heuristics(options)]
-    if options.heuristic in _BY_HAND:
-        suspects[1:1] = [
-            (Puzzle(start, other), options, f"your h measures the way to the {name} goal, {other}")
-            for name in GOALS
-            if (other := named_goal(name, goal.shape)) != goal
-        ]
-    shown = [(step.board.tiles, step.figures) for step in steps]
-    shown += [(tiles, child.figures) for step in steps for tiles, child in step.children.items()]
-    printed = [(tiles, figures["h"]) for tiles, figures in shown if "h" in figures]
-    for puzzle, other_options, bug in suspects:
-        h = (yield from task_for(puzzle, other_options)).h
+    by_heuristic = [(task.puzzle, other, bug) for other, bug in _other_heuristics(task.options)]
+    by_goal = [
+        (Puzzle(task.puzzle.start, goal), task.options, f"your h measures the way to the {name} goal, {goal}")
+        for name, goal in _other_goals(task).items()
+    ]
+    printed = list(given_h(steps))
+    for puzzle, options, bug in [*by_heuristic[:1], *by_goal, *by_heuristic[1:]]:
+        h = (yield from task_for(puzzle, options)).h
         if all(figure.fits(h(tiles)) for tiles, figure in printed):
             return bug
     return None
@@ -168,27 +176,28 @@ def _wrong_g_or_f(slip: Slip, steps: Sequence[ListedStep]) -> str | None:
 
 
 def _wraps_round(board: Board, earlier: list[Board]) -> bool:
+    """Say whether the blank has come here from the far end of the next row, or of the last."""
     cols = board.shape.cols
     beyond = {0: board.blank - 1, cols - 1: board.blank + 1}.get(board.blank % cols, -1)
     return 0 <= beyond < len(board.tiles) and board.swap(0, board.tiles[beyond]) in earlier
 
 
 def _bad_move(followed: Followed, slip: Slip, steps: Sequence[ListedStep]) -> str | None:
+    """Name a bug in making moves: the blank wraps round, or never goes one way."""
     boards = [step.board for step in steps]
     earlier = boards[: slip.step - 1]
     if _wraps_round(slip.board, earlier) and not any(map(slip.board.move_to, earlier)):
         return "the blank wraps round from the end of one row to the start of the next"
-    order = {board: index for index, board in reversed(list(enumerate(boards)))}
-    used = {
-        move for board in order for move in board.exits if order.get(board.slide(move), -1) > order[board]
-    }
+    turn = {board: number for number, board in enumerate(dict.fromkeys(boards))}
+    used = {move for board in turn for move in board.exits if turn.get(board.slide(move), -1) > turn[board]}
     unused = {node.move for node in followed.follower.waiting()} - used - {""}
-    if unused and len(used) == len(DIRECTION) - 1 and len(order) >= _ENOUGH_TO_MISS_A_MOVE:
+    if unused and len(used) == len(DIRECTION) - 1 and len(turn) >= _ENOUGH_TO_MISS_A_MOVE:
         return f"the blank is never moved {DIRECTION[unused.pop()]}"
     return None
 
 
 def _bad_memory(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
+    """Name a bug in the visited set that would make all the steps right."""
     if task.options.discipline.deepens:
         for version in (versions.VISITED, versions.FIRST):
             if (yield from _any_follows(task, [version], steps)):
@@ -203,9 +212,10 @@ def _bad_memory(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
 
 
 def _habit(task: Task, steps: Sequence[ListedStep]) -> Work[str | None]:
+    """Describe an unusual version that allows all the steps, however little evidence it has."""
     for version in versions.correct_versions(task.options):
         if version.unusual and not version.raises_bound_by_one:
-            followed = yield from follow(follower_of(task, version, steps), steps)
+            followed = yield from follow(follower_of(task, version, has_figures(steps)), steps)
             if followed.steps == len(steps):
                 return version.words
     return None
@@ -215,13 +225,13 @@ def diagnose(task: Task, followed: Followed, slip: Slip, steps: Sequence[ListedS
     if slip.step == 1 and not slip.wrong_figure:
         return Diagnosis()
     found = yield from _other_method(task, followed, slip, steps)
-    if slip.wrong_figure and slip.wrong_figure.name == "h":
+    if slip.wrong_name == "h":
         return found._replace(bug=(yield from _wrong_h(task, steps)) or found.bug)
     if slip.wrong_figure:
-        bug = found.bug or _wrong_g_or_f(slip, steps) or (yield from _other_goal(task, steps))
+        bug = found.bug or _wrong_g_or_f(slip, steps) or (yield from _wrong_goal(task, steps))
         return found._replace(bug=bug)
     if not found.matching:
-        bug = (yield from _other_goal(task, steps)) or _bad_move(followed, slip, steps)
+        bug = (yield from _wrong_goal(task, steps)) or _bad_move(followed, slip, steps)
         if bug := bug or (yield from _bad_memory(task, steps)):
             found = Diagnosis(bug)
     return found._replace(habit=(yield from _habit(task, steps)))

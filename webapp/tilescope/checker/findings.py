@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from tilescope.checker.account import Account
@@ -95,8 +96,7 @@ class Findings:
     @property
     def gives_up(self) -> bool:
         """Say whether a search that was watched to its end stops where its method would go on."""
-        is_solvable = solvable(self.puzzle)
-        return self.account.is_whole and self.has_right_steps and not self.complete and is_solvable
+        return self.account.is_whole and self.has_right_steps and not self.complete and solvable(self.puzzle)
 
     @property
     def boards(self) -> list[Board]:
@@ -110,12 +110,12 @@ class Findings:
     def first_mistake(self) -> int | None:
         return self.slip.step if self.slip else None
 
-    @property
+    @cached_property
     def figures_checked(self) -> list[str]:
+        """Name those of g, h and f that the work gives and the method has."""
         given = {name for step in self.steps for name in step.figures}
-        given |= {
-            name for step in self.steps[:1] for child in step.children.values() for name in child.figures
-        }
+        for child in self.steps[0].children.values() if self.steps else ():
+            given.update(child.figures)
         return [name for name in "ghf" if name in given and (name != "h" or self.options.informed)]
 
     @property
@@ -155,14 +155,15 @@ class Findings:
     @property
     def remarks(self) -> list[str]:
         """Give the sentences that follow the headline."""
-        said = self.likely_causes if self.slip else self._about_the_rest()
+        said = self.likely_causes if self.slip else self._remarks_without_slip()
         if (unchecked := self._unchecked()) and not self.slip:
             said.append(f"Not checked: its {listed(unchecked)}.")
         return [*said, *self.notes]
 
-    def _about_the_rest(self) -> list[str]:
+    def _remarks_without_slip(self) -> list[str]:
         if self.answer.standing == "wrong":
-            return [*self.answer.sentences[1:], *["Its steps are right."] * self.has_right_steps]
+            said = list(self.answer.sentences[1:])
+            return [*said, "Its steps are right."] if self.has_right_steps else said
         if self.account.is_path and not self.right:
             return ["A trace lists every board that is expanded, including those off the path."]
         if self.verdict == "unjudged":
@@ -179,14 +180,16 @@ class Findings:
 
     def _unchecked(self) -> list[str]:
         """Name the parts that are unchecked, with each of the method's figures by itself."""
-        figures = ("ghf" if self.options.g_weight else "h") if self.options.guided else "g"
-        checked = self.figures_checked if self.parts["figures"] == "right" else ()
-        parts = [part for part, standing in self.parts.items() if standing == "unchecked"]
-        steps = ["steps"] if "steps" in parts else []
-        later = [part for part in parts if part in ("answer", "ending")]
-        return [*steps, *(name for name in figures if name not in checked), *later]
+        parts, figures = self.parts, "g"
+        if self.options.guided:
+            figures = "ghf" if self.options.g_weight else "h"
+        checked = self.figures_checked if parts["figures"] == "right" else ()
+        unchecked = {part for part, standing in parts.items() if standing == "unchecked"}
+        unchecked.update(name for name in figures if name not in checked)
+        return [name for name in ("steps", *figures, "answer", "ending") if name in unchecked]
 
     def _peculiarities(self) -> list[str]:
+        """Say what is unusual in a right trace that no fixed conventions give."""
         said = [f"It {self.version.words}."] if self.version.words else []
         if self.leaves_the_queue:
             said.append(
@@ -225,6 +228,7 @@ class Findings:
 
     @property
     def difference_reason(self) -> str | None:
+        """Say what happens at the first step that differs from the chosen run."""
         if self.first_difference is None:
             return None
         if self.slip and self.slip.step == self.first_difference and self.slip.kind == "order":

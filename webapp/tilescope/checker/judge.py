@@ -1,13 +1,13 @@
 """Judges an account of somebody's work. `check`, `watch`, `test` and the grader all come here."""
 
 from dataclasses import replace
+from math import inf
 
 from tilescope.checker.account import Account
-from tilescope.checker.answer import judge_answer
+from tilescope.checker.answer import judge_answer, remark_on_count
 from tilescope.checker.children import first_fault
 from tilescope.checker.common_bugs import hidden_bugs
 from tilescope.checker.diagnosis import Diagnosis, diagnose_child
-from tilescope.checker.expansion_count import remark_on_count
 from tilescope.checker.findings import Findings
 from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.order import judge_order
@@ -21,6 +21,7 @@ _IN_MOVES = {
     "misplaced": "sum(min(1,dr+dc))",
     "euclidean": "sum(sqrt(dr*dr+dc*dc))",
 }
+"""These formulas give each heuristic in moves, whatever a move costs."""
 
 
 def variants_of(method: Options) -> list[Options]:
@@ -37,10 +38,11 @@ def judge(account: Account, method: Options, advise: bool = False) -> Work[Findi
     judged = []
     for variant in variants_of(method):
         task = yield from task_for(account.puzzle, variant)
-        judged.append(((yield from _judge_steps(task, account)), task))
-        if not judged[-1][0].slip:
+        findings = yield from _judge_steps(task, account)
+        judged.append((findings, task))
+        if not findings.slip:
             break
-    findings, task = max(judged, key=lambda one: one[0].first_mistake or len(account.steps) + 1)
+    findings, task = max(judged, key=lambda one: one[0].first_mistake or inf)
     answer = yield from judge_answer(task, account, method, findings.is_stuck)
     findings = replace(
         findings,
@@ -59,6 +61,7 @@ def judge(account: Account, method: Options, advise: bool = False) -> Work[Findi
 
 
 def _judge_steps(task: Task, account: Account) -> Work[Findings]:
+    """Judge the order and the children of the steps. The earlier fault is the slip."""
     if not account.steps:
         return Findings(account, task.options)
     findings = yield from judge_order(task, account)

@@ -44,23 +44,29 @@ def _covered(task: Task, reading: OutputReading, place: PrintPlace) -> set[bytes
     return boards | {task.goal} if makes_goal else boards
 
 
+def _likeliest(task: Task, reading: OutputReading, places: list[PrintPlace]) -> Work[PrintPlace]:
+    """Choose the first place, unless a rival is followed further down the text, or as far in fewer steps."""
+    likeliest, rivals = places[0], [place for place in places[1:] if place.is_rival]
+    opening, boards = likeliest.steps[:_OPENING_STEPS], reading.output.boards
+    if not rivals or (followed := (yield from _followed(task, reading, opening))) == len(opening):
+        return likeliest
+    # A rival that leaves out one of these boards might only be leaving out the mistake.
+    needed = {boards[at].tiles for at in opening[: followed + 1]}
+    best = opening[followed], -followed
+    for rival in (one for one in rivals if needed <= _covered(task, reading, one)):
+        followed = yield from _followed(task, reading, rival.steps[:_OPENING_STEPS])
+        fails_at = rival.steps[followed] if followed < len(rival.steps) else len(boards)
+        if (fails_at, -followed) > best:
+            likeliest, best = rival, (fails_at, -followed)
+    return likeliest
+
+
 def with_likeliest_first(task: Task, reading: OutputReading) -> Work[OutputReading]:
-    """Reorder the places. A rival goes first only if it is followed further, or as far in fewer steps."""
+    """Put first the place that most likely holds the steps, and keep one place for each label."""
     places = []
     for place in reading.places:
         places.append((yield from _with_repeated_start(task, reading, place)))
-    first, rivals = places[0], [place for place in places[1:] if place.is_rival]
-    opening, boards = first.steps[:_OPENING_STEPS], reading.output.boards
-    if rivals and (followed := (yield from _followed(task, reading, opening))) < len(opening):
-        # A rival that leaves out one of these boards might only be leaving out the mistake.
-        needed = {boards[at].tiles for at in opening[: followed + 1]}
-        best = opening[followed], -followed
-        for rival in (one for one in rivals if needed <= _covered(task, reading, one)):
-            followed = yield from _followed(task, reading, rival.steps[:_OPENING_STEPS])
-            fails_at = rival.steps[followed] if followed < len(rival.steps) else len(boards)
-            if (fails_at, -followed) > best:
-                first, best = rival, (fails_at, -followed)
     by_label: dict[str, PrintPlace] = {}
-    for place in (first, *places):
+    for place in ((yield from _likeliest(task, reading, places)), *places):
         by_label.setdefault(place.label, place)
     return reading._replace(places=[*by_label.values()][:OFFERED_PLACES])

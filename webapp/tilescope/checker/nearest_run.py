@@ -1,14 +1,15 @@
 """Finds the right run that is nearest to a trace with slips in it, so that each slip is counted once."""
 
 from collections.abc import Sequence
+from operator import ne
 from typing import NamedTuple
 
 from tilescope.checker.conventions import follower_with
 from tilescope.checker.findings import Findings
-from tilescope.checker.following.follow import follower_of, holders
+from tilescope.checker.following.follow import follower_of
 from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.frontier import FrontierFollower
-from tilescope.checker.following.steps import ListedStep, right_figures_of
+from tilescope.checker.following.steps import ListedStep, has_figures
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.searches.values import Number
 
@@ -31,26 +32,29 @@ class NearestRun(NamedTuple):
 
 
 class _Repairer:
+    """This builds a right run step by step. A strict one also obeys the set order and tie rule."""
+
     def __init__(self, findings: Findings, task: Task, is_strict: bool) -> None:
         self._task, self._is_strict = task, is_strict
         self.follower: Follower = (
             follower_with(task, findings.version, task.options.ties)
             if is_strict
-            else follower_of(task, findings.version, findings.steps)
+            else follower_of(task, findings.version, has_figures(findings.steps))
         )
         self.steps: list[DueStep] = []
         self._overlooked: Candidate | None = None
 
     def _is_in_order(self, node: Candidate) -> bool:
+        if not self._is_strict or node.tiles == self._task.goal:
+            return True
         options = self._task.options
         order = options.order[::-1] if options.heeds("ties") and options.ties == "lifo" else options.order
-        is_free = not self._is_strict or node.tiles == self._task.goal
-        return is_free or order in self.follower.orders_taking(node)
+        return order in self.follower.orders_taking(node)
 
     def allowed(self, step: ListedStep) -> list[Candidate]:
         """List the nodes that may be taken as this step, first those that have its figures."""
-        nodes = filter(self._is_in_order, holders(self.follower, step.board.tiles))
-        return sorted(nodes, key=lambda node: bool(step.figures and step.wrong_figure(self.follower, node)))
+        nodes = filter(self._is_in_order, self.follower.holders(step.board.tiles))
+        return sorted(nodes, key=lambda node: bool(self.follower.wrong_figure(step, node)))
 
     def waiting(self, step: ListedStep) -> list[Candidate]:
         return [node for node in self.follower.waiting() if node.tiles == step.board.tiles]
@@ -59,13 +63,13 @@ class _Repairer:
         """List the nodes that may be taken now. First come those that look like the next lines."""
 
         def unlikeness(node: Candidate) -> list[bool]:
-            return [_differences(node.tiles, step.board.tiles) > _MISCOPIED_CELLS for step in coming]
+            return [_are_unlike(node.tiles, step.board.tiles) for step in coming]
 
         due = self.follower.due() or self.follower.allowed(self._task.start)  # It may begin a new iteration.
         return sorted(filter(self._is_in_order, due), key=unlikeness)
 
     def take(self, node: Candidate, is_in_turn: bool = True) -> None:
-        self.steps.append(DueStep(node.tiles, right_figures_of(self.follower, node), is_in_turn))
+        self.steps.append(DueStep(node.tiles, self.follower.right_figures(node), is_in_turn))
         if not self.has_ended:
             self.follower.take(node)
 
@@ -89,8 +93,9 @@ class _Repairer:
         return bool(self.steps) and self.follower.ends_at(self.steps[-1].tiles)
 
 
-def _differences(tiles: bytes, other: bytes) -> int:
-    return sum(tile != others for tile, others in zip(tiles, other, strict=True))
+def _are_unlike(tiles: bytes, other: bytes) -> bool:
+    """Say whether two boards differ too much for one to be a bad copy of the other."""
+    return sum(map(ne, tiles, other)) > _MISCOPIED_CELLS
 
 
 def nearest_run(findings: Findings, task: Task, is_strict: bool, follows_choices: bool) -> NearestRun:
@@ -100,29 +105,32 @@ def nearest_run(findings: Findings, task: Task, is_strict: bool, follows_choices
     """
     run, listed = _Repairer(findings, task, is_strict), findings.steps
     at = repairs = 0
-    is_own, filled_in = False, set[bytes]()
+    took_own_line, filled_in = False, set[bytes]()
     while at < len(listed) and not run.has_ended and repairs < _MOST_REPAIRS:
         line, *later = listed[at : at + 2]
         run.recall(line)
-        if is_own := bool(nodes := run.allowed(line)):
+        nodes = run.allowed(line)
+        took_own_line = bool(nodes)
+        if nodes:
             run.take(nodes[0])
             at += 1
             continue
         repairs += 1
         waiting, due = run.waiting(line), run.due([line, *later])
-        is_like_due = due and _differences(due[0].tiles, line.board.tiles) <= _MISCOPIED_CELLS
+        is_like_due = due and not _are_unlike(due[0].tiles, line.board.tiles)
         is_repeat = line.board.tiles in {*filled_in, *(step.tiles for step in run.steps[-1:])}
+        next_line_fits = later and run.allowed(later[0])
         if waiting and follows_choices and task.options.discipline.spreads:
             run.take_out_of_turn(waiting[0])
             at += 1
-        elif not due or is_repeat or (later and run.allowed(later[0]) and (waiting or not is_like_due)):
+        elif not due or is_repeat or (next_line_fits and (waiting or not is_like_due)):
             at += 1  # This line is one too many.
         else:
             run.take(due[0])
             filled_in.add(due[0].tiles)
-            # Either lines were left out before this one, or it stood for the board that was due.
-            at += not run.waiting(line) and all(map(run.waiting, later))
-    return NearestRun(run.steps, run.has_ended or (is_own and run.follower.could_end()))
+            if not run.waiting(line) and all(map(run.waiting, later)):
+                at += 1  # This line stood for the board that was due. Otherwise one was left out before it.
+    return NearestRun(run.steps, run.has_ended or (took_own_line and run.follower.could_end()))
 
 
 def first_out_of_order(findings: Findings, task: Task) -> int | None:

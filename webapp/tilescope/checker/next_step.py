@@ -20,7 +20,7 @@ def objection_to(puzzle: Puzzle, options: Options, taken: Sequence[bytes], tiles
         return "the search expands another board"
     task, version = (yield from task_for(puzzle, options)), version_of(options)
     takes_in_order = options.discipline.takes_oldest or options.discipline.takes_newest
-    follower = follower_with(task, version, "fifo") if takes_in_order else follower_of(task, version, [])
+    follower = follower_with(task, version, "fifo") if takes_in_order else follower_of(task, version)
     follower = (yield from follow(follower, [ListedStep(task.board(board)) for board in taken])).follower
     nodes = follower.allowed(tiles)
     if nodes and takes_in_order and options.order not in follower.orders_taking(nodes[0]):

@@ -7,7 +7,7 @@ from tilescope.checker.findings import Findings
 from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.judge import judge
 from tilescope.checker.likeliest_steps import with_likeliest_first
-from tilescope.checker.listed_steps import listed_steps, with_children
+from tilescope.checker.listed_steps import StepReader
 from tilescope.errors import InputError
 from tilescope.puzzle.board import Puzzle
 from tilescope.reading.lines import without_colour
@@ -30,12 +30,6 @@ class CheckedText(NamedTuple):
     """This place of the reading holds the steps. Places count from 1."""
 
 
-def _read(task: Task, text: str, forgives: bool) -> Work[OutputReading]:
-    discipline = task.options.discipline
-    habits = Habits(discipline.deepens, discipline is FROM_BOTH_ENDS, forgives)
-    return with_likeliest_first(task, read_output(text, task.puzzle, habits))
-
-
 def _is_echo(boards: list[bytes], task: Task) -> bool:
     """Say whether these boards only repeat the puzzle: its start and its goal, with no move between them."""
     is_solved = task.goal in boards and is_solution(boards, task.puzzle)
@@ -43,13 +37,15 @@ def _is_echo(boards: list[bytes], task: Task) -> bool:
 
 
 def _account(task: Task, reading: OutputReading, place: int, is_trace: bool) -> Account:
+    """Write up an output, taking the boards at this place for its steps."""
     puzzle, output, chosen = task.puzzle, reading.output, reading.places[place - 1]
-    steps, remarks = listed_steps(output, chosen.steps, task)
-    steps, tiles = with_children(output, chosen.steps, steps, task), [step.board.tiles for step in steps]
+    reader = StepReader(task, output)
+    steps, notes = reader.steps(chosen.steps)
+    steps, tiles = reader.with_children(chosen.steps, steps), [step.board.tiles for step in steps]
     stands_alone = not is_trace and not reading.path and not chosen.label and len({*tiles}) == len(tiles)
     is_path = stands_alone and tiles[-1] == task.goal and is_solution(tiles, puzzle)
     said = read_answer(output, output.boards[chosen.steps[-1]].last + 1, puzzle)
-    path = listed_steps(output, reading.path, task)[0] if reading.path else []
+    path = reader.steps(reading.path)[0] if reading.path else []
     if not path and said.moves is None and is_path:
         path = steps
     if path:
@@ -57,7 +53,7 @@ def _account(task: Task, reading: OutputReading, place: int, is_trace: bool) -> 
         said = said._replace(moves=moves, line=path[0].line)
     if said.moves and not is_trace and _is_echo(tiles, task):
         steps, is_path = [], True
-    return Account(puzzle, steps, said, path, is_path=is_path, notes=[*reading.remarks, *remarks])
+    return Account(puzzle, steps, said, path, is_path=is_path, notes=[*reading.remarks, *notes])
 
 
 def answer_in(task: Task, text: str) -> Account:
@@ -74,7 +70,7 @@ def answer_in(task: Task, text: str) -> Account:
         return account
     if task.goal not in tiles and not reading.path and account.said.moves:
         return account  # The boards may be the steps of a search that went straight to the goal.
-    path = listed_steps(reading.output, drawn, task)[0]
+    path = StepReader(task, reading.output).steps(drawn)[0]
     said = account.said._replace(moves=moves_along(tiles, puzzle), line=path[0].line)
     return account._replace(said=said, path=path)
 
@@ -95,7 +91,8 @@ def check_text(
     asks for steps, the text `is_trace` even if it looks like a path.
     """
     task = yield from task_for(puzzle, method)
-    reading = yield from _read(task, text, forgives)
+    habits = Habits(method.discipline.deepens, method.discipline is FROM_BOTH_ENDS, forgives)
+    reading = yield from with_likeliest_first(task, read_output(text, puzzle, habits))
     number = min(place or 1, len(reading.places))
     account = _account(task, reading, number, is_trace)
     if reading.crash is not None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from math import inf
 
 from tilescope.checker.following.stack import first_bound
-from tilescope.checker.following.steps import ListedStep, ShownChild
+from tilescope.checker.following.steps import ListedStep, ShownChild, given_h
 from tilescope.checker.following.task import Task
 from tilescope.checker.following.versions import Memory, Version, never
 from tilescope.puzzle.board import OPPOSITE
@@ -41,12 +41,9 @@ class TheirHeuristic(Heuristic):
 
 
 def _heuristic_of(task: Task, steps: Sequence[ListedStep]) -> Heuristic:
-    shown = [(tiles, child.figures) for step in steps for tiles, child in step.children.items()]
-    shown += [(step.board.tiles, step.figures) for step in steps]
+    """Give the heuristic to show. It has the work's own h wherever that is wrong."""
     wrong = {
-        tiles: figures["h"].value
-        for tiles, figures in shown
-        if "h" in figures and not figures["h"].fits(task.h(tiles)) and _can_show(figures["h"].value)
+        tiles: h.value for tiles, h in given_h(steps) if not h.fits(task.h(tiles)) and _can_show(h.value)
     }
     is_weighted = task.options.h_weight != task.options.g_weight > 0
     if wrong and task.options.guided and not is_weighted:
@@ -59,6 +56,8 @@ def _can_show(value: float) -> bool:
 
 
 class _Writer:
+    """This takes and expands the boards of somebody's steps, and notes it all in a search's journal."""
+
     def __init__(
         self, task: Task, version: Version, steps: Sequence[ListedStep], sees_children: bool
     ) -> None:
@@ -93,6 +92,7 @@ class _Writer:
         return node
 
     def _node_for(self, step: ListedStep) -> SearchNode | None:
+        """Find the waiting node that this step takes, or else make one that never waited."""
         tiles, discipline = step.board.tiles, self._task.options.discipline
         if discipline.deepens and tiles == self._task.start and not self.waiting.get(tiles):
             for node in (node for copies in self.waiting.values() for node in copies):
@@ -115,7 +115,9 @@ class _Writer:
 
     def rank(self, node: SearchNode) -> Number:
         discipline = self._task.options.discipline
-        return node.f if discipline.takes_lowest_f else -node.depth if discipline.takes_newest else 0
+        if discipline.takes_lowest_f:
+            return node.f
+        return -node.depth if discipline.takes_newest else 0
 
     def expand(self, node: SearchNode, step: ListedStep, ends_at_goal: bool) -> SearchNode | None:
         """Make the node's children. If the search `ends_at_goal` as it makes that, return the goal."""
@@ -138,6 +140,7 @@ class _Writer:
         return None
 
     def _offer(self, child: SearchNode, is_kept: bool | None) -> None:
+        """Queue a child, refuse it or cut it off. The version decides where `is_kept` was not seen."""
         memory, tiles = self._memory, child.tiles
         if is_kept is None:
             is_kept = not self._version.refuses(memory, tiles, child.g) and not self._is_avoided(child)
@@ -169,12 +172,13 @@ class _Writer:
                 self._journal.drop(node, "stale" if tiles in self._memory.taken else "replaced")
 
     def _give_figures(self, node: SearchNode, shown: ShownChild) -> None:
-        figures = {**({"f": shown.priority} if shown.priority else {}), **shown.figures}
-        if "g" in figures and _can_show(figures["g"].value) and not figures["g"].fits(node.g):
-            node.f += int(figures["g"].value) - node.g if self._task.options.g_weight else 0
-            node.g = int(figures["g"].value)
-        if "f" in figures and _can_show(figures["f"].value) and not figures["f"].fits(node.f):
-            node.f = whole(figures["f"].value)
+        """Put the work's own g and f on a node, where they differ from the true ones."""
+        g, f = shown.figures.get("g"), shown.figures.get("f", shown.priority)
+        if g and _can_show(g.value) and not g.fits(node.g):
+            node.f += int(g.value) - node.g if self._task.options.g_weight else 0
+            node.g = int(g.value)
+        if f and _can_show(f.value) and not f.fits(node.f):
+            node.f = whole(f.value)
 
 
 def trace_of_steps(

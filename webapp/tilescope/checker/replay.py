@@ -7,12 +7,11 @@ from tilescope import limits
 from tilescope.checker.conventions import version_of
 from tilescope.checker.findings import Findings
 from tilescope.checker.following.follow import follow, follower_of
-from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.steps import ListedStep, has_figures
 from tilescope.checker.following.task import task_for
 from tilescope.checker.record import trace_of_steps
 from tilescope.searches.algorithms.base import Handiwork, StepFacts
 from tilescope.searches.options.options import Options
-from tilescope.searches.problem.search import Search
 from tilescope.trace.base import Trace
 from tilescope.work import Work
 
@@ -36,6 +35,7 @@ def showing(findings: Findings, work: Handiwork, usual_reason: str) -> Options:
 
 
 def _run_of(findings: Findings, steps: list[ListedStep], is_theirs: bool) -> Work[Trace]:
+    """Record these steps, which are the student's or those of a correct run."""
     work = Handiwork(is_theirs=is_theirs, caveat=_INFERRED if is_theirs else "")
     reason = "Your trace takes this board" if is_theirs else "A correct search can take this board"
     task = yield from task_for(findings.puzzle, showing(findings, work, reason))
@@ -51,7 +51,7 @@ def _corrected(findings: Findings, most: int) -> Work[list[ListedStep]]:
     """List the student's own choices for as long as they are right, and right ones from there on."""
     task = yield from task_for(findings.puzzle, findings.options)
     steps = findings.steps[: findings.slip.step - 1 if findings.slip else 0]
-    follower = (yield from follow(follower_of(task, findings.version, steps), steps)).follower
+    follower = (yield from follow(follower_of(task, findings.version, has_figures(steps)), steps)).follower
     listed = [board.tiles for board in findings.boards]
     boards = listed[: len(steps)]
     while len(boards) < most and task.goal not in boards[-1:]:
@@ -78,7 +78,6 @@ def replays(findings: Findings, hide: bool = False) -> Work[tuple[Trace, Trace]]
         steps = yield from _corrected(findings, most)
         return theirs, (yield from _run_of(findings, steps, is_theirs=False))
     chosen = yield from task_for(findings.puzzle, findings.options)
-    nodes = chosen.options.algorithm_row.run(Search(chosen.puzzle, chosen.options, chosen.heuristic))
-    steps = [ListedStep(chosen.board(node.tiles)) for node in islice(nodes, most)]
+    steps = [ListedStep(chosen.board(node.tiles)) for node in islice(chosen.run(), most)]
     as_chosen = replace(findings, matching=[], version=version_of(findings.options))
     return theirs, (yield from _run_of(as_chosen, steps, is_theirs=False))

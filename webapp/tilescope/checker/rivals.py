@@ -24,7 +24,8 @@ def rivals_of(options: Options) -> list[Options]:
 
 
 def _after(task: Task, boards: list[bytes]) -> Follower:
-    follower = follower_of(task, correct_versions(task.options)[0], [])
+    """Make a follower that has taken these boards."""
+    follower = follower_of(task, correct_versions(task.options)[0])
     for tiles in boards:
         follower.take(follower.allowed(tiles)[0])
     return follower

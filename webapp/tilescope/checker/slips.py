@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from tilescope.checker.following.follow import Followed, holders
+from tilescope.checker.following.follow import Followed
 from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.steps import ListedStep, WrongFigure
 from tilescope.checker.following.task import Candidate
 from tilescope.puzzle.board import Board, Puzzle
 from tilescope.puzzle.parity import solvable
-from tilescope.trace import frame
+from tilescope.trace.frame import FrameNode
 
-SHOWN_NODES = 12
+_SHOWN_NODES = 12
 Fault = Literal["illegal child", "missing child", "figure", "priority", "lost child", "order"]
 
 
 class WaitingNode(NamedTuple):
-    node: frame.FrameNode
+    node: FrameNode
     is_due: bool
 
 
@@ -38,15 +38,16 @@ class Slip(NamedTuple):
         return self.wrong_figure.name if self.wrong_figure else None
 
     @property
-    def taken(self) -> frame.FrameNode | None:
+    def taken(self) -> FrameNode | None:
         return next((node for node, _ in self.frontier if node.board == self.board), None)
 
     @property
-    def due(self) -> list[frame.FrameNode]:
+    def due(self) -> list[FrameNode]:
         return [node for node, is_due in self.frontier if is_due]
 
 
 def _why_absent(board: Board, follower: Follower, earlier: list[Board]) -> str:
+    """Say why a board may not be taken, when the follower has never come across it."""
     if not solvable(Puzzle(board, follower.task.puzzle.start)):
         return "no moves lead from the start to your board, so a tile was miscopied or moved illegally"
     if board in earlier:
@@ -57,33 +58,36 @@ def _why_absent(board: Board, follower: Follower, earlier: list[Board]) -> str:
     return "no board expanded so far has your board as a child"
 
 
+def _why_not_due(board: Board, follower: Follower, earlier: list[Board]) -> str:
+    if follower.holders(board.tiles):
+        return "until here the children came in one fixed order, and your board is out of turn"
+    if not earlier:
+        return "a trace begins with the start, and this board is not the start"
+    return follower.objection(board.tiles) or _why_absent(board, follower, earlier)
+
+
+def _described(node: Candidate, follower: Follower) -> WaitingNode:
+    task, f = follower.task, follower.right_g_and_f(node).get("f", [node.g])[0]
+    is_due = any(due.rank == node.rank and due.g == node.g for due in follower.allowed(node.tiles))
+    return WaitingNode(FrameNode(task.board(node.tiles), node.g, task.h(node.tiles), f, node.move), is_due)
+
+
 def find_slip(followed: Followed, steps: Sequence[ListedStep]) -> Slip | None:
+    """Describe the step at which the follower has stopped, or return None if it allows them all."""
     follower, done = followed.follower, followed.steps
     if done == len(steps):
         return None
-    step, task, earlier = steps[done], follower.task, [step.board for step in steps[:done]]
+    step, earlier = steps[done], [step.board for step in steps[:done]]
+    board, tiles = step.board, step.board.tiles
     if earlier and follower.ends_at(earlier[-1].tiles):
-        return Slip(done + 1, step.line, step.board, "the search had ended with the goal")
-    nodes, wrong = holders(follower, step.board.tiles), None
-    if nodes and (wrong := step.wrong_figure(follower, nodes[0])):
-        reason = wrong.words("this board")
-    elif nodes:
-        reason = "until here the children came in one fixed order, and your board is out of turn"
-    elif not earlier:
-        reason = "a trace begins with the start, and this board is not the start"
+        return Slip(done + 1, step.line, board, "the search had ended with the goal")
+    nodes = follower.holders(tiles)
+    if nodes and (wrong := follower.wrong_figure(step, nodes[0])):
+        slip = Slip(done + 1, wrong.printed.line, board, wrong.words("this board"), wrong, kind="figure")
     else:
-        reason = follower.objection(step.board.tiles) or _why_absent(step.board, follower, earlier)
-
-    def described(node: Candidate) -> WaitingNode:
-        f = follower.printable(node).get("f", [node.g])[0]
-        is_due = any(due.rank == node.rank and due.g == node.g for due in follower.allowed(node.tiles))
-        shown = frame.FrameNode(task.board(node.tiles), node.g, task.h(node.tiles), f, node.move)
-        return WaitingNode(shown, is_due)
-
+        slip = Slip(done + 1, step.line, board, _why_not_due(board, follower, earlier))
     waiting = follower.waiting()
-    listed = waiting[:SHOWN_NODES]
-    if all(node.tiles != step.board.tiles for node in listed):
-        listed += [node for node in waiting if node.tiles == step.board.tiles][:1]
-    line = wrong.printed.line if wrong else step.line
-    slip = Slip(done + 1, line, step.board, reason, wrong, list(map(described, listed)), len(waiting))
-    return slip._replace(kind="figure") if wrong else slip
+    listed = waiting[:_SHOWN_NODES]
+    if all(node.tiles != tiles for node in listed):
+        listed += [node for node in waiting if node.tiles == tiles][:1]
+    return slip._replace(frontier=[_described(node, follower) for node in listed], frontier_size=len(waiting))

@@ -12,6 +12,8 @@ from tilescope.solvers.optimal import Solver
 from tilescope.wording import plural
 from tilescope.work import Work
 
+_MOST_EASY_CELLS = 16
+"""Up to this size a shortest path is always within reach, so the solver gets no budget."""
 _AS_TILE_MOVES = (
     "It does reach the goal if each letter is the way the tile goes. Here a letter is the way the blank "
     "goes, so swap u with d, and l with r."
@@ -48,6 +50,7 @@ class SolutionReport(NamedTuple):
 
     @property
     def accepted(self) -> bool:
+        """Say whether the answer solves the puzzle, by however long a path, or rightly says that none can."""
         return not solvable(self.puzzle) if self.claims_impossible else self.reaches_goal
 
     @property
@@ -56,6 +59,7 @@ class SolutionReport(NamedTuple):
 
     @property
     def is_shortest(self) -> bool | None:
+        """Say whether the moves are a best path, or return None if the best is out of reach."""
         if self.shortest is None:
             return None
         return self.reaches_goal and self.price(self.moves) == self.price(self.shortest)
@@ -111,7 +115,8 @@ class SolutionReport(NamedTuple):
         if self.shortest is None:
             return f"It reaches the goal in {length}. Whether that is the {self.best} is out of reach."
         if self.is_shortest:
-            return f"Correct: it reaches the goal in {length}, and nothing is {self.best[:-2]}r."
+            better = "shorter" if self.cost == "unit" else "cheaper"
+            return f"Correct: it reaches the goal in {length}, and nothing is {better}."
         if hidden:
             return f"It reaches the goal in {length}, but that is not the {self.best}."
         verb = "is" if self.cost == "unit" else "costs"
@@ -153,25 +158,24 @@ def check_moves(puzzle: Puzzle, claim: str | None, cost: str = "unit") -> Work[S
     moves = claim or ""
     legal, reaches = play_moves(puzzle, moves)
     misreading = _misreading(puzzle, moves) if moves and not reaches else None
-    check = SolutionReport(puzzle, moves, legal, reaches, misreading, None, None, claim is None, cost)
+    report = SolutionReport(puzzle, moves, legal, reaches, misreading, None, None, claim is None, cost)
     if not solvable(puzzle):
-        return check
-    solver = Solver()
+        return report
+    solver, is_easy = Solver(), cost == "unit" and puzzle.shape.cells <= _MOST_EASY_CELLS
 
     def onward(made: int) -> Work[tuple[str | None, int]]:
         """Find the best way on after this many moves, and the least that the whole path then costs."""
         rest = Puzzle(puzzle.start.after(moves[:made]), puzzle.goal)
-        is_easy = cost == "unit" and puzzle.shape.cells <= 16
         way, least, _ = yield from (solver.solve(rest) if is_easy else reference_for(rest, cost))
-        return way, check.price(moves[:made]) + (least if way is None else price_of(rest.start, way, cost))
+        return way, report.price(moves[:made]) + (least if way is None else price_of(rest.start, way, cost))
 
     shortest, least = yield from onward(0)
-    if reaches and check.price(moves) == least:
-        return check._replace(shortest=shortest or moves)
+    if reaches and report.price(moves) == least:
+        return report._replace(shortest=shortest or moves)
     if shortest is None:
-        return check
+        return report
     detour = yield from _first_detour(onward, legal, shortest, least)
-    return check._replace(shortest=shortest, detour=detour)
+    return report._replace(shortest=shortest, detour=detour)
 
 
 def _first_detour(

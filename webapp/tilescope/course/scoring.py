@@ -18,7 +18,6 @@ from tilescope.checker.rivals import rivals_of
 from tilescope.checker.slips import Slip
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.options.options import Options
-from tilescope.searches.problem.search import Search
 from tilescope.work import finish
 
 WEIGHTS = {"steps": 60, "figures": 25, "moves": 15}
@@ -74,8 +73,7 @@ def held_strictly(findings: Findings, task: Task) -> Findings:
 
 @lru_cache(maxsize=256)
 def _length_of_run(puzzle: Puzzle, options: Options, most: int) -> int:
-    search = Search(puzzle, options, finish(task_for(puzzle, options)).heuristic)
-    return sum(1 for _ in islice(options.algorithm_row.run(search), most))
+    return sum(1 for _ in islice(finish(task_for(puzzle, options)).run(), most))
 
 
 def _steps_asked(task: Task, known: int, has_ended: bool, most_steps: int | None) -> int:
@@ -160,22 +158,28 @@ def _is_one_line_from_the_key(findings: Findings, task: Task, demands: Demands) 
     return _counts(findings.steps, key, task, demands.most_steps).slips <= 1
 
 
+def _nearest_runs(usual: Findings, findings: Findings, task: Task, is_strict: bool) -> list[NearestRun]:
+    """Repair the trace in two ways: by putting right each wrong choice, and by going on from it."""
+    going_on = nearest_run(findings, task, is_strict, follows_choices=True)
+    if usual is findings and all(step.is_in_turn for step in going_on.steps):
+        return [going_on]  # It has met no wrong choice, so the other way is the same.
+    return [nearest_run(usual, task, is_strict, follows_choices=False), going_on]
+
+
 def tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str, Tally], bool]:
     """Count what is right of each part that is asked for, and say whether the work is another method's."""
-    is_another = False
+    is_another, slip = False, findings.slip
     counts = _counts_while_right(findings, task, demands.most_steps)
-    is_strict = demands.is_strict and task.options.discipline.has_one_frontier
-    if findings.slip and findings.slip.step <= (demands.most_steps or len(findings.steps)):
+    if slip and slip.step <= (demands.most_steps or len(findings.steps)):
         # A habit that few programs have explains a hand trace no better than a slip does.
         commonest = correct_versions(task.options)[0]
         usual = replace(findings, version=commonest) if findings.version.unusual else findings
-        ways = [(usual, False), (findings, True)]
-        runs = (nearest_run(read, task, is_strict, follows_choices) for read, follows_choices in ways)
         is_another = _is_of_another_method(findings) and not _is_one_line_from_the_key(usual, task, demands)
-        if not is_another and is_strict == demands.is_strict:
-            repaired = (_counts(findings.steps, run, task, demands.most_steps) for run in runs)
-            counts = max(counts, *repaired, key=_worth)
-        if findings.slip.kind == "order":  # It costs a step, even where no run can show which.
+        can_repair = task.options.discipline.has_one_frontier or not demands.is_strict
+        if can_repair and not is_another:
+            for run in _nearest_runs(usual, findings, task, demands.is_strict):
+                counts = max(counts, _counts(findings.steps, run, task, demands.most_steps), key=_worth)
+        if slip.kind == "order":  # It costs a step, even where no run can show which.
             right, asked = counts.steps
             counts = counts._replace(steps=Tally(max(min(right, asked - 1), 0), max(asked, 1)))
     moves = Tally(_has_right_moves(findings, demands.wants_shortest), 1)

@@ -7,7 +7,7 @@ from tilescope.checker.following.follower import Follower
 from tilescope.checker.following.frontier import FrontierFollower, free_ranking
 from tilescope.checker.following.others import AnyOrder, BeamFollower, Descent, Recursion, TwoEnds
 from tilescope.checker.following.stack import StackFollower
-from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.steps import ListedStep, has_figures
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Version
 from tilescope.searches.algorithms import disciplines
@@ -41,26 +41,22 @@ def has_known_rule(options: Options) -> bool:
     return options.discipline.spreads or options.discipline in _FOLLOWERS
 
 
-def follower_of(task: Task, version: Version, steps: Sequence[ListedStep]) -> Follower:
+def follower_of(task: Task, version: Version, with_figures: bool = False) -> Follower:
+    """Make a follower that leaves all ties to the trace. In one `with_figures`, a node's g can show."""
     discipline = task.options.discipline
     if discipline.spreads:
-        return FrontierFollower(task, version, free_ranking(task), any(step.figures for step in steps))
+        return FrontierFollower(task, version, free_ranking(task), with_figures)
     return _FOLLOWERS.get(discipline, AnyOrder)(task, version)
 
 
-def holders(follower: Follower, tiles: bytes) -> list[Candidate]:
-    """List the nodes with this board that may be the next step. A goal may be so as soon as it is made."""
-    made = follower.goal_just_made if tiles == follower.task.goal else None
-    return [made] if made else follower.allowed(tiles)
-
-
 def _choices(follower: Follower, step: ListedStep) -> list[Candidate]:
-    nodes = holders(follower, step.board.tiles)
+    """List the nodes that this step may be taking: they are due, and have its board and its figures."""
+    nodes = follower.holders(step.board.tiles)
     if follower.version.unusual and step.board.tiles != follower.task.goal:
         # Such habits belong to programs, and a program makes its children in a fixed order.
         nodes = [node for node in nodes if follower.orders & follower.orders_taking(node)]
     if step.figures:
-        return [node for node in nodes if not step.wrong_figure(follower, node)]
+        return [node for node in nodes if not follower.wrong_figure(step, node)]
     return nodes
 
 
@@ -87,14 +83,17 @@ def _distinct_forks(forks: list[Follower]) -> list[Follower]:
 
 
 def follow(follower: Follower, steps: Sequence[ListedStep]) -> Work[Followed]:
-    """Follow the steps for as long as the follower, or one of its forks, allows them."""
-    alive, seen = [follower], set()
-    spare = follower.fork() if isinstance(follower, FrontierFollower) and follower.can_pool else None
+    """Follow the steps for as long as the follower, or one of its forks, allows them.
+
+    If the forks become too many, a follower that can pool begins again and does so.
+    """
+    alive, seen, goal = [follower], set(), follower.task.goal
+    at_start = follower.fork() if isinstance(follower, FrontierFollower) and follower.can_pool else None
     for done, step in enumerate(steps):
         tiles, before, alive = step.board.tiles, alive, []
         for fork in before:
             if nodes := _choices(fork, step):
-                if fork.ends_at(tiles):
+                if tiles == goal and fork.ends_at(goal):
                     return Followed(fork, done + 1, complete=done + 1 == len(steps))
                 alive += _take(fork, nodes)
         if not alive:
@@ -104,9 +103,9 @@ def follow(follower: Follower, steps: Sequence[ListedStep]) -> Work[Followed]:
             alive = _distinct_forks(alive)
         seen.add(tiles)
         if len(alive) > _MOST_FORKS:
-            if spare:
-                spare.pools = True
-                return (yield from follow(spare, steps))
+            if at_start:
+                at_start.pools = True
+                return (yield from follow(at_start, steps))
             # These hold the forks that always took the oldest copy, and always the newest.
             alive = [*alive[: _MOST_FORKS // 2], *alive[-_MOST_FORKS // 2 :]]
         if (done + 1) % (_SLICE_STEPS // len(alive)) == 0:
@@ -115,6 +114,7 @@ def follow(follower: Follower, steps: Sequence[ListedStep]) -> Work[Followed]:
 
 
 def _is_credible(followed: Followed) -> bool:
+    """Say whether the trace gives enough evidence for the version that has followed it."""
     version = followed.follower.version
     if version.hides_leaves and not followed.complete:
         return False  # Until it finds the goal, it cannot be told from a limit that is one too low.
@@ -139,9 +139,9 @@ def _is_out_of_reach(task: Task, steps: Sequence[ListedStep], at: int) -> bool:
 
 def furthest(task: Task, versions: Iterable[Version], steps: Sequence[ListedStep]) -> Work[Followed]:
     """Follow the trace with each version, and return the first that gets furthest, or that completes it."""
-    results = []
+    results, with_figures = [], has_figures(steps)
     for version in versions:
-        result = yield from follow(follower_of(task, version, steps), steps)
+        result = yield from follow(follower_of(task, version, with_figures), steps)
         if _is_credible(result):
             is_all = result.complete or (result.steps == len(steps) and _cannot_be_complete(task, steps))
             if is_all or _is_out_of_reach(task, steps, result.steps):

@@ -1,25 +1,23 @@
 """Defines what every follower can do: say whether a board may be taken now, and take it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from functools import cache
 
+from tilescope.checker.following.steps import ListedStep, WrongFigure
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Memory, Version
 from tilescope.searches.options.choices import ORDERS
-from tilescope.searches.values import Number, shown
+from tilescope.searches.values import TENTHS, Number, shown
 
 ALL_ORDERS = frozenset(ORDERS)
 
 
 @cache
-def _orders_with(move: str, ahead_of: frozenset[str]) -> frozenset[str]:
+def orders_with(move: str, ahead_of: frozenset[str]) -> frozenset[str]:
+    """Find the orders of children in which this move comes before all of those. The start has no move."""
+    if not move:
+        return ALL_ORDERS
     return frozenset(order for order in ORDERS if all(order.index(move) <= order.index(m) for m in ahead_of))
-
-
-def orders_with(move: str, ahead_of: Iterable[str]) -> frozenset[str]:
-    """Find the orders of children in which this move comes before all of those."""
-    return _orders_with(move, frozenset(ahead_of)) if move else ALL_ORDERS
 
 
 def told_apart(value: Number, other: Number) -> tuple[str, str]:
@@ -49,7 +47,8 @@ class Follower(ABC):
         """List the waiting nodes that hold this board and may be taken now."""
 
     @abstractmethod
-    def take(self, node: Candidate) -> None: ...
+    def take(self, node: Candidate) -> None:
+        """Make this node the next step, and expand it."""
 
     @abstractmethod
     def waiting(self) -> list[Candidate]:
@@ -58,6 +57,12 @@ class Follower(ABC):
     @abstractmethod
     def objection(self, tiles: bytes) -> str | None:
         """Say why this board may not be taken now, if the search has come across it."""
+
+    def holders(self, tiles: bytes) -> list[Candidate]:
+        """List the nodes with this board that may be the next step. A goal may as soon as it is made."""
+        if tiles == self.task.goal and (goal := self.goal_just_made):
+            return [goal]
+        return self.allowed(tiles)
 
     def orders_taking(self, node: Candidate) -> frozenset[str]:
         """Find the fixed orders of children under which this allowed node is the next."""
@@ -77,13 +82,31 @@ class Follower(ABC):
             return True
         return not self.version.unusual and not self.waiting()
 
-    def printable(self, node: Candidate) -> dict[str, list[Number]]:
+    def right_g_and_f(self, node: Candidate) -> dict[str, list[Number]]:
         """List the values of g and f that a correct program could print for this node, the usual first."""
-        costs = [node.g]
-        if self._compares_g:
-            # A program that keeps g in a table prints the cheapest so far, even for an older entry.
-            costs.append(self.memory.cheapest.get(node.tiles, node.g))
-        return {"g": list(costs), "f": [self.task.f(g, node.tiles) for g in costs]}
+        costs: list[Number] = [node.g]
+        # A program that keeps g in a table prints the cheapest so far, even for an older entry.
+        if self._compares_g and (cheapest := self.memory.cheapest.get(node.tiles, node.g)) != node.g:
+            costs.append(cheapest)
+        return {"g": costs, "f": [self.task.f(g, node.tiles) for g in costs]}
+
+    def right_figures(self, node: Candidate) -> dict[str, list[Number]]:
+        """List the values that a correct program could print for this node's g, f and h."""
+        task, right = self.task, self.right_g_and_f(node)
+        if task.options.informed:
+            h = task.h(node.tiles)
+            right["h"] = [h, h * task.options.weight / TENTHS]
+        return right
+
+    def wrong_figure(self, step: ListedStep, node: Candidate) -> WrongFigure | None:
+        """Find a figure of the step that is wrong, if the step takes this node."""
+        if not step.figures:
+            return None
+        right = self.right_figures(node)
+        if "h" not in right and "h" in step.figures and "f" in right:
+            # A search that has no use for h may still print one, and add it in.
+            right["f"].append(node.g + step.figures["h"].value)
+        return WrongFigure.among(step.figures, right)
 
     def is_stale(self, node: Candidate) -> bool:
         return self.version.stale(self.memory, node.tiles, node.g)
@@ -91,10 +114,6 @@ class Follower(ABC):
     def note_made(self, child: Candidate) -> None:
         if child.tiles == self.task.goal and self.first_goal is None:
             self.first_goal = self.steps, child
-
-    def note_queued(self, child: Candidate) -> None:
-        cheapest = self.memory.cheapest
-        cheapest[child.tiles] = min(child.g, cheapest.get(child.tiles, child.g))
 
     @property
     def goal_just_made(self) -> Candidate | None:

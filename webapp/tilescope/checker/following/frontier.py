@@ -7,13 +7,14 @@ from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import chain
 from math import inf
+from operator import attrgetter
 from typing import Any
 
 from tilescope.checker.following.follower import ALL_ORDERS, Follower, orders_with, told_apart
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Memory, Version
 
-_NONE = frozenset[bytes](), frozenset[bytes]()
+_NONE_AVOIDED = frozenset[bytes](), frozenset[bytes]()
 Ranking = Callable[[bytes, int, int, int], Any]
 """This ranks a node by its board, its g, its depth and the step that made it. The lowest goes first."""
 
@@ -38,18 +39,21 @@ class FrontierFollower(Follower):
         self._ranking = ranking
         self._g_matters = g_is_printed or version.compares_g
         self._copies: dict[bytes, tuple[Candidate, ...]] = {}
+        """This is the frontier. It gives the nodes that hold each board, the oldest first."""
         self._uncertain: list[Candidate] = []
-        self._ranks: list[Any] = []
         self._count_at: dict[Any, int] = {}
+        """This counts the nodes of each rank that certainly wait. `_ranks` is a heap of its keys."""
+        self._ranks: list[Any] = []
         self.add(Candidate(task.start, rank=ranking(task.start, 0, 0, 0)))
 
     def allowed(self, tiles: bytes) -> list[Candidate]:
         """List the copies of this board that are due. Of those that would go on alike, list the oldest."""
-        while self._ranks and not self._count_at[self._ranks[0]]:
-            del self._count_at[heappop(self._ranks)]
+        ranks = self._ranks
+        while ranks and not self._count_at[ranks[0]]:
+            del self._count_at[heappop(ranks)]
         due = []
         for node in self._copies.get(tiles, ()):
-            if not self._ranks or node.rank <= self._ranks[0]:
+            if not ranks or node.rank <= ranks[0]:
                 due.append(node)
         if len(due) < 2 or self.pools:
             return due
@@ -61,12 +65,12 @@ class FrontierFollower(Follower):
     def orders_taking(self, node: Candidate) -> frozenset[str]:
         if self._count_at.get(node.rank, 0) < 2:
             return ALL_ORDERS
-        tied = [
+        tied = frozenset(
             sibling.move
             for child in self.task.children(node.parent)
             for sibling in self._copies.get(child.tiles, ())
             if sibling.rank == node.rank
-        ]
+        )
         return orders_with(node.move, tied)
 
     def take(self, node: Candidate) -> None:
@@ -76,41 +80,45 @@ class FrontierFollower(Follower):
             # Had these been waiting, they would have gone first.
             for absent in [other for other in self._uncertain if other.rank < node.rank]:
                 self.remove(absent)
-        version, memory, parent = self.version, self.memory, node.tiles
+        # Most of the judge's time is spent here, so what the loop needs is looked up once.
+        version, memory, copies, ranking = self.version, self.memory, self._copies, self._ranking
+        parent, depth, cheapest, refuses = node.tiles, node.depth + 1, memory.cheapest, version.refuses
         if version.stale(memory, parent, node.g):
             return
         memory.taken[parent] = node.g
-        if parent in self._copies:
+        if parent in copies:
             self._drop_stale(parent)
-        avoids, may_avoid = _NONE if version.avoids == "nothing" else self._avoided_below(node)
-        depth, refuses = node.depth + 1, version.refuses
+        avoids, may_avoid = _NONE_AVOIDED if version.avoids == "nothing" else self._avoided_below(node)
         for move, tiles, cost in self.task.children(parent):
             g = node.g + cost
             if tiles in node.avoids or refuses(memory, tiles, g):
                 continue
-            rank, certain = self._ranking(tiles, g, depth, self.steps), tiles not in node.may_avoid
+            rank, certain = ranking(tiles, g, depth, self.steps), tiles not in node.may_avoid
             child = Candidate(tiles, g, depth, move, parent, rank, avoids, may_avoid, certain)
             if tiles == self.task.goal:
                 self.note_made(child)
-            if g < memory.cheapest.get(tiles, inf):
-                memory.cheapest[tiles] = g
-            if tiles in self._copies:
+            if g < cheapest.get(tiles, inf):
+                cheapest[tiles] = g
+            if tiles in copies:
                 self._drop_stale(tiles)
             self.add(child)
 
     def waiting(self) -> list[Candidate]:
         nodes = chain.from_iterable(self._copies.values())
-        return sorted((node for node in nodes if node.certain), key=lambda node: node.rank)
+        return sorted((node for node in nodes if node.certain), key=attrgetter("rank"))
 
     def objection(self, tiles: bytes) -> str | None:
         if tiles not in self._copies:
             return None
         yours, lowest = min(node.rank for node in self._copies[tiles]), self.waiting()[0].rank
-        measure = "depth" if self._ranking is by_depth else "f" if self.task.options.informed else "g"
+        measure = "f" if self.task.options.informed else "g"
+        if self._ranking is by_depth:
+            measure = "depth"
         yours, lowest = told_apart(yours, lowest)
         return f"your board has {measure} {yours}, but one with {measure} {lowest} is waiting"
 
     def fork(self) -> "FrontierFollower":
+        """Make a copy that can go on in another way."""
         twin = copy(self)
         twin.memory = Memory(self.memory.cheapest.copy(), self.memory.taken.copy(), set())
         twin._copies, twin._ranks = self._copies.copy(), self._ranks.copy()
@@ -143,6 +151,7 @@ class FrontierFollower(Follower):
         self.take(max(pooled, key=lambda node: node.certain))
 
     def _likeness(self, node: Candidate) -> Hashable:
+        """Give all of a node that can change what follows. Copies that share it are as good as one."""
         return node.tiles, node.rank, node.avoids, node.g if self._g_matters else None
 
     def _tally(self, nodes: Collection[Candidate] | None) -> Counter[Hashable]:
@@ -150,9 +159,9 @@ class FrontierFollower(Follower):
 
     def _avoided_below(self, node: Candidate) -> tuple[frozenset[bytes], frozenset[bytes]]:
         """Give the `avoids` and the `may_avoid` of this node's children."""
-        if self.version.avoids == "ancestors":
-            return node.avoids | {node.tiles}, node.may_avoid
-        return frozenset([node.tiles]), frozenset()
+        if self.version.avoids == "parent":
+            return frozenset([node.tiles]), frozenset()
+        return node.avoids | {node.tiles}, node.may_avoid
 
     def add(self, node: Candidate) -> None:
         tiles, rank = node.tiles, node.rank

@@ -76,7 +76,7 @@ class BeamFollower(FrontierFollower):
         yours, lowest = told_apart(self.task.h(tiles), self._beam[0])
         return f"your board has h {yours}, but the beam is full of better ones, such as one with h {lowest}"
 
-    def printable(self, node: Candidate) -> dict[str, list[Number]]:
+    def right_g_and_f(self, node: Candidate) -> dict[str, list[Number]]:
         h = self.task.h(node.tiles)
         return {"g": [node.g], "f": [h, node.g + h]}
 
@@ -110,12 +110,14 @@ class Recursion(Follower):
     def take(self, node: Candidate) -> None:
         task, caller = self.task, self._calls[-1]
         caller.children.remove(node)
-        avoided = {"nothing": [], "parent": [node.parent], "ancestors": [c.node.tiles for c in self._calls]}
-        floor = node.rank if self.version.inherits_f or node.rank > task.f(node.g, node.tiles) else -inf
+        ancestors = [call.node.tiles for call in self._calls]
+        avoided = {"nothing": [], "parent": [node.parent], "ancestors": ancestors}[self.version.avoids]
+        was_expanded = node.rank > task.f(node.g, node.tiles)
+        floor = node.rank if self.version.inherits_f or was_expanded else -inf
         children = [
             node.child(child, max(floor, task.f(node.g + child.cost, child.tiles)))
             for child in task.children(node.tiles)
-            if child.tiles not in avoided[self.version.avoids]
+            if child.tiles not in avoided
         ]
         self._calls.append(_Call(node, min(caller.limit, caller.lowest), children))
         while self._calls[-1].lowest > self._calls[-1].limit:
@@ -134,7 +136,7 @@ class Recursion(Follower):
         depth = len(self._calls) - 1
         return f"the search goes on with a node at depth {depth:,}, whose f is {shown(call.lowest)}"
 
-    def printable(self, node: Candidate) -> dict[str, list[Number]]:
+    def right_g_and_f(self, node: Candidate) -> dict[str, list[Number]]:
         return {"g": [node.g], "f": [node.rank, self.task.f(node.g, node.tiles)]}
 
 
@@ -180,7 +182,7 @@ class TwoEnds(Follower):
     def could_end(self) -> bool:
         return self._have_met
 
-    def printable(self, node: Candidate) -> dict[str, list[Number]]:
+    def right_g_and_f(self, node: Candidate) -> dict[str, list[Number]]:
         return {} if self._have_met else {"g": [node.g]}
 
 
@@ -209,5 +211,5 @@ class AnyOrder(Follower):
     def could_end(self) -> bool:
         return False
 
-    def printable(self, node: Candidate) -> dict[str, list[Number]]:
+    def right_g_and_f(self, node: Candidate) -> dict[str, list[Number]]:
         return {}

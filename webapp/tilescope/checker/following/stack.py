@@ -23,8 +23,9 @@ class StackFollower(Follower):
         self.bound = first_bound(task, version) if self._deepens else inf
         self.last: Candidate | None = None
         """This node was expanded most recently."""
-        self.cut_off_goal = False
-        self._wasted = False
+        self.has_cut_off_goal = False
+        self._repeats_iteration = False
+        """The bound has risen too little to let in any new node."""
         self._begin()
 
     def _begin(self) -> None:
@@ -40,7 +41,7 @@ class StackFollower(Follower):
         return [node for node in self._untried[-1] if node.tiles == tiles]
 
     def orders_taking(self, node: Candidate) -> frozenset[str]:
-        return orders_with(node.move, (sibling.move for sibling in self._untried[-1]))
+        return orders_with(node.move, frozenset(sibling.move for sibling in self._untried[-1]))
 
     def take(self, node: Candidate) -> None:
         self.steps += 1
@@ -92,18 +93,20 @@ class StackFollower(Follower):
                 self._offer(child)
 
     def _offer(self, child: Candidate) -> None:
+        """Put a child among the untried ones, unless it lies beyond the limit or the bound."""
         if child.depth > self._deepest:
             self._cut_off[child.tiles] = child
             return
         self.note_made(child)
         if self._is_over_bound(child):
             self._cut_off[child.tiles] = child
-            self.cut_off_goal |= child.tiles == self.task.goal
+            self.has_cut_off_goal |= child.tiles == self.task.goal
             self._next_bound = min(self._next_bound, self.task.f(child.g, child.tiles))
             if self.version.lists_cutoffs:
                 self._untried[-1].append(child)
             return
-        self.note_queued(child)
+        cheapest = self.memory.cheapest
+        cheapest[child.tiles] = min(child.g, cheapest.get(child.tiles, inf))
         if self.version.hides_leaves and child.depth == self._deepest:
             self.memory.taken[child.tiles] = child.g
             self.oddities += 1
@@ -111,6 +114,7 @@ class StackFollower(Follower):
             self._untried[-1].append(child)
 
     def _live(self, level: list[Candidate]) -> list[Candidate]:
+        """Leave out the stale nodes, unless this version takes them too."""
         return level if self.version.lists_stale else [node for node in level if not self.is_stale(node)]
 
     def _back_up(self) -> None:
@@ -121,8 +125,8 @@ class StackFollower(Follower):
             self._untried.pop()
             self._untried[-1] = self._live(self._untried[-1])
         if not self._untried[-1] and self._next_bound < inf:
-            if self._wasted:
+            if self._repeats_iteration:
                 self.oddities += self.steps - self._began
             self.bound = self.bound + 1 if self.version.raises_bound_by_one else self._next_bound
-            self._wasted = self.bound < self._next_bound
+            self._repeats_iteration = self.bound < self._next_bound
             self._begin()

@@ -1,13 +1,11 @@
 """Describes one step of somebody's trace: a board, its figures and its children."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tilescope.checker.following.follower import Follower
-from tilescope.checker.following.task import Candidate
 from tilescope.puzzle.board import Board
 from tilescope.reading.output.figures import Figure
-from tilescope.searches.values import TENTHS, Number, shown
+from tilescope.searches.values import Number, shown
 
 
 class WrongFigure(NamedTuple):
@@ -45,18 +43,13 @@ class ListedStep(NamedTuple):
     children: Mapping[bytes, ShownChild] = {}
     """These are the children that were seen, whether they are legal or not."""
 
-    def wrong_figure(self, follower: Follower, node: Candidate) -> WrongFigure | None:
-        right = right_figures_of(follower, node)
-        if "h" not in right and "h" in self.figures and "f" in right:
-            # A search that has no use for h may still print one, and add it in.
-            right["f"].append(node.g + self.figures["h"].value)
-        return WrongFigure.among(self.figures, right)
+
+def has_figures(steps: Sequence[ListedStep]) -> bool:
+    return any(step.figures for step in steps)
 
 
-def right_figures_of(follower: Follower, node: Candidate) -> dict[str, list[Number]]:
-    """List the values that a correct program could give for a node's g, h and f."""
-    task, right = follower.task, follower.printable(node)
-    if task.options.informed:
-        h = task.h(node.tiles)
-        right["h"] = [h, h * task.options.weight / TENTHS]
-    return right
+def given_h(steps: Sequence[ListedStep]) -> Iterator[tuple[bytes, Figure]]:
+    """Yield each board that is shown with an h, and that h: first the children, and then the steps."""
+    shown = [(tiles, child.figures) for step in steps for tiles, child in step.children.items()]
+    shown += [(step.board.tiles, step.figures) for step in steps]
+    return ((tiles, figures["h"]) for tiles, figures in shown if "h" in figures)

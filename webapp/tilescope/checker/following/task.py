@@ -1,5 +1,6 @@
 """Gives the children, h and f of boards under one method. Many versions ask, so the answers are cached."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
@@ -7,6 +8,8 @@ from typing import Any, NamedTuple
 from tilescope.puzzle.board import SLIDES, Board, Puzzle, Shape, exits
 from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.options.options import Options, heuristic_for
+from tilescope.searches.problem.node import SearchNode
+from tilescope.searches.problem.search import Search
 from tilescope.searches.values import Number, Values
 from tilescope.work import Work
 
@@ -35,18 +38,22 @@ class Candidate:
     certain: bool = True
     """This is false if the trace so far leaves open whether the node waits at all."""
 
-    def child(self, child: Successor, rank: Any = 0) -> "Candidate":
-        return Candidate(child.tiles, self.g + child.cost, self.depth + 1, child.move, self.tiles, rank)
+    def child(self, by: Successor, rank: Any = 0) -> "Candidate":
+        return Candidate(by.tiles, self.g + by.cost, self.depth + 1, by.move, self.tiles, rank)
 
 
 @lru_cache(maxsize=1 << 13)
 def _children(shape: Shape, by_tile: bool, tiles: bytes) -> list[Successor]:
     """List a board's children. One cache serves every method that is tried, and every student of a class."""
     slid = {move: tiles[cell] for move, cell in exits(shape)[tiles.index(0)].items()}
-    return [Successor(move, tiles.translate(SLIDES[n]), n if by_tile else 1) for move, n in slid.items()]
+    return [
+        Successor(move, tiles.translate(SLIDES[tile]), tile if by_tile else 1) for move, tile in slid.items()
+    ]
 
 
 class Task:
+    """A task is one puzzle under one method. Boards are given to it as their tiles."""
+
     def __init__(self, puzzle: Puzzle, options: Options, heuristic: Heuristic) -> None:
         self.puzzle, self.options, self.heuristic = puzzle, options, heuristic
         self.start, self.goal = puzzle.start.tiles, puzzle.goal.tiles
@@ -65,6 +72,11 @@ class Task:
 
     def board(self, tiles: bytes) -> Board:
         return Board(self.puzzle.shape, tiles)
+
+    def run(self, options: Options | None = None) -> Iterator[SearchNode]:
+        """Yield the nodes that our own search takes. Other `options` must have the same heuristic."""
+        options = options or self.options
+        return options.algorithm_row.run(Search(self.puzzle, options, self.heuristic))
 
 
 def task_for(puzzle: Puzzle, options: Options) -> Work[Task]:

@@ -72,6 +72,8 @@ class Version(NamedTuple):
     lists_stale: bool = False
     """A stale entry is printed as it comes off, and only then skipped."""
     avoids: Literal["nothing", "parent", "ancestors"] = "nothing"
+    """A node has no child with one of these boards."""
+    # The words of the versions below say what these five mean.
     skips_depth_zero: bool = False
     lists_cutoffs: bool = False
     lists_cycles: bool = False
@@ -93,6 +95,7 @@ class Version(NamedTuple):
         return {self.refuses, self.stale} != {never}
 
     def but(self, words: str, **changes: bool) -> "Version":
+        """Make a version that has one more habit."""
         return self._replace(words=" and ".join(filter(None, [self.words, words])), **changes)  # type: ignore[arg-type]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.course.test_marking import CANVAS
+from tests.course.test_file_grading import CANVAS
 from tests.course.test_scores import Sheet, replaced
 from tests.support import puzzle_of, run_cli, run_of, settled
 from tilescope.course.homework import NEW_ITERATION, workings

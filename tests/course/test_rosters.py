@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.course.test_marking import CANVAS, RIGHT, zipped
+from tests.course.test_file_grading import CANVAS, RIGHT, zipped
 from tests.support import EASY, run_cli, settled
 from tilescope.course.owners import owner_of
 from tilescope.course.roster import read_roster

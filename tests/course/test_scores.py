@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import POJ, mostly_slow, run_of
 from tilescope.course.assignment import Sheets, read_assignment
-from tilescope.course.marking import mark
+from tilescope.course.file_grading import grade_file
 from tilescope.course.submissions import Submission
 from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.work import finish
@@ -41,7 +41,7 @@ class Sheet:
 
     def grade(self, lines, moves=None):
         text = "\n".join([*lines, self.moves if moves is None else moves])
-        return finish(mark(self.assignment, self.sheets, Submission("a", text.encode()), None))
+        return finish(grade_file(self.assignment, self.sheets, Submission("a", text.encode()), None))
 
     def score(self, lines, moves=None):
         return self.grade(lines, moves).score
@@ -114,7 +114,7 @@ def test_a_few_right_steps_and_then_the_goal_earn_a_few_steps():
     assignment, sheets = marker(start=POJ)
     trace = run_of(assignment.puzzle)
     text = "\n".join([*(str(trace.frame(step).node.board) for step in range(1, 11)), "123456780"])
-    assert finish(mark(assignment, sheets, Submission("a", text.encode()), None)).score < 0.1
+    assert finish(grade_file(assignment, sheets, Submission("a", text.encode()), None)).score < 0.1
 
 
 def test_a_sheet_with_a_distance_wants_its_first_steps_and_a_shortest_solution():
@@ -140,7 +140,7 @@ def test_a_straight_path_is_no_breadth_first_search(seed):
 def test_a_board_that_is_overlooked_costs_one_step_however_long_it_waits():
     assignment, sheets = marker(start=POJ)
     lines = a_star_without(assignment.puzzle, run_of(assignment.puzzle).frame(2).node.board)
-    grade = finish(mark(assignment, sheets, Submission("a", "\n".join(lines).encode()), None))
+    grade = finish(grade_file(assignment, sheets, Submission("a", "\n".join(lines).encode()), None))
     assert grade.outcome == "wrong" and grade.score > 0.99
 
 

@@ -42,7 +42,7 @@ def _other_heuristics(options: Options) -> list[tuple[Options, str]]:
     if not options.informed:
         return []
     with_blank = WITH_BLANK.get(options.heuristic)
-    others = []
+    others: list[tuple[Options, str]] = []
     for name in (*_USUAL_HEURISTICS, *WITH_BLANK.values()):
         other = replace(options, heuristic=name, own_estimate=None)
         if name == with_blank:

@@ -37,12 +37,14 @@ class Assignment(NamedTuple):
     seeds: Sequence[int] = ()
     roster: Roster | None = None
     ask: str = ""
+    """This lists the parts that are asked for, as it was typed."""
     is_strict: bool = False
     points: float | None = None
     advises: bool = False
     """This makes a verdict tell of the bugs that its board would hide, which is too slow for a class."""
 
     def demands(self, is_sheet: bool) -> Demands:
+        """Say what a file must hold. A sheet with a distance asks for the first steps and a shortest path."""
         asks_opening = is_sheet and self.spec.distance is not None
         most = most_steps(self.options) if asks_opening else None
         return Demands(read_parts_asked({"ask": self.ask}, is_sheet), most, asks_opening, self.is_strict)
@@ -61,6 +63,7 @@ class Sheets:
         self._exercises: dict[int, Puzzle] = {}
 
     def puzzle_of(self, seed: int, is_personal: bool = False) -> Work[Puzzle]:
+        """Make a seed's puzzle. One that `is_personal` comes from a student's ID, and has its own goal."""
         self._suitable = suitable = self._suitable or (yield from gather(self._spec))
         if is_personal:
             suitable = suitable._replace(spec=self._spec._replace(vary_goal=True))
@@ -107,7 +110,7 @@ def read_parts_asked(given: Mapping[str, str], is_sheet: bool) -> frozenset[str]
     parts = frozenset(given.get("ask", "").lower().replace(",", " ").split())
     if not parts <= WEIGHTS.keys():
         raise InputError(f"ask must be a list of {listed(WEIGHTS)}.", "ask")
-    return parts | {"steps"} if parts or not is_sheet else frozenset(WEIGHTS)
+    return frozenset(WEIGHTS) if is_sheet and not parts else parts | {"steps"}
 
 
 def _points(given: Mapping[str, str]) -> float | None:
@@ -127,15 +130,15 @@ def read_assignment(given: Mapping[str, str], roster_text: str | None = None) ->
     if puzzle and not solvable(puzzle):
         raise InputError(impossible(puzzle), "start")
     spec = read_spec({**given, "goal": str(puzzle.goal)} if puzzle else given)
-    read_parts_asked(given, has_seeds)
+    read_parts_asked(given, has_seeds)  # A wrong list is refused before any file is read.
     return Assignment(
         spec.options if has_seeds else parse_options(given, spec.goal.shape),
         spec,
         puzzle,
-        "" if puzzle or has_seeds else goal,
-        seeds if has_seeds else (),
-        roster,
-        given.get("ask", ""),
-        _is_on(given, "strict"),
-        _points(given),
+        goal="" if puzzle or has_seeds else goal,
+        seeds=seeds if has_seeds else (),
+        roster=roster,
+        ask=given.get("ask", ""),
+        is_strict=_is_on(given, "strict"),
+        points=_points(given),
     )

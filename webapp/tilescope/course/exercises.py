@@ -6,6 +6,8 @@ from math import factorial
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from tilescope.checker.following.task import task_for
 from tilescope.checker.rivals import could_pass_for, rivals_of
 from tilescope.errors import InputError
@@ -26,12 +28,16 @@ MOST_HAND_STEPS = 16
 """A guided search needs more: within 12 steps, greedy search can pass for A* on all boards but one."""
 CLASS_SIZE = 30
 """So many seeds in a row give as many puzzles."""
-_MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_A_GROUP, _MOST_GOALS = 2_500, 600, 300, 9
+_MOST_CANDIDATES, _MOST_WALKS, _MOST_IN_A_GROUP = 2_500, 600, 300
+"""For one goal, so many boards are looked at, so many random walks are made, and so many puzzles are kept."""
+_MOST_GOALS = 9
+"""The goal's blank is tried in this many cells, which is all of the 8-puzzle's."""
 _FARTHEST_ON_SIXTEEN, _FARTHEST_ON_MORE = 45, 30
 """Up to these distances, a board of up to 16 cells and a larger one are solved in a moment."""
 _NEAR = 18
 """On a large board, walks longer than this hardly ever end alike, so each seed can take its own."""
 _TRIES = 200
+"""Each seed gets this many tries at a puzzle that suits."""
 _STRIDE = 2**61 - 1
 """This is a prime, so that seed after seed visits every numbering of the tiles once."""
 
@@ -51,9 +57,11 @@ class Suitable(NamedTuple):
     groups: list[list[Puzzle]]
     """The first group has the spec's goal, and others move its blank. With too many boards, none is made."""
     tells_apart: bool = True
+    """On these puzzles, no usual rival of the method can pass for it."""
 
 
 def most_steps(options: Options) -> int:
+    """Give the most steps that a sheet asks a student to trace."""
     return MOST_HAND_STEPS if options.guided else HAND_STEPS[-1]
 
 
@@ -101,7 +109,7 @@ def _at_distance(goal: Board, distance: int) -> Work[list[Board]]:
         boards = distances.Distances(goal)
         indices = boards.at_distance(distance)
         picked = random.sample(indices, min(len(indices), _MOST_CANDIDATES))
-        return [boards.boards(slice(index, index + 1))[0] for index in picked]
+        return boards.boards(np.array(picked, int))
     found = []
     for board in dict.fromkeys(wander(goal, distance, random) for _ in range(_MOST_WALKS)):
         moves = (yield from reference_path(Puzzle(board, goal))).moves
@@ -130,10 +138,11 @@ def _group(spec: ExerciseSpec, goal: Board) -> Work[tuple[list[Puzzle], bool]]:
     puzzles = [Puzzle(board, goal) for board in boards]
     telling: list[Puzzle] = []
     for done, puzzle in enumerate(puzzles):
-        if len(telling) < _MOST_IN_A_GROUP:
-            if (yield from _tells_apart(puzzle, spec.options)):
-                telling.append(puzzle)
-            yield Progress("Trying other methods on each board", done, "boards")
+        if len(telling) == _MOST_IN_A_GROUP:
+            break
+        if (yield from _tells_apart(puzzle, spec.options)):
+            telling.append(puzzle)
+        yield Progress("Trying other methods on each board", done, "boards")
     return telling or puzzles[:_MOST_IN_A_GROUP], bool(telling)
 
 
@@ -162,7 +171,7 @@ def gather(spec: ExerciseSpec) -> Work[Suitable]:
     if len(own) < CLASS_SIZE and (not spec.options.guided or goal.shape.cells < _MOST_GOALS):
         for tile in [tile for tile in goal.tiles if tile][: _MOST_GOALS - 1]:
             group, tells = yield from _group(spec, goal.swap(0, tile))
-            if group and tells >= tells_apart:
+            if group and (tells or not tells_apart):
                 groups.append(group)
     if distance is None:
         groups = yield from _of_like_length(groups, spec.options)
@@ -184,6 +193,7 @@ def _walked(spec: ExerciseSpec, distance: int, seed: int) -> Work[Puzzle]:
     """Make a seed's puzzle by a random walk, for boards that are too many to list."""
     random, goal = Random(seed), spec.goal
     for attempt in range(_TRIES):
+        # A walk often ends nearer than its length, so longer ones are tried too, and cut short.
         board = wander(goal, distance + 2 * (attempt % 20), random)
         moves = (yield from reference_path(Puzzle(board, goal))).moves
         if moves is not None and len(moves) >= distance:
@@ -203,6 +213,7 @@ def _still_suits(puzzle: Puzzle, suitable: Suitable) -> Work[bool]:
 
 
 def _for_seed(suitable: Suitable, seed: int) -> Work[Puzzle]:
+    """Give a seed one of the goal's own puzzles, or else any suitable one with its tiles renumbered."""
     spec, groups = suitable.spec, suitable.groups
     if not groups:
         puzzle = yield from _walked(spec, spec.distance or 0, seed)
@@ -221,6 +232,7 @@ def _for_seed(suitable: Suitable, seed: int) -> Work[Puzzle]:
 
 
 def deal(suitable: Suitable, seeds: Sequence[int]) -> Work[list[Puzzle]]:
+    """Give each seed its puzzle."""
     puzzles: list[Puzzle] = []
     for seed in seeds:
         puzzles.append((yield from _for_seed(suitable, seed)))

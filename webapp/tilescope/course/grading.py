@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from tilescope.course.assignment import Assignment, Sheets
+from tilescope.course.file_grading import Grade, grade_file
 from tilescope.course.gradebooks import in_points
-from tilescope.course.marking import Grade, mark
 from tilescope.course.owners import Match, has_id, owner_of, words_of
 from tilescope.course.roster import Roster, Student
 from tilescope.course.submissions import Submission, unpack
@@ -71,12 +71,13 @@ def _with_owner(grade: Grade, match: Match, roster: Roster) -> Grade:
         owner = owner or owner_of(roster, grade.typed_id).owner
     if owner:
         return grade._replace(student=owner)
-    names = [one.name for one in perhaps or roster.students if perhaps or one.seed == grade.seed]
+    names = [one.name for one in perhaps] or [one.name for one in roster.students if one.seed == grade.seed]
     guess = f" Is it that of {listed(names[:_MOST_NAMED], 'or')}?" if names else ""
     return _as_question(grade, f"Its name does not say whose it is.{guess} Put the student's ID in its name.")
 
 
 def _as_question(grade: Grade, question: str) -> Grade:
+    """Withhold the score of a file until a person has said whose it is."""
     return grade._replace(outcome="unmatched", score=None, message=f"{question} {grade.message}")
 
 
@@ -93,6 +94,7 @@ def _row_of(student: Student, own: list[Grade], has_unmatched: bool) -> Grade:
 
 
 def _by_student(grades: list[Grade], roster: Roster) -> list[Grade]:
+    """Make a row for each student, and then one for each file that belongs to none."""
     own: dict[Student | None, list[Grade]] = defaultdict(list)
     for grade in grades:
         own[grade.student].append(grade)
@@ -121,7 +123,7 @@ def grade_class(
         yield progress
         label = submission.sender or submission.name.removeprefix(folder)
         match = owner_of(roster, label) if roster else Match(None, [])
-        grade = yield from reporting_as(progress, mark(assignment, sheets, submission, match.owner))
+        grade = yield from reporting_as(progress, grade_file(assignment, sheets, submission, match.owner))
         if grade.details and not whole:
             grade = grade._replace(details={**grade.details, "matching": []})
         grades.append(_with_owner(grade, match, roster) if roster else grade)
@@ -130,10 +132,12 @@ def grade_class(
 
 def doubtful_first(grades: Sequence[Grade]) -> list[Grade]:
     """Put first the work that a person has to look at."""
-    return sorted(grades, key=lambda grade: (grade.score is not None, grade.score is None and not grade.file))
+    unscored = sorted((grade for grade in grades if grade.score is None), key=lambda grade: not grade.file)
+    return unscored + [grade for grade in grades if grade.score is not None]
 
 
 def tally(grades: Sequence[Grade]) -> str:
+    """Say in a sentence how many rows have each outcome."""
     counts = Counter(grade.outcome for grade in grades)
     parts = [f"{counts[outcome]:,} {outcome}" for outcome in OUTCOMES if counts[outcome]]
     unit = "row" if any(grade.student for grade in grades) else "file"

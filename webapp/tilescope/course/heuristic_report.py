@@ -12,7 +12,7 @@ from tilescope.searches.values import DECIMALS, Number, whole
 from tilescope.solvers.heuristic_proof import BoardGraph, board_graph, judge, values_on
 from tilescope.work import Progress, Work, reporting_as
 
-_SLACK = 10.0**-DECIMALS
+_SLACK = 10.0**-DECIMALS  # Values this close are equal on paper.
 
 
 class Witness(NamedTuple):
@@ -29,6 +29,7 @@ class HeuristicFindings(NamedTuple):
     mean_by_distance: list[float]
     at_goal: Number
     exact: int
+    """On this many boards h is the true distance."""
     too_high: int
     overestimate: Witness | None
     """On this board h is above the true distance."""

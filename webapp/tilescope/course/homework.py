@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tilescope.errors import InputError
-from tilescope.puzzle.board import OPPOSITE, Board, Puzzle
+from tilescope.puzzle.board import Board, Puzzle, child_moves
 from tilescope.searches.algorithms.disciplines import BEST_OF_EACH_LEVEL
 from tilescope.searches.options.options import Options
 
 MOST_STEPS = 60
 """This is several times what any exercise needs, so that a student may go astray."""
 NEW_ITERATION = -1
+"""This pick begins again from the start."""
 
 
 class HandNode(NamedTuple):
@@ -39,15 +40,15 @@ def workings(puzzle: Puzzle, options: Options, picks: Sequence[int]) -> Workings
         raise InputError(f"A homework has at most {MOST_STEPS} steps.", "picks")
     taken: list[HandNode] = []
     waiting: dict[int, HandNode] = {}
-    made = 0
+    moves, made = child_moves(puzzle.shape, options.order, options.undo), 0
     for turn, pick in enumerate([NEW_ITERATION, *picks]):
         if pick == NEW_ITERATION and (turn == 0 or options.discipline.deepens):
-            waiting, pick, made = {made: HandNode(made, puzzle.start)}, made, made + 1
+            waiting, pick = {made: HandNode(made, puzzle.start)}, made
+            made += 1
         if pick not in waiting or (taken and taken[-1].board == puzzle.goal):
             raise InputError("This address has a step that is not on the frontier.", "picks")
         taken.append(node := waiting.pop(pick))
-        for move in options.order if node.board != puzzle.goal else ():
-            if move in node.board.exits and (options.undo == "make" or move != OPPOSITE.get(node.move)):
-                waiting[made] = HandNode(made, node.board.slide(move), move, len(taken))
-                made += 1
+        for move in moves[node.board.blank][node.move] if node.board != puzzle.goal else ():
+            waiting[made] = HandNode(made, node.board.slide(move), move, len(taken))
+            made += 1
     return Workings(taken, list(waiting.values()))

@@ -1,4 +1,4 @@
-"""The table that lab reports ask for: some boards, some methods, and what each search cost."""
+"""Makes the table that lab reports ask for: some boards, some methods, and what each search cost."""
 
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
@@ -67,9 +67,8 @@ def read_lab(boards: str, goal: str, runs: Sequence[str], shared: Mapping[str, s
     limits.LAB_METHODS.check(len(texts), "run")
     if len({puzzle.shape for puzzle in puzzles}) > 1:
         raise InputError("The boards of one table must all have the same size.", "start")
-    return Lab(
-        tuple(puzzles), tuple(dict.fromkeys(parse_run(text, shared, puzzles[0].shape) for text in texts))
-    )
+    methods = dict.fromkeys(parse_run(text, shared, puzzles[0].shape) for text in texts)
+    return Lab(tuple(puzzles), tuple(methods))
 
 
 def measure_search(puzzle: Puzzle, options: Options) -> Work[LabResult]:
@@ -119,11 +118,8 @@ def lab_table(lab: Lab, results: Results) -> Table:
             rows.append([*boards, name, *figures(lab, entry), entry.result])
         if not entries:
             rows.append([*boards, None, *(None for _ in figure_headings(lab)), "unsolvable"])
-    return Table(
-        ["Board", *(["Goal"] if with_goals else []), "Method", *figure_headings(lab), "Result"],
-        rows,
-        1 + with_goals,
-    )
+    named = ["Board", "Goal"] if with_goals else ["Board"]
+    return Table([*named, "Method", *figure_headings(lab), "Result"], rows, group_columns=len(named))
 
 
 def means_by_length(results: Results, method: int, measure: str) -> list[tuple[int, float]]:

@@ -12,6 +12,7 @@ _OF_ANY_FILE = re.compile(
     r"\d+|(?:hw|ex|homework|exercise|assignment|sheet|worksheet|lab|task|v)\d*|answers?|solution|trace|output"
     r"|puzzle|search|tilescope|astar|bfs|dfs|idastar|final|late|attempt|txt|csv|docx|xlsx|html?|pdf|png|jpe?g|zip"
 )
+"""These words may be in the name of anybody's file."""
 
 
 class Match(NamedTuple):
@@ -40,6 +41,7 @@ def has_id(student: Student, typed: str) -> bool:
 
 
 def _holds(words: tuple[str, ...], part: tuple[str, ...]) -> bool:
+    """Say whether the words have this part, whole and in order."""
     return f" {' '.join(part)} " in f" {' '.join(words)} "
 
 

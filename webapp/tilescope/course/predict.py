@@ -1,4 +1,4 @@
-"""Asks which node comes next, and marks the answer."""
+"""Runs the game Predict: asks which node comes next and what its children's f are, and marks the answers."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,10 @@ from math import prod
 from random import Random
 from typing import NamedTuple
 
-from tilescope.checker.next_step import objection_to
+from tilescope.checker.conventions import follower_with, version_of
+from tilescope.checker.following.follow import follow, follower_of, has_known_rule
+from tilescope.checker.following.steps import ListedStep
+from tilescope.checker.following.task import task_for
 from tilescope.course.hand_in import NUMBER
 from tilescope.puzzle.board import Board
 from tilescope.searches.options.options import Options
@@ -18,17 +21,20 @@ from tilescope.work import Work
 
 _NEXT_UP, _OTHERS, _POOL = 3, 5, 200
 """The choices are the first few nodes of the frontier, and some others from a pool of its first nodes."""
-_NAMES = re.compile(r"^(f(\(n\))?=)?([gh]\+[gh]=)?")
-_GIVEN_PART = re.compile(r"(?<![+\w])(?<!\+ )([gh])(?:\(n\))? ?= ?(\d{1,9}(?:[.,]\d{1,12})?)[,;]?")
+_NAMES = re.compile(r"^(f(\(n\))?=)?([gh]\+[gh]=)?")  # Such as "f(n)=g+h=".
+_G_OR_H = re.compile(r"(?<![+\w])(?<!\+ )([gh])(?:\(n\))? ?= ?(\d{1,9}(?:[.,]\d{1,12})?)[,;]?")
 _TWO_DECIMALS = 0.0101  # A number that is cut off after two decimals is wrong by up to 0.01.
 
 
 class Guess(NamedTuple):
+    """A guess is what the student gives as the f of one child."""
+
     child: FrameNode
     typed: str
     right: bool | None
     """This is None until the student has typed an answer."""
     working: str
+    """This shows how the f is worked out."""
 
 
 class Question(NamedTuple):
@@ -62,7 +68,31 @@ def ask(trace: Trace, step: int) -> Question | None:
     return Question(choices)
 
 
+def _objection(trace: Trace, step: int, tiles: bytes) -> Work[str | None]:
+    """Say why this board may not be taken after this step, or return None if it may.
+
+    Ties are free. A queue or a stack has no ties, since the order of children is given.
+    """
+    options = trace.options
+    if not has_known_rule(options):
+        return "the search expands another board"
+    task, version = (yield from task_for(trace.puzzle, options)), version_of(options)
+    takes_in_order = options.discipline.takes_oldest or options.discipline.takes_newest
+    follower = follower_with(task, version, "fifo") if takes_in_order else follower_of(task, version)
+    taken = [ListedStep(task.board(row.tobytes())) for row in trace.taken_tiles(1, step)] if step else []
+    follower = (yield from follow(follower, taken)).follower
+    nodes = follower.allowed(tiles)
+    if nodes and takes_in_order and options.order not in follower.orders_taking(nodes[0]):
+        return f"another child of the same node goes first, as the order of children is {options.order}"
+    if nodes:
+        return None
+    if options.discipline.takes_oldest and any(node.tiles == tiles for node in follower.waiting()):
+        return "an older node is waiting, and a queue gives the oldest"
+    return follower.objection(tiles) or "your board was expanded already, so its entry will be skipped"
+
+
 def mark(trace: Trace, step: int, question: Question, pick: Board) -> Work[Question]:
+    """Say whether the board that was picked may come after this step, and why."""
     coming = trace.frame(step + 1)
     assert coming.node
     picked = next((node for node in [*question.choices, *_waiting(trace, step)] if node.board == pick), None)
@@ -71,8 +101,7 @@ def mark(trace: Trace, step: int, question: Question, pick: Board) -> Work[Quest
     if pick == coming.node.board:
         reason = explain.reason(coming, coming.node, trace.options)
         return question._replace(picked=picked, right=True, feedback=f"Right. {reason}.")
-    taken = [tiles.tobytes() for tiles in trace.taken_tiles(1, step)] if step else []
-    objection = yield from objection_to(trace.puzzle, trace.options, taken, pick.tiles)
+    objection = yield from _objection(trace, step, pick.tiles)
     allowed = "Right: the method allows it. This run chooses another."
     feedback = f"Not yet: {objection}." if objection else allowed
     return question._replace(picked=picked, right=not objection, feedback=feedback)
@@ -94,10 +123,10 @@ def _guess(child: FrameNode, typed: str, options: Options) -> Guess:
 def _is_right(child: FrameNode, typed: str) -> bool:
     """Mark an f, or the figures as a sheet has them, such as "g=2 h=8 f=10"."""
     typed = typed.lower()
-    for name, value in _GIVEN_PART.findall(typed):
+    for name, value in _G_OR_H.findall(typed):
         if abs(float(value.replace(",", ".")) - (getattr(child, name) or 0)) > _TWO_DECIMALS:
             return False
-    return _is_right_f(child, _GIVEN_PART.sub("", typed).strip(" ,;"))
+    return _is_right_f(child, _G_OR_H.sub("", typed).strip(" ,;"))
 
 
 def _is_right_f(child: FrameNode, typed: str) -> bool:

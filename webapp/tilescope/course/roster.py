@@ -20,12 +20,12 @@ _ID_HEADING = re.compile(
     r"(?:.*[\W_])?s?id(?:\W?num\w+)?|.*identifi\w+|e?-?mail(?:\W?ad+res+e?)?|user\W?name|user|login|netid"
     r"|(?:student|roll)\W?(?:number|no\.?|id)|matri[ck]\w*|学号|学籍番号|학번"
 )
-_SEED, _SECTION, _ROLE = "seed", "section", "role"
+_SEED, _SECTION, _ROLE = re.compile("seed"), re.compile("section"), re.compile("role")
 _ID = re.compile(r"(?:participant |[a-z]{0,8})\d{3,}[a-z]?|\S+@\S+")
 _NOT_A_STUDENT = re.compile(r"points possible|student,? test|test student|(?:class )?(?:average|total)s?")
 """Canvas and spreadsheets list these among the students."""
 _STAFF = re.compile(r"instructor|teacher|ta|teaching assistant|grader|reader|designer|observer")
-_MOST_NAME_COLUMNS, _LONGEST_SEED = 2, 18
+_MOST_NAME_COLUMNS, _LONGEST_SEED, _LONGEST_QUOTE = 2, 18, 40
 
 
 class Student(NamedTuple):
@@ -41,6 +41,7 @@ class Roster(NamedTuple):
     identity: tuple[int, ...]
     """These columns say who a student is, and hold no marks."""
     passed_over: tuple[str, ...]
+    """These describe the lines that are neither the header nor a student."""
 
     @property
     def summary(self) -> str:
@@ -91,13 +92,14 @@ def _is_known_heading(cell: str) -> bool:
     return any(pattern.fullmatch(cell.lower()) for pattern in (_NAME_HEADING, _ID_HEADING))
 
 
-def _mostly(cells: Sequence[bool]) -> bool:
-    return 2 * sum(cells) > len(cells)
+def _columns_where(test: Callable[[str], bool], rows: Sequence[_Row]) -> list[int]:
+    """Find the columns in which most cells pass the test."""
+    return [at for at, cells in enumerate(_columns(rows)) if 2 * sum(map(test, cells)) > len(cells)]
 
 
 def _header_of(rows: list[_Row]) -> _Row | None:
     """Find the header. It has known headings, or in any language, words above columns of IDs."""
-    id_columns = [at for at, cells in enumerate(_columns(rows[1:])) if _mostly(list(map(_is_id, cells)))]
+    id_columns = _columns_where(_is_id, rows[1:])
     for row in rows[:-1] or rows:
         if any(_is_id(row.cells[at]) for at in id_columns):
             break
@@ -117,23 +119,21 @@ def _usual_width(rows: Sequence[_Row]) -> int:
 
 
 def _headed(headings: Sequence[str], pattern: re.Pattern[str]) -> list[int]:
+    """Find the columns whose headings match."""
     return [at for at, heading in enumerate(headings) if pattern.fullmatch(heading.lower())]
 
 
 def _names_and_ids(headings: Sequence[str], rows: list[_Row]) -> tuple[list[int], list[int]]:
     """Choose the columns of names and those of IDs, by their headings or else by what they hold."""
-    columns = _columns(rows)
-
-    def mostly(test: Callable[[str], bool]) -> list[int]:
-        return [at for at, cells in enumerate(columns) if _mostly(list(map(test, cells)))]
-
-    ids = _headed(headings, _ID_HEADING) or [at for at in mostly(_is_id) if headings[at].lower() != _SEED]
-    ids += [at for at in mostly(lambda cell: "@" in cell and _is_id(cell)) if at not in ids]
-    varied = [at for at, cells in enumerate(columns) if 2 * len(set(cells)) > len(cells)]
-    worded = [at for at in mostly(lambda cell: cell[:1].isalpha()) if at in varied and at not in ids]
+    columns, seeds = _columns(rows), _headed(headings, _SEED)
+    ids = _headed(headings, _ID_HEADING) or [at for at in _columns_where(_is_id, rows) if at not in seeds]
+    ids += [at for at in _columns_where(lambda cell: "@" in cell and _is_id(cell), rows) if at not in ids]
+    varied = [at for at, cells in enumerate(columns) if 2 * len(set(cells)) > len(cells) and at not in ids]
+    worded = [at for at in _columns_where(lambda cell: cell[:1].isalpha(), rows) if at in varied]
+    single_words = _columns_where(lambda cell: " " not in cell, rows)
     names = [at for at in _headed(headings, _NAME_HEADING) if any(columns[at])]
     # Beside a column of single words stands the rest of each name, whatever its heading is.
-    if len(names) == 1 and names[0] + 1 in worded and names[0] in mostly(lambda cell: " " not in cell):
+    if len(names) == 1 and names[0] in single_words and names[0] + 1 in worded:
         names.append(names[0] + 1)
     return names or worded[:_MOST_NAME_COLUMNS] or ids[:1] or [0], ids
 
@@ -145,7 +145,7 @@ def _is_student(row: _Row, names: list[int], ids: list[int], rows: list[_Row]) -
         return False
     if any(row.cells[at] for at in ids):
         return True
-    if _has_digits(name) and not _mostly([_has_digits(one.cells[names[0]]) for one in rows]):
+    if _has_digits(name) and 2 * sum(_has_digits(one.cells[names[0]]) for one in rows) <= len(rows):
         return False
     is_at_an_end = row is rows[0] or row is rows[-1]
     return not (ids and row.filled == 1 and is_at_an_end)
@@ -156,7 +156,7 @@ def _has_digits(cell: str) -> bool:
 
 
 def _is_staff(row: _Row, headings: Sequence[str]) -> bool:
-    return any(_STAFF.fullmatch(row.cells[at].lower()) for at in _headed(headings, re.compile(_ROLE)))
+    return any(_STAFF.fullmatch(row.cells[at].lower()) for at in _headed(headings, _ROLE))
 
 
 def read_roster(text: str, first_seed: int) -> Roster:
@@ -177,16 +177,16 @@ def read_roster(text: str, first_seed: int) -> Roster:
         name = (" " if header else ", ").join(filter(None, (row.cells[at] for at in names)))
         own_ids = tuple(row.cells[at] for at in ids if row.cells[at] and uses[row.cells[at]] == 1)
         students.append(Student(name, _seed_of(row, headings, first_seed + turn), own_ids, tuple(row.cells)))
-    sections = _headed(headings, re.compile(_SECTION))
+    sections = _headed(headings, _SECTION)
     headings = [heading or ("ID" if at in ids else "Name") for at, heading in enumerate(headings)]
     lines = {row.line for row in kept} | {header and header.line}
     unread = (row for row in rows if row.line not in lines)
-    others = [f"line {row.line}, “{next(filter(None, row.cells))[:40]}”" for row in unread]
+    others = [f"line {row.line}, “{next(filter(None, row.cells))[:_LONGEST_QUOTE]}”" for row in unread]
     return Roster(tuple(headings), tuple(students), tuple(sorted({*names, *ids, *sections})), tuple(others))
 
 
 def _seed_of(row: _Row, headings: Sequence[str], usual: int) -> int:
-    seed = next((row.cells[at] for at in _headed(headings, re.compile(_SEED))), "") or str(usual)
+    seed = next((row.cells[at] for at in _headed(headings, _SEED)), "") or str(usual)
     if not seed.isdecimal() or len(seed) > _LONGEST_SEED:
         raise InputError(f"The seed on line {row.line} of the roster is no whole number.", "roster")
     return int(seed)

@@ -1,4 +1,7 @@
-"""Scores a trace as a sum over the things that were asked for, each of which is right or is not."""
+"""Turns the findings on a trace into a score from 0 to 1.
+
+The score is a sum over the things that were asked for, each of which is right or is not.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -38,6 +41,7 @@ class Demands(NamedTuple):
     """Only this many steps are asked for, or all of them if it is None."""
     wants_shortest: bool = False
     is_strict: bool = False
+    """The order of children and the tie rule are not the student's to choose."""
 
 
 class Tally(NamedTuple):
@@ -77,7 +81,7 @@ def _length_of_run(puzzle: Puzzle, options: Options, most: int) -> int:
 
 
 def _steps_asked(task: Task, known: int, has_ended: bool, most_steps: int | None) -> int:
-    """Count the steps of a right answer, of which so many are `known`."""
+    """Count the steps that a right answer has. The first `known` of them have been worked out."""
     if not has_ended:
         most = _MOST_MISSING * known
         # It is rounded up, so that traces of like length share one run.
@@ -113,6 +117,7 @@ def _aligned(
 
 
 def _counts(listed: Sequence[ListedStep], run: NearestRun, task: Task, most_steps: int | None) -> _Counts:
+    """Count what the lines of a trace have right, against a right run."""
     asked, names = _steps_asked(task, len(run.steps), run.has_ended, most_steps), figure_names(task.options)
     pairs, surplus = _aligned(run.steps[:asked], listed[:most_steps])
     figures = [_right_figures(line, step, names) for step, line in pairs]
@@ -166,7 +171,7 @@ def _nearest_runs(usual: Findings, findings: Findings, task: Task, is_strict: bo
     return [nearest_run(usual, task, is_strict, follows_choices=False), going_on]
 
 
-def tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str, Tally], bool]:
+def _tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str, Tally], bool]:
     """Count what is right of each part that is asked for, and say whether the work is another method's."""
     is_another, slip = False, findings.slip
     counts = _counts_while_right(findings, task, demands.most_steps)
@@ -195,8 +200,10 @@ def _worth(counts: _Counts) -> tuple[float, float]:
     return _share(counts.steps), _share(counts.figures)
 
 
-def score(parts: dict[str, Tally], is_another_method: bool) -> float:
+def score(findings: Findings, task: Task, demands: Demands) -> tuple[float, dict[str, Tally]]:
+    """Give the score, and the tally of each part that it is made from."""
+    parts, is_another_method = _tallies(findings, task, demands)
     earned = sum(WEIGHTS[name] * _share(tally) for name, tally in parts.items())
     share = earned / sum(WEIGHTS[name] for name in parts)
     most = 1 if share == 1 else 0.999  # Only flawless work may be rounded to 1.
-    return min(round(share, 3), _MOST_FOR_ANOTHER_METHOD if is_another_method else most)
+    return min(round(share, 3), _MOST_FOR_ANOTHER_METHOD if is_another_method else most), parts

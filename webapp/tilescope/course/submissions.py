@@ -80,20 +80,27 @@ def _members(file: Submission, prefix: str, is_inner: bool = False) -> Iterator[
         yield Submission(file.name, fault="This zip holds no files.")
     for member in sorted(members, key=lambda member: member.filename):
         found = _extracted(archive, member, prefix + unicodedata.normalize("NFC", member.filename))
-        if _is_zip(found) and is_inner:
+        if not _is_zip(found):
+            yield found
+        elif is_inner:
             yield Submission(found.name, fault="This zip lies too deep in others. Unpack it first.")
         else:
-            yield from _members(found, f"{found.name}/", is_inner=True) if _is_zip(found) else [found]
+            yield from _members(found, f"{found.name}/", is_inner=True)
 
 
 def unpack(files: Iterable[Submission]) -> list[Submission]:
-    given, found, unpacked = list(files), list[Submission](), 0
+    """List the pieces of work in these files, with each zip opened and all clutter left out."""
+    given = list(files)
+    is_alone = len(given) == 1
+    found, unpacked_bytes = [], 0
     for file in given:
-        for one in _members(file, f"{file.name}/" if given[1:] else "") if _is_zip(file) else [file]:
-            unpacked += len(one.data) if _is_zip(file) else 0
-            found += [one] if len(given) == 1 or not is_clutter(PurePosixPath(one.name).name) else []
+        for one in _members(file, "" if is_alone else f"{file.name}/") if _is_zip(file) else [file]:
+            if _is_zip(file):
+                unpacked_bytes += len(one.data)
+            if is_alone or not is_clutter(PurePosixPath(one.name).name):
+                found.append(one)
             limits.CLASS_FILES.check_size(len(found), "files")
-            limits.CLASS_BYTES.check_size(unpacked, "files")
+            limits.CLASS_BYTES.check_size(unpacked_bytes, "files")
     found = [work for file in _with_senders(found) if (work := _without_receipt(file))]
     if not found:
         raise InputError("There is no file to check.", "files")

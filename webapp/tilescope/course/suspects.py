@@ -55,6 +55,7 @@ def _lowest(graph: _Graph, costs: Array, values: Array, floors: Array | float = 
 
 
 def _best_move(graph: _Graph, costs: Array, values: Array) -> Array:
+    """Find for each board the lowest sum of a move's cost and the value where it leads."""
     best: Array = (costs + values.take(graph.neighbours)).min(axis=0)
     return best
 

@@ -1,4 +1,4 @@
-"""The smallest puzzle on which a method finds a longer path, reopens a node, or depends on its ties."""
+"""Finds the smallest puzzle on which a method takes a longer path, reopens a node, or depends on its ties."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -39,9 +39,8 @@ class ShowingBoard(NamedTuple):
 
 def other_ties(options: Options) -> Options:
     """Change the tie rule to one that differs. Without an h, or within one level, only age can differ."""
-    usual, other = (
-        ("low-h", "low-g") if options.guided and options.discipline.takes_lowest_f else ("fifo", "lifo")
-    )
+    h_can_differ = options.guided and options.discipline.takes_lowest_f
+    usual, other = ("low-h", "low-g") if h_can_differ else ("fifo", "lifo")
     return replace(options, ties=usual if options.ties == other else other)
 
 
@@ -50,9 +49,8 @@ def _is_ruled_out(trouble: str, options: Options) -> bool:
     if trouble == "ties":
         return not options.heeds("ties")
     estimate, discipline = options.estimate, options.discipline
-    f_never_falls = not options.guided or bool(
-        estimate.consistent and options.g_weight and options.weight <= TENTHS
-    )
+    has_sound_f = estimate.consistent and options.g_weight > 0 and options.weight <= TENTHS
+    f_never_falls = has_sound_f or not options.guided
     if trouble == "reopening":
         return f_never_falls or options.duplicate_rule != "best" or not discipline.takes_lowest_f
     if options.doubt is None:

@@ -106,7 +106,7 @@ class StackFollower(Follower):
                 self._untried[-1].append(child)
             return
         cheapest = self.memory.cheapest
-        cheapest[child.tiles] = min(child.g, cheapest.get(child.tiles, inf))
+        cheapest[child.tiles] = min(child.g, cheapest.get(child.tiles, child.g))
         if self.version.hides_leaves and child.depth == self._deepest:
             self.memory.taken[child.tiles] = child.g
             self.oddities += 1

@@ -1,7 +1,8 @@
 """Judges whether a trace is a correct run of the method that was set, and finds where it first goes wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from tilescope import limits
 from tilescope.checker.account import Account
@@ -48,14 +49,23 @@ def _matching(task: Task, boards: list[bytes]) -> Work[list[Options]]:
     return _nearest_first((yield from matching_runs(task, boards)), task.options)
 
 
+def _true_figures(trace: Trace, last: int) -> Iterable[Sequence[Any]]:
+    """List the g, h and f of a run's steps, up to this one."""
+    if trace.options.discipline.deepens:  # It may have no record.
+        return ((g, h, f) for _, _, _, _, g, h, f, *_ in trace.records(1, last))
+    record, rows = trace.record, trace.record.steps.node[1 : last + 1]
+    estimates = map(trace.shown_h, record.h[rows].tolist())
+    return zip(record.g[rows].tolist(), estimates, record.f[rows].tolist(), strict=True)
+
+
 def _figures_agree(trace: Trace, steps: Sequence[ListedStep]) -> bool:
     """Say whether every figure on the steps is the one that this run has."""
     if not has_figures(steps):
         return True
-    for step, (_, _, _, _, g, h, f, *_) in zip(steps, trace.records(1, len(steps)), strict=True):
-        true = {"g": g, "h": h, "f": f}
+    for step, values in zip(steps, _true_figures(trace, len(steps)), strict=True):
         for name, figure in step.figures.items():
-            if true[name] is None or not figure.fits(true[name]):
+            true = values["ghf".index(name)]
+            if true is None or not figure.fits(true):
                 return False
     return True
 

@@ -59,14 +59,14 @@ class _Repairer:
     def waiting(self, step: ListedStep) -> list[Candidate]:
         return [node for node in self.follower.waiting() if node.tiles == step.board.tiles]
 
-    def due(self, coming: Sequence[ListedStep]) -> list[Candidate]:
-        """List the nodes that may be taken now. First come those that look like the next lines."""
+    def due(self, coming: Sequence[ListedStep]) -> Candidate | None:
+        """Choose a node that may be taken now, and if possible one that looks like the next lines."""
 
         def unlikeness(node: Candidate) -> list[bool]:
             return [_are_unlike(node.tiles, step.board.tiles) for step in coming]
 
         due = self.follower.due() or self.follower.allowed(self._task.start)  # It may begin a new iteration.
-        return sorted(filter(self._is_in_order, due), key=unlikeness)
+        return min(filter(self._is_in_order, due), key=unlikeness, default=None)
 
     def take(self, node: Candidate, is_in_turn: bool = True) -> None:
         self.steps.append(DueStep(node.tiles, self.follower.right_figures(node), is_in_turn))
@@ -117,7 +117,7 @@ def nearest_run(findings: Findings, task: Task, is_strict: bool, follows_choices
             continue
         repairs += 1
         waiting, due = run.waiting(line), run.due([line, *later])
-        is_like_due = due and not _are_unlike(due[0].tiles, line.board.tiles)
+        is_like_due = due and not _are_unlike(due.tiles, line.board.tiles)
         is_repeat = line.board.tiles in {*filled_in, *(step.tiles for step in run.steps[-1:])}
         next_line_fits = later and run.allowed(later[0])
         if waiting and follows_choices and task.options.discipline.spreads:
@@ -126,8 +126,8 @@ def nearest_run(findings: Findings, task: Task, is_strict: bool, follows_choices
         elif not due or is_repeat or (next_line_fits and (waiting or not is_like_due)):
             at += 1  # This line is one too many.
         else:
-            run.take(due[0])
-            filled_in.add(due[0].tiles)
+            run.take(due)
+            filled_in.add(due.tiles)
             if not run.waiting(line) and all(map(run.waiting, later)):
                 at += 1  # This line stood for the board that was due. Otherwise one was left out before it.
     return NearestRun(run.steps, run.has_ended or (took_own_line and run.follower.could_end()))

@@ -252,7 +252,6 @@ def remarks(suitable: Suitable, seeds: Sequence[int], puzzles: list[Puzzle]) -> 
         said.append(f"Seeds {seeds[0]:,} to {seeds[-1]:,} give only {different}. {advice}")
     if not suitable.tells_apart:
         others = listed((rival.algorithm_row.label for rival in rivals_of(spec.options)), "or")
-        said.append(
-            f"On boards like these, a trace of {others} can pass as {spec.options.algorithm_row.label}."
-        )
+        own = spec.options.algorithm_row.label
+        said.append(f"On boards like these, a trace of {others} can pass as {own}.")
     return said

@@ -121,20 +121,18 @@ def _is_credible(followed: Followed) -> bool:
     return not version.unusual or followed.follower.oddities >= _ENOUGH_ODDITIES
 
 
-def _cannot_be_complete(task: Task, steps: Sequence[ListedStep]) -> bool:
-    """Say whether the trace never comes beside the goal, where alone a search with a frontier can end."""
-    if not task.options.discipline.spreads:
-        return False
-    beside_goal = {child.tiles for child in task.children(task.goal)}
-    return beside_goal.isdisjoint(step.board.tiles for step in steps)
+def _none_makes(task: Task, steps: Sequence[ListedStep], tiles: bytes) -> bool:
+    """Say whether a search with a frontier cannot hold this board, as it is no child of these steps."""
+    parents = {parent.tiles for parent in task.children(tiles)}
+    return task.options.discipline.spreads and parents.isdisjoint(step.board.tiles for step in steps)
 
 
-def _is_out_of_reach(task: Task, steps: Sequence[ListedStep], at: int) -> bool:
-    """Say whether no frontier can hold this step's board, as when it is miscopied."""
-    if not task.options.discipline.spreads or not 0 < at < len(steps):
-        return False
-    parents = {parent.tiles for parent in task.children(steps[at].board.tiles)}
-    return parents.isdisjoint(step.board.tiles for step in steps[:at])
+def _cannot_be_bettered(task: Task, steps: Sequence[ListedStep], followed: Followed) -> bool:
+    """Say whether no other version can get further, as after a miscopied board, or complete the trace."""
+    done = followed.steps
+    if done == len(steps):
+        return followed.complete or _none_makes(task, steps, task.goal)
+    return done > 0 and _none_makes(task, steps[:done], steps[done].board.tiles)
 
 
 def furthest(task: Task, versions: Iterable[Version], steps: Sequence[ListedStep]) -> Work[Followed]:
@@ -143,8 +141,7 @@ def furthest(task: Task, versions: Iterable[Version], steps: Sequence[ListedStep
     for version in versions:
         result = yield from follow(follower_of(task, version, with_figures), steps)
         if _is_credible(result):
-            is_all = result.complete or (result.steps == len(steps) and _cannot_be_complete(task, steps))
-            if is_all or _is_out_of_reach(task, steps, result.steps):
+            if _cannot_be_bettered(task, steps, result):
                 return result
             results.append(result)
     return max(results, key=lambda result: result.steps)

@@ -1,4 +1,7 @@
-"""Scores a trace as a sum over the things that were asked for, each of which is right or is not."""
+"""Turns the findings on a trace into a score from 0 to 1.
+
+The score is a sum over the things that were asked for, each of which is right or is not.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -18,7 +21,6 @@ from tilescope.checker.rivals import rivals_of
 from tilescope.checker.slips import Slip
 from tilescope.puzzle.board import Puzzle
 from tilescope.searches.options.options import Options
-from tilescope.searches.problem.search import Search
 from tilescope.work import finish
 
 WEIGHTS = {"steps": 60, "figures": 25, "moves": 15}
@@ -39,6 +41,7 @@ class Demands(NamedTuple):
     """Only this many steps are asked for, or all of them if it is None."""
     wants_shortest: bool = False
     is_strict: bool = False
+    """The order of children and the tie rule are not the student's to choose."""
 
 
 class Tally(NamedTuple):
@@ -74,12 +77,11 @@ def held_strictly(findings: Findings, task: Task) -> Findings:
 
 @lru_cache(maxsize=256)
 def _length_of_run(puzzle: Puzzle, options: Options, most: int) -> int:
-    search = Search(puzzle, options, finish(task_for(puzzle, options)).heuristic)
-    return sum(1 for _ in islice(options.algorithm_row.run(search), most))
+    return sum(1 for _ in islice(finish(task_for(puzzle, options)).run(), most))
 
 
 def _steps_asked(task: Task, known: int, has_ended: bool, most_steps: int | None) -> int:
-    """Count the steps of a right answer, of which so many are `known`."""
+    """Count the steps that a right answer has. The first `known` of them have been worked out."""
     if not has_ended:
         most = _MOST_MISSING * known
         # It is rounded up, so that traces of like length share one run.
@@ -115,6 +117,7 @@ def _aligned(
 
 
 def _counts(listed: Sequence[ListedStep], run: NearestRun, task: Task, most_steps: int | None) -> _Counts:
+    """Count what the lines of a trace have right, against a right run."""
     asked, names = _steps_asked(task, len(run.steps), run.has_ended, most_steps), figure_names(task.options)
     pairs, surplus = _aligned(run.steps[:asked], listed[:most_steps])
     figures = [_right_figures(line, step, names) for step, line in pairs]
@@ -160,22 +163,28 @@ def _is_one_line_from_the_key(findings: Findings, task: Task, demands: Demands) 
     return _counts(findings.steps, key, task, demands.most_steps).slips <= 1
 
 
-def tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str, Tally], bool]:
+def _nearest_runs(usual: Findings, findings: Findings, task: Task, is_strict: bool) -> list[NearestRun]:
+    """Repair the trace in two ways: by putting right each wrong choice, and by going on from it."""
+    going_on = nearest_run(findings, task, is_strict, follows_choices=True)
+    if usual is findings and all(step.is_in_turn for step in going_on.steps):
+        return [going_on]  # It has met no wrong choice, so the other way is the same.
+    return [nearest_run(usual, task, is_strict, follows_choices=False), going_on]
+
+
+def _tallies(findings: Findings, task: Task, demands: Demands) -> tuple[dict[str, Tally], bool]:
     """Count what is right of each part that is asked for, and say whether the work is another method's."""
-    is_another = False
+    is_another, slip = False, findings.slip
     counts = _counts_while_right(findings, task, demands.most_steps)
-    is_strict = demands.is_strict and task.options.discipline.has_one_frontier
-    if findings.slip and findings.slip.step <= (demands.most_steps or len(findings.steps)):
+    if slip and slip.step <= (demands.most_steps or len(findings.steps)):
         # A habit that few programs have explains a hand trace no better than a slip does.
         commonest = correct_versions(task.options)[0]
         usual = replace(findings, version=commonest) if findings.version.unusual else findings
-        ways = [(usual, False), (findings, True)]
-        runs = (nearest_run(read, task, is_strict, follows_choices) for read, follows_choices in ways)
         is_another = _is_of_another_method(findings) and not _is_one_line_from_the_key(usual, task, demands)
-        if not is_another and is_strict == demands.is_strict:
-            repaired = (_counts(findings.steps, run, task, demands.most_steps) for run in runs)
-            counts = max(counts, *repaired, key=_worth)
-        if findings.slip.kind == "order":  # It costs a step, even where no run can show which.
+        can_repair = task.options.discipline.has_one_frontier or not demands.is_strict
+        if can_repair and not is_another:
+            for run in _nearest_runs(usual, findings, task, demands.is_strict):
+                counts = max(counts, _counts(findings.steps, run, task, demands.most_steps), key=_worth)
+        if slip.kind == "order":  # It costs a step, even where no run can show which.
             right, asked = counts.steps
             counts = counts._replace(steps=Tally(max(min(right, asked - 1), 0), max(asked, 1)))
     moves = Tally(_has_right_moves(findings, demands.wants_shortest), 1)
@@ -191,8 +200,10 @@ def _worth(counts: _Counts) -> tuple[float, float]:
     return _share(counts.steps), _share(counts.figures)
 
 
-def score(parts: dict[str, Tally], is_another_method: bool) -> float:
+def score(findings: Findings, task: Task, demands: Demands) -> tuple[float, dict[str, Tally]]:
+    """Give the score, and the tally of each part that it is made from."""
+    parts, is_another_method = _tallies(findings, task, demands)
     earned = sum(WEIGHTS[name] * _share(tally) for name, tally in parts.items())
     share = earned / sum(WEIGHTS[name] for name in parts)
     most = 1 if share == 1 else 0.999  # Only flawless work may be rounded to 1.
-    return min(round(share, 3), _MOST_FOR_ANOTHER_METHOD if is_another_method else most)
+    return min(round(share, 3), _MOST_FOR_ANOTHER_METHOD if is_another_method else most), parts

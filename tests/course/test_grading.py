@@ -142,7 +142,8 @@ def test_the_command_succeeds_only_if_all_are_right_and_complete(folder, argumen
 
 def test_the_command_reads_folders_and_standard_input(folder):
     assert len(rows_of(run_cli("check", *SET, "--trace", ".", "--csv").stdout)) == 5
-    assert "Right: all 6 steps match" in run_cli("check", *SET, "--trace", "-", stdin=RIGHT).stdout
+    printed = run_cli("check", *SET, "--trace", "-", stdin=RIGHT).stdout
+    assert "Score  Message\n" in printed and "Right: all 6 steps match" in printed
 
 
 @pytest.mark.parametrize("listed", [7, 10, 400])

@@ -101,6 +101,13 @@ def test_a_copy_earns_its_sender_nothing(client):
     assert [(row["outcome"], row["score"]) for row in rows] == [("shared", None)] * 2
 
 
+@pytest.mark.parametrize("file", ["homework.txt", "ash amber.txt"])
+def test_a_short_id_that_is_typed_in_the_homework_names_its_student(client, file):
+    Path("roster.csv").write_text("Name,ID\nAsh Amber,s1\nBo Birch,s2\n", "utf-8")
+    rows = graded({file: worked(client, student="s1")}, "--roster", "roster.csv")
+    assert [(row["file"], row["score"]) for row in rows] == [(file, 1), ("", 0)]
+
+
 def test_a_stored_hand_in_is_read():
     (row,) = graded({"a": STORED}, "--algorithm", "bfs")
     assert (row["seed"], row["steps"], row["parts"]["answer"]) == (1, 2, "right")

@@ -176,7 +176,9 @@ class Findings:
             said.append(f"The trace stops after {plural(len(self.steps), 'step')}, before the search ends.")
         said += self.answer.sentences
         hidden = [f"{clause} (try {start})" if start else clause for clause, start in self.hidden_bugs]
-        return [*said, f"This board would not show if {listed(hidden, 'or')}."] if hidden else said
+        if hidden:
+            said.append(f"This board does not test whether {', or whether '.join(hidden)}.")
+        return said
 
     def _unchecked(self) -> list[str]:
         """Name the parts that are unchecked, with each of the method's figures by itself."""

@@ -56,5 +56,5 @@ def check_traces(
     elif form in GRADEBOOKS:
         write_table(gradebook(form, assignment.roster, grades, assignment.points), "csv", output)
     else:
-        write_table(grading.grade_table(assignment, grades), form, output)
+        write_table(grading.grade_table(assignment, grades, is_for_terminal=form == "text"), form, output)
     return ANSWERED if {grade.outcome for grade in grades} == {"right"} else WRONG

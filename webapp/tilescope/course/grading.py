@@ -7,7 +7,7 @@ from pathlib import PurePath
 from tilescope.course.assignment import Assignment, Sheets
 from tilescope.course.file_grading import Grade, grade_file
 from tilescope.course.gradebooks import in_points
-from tilescope.course.owners import Match, has_id, owner_of, words_of
+from tilescope.course.owners import SHORTEST_ID, Match, has_id, owner_of, words_of
 from tilescope.course.roster import Roster, Student
 from tilescope.course.submissions import Submission, unpack
 from tilescope.export.tables import Cell, Table
@@ -73,7 +73,8 @@ def _with_owner(grade: Grade, match: Match, roster: Roster) -> Grade:
         return grade._replace(student=owner)
     names = [one.name for one in perhaps] or [one.name for one in roster.students if one.seed == grade.seed]
     guess = f" Is it that of {listed(names[:_MOST_NAMED], 'or')}?" if names else ""
-    return _as_question(grade, f"Its name does not say whose it is.{guess} Put the student's ID in its name.")
+    advice = f"Put the student's full name in it, or an ID of at least {SHORTEST_ID} characters."
+    return _as_question(grade, f"Its name does not say whose it is.{guess} {advice}")
 
 
 def _as_question(grade: Grade, question: str) -> Grade:
@@ -144,7 +145,7 @@ def tally(grades: Sequence[Grade]) -> str:
     return f"{plural(len(grades), unit)}: {listed(parts)}."
 
 
-def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
+def grade_table(assignment: Assignment, grades: Sequence[Grade], is_for_terminal: bool = False) -> Table:
     grades, roster, points = doubtful_first(grades), assignment.roster, assignment.points
     rows = [grade.as_json() for grade in grades]
     columns: dict[str, list[Cell]] = {
@@ -171,6 +172,8 @@ def grade_table(assignment: Assignment, grades: Sequence[Grade]) -> Table:
         "Points": not points,
     }
     columns = {name: cells for name, cells in columns.items() if not unused.get(name)}
+    if is_for_terminal:  # The long message would push the score out of sight.
+        columns["Message"] = columns.pop("Message")
     identity = roster.identity if roster else ()
     who = [[grade.student.cells[at] if grade.student else "" for at in identity] for grade in grades]
     body = [(*cells, *marks) for cells, *marks in zip(who, *columns.values(), strict=True)]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tilescope.course.roster import Roster, Student
 
-_SHORTEST_ID = 3
+SHORTEST_ID = 3
+"""A shorter ID, such as 7 or v2, could stand in a file's name by chance."""
 _OF_ANY_FILE = re.compile(
     r"\d+|(?:hw|ex|homework|exercise|assignment|sheet|worksheet|lab|task|v)\d*|answers?|solution|trace|output"
     r"|puzzle|search|tilescope|astar|bfs|dfs|idastar|final|late|attempt|txt|csv|docx|xlsx|html?|pdf|png|jpe?g|zip"
@@ -29,15 +30,19 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", re.sub("['’]", "", "".join(letters))))
 
 
-def _logins(student: Student) -> list[tuple[str, ...]]:
-    """List the student's IDs as words. An email address also counts without its domain."""
+def _ids(student: Student) -> set[str]:
+    """List the student's IDs. An email address also counts without its domain."""
     ids = [one.removeprefix("Participant ") for one in student.ids]
-    spellings = {*ids, *(one.partition("@")[0] for one in ids)}
-    return [words_of(one) for one in spellings if len(one) >= _SHORTEST_ID]
+    return {*ids, *(one.partition("@")[0] for one in ids)}
+
+
+def _logins(student: Student) -> list[tuple[str, ...]]:
+    """List, as words, those of the student's IDs that are long enough to look for in a file's name."""
+    return [words_of(one) for one in _ids(student) if len(one) >= SHORTEST_ID]
 
 
 def has_id(student: Student, typed: str) -> bool:
-    return words_of(typed) in _logins(student)
+    return bool(words_of(typed)) and words_of(typed) in map(words_of, _ids(student))
 
 
 def _holds(words: tuple[str, ...], part: tuple[str, ...]) -> bool:

@@ -20,15 +20,15 @@ _LEAST_LENGTHS = 3
 """A number must match more different lengths than this, or it may do so by chance."""
 
 
-class Answer(NamedTuple):
+class GivenAnswer(NamedTuple):
     account: Account
     offset: int | None
     """Its text begins here in the program's output. This is None if it comes from elsewhere."""
 
 
-def read_answer(task: Task, watched: Watched, search: SeenSearch | None) -> Answer:
+def read_answer(task: Task, watched: Watched, search: SeenSearch | None) -> GivenAnswer:
     """Read the first text that holds a search's answer, or else the first that holds any numbers."""
-    read = [Answer(answer_in(task, text), offset) for text, offset in _texts(watched, search)]
+    read = [GivenAnswer(answer_in(task, text), offset) for text, offset in _texts(watched, search)]
     with_answer = [one for one in read if one.account.said.is_answer]
     with_numbers = [one for one in read if one.account.said.numbers]
     return (with_answer or with_numbers or read)[0]

@@ -12,7 +12,7 @@ from tilescope.checker.following.steps import ListedStep
 from tilescope.checker.following.task import task_for
 from tilescope.checker.judge import judge, variants_of
 from tilescope.programs.accounts import Analysis
-from tilescope.programs.answers import Answer, read_answer
+from tilescope.programs.answers import GivenAnswer, read_answer
 from tilescope.programs.causes import Cause, find_cause
 from tilescope.programs.figures import Rating
 from tilescope.programs.methods import guiding_function, method_of, own_heuristic
@@ -120,7 +120,7 @@ def _without_judged_steps(findings: Findings, own: Rating) -> Findings:
 
 
 def judge_watched(
-    watched: Watched, puzzle: Puzzle, search: SeenSearch | None, method: Options, answer: Answer | None = None
+    watched: Watched, puzzle: Puzzle, search: SeenSearch | None, method: Options, answer: GivenAnswer | None = None
 ) -> Work[Judged]:
     """Judge one search, or only the answer if none was seen.
 

@@ -11,7 +11,7 @@ from tilescope.checker.following.task import task_for
 from tilescope.checker.printed_work import check_expansions
 from tilescope.checker.solutions import check_moves, price_of
 from tilescope.errors import InputError
-from tilescope.programs.answers import Answer, NumberPlace, place_of_length, read_answer, with_length_at
+from tilescope.programs.answers import GivenAnswer, NumberPlace, place_of_length, read_answer, with_length_at
 from tilescope.programs.cases import Case
 from tilescope.programs.causes import TEST_PARITY, Cause
 from tilescope.programs.feeding import Program
@@ -63,7 +63,7 @@ class CaseRun(NamedTuple):
     case: Case
     watched: Watched
     search: SeenSearch | None
-    answer: Answer
+    answer: GivenAnswer
 
 
 class Tester:
@@ -133,7 +133,7 @@ class Tester:
     def judge(self, run: CaseRun) -> Work[Outcome]:
         case, watched, answer = run.case, run.watched, self._answer_of(run)
         judged = yield from judge_watched(
-            watched, case.puzzle, run.search, self._method, Answer(answer, run.answer.offset)
+            watched, case.puzzle, run.search, self._method, GivenAnswer(answer, run.answer.offset)
         )
         findings, cause = judged.findings, judged.cause
         self.sees_method |= bool(run.search and len(findings.steps) > 1 and not findings.account.is_path)

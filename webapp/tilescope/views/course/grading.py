@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 from tilescope import limits
 from tilescope.course import grading
 from tilescope.course.assignment import ASKS, Assignment, read_assignment
+from tilescope.course.file_grading import Grade
 from tilescope.course.gradebooks import GRADEBOOKS, gradebook
-from tilescope.course.marking import Grade
 from tilescope.course.scoring import RULE
 from tilescope.course.submissions import Submission
 from tilescope.errors import InputError

@@ -27,7 +27,7 @@ def code_panel(frame: Frame, options: Options) -> CodePanel:
     source, work = source_of(options), options.algorithm_row.work
     moments = walk(frame, options, source)
     marks = dict.fromkeys(lines_run(frame, moments, source), "ran")
-    if work and work.verdict:
+    if work and work.verdict and work.verdict.site:
         marks[work.verdict.site.line - 1] = "site cause" if work.verdict.cause else "site"
     calls_admits = not work and source.line_with(".admits(") is not None
     items = [_item(line, marks.get(index), calls_admits) for index, line in enumerate(source.lines)]

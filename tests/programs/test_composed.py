@@ -49,7 +49,7 @@ def assert_has_a_page(judged):
 
 def names_the_bug(cause, program):
     mentions = (f"`{program.bug_function}` (line", "and line" if program.bug_function == "<module>" else "\0")
-    return cause.site.function == program.bug_function or any(one in cause.message for one in mentions)
+    return cause.location.function == program.bug_function or any(one in cause.message for one in mentions)
 
 
 def is_plain_to_see(program):
@@ -113,5 +113,5 @@ def test_a_right_program_passes_on_every_board(seed):
 def test_every_bug_fails_on_some_board(seed):
     program = compose(seed, buggy=True)
     smallest = on_every_board(program).smallest
-    assert smallest.standing == "wrong" and not smallest.is_slow, (program.choices, smallest.message)
+    assert smallest.ruling == "wrong" and not smallest.is_slow, (program.choices, smallest.message)
     assert names_the_bug(smallest.cause, program), (program.choices, smallest.cause)

@@ -76,7 +76,7 @@ def test_the_replay_has_the_programs_own_figures_frontier_and_source():
     waiting = [node.f for node in trace.frame(7).lists[0].listing.items]
     assert waiting == sorted(waiting) and trace.frame(1).node.h == 10
     verdict = trace.options.algorithm_row.work.verdict
-    assert verdict.lines[verdict.site.line - 1] == "def estimate(state):"
+    assert verdict.lines[verdict.location.line - 1] == "def estimate(state):"
 
 
 def test_json_arguments_input_and_another_start():
@@ -215,7 +215,7 @@ def test_a_search_may_span_files():
     Path("solver.py").write_text(Path(written(HEAP)).read_text())
     Path("main.py").write_text("import solver\nsolver.solve((1, 2, 3, 0, 5, 6, 4, 7, 8))")
     result = judged("main.py")
-    assert result.is_right and result.analysis.taking_site.file.endswith("solver.py")
+    assert result.is_right and result.analysis.taking_location.file.endswith("solver.py")
     assert not Path("__pycache__").exists()
 
 

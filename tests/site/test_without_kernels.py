@@ -107,7 +107,7 @@ def test_a_program_leaves_its_python_fit_for_the_next(tmp_path):
     *unruly, threaded = in_a_browser(WATCHING, "watch", *names, folder=tmp_path)
     for told, words in zip(unruly, UNRULY.values(), strict=True):
         assert words in told["problem"]
-    assert threaded["verdict"]["standing"] == "good" and len(threaded["output"].split()) == 8
+    assert threaded["verdict"]["colour"] == "good" and len(threaded["output"].split()) == 8
 
 
 @pytest.mark.slow

@@ -25,10 +25,10 @@ function connectLines({ root, player }) {
     const latest = listing.children[(moment ?? player.moments.at(-1))?.line];
     if (latest) keepInSight(latest, listing);
     // A watched program's source opens at the line to mend, and then stays where the reader leaves it.
-    const site = listing.querySelector(".site");
-    if (site && listing.clientHeight && listing !== opened) {
+    const location = listing.querySelector(".location");
+    if (location && listing.clientHeight && listing !== opened) {
       opened = listing;
-      listing.scrollTop += site.getBoundingClientRect().top - listing.getBoundingClientRect().top - listing.clientHeight / 3;
+      listing.scrollTop += location.getBoundingClientRect().top - listing.getBoundingClientRect().top - listing.clientHeight / 3;
     }
   }
 

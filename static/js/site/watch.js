@@ -93,7 +93,7 @@
     // A name from the program stands between backticks.
     const asCode = (textContent) => Object.assign(document.createElement("code"), { textContent });
     outcome.replaceChildren(...finding.text.split(/`([^`\n]+)`/).map((text, index) => (index % 2 ? asCode(text) : text)));
-    outcome.className = `outcome ${finding.standing}`;
+    outcome.className = `outcome ${finding.colour}`;
     Object.assign(lineButton, { hidden: !finding.line, textContent: `Go to line ${finding.line}` });
     lineButton.onclick = () => goToLine(finding);
     boardButton.hidden = !finding.fields;

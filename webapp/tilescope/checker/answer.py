@@ -17,11 +17,11 @@ from tilescope.searches.options.options import Options
 from tilescope.wording import plural
 from tilescope.work import Work
 
-Standing = Literal["right", "wrong", "unchecked"]
+Ruling = Literal["right", "wrong", "unchecked"]
 
 
 class AnswerFinding(NamedTuple):
-    standing: Standing = "unchecked"
+    ruling: Ruling = "unchecked"
     sentences: Sequence[str] = ()
     solution: SolutionReport | None = None
     line: int = 0
@@ -44,7 +44,7 @@ def judge_answer(task: Task, account: Account, method: Options, may_fail: bool) 
     if may_fail:
         return AnswerFinding()
     best = (yield from reference_for(puzzle, method.cost)).moves if said.lengths else None
-    if best is not None and (finding := _judge_length(account, best, method)).standing != "unchecked":
+    if best is not None and (finding := _judge_length(account, best, method)).ruling != "unchecked":
         return finding
     if said.is_impossible and not account.error:
         return AnswerFinding("wrong", ["It says that there is no solution, but there is one."])

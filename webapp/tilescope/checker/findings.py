@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from tilescope.checker.account import Account
-from tilescope.checker.answer import AnswerFinding, Standing
+from tilescope.checker.answer import AnswerFinding, Ruling
 from tilescope.checker.common_bugs import HiddenBug
 from tilescope.checker.diagnosis import Diagnosis
 from tilescope.checker.following.steps import ListedStep
@@ -64,18 +64,18 @@ class Findings:
         return self.account.error
 
     @property
-    def parts(self) -> dict[str, Standing]:
+    def parts(self) -> dict[str, Ruling]:
         """Say of each of the work's four parts that it is right, wrong or unchecked."""
-        steps: Standing = "right" if self.has_right_steps else "unchecked"
-        figures: Standing = "right" if self.has_right_steps and self.figures_checked else "unchecked"
+        steps: Ruling = "right" if self.has_right_steps else "unchecked"
+        figures: Ruling = "right" if self.has_right_steps and self.figures_checked else "unchecked"
         if self.slip and self.slip.kind == "figure":
             figures = "wrong"
         elif self.slip:
             steps = "wrong"
-        ending: Standing = "right" if self.complete and not self.slip else "unchecked"
+        ending: Ruling = "right" if self.complete and not self.slip else "unchecked"
         if self.crash or self.gives_up:
             ending = "wrong"
-        return {"steps": steps, "figures": figures, "answer": self.answer.standing, "ending": ending}
+        return {"steps": steps, "figures": figures, "answer": self.answer.ruling, "ending": ending}
 
     @property
     def has_right_steps(self) -> bool:
@@ -123,7 +123,7 @@ class Findings:
         title = self.options.title
         if self.slip:
             return f"Step {self.slip.step:,} is a mistake for {title}: {self.slip.reason}."
-        if self.answer.standing == "wrong":
+        if self.answer.ruling == "wrong":
             return f"The answer is wrong for {title}. {self.answer.sentences[0]}"
         if self.crash:
             return self._ends_in_error
@@ -161,7 +161,7 @@ class Findings:
         return [*said, *self.notes]
 
     def _remarks_without_slip(self) -> list[str]:
-        if self.answer.standing == "wrong":
+        if self.answer.ruling == "wrong":
             said = list(self.answer.sentences[1:])
             return [*said, "Its steps are right."] if self.has_right_steps else said
         if self.account.is_path and not self.right:
@@ -186,7 +186,7 @@ class Findings:
         if self.options.guided:
             figures = "ghf" if self.options.g_weight else "h"
         checked = self.figures_checked if parts["figures"] == "right" else ()
-        unchecked = {part for part, standing in parts.items() if standing == "unchecked"}
+        unchecked = {part for part, ruling in parts.items() if ruling == "unchecked"}
         unchecked.update(name for name in figures if name not in checked)
         return [name for name in ("steps", *figures, "answer", "ending") if name in unchecked]
 

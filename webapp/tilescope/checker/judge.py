@@ -47,10 +47,10 @@ def judge(account: Account, method: Options, advise: bool = False) -> Work[Findi
     findings = replace(
         findings,
         answer=answer,
-        verdict="mistake" if answer.standing == "wrong" else findings.verdict,
+        verdict="mistake" if answer.ruling == "wrong" else findings.verdict,
         complete=findings.complete and not account.error,
     )
-    if not account.steps and not solvable(account.puzzle) and answer.standing == "right":
+    if not account.steps and not solvable(account.puzzle) and answer.ruling == "right":
         findings = replace(findings, verdict="same", complete=not account.error)  # Parity spares the search.
     if advise and findings.right and findings.complete and solvable(account.puzzle):
         run = findings.matching[0] if findings.matching else findings.options

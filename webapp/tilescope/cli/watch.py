@@ -53,8 +53,8 @@ def _print_verdicts(judged: list[Judged]) -> None:
     for count, one in enumerate(judged, 1):
         title = f"Search {count} of {len(judged)}" if len(judged) > 1 else "Its search"
         start, goal = one.findings.puzzle
-        site = one.analysis and one.analysis.taking_site
-        where = f" ({Path(site.file).name}, line {site.line})" if site else ""
+        location = one.analysis and one.analysis.taking_location
+        where = f" ({Path(location.file).name}, line {location.line})" if location else ""
         click.echo(f"\n{title}: {start} → {goal}{where}\n{one.message}")
 
 

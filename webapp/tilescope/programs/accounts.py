@@ -20,7 +20,7 @@ from tilescope.programs.figures import (
     ratings_in,
 )
 from tilescope.programs.inside.finding import shown_at
-from tilescope.programs.inside.log import QUEUED, Site, WatchLog
+from tilescope.programs.inside.log import QUEUED, Location, WatchLog
 from tilescope.programs.seen import SeenSearch, is_walk
 from tilescope.programs.syntax import FIRST_IN_ENTRY, Ordering, ordering_of, origin, sites_around
 from tilescope.reading.output.figures import Figure
@@ -78,7 +78,7 @@ class Analysis:
         file, _, line = self.log.function_at(rating.place)
         if not self.ordering or not self.ordering.key:
             return False
-        return (file, line) == (self.ordering.site.file, self.ordering.site.line)
+        return (file, line) == (self.ordering.location.file, self.ordering.location.line)
 
     def _row(self, at: int) -> Row:
         return self.log.sightings[at].board, self.log.numbers_at(at)
@@ -118,11 +118,11 @@ class Analysis:
         return {child: at for child, at in shown if self.log.sightings[at].place == self._frontier}
 
     @cached_property
-    def taking_site(self) -> Site:
+    def taking_location(self) -> Location:
         return next(sites_around(self.log, self._typical_step.at))
 
     @cached_property
-    def queuing_sites(self) -> list[Site]:
+    def queuing_locations(self) -> list[Location]:
         """Give the line that queues a child, and the one that calls it, as the queue may be a class."""
         return list(islice(sites_around(self.log, self._queuings[0]), 2)) if self._queuings else []
 
@@ -131,8 +131,11 @@ class Analysis:
         if not self.task.options.discipline.takes_lowest_f:
             return None
         has_tuples = any(FIRST_IN_ENTRY in numbers for _, numbers in self._entries[:1])
-        taking, files = origin(self.log, self._typical_step.at), [site.file for site in self.log.functions]
-        return ordering_of(taking, self.queuing_sites[0] if has_tuples else None, files)
+        taking, files = (
+            origin(self.log, self._typical_step.at),
+            [location.file for location in self.log.functions],
+        )
+        return ordering_of(taking, self.queuing_locations[0] if has_tuples else None, files)
 
     @cached_property
     def _priority_key(self) -> str | None:

@@ -12,8 +12,8 @@ from tilescope.programs import syntax
 from tilescope.programs.accounts import Analysis
 from tilescope.programs.figures import Rating, is_same
 from tilescope.programs.inside.finding import shown_at
-from tilescope.programs.inside.log import CHANGED, GIVEN, RATED, RATING, Site, WatchLog
-from tilescope.programs.syntax import origin, site_at, sites_around
+from tilescope.programs.inside.log import CHANGED, GIVEN, RATED, RATING, Location, WatchLog
+from tilescope.programs.syntax import location_at, origin, sites_around
 from tilescope.programs.watching import Watched
 from tilescope.puzzle.board import Board
 from tilescope.puzzle.parity import solvable
@@ -25,7 +25,7 @@ TEST_PARITY = "No moves lead to the goal from here: test the parity before you s
 _ORDERED = "The frontier is put in order there."
 _TAKEN = "The node is taken there."
 _SEARCHED = "The answer comes from this search."
-_Blame = tuple[Site, str]
+_Blame = tuple[Location, str]
 """This is a line of the source, with what to say about it."""
 _EDGE_TESTS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _STEPS_WITH_EVERY_MOVE = 100
@@ -33,7 +33,7 @@ _STEPS_WITH_EVERY_MOVE = 100
 
 
 class Cause(NamedTuple):
-    site: Site
+    location: Location
     message: str
     step: int
 
@@ -44,12 +44,12 @@ class Cause(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        file, function, line = self.site
+        file, function, line = self.location
         within = "" if function.startswith("<") else f", in `{function}`"
         return f"Look at {Path(file).name}, line {line}{within}. {self.message}"
 
     def as_json(self) -> dict[str, Any]:
-        return {**self.site._asdict(), "step": self.step, "message": self.message}
+        return {**self.location._asdict(), "step": self.step, "message": self.message}
 
 
 def find_cause(
@@ -62,28 +62,32 @@ def find_cause(
         return Cause(*_of_slip(findings, findings.slip, analysis), findings.slip.step)
     found = None
     if findings.crash and (crash := watched.log.events.get("crash")):
-        found = site_at(*crash), f"It fails there with {findings.crash.rstrip('.')}."
-    elif findings.answer.standing == "wrong" and not findings.gives_up:
+        found = location_at(*crash), f"It fails there with {findings.crash.rstrip('.')}."
+    elif findings.answer.ruling == "wrong" and not findings.gives_up:
         found = _of_answer(findings, watched, analysis, answer_offset)
     elif findings.parts["ending"] == "wrong" and analysis:
         ends = "ends too soon" if findings.gives_up else "does not end in time"
         message = f"The search that takes its nodes there {ends}."
         if not solvable(findings.puzzle):
             message = TEST_PARITY
-        found = analysis.taking_site, message
+        found = analysis.taking_location, message
     return Cause(*found, max(len(findings.steps), 1)) if found else None
 
 
-def _mention(site: Site) -> str:
-    return f"line {site.line}" if site.function.startswith("<") else f"`{site.function}` (line {site.line})"
+def _mention(location: Location) -> str:
+    return (
+        f"line {location.line}"
+        if location.function.startswith("<")
+        else f"`{location.function}` (line {location.line})"
+    )
 
 
 def _of_goal_test(findings: Findings, analysis: Analysis) -> Cause | None:
     """Find a search that takes the goal with every step right, and then expands it like any other board."""
     right = analysis.search.steps()[: findings.slip.step - 1 if findings.slip else None]
     if right and right[-1].board == analysis.task.goal and right[-1].is_expanded:
-        site = next(sites_around(analysis.log, right[-1].at))
-        return Cause(site, "The goal is taken there, and no goal test stops the search.", len(right))
+        location = next(sites_around(analysis.log, right[-1].at))
+        return Cause(location, "The goal is taken there, and no goal test stops the search.", len(right))
     return None
 
 
@@ -92,7 +96,7 @@ def _of_slip(findings: Findings, slip: Slip, analysis: Analysis) -> _Blame:
     steps = analysis.search.steps(with_unexpanded=len(findings.steps) > len(analysis.search.steps()))
     if slip.child and slip.kind in ("illegal child", "missing child"):
         return _of_move(slip, slip.child, analysis, steps)
-    heuristic, queuing = analysis.heuristic, analysis.queuing_sites
+    heuristic, queuing = analysis.heuristic, analysis.queuing_locations
     if slip.wrong_name == "h" and heuristic and (found := _of_heuristic(heuristic, analysis)):
         return found
     if slip.wrong_figure:
@@ -104,12 +108,12 @@ def _of_slip(findings: Findings, slip: Slip, analysis: Analysis) -> _Blame:
     likely = None if heuristic else analysis.likely_heuristic()
     if likely and (found := _of_heuristic(likely, analysis)):
         return found
-    if queuing and syntax.breaks_heap(analysis.taking_site, queuing[0]):
+    if queuing and syntax.breaks_heap(analysis.taking_location, queuing[0]):
         return queuing[0], "A node joins the heap there without `heappush`, which alone keeps its order."
     if analysis.ordering:
-        return analysis.ordering.site, _ORDERED
+        return analysis.ordering.location, _ORDERED
     if analysis.task.options.discipline.takes_newest:
-        return analysis.taking_site, _TAKEN
+        return analysis.taking_location, _TAKEN
     return origin(analysis.log, steps[1 if len(steps) > 1 else 0].at), _TAKEN
 
 
@@ -127,13 +131,13 @@ def _of_move(slip: Slip, child: Board, analysis: Analysis, steps: list[Taking]) 
     around = list(sites_around(analysis.log, (same_moves or shown_at(step))[0]))
     calls_deeper = len(around) - len(list(sites_around(analysis.log, step.at)))
     within_step = around[: max(calls_deeper, 0) + 1]
-    suspects = [] if same_moves else [syntax.short_table(site) for site in within_step]
-    suspects += [syntax.last_test(site, _EDGE_TESTS) for site in within_step]
-    suspects += [syntax.last_test(site) for site in within_step]
-    site = next(filter(None, suspects), around[0])
+    suspects = [] if same_moves else [syntax.short_table(location) for location in within_step]
+    suspects += [syntax.last_test(location, _EDGE_TESTS) for location in within_step]
+    suspects += [syntax.last_test(location) for location in within_step]
+    location = next(filter(None, suspects), around[0])
     if slip.kind == "missing child":
-        return site, f"It never makes {child} from {slip.board}."
-    return site, f"It makes {child} from {slip.board}, and no move does that."
+        return location, f"It never makes {child} from {slip.board}."
+    return location, f"It makes {child} from {slip.board}, and no move does that."
 
 
 def _of_heuristic(rating: Rating, analysis: Analysis) -> _Blame | None:
@@ -143,13 +147,13 @@ def _of_heuristic(rating: Rating, analysis: Analysis) -> _Blame | None:
     if not wrong:
         return None
     tiles = min(wrong, key=lambda board: (board == task.goal, task.h(board)))
-    site, board = analysis.log.function_at(rating.place), task.board(tiles)
+    location, board = analysis.log.function_at(rating.place), task.board(tiles)
     given, right = shown(round(rating.values[tiles], 2)), shown(task.h(tiles))
-    said = [f"`{site.function}` gives {given} for {board}, and it should give {right}."]
+    said = [f"`{location.function}` gives {given} for {board}, and it should give {right}."]
     said += h_by_tiles(task.options, task.puzzle.goal, board)
-    if helpers := syntax.helpers_of(site):
+    if helpers := syntax.helpers_of(location):
         said.append(f"It calls {listed(map(_mention, helpers))}.")
-    return site, " ".join(said)
+    return location, " ".join(said)
 
 
 def _of_number(slip: Slip, wrong: WrongFigure, analysis: Analysis, steps: list[Taking]) -> _Blame:
@@ -163,7 +167,7 @@ def _of_number(slip: Slip, wrong: WrongFigure, analysis: Analysis, steps: list[T
         key = analysis.ordering.key
         message = f"{board} waits under {wrong.printed.text}, and that should be {right}."
         if analysis.orders_by_part:
-            return analysis.ordering.site, message
+            return analysis.ordering.location, message
     else:
         message = f"There {wrong.name} becomes {wrong.printed.text} for {board}, and it should be {right}."
         if wrong.name == "h":
@@ -174,7 +178,7 @@ def _of_number(slip: Slip, wrong: WrongFigure, analysis: Analysis, steps: list[T
             continue  # That is the heuristic, rightly at work.
         if any(map(wrong.printed.fits, [numbers[key]] if key in numbers else numbers.values())):
             return origin(analysis.log, at), message
-    return analysis.taking_site, message
+    return analysis.taking_location, message
 
 
 def _of_answer(
@@ -185,18 +189,18 @@ def _of_answer(
     is_refused = findings.account.said.is_impossible and not analysis and start != goal
     if is_refused and (test := _last_test_of_board(watched.log)):
         return test, "The start meets this test last, and no search follows."
-    printing = _printing_site(findings, watched, offset)
+    printing = _printing_location(findings, watched, offset)
     is_no_path = findings.solution is not None and not findings.solution.accepted
     if is_no_path and analysis and (tracing := _tracing_sites(analysis)):
-        later = {site.function: site for site in filter(None, [*tracing[1:], printing])}
+        later = {location.function: location for location in filter(None, [*tracing[1:], printing])}
         goes_on = f" It is printed by way of {listed(map(_mention, later.values()))}." if later else ""
         return tracing[0], f"The path is put together there.{goes_on}"
     if printing:
         return printing, "The answer is printed there."
-    return (analysis.taking_site, _SEARCHED) if analysis else None
+    return (analysis.taking_location, _SEARCHED) if analysis else None
 
 
-def _last_test_of_board(log: WatchLog) -> Site | None:
+def _last_test_of_board(log: WatchLog) -> Location | None:
     """Find the function that last returned True or False for a board."""
     for at in reversed(range(len(log.sightings))):
         if log.numbers_at(at).get(RATING) in (True, False):
@@ -204,7 +208,7 @@ def _last_test_of_board(log: WatchLog) -> Site | None:
     return None
 
 
-def _printing_site(findings: Findings, watched: Watched, offset: int | None) -> Site | None:
+def _printing_location(findings: Findings, watched: Watched, offset: int | None) -> Location | None:
     """Find the program's last print that begins before the answer's line ends."""
     if offset is None:
         return None
@@ -212,11 +216,11 @@ def _printing_site(findings: Findings, watched: Watched, offset: int | None) -> 
     end = offset + sum(map(len, lines[: findings.answer.line or None]))
     for one in reversed(watched.log.prints):
         if one.file and one.characters_before < end:
-            return site_at(one.file, one.line)
+            return location_at(one.file, one.line)
     return None
 
 
-def _tracing_sites(analysis: Analysis) -> list[Site]:
+def _tracing_sites(analysis: Analysis) -> list[Location]:
     """Find where each function first goes through the boards of the path, once the search has ended."""
     log, firsts = analysis.log, dict[int, int]()
     for at in range(analysis.search.ended_at + 1, analysis.search.until or len(log.sightings)):

@@ -87,8 +87,8 @@ def _needs_no_search(alone: Judged, is_puzzle_known: bool) -> bool:
     if start == goal:
         # If only the goal is seen, the start may be in a form that we do not know.
         is_sure = is_puzzle_known or alone.watched.log.written.count(goal.tiles) > 1
-        return is_sure or findings.answer.standing == "right"
-    wrongly_says_unsolvable = findings.account.said.is_impossible and findings.answer.standing == "wrong"
+        return is_sure or findings.answer.ruling == "right"
+    wrongly_says_unsolvable = findings.account.said.is_impossible and findings.answer.ruling == "wrong"
     return alone.is_right or wrongly_says_unsolvable
 
 
@@ -115,12 +115,16 @@ def _without_judged_steps(findings: Findings, own: Rating) -> Findings:
         f"Its first steps rightly follow `{own.name}`, an h that Tilescope does not know. "
         "If that is meant to be one of the usual ones, name it with --heuristic."
     )
-    verdict: Verdict = "mistake" if findings.answer.standing == "wrong" else "unjudged"
+    verdict: Verdict = "mistake" if findings.answer.ruling == "wrong" else "unjudged"
     return Findings(findings.account, findings.options, verdict, answer=findings.answer, notes=[note])
 
 
 def judge_watched(
-    watched: Watched, puzzle: Puzzle, search: SeenSearch | None, method: Options, answer: GivenAnswer | None = None
+    watched: Watched,
+    puzzle: Puzzle,
+    search: SeenSearch | None,
+    method: Options,
+    answer: GivenAnswer | None = None,
 ) -> Work[Judged]:
     """Judge one search, or only the answer if none was seen.
 

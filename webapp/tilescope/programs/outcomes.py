@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tilescope.answers.judges import JUDGES
 from tilescope.checker.account import Account
-from tilescope.checker.answer import Standing
+from tilescope.checker.answer import Ruling
 from tilescope.checker.findings import Findings
 from tilescope.checker.following.task import task_for
 from tilescope.checker.printed_work import check_expansions
@@ -36,7 +36,7 @@ _NO_SEARCH = "Its search was not seen, so nothing shows that it is {}. `tilescop
 
 class Outcome(NamedTuple):
     case: Case
-    standing: Standing
+    ruling: Ruling
     message: str = ""
     end_of_output: str = ""
     cause: Cause | None = None
@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        return self.standing == "right"
+        return self.ruling == "right"
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -53,7 +53,7 @@ class Outcome(NamedTuple):
             "start": str(self.case.puzzle.start),
             "goal": str(self.case.puzzle.goal),
             "passed": self.passed,
-            "outcome": self.standing,
+            "outcome": self.ruling,
             "message": self.message,
             "cause": self.cause and self.cause.as_json(),
         }
@@ -92,7 +92,7 @@ class Tester:
             return outcomes
         # A board that needs no search earns nothing for a program whose search is never seen.
         unseen = _NO_SEARCH.format(self._method.title)
-        return [one._replace(standing="unchecked", message=unseen) if one.passed else one for one in outcomes]
+        return [one._replace(ruling="unchecked", message=unseen) if one.passed else one for one in outcomes]
 
     def _learn(self, runs: list[CaseRun]) -> None:
         """Learn the program's habits: where it prints a length, and whether it draws a path or answers."""
@@ -139,21 +139,21 @@ class Tester:
         self.sees_method |= bool(run.search and len(findings.steps) > 1 and not findings.account.is_path)
         if printed := (yield from self._mistake_in_print(run, answer)):
             findings, cause = printed, None
-        standing, message = yield from self._standing(run, findings)
-        if standing == "right":
-            return Outcome(case, standing)
+        ruling, message = yield from self._ruling(run, findings)
+        if ruling == "right":
+            return Outcome(case, ruling)
         ending = watched.finished.output[-_SHOWN_CHARACTERS:].strip().splitlines()[-_SHOWN_LINES:]
         is_slow, has_wrong_step = bool(watched.stopped), bool(findings.slip)
-        return Outcome(case, standing, message, "\n".join(ending), cause, is_slow, has_wrong_step)
+        return Outcome(case, ruling, message, "\n".join(ending), cause, is_slow, has_wrong_step)
 
-    def _standing(self, run: CaseRun, findings: Findings) -> Work[tuple[Standing, str]]:
+    def _ruling(self, run: CaseRun, findings: Findings) -> Work[tuple[Ruling, str]]:
         """Decide whether a run is right, wrong or unchecked, with the reason if it is not right."""
         case, watched, parts, judge = run.case, run.watched, findings.parts, self._program.judge
         # A program may well leave with an error status when it has said that there is no solution.
         has_failed = watched.stopped or watched.log.events.get("error")
         if case.shortest is None and parts["answer"] == "right" and not has_failed:
             return "right", ""
-        if wrong := [part for part, standing in parts.items() if standing == "wrong"]:
+        if wrong := [part for part, ruling in parts.items() if ruling == "wrong"]:
             is_only_slow = watched.stopped and wrong == ["ending"] and not judge
             return "unchecked" if is_only_slow else "wrong", _what_went_wrong(findings, case)
         if judge and (fault := (yield from _judge_fault(judge, case, watched.finished.output))):
@@ -170,7 +170,7 @@ class Tester:
 def _what_went_wrong(findings: Findings, case: Case) -> str:
     if findings.slip or findings.gives_up:
         return " ".join([findings.headline, *findings.likely_causes])
-    said = [*findings.answer.sentences] if findings.answer.standing == "wrong" else []
+    said = [*findings.answer.sentences] if findings.answer.ruling == "wrong" else []
     if findings.crash:
         said.append(findings.crash if findings.crash.startswith("It ") else f"It fails with {findings.crash}")
     if findings.crash and findings.has_right_steps and len(findings.steps) > 1:

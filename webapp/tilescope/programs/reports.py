@@ -25,13 +25,13 @@ def _describe_failure(tested: Tested, outcome: Outcome, with_command: bool = Tru
 
 def as_text(tested: Tested, with_command: bool = True) -> str:
     summary = f"{tested.passes} of {len(tested.outcomes)} boards pass."
-    unchecked = [outcome for outcome in tested.outcomes if outcome.standing == "unchecked"]
+    unchecked = [outcome for outcome in tested.outcomes if outcome.ruling == "unchecked"]
     if slow := sum(outcome.is_slow for outcome in unchecked):
         summary += f" On {slow} it is stopped before it ends, with nothing seen to be wrong."
     if len(unchecked) > slow:
         summary += f" On {len(unchecked) - slow}, nothing is seen to be wrong, but a part cannot be checked."
     if smallest := tested.smallest:
-        which = "that fails" if smallest.standing == "wrong" else "of them"
+        which = "that fails" if smallest.ruling == "wrong" else "of them"
         summary += f" The smallest {which}:\n{_describe_failure(tested, smallest, with_command)}"
     return "\n".join([*tested.remarks, summary])
 

@@ -10,7 +10,7 @@ from tilescope.checker.following.task import Task, task_for
 from tilescope.checker.record import trace_of_steps
 from tilescope.checker.replay import showing
 from tilescope.programs.causes import Cause
-from tilescope.programs.inside.log import Site
+from tilescope.programs.inside.log import Location
 from tilescope.programs.judging import Judged
 from tilescope.programs.sources import source_of
 from tilescope.searches.algorithms.base import Handiwork
@@ -27,7 +27,7 @@ class ShownVerdict(NamedTuple):
     findings: Findings
     cause: Cause | None
     traceback: str
-    site: Site | None
+    location: Location | None
     """The source opens at this line."""
     lines: list[str]
     task: Task
@@ -55,9 +55,13 @@ class ShownVerdict(NamedTuple):
 def options_for(judged: Judged) -> Options:
     """Make options whose algorithm replays the program's steps, and carries the verdict on them."""
     findings, cause, analysis = judged.findings, judged.cause, judged.analysis
-    taking_site = analysis.taking_site if analysis else None
-    site = cause.site if cause else taking_site
-    taking = f"The program takes this board, on line {taking_site.line}" if taking_site else "It is the start"
+    taking_location = analysis.taking_location if analysis else None
+    location = cause.location if cause else taking_location
+    taking = (
+        f"The program takes this board, on line {taking_location.line}"
+        if taking_location
+        else "It is the start"
+    )
 
     def trace() -> Work[Trace]:
         """Write the record. This runs only later, when `options` has its final value."""
@@ -70,12 +74,14 @@ def options_for(judged: Judged) -> Options:
             ending="the program makes no search" if not findings.steps else "the program's search ends here",
         )
 
-    lines = source_of(site.file).expandtabs(4).splitlines() if site else []
+    lines = source_of(location.file).expandtabs(4).splitlines() if location else []
     right = finish(task_for(findings.puzzle, findings.options))
-    verdict = ShownVerdict(findings, cause, judged.watched.log.events.get("error") or "", site, lines, right)
+    verdict = ShownVerdict(
+        findings, cause, judged.watched.log.events.get("error") or "", location, lines, right
+    )
     options = showing(findings, Handiwork(trace=trace, verdict=verdict), taking)
     row = options.algorithm_row._replace(
-        label=Path(site.file).name if site and Path(site.file).is_file() else "Your program",
+        label=Path(location.file).name if location and Path(location.file).is_file() else "Your program",
         doubts=lambda options: ["it is a program that was only watched"],
     )
     options = replace(options, own_algorithm=row)

@@ -1,4 +1,4 @@
-"""Finds sites in a program's source: where a sighting was made, and the tests and sorts around that."""
+"""Finds locations in a program's source: where a sighting was made, and the tests and sorts around that."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from tilescope.programs.inside.log import GIVEN, Site, WatchLog
+from tilescope.programs.inside.log import GIVEN, Location, WatchLog
 from tilescope.programs.sources import source_of
 from tilescope.puzzle.board import MOVES
 from tilescope.reading.sightings import OUTERMOST
@@ -19,7 +19,7 @@ FIRST_IN_ENTRY = "#0.0"
 class Ordering(NamedTuple):
     """An ordering is the line that puts a frontier in order."""
 
-    site: Site
+    location: Location
     key: str | None
     """It sorts by this number of an entry, which is named as the tracer names it."""
 
@@ -45,24 +45,24 @@ def _holds(node: Any, line: int) -> bool:
     return bool(node.lineno <= line <= node.end_lineno)
 
 
-def site_at(file: str, line: int) -> Site:
+def location_at(file: str, line: int) -> Location:
     """Name the function that holds a line. A comprehension or a lambda counts as a part of it."""
     around = [function.name for function in _functions(file) if _holds(function, line)]
-    return Site(file, around[-1] if around else "<module>", line)
+    return Location(file, around[-1] if around else "<module>", line)
 
 
-def sites_around(log: WatchLog, at: int) -> Iterator[Site]:
+def sites_around(log: WatchLog, at: int) -> Iterator[Location]:
     """Give a sighting's line, and then the line of each call around it."""
     line = log.sightings[at].line
     for number in log.calls_around(at):
         call = log.calls[number]
         file, name, _ = log.functions[call.function]
         if file != "<string>" or call.caller == OUTERMOST:  # A dataclass makes its methods from a string.
-            yield site_at(file, line) if name.startswith("<") else Site(file, name, line)
+            yield location_at(file, line) if name.startswith("<") else Location(file, name, line)
         line = call.callers_line
 
 
-def origin(log: WatchLog, at: int) -> Site:
+def origin(log: WatchLog, at: int) -> Location:
     """Find the line that a sighting's board came from. For a parameter, that is the caller's."""
     around, place = sites_around(log, at), log.sightings[at].place
     own = next(around)
@@ -70,51 +70,57 @@ def origin(log: WatchLog, at: int) -> Site:
     return next(around, own) if is_parameter else own
 
 
-def _in_same_function(site: Site) -> list[Any]:
+def _in_same_function(location: Location) -> list[Any]:
     """List the statements and expressions of the function that holds this line, in order."""
-    functions = _functions(site.file)
-    if around := [function for function in functions if _holds(function, site.line)]:
-        return [node for node in _nodes(site.file) if _holds(around[-1], node.lineno)]
-    return [node for node in _nodes(site.file) if not any(_holds(one, node.lineno) for one in functions)]
+    functions = _functions(location.file)
+    if around := [function for function in functions if _holds(function, location.line)]:
+        return [node for node in _nodes(location.file) if _holds(around[-1], node.lineno)]
+    return [node for node in _nodes(location.file) if not any(_holds(one, node.lineno) for one in functions)]
 
 
-def last_test(site: Site, operators: tuple[type, ...] = (ast.AST,)) -> Site | None:
+def last_test(location: Location, operators: tuple[type, ...] = (ast.AST,)) -> Location | None:
     """Find the last `if` that decides whether a line runs, among those with one of these operators."""
     tests = []
-    for node in _in_same_function(site):
-        if isinstance(node, ast.If) and node.lineno <= site.line:
+    for node in _in_same_function(location):
+        if isinstance(node, ast.If) and node.lineno <= location.line:
             skips = isinstance(node.body[-1], ast.Continue | ast.Return)
-            if skips or _holds(node, site.line):
+            if skips or _holds(node, location.line):
                 tests.append(node.test)
-        elif _holds(node, site.line):
+        elif _holds(node, location.line):
             tests += [test for loop in getattr(node, "generators", ()) for test in loop.ifs]
     lines = [test.lineno for test in tests if any(isinstance(part, operators) for part in ast.walk(test))]
-    return site._replace(line=max(lines)) if lines else None
+    return location._replace(line=max(lines)) if lines else None
 
 
-def short_table(site: Site) -> Site | None:
+def short_table(location: Location) -> Location | None:
     """Find a table of three entries that a loop around this line runs over. It may lack the fourth move."""
     loops = [
-        node for node in _in_same_function(site) if isinstance(node, ast.For) and _holds(node, site.line)
+        node
+        for node in _in_same_function(location)
+        if isinstance(node, ast.For) and _holds(node, location.line)
     ]
     parts = [part for loop in loops for part in ast.walk(loop.iter)]
     names = {getattr(part, "id", None) or getattr(part, "attr", None) for part in parts} - {None}
     assigned = [
         node.value
-        for node in _nodes(site.file)
+        for node in _nodes(location.file)
         if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).rpartition(".")[2] in names
     ]
     for table in [loop.iter for loop in loops] + assigned:
         entries = getattr(table, "elts", None) or getattr(table, "keys", ())
         if len(entries) == len(MOVES) - 1:
-            return site_at(site.file, table.lineno)
+            return location_at(location.file, table.lineno)
     return None
 
 
-def helpers_of(site: Site) -> list[Site]:
+def helpers_of(location: Location) -> list[Location]:
     """List the program's own functions that this one calls."""
-    called = _calls_beside(site) - {site.function}
-    return [Site(site.file, one.name, one.lineno) for one in _functions(site.file) if one.name in called]
+    called = _calls_beside(location) - {location.function}
+    return [
+        Location(location.file, one.name, one.lineno)
+        for one in _functions(location.file)
+        if one.name in called
+    ]
 
 
 def _called(node: Any) -> str:
@@ -123,17 +129,17 @@ def _called(node: Any) -> str:
     return getattr(function, "attr", None) or getattr(function, "id", "")
 
 
-def _calls_beside(site: Site) -> set[str]:
-    return {_called(node) for node in _in_same_function(site)}
+def _calls_beside(location: Location) -> set[str]:
+    return {_called(node) for node in _in_same_function(location)}
 
 
-def breaks_heap(taking: Site, queuing: Site) -> bool:
+def breaks_heap(taking: Location, queuing: Location) -> bool:
     """Say whether nodes are taken with `heappop`, but are added without keeping the heap in order."""
     keeps_order = _calls_beside(queuing) & {"heappush", "heapify", *_ORDERING}
     return "heappop" in _calls_beside(taking) and not keeps_order
 
 
-def ordering_of(taking: Site, tuple_queuing: Site | None, files: Iterable[str]) -> Ordering | None:
+def ordering_of(taking: Location, tuple_queuing: Location | None, files: Iterable[str]) -> Ordering | None:
     """Find what orders the frontier: a sort beside the taking, a heap of tuples, or the nodes' comparison.
 
     `tuple_queuing` is the line that queues an entry, if entries are tuples that begin with a number.
@@ -148,8 +154,8 @@ def ordering_of(taking: Site, tuple_queuing: Site | None, files: Iterable[str]) 
         for function in _functions(file):
             if function.name == "__lt__":
                 returned = getattr(function.body[-1], "value", None)
-                site = Site(file, function.name, function.body[-1].lineno)
-                return Ordering(site, _key(getattr(returned, "left", None)))
+                location = Location(file, function.name, function.body[-1].lineno)
+                return Ordering(location, _key(getattr(returned, "left", None)))
     return None
 
 

@@ -55,7 +55,7 @@ def run_tests(program: Program, given: Mapping[str, str], number: int | None = N
         yield Progress("Testing", len(runs), "boards")
         runs.append((yield from tester.run(case)))
     outcomes = yield from tester.judge_all(runs)
-    wrong = [outcome for outcome in outcomes if outcome.standing == "wrong"]
+    wrong = [outcome for outcome in outcomes if outcome.ruling == "wrong"]
     smallest = next((outcome for outcome in outcomes if not outcome.passed), None)
     if wrong:
         smallest = _with_best_cause((yield from _shrunk(tester, wrong[0], method)), wrong)
@@ -96,7 +96,7 @@ def _shrunk(tester: Tester, failure: Outcome, method: Options) -> Work[Outcome]:
     for board in reversed(between[-_MOST_SHRINKS:]):
         case = yield from case_for("on the way from a larger failure", Puzzle(board, goal), method.cost)
         outcome = yield from tester.judge((yield from tester.run(case)))
-        if outcome.standing == "wrong":
+        if outcome.ruling == "wrong":
             return outcome
     return failure
 
@@ -106,8 +106,8 @@ def _with_best_cause(smallest: Outcome, failures: list[Outcome]) -> Outcome:
     causes = [failure.cause for failure in failures if failure.cause and not failure.cause.is_vague]
     if not causes or not smallest.cause or not smallest.cause.is_vague:
         return smallest
-    commonest = mode(cause.site for cause in causes)
-    cause = next(cause for cause in causes if cause.site == commonest)
+    commonest = mode(cause.location for cause in causes)
+    cause = next(cause for cause in causes if cause.location == commonest)
     return smallest._replace(cause=cause._replace(step=smallest.cause.step))
 
 

@@ -90,7 +90,7 @@ class Watcher:
         tested = self._finish(run_tests(program, given))
         text, smallest = reports.as_text(tested, with_command=False), tested.smallest
         if smallest:
-            finding = _finding(text, False, smallest.standing == "wrong", smallest.cause)
+            finding = _finding(text, False, smallest.ruling == "wrong", smallest.cause)
             self._tell({"tests": finding | {"fields": fields(smallest.case.puzzle, tested.method)}})
         else:
             self._tell({"tests": _finding(text, is_right=True)})
@@ -98,5 +98,5 @@ class Watcher:
 
 def _finding(text: str, is_right: bool, is_wrong: bool = False, cause: Cause | None = None) -> dict[str, Any]:
     """Describe a result as the page shows it: its words, its colour and the line to mend."""
-    finding: dict[str, Any] = {"text": text, "standing": "good" if is_right else "bad" if is_wrong else ""}
-    return finding | ({"file": Path(cause.site.file).name, "line": cause.site.line} if cause else {})
+    finding: dict[str, Any] = {"text": text, "colour": "good" if is_right else "bad" if is_wrong else ""}
+    return finding | ({"file": Path(cause.location.file).name, "line": cause.location.line} if cause else {})

@@ -30,7 +30,7 @@ _SPARE_SIGHTINGS, _BYTES_A_SIGHTING = 10_000, 400
 """The files get far more room than they need. Only what is written takes up the disk."""
 
 
-class Site(NamedTuple):
+class Location(NamedTuple):
     file: str
     function: str
     line: int
@@ -75,7 +75,7 @@ class WatchLog:
         self.calls = list(map(Call._make, rows["calls"]))
         self.prints = list(map(Print._make, rows["prints"]))
         self.places = list(map(Place._make, rows["places"]))
-        self.functions = list(map(Site._make, rows["functions"]))
+        self.functions = list(map(Location._make, rows["functions"]))
         self._numbers: dict[int, Numbers] = dict(rows["numbers"])
         self.events: dict[str, Any] = dict(rows["events"])
         """These give a detail for each thing that has happened, by its name.
@@ -93,7 +93,7 @@ class WatchLog:
     def place_of(self, sighting: Sighting) -> Place:
         return self.places[sighting.place]
 
-    def function_at(self, place: int) -> Site:
+    def function_at(self, place: int) -> Location:
         return self.functions[self.places[place].function]
 
     def calls_around(self, at: int) -> Iterator[int]:

@@ -109,10 +109,12 @@ class Tracer:
     def _function_of(self, code: CodeType) -> _Function | None:
         """Find what is known of one of the program's own functions. A library's is not looked into."""
         if code not in self._functions:
-            site = code.co_filename, code.co_name, code.co_firstlineno
+            location = code.co_filename, code.co_name, code.co_firstlineno
             with self._lock:
                 is_own = not is_library(code.co_filename)
-                self._functions[code] = _Function(code, self._log.add("functions", *site)) if is_own else None
+                self._functions[code] = (
+                    _Function(code, self._log.add("functions", *location)) if is_own else None
+                )
         return self._functions[code]
 
     def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:

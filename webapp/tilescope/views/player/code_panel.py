@@ -27,8 +27,8 @@ def code_panel(frame: Frame, options: Options) -> CodePanel:
     source, work = source_of(options), options.algorithm_row.work
     moments = walk(frame, options, source)
     marks = dict.fromkeys(lines_run(frame, moments, source), "ran")
-    if work and work.verdict and work.verdict.site:
-        marks[work.verdict.site.line - 1] = "site cause" if work.verdict.cause else "site"
+    if work and work.verdict and work.verdict.location:
+        marks[work.verdict.location.line - 1] = "location cause" if work.verdict.cause else "location"
     calls_admits = not work and source.line_with(".admits(") is not None
     items = [_item(line, marks.get(index), calls_admits) for index, line in enumerate(source.lines)]
     if calls_admits:

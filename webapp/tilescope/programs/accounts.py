@@ -22,7 +22,7 @@ from tilescope.programs.figures import (
 from tilescope.programs.inside.finding import shown_at
 from tilescope.programs.inside.log import QUEUED, Location, WatchLog
 from tilescope.programs.seen import SeenSearch, is_walk
-from tilescope.programs.syntax import FIRST_IN_ENTRY, Ordering, ordering_of, origin, sites_around
+from tilescope.programs.syntax import FIRST_IN_ENTRY, Ordering, locations_around, ordering_of, origin
 from tilescope.reading.output.figures import Figure
 from tilescope.reading.sightings import Taking
 
@@ -119,12 +119,12 @@ class Analysis:
 
     @cached_property
     def taking_location(self) -> Location:
-        return next(sites_around(self.log, self._typical_step.at))
+        return next(locations_around(self.log, self._typical_step.at))
 
     @cached_property
     def queuing_locations(self) -> list[Location]:
         """Give the line that queues a child, and the one that calls it, as the queue may be a class."""
-        return list(islice(sites_around(self.log, self._queuings[0]), 2)) if self._queuings else []
+        return list(islice(locations_around(self.log, self._queuings[0]), 2)) if self._queuings else []
 
     @cached_property
     def ordering(self) -> Ordering | None:

@@ -13,7 +13,7 @@ from tilescope.programs.accounts import Analysis
 from tilescope.programs.figures import Rating, is_same
 from tilescope.programs.inside.finding import shown_at
 from tilescope.programs.inside.log import CHANGED, GIVEN, RATED, RATING, Location, WatchLog
-from tilescope.programs.syntax import location_at, origin, sites_around
+from tilescope.programs.syntax import location_at, locations_around, origin
 from tilescope.programs.watching import Watched
 from tilescope.puzzle.board import Board
 from tilescope.puzzle.parity import solvable
@@ -86,7 +86,7 @@ def _of_goal_test(findings: Findings, analysis: Analysis) -> Cause | None:
     """Find a search that takes the goal with every step right, and then expands it like any other board."""
     right = analysis.search.steps()[: findings.slip.step - 1 if findings.slip else None]
     if right and right[-1].board == analysis.task.goal and right[-1].is_expanded:
-        location = next(sites_around(analysis.log, right[-1].at))
+        location = next(locations_around(analysis.log, right[-1].at))
         return Cause(location, "The goal is taken there, and no goal test stops the search.", len(right))
     return None
 
@@ -128,8 +128,8 @@ def _of_move(slip: Slip, child: Board, analysis: Analysis, steps: list[Taking]) 
         for board, shown in other.children.items()
         if board.index(0) - other.board.index(0) == shift
     ]
-    around = list(sites_around(analysis.log, (same_moves or shown_at(step))[0]))
-    calls_deeper = len(around) - len(list(sites_around(analysis.log, step.at)))
+    around = list(locations_around(analysis.log, (same_moves or shown_at(step))[0]))
+    calls_deeper = len(around) - len(list(locations_around(analysis.log, step.at)))
     within_step = around[: max(calls_deeper, 0) + 1]
     suspects = [] if same_moves else [syntax.short_table(location) for location in within_step]
     suspects += [syntax.last_test(location, _EDGE_TESTS) for location in within_step]
@@ -191,7 +191,7 @@ def _of_answer(
         return test, "The start meets this test last, and no search follows."
     printing = _printing_location(findings, watched, offset)
     is_no_path = findings.solution is not None and not findings.solution.accepted
-    if is_no_path and analysis and (tracing := _tracing_sites(analysis)):
+    if is_no_path and analysis and (tracing := _tracing_locations(analysis)):
         later = {location.function: location for location in filter(None, [*tracing[1:], printing])}
         goes_on = f" It is printed by way of {listed(map(_mention, later.values()))}." if later else ""
         return tracing[0], f"The path is put together there.{goes_on}"
@@ -220,7 +220,7 @@ def _printing_location(findings: Findings, watched: Watched, offset: int | None)
     return None
 
 
-def _tracing_sites(analysis: Analysis) -> list[Location]:
+def _tracing_locations(analysis: Analysis) -> list[Location]:
     """Find where each function first goes through the boards of the path, once the search has ended."""
     log, firsts = analysis.log, dict[int, int]()
     for at in range(analysis.search.ended_at + 1, analysis.search.until or len(log.sightings)):

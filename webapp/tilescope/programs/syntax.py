@@ -51,7 +51,7 @@ def location_at(file: str, line: int) -> Location:
     return Location(file, around[-1] if around else "<module>", line)
 
 
-def sites_around(log: WatchLog, at: int) -> Iterator[Location]:
+def locations_around(log: WatchLog, at: int) -> Iterator[Location]:
     """Give a sighting's line, and then the line of each call around it."""
     line = log.sightings[at].line
     for number in log.calls_around(at):
@@ -64,7 +64,7 @@ def sites_around(log: WatchLog, at: int) -> Iterator[Location]:
 
 def origin(log: WatchLog, at: int) -> Location:
     """Find the line that a sighting's board came from. For a parameter, that is the caller's."""
-    around, place = sites_around(log, at), log.sightings[at].place
+    around, place = locations_around(log, at), log.sightings[at].place
     own = next(around)
     is_parameter = log.places[place].how == GIVEN and own.file == log.function_at(place).file
     return next(around, own) if is_parameter else own

@@ -20,7 +20,9 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_finish():
-    gc.freeze()  # As a server does, or each of the pool's collections would look through every test.
+    # As a server does, or collections would look through every test and every node again and again.
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 50)
 
 
 @pytest.fixture(scope="session")

@@ -138,6 +138,7 @@ def test_a_lecturer_sets_an_exercise_and_a_student_predicts(page):
     expect_step(page, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.on_site
 def test_a_lecturer_gathers_material(page):
     page.goto("/experiment")

@@ -64,7 +64,7 @@ def view_of(page, column=0):
 
 
 @pytest.mark.parametrize(
-    "algorithm", some(["astar", "idastar", "bfs", "dfs", "bidirectional"], quick=["astar", "idastar"])
+    "algorithm", some(["astar", "idastar", "bfs", "dfs", "bidirectional"], quick=["astar"], slow=["idastar"])
 )
 def test_every_node_is_on_screen_and_none_moves(page, algorithm):
     trace = trace_of(POJ, run=f"{algorithm}:limit=120")

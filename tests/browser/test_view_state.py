@@ -86,7 +86,7 @@ def test_a_saved_file_follows_the_current_node_of_a_large_tree(page, tmp_path, q
         assert nodes == len(trace_of(POJ, run="bfs").record)
 
 
-@pytest.mark.parametrize("algorithm", mostly_slow(ALGORITHMS, quick=["astar", "idastar"]))
+@pytest.mark.parametrize("algorithm", mostly_slow(ALGORITHMS, quick=["idastar"]))
 def test_a_click_on_the_current_node_inspects_it(page, algorithm):
     page.emulate_media(reduced_motion="reduce")  # The camera then goes to its place without gliding.
     visit(page, f"/search?start={START}&algorithm={algorithm}&limit=8")
@@ -121,7 +121,8 @@ def test_find_rings_a_board_however_it_is_typed_and_takes_the_focus(page):
     assert page.locator(".picture-canvas").evaluate("element => element.picture.ringed.length") == 1
 
 
-@pytest.mark.parametrize("spot", mostly_slow([(0.2, 0.15), (0.5, 0.5), (0.8, 0.95)], quick=[(0.2, 0.15)]))
+@pytest.mark.slow
+@pytest.mark.parametrize("spot", [(0.2, 0.15), (0.5, 0.5), (0.8, 0.95)])
 def test_zooming_fully_in_ends_on_a_board(page, spot):
     across, down = spot
     page.emulate_media(reduced_motion="reduce")  # The camera then goes to its place without gliding.

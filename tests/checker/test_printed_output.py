@@ -1,6 +1,7 @@
 """However a program dresses its steps up, right work is right and a slip is blamed on its own step."""
 
 import json
+from functools import cache
 
 import pytest
 
@@ -16,6 +17,7 @@ def children(board):
     return [board.translate(str.maketrans(f"0{board[c]}", f"{board[c]}0")) for c in cells]
 
 
+@cache
 def h(board):
     places = ((board.index(tile), RIGHT[-1].index(tile)) for tile in "12345678")
     return sum(abs(cell // 3 - home // 3) + abs(cell % 3 - home % 3) for cell, home in places)

@@ -109,7 +109,7 @@ def test_a_right_program_passes_on_every_board(seed):
     assert tested.method_checked and not wrong, (program.choices, wrong[0].message)
 
 
-@seeds(1, 1, 60)
+@seeds(0, 1, 60)
 def test_every_bug_fails_on_some_board(seed):
     program = compose(seed, buggy=True)
     smallest = on_every_board(program).smallest

@@ -76,7 +76,9 @@ def test_predict_does_not_tell_which_child_a_climb_keeps(client):
     ("address", "status", "said"),
     [
         (f"/search?start={START}&heuristic=sum(1000000*1000000)&view=map", 400, "h passes 1,000,000"),
-        (f"/search?start={START}&heuristic=-manhattan", 200, "A* · -manhattan"),
+        pytest.param(
+            f"/search?start={START}&heuristic=-manhattan", 200, "A* · -manhattan", marks=pytest.mark.slow
+        ),
         (f"/search?start={START}&algorithm=beam&width=wide", 400, "Beam width must be"),
         ("/experiment?stride=x", 400, "In steps of must be"),
         (f"/export?start={POJ}&format=lists", 200, "from step 1 to 200"),

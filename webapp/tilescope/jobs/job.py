@@ -70,7 +70,7 @@ class Job(Generic[T]):
         return monotonic() < self.wanted_until
 
     @property
-    def rank(self) -> tuple[float, float]:
+    def asking_order(self) -> tuple[float, float]:
         """Give a value that is lower for a job that was asked for earlier."""
         return self.queued, self.created
 

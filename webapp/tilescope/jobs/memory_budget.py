@@ -65,7 +65,11 @@ class MemoryBudget:
         """Give the job the memory that it needs, or say that it has to wait."""
         fits = self.nbytes - job.nbytes + job.need <= self.budget
         if job.need > job.nbytes and (self._is_large(job) or not fits):
-            ahead = [other for other in self._jobs.values() if other.rank < job.rank and self.in_use(other)]
+            ahead = [
+                other
+                for other in self._jobs.values()
+                if other.asking_order < job.asking_order and self.in_use(other)
+            ]
             if self._must_wait(job, ahead):
                 job.ahead = max(sum(map(self._is_large, ahead)), 1)
                 if not job.is_long:  # It has little to lose, and a crowd of such would fill the memory.
@@ -155,8 +159,12 @@ class MemoryBudget:
         """
         if self.nbytes <= self.budget or not self._is_large(job):
             return
-        later = [other for other in self._jobs.values() if other.rank > job.rank and self._is_large(other)]
-        for other in sorted(later, key=lambda other: other.rank, reverse=True):
+        later = [
+            other
+            for other in self._jobs.values()
+            if other.asking_order > job.asking_order and self._is_large(other)
+        ]
+        for other in sorted(later, key=lambda other: other.asking_order, reverse=True):
             if other.finished.is_set():
                 self.forget(other)
             else:

@@ -1,9 +1,7 @@
 """Finds the true distance of every board of a small puzzle, by one breadth-first search from the goal."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -14,29 +12,33 @@ from tilescope.searches.kernels.children import NO_MOVE
 _UNSEEN = -1
 
 
-def _rank(cells: Sequence[Any]) -> Any:
-    """Give a board's place in lexicographic order. With an array for each cell, it ranks many at once."""
-    rank = 0
-    for place, tile in enumerate(cells):
-        smaller_after = sum(later < tile for later in cells[place + 1 :])
-        rank = rank * (len(cells) - place) + smaller_after
+def _rank(tiles: bytes) -> int:
+    """Give a board's place in lexicographic order."""
+    rank, unused = 0, list(range(len(tiles)))
+    for tile in tiles:
+        rank = rank * len(unused) + unused.index(tile)
+        unused.remove(tile)
     return rank
 
 
 def _ranks(tiles: Array) -> Array:
-    """Rank each row of tiles."""
-    ranks: Array = _rank(list(np.ascontiguousarray(tiles.T)))
+    """Rank many rows of tiles at once."""
+    cells, ranks = np.ascontiguousarray(tiles.T), np.zeros(tiles.shape[:-1], np.int32)
+    for cell, tile in enumerate(cells):
+        smaller_after = (cells[cell + 1 :] < tile).sum(axis=0, dtype=np.uint8)
+        ranks = ranks * (len(cells) - cell) + smaller_after
     return ranks
 
 
 def _children(tiles: Array, shape: Shape) -> Array:
     """Make four rows from each row of tiles, one for each move. An illegal move leaves the board as it is."""
     targets = np.array([[ways.get(move, cell) for move in MOVES] for cell, ways in enumerate(exits(shape))])
-    children, blanks = tiles.repeat(len(MOVES), axis=0), tiles.argmin(axis=1)
-    rows, slid = np.arange(len(children)), targets[blanks].ravel()
-    children[rows, blanks.repeat(len(MOVES))] = children[rows, slid]
-    children[rows, slid] = 0
-    return children
+    blanks, children = tiles.argmin(axis=1), tiles.repeat(len(MOVES), axis=0).ravel()
+    row_starts = np.arange(0, len(children), shape.cells)
+    slid = row_starts + targets.take(blanks, axis=0).ravel()
+    children[row_starts + blanks.repeat(len(MOVES))] = children.take(slid)
+    children[slid] = 0
+    return children.reshape(-1, shape.cells)
 
 
 class _AllBoards:
@@ -55,14 +57,15 @@ class _AllBoards:
         while len(level := levels[-1]):
             children = _children(level, shape)
             ranks = _ranks(children)
-            unseen = np.flatnonzero(self.index_by_rank[ranks] == _UNSEEN)
-            first_of_each = np.unique(ranks[unseen], return_index=True)[1]
-            new = unseen[np.sort(first_of_each)]
+            unseen = np.flatnonzero(self.index_by_rank.take(ranks) == _UNSEEN)
+            # Several children can be one board. Written backwards, the first of them is the one that stays.
+            self.index_by_rank[ranks[unseen[::-1]]] = unseen[::-1]
+            new = unseen[self.index_by_rank.take(ranks[unseen]) == unseen]
             self.index_by_rank[ranks[new]] = count + np.arange(len(new))
-            levels.append(children[new])
+            levels.append(children.take(new, axis=0))
             parents.append(count - len(level) + new // len(MOVES))
             moves.append(new % len(MOVES))
-            neighbours.append(self.index_by_rank[ranks])
+            neighbours.append(self.index_by_rank.take(ranks))
             count += len(new)
         self.tiles = np.concatenate(levels)
         self.depths = np.arange(len(levels), dtype=np.uint8).repeat([len(level) for level in levels])
@@ -118,10 +121,11 @@ class Distances:
     def shortest_path(self, board: Board, order: str = MOVES) -> str:
         """Find the first in `order` of the shortest paths from a board that can reach the goal."""
         index = self._all_boards.index_by_rank.item(_rank(board.tiles.translate(self._inward)))
-        neighbours, path = self._all_boards.neighbours, ""
+        neighbours, path = self._all_boards.neighbours.data, ""
+        columns = {move: MOVES.index(move) for move in order}
         while index:
             for move in order:
-                neighbour = neighbours.item(index, MOVES.index(move))
+                neighbour = neighbours[index, columns[move]]
                 if neighbour < index:  # A neighbour with a lower index is one move nearer.
                     break
             index, path = neighbour, path + move

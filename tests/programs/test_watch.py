@@ -176,6 +176,14 @@ def test_the_start_may_have_minus_one_for_its_h():
     assert judged(file, algorithm="astar", heuristic="misplaced").is_right
 
 
+def test_a_search_that_is_cut_short_has_the_goal_that_it_was_given_and_not_an_unused_default():
+    goal = "GOAL = (1, 2, 3, 4, 5, 6, 7, 8, 0)"
+    given = "def aim(goal=(1, 2, 3, 4, 5, 6, 7, 8, 0)): return goal\nGOAL = aim((0, 1, 2, 3, 4, 5, 6, 7, 8))"
+    stop = "note(state)", "note(state); assert g < 4"
+    findings = judged(written(HEAP, goal, given, *stop), algorithm="astar").findings
+    assert str(findings.puzzle.goal) == "0,1,2/3,4,5/6,7,8" and findings.has_right_steps
+
+
 def test_an_unused_board_next_to_the_goal_is_not_taken_for_it():
     goal = "GOAL = (1, 2, 3, 4, 5, 6, 7, 8, 0)"
     unused = "EASY, EASIER = (1, 2, 3, 4, 5, 6, 7, 0, 8), (1, 2, 3, 4, 5, 0, 7, 8, 6)"

@@ -210,7 +210,8 @@ def _goal(log: WatchLog, takings: list[Taking], shape: Shape) -> bytes:
     start, usual = takings[0].board, [goal.tiles for goal in named_goals(shape).values()]
     # The program names the boards that are in its source, or in its variables before the first child.
     first_child = min((shown[0] for shown in takings[0].children.values()), default=takings[0].at)
-    named = dict.fromkeys([*log.written, *(one.board for one in log.sightings[:first_child])])
+    held = dict.fromkeys(one.board for one in log.sightings[:first_child])
+    named = dict.fromkeys([*log.written, *held])
     others = [board for board in named if len(board) == len(start) and board != start]
 
     # A search stops on taking the goal, on expanding it, or on making it as a child.
@@ -220,7 +221,9 @@ def _goal(log: WatchLog, takings: list[Taking], shape: Shape) -> bytes:
     if reached := [board for board in endings if board != start and (board in named or board in usual)]:
         return max(reached, key=lambda board: (board in only_taken, board in named, board in usual))
     if others:
-        return next((board for board in usual if board in others), others[-1])
+        # A board that no variable has held may be a default that was never used.
+        likely = [board for board in usual if board in others]
+        return max(likely, key=lambda board: board in held, default=others[-1])
     return only_taken[0] if len(only_taken) == 1 and not log.events.get("full") else usual[0]
 
 

@@ -61,6 +61,13 @@ def visit(page, address):
     expect(page.locator("progress")).to_have_count(0)
 
 
+def test_a_long_summary_fits_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, f"/search?start={HARDEST}")
+    expect(page.locator("#summary")).to_contain_text("ties allow")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
 @pytest.mark.parametrize(
     "address", some(PAGES, quick=MAIN_PAGES, slow=PAGES[::4]), ids=lambda address: address[:60]
 )

@@ -12,7 +12,7 @@ from tilescope.checker.following.steps import ListedStep, ShownChild, WrongFigur
 from tilescope.checker.following.task import Successor, Task
 from tilescope.checker.slips import Fault, Slip
 from tilescope.puzzle.board import DIRECTION, Board
-from tilescope.searches.values import TENTHS, Number, shown
+from tilescope.searches.values import Number, shown
 
 _MOST_STEPS = 2000
 """A fault in making children shows at nearly every step, so a long search need not be read to its end."""
@@ -108,10 +108,9 @@ def right_figures(task: Task, tiles: bytes, costs: Sequence[int]) -> dict[str, l
     """List the values that a board's figures may have, if its g is one of these."""
     right: dict[str, list[Number]] = {"g": list(costs)} if costs else {}
     if task.options.guided:
-        h = task.h(tiles)
-        right["h"] = [h, h * task.options.weight / TENTHS]
+        right["h"] = task.right_h(tiles)
         if costs:
-            right["f"] = [task.f(g, tiles) for g in costs] + [g + h for g in costs]
+            right["f"] = [task.f(g, tiles) for g in costs] + [g + task.h(tiles) for g in costs]
     return right
 
 

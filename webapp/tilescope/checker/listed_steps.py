@@ -35,7 +35,7 @@ class StepReader:
 
     @cached_property
     def _costs(self) -> dict[bytes, int]:
-        boards = [board.tiles for board in self._output.boards]
+        boards = self._output.tiles
         return costs_along(self._task, boards[boards.index(self._task.start) :])
 
     @cached_property

@@ -1,6 +1,5 @@
 """Turns what a program printed, or a student wrote, into an account."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from tilescope.checker.account import Account
@@ -10,7 +9,7 @@ from tilescope.checker.judge import judge
 from tilescope.checker.likeliest_steps import with_likeliest_first
 from tilescope.checker.listed_steps import StepReader
 from tilescope.errors import InputError
-from tilescope.puzzle.board import Puzzle, neighbours
+from tilescope.puzzle.board import Puzzle
 from tilescope.reading.lines import without_colour
 from tilescope.reading.output.claims import read_answer
 from tilescope.reading.output.output import OutputReading, read_output, refuse_mere_children
@@ -44,9 +43,7 @@ def _account(task: Task, reading: OutputReading, place: int, is_trace: bool) -> 
     steps, notes = reader.steps(chosen.steps)
     steps, tiles = reader.with_children(chosen.steps, steps), [step.board.tiles for step in steps]
     stands_alone = not is_trace and not reading.path and not chosen.label and len({*tiles}) == len(tiles)
-    # This fails at once on a long search, where `is_solution` would go through it all.
-    is_walk = all(later in neighbours(board, puzzle.shape) for board, later in pairwise(tiles))
-    is_path = stands_alone and is_walk and tiles[-1] == task.goal and is_solution(tiles, puzzle)
+    is_path = stands_alone and tiles[-1] == task.goal and is_solution(tiles, puzzle)
     said = read_answer(output, output.boards[chosen.steps[-1]].last + 1, puzzle)
     path = reader.steps(reading.path)[0] if reading.path else []
     if not path and said.moves is None and is_path:

@@ -131,10 +131,8 @@ class Analysis:
         if not self.task.options.discipline.takes_lowest_f:
             return None
         has_tuples = any(FIRST_IN_ENTRY in numbers for _, numbers in self._entries[:1])
-        taking, files = (
-            origin(self.log, self._typical_step.at),
-            [location.file for location in self.log.functions],
-        )
+        taking = origin(self.log, self._typical_step.at)
+        files = [location.file for location in self.log.functions]
         return ordering_of(taking, self.queuing_locations[0] if has_tuples else None, files)
 
     @cached_property

@@ -141,9 +141,12 @@ def judge_watched(
         tried = []
         for variant in variants_of(method):
             analysis = Analysis(watched.log, search, (yield from task_for(puzzle, variant)))
-            tried.append(((yield from _judge_search(watched, analysis, method, ending, advise)), analysis))
-        without_slip = [(findings, analysis) for findings, analysis in tried if not findings.slip]
-        findings, analysis = (without_slip or tried)[0]
+            findings = yield from _judge_search(watched, analysis, method, ending, advise)
+            if not findings.slip:
+                break
+            tried.append((findings, analysis))
+        else:
+            findings, analysis = tried[0]  # Every variant finds a slip, so the usual one tells it.
     else:
         steps = [ListedStep(puzzle.start)] if puzzle.start == puzzle.goal else []
         findings = yield from judge(ending._replace(steps=steps), method)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tilescope.errors import InputError
-from tilescope.searches.cache.folder import cache_folder
+from tilescope.searches.cache.folder import cache_folder, written_whole
 
 
 class PinnedFile(NamedTuple):
@@ -54,9 +54,8 @@ def is_fetched() -> bool:
 def keep(path: Path, data: bytes) -> None:
     """Write a file of the cache, so that nobody can find it half written."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:
-        Path(folder, "part").write_bytes(data)
-        Path(folder, "part").replace(path)
+    with written_whole(path) as file:
+        file.write(data)
 
 
 def fetch(source: Path | None = None) -> None:

@@ -7,7 +7,7 @@ from tilescope.checker.following.steps import ListedStep, WrongFigure
 from tilescope.checker.following.task import Candidate, Task
 from tilescope.checker.following.versions import Memory, Version
 from tilescope.searches.options.choices import ORDERS
-from tilescope.searches.values import TENTHS, Number, shown
+from tilescope.searches.values import Number, shown
 
 ALL_ORDERS = frozenset(ORDERS)
 
@@ -92,10 +92,9 @@ class Follower(ABC):
 
     def right_figures(self, node: Candidate) -> dict[str, list[Number]]:
         """List the values that a correct program could print for this node's g, f and h."""
-        task, right = self.task, self.right_g_and_f(node)
-        if task.options.informed:
-            h = task.h(node.tiles)
-            right["h"] = [h, h * task.options.weight / TENTHS]
+        right = self.right_g_and_f(node)
+        if self.task.options.informed:
+            right["h"] = self.task.right_h(node.tiles)
         return right
 
     def wrong_figure(self, step: ListedStep, node: Candidate) -> WrongFigure | None:

@@ -10,7 +10,7 @@ from tilescope.searches.heuristics.base import Heuristic
 from tilescope.searches.options.options import Options, heuristic_for
 from tilescope.searches.problem.node import SearchNode
 from tilescope.searches.problem.search import Search
-from tilescope.searches.values import Number, Values
+from tilescope.searches.values import TENTHS, Number, Values
 from tilescope.work import Work
 
 
@@ -72,6 +72,11 @@ class Task:
 
     def board(self, tiles: bytes) -> Board:
         return Board(self.puzzle.shape, tiles)
+
+    def right_h(self, tiles: bytes) -> list[Number]:
+        """List the values that a correct program could print as h: the plain one, and the weighted one."""
+        h = self.h(tiles)
+        return [h, h * self.options.weight / TENTHS]
 
     def run(self, options: Options | None = None) -> Iterator[SearchNode]:
         """Yield the nodes that our own search takes. Other `options` must have the same heuristic."""

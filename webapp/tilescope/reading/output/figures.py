@@ -220,9 +220,8 @@ def figures_of_steps(output: Output, steps: Sequence[int], truths: Truths) -> li
     guessed: dict[str, list[Column]] = defaultdict(list)
     for slot, column in columns:
         own = {at: column[at] for at in steps if at in column}
-        is_with_most = 2 * len(own) > len(
-            steps
-        )  # A value that most steps lack is from a prompt or a summary.
+        # A value that most steps lack is from a prompt or a summary.
+        is_with_most = 2 * len(own) > len(steps)
         if slot.name and (is_with_most or slot.words.startswith(("<", ">"))):
             named[slot.name].append(own)
         elif is_with_most:

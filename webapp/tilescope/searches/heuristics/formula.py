@@ -101,9 +101,8 @@ class Formula(Heuristic):
             h = evaluate(self._tree)
         is_sound = abs(h) <= LARGEST_H
         if not is_sound.all():
-            self._combine(
-                *(column[is_sound.argmin()].item() for column in columns)
-            )  # It refuses, and says why.
+            faulty = is_sound.argmin()
+            self._combine(*(column[faulty].item() for column in columns))  # It refuses, and says why.
         return h
 
     @property

@@ -28,9 +28,8 @@ def partition(name: str, shape: Shape, blank: int) -> list[list[int]]:
     tiles = shape.cells - 1
     count = ceil(tiles / MOST_SMALL_PATTERN)
     even_sizes = [(tiles + index) // count for index in range(count)]
-    cells, sizes = _CHOSEN.get(
-        ("pdb" if name == MANY else name, shape), (list(range(shape.cells)), even_sizes)
-    )
+    heuristic = "pdb" if name == MANY else name
+    cells, sizes = _CHOSEN.get((heuristic, shape), (list(range(shape.cells)), even_sizes))
     rest = (cell for cell in cells if cell != blank)
     return [sorted(next(rest) for _ in range(size)) for size in sizes]
 
